@@ -1,0 +1,22 @@
+cmake_minimum_required(VERSION 3.22)
+project(slimelab VERSION 0.1.0 LANGUAGES C CXX)
+
+option(SLIMELAB_CUDA "Build the CUDA plugins if the toolkit is found" ON)
+option(SLIMELAB_TESTS "Build the tests" ON)
+option(SLIMELAB_WERROR "Treat warnings as errors" OFF)
+
+include(cmake/Compilers.cmake)
+include(cmake/Dependencies.cmake)
+
+# The build tree has the layout of an installation, so the program finds its plugins the same way.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(SLIMELAB_PLUGIN_DIR ${PROJECT_BINARY_DIR}/lib/slimelab)
+
+add_subdirectory(sdk)
+add_subdirectory(plugins)
+add_subdirectory(host)
+
+if(SLIMELAB_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,34 @@
+# Warnings, and CUDA where there is a toolkit. Sets SLIMELAB_HAS_CUDA.
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra>"
+                    "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall;-Xcompiler=-Wextra>")
+if(SLIMELAB_WERROR)
+  add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:-Werror>"
+                      "$<$<COMPILE_LANGUAGE:CUDA>:-Werror=all-warnings;-Xcompiler=-Werror>")
+endif()
+
+set(SLIMELAB_HAS_CUDA OFF)
+if(SLIMELAB_CUDA)
+  include(CheckLanguage)
+  check_language(CUDA)
+  if(NOT CMAKE_CUDA_COMPILER)
+    message(STATUS "No CUDA Toolkit (nvcc) was found: building for the CPU only")
+    unset(CMAKE_CUDA_COMPILER CACHE)  # look again next time
+    return()
+  endif()
+
+  # Machine code for Hopper, and PTX that the driver compiles for any other card from Turing on.
+  set(CMAKE_CUDA_ARCHITECTURES "75-virtual;90-real" CACHE STRING "GPU architectures")
+  enable_language(CUDA)
+  if(CMAKE_CUDA_COMPILER_VERSION VERSION_LESS 12)
+    message(STATUS "CUDA ${CMAKE_CUDA_COMPILER_VERSION} has no C++20: building for the CPU only")
+    return()
+  endif()
+  find_package(CUDAToolkit REQUIRED)
+  set(SLIMELAB_HAS_CUDA ON)
+endif()

@@ -1,0 +1,1 @@
+// Stands in for a header that CUDA 12 dropped and that older versions of Clang still include.

@@ -1,0 +1,23 @@
+// Order and equality of hits.
+#pragma once
+
+#include <tuple>
+
+#include "slimelab/query.hpp"
+
+namespace slimelab {
+
+/// What identifies a hit.
+inline auto hit_key(const Hit& hit) {
+  return std::tuple(hit.seed, hit.x, hit.z, hit.stencil);
+}
+
+inline bool hit_before(const Hit& a, const Hit& b) {
+  return hit_key(a) < hit_key(b);
+}
+
+}  // namespace slimelab
+
+inline bool operator==(const slimelab_hit& a, const slimelab_hit& b) {
+  return slimelab::hit_key(a) == slimelab::hit_key(b) && a.score == b.score;
+}

@@ -1,0 +1,59 @@
+// The plain baseline: score one anchor at a time, and leave as soon as it cannot be a hit.
+#pragma once
+
+#include <algorithm>
+#include <cstdlib>
+#include <vector>
+
+#include "slimelab/query.hpp"
+#include "slimelab/scanner.hpp"
+
+namespace slimelab::direct {
+
+inline Description description() {
+  return {.name = "direct",
+          .version = "1.0",
+          .summary = "one anchor at a time, leaving early; the plain baseline",
+          .features = kCount};
+}
+
+/// The points that a cell is expected to cost an anchor, in tenths.
+inline int expected_loss(const Cell& cell) {
+  return cell.weight > 0 ? 9 * cell.weight : -cell.weight;
+}
+
+/// The cells, those most likely to end the test first.
+inline std::vector<Cell> test_order(const Stencil& stencil) {
+  std::vector<Cell> cells = stencil.cells;
+  std::stable_sort(cells.begin(), cells.end(), [](const Cell& a, const Cell& b) {
+    return expected_loss(a) > expected_loss(b);
+  });
+  return cells;
+}
+
+/// About how many chunks an anchor tests.
+inline double tests_per_anchor(const Stencil& stencil) {
+  double slack = 10.0 * (stencil.highest_score() - stencil.threshold + 1);
+  double tests = 0;
+  for (const Cell& cell : test_order(stencil)) {
+    if (slack <= 0) break;
+    tests += std::min(1.0, slack / expected_loss(cell));
+    slack -= expected_loss(cell);
+  }
+  return std::max(tests, 1.0);
+}
+
+/// By how much the anchor's score exceeds the threshold, or a negative number. `slack` is the
+/// highest score less the threshold.
+SLIMELAB_HD inline int32_t margin(View<Cell> cells, int32_t slack, int64_t seed, int32_t x,
+                                  int32_t z) {
+  for (const Cell& cell : cells) {
+    if (is_slime(seed, x + cell.dx, z + cell.dz) != (cell.weight > 0)) {
+      slack -= std::abs(cell.weight);
+      if (slack < 0) break;
+    }
+  }
+  return slack;
+}
+
+}  // namespace slimelab::direct

@@ -1,0 +1,45 @@
+# slimelab_add_plugin(NAME DEVICE cpu|cuda SOURCES ... [LIBRARIES ...])
+#
+# Adds the target NAME-DEVICE, which builds the plugin NAME-DEVICE.so. It exports one symbol and
+# carries its compiler and flags for the record. A CUDA plugin needs enable_language(CUDA).
+function(slimelab_add_plugin name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" DEVICE "SOURCES;LIBRARIES")
+  if(arg_DEVICE STREQUAL "cuda")
+    set(language CUDA)
+  elseif(arg_DEVICE STREQUAL "cpu")
+    set(language CXX)
+  else()
+    message(FATAL_ERROR "slimelab_add_plugin(${name}) needs DEVICE cpu or DEVICE cuda")
+  endif()
+
+  set(target ${name}-${arg_DEVICE})
+  add_library(${target} MODULE ${arg_SOURCES})
+  target_link_libraries(${target} PRIVATE slimelab::sdk ${arg_LIBRARIES})
+  set_target_properties(${target} PROPERTIES
+    PREFIX ""
+    C_VISIBILITY_PRESET hidden
+    CXX_VISIBILITY_PRESET hidden
+    CUDA_VISIBILITY_PRESET hidden
+    VISIBILITY_INLINES_HIDDEN ON)
+  target_link_options(${target} PRIVATE
+    "LINKER:--version-script=${CMAKE_CURRENT_FUNCTION_LIST_DIR}/plugin.map" "LINKER:-z,defs")
+
+  string(TOUPPER "${CMAKE_BUILD_TYPE}" type)
+  set(build ${CMAKE_${language}_COMPILER_ID} ${CMAKE_${language}_COMPILER_VERSION}
+            ${CMAKE_${language}_FLAGS} ${CMAKE_${language}_FLAGS_${type}})
+  if(language STREQUAL "CUDA")
+    # Spelt out even where they are nvcc's defaults, so that the record states them.
+    if(NOT DEFINED SLIMELAB_CUDA_MATH)
+      set(SLIMELAB_CUDA_MATH --fmad=true --ftz=false)
+    endif()
+    list(APPEND build ${SLIMELAB_CUDA_MATH})
+    # CMake 3.25 cannot ask nvcc for C++20 by itself.
+    target_compile_options(${target} PRIVATE
+      -std=c++20 "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr;${SLIMELAB_CUDA_MATH}>")
+  else()
+    target_compile_features(${target} PRIVATE cxx_std_20)
+  endif()
+  list(JOIN build " " build)
+  string(REGEX REPLACE "[\",]" " " build "${build}")  # nvcc splits a definition at each comma
+  target_compile_definitions(${target} PRIVATE "SLIMELAB_BUILD=\"${build}\"")
+endfunction()

@@ -1,0 +1,99 @@
+// Carries hits from kernels to the sink, and loses none when the buffer is full.
+//
+// A full buffer still counts. The launch is then repeated for slices of the hits, chosen by a hash,
+// until each slice fits. The kernel needs to know nothing of this: it only has to find the same
+// hits each time.
+#pragma once
+
+#include <cstdint>
+#include <stdexcept>
+
+#include "slimelab/cuda/runtime.cuh"
+#include "slimelab/scanner.hpp"
+
+namespace slimelab::cuda {
+
+/// What a kernel reports to. Pass it by value.
+struct HitWriter {
+  Hit* hits;
+  unsigned long long* counter;
+  uint64_t capacity;  ///< 0 if the query only counts
+  uint64_t slice_mask, slice;
+
+  __device__ bool count_only() const { return capacity == 0; }
+
+  __device__ void push(const Hit& hit) const {
+    if (slice_mask != 0 && (hash(hit) & slice_mask) != slice) return;
+    const uint64_t slot = atomicAdd(counter, 1ULL);
+    if (slot < capacity) hits[slot] = hit;
+  }
+
+  __device__ void push(int64_t seed, int64_t x, int64_t z, int32_t score,
+                       uint32_t stencil = 0) const {
+    push({seed, static_cast<int32_t>(x), static_cast<int32_t>(z), score, stencil});
+  }
+
+  /// Counts hits without naming them. Only if count_only().
+  __device__ void count(unsigned long long number) const { atomicAdd(counter, number); }
+
+ private:
+  __device__ static uint64_t mix(uint64_t bits) {
+    bits = (bits ^ bits >> 31) * 0x9E3779B97F4A7C15;
+    return bits ^ bits >> 29;
+  }
+
+  __device__ static uint64_t hash(const Hit& hit) {
+    const uint64_t place = static_cast<uint64_t>(hit.x) << 32 | static_cast<uint32_t>(hit.z);
+    return mix(mix(mix(static_cast<uint64_t>(hit.seed)) + place) + hit.stencil);
+  }
+};
+
+class HitBuffer {
+ public:
+  /// List this among the scanner's options.
+  static Option option() {
+    return Option::integer("buffer", 1 << 21, "hits that the device holds before it is drained");
+  }
+
+  /// The option's value. Call it in `plan` too, so that a bad one is refused before any work.
+  static int64_t capacity(const Options& options) { return options.integer("buffer", 1, 1 << 26); }
+
+  void prepare(const Options& options) {
+    hits_.resize(capacity(options));
+    counter_.resize(1);
+  }
+
+  /// Calls launch(HitWriter), which starts kernels on the default stream, as often as it takes.
+  /// Their hits and their device time go to the sink.
+  template <class Launch>
+  void collect(Sink& sink, Launch launch) {
+    collect_slice(sink, launch, 0, 0);
+  }
+
+ private:
+  /// Collects the hits whose hash ends in the `bits` low bits of `slice`.
+  template <class Launch>
+  void collect_slice(Sink& sink, Launch& launch, int bits, uint64_t slice) {
+    const HitWriter writer{hits_.data(), counter_.data(), sink.count_only() ? 0 : hits_.size(),
+                           (uint64_t{1} << bits) - 1, slice};
+    counter_.zero();
+    sink.device_time(timer_.time([&] { launch(writer); }));
+    const uint64_t found = counter_.download(1)[0];
+    if (found == 0) return;
+    if (sink.count_only()) return sink.count(found);
+    if (found <= hits_.size()) return sink.hits(hits_.download(found));
+
+    int more = 1;
+    while ((found >> more) > hits_.size() * 7 / 8) ++more;
+    if (bits + more > 63) throw std::runtime_error("a kernel reports one hit again and again");
+    for (uint64_t next = 0; next >> more == 0; ++next) {
+      collect_slice(sink, launch, bits + more, slice | next << bits);
+    }
+  }
+
+  Buffer<Hit> hits_;
+  Buffer<unsigned long long> counter_;
+  Timer timer_;
+};
+
+}  // namespace slimelab::cuda

@@ -1,0 +1,137 @@
+// The one question that every scanner answers: seeds, a region of anchors, and stencils.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include "slimelab/abi.h"
+#include "slimelab/rule.hpp"
+
+namespace slimelab {
+
+using Cell = slimelab_cell;
+using Hit = slimelab_hit;
+using Region = slimelab_region;
+using SeedRange = slimelab_seed_range;
+
+template <class T>
+SLIMELAB_HD constexpr T ceil_div(T dividend, T divisor) {
+  return (dividend + divisor - 1) / divisor;
+}
+
+SLIMELAB_HD constexpr bool contains(const Region& region, int64_t x, int64_t z) {
+  return x >= region.x0 && x < region.x0 + region.width && z >= region.z0 &&
+         z < region.z0 + region.height;
+}
+
+constexpr double area(const Region& region) {
+  return static_cast<double>(region.width) * static_cast<double>(region.height);
+}
+
+/// Elements that someone else owns, in host or device memory.
+template <class T>
+struct View {
+  const T* data = nullptr;
+  uint32_t size = 0;
+
+  SLIMELAB_HD const T* begin() const { return data; }
+  SLIMELAB_HD const T* end() const { return data + size; }
+  SLIMELAB_HD const T& operator[](uint32_t index) const { return data[index]; }
+};
+
+template <class T>
+View<T> view_of(const std::vector<T>& elements) {
+  return {elements.data(), static_cast<uint32_t>(elements.size())};
+}
+
+struct Stencil {
+  int32_t width = 0;
+  int32_t height = 0;
+  std::vector<Cell> cells;  ///< sorted by dz and then dx; no weight is 0
+  int32_t threshold = 0;
+
+  int32_t highest_score() const {
+    int32_t sum = 0;
+    for (const Cell& cell : cells) sum += std::max(cell.weight, 0);
+    return sum;
+  }
+
+  int32_t lowest_score() const {
+    int32_t sum = 0;
+    for (const Cell& cell : cells) sum += std::min(cell.weight, 0);
+    return sum;
+  }
+
+  /// Whether a hit needs slime under every positive cell and none under a negative one.
+  bool is_exact() const { return threshold == highest_score(); }
+};
+
+/// The exact score of one anchor.
+SLIMELAB_HD inline int32_t score_at(View<Cell> cells, int64_t seed, int64_t x, int64_t z) {
+  int32_t score = 0;
+  for (const Cell& cell : cells) {
+    if (is_slime(seed, x + cell.dx, z + cell.dz)) score += cell.weight;
+  }
+  return score;
+}
+
+/// Where a range starts: its first seed, and the number of seeds before it.
+struct SeedRun {
+  int64_t first;
+  uint64_t index;
+};
+
+/// The seed with the given index, counting through all ranges from 0.
+SLIMELAB_HD inline int64_t seed_at(View<SeedRun> runs, uint64_t index) {
+  uint32_t low = 0;
+  for (uint32_t high = runs.size; high - low > 1;) {
+    const uint32_t middle = (low + high) / 2;
+    (runs[middle].index <= index ? low : high) = middle;
+  }
+  return runs[low].first + static_cast<int64_t>(index - runs[low].index);
+}
+
+/// Ascending, disjoint ranges of seeds that can be indexed like one list.
+class Seeds {
+ public:
+  Seeds() = default;
+  explicit Seeds(int64_t seed) : Seeds(std::vector<SeedRange>{{seed, seed}}) {}
+  explicit Seeds(std::vector<SeedRange> ranges) : ranges_(std::move(ranges)) {
+    for (const SeedRange& range : ranges_) {
+      runs_.push_back({range.first, size_});
+      size_ += static_cast<uint64_t>(range.last) - static_cast<uint64_t>(range.first) + 1;
+    }
+  }
+
+  uint64_t size() const { return size_; }
+  int64_t operator[](uint64_t index) const { return seed_at(view_of(runs_), index); }
+  const std::vector<SeedRange>& ranges() const { return ranges_; }
+  const std::vector<SeedRun>& runs() const { return runs_; }
+
+  bool contains(int64_t seed) const {
+    const auto range = std::partition_point(ranges_.begin(), ranges_.end(),
+                                            [seed](const SeedRange& r) { return r.last < seed; });
+    return range != ranges_.end() && range->first <= seed;
+  }
+
+ private:
+  std::vector<SeedRange> ranges_;
+  std::vector<SeedRun> runs_;
+  uint64_t size_ = 0;
+};
+
+struct Query {
+  Seeds seeds;
+  Region region{};
+  std::vector<Stencil> stencils;  ///< one, unless the scanner claims kManyStencils
+  bool count_only = false;        ///< false, unless the scanner claims kCount
+
+  const Stencil& stencil() const { return stencils.front(); }
+
+  /// The anchors of all seeds together.
+  double anchors() const { return static_cast<double>(seeds.size()) * area(region); }
+};
+
+}  // namespace slimelab

@@ -1,0 +1,35 @@
+# Test programs and their data lie in tests/, in the build folder and in a package alike.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/answers ${PROJECT_BINARY_DIR}/tests/answers SYMBOLIC)
+
+# Tests spend their time in plugins and in the program, so they are built for a quick compile.
+string(REPLACE "-O3" "-O1" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+
+find_package(Catch2 REQUIRED)
+add_library(test_support STATIC support/main.cpp support/subject.cpp)
+set_source_files_properties(support/main.cpp PROPERTIES COMPILE_OPTIONS -O0)
+target_include_directories(test_support PUBLIC . ${PROJECT_SOURCE_DIR}/plugins)
+target_link_libraries(test_support PUBLIC slimelab_core Catch2::Catch2 PkgConfig::highway)
+
+# Adds a test program. Its tests tagged [cuda], if it has any, are a ctest entry of their own.
+function(add_test_program name)
+  add_executable(test-${name} ${ARGN})
+  target_link_libraries(test-${name} PRIVATE test_support)
+  install(TARGETS test-${name} DESTINATION tests COMPONENT tests EXCLUDE_FROM_ALL)
+  add_test(NAME ${name} COMMAND test-${name} "~[cuda]")
+  foreach(source IN LISTS ARGN)
+    file(STRINGS ${source} tags REGEX "\\[cuda\\]")
+    if(tags)
+      add_test(NAME ${name}-gpu COMMAND test-${name} "[cuda]")
+      set_tests_properties(${name}-gpu PROPERTIES SKIP_RETURN_CODE 77 RESOURCE_LOCK gpu)
+      break()
+    endif()
+  endforeach()
+endfunction()
+
+file(GLOB sources CONFIGURE_DEPENDS scanners/*_test.cpp)
+foreach(source IN LISTS sources)
+  string(REGEX REPLACE ".*/(.*)_test.cpp" "\\1" name ${source})
+  add_test_program(${name} ${source})
+endforeach()
