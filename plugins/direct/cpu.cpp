@@ -9,7 +9,7 @@ class Cpu : public CpuScanner {
   static Description describe() { return description(); }
 
   static Plan plan(const Query& query, const Options& /*options*/) {
-    return {tiling(query).parts(), query.anchors() * tests_per_anchor(query.stencil()) / 2.5e8};
+    return {tiling(query).parts(), query.anchors() * tests_per_anchor(query.stencil()) / 2e8};
   }
 
   void prepare(const Query& query, const Options& /*options*/) {

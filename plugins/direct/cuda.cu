@@ -1,5 +1,10 @@
+// One thread tests one anchor at a time, with nothing shared and nothing computed ahead.
+#include <algorithm>
+#include <bit>
+
 #include "direct/direct.hpp"
 #include "slimelab/cuda/scanner.cuh"
+#include "slimelab/cuda/thread_sink.cuh"
 #include "slimelab/plugin.hpp"
 #include "slimelab/tiling.hpp"
 
@@ -8,23 +13,45 @@ namespace slimelab::direct {
 constexpr uint32_t kThreads = 128;
 constexpr uint32_t kRowsPerThread = 32;
 constexpr uint64_t kMostBlocks = 65535;  // along a grid's y and z
+constexpr uint32_t kMostThreadsAlongZ = 64;
 
 /// A thread walks down one column of anchors. The grid's x, y and z are columns, rows and seeds.
 __global__ void __launch_bounds__(kThreads)
     scan(Piece piece, View<SeedRun> seeds, View<Cell> cells, int32_t slack, int32_t threshold,
          cuda::HitWriter out) {
-  const uint32_t column = blockIdx.x * kThreads + threadIdx.x;
-  if (column >= piece.region.width) return;
+  const uint32_t column = blockIdx.x * blockDim.x + threadIdx.x;
+  const uint32_t first_row = blockIdx.y * blockDim.y + threadIdx.y;
   const auto x = static_cast<int32_t>(piece.region.x0 + column);
-  const auto height = static_cast<uint32_t>(piece.region.height);
-  for (uint64_t i = blockIdx.z; i < piece.seed_count; i += gridDim.z) {
+  const auto height = static_cast<uint32_t>(column < piece.region.width ? piece.region.height : 0);
+  cuda::ThreadSink sink(out);
+  for (uint32_t i = blockIdx.z * blockDim.z + threadIdx.z; i < piece.seed_count;
+       i += gridDim.z * blockDim.z) {
     const int64_t seed = seed_at(seeds, piece.first_seed + i);
-    for (uint32_t row = blockIdx.y; row < height; row += gridDim.y) {
+    for (uint32_t row = first_row; row < height; row += gridDim.y * blockDim.y) {
       const auto z = static_cast<int32_t>(piece.region.z0 + row);
       const int32_t spare = margin(cells, slack, seed, x, z);
-      if (spare >= 0) out.push(seed, x, z, threshold + spare);
+      if (spare >= 0) sink.hit(seed, x, z, threshold + spare);
     }
   }
+  sink.finish();
+}
+
+/// Threads that a narrow region has no columns for take rows, and then seeds.
+dim3 block_for(const Region& region) {
+  const auto share = [](int64_t wanted, uint32_t threads) {
+    return std::bit_ceil(static_cast<uint32_t>(std::min<int64_t>(wanted, threads)));
+  };
+  const uint32_t columns = share(region.width, kThreads);
+  const uint32_t rows = share(region.height, kThreads / columns);
+  return {columns, rows, std::min(kThreads / columns / rows, kMostThreadsAlongZ)};
+}
+
+dim3 grid_for(const Piece& piece, dim3 block) {
+  const auto blocks = [](uint64_t items, uint64_t each) {
+    return static_cast<uint32_t>(std::min(ceil_div(items, each), kMostBlocks));
+  };
+  return {static_cast<uint32_t>(ceil_div<int64_t>(piece.region.width, block.x)),
+          blocks(piece.region.height, block.y * kRowsPerThread), blocks(piece.seed_count, block.z)};
 }
 
 class Cuda : public cuda::Scanner {
@@ -37,7 +64,10 @@ class Cuda : public cuda::Scanner {
 
   static Plan plan(const Query& query, const Options& options) {
     cuda::HitBuffer::capacity(options);
-    return {tiling(query).parts(), query.anchors() * tests_per_anchor(query.stencil()) / 2.5e11};
+    const uint64_t parts = tiling(query).parts();
+    const double listed = query.count_only ? 0 : expected_hits(query);
+    return {parts, query.anchors() * seconds_per_anchor(query) + 3e-5 * parts + 8e-9 * listed,
+            1e-3};
   }
 
   void prepare(const Query& query, const Options& options) {
@@ -51,17 +81,21 @@ class Cuda : public cuda::Scanner {
   void run(const Query& query, const Part& part, Sink& sink) {
     const Piece piece = tiling_[part.index];
     const int32_t slack = query.stencil().highest_score() - part.threshold();
-    const dim3 grid(ceil_div<uint64_t>(piece.region.width, kThreads),
-                    std::min(ceil_div<uint64_t>(piece.region.height, kRowsPerThread), kMostBlocks),
-                    std::min(piece.seed_count, kMostBlocks));
+    const dim3 block = block_for(piece.region);
+    const dim3 grid = grid_for(piece, block);
     hits_.collect(sink, [&](cuda::HitWriter out) {
-      scan<<<grid, kThreads>>>(piece, seeds_.view(), cells_.view(), slack, part.threshold(), out);
+      scan<<<grid, block>>>(piece, seeds_.view(), cells_.view(), slack, part.threshold(), out);
     });
   }
 
  private:
+  /// A warp goes on until its last lane has left, which adds about one test.
+  static double seconds_per_anchor(const Query& query) {
+    return (tests_per_anchor(query.stencil()) + 1) * 2.5e-12;
+  }
+
   static Tiling tiling(const Query& query) {
-    return {query, anchors_per_part(query, 2e10 / tests_per_anchor(query.stencil())), 32};
+    return {query, anchors_per_part(query, 0.1 / seconds_per_anchor(query))};
   }
 
   Tiling tiling_;
