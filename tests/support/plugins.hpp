@@ -37,10 +37,12 @@ inline bool within_reach(const Subject& subject, const Query& query, double seco
   }
 }
 
-/// Where two sorted lists first differ, or nothing.
+inline constexpr const char* kNone = "";
+
+/// Where two sorted lists first differ, or kNone.
 inline std::string difference(const std::vector<Hit>& found, const std::vector<Hit>& expected) {
   const auto [ours, theirs] = std::ranges::mismatch(found, expected);
-  if (ours == found.end() && theirs == expected.end()) return "";
+  if (ours == found.end() && theirs == expected.end()) return kNone;
   std::ostringstream text;
   text << found.size() << " hits for " << expected.size();
   if (ours != found.end()) text << "; found " << *ours;

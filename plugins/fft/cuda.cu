@@ -1,0 +1,129 @@
+#include <algorithm>
+#include <optional>
+#include <vector>
+
+#include "fft/fft.hpp"
+#include "fft/kernels.cuh"
+#include "slimelab/cuda/cufft.cuh"
+#include "slimelab/cuda/scanner.cuh"
+#include "slimelab/plugin.hpp"
+
+namespace slimelab::fft {
+
+template <class Real>
+class CudaCorrelator {
+ public:
+  void prepare(const Query& query, const Options& options, const Layout& layout) {
+    if (!fft_ || shape_ != layout.shape || slots_ != layout.batch) {
+      shape_ = layout.shape;
+      slots_ = layout.batch;
+      fft_.emplace(shape_.width, shape_.height, slots_);
+    }
+    tiles_.resize(slots_ * shape_.reals());
+    spare_.resize(query.stencils.size() > 1 ? tiles_.size() : 0);
+    upload_stencils(query.stencils);
+    seeds_.upload(query.seeds.runs());
+    error_.resize(1);
+    hits_.prepare(options);
+    load_kernels();
+  }
+
+  float run(const Query& /*query*/, const Layout& layout, const Part& part, Sink& sink) {
+    const uint64_t end = layout.end_tile(part.index);
+    error_.zero();
+    hits_.collect(sink, [&](cuda::HitWriter out) {
+      for (uint64_t first = layout.first_tile(part.index); first < end; first += slots_) {
+        const auto filled = static_cast<uint32_t>(std::min<uint64_t>(slots_, end - first));
+        launch({shape_, {layout.grid, seeds_.view()}, first, filled, slots_}, part, out);
+      }
+    });
+    return error_.download(1)[0];
+  }
+
+ private:
+  Real* spectrum_of(size_t stencil) const { return spectra_.data() + stencil * shape_.reals(); }
+
+  /// Each stencil is transformed in the first slot of a batch.
+  void upload_stencils(const std::vector<Stencil>& stencils) {
+    std::vector<Cell> all;
+    for (const Stencil& s : stencils) all.insert(all.end(), s.cells.begin(), s.cells.end());
+    all_cells_.upload(all);
+    spectra_.resize(stencils.size() * shape_.reals());
+    cells_.clear();
+    for (size_t s = 0; s < stencils.size(); ++s) {
+      const Cell* first = s == 0 ? all_cells_.data() : cells_.back().end();
+      cells_.push_back({first, static_cast<uint32_t>(stencils[s].cells.size())});
+      tiles_.zero();
+      draw_cells<<<1, kThreads>>>(cells_[s], shape_, tiles_.data());
+      cuda::check(cudaGetLastError(), "a kernel launch");
+      fft_->forward(tiles_.data());
+      SLIMELAB_CUDA(cudaMemcpy(spectrum_of(s), tiles_.data(), shape_.reals() * sizeof(Real),
+                               cudaMemcpyDeviceToDevice));
+    }
+  }
+
+  void load_kernels() {
+    cuda::resident_blocks(fill<Real>, kThreads);
+    cuda::resident_blocks(multiply<Real>, kThreads);
+    cuda::resident_blocks(find_peaks<Real>, kThreads);
+    fft_->inverse(tiles_.data());
+    SLIMELAB_CUDA(cudaDeviceSynchronize());
+  }
+
+  void launch(const Batch& batch, const Part& part, const cuda::HitWriter& out) const {
+    fill<<<batch.blocks(), kThreads>>>(batch, tiles_.data());
+    fft_->forward(tiles_.data());
+    const auto count = static_cast<uint32_t>(tiles_.size() / 2);
+    for (uint32_t s = 0; s < cells_.size(); ++s) {
+      // The last stencil may overwrite the tiles' spectra.
+      Real* scores = s + 1 == cells_.size() ? tiles_.data() : spare_.data();
+      const View<Complex<Real>> stencil{as_spectrum(spectrum_of(s)), count / slots_};
+      multiply<<<ceil_div(count, kThreads), kThreads>>>(as_spectrum(tiles_.data()), count, stencil,
+                                                        as_spectrum(scores));
+      fft_->inverse(scores);
+      const PeakCheck check{cells_[s], part.threshold(s), s};
+      find_peaks<<<batch.blocks(), kThreads>>>(batch, scores, check, error_.data(), out);
+    }
+  }
+
+  Shape shape_;
+  uint32_t slots_ = 0;
+  std::optional<cuda::RealFft<Real>> fft_;
+  cuda::Buffer<Real> tiles_, spare_, spectra_;
+  cuda::Buffer<Cell> all_cells_;
+  std::vector<View<Cell>> cells_;  // of each stencil
+  cuda::Buffer<SeedRun> seeds_;
+  cuda::Buffer<float> error_;
+  cuda::HitBuffer hits_;
+};
+
+struct CudaSide : cuda::Scanner {
+  static constexpr Speeds kSpeeds{.per_chunk = 8e-12,
+                                  .slow_side = 16000,
+                                  .per_batch = 1.2e-5,
+                                  .per_cell = 3e-12,
+                                  .per_hit = 8e-9,
+                                  .per_part = 0.1,
+                                  .to_plan = 0.25,
+                                  .batch_chunks = 2048 * 2048};
+};
+
+class Cuda : public Scanner<CudaSide, CudaCorrelator> {
+  using Shared = fft::Scanner<CudaSide, CudaCorrelator>;
+
+ public:
+  static Description describe() {
+    Description about = Shared::describe();
+    about.options.push_back(cuda::HitBuffer::option());
+    return about;
+  }
+
+  static Plan plan(const Query& query, const Options& options) {
+    cuda::HitBuffer::capacity(options);
+    return Shared::plan(query, options);
+  }
+};
+
+}  // namespace slimelab::fft
+
+SLIMELAB_PLUGIN(slimelab::fft::Cuda)
