@@ -1,0 +1,113 @@
+// A block computes the axis terms of one tile into shared memory, and its threads then take strips
+// (see strip.hpp). All lanes of a warp test the first cell together, on every anchor. Only the
+// tenth that survive go through the loop where lanes wait for one another.
+#include <algorithm>
+
+#include "slimelab/cuda/scanner.cuh"
+#include "slimelab/cuda/thread_sink.cuh"
+#include "slimelab/plugin.hpp"
+#include "slimelab/tile_grid.hpp"
+#include "slimelab/tiling.hpp"
+#include "tiled/tiled.hpp"
+
+namespace slimelab::tiled {
+
+constexpr uint32_t kThreads = 128;
+constexpr int64_t kTileSide = 128;
+constexpr uint64_t kStripsPerBlock = 512;
+constexpr uint64_t kMostBlocks = 65535;  // along a grid's y
+
+/// The work of one launch. The grid's x is the tile, and its y a group of seeds.
+struct Work {
+  TileGrid tiles;
+  View<SeedRun> seeds;
+  uint64_t first_seed, seed_count, seeds_per_block;
+  View<Cell> cells;
+  int32_t score;
+};
+
+__global__ void __launch_bounds__(kThreads) scan(Work work, cuda::HitWriter out) {
+  constexpr uint32_t kTerms = kTileSide + kLongestSide - 1;
+  __shared__ uint64_t x_terms[kTerms], z_terms[kTerms];
+  const Region tile = work.tiles[blockIdx.x];
+  for (uint32_t i = threadIdx.x; i < kTerms; i += kThreads) {
+    x_terms[i] = x_term(tile.x0 + i);
+    z_terms[i] = z_term(tile.z0 + i);
+  }
+  __syncthreads();
+
+  const auto width = static_cast<uint32_t>(tile.width);
+  const auto height = static_cast<uint32_t>(tile.height);
+  const uint32_t strips = width * ceil_div(height, kStripRows);
+  const uint64_t first_seed = blockIdx.y * work.seeds_per_block;
+  const uint32_t seed_count = std::min(work.seeds_per_block, work.seed_count - first_seed);
+  cuda::ThreadSink sink(out);
+  for (uint32_t i = threadIdx.x; i < seed_count * strips; i += kThreads) {
+    const int64_t seed = seed_at(work.seeds, work.first_seed + first_seed + i / strips);
+    const Strip strip = strip_at(i % strips % width, i % strips / width * kStripRows, height);
+    const uint32_t matched = matches(work.cells, {x_terms, z_terms}, seed, strip);
+    report(matched, seed, tile, strip, work.score, sink);
+  }
+  sink.finish();
+}
+
+class Cuda : public cuda::Scanner {
+ public:
+  static Description describe() {
+    Description about = description();
+    about.options = {cuda::HitBuffer::option()};
+    return about;
+  }
+
+  static Plan plan(const Query& query, const Options& options) {
+    cuda::HitBuffer::capacity(options);
+    decline_unless_taken(query.stencil());
+    const uint64_t parts = tiling(query).parts();
+    const double listed = query.count_only ? 0 : expected_hits(query);
+    return {parts, query.anchors() * seconds_per_anchor(query) + 3e-5 * parts + 8e-9 * listed,
+            1e-3};
+  }
+
+  void prepare(const Query& query, const Options& options) {
+    tiling_ = tiling(query);
+    cells_.upload(slime_cells_first(query.stencil()));
+    seeds_.upload(query.seeds.runs());
+    hits_.prepare(options);
+    cuda::resident_blocks(scan, kThreads);
+  }
+
+  void run(const Query& /*query*/, const Part& part, Sink& sink) {
+    const Piece piece = tiling_[part.index];
+    const TileGrid tiles{piece.region, kTileSide, kTileSide};
+    const uint64_t strips = tiles[0].width * ceil_div<int64_t>(tiles[0].height, kStripRows);
+    const uint64_t seeds_per_block =
+        std::max(kStripsPerBlock / strips, ceil_div(piece.seed_count, kMostBlocks));
+    const Work work{tiles,           seeds_.view(), piece.first_seed, piece.seed_count,
+                    seeds_per_block, cells_.view(), part.threshold()};
+    const dim3 grid(tiles.size(), ceil_div(piece.seed_count, seeds_per_block));
+    hits_.collect(sink, [&](cuda::HitWriter out) { scan<<<grid, kThreads>>>(work, out); });
+  }
+
+ private:
+  /// Later cells cost more than the first, each strip has a cost of its own, and so has each block.
+  static double seconds_per_anchor(const Query& query) {
+    const double width = std::min(query.region.width, kTileSide);
+    const double height = std::min(query.region.height, kTileSide);
+    const double cells = 0.8e-12 + 2.2e-12 * (cells_tested(query.stencil()) - 1);
+    const double strips = 8e-12 / std::min(height, double{kStripRows});
+    return std::max(cells + strips, 1.7e-9 / (width * height * query.seeds.size()));
+  }
+
+  static Tiling tiling(const Query& query) {
+    return {query, anchors_per_part(query, 0.1 / seconds_per_anchor(query))};
+  }
+
+  Tiling tiling_;
+  cuda::Buffer<Cell> cells_;
+  cuda::Buffer<SeedRun> seeds_;
+  cuda::HitBuffer hits_;
+};
+
+}  // namespace slimelab::tiled
+
+SLIMELAB_PLUGIN(slimelab::tiled::Cuda)
