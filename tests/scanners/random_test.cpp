@@ -1,4 +1,5 @@
-// Every scanner against the reference, on seeded random queries.
+// Every scanner against the reference, on seeded random queries, and against direct on large ones.
+#include <cmath>
 #include <numeric>
 
 #include "check/random_queries.hpp"
@@ -32,7 +33,7 @@ void check_trial(Subject& subject, const Trial& trial) {
   std::vector<uint64_t> parts(subject.plan(trial.query).parts);
   std::iota(parts.rbegin(), parts.rend(), 0);
   const Scanned found = subject.scan_parts(trial.query, parts, trial.raise);
-  if (!trial.query.count_only) REQUIRE(difference(found.hits, trial.expected) == "");
+  if (!trial.query.count_only) REQUIRE(difference(found.hits, trial.expected) == kNone);
   REQUIRE(found.count == trial.expected.size());
 }
 
@@ -49,6 +50,38 @@ void check_scanner(const std::string& plugin, double seconds) {
   const std::map<std::string, uint64_t> least = {
       {"direct", kQueries}, {"tiled", kQueries / 2}, {"fft", kQueries * 3 / 4}};
   if (least.contains(subject.info().name)) CHECK(taken >= least.at(subject.info().name));
+}
+
+/// Queries of about `anchors` anchors, too many for the reference, that span tiles and parts.
+std::vector<Query> large_queries(int64_t anchors) {
+  const auto side = static_cast<int64_t>(std::sqrt(anchors));
+  const auto with_seeds = [](int64_t count, Region region) {
+    return Query{Seeds({{-count / 2, -1}, {7, count / 2}}), region, {pattern("##/#./?#")}};
+  };
+  return {query(11, {-side / 3, 1'000'003, side + 1, side - 2}, pattern("#?#/.##")),
+          query(12, {77, -side / 2, side, side}, ring(1, 16, 14)),
+          query(13, {-anchors / 8, 5, anchors / 4, 1}, pattern("2x2")),
+          query(14, {5, -anchors / 8, 1, anchors / 4}, pattern("2x2")),
+          with_seeds(anchors / 16, {3, -4, 1, 1}),
+          with_seeds(anchors / 1000, {-20, 9, 21, 35})};
+}
+
+void check_against_direct(const std::string& device, int64_t anchors) {
+  Subject direct("direct-" + device);
+  for (Query& asked : large_queries(anchors)) {
+    CAPTURE(asked.seeds.size(), asked.region.width, asked.region.height);
+    const std::vector<Hit> expected = direct.hits(asked);
+    REQUIRE(!expected.empty());
+    for (const std::string& plugin : plugins_for(device)) {
+      INFO(plugin);
+      Subject subject(plugin);
+      asked.count_only = false;
+      if (!within_reach(subject, asked, 0.3)) continue;
+      CHECK(difference(subject.hits(asked), expected) == kNone);
+      asked.count_only = (subject.info().features & kCount) != 0;
+      CHECK(subject.scan(asked).count == expected.size());
+    }
+  }
 }
 
 }  // namespace
@@ -72,14 +105,28 @@ TEST_CASE("the random queries keep the contract, and most have hits") {
 }
 
 TEST_CASE("CPU scanners agree with the reference on every vector target") {
-  for_each_vector_target([](const std::string& target) {
-    INFO(target);
-    for (const std::string& plugin : plugins_for("cpu")) check_scanner(plugin, 0.05);
-  });
+  for (const std::string& plugin : plugins_for("cpu")) {
+    if (plugin == "direct-cpu" || plugin == "fft-cpu") {  // they have no Highway code
+      check_scanner(plugin, 0.3);
+      continue;
+    }
+    for_each_vector_target([&](const std::string& target) {
+      INFO(target);
+      check_scanner(plugin, 0.05);
+    });
+  }
 }
 
 TEST_CASE("CUDA scanners agree with the reference", "[cuda]") {
   for (const std::string& plugin : plugins_for("cuda")) check_scanner(plugin, 0.01);
+}
+
+TEST_CASE("CPU scanners agree with direct on large queries") {
+  check_against_direct("cpu", 2'500'000);
+}
+
+TEST_CASE("CUDA scanners agree with direct on large queries", "[cuda]") {
+  check_against_direct("cuda", 300'000'000);
 }
 
 }  // namespace slimelab::test
