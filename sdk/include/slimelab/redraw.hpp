@@ -48,14 +48,19 @@ SLIMELAB_HD inline Judgement judge(View<Cell> cells, int64_t seed, int64_t x, in
   return result;
 }
 
-/// The one x whose F(x) equals `term` in the low 32 bits, by Newton's method. The reciprocal of
-/// the slope is refined along with x.
+/// The one x whose F(x) equals `term` in the low 32 bits. Divided by kXLinear, the equation is
+/// x + c x^2 = y with an even c. The first guesses of x and of the reciprocal of the slope are
+/// right in 4 bits, and each of Newton's steps doubles that.
 SLIMELAB_HD constexpr int32_t x_with_term(uint32_t term) {
-  uint32_t x = term;
+  constexpr auto inverse = static_cast<uint32_t>(inverse_of(kXLinear));
+  constexpr uint32_t c = kXSquared * inverse;
+  const uint32_t y = term * inverse;
+  uint32_t x = y - c * y * y;
   uint32_t reciprocal = 1;
-  for (int i = 0; i < 5; ++i) {
-    reciprocal *= 2 - (2 * kXSquared * x + kXLinear) * reciprocal;
-    x -= ((kXSquared * x + kXLinear) * x - term) * reciprocal;
+  for (int i = 0; i < 3; ++i) {
+    const uint32_t cx = c * x;
+    reciprocal *= 2 - (2 * cx + 1) * reciprocal;
+    x -= ((cx + 1) * x - y) * reciprocal;
   }
   return static_cast<int32_t>(x);
 }
@@ -66,16 +71,21 @@ struct RedrawView {
   View<uint64_t> states;
   View<uint32_t> starts;  ///< bucket b is states[starts[b]] up to states[starts[b + 1]]
 
-  /// Calls visit(x) for each chunk of the row whose state is listed. `row` is seed + G(z).
-  /// F(x) lies within 2^32 of zero, so three buckets hold all that the row can reach.
+  /// F(x) lies within 2^32 of zero, so this bucket and the next two hold all that a row can reach.
+  /// `row` is seed + G(z).
+  SLIMELAB_HD static uint32_t first_bucket(uint64_t row) {
+    return (static_cast<uint32_t>(row >> 32) - 1) % kBuckets;
+  }
+
+  /// Calls visit(x) for each chunk of the row whose state is listed.
   template <class Visit>
   SLIMELAB_HD void for_each_in_row(uint64_t row, Visit visit) const {
-    for (uint32_t i = 0; i < 3; ++i) {
-      const uint32_t bucket = (static_cast<uint32_t>(row >> 32) + i - 1) % kBuckets;
-      for (uint32_t j = starts[bucket]; j < starts[bucket + 1]; ++j) {
-        const int32_t x = x_with_term(static_cast<uint32_t>(states[j] - row));
-        if (((row + x_term(x)) & kStateMask) == states[j]) visit(x);
-      }
+    const uint32_t bucket = first_bucket(row);
+    const uint32_t end = starts[(bucket + 3) % kBuckets] + (bucket + 3) / kBuckets * states.size;
+    for (uint32_t i = starts[bucket]; i < end; ++i) {
+      const uint64_t state = states[i < states.size ? i : i - states.size];
+      const int32_t x = x_with_term(static_cast<uint32_t>(state - row));
+      if (((row + x_term(x)) & kStateMask) == state) visit(x);
     }
   }
 };
@@ -124,6 +134,7 @@ struct RedrawPass {
   View<Cell> cells;
   Region region;
   int32_t stencil_width, stencil_height;
+  int32_t highest_score = INT32_MAX;  ///< if it is set, hopeless anchors are left early
 
   SLIMELAB_HD int64_t rows() const { return region.height + stencil_height - 1; }
 
@@ -140,6 +151,18 @@ struct RedrawPass {
     }
   }
 
+  /// Tests cells until they have lost too much. A large stencil has thousands of anchors on each
+  /// overturned chunk, and few are worth judging.
+  SLIMELAB_HD bool may_reach(int32_t threshold, int64_t seed, int64_t x, int64_t z) const {
+    int32_t best = highest_score;
+    for (const Cell& cell : cells) {
+      if (is_slime(seed, x + cell.dx, z + cell.dz) == (cell.weight > 0)) continue;
+      best -= cell.weight > 0 ? cell.weight : -cell.weight;
+      if (best < threshold) return false;
+    }
+    return true;
+  }
+
   /// Lays cell `index` on an overturned chunk, and reports the anchor if it is a hit and no
   /// earlier cell is helped too.
   template <class Report>
@@ -148,6 +171,7 @@ struct RedrawPass {
     const int64_t x = chunk_x - cells[index].dx;
     const int64_t z = chunk_z - cells[index].dz;
     if (cells[index].weight * sign < 0 || !contains(region, x, z)) return;
+    if (!may_reach(threshold, seed, x, z)) return;
     const Judgement judged = judge(cells, seed, x, z);
     if (judged.score >= threshold && judged.helping_cell == static_cast<int32_t>(index)) {
       report(Hit{seed, static_cast<int32_t>(x), static_cast<int32_t>(z), judged.score, 0});
@@ -157,11 +181,28 @@ struct RedrawPass {
   /// Runs rows `first` up to `end` on the CPU.
   void run(int64_t seed, int64_t first, int64_t end, int32_t threshold, Sink& sink) const {
     for (int64_t row = first; row < end; ++row) {
+      prefetch(seed, row);
       for_each_chunk(seed, row, [&](int64_t x, int64_t z, int32_t sign) {
         for (uint32_t i = 0; i < cells.size; ++i) {
           try_cell(seed, x, z, sign, i, threshold, [&](const Hit& hit) { sink.hit(hit); });
         }
       });
+    }
+  }
+
+  /// A row reads two random places of a table, the second named by the first. This asks for each of
+  /// them some rows ahead. GCC would drop a call of it, as having no effect.
+  [[gnu::always_inline]] void prefetch(int64_t seed, int64_t row) const {
+    const auto bucket = [&](int64_t ahead) {
+      return RedrawView::first_bucket(static_cast<uint64_t>(seed) +
+                                      z_term(region.z0 + row + ahead));
+    };
+    for (const RedrawView* table : {&gained, &lost}) {
+      if (table->states.size == 0) continue;
+      __builtin_prefetch(table->starts.data + bucket(8));
+      __builtin_prefetch(table->states.data + table->starts[bucket(4)]);
+      __builtin_prefetch(table->states.data +
+                         table->starts[(bucket(4) + 3) % RedrawView::kBuckets]);
     }
   }
 };
@@ -173,7 +214,8 @@ inline RedrawPass redraw_pass(const Stencil& stencil, const Region& region) {
           view_of(stencil.cells),
           region,
           stencil.width,
-          stencil.height};
+          stencil.height,
+          stencil.highest_score()};
 }
 
 }  // namespace slimelab

@@ -17,8 +17,9 @@ inline constexpr int kRedrawThreads = 128;
 /// A thread looks along one row of one seed. Overturned chunks are rare, so the whole warp then
 /// shares out the cells that can lie on each.
 static __global__ void __launch_bounds__(kRedrawThreads)
-    redraw_rows(RedrawPass pass, View<SeedRun> seeds, uint64_t first_seed, int64_t first_row,
-                uint64_t rows, uint64_t items, int32_t threshold, HitWriter out) {
+    redraw_rows(const __grid_constant__ RedrawPass pass, View<SeedRun> seeds, uint64_t first_seed,
+                int64_t first_row, uint64_t rows, uint64_t items, int32_t threshold,
+                HitWriter out) {
   const uint32_t lane = threadIdx.x % 32;
   const uint64_t stride = uint64_t{gridDim.x} * kRedrawThreads;
   const auto visit_item = [&](uint64_t item, auto visit) {

@@ -1,0 +1,227 @@
+// Probing on the GPU. A lane is a row of probes, and the warp shares the terms of 32 columns, so a
+// test is one addition and the filter. Only a tenth of the probes are leads. They go on a stack
+// that the warp shares and come off it 32 at a time, so that no lane waits for a lucky one.
+#include "probe/probe.hpp"
+#include "slimelab/cuda/scanner.cuh"
+#include "slimelab/cuda/thread_sink.cuh"
+#include "slimelab/plugin.hpp"
+
+namespace slimelab::probe {
+
+constexpr uint32_t kLanes = 32;
+constexpr uint32_t kWarps = 4;
+constexpr uint32_t kThreads = kWarps * kLanes;
+
+/// One launch. Its unit of work is 32 rows by `span` columns of one phase. Rows are counted
+/// through all seeds, so that even a tiny region fills the warps.
+struct Job {
+  Grid grid;
+  View<SeedRun> seeds;
+  uint64_t first_seed, rows;
+  uint32_t span, spans;
+  uint64_t units;
+  View<Step> steps;
+  uint32_t all_candidates;
+  Verifier verifier;
+};
+
+struct Lead {
+  int64_t seed;
+  uint32_t x, z;
+  uint32_t alive;  ///< one bit for each candidate
+  uint32_t steps_taken;
+};
+
+struct WarpMemory {
+  alignas(16) uint64_t column_terms[kLanes];
+  Lead leads[2 * kLanes];
+};
+
+/// `raised` is the state times 2^16, which leaves twice the draw in the high word of the product.
+__device__ bool may_be_slime(uint64_t raised) {
+  const uint64_t value = (raised ^ kScramble << 16) * kMultiplier + (kIncrement << 16);
+  const uint32_t doubled = static_cast<uint32_t>(value >> 32) & ~1U;
+  const uint32_t fifth = doubled * kInverseOfFive;
+  return __funnelshift_r(fifth, fifth, 2) < kMultiplesOfTwenty || doubled >= 2 * kFirstRedrawn;
+}
+
+/// The leads that a warp has yet to follow. All its lanes make every call together.
+class Leads {
+ public:
+  __device__ Leads(const Job& job, Lead* stack, cuda::ThreadSink& sink)
+      : job_(job), stack_(stack), sink_(sink) {}
+
+  __device__ void push(bool is_lead, const Lead& lead) {
+    const uint32_t lanes = __ballot_sync(~0U, is_lead);
+    if (is_lead) stack_[size_ + __popc(lanes & ((1U << lane_) - 1))] = lead;
+    size_ += __popc(lanes);
+  }
+
+  __device__ void follow_until_fewer_than(uint32_t limit) {
+    while (size_ >= limit) {
+      Lead lead = pop();
+      if (lead.alive != 0 && job_.steps.size != 0) take_round(lead);
+      const bool is_done = lead.steps_taken == job_.steps.size;
+      if (is_done) job_.verifier.verify(lead.seed, lead.x, lead.z, lead.alive, sink_);
+      push(lead.alive != 0 && !is_done, lead);
+    }
+  }
+
+ private:
+  /// A lead for each lane. Where they run out, it has no candidates.
+  __device__ Lead pop() {
+    const uint32_t taken = size_ < kLanes ? size_ : kLanes;
+    size_ -= taken;
+    __syncwarp();
+    const Lead lead = lane_ < taken ? stack_[size_ + lane_] : Lead{};
+    __syncwarp();
+    return lead;
+  }
+
+  __device__ void take_round(Lead& lead) const {
+    const Step* round = &job_.steps[lead.steps_taken];
+#pragma unroll
+    for (uint32_t i = 0; i < kStepsPerRound; ++i) {
+      const Step step = round[i];
+      const uint64_t state = chunk_state(lead.seed, lead.x + step.dx, lead.z + step.dz);
+      if (!may_be_slime(state << 16)) lead.alive &= ~step.needed_by;
+    }
+    lead.steps_taken += kStepsPerRound;
+  }
+
+  const Job& job_;
+  Lead* stack_;
+  cuda::ThreadSink& sink_;
+  uint32_t lane_ = threadIdx.x % kLanes;
+  uint32_t size_ = 0;
+};
+
+/// One bit for each of up to 32 columns, set where this row's probe may be slime.
+__device__ uint32_t probe_columns(uint64_t row_term, const uint64_t* column_terms,
+                                  uint32_t columns) {
+  uint32_t found = 0;
+#pragma unroll
+  for (uint32_t i = 0; i < kLanes; ++i) {
+    if (i % 4 == 0 && i >= columns) break;
+    if (may_be_slime(row_term + column_terms[i])) found |= 1U << i;
+  }
+  return columns < kLanes ? found & ((1U << columns) - 1) : found;
+}
+
+__device__ void scan_unit(const Job& job, uint64_t unit, uint64_t* column_terms, Leads& leads) {
+  const uint32_t lane = threadIdx.x % kLanes;
+  const Grid& grid = job.grid;
+  const uint32_t first = unit % job.spans * job.span;
+  const uint32_t end = first + job.span < grid.columns ? first + job.span : grid.columns;
+  const uint32_t phase = unit / job.spans % grid.phases;
+  const uint64_t row = unit / job.spans / grid.phases * kLanes + lane;
+  const bool has_row = row < job.rows;
+
+  const int64_t seed = seed_at(job.seeds, job.first_seed + (has_row ? row / grid.rows : 0));
+  const uint32_t z = grid.z(phase, row % grid.rows);
+  const uint64_t row_term = (static_cast<uint64_t>(seed) + z_term(z)) << 16;
+  uint32_t x = grid.x(phase, first);
+  for (uint32_t column = first; column < end; column += kLanes, x += kLanes * grid.step_x) {
+    __syncwarp();
+    column_terms[lane] = x_term(x + lane * grid.step_x) << 16;
+    __syncwarp();
+    uint32_t found = probe_columns(row_term, column_terms, end - column);
+    if (!has_row) found = 0;
+    for (; __any_sync(~0U, found != 0); found &= found - 1) {
+      const uint32_t lead_x = x + (__ffs(found) - 1) * grid.step_x;
+      leads.push(found != 0, {seed, lead_x, z, job.all_candidates, 0});
+      leads.follow_until_fewer_than(kLanes);
+    }
+  }
+}
+
+__global__ void __launch_bounds__(kThreads) scan(Job job, cuda::HitWriter out) {
+  __shared__ WarpMemory memory[kWarps];
+  const uint32_t warp = __shfl_sync(~0U, threadIdx.x / kLanes, 0);  // uniform, as the compiler sees
+  cuda::ThreadSink sink(out);
+  Leads leads(job, memory[warp].leads, sink);
+  for (uint64_t unit = blockIdx.x * kWarps + warp; unit < job.units; unit += gridDim.x * kWarps) {
+    scan_unit(job, unit, memory[warp].column_terms, leads);
+  }
+  leads.follow_until_fewer_than(1);
+  sink.finish();
+}
+
+class Cuda : public cuda::Scanner {
+ public:
+  static Description describe() {
+    Description about = description();
+    about.options = {cuda::HitBuffer::option()};
+    return about;
+  }
+
+  static Plan plan(const Query& query, const Options& options) {
+    cuda::HitBuffer::capacity(options);
+    Plan made = plan_for(query, kCosts);
+    made.seconds += static_cast<double>(made.parts) * 3e-5 + listing_seconds(query);
+    made.setup_seconds = 1e-3;
+    return made;
+  }
+
+  void prepare(const Query& query, const Options& options) {
+    strategy_ = Strategy(query);
+    tiling_ = tiling_for(query, strategy_, kCosts);
+    seeds_.upload(query.seeds.runs());
+    steps_.upload(strategy_.steps);
+    candidates_.upload(strategy_.candidates);
+    cells_.upload(slime_cells_first(query.stencil()));
+    hits_.prepare(options);
+    resident_blocks_ = cuda::resident_blocks(scan, kThreads);
+  }
+
+  void run(const Query& /*query*/, const Part& part, Sink& sink) {
+    const Job job = job_for(tiling_[part.index], part.threshold());
+    const uint64_t blocks = std::min(ceil_div<uint64_t>(job.units, kWarps), 8 * resident_blocks_);
+    hits_.collect(sink, [&](cuda::HitWriter out) { scan<<<blocks, kThreads>>>(job, out); });
+  }
+
+ private:
+  static constexpr Costs kCosts{.row = 6e-12,
+                                .probe = 0.8e-12,
+                                .step = 1.7e-12,
+                                .exact_cell = 2e-11,
+                                .lanes = kLanes,
+                                .part = 0.1};
+
+  static double listing_seconds(const Query& query) {
+    return query.count_only ? 0 : expected_hits(query) * 8e-9;
+  }
+
+  /// Spans are long where there is work to spare, since a unit takes a while to start.
+  Job job_for(const Piece& piece, int32_t score) const {
+    const Grid grid = strategy_.grid(piece.region);
+    const uint64_t rows = piece.seed_count * grid.rows;
+    const uint64_t bands = ceil_div<uint64_t>(rows, kLanes) * grid.phases;
+    const uint64_t squares = bands * ceil_div(grid.columns, kLanes);
+    const uint32_t span =
+        kLanes * std::clamp<uint64_t>(squares / (8 * resident_blocks_ * kWarps), 1, 32);
+    const uint32_t spans = ceil_div(grid.columns, span);
+    return {.grid = grid,
+            .seeds = seeds_.view(),
+            .first_seed = piece.first_seed,
+            .rows = rows,
+            .span = span,
+            .spans = spans,
+            .units = bands * spans,
+            .steps = steps_.view(),
+            .all_candidates = strategy_.all_candidates(),
+            .verifier = {candidates_.view(), {cells_.view(), score}, piece.region}};
+  }
+
+  Strategy strategy_;
+  Tiling tiling_;
+  cuda::Buffer<SeedRun> seeds_;
+  cuda::Buffer<Step> steps_;
+  cuda::Buffer<Cell> candidates_, cells_;
+  cuda::HitBuffer hits_;
+  uint64_t resident_blocks_ = 1;
+};
+
+}  // namespace slimelab::probe
+
+SLIMELAB_PLUGIN(slimelab::probe::Cuda)

@@ -1,0 +1,61 @@
+// The pattern, sorted into what each stage of the sieve tests.
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+#include <vector>
+
+#include "sieve/repeats.hpp"
+#include "slimelab/exact.hpp"
+
+namespace slimelab::sieve {
+
+inline constexpr uint32_t kLongestSide = 64;
+
+/// Parities are compared this many at a time.
+inline constexpr uint32_t kGroup = 4;
+
+struct Offset {
+  uint32_t dx, dz;
+};
+
+/// Offsets count from the corner of the box around the slime cells, not from the anchor.
+struct Pattern {
+  static constexpr uint32_t kMostOthers = 8 * kGroup;
+
+  Offset corner{};  ///< of that box, from the anchor
+  uint32_t width = 0, height = 0;
+  Offset first{};                ///< the slime cell that the others must agree with
+  Offset others[kMostOthers]{};  ///< filled up with `first` to a whole number of groups
+  uint32_t other_count = 0;
+  Offset quick[kQuickCells]{};  ///< filled up likewise
+
+  Pattern() = default;
+
+  /// Takes cells from the end, since the exact test begins with the others.
+  explicit Pattern(const Stencil& stencil) {
+    require_exact_pattern(stencil);
+    const std::vector<Cell> cells = slime_cells(stencil);
+    const Region box = bounds_of(cells);
+    if (std::max(box.width, box.height) > kLongestSide) {
+      throw Declined("the pattern's slime cells must lie within 64 x 64 chunks");
+    }
+    corner = {static_cast<uint32_t>(box.x0), static_cast<uint32_t>(box.z0)};
+    width = box.width;
+    height = box.height;
+    const auto from_end = [&](size_t i) {
+      const Cell& cell = i < cells.size() ? cells[cells.size() - 1 - i] : cells.back();
+      return Offset{cell.dx - corner.dx, cell.dz - corner.dz};
+    };
+    first = from_end(0);
+    other_count = std::min(ceil_div<uint32_t>(cells.size() - 1, kGroup) * kGroup, kMostOthers);
+    for (uint32_t i = 0; i < other_count; ++i) others[i] = from_end(i + 1);
+    for (uint32_t i = 0; i < kQuickCells; ++i) quick[i] = from_end(i);
+  }
+
+  /// Lines of words to keep at hand: a power of two, so that their numbers can wrap cheaply.
+  uint32_t window() const { return std::bit_ceil(width); }
+};
+
+}  // namespace slimelab::sieve

@@ -1,0 +1,116 @@
+// The repeats of one class on the CPU. The lanes are the repeats of a row that are worth a visit.
+// Compiled once for each vector target.
+#if defined(SLIMELAB_SIEVE_REPEATS_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef SLIMELAB_SIEVE_REPEATS_INL
+#undef SLIMELAB_SIEVE_REPEATS_INL
+#else
+#define SLIMELAB_SIEVE_REPEATS_INL
+#endif
+
+#include <hwy/highway.h>
+
+#include "sieve/pattern.hpp"
+#include "sieve/repeats.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace slimelab::sieve::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+constexpr uint32_t kMostLanes = 16;
+using Tag = hn::CappedTag<uint32_t, kMostLanes>;
+using Vector = hn::Vec<Tag>;
+constexpr Tag kTag;
+
+HWY_INLINE Vector all(uint64_t value) {
+  return hn::Set(kTag, static_cast<uint32_t>(value));
+}
+
+template <int kBits>
+HWY_INLINE Vector shift_signed(Vector value) {
+  return hn::BitCast(kTag, hn::ShiftRight<kBits>(hn::BitCast(hn::RebindToSigned<Tag>(), value)));
+}
+
+/// column_term() in each lane.
+HWY_INLINE Vector column_terms(Vector x) {
+  return hn::Add(shift_signed<kPeriodBits>(hn::Mul(hn::Mul(x, x), all(kXSquared))),
+                 shift_signed<kPeriodBits>(hn::Mul(x, all(kXLinear))));
+}
+
+/// row_term() in each lane.
+HWY_INLINE Vector row_terms(Vector z) {
+  return hn::Add(hn::Mul(shift_signed<kPeriodBits>(hn::Mul(z, z)), all(kZSquared)),
+                 shift_signed<kPeriodBits>(hn::Mul(z, all(kZLinear))));
+}
+
+/// Calls visit(lane) for each lane of the mask that is set.
+template <class Visit>
+HWY_INLINE void for_each_lane(hn::Mask<Tag> mask, Visit visit) {
+  uint8_t bytes[8] = {};
+  hn::StoreMaskBits(kTag, mask, bytes);
+  for (uint32_t bits = bytes[0] | bytes[1] << 8; bits != 0; bits &= bits - 1) {
+    visit(lowest_bit(bits));
+  }
+}
+
+/// One quick cell's terms in all repeats of a class.
+struct QuickTerms {
+  alignas(64) uint32_t columns[2][kMostLanes];  ///< the even repeats, and the odd
+  alignas(64) uint32_t rows[2 * kMostLanes];
+  uint32_t addend;
+
+  HWY_INLINE void compute(int64_t seed, uint32_t x, uint32_t z) {
+    const Shared shared(seed, x, z);
+    addend = shared.addend;
+    for (uint32_t half = 0; half < 2; ++half) {
+      for (uint32_t first = 0; first < kMostLanes; first += hn::Lanes(kTag)) {
+        const Vector moves = hn::ShiftLeft<kPeriodBits>(hn::Iota(kTag, first));
+        const Vector xs = hn::Add(all(x + half * kPeriod), hn::Add(moves, moves));
+        const Vector zs = hn::Add(all(z + half * kMostLanes * kPeriod), moves);
+        hn::Store(hn::Add(column_terms(xs), all(shared.offset)), kTag, &columns[half][first]);
+        hn::Store(row_terms(zs), kTag, &rows[half * kMostLanes + first]);
+      }
+    }
+  }
+
+  /// quick_value() for the repeats of row j, from lane `first` on.
+  HWY_INLINE Vector values(uint32_t odd, uint32_t first, uint32_t j) const {
+    const Vector h = hn::Add(hn::Load(kTag, &columns[odd][first]), all(rows[j]));
+    return hn::Add(hn::Mul(hn::Xor(h, all(kQuickScramble)), all(kQuickMultiplier)), all(addend));
+  }
+};
+
+HWY_NOINLINE void visit_repeats(const Class& found, const Pattern& pattern, const Matcher& matcher,
+                                Tally& tally) {
+  QuickTerms terms[kQuickCells];
+  for (uint32_t c = 0; c < kQuickCells; ++c) {
+    terms[c].compute(found.seed, found.x + pattern.corner.dx + pattern.quick[c].dx,
+                     found.z + pattern.corner.dz + pattern.quick[c].dz);
+  }
+  for (uint32_t odd = 0; odd < 2; ++odd) {
+    const uint32_t lanes = (found.columns + 1 - odd) / 2;
+    for (uint32_t first = 0; first < lanes; first += hn::Lanes(kTag)) {
+      Vector passed = hn::Zero(kTag);  // a bit for each row
+      for (uint32_t j = (odd + found.parity) % 2; j < found.rows; j += 2) {
+        Vector worst = terms[0].values(odd, first, j);
+        for (uint32_t c = 1; c < kQuickCells; ++c) {
+          worst = hn::Max(worst, terms[c].values(odd, first, j));
+        }
+        passed =
+            hn::IfThenElse(hn::Gt(worst, all(kQuickLimit)), passed, hn::Or(passed, all(1U << j)));
+      }
+      alignas(64) uint32_t rows[kMostLanes];
+      hn::Store(passed, kTag, rows);
+      const auto any = hn::And(hn::Gt(passed, hn::Zero(kTag)), hn::FirstN(kTag, lanes - first));
+      for_each_lane(any, [&](uint32_t lane) {
+        for (uint32_t bits = rows[lane]; bits != 0; bits &= bits - 1) {
+          found.verify(2 * (first + lane) + odd, lowest_bit(bits), matcher, tally);
+        }
+      });
+    }
+  }
+}
+
+}  // namespace slimelab::sieve::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,125 @@
+// What a query costs, and how its patches and its redraw pass are shared out among parts.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+
+#include "sieve/patches.hpp"
+#include "sieve/pattern.hpp"
+#include "slimelab/tiling.hpp"
+
+namespace slimelab::sieve {
+
+inline Description description() {
+  return {.name = "sieve",
+          .version = "1.0",
+          .summary = "rules out residue classes by parity, then visits their repeats",
+          .features = kCount};
+}
+
+/// How a device wants its work cut, and what each kind of work takes it, in seconds.
+struct Costs {
+  uint32_t patch_rows;   ///< at most
+  uint32_t row_grain;    ///< a patch's rows cost as if they were a multiple of this
+  uint32_t patches;      ///< that a part should have at least
+  uint32_t few_repeats;  ///< see Class::has_few_repeats
+  double part;           ///< how long a part should last
+  double patch, word, compare;
+  double class_start, repeat_row, exact_cell, redraw_row;
+};
+
+/// Some patches and some rows of the redraw pass, for each of some seeds.
+struct Share {
+  uint64_t first_seed, seed_count;
+  uint64_t first_patch, patch_count;
+  int64_t first_row, end_row;
+};
+
+class Schedule {
+ public:
+  Schedule() = default;
+
+  Schedule(const Query& query, const Pattern& pattern, const Costs& costs)
+      : patches_(query.region),
+        seeds_(query.seeds.size()),
+        redraw_rows_(query.region.height + query.stencil().height - 1) {
+    patches_.z.set_patch(costs.patch_rows);
+    const double per_seed = class_seconds(pattern, costs) + repeat_seconds(query, costs) +
+                            redraw_seconds(query.stencil(), costs);
+    seconds_ = per_seed * static_cast<double>(seeds_);
+
+    const double anchors = anchors_per_part(query, area(query.region) * costs.part / per_seed);
+    const double seeds = anchors / area(query.region);  // in a part; often a fraction
+    const double lines = std::min(seeds, static_cast<double>(seeds_)) *
+                         static_cast<double>(patches_.size()) * patches_.x.words();
+    const double shortest = std::min(lines / 8, 4.0 * (pattern.width - 1));
+    patches_.x.set_patch(std::clamp<double>(std::max(lines / costs.patches, shortest), 1, kStride));
+
+    const auto all_patches = static_cast<double>(patches_.size());
+    seeds_per_part_ = std::clamp(seeds, 1.0, 0x1p30);
+    slices_ = std::clamp(std::round(1 / seeds), 1.0, all_patches);
+  }
+
+  const Patches& patches() const { return patches_; }
+  double seconds() const { return seconds_; }
+  uint64_t parts() const { return count_parts(slices_, ceil_div(seeds_, seeds_per_part_)); }
+
+  Share operator[](uint64_t part) const {
+    const uint64_t first_seed = part / slices_ * seeds_per_part_;
+    const uint64_t slice = part % slices_;
+    const uint64_t first_patch = start_of(slice, patches_.size());
+    return {.first_seed = first_seed,
+            .seed_count = std::min(seeds_per_part_, seeds_ - first_seed),
+            .first_patch = first_patch,
+            .patch_count = start_of(slice + 1, patches_.size()) - first_patch,
+            .first_row = static_cast<int64_t>(start_of(slice, redraw_rows_)),
+            .end_row = static_cast<int64_t>(start_of(slice + 1, redraw_rows_))};
+  }
+
+ private:
+  uint64_t start_of(uint64_t slice, uint64_t whole) const {
+    return slice * (whole / slices_) + std::min(slice, whole % slices_);
+  }
+
+  /// The share of anchors with even draws under all slime cells. Parities of nearby chunks go
+  /// together more often than coins would; the second term is fitted to solid squares.
+  static double even_share(double cells) {
+    cells = std::min(cells, Pattern::kMostOthers + 1.0);
+    return std::exp2(0.01 * cells * (cells - 1) - cells);
+  }
+
+  double class_seconds(const Pattern& pattern, const Costs& costs) const {
+    const double rows = ceil_div(patches_.z.patch(), costs.row_grain) * costs.row_grain;
+    const double words = rows * (patches_.x.words() + pattern.width - 1) * costs.word;
+    const double compares =
+        rows * patches_.x.words() * std::min(pattern.other_count, 4 * kGroup) * costs.compare;
+    return static_cast<double>(patches_.size()) * (costs.patch + words + compares);
+  }
+
+  double repeat_seconds(const Query& query, const Costs& costs) const {
+    const double cells = static_cast<double>(slime_cells(query.stencil()).size());
+    const double exact = std::min<double>(query.stencil().cells.size(), cells < 5 ? cells + 10 : 2);
+    const double visits = area(query.region) * even_share(cells);
+    const double survivors = visits * std::pow(0.2, std::min<double>(cells, kQuickCells));
+    const double columns = std::max(1.0, static_cast<double>(patches_.x.sheet()) / kPeriod);
+    const double rows = std::max(1.0, static_cast<double>(patches_.z.sheet()) / kPeriod);
+    const double classes = 2 * visits / (columns * rows);
+    const double quick = columns * rows <= costs.few_repeats
+                             ? (classes + 1.25 * visits) * costs.exact_cell
+                             : classes * (costs.class_start + rows * costs.repeat_row);
+    return quick + survivors * exact * costs.exact_cell;
+  }
+
+  double redraw_seconds(const Stencil& stencil, const Costs& costs) const {
+    const double kinds = stencil.lowest_score() < 0 ? 2.2 : 1;
+    return static_cast<double>(redraw_rows_) * kinds * costs.redraw_row;
+  }
+
+  Patches patches_;
+  uint64_t seeds_ = 0, redraw_rows_ = 0;
+  uint64_t seeds_per_part_ = 1, slices_ = 1;  // one of them is 1
+  double seconds_ = 0;
+};
+
+}  // namespace slimelab::sieve

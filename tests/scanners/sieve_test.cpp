@@ -1,0 +1,224 @@
+// The sieve where it has repeats to work with, which the tests for all scanners cannot afford.
+#include <random>
+
+#include "query/reference.hpp"
+#include "sieve/repeats.hpp"
+#include "slimelab/redraw.hpp"
+#include "support/catch.hpp"
+#include "support/plugins.hpp"
+
+namespace slimelab::test {
+namespace {
+
+using sieve::kPeriod;
+using Random = std::mt19937_64;
+
+constexpr int64_t kSeedOf5x5 = 61692151016558;
+
+int64_t between(Random& random, int64_t least, int64_t most) {
+  return least + static_cast<int64_t>(random() % static_cast<uint64_t>(most - least + 1));
+}
+
+/// At either end of int32, across zero, or anywhere.
+int64_t random_start(Random& random, int64_t chunks) {
+  const int64_t last = int64_t{INT32_MAX} + 1 - chunks;
+  const int64_t starts[] = {INT32_MIN, last, -chunks / 3, between(random, INT32_MIN, last)};
+  return starts[random() % 4];
+}
+
+/// A random pattern that the anchor (x, z) matches, with the given cell in it.
+Stencil pattern_at(Random& random, int64_t seed, int64_t x, int64_t z, int32_t side, int64_t kept,
+                   int64_t slime_cells) {
+  Stencil stencil{side, side, {}};
+  const double share = static_cast<double>(slime_cells) / (side * side);
+  for (int32_t i = 0; i < side * side; ++i) {
+    const bool slime = reference::is_slime(seed, x + i % side, z + i / side);
+    if (i == kept ||
+        std::bernoulli_distribution(std::min(1.0, slime ? 10 * share : share))(random)) {
+      stencil.cells.push_back({i % side, i / side, slime ? 1 : -1});
+    }
+  }
+  stencil.threshold = stencil.highest_score();
+  return stencil;
+}
+
+/// A query with a hit at a random anchor. Two times in three, the redraw makes that hit.
+Query planted_query(Random& random, int64_t width, int64_t height, int64_t least_cells) {
+  while (true) {
+    const auto side = static_cast<int32_t>(between(random, 2, random() % 4 == 0 ? 64 : 12));
+    const Region region{random_start(random, width + side - 1),
+                        random_start(random, height + side - 1), width, height};
+    const int64_t x = region.x0 + between(random, 0, width - 1);
+    const int64_t z = region.z0 + between(random, 0, height - 1);
+    const int64_t cell = between(random, 0, side * side - 1);
+    const auto& states = (random() % 2 == 0 ? RedrawTable::gained() : RedrawTable::lost()).states();
+    const uint64_t state = random() % 3 == 0 ? random() : states[random() % states.size()];
+    const auto seed =
+        static_cast<int64_t>(state - chunk_state(0, x + cell % side, z + cell / side));
+    const int64_t cells = least_cells + between(random, 0, random() % 5 == 0 ? 60 : 3);
+    const Stencil stencil = pattern_at(random, seed, x, z, side, cell, cells);
+    if (stencil.highest_score() >= least_cells) return query(seed, region, stencil);
+  }
+}
+
+struct Pair {
+  Subject sieve, probe;
+  explicit Pair(const std::string& device) : sieve("sieve-" + device), probe("probe-" + device) {}
+
+  std::vector<Hit> agreed_hits(const Query& asked) {
+    const Region& region = asked.region;
+    CAPTURE(asked.seeds[0], region.x0, region.z0, region.width, region.height,
+            asked.stencil().width, asked.stencil().threshold);
+    std::vector<Hit> hits = sieve.hits(asked);
+    REQUIRE(difference(hits, probe.hits(asked)) == "");
+    REQUIRE(!hits.empty());
+    return hits;
+  }
+
+  /// Up to two sheets long, with few repeats or many.
+  void check_thin_regions(Random& random, int trials) {
+    for (int i = 0; i < trials; ++i) {
+      const bool is_tall = i % 4 == 0;
+      const int64_t length = between(random, kPeriod, (is_tall ? 34 : 60) * kPeriod);
+      const int64_t breadth = between(random, 1, 3);
+      Query asked = is_tall ? planted_query(random, breadth, length, 2)
+                            : planted_query(random, length, breadth, 2);
+      const size_t hits = agreed_hits(asked).size();
+      asked.count_only = true;
+      if (!is_tall) CHECK(sieve.scan(asked).count == hits);
+    }
+  }
+
+  void check_redrawn_answer(int64_t seed, const std::string& drawn, int32_t x, int32_t z,
+                            int64_t side) {
+    const Region region{x - side + 100, z - side + 200, side, side};
+    const Stencil stencil = pattern(drawn);
+    const std::vector<Hit> hits = agreed_hits(query(seed, region, stencil));
+    CHECK(std::ranges::count(hits, Hit{seed, x, z, stencil.threshold, 0}) == 1);
+  }
+};
+
+/// One part of a world holds all repeats of its classes, so a few of those can be checked in full.
+void check_repeats_in_both_directions(Subject& subject, Random& random) {
+  const Stencil stencil = pattern("##?/?#.");
+  const Query asked = query(static_cast<int64_t>(random()), world(stencil), stencil);
+  const std::vector<Hit> hits =
+      subject.scan_parts(asked, {random() % subject.plan(asked).parts}).hits;
+  REQUIRE(hits.size() > 1000);
+  const Region& region = asked.region;
+  for (int i = 0; i < 300; ++i) {
+    const Hit& sample = hits[random() % hits.size()];
+    int wrong = 0;
+    for (int64_t z = region.z0 + (sample.z - region.z0) % kPeriod; z < region.z0 + region.height;
+         z += kPeriod) {
+      for (int64_t x = region.x0 + (sample.x - region.x0) % kPeriod; contains(region, x, z);
+           x += kPeriod) {
+        const Hit wanted{sample.seed, static_cast<int32_t>(x), static_cast<int32_t>(z), 3, 0};
+        wrong += std::ranges::binary_search(hits, wanted, hit_before) !=
+                 (reference::score(stencil, sample.seed, x, z) == 3);
+      }
+    }
+    REQUIRE(wrong == 0);
+  }
+}
+
+std::vector<Hit> world_hits(int64_t seed, const std::string& drawn) {
+  return Subject("sieve-cpu").hits(query(seed, world(pattern(drawn)), pattern(drawn)));
+}
+
+}  // namespace
+
+TEST_CASE("a word holds the parities of 32 chunks") {
+  static constexpr sieve::ParityTable table;
+  Random random(1);
+  for (int i = 0; i < 20'000; ++i) {
+    const uint64_t row = random();
+    const auto x = static_cast<uint32_t>(random());
+    uint32_t expected = 0;
+    for (uint32_t bit = 0; bit < 32; ++bit) {
+      expected |= first_draw(row + x_term(x + bit * sieve::kStride)) % 2 << bit;
+    }
+    REQUIRE(sieve::Line(table, x).word(row) == expected);
+  }
+}
+
+TEST_CASE("the quick test finds the multiples of five in any repeat") {
+  Random random(2);
+  for (int i = 0; i < 20'000; ++i) {
+    const auto seed = static_cast<int64_t>(random());
+    auto x = static_cast<uint32_t>(random());
+    auto z = static_cast<uint32_t>(random());
+    const sieve::Shared shared(seed, x, z);
+    x += random() * kPeriod;
+    z += random() * kPeriod;
+    const uint32_t h = sieve::column_term(x) + sieve::row_term(z) + shared.offset;
+    REQUIRE((sieve::quick_value(h, shared.addend) <= sieve::kQuickLimit) ==
+            (first_draw(chunk_state(seed, x, z)) % 5 == 0));
+  }
+}
+
+TEST_CASE("the sieve declines what it cannot filter") {
+  const Subject subject("sieve-cpu");
+  Stencil inexact = pattern("3x3");
+  --inexact.threshold;
+  for (const Stencil& stencil : {inexact, pattern("../.?"), pattern("65x1")}) {
+    CHECK_THROWS_AS(subject.plan(query(0, around(0, 0, 9), stencil)), Declined);
+  }
+}
+
+TEST_CASE("the sieve searches whole worlds on the CPU") {
+  CHECK(world_hits(kSeedOf5x5, "5x5") == std::vector<Hit>{{kSeedOf5x5, 51069, 419124, 25, 0}});
+  const int64_t seed = 100103745034619;
+  CHECK(world_hits(seed, "4x4") ==
+        std::vector<Hit>{{seed, 3401, 6057, 16, 0}, {seed, 3401, 6058, 16, 0}});
+}
+
+TEST_CASE("the sieve finds the listed 3x3s of a band on the CPU") {
+  const Region band{-1'000'000, 480'000, 2'000'001, 15'000};
+  std::vector<Hit> expected;
+  for (const auto& row : answer_rows("3x3-seed413563856-radius1000000.csv")) {
+    if (!contains(band, row[0], row[1])) continue;
+    expected.push_back(
+        {413563856, static_cast<int32_t>(row[0]), static_cast<int32_t>(row[1]), 9, 0});
+  }
+  std::ranges::sort(expected, hit_before);
+  REQUIRE(expected.size() > 20);
+  CHECK(difference(Subject("sieve-cpu").hits(query(413563856, band, pattern("3x3"))), expected) ==
+        "");
+}
+
+TEST_CASE("sieve and probe agree on a redrawn hit in a far repeat on the CPU") {
+  Pair("cpu").check_redrawn_answer(268691449327978, "4x3", 385045, -320008, kPeriod + 1000);
+}
+
+TEST_CASE("the sieve visits repeats rightly on every vector target") {
+  Random random(3);
+  for_each_vector_target([&](const std::string& target) {
+    INFO(target);
+    Pair pair("cpu");
+    pair.check_thin_regions(random, 4);
+    check_repeats_in_both_directions(pair.sieve, random);
+  });
+}
+
+TEST_CASE("sieve and probe agree on redrawn hits in far repeats on the GPU", "[cuda]") {
+  Pair pair("cuda");
+  for (const int64_t side : {kPeriod + 1000, 5 * kPeriod}) {
+    pair.check_redrawn_answer(193065553238061, "3x3", 1644, 1991, side);
+    pair.check_redrawn_answer(233874133088452, "3x3", 978518, 95845, side);
+    pair.check_redrawn_answer(268691449327978, "4x3", 385045, -320008, side);
+  }
+}
+
+TEST_CASE("the sieve visits repeats rightly on the GPU", "[cuda]") {
+  Random random(4);
+  Pair pair("cuda");
+  pair.check_thin_regions(random, 40);
+  check_repeats_in_both_directions(pair.sieve, random);
+  for (int i = 0; i < 8; ++i) {
+    const int64_t width = between(random, kPeriod, 6 * kPeriod);
+    pair.agreed_hits(planted_query(random, width, between(random, kPeriod, 6 * kPeriod), 7));
+  }
+}
+
+}  // namespace slimelab::test
