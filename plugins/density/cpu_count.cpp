@@ -1,0 +1,151 @@
+// A score is a sum of terms: a word of the window, and-ed with a mask, with its bits counted.
+//
+// For bounds, the lanes hold neighbouring words and share a mask. For exact scores they share a
+// word and hold the masks of its 32 anchors. Either way a term is three instructions where the CPU
+// can count bits in vectors, and nothing is shifted or shuffled.
+#include "density/cpu_count.hpp"
+
+#include <bit>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "density/cpu_count.cpp"
+#include <hwy/foreach_target.h>  // must come before highway.h
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace slimelab::density::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+
+using Tag = hn::CappedTag<uint32_t, 16>;
+using SignedTag = hn::RebindToSigned<Tag>;
+using Words = hn::Vec<Tag>;
+using Scores = hn::Vec<SignedTag>;
+
+#if HWY_TARGET == HWY_SCALAR || HWY_TARGET <= HWY_AVX3_DL
+
+HWY_INLINE Words tally(Words counts, Words bits) {
+  return hn::Add(counts, hn::PopulationCount(bits));
+}
+
+HWY_INLINE Words total(Words counts) {
+  return counts;
+}
+
+#else  // Bits are counted by table look-up, so keep a count for each byte until the end.
+
+HWY_INLINE Words tally(Words counts, Words bits) {
+  const hn::Repartition<uint8_t, Tag> bytes;
+  return hn::Add(counts, hn::BitCast(Tag(), hn::PopulationCount(hn::BitCast(bytes, bits))));
+}
+
+HWY_INLINE Words total(Words counts) {
+  const Words even = hn::Set(Tag(), 0x00FF00FF);
+  const Words pairs = hn::Add(hn::And(counts, even), hn::And(hn::ShiftRight<8>(counts), even));
+  return hn::ShiftRight<16>(hn::Add(pairs, hn::ShiftLeft<16>(pairs)));
+}
+
+#endif
+
+HWY_INLINE Scores add_plane(Scores scores, Words counts, int32_t weight) {
+  const SignedTag tag;
+  return hn::Add(scores, hn::Mul(hn::BitCast(tag, total(counts)), hn::Set(tag, weight)));
+}
+
+/// One bit for each lane that reaches `least`.
+HWY_INLINE uint32_t reaching(Scores scores, int32_t least) {
+  uint8_t bits[8] = {};
+  hn::StoreMaskBits(SignedTag(), hn::Gt(scores, hn::Set(SignedTag(), least - 1)), bits);
+  return bits[0] | bits[1] << 8;
+}
+
+/// One bit for each of two vectors of words, set if a block of that word reaches `least`.
+HWY_INLINE uint32_t bound_words(const BoundCounter& bound, int32_t least, const uint32_t* words) {
+  const Tag tag;
+  const size_t lanes = hn::Lanes(tag);
+  Scores north_west = hn::Zero(SignedTag());
+  Scores north_east = north_west, south_west = north_west, south_east = north_west;
+  for (const auto& group : bound.groups) {
+    Words nw = hn::Zero(tag);
+    Words ne = nw, sw = nw, se = nw;
+    for (const auto& term : group.terms) {
+      const Words west = hn::LoadU(tag, words + term.offset);
+      const Words east = hn::LoadU(tag, words + term.offset + lanes);
+      const Words north = hn::Set(tag, term.masks[0]);
+      const Words south = hn::Set(tag, term.masks[1]);
+      nw = tally(nw, hn::And(north, west));
+      ne = tally(ne, hn::And(north, east));
+      sw = tally(sw, hn::And(south, west));
+      se = tally(se, hn::And(south, east));
+    }
+    north_west = add_plane(north_west, nw, group.weight);
+    north_east = add_plane(north_east, ne, group.weight);
+    south_west = add_plane(south_west, sw, group.weight);
+    south_east = add_plane(south_east, se, group.weight);
+  }
+  return reaching(hn::Max(north_west, south_west), least) |
+         reaching(hn::Max(north_east, south_east), least) << lanes;
+}
+
+uint32_t find_candidates(const BoundCounter& bound, int32_t least, const uint32_t* row,
+                         uint32_t columns, uint32_t* candidates) {
+  // Branches on the results come last, where a wrong guess throws no counting away.
+  uint64_t passed[kPitch / 64] = {};
+  for (uint32_t column = 0; column < columns; column += 2 * hn::Lanes(Tag())) {
+    passed[column / 64] |= uint64_t{bound_words(bound, least, row + column)} << column % 64;
+  }
+  uint32_t found = 0;
+  for (uint32_t i = 0; i < kPitch / 64; ++i) {
+    for (uint64_t bits = passed[i]; bits != 0; bits &= bits - 1) {
+      candidates[found++] = 64 * i + std::countr_zero(bits);
+    }
+  }
+  return found;
+}
+
+uint32_t score_word(const ScoreCounter& counter, int32_t threshold, const uint32_t* word,
+                    int32_t* scores) {
+  constexpr uint32_t kHalf = kWordBits / 2;
+  const Tag tag;
+  uint32_t hits = 0;
+  for (uint32_t bit = 0; bit < kHalf; bit += hn::Lanes(tag)) {
+    Scores north = hn::Zero(SignedTag());
+    Scores south = north;
+    for (const auto& group : counter.groups) {
+      Words n = hn::Zero(tag);
+      Words s = n;
+      for (const auto& term : group.terms) {
+        const Words chunks = hn::Set(tag, word[term.offset]);
+        n = tally(n, hn::And(chunks, hn::LoadU(tag, &term.masks[bit])));
+        s = tally(s, hn::And(chunks, hn::LoadU(tag, &term.masks[bit + kHalf])));
+      }
+      north = add_plane(north, n, group.weight);
+      south = add_plane(south, s, group.weight);
+    }
+    hn::StoreU(north, SignedTag(), scores + bit);
+    hn::StoreU(south, SignedTag(), scores + bit + kHalf);
+    hits |= (reaching(north, threshold) | reaching(south, threshold) << kHalf) << bit;
+  }
+  return hits;
+}
+
+}  // namespace slimelab::density::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace slimelab::density {
+
+HWY_EXPORT(find_candidates);
+HWY_EXPORT(score_word);
+
+uint32_t find_candidates(const BoundCounter& bound, int32_t least, const uint32_t* row,
+                         uint32_t columns, uint32_t* candidates) {
+  return HWY_DYNAMIC_DISPATCH(find_candidates)(bound, least, row, columns, candidates);
+}
+
+uint32_t score_word(const ScoreCounter& counter, int32_t threshold, const uint32_t* word,
+                    int32_t* scores) {
+  return HWY_DYNAMIC_DISPATCH(score_word)(counter, threshold, word, scores);
+}
+
+}  // namespace slimelab::density
+#endif

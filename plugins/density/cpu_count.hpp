@@ -1,0 +1,67 @@
+// Counts the slime chunks under a stencil's planes on the CPU.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "density/cpu_draw.hpp"
+#include "density/planes.hpp"
+
+namespace slimelab::density {
+
+/// Planes as masks for `kAnchors` evenly spaced anchors of a word.
+template <uint32_t kAnchors>
+struct Counter {
+  /// The bit counts of this many words fit in bytes.
+  static constexpr size_t kMostTerms = 31;
+
+  struct Term {
+    std::array<uint32_t, kAnchors> masks;
+    uint32_t offset;  ///< of the word under them, in a sheet
+  };
+  struct Group {
+    int32_t weight;
+    std::vector<Term> terms;
+  };
+  std::vector<Group> groups;
+
+  Counter() = default;
+  Counter(const std::vector<Plane>& planes, Window window) {
+    for (const Plane& plane : planes) {
+      groups.push_back({plane.weight, {}});
+      for (const Term& term : terms_of(plane, window)) {
+        if (term.masks == decltype(term.masks){}) continue;
+        if (groups.back().terms.size() == kMostTerms) groups.push_back({plane.weight, {}});
+        groups.back().terms.push_back(term);
+      }
+    }
+  }
+
+ private:
+  static std::vector<Term> terms_of(const Plane& plane, Window window) {
+    std::vector<Term> terms(window.size());
+    for (uint32_t anchor = 0; anchor < kAnchors; ++anchor) {
+      const auto masks = masks_of(plane.cells, window, anchor * kWordBits / kAnchors);
+      for (uint32_t i = 0; i < window.size(); ++i) {
+        terms[i].masks[anchor] = masks[i];
+        terms[i].offset = i / window.columns * kPitch + i % window.columns;
+      }
+    }
+    return terms;
+  }
+};
+
+using BoundCounter = Counter<kBlocksPerWord>;
+using ScoreCounter = Counter<kWordBits>;
+
+/// Lists the words among the first `columns` of `row` in which a block's bound reaches `least`, and
+/// returns how many there are. `columns` is a multiple of kColumnGrain.
+uint32_t find_candidates(const BoundCounter& bound, int32_t least, const uint32_t* row,
+                         uint32_t columns, uint32_t* candidates);
+
+/// Writes the scores of the 32 anchors in a word, and returns the bits that reach `threshold`.
+uint32_t score_word(const ScoreCounter& counter, int32_t threshold, const uint32_t* word,
+                    int32_t* scores);
+
+}  // namespace slimelab::density

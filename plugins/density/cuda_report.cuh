@@ -1,0 +1,69 @@
+// From the anchors that reach the threshold in the bitmap to hits. A warp calls all this together.
+#pragma once
+
+#include <cstdint>
+
+#include "density/cuda_product.cuh"
+#include "density/tiles.hpp"
+#include "slimelab/cuda/hits.cuh"
+#include "slimelab/redraw.hpp"
+
+namespace slimelab::density {
+
+__device__ inline int32_t warp_sum(int32_t value) {
+#pragma unroll
+  for (uint32_t distance = kWarp / 2; distance != 0; distance /= 2) {
+    value += __shfl_xor_sync(~0U, value, distance);
+  }
+  return value;
+}
+
+struct Reporter {
+  View<SeedRun> seeds;
+  View<Cell> cells;
+  int32_t threshold;
+  cuda::HitWriter out;
+
+  /// Reports the anchors of a lane's word that are set in `hits`, or returns their number if that
+  /// is all that the query needs. Scores that come from first draws alone are judged again.
+  template <bool kFirstDraws>
+  __device__ int32_t report(const Anchors& anchors, uint32_t hits, const int32_t* scores) const {
+    hits &= anchors.bits;
+    if (!kFirstDraws && out.count_only()) return __popc(hits);
+    const int64_t seed = seed_at(seeds, anchors.seed_index);
+    for (uint32_t lanes; (lanes = __ballot_sync(~0U, hits != 0)) != 0; hits &= hits - 1) {
+      const uint32_t bit = (__ffs(hits) - 1) % kWordBits;
+      Hit hit = anchors.hit(seed, bit, scores[bit]);
+      if (kFirstDraws) hit.score = judge_each(lanes, hit);
+      if (hits != 0 && hit.score >= threshold) out.push(hit);
+    }
+    return 0;
+  }
+
+  /// Hands over what report() has returned.
+  __device__ void finish(int32_t counted) const {
+    counted = warp_sum(counted);
+    if (counted != 0 && lane() == 0) out.count(counted);
+  }
+
+ private:
+  /// Gives each of `lanes` the exact score of its hit, or INT32_MIN if the redraw pass owns it.
+  /// The lanes share out the cells of one hit after another.
+  __device__ int32_t judge_each(uint32_t lanes, const Hit& hit) const {
+    const uint32_t first = cells.size * lane() / kWarp;
+    const View<Cell> share{cells.data + first, cells.size * (lane() + 1) / kWarp - first};
+    int32_t own = 0;
+    for (; lanes != 0; lanes &= lanes - 1) {
+      const uint32_t owner = __ffs(lanes) - 1;
+      const Judgement judged =
+          judge(share, __shfl_sync(~0U, hit.seed, owner), __shfl_sync(~0U, hit.x, owner),
+                __shfl_sync(~0U, hit.z, owner));
+      const int32_t score = warp_sum(judged.score);
+      const bool is_helped = __any_sync(~0U, judged.helping_cell >= 0);
+      if (lane() == owner) own = is_helped ? INT32_MIN : score;
+    }
+    return own;
+  }
+};
+
+}  // namespace slimelab::density

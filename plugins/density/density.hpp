@@ -1,0 +1,72 @@
+// What the CPU and the CUDA scanner share: the options, and all that is decided before a scan.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "density/device.hpp"
+#include "density/layout.hpp"
+#include "density/scoring.hpp"
+#include "slimelab/scanner.hpp"
+
+namespace slimelab::density {
+
+/// The longest side of a stencil, from its anchor to its farthest cell.
+inline constexpr int32_t kLongestSide = 128;
+
+inline Description description() {
+  return {.name = "density",
+          .version = "1.0",
+          .summary = "a packed bitmap, a bound on each 4x4 block of anchors, then exact bit counts",
+          .features = kCount,
+          .options = {
+              Option::choice("repeats", "auto|always|never",
+                             "whether chunks 2^17 apart share their work"),
+              Option::integer("tile", 0, "the most anchors along a tile's side; 0 is no limit")}};
+}
+
+class Method {
+ public:
+  Method(const Query& query, const Options& options, const Device& device)
+      : prices_(device.prices),
+        scoring_(checked(query.stencil())),
+        threshold_(query.stencil().threshold),
+        choice_(scoring_.cheapest(threshold_, prices_)) {
+    const Demand demand{scoring_.window(), choice_.seconds,
+                        Odds(query.stencil().cells).of_reaching(threshold_),
+                        options.integer("tile", 0, kPeriod)};
+    const std::string& repeats = options.text("repeats");
+    layout_ = Layout(query, demand, device, repeats == "always");
+    if (repeats == "auto") {
+      const Layout other(query, demand, device, true);
+      if (other.seconds() < layout_.seconds()) layout_ = other;
+    }
+  }
+
+  const Scoring& scoring() const { return scoring_; }
+  const Layout& layout() const { return layout_; }
+
+  /// The index of the bound to use for a part with this threshold.
+  size_t bound_for(int32_t threshold) {
+    if (threshold != threshold_) choice_ = scoring_.cheapest(threshold, prices_);
+    threshold_ = threshold;
+    return choice_.bound;
+  }
+
+ private:
+  static const Stencil& checked(const Stencil& stencil) {
+    for (const Cell& cell : stencil.cells) {
+      if (std::max(cell.dx, cell.dz) < kLongestSide) continue;
+      throw Declined("the stencil is more than " + std::to_string(kLongestSide) + " chunks across");
+    }
+    return stencil;
+  }
+
+  Prices prices_;
+  Scoring scoring_;
+  int32_t threshold_;  // the last one seen
+  Scoring::Choice choice_;
+  Layout layout_;
+};
+
+}  // namespace slimelab::density

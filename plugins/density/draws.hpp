@@ -1,0 +1,84 @@
+// The slime rule, arranged for 32-bit lanes.
+//
+// Terms and states are *lifted* by 16 bits, so that a state's 48 bits end where a 64-bit number
+// does. Its upper half h then enters the first draw q linearly:
+//
+//   2 q = k + A (h xor (C >> 16))  mod 2^32
+//
+// Here k depends on the state's low 17 bits alone. These are the same in all repeats of a class,
+// and so is the carry into h.
+#pragma once
+
+#include <cstdint>
+
+#include "density/words.hpp"
+#include "slimelab/rule.hpp"
+
+namespace slimelab::density {
+
+/// The distance in chunks between the repeats of a class.
+inline constexpr int64_t kPeriod = 1 << 17;
+
+inline constexpr int kLift = 16;
+inline constexpr uint32_t kUpperScramble = kScramble >> kLift;
+inline constexpr uint32_t kFirstRedrawnDoubled = 2 * kFirstRedrawn;
+
+/// Multiplying by this maps the multiples of five, and nothing else, to 0 .. kLargestFifth.
+inline constexpr auto kOneFifth = static_cast<uint32_t>(inverse_of(5));
+inline constexpr uint32_t kLargestFifth = UINT32_MAX / 5;
+inline constexpr uint32_t kFifthOfMultiplier = static_cast<uint32_t>(kMultiplier) * kOneFifth;
+
+SLIMELAB_HD constexpr uint64_t lifted_column(int64_t seed, int64_t x) {
+  return (static_cast<uint64_t>(seed) + x_term(x)) << kLift;
+}
+
+SLIMELAB_HD constexpr uint64_t lifted_row(int64_t z) {
+  return z_term(z) << kLift;
+}
+
+SLIMELAB_HD constexpr uint32_t upper(uint64_t lifted) {
+  return static_cast<uint32_t>(lifted >> 32);
+}
+
+/// Twice the first draw of a lifted state.
+SLIMELAB_HD constexpr uint32_t doubled_draw(uint64_t state) {
+  return upper((state ^ kScramble << kLift) * kMultiplier + (kIncrement << kLift)) & ~1U;
+}
+
+/// A word by the exact rule, from the lifted terms of its 4 columns and 8 rows.
+SLIMELAB_HD inline uint32_t careful_word(const uint64_t* columns, const uint64_t* rows) {
+  uint32_t word = 0;
+  for (uint32_t bit = 0; bit < kWordBits; ++bit) {
+    const uint64_t state = columns[bit % kWordWidth] + rows[bit / kWordWidth];
+    word |= uint32_t{is_slime(state >> kLift)} << bit;
+  }
+  return word;
+}
+
+/// Whether a draw is a multiple of ten, which makes its double a multiple of 4 and of 5.
+SLIMELAB_HD constexpr bool is_slime_draw(uint32_t doubled) {
+  const uint32_t fifth = doubled * kOneFifth;
+  return (fifth >> 2 | fifth << 30) <= kLargestFifth / 4;
+}
+
+/// What all repeats of a class have in common.
+struct Class {
+  uint32_t offset;  ///< k / 5
+  uint32_t carry;   ///< from the lower halves of the terms
+  uint32_t parity;  ///< of the draw in the first repeat; it flips from each repeat to the next
+};
+
+/// A fifth of the doubled draw, from the state's upper half. An even draw is slime exactly if this
+/// is at most kLargestFifth.
+SLIMELAB_HD constexpr uint32_t fifth_of_draw(uint32_t upper_state, uint32_t offset) {
+  return (upper_state ^ kUpperScramble) * kFifthOfMultiplier + offset;
+}
+
+SLIMELAB_HD constexpr Class class_of(uint64_t column, uint64_t row) {
+  const uint64_t state = column + row;
+  const uint32_t doubled = doubled_draw(state);
+  return {doubled * kOneFifth - fifth_of_draw(upper(state), 0),
+          upper(state) - upper(column) - upper(row), doubled >> 1 & 1};
+}
+
+}  // namespace slimelab::density

@@ -1,0 +1,156 @@
+// The size of a query's tiles, their grouping into parts, and what it all costs.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <utility>
+
+#include "density/device.hpp"
+#include "density/tiles.hpp"
+#include "slimelab/tiling.hpp"
+
+namespace slimelab::density {
+
+/// What a layout has to know of the stencil and the options.
+struct Demand {
+  Window window;
+  double word_seconds;  ///< to bound and score a word of anchors
+  double hit_chance;
+  int64_t tile_side;  ///< 0 leaves it to the layout
+};
+
+/// A part: tiles `first_tile` up to `end_tile` of some seeds.
+struct Share {
+  uint64_t first_seed, end_seed;
+  uint64_t first_tile, end_tile;
+};
+
+class Layout {
+ public:
+  Layout() = default;
+  Layout(const Query& query, const Demand& demand, const Device& device, bool with_repeats)
+      : window_(demand.window), with_repeats_(with_repeats), seeds_(query.seeds.size()) {
+    const double listed = query.count_only ? 0 : demand.hit_chance;
+    const double judged = with_repeats ? demand.hit_chance * query.stencil().cells.size() : 0;
+    const double word_seconds = demand.word_seconds + kWordBits * (listed * device.prices.hit +
+                                                                   judged * device.prices.judge);
+    const double most_anchors = kMostHits / std::max(listed, 1e-30);
+    cut(query.region, demand.tile_side, device,
+        std::min(device.part_seconds / word_seconds, most_anchors / kWordBits));
+
+    const double tiles = static_cast<double>(tiles_) * ceil_div(seeds_, seeds_per_tile_);
+    seconds_ = tiles * mean_tile_seconds(device.prices, word_seconds);
+    if (with_repeats) seconds_ += device.prices.redraw_row * seeds_ * redraw_rows(query);
+    group(tiles / std::max(seconds_ / device.part_seconds, query.anchors() / most_anchors));
+  }
+
+  bool with_repeats() const { return with_repeats_; }
+  double seconds() const { return seconds_; }
+  uint64_t parts() const { return count_parts(slices(), ceil_div(seeds_, seeds_per_part_)); }
+  Tile largest_tile() const { return tile(0, 0); }
+
+  Share share(uint64_t part) const {
+    const uint64_t seed = part / slices() * seeds_per_part_;
+    const uint64_t tile = part % slices() * tiles_per_part_;
+    return {seed, std::min(seed + seeds_per_part_, seeds_), tile,
+            std::min(tile + tiles_per_part_, tiles_)};
+  }
+
+  template <class Visit>
+  void for_each_tile(const Share& share, Visit visit) const {
+    for (uint64_t seed = share.first_seed; seed < share.end_seed; seed += seeds_per_tile_) {
+      for (uint64_t i = share.first_tile; i < share.end_tile; ++i) visit(tile(seed, i));
+    }
+  }
+
+  /// The first and the end row that a part takes over, if the redraw pass has `rows` in all.
+  std::pair<int64_t, int64_t> redraw_range(const Share& share, int64_t rows) const {
+    const auto row_of = [&](__uint128_t tile) {
+      return static_cast<int64_t>(tile * rows / tiles_);
+    };
+    return {row_of(share.first_tile), row_of(share.end_tile)};
+  }
+
+ private:
+  static constexpr double kMostHits = 1e6;  // that a part should list
+
+  static double redraw_rows(const Query& query) {
+    return query.region.height + query.stencil().height;
+  }
+
+  Tile tile(uint64_t first_seed, uint64_t index) const {
+    const auto seeds = static_cast<uint32_t>(std::min(seeds_per_tile_, seeds_ - first_seed));
+    return {first_seed, seeds, x_[index % x_.spans()], z_[index / x_.spans()], window_};
+  }
+
+  uint64_t slices() const { return ceil_div(tiles_, tiles_per_part_); }
+
+  /// Sets the axes for tiles of `width` x `height` anchors.
+  void set_sides(const Region& region, int64_t width, int64_t height, const Device& device) {
+    x_ = {region.x0, region.width, width, with_repeats_ ? device.repeats_across : 1};
+    z_ = {region.z0, region.height, height, with_repeats_ ? kMostRepeats : 1};
+    tiles_ = count_parts(x_.spans(), z_.spans());
+  }
+
+  /// Makes the tiles as large as the device likes, with `most_words` words of anchors at most.
+  void cut(const Region& region, int64_t side, const Device& device, double most_words) {
+    set_sides(region, kPeriod, kPeriod, device);
+    const Tile whole = largest_tile();
+    const double words = std::min(device.tile_words / (whole.layers() + (with_repeats_ ? 1 : 0)),
+                                  most_words / (whole.x.repeats * whole.z.repeats));
+
+    const double usual = std::min<double>(device.usual_columns, std::sqrt(2 * words));
+    const double wanted =
+        std::min<double>(std::max(usual, words / whole.rows()), device.most_columns);
+    const auto columns = std::max(static_cast<uint32_t>(wanted) / kColumnGrain,
+                                  ceil_div(2 * window_.columns, kColumnGrain)) *
+                         kColumnGrain;
+    const double rows = words / std::min(columns, whole.pitch());
+    const auto bands = static_cast<uint32_t>(
+        std::ceil(whole.anchor_rows() / std::max<double>(rows - window_.rows + 1, window_.rows)));
+
+    int64_t width = (columns - window_.columns + 1) * kWordWidth;
+    int64_t height = ceil_div(whole.anchor_rows(), bands) * kWordHeight;
+    if (side != 0)
+      std::tie(width, height) = std::pair(std::min(width, side), std::min(height, side));
+    set_sides(region, width, height, device);
+    const double room = std::min<double>(columns, words / whole.rows());
+    seeds_per_tile_ = static_cast<uint64_t>(std::max(room / whole.seed_columns(), 1.0));
+  }
+
+  /// Puts about `tiles` tiles in a part: some of one batch of seeds, or all of several.
+  void group(double tiles) {
+    const auto wanted = static_cast<uint64_t>(std::clamp(tiles, 1.0, 0x1p20));
+    tiles_per_part_ = ceil_div(tiles_, ceil_div(tiles_, wanted));
+    seeds_per_part_ = std::max<uint64_t>(wanted / tiles_, 1) * seeds_per_tile_;
+  }
+
+  /// Tiles at the edges are smaller or have fewer repeats, so this looks at an even sample.
+  double mean_tile_seconds(const Prices& prices, double word_seconds) const {
+    constexpr uint64_t kSamples = 16;
+    const uint64_t across = std::min(x_.spans(), kSamples);
+    const uint64_t down = std::min(z_.spans(), kSamples);
+    double seconds = 0;
+    for (uint64_t i = 0; i < across * down; ++i) {
+      const uint64_t column = (2 * (i % across) + 1) * x_.spans() / (2 * across);
+      const uint64_t row = (2 * (i / across) + 1) * z_.spans() / (2 * down);
+      const Tile sample = tile(0, row * x_.spans() + column);
+      const double drawing = with_repeats_ ? prices.class_word + prices.layer_word * sample.layers()
+                                           : prices.exact_word;
+      const double anchor_words = 1.0 * sample.x.repeats * sample.z.repeats * sample.seeds *
+                                  sample.anchor_columns() * sample.anchor_rows();
+      seconds += prices.tile + drawing * sample.sheet_words() + word_seconds * anchor_words;
+    }
+    return seconds / static_cast<double>(across * down);
+  }
+
+  Window window_;
+  bool with_repeats_ = false;
+  Axis x_, z_;
+  uint64_t seeds_ = 1, seeds_per_tile_ = 1, seeds_per_part_ = 1;
+  uint64_t tiles_ = 1, tiles_per_part_ = 1;  // of one batch of seeds
+  double seconds_ = 0;
+};
+
+}  // namespace slimelab::density

@@ -1,0 +1,302 @@
+// The density scanner: known farms, weighted stencils, redraws, and its two paths side by side.
+#include <random>
+
+#include "density/odds.hpp"
+#include "query/reference.hpp"
+#include "slimelab/redraw.hpp"
+#include "support/catch.hpp"
+#include "support/plugins.hpp"
+
+namespace slimelab::test {
+namespace {
+
+constexpr int64_t kWorldSeed = 61692151016558;
+constexpr int64_t kPeriod = 1 << 17;
+constexpr int32_t kReach = 8;  // from a farm's anchor to the player's chunk
+
+Stencil chunks_mask(int32_t threshold) {
+  return ring(1, 64, threshold);
+}
+
+Stencil disc_mask(int32_t threshold) {
+  return ring(-1, 68, threshold);
+}
+
+Hit farm_hit(int64_t seed, int64_t x, int64_t z, int64_t score) {
+  return {seed, static_cast<int32_t>(x - kReach), static_cast<int32_t>(z - kReach),
+          static_cast<int32_t>(score), 0};
+}
+
+std::vector<Hit> listed_farms(const std::string& file, int64_t seed) {
+  std::vector<Hit> hits;
+  for (const auto& row : answer_rows(file)) hits.push_back(farm_hit(seed, row[0], row[1], row[2]));
+  std::ranges::sort(hits, hit_before);
+  return hits;
+}
+
+std::vector<Hit> world_farms() {
+  return listed_farms("ring-seed61692151016558-world-at-least-54.csv", kWorldSeed);
+}
+
+std::vector<Hit> best_discs() {
+  return {farm_hit(kWorldSeed, -674162, 340485, 62), farm_hit(kWorldSeed, -176359, 182174, 62)};
+}
+
+template <class Keep>
+std::vector<Hit> those(std::vector<Hit> hits, Keep keep) {
+  std::erase_if(hits, [&](const Hit& hit) { return !keep(hit); });
+  return hits;
+}
+
+class Dice {
+ public:
+  explicit Dice(uint64_t seed) : bits_(seed) {}
+
+  int64_t roll(int64_t least, int64_t most) {
+    return least + static_cast<int64_t>(bits_() % static_cast<uint64_t>(most - least + 1));
+  }
+
+  /// Weights of one sign or both, all alike or not, on a filled or a sparse shape.
+  Stencil stencil(int32_t longest_side) {
+    Stencil made{static_cast<int32_t>(roll(1, longest_side)),
+                 static_cast<int32_t>(roll(1, longest_side)),
+                 {},
+                 0};
+    const int64_t largest = std::array{1, 3, 256}[roll(0, 2)];
+    const int64_t negative_share = std::array{0, 0, 10, 50, 100}[roll(0, 4)];
+    const int64_t filled_share = roll(0, 1) == 0 ? 100 : roll(10, 95);
+    for (int32_t i = 0; i < made.width * made.height; ++i) {
+      if (i != 0 && roll(1, 100) > filled_share) continue;
+      const int64_t weight = roll(1, largest) * (roll(1, 100) <= negative_share ? -1 : 1);
+      made.cells.push_back({i % made.width, i / made.width, static_cast<int32_t>(weight)});
+    }
+    return made;
+  }
+
+ private:
+  std::mt19937_64 bits_;
+};
+
+/// The highest threshold that chance expects an anchor to reach that often.
+Stencil reached_by(double share, Stencil stencil) {
+  const density::Odds odds(stencil.cells);
+  int32_t low = stencil.lowest_score();
+  for (int32_t high = stencil.highest_score() + 1; high - low > 1;) {
+    const int32_t middle = std::midpoint(low, high);
+    (odds.of_reaching(middle) >= share ? low : high) = middle;
+  }
+  stencil.threshold = low;
+  return stencil;
+}
+
+/// The scanner on one device, held to each of its paths.
+struct Paths {
+  Subject with, without;
+
+  explicit Paths(const std::string& device, const std::string& tile = "0")
+      : with("density-" + device, {{"repeats", "always"}, {"tile", tile}}),
+        without("density-" + device, {{"repeats", "never"}, {"tile", tile}}) {}
+
+  /// Both must list these hits, and count as many.
+  void check(Query asked, const std::vector<Hit>& expected) {
+    for (Subject* path : {&with, &without}) {
+      INFO((path == &with ? "with repeats" : "without repeats"));
+      asked.count_only = false;
+      REQUIRE(difference(path->hits(asked), expected) == "");
+      asked.count_only = true;
+      REQUIRE(path->scan(asked).count == expected.size());
+    }
+  }
+};
+
+/// A query in which the redraw of one chunk moves one anchor across the threshold.
+struct Planted {
+  Query query;
+  Hit anchor;
+  bool is_hit;
+};
+
+Planted plant_redraw(Dice& dice, bool is_gained) {
+  Stencil stencil = dice.stencil(20);
+  const Cell cell = stencil.cells[dice.roll(0, std::ssize(stencil.cells) - 1)];
+  const auto& states = (is_gained ? RedrawTable::gained() : RedrawTable::lost()).states();
+  const auto x = static_cast<int32_t>(dice.roll(-2'000'000, 2'000'000));
+  const auto z = static_cast<int32_t>(dice.roll(-2'000'000, 2'000'000));
+  const auto seed = static_cast<int64_t>(states[dice.roll(0, std::ssize(states) - 1)] -
+                                         chunk_state(0, x + cell.dx, z + cell.dz));
+  const int32_t score = reference::score(stencil, seed, x, z);
+  const bool is_hit = is_gained == (cell.weight > 0);
+  stencil.threshold = is_hit ? score : score + 1;
+  const Region region{x - dice.roll(0, 29), z - dice.roll(0, 29), 30, 30};
+  return {query(seed, region, stencil), {seed, x, z, score, 0}, is_hit};
+}
+
+void check_redraws(const std::string& device, int rounds) {
+  Dice dice(1);
+  Paths paths(device);
+  Subject direct("direct-" + device);
+  Subject fft("fft-" + device);
+  for (int round = 0; round < rounds; ++round) {
+    CAPTURE(round);
+    const Planted planted = plant_redraw(dice, round % 2 == 0);
+    const std::vector<Hit> expected = reference::hits(planted.query);
+    REQUIRE(std::ranges::count(expected, planted.anchor) == (planted.is_hit ? 1 : 0));
+    paths.check(planted.query, expected);
+    CHECK(difference(direct.hits(planted.query), expected) == "");
+    CHECK(difference(fft.hits(planted.query), expected) == "");
+  }
+}
+
+/// Rare hits make the bounds matter, small tiles the seams, and a raise the choice of bound.
+void check_weighted_stencils(const std::string& device, int rounds) {
+  Dice dice(2);
+  Subject direct("direct-" + device);
+  for (int round = 0; round < rounds; ++round) {
+    CAPTURE(round);
+    const Stencil stencil = reached_by(3e-4, dice.stencil(round % 8 == 0 ? 64 : 18));
+    const int64_t first = dice.roll(-1'000'000, 1'000'000);
+    const int64_t seeds = round % 3 == 0 ? 40 : 1;
+    const auto side = static_cast<int64_t>(std::sqrt(4e6 / seeds / (stencil.cells.size() + 50)));
+    Query asked{Seeds({{first, first + seeds - 1}}),
+                around(dice.roll(-99'999, 99'999), 0, side / 2),
+                {stencil}};
+    const std::vector<Hit> expected = direct.hits(asked);
+    Paths paths(device, round % 2 == 0 ? "0" : "37");
+    paths.check(asked, expected);
+
+    asked.stencils[0].threshold = stencil.lowest_score();
+    const int32_t raise = stencil.threshold - stencil.lowest_score();
+    CHECK(difference(paths.without.scan(asked, raise).hits, expected) == "");
+  }
+}
+
+void check_paths_agree(const std::string& device, const Region& region, int rounds) {
+  Dice dice(3);
+  Paths paths(device);
+  for (int round = 0; round < rounds; ++round) {
+    CAPTURE(round, region.width, region.height);
+    const Stencil shape = round == 0 ? chunks_mask(0) : dice.stencil(20);
+    const Query asked =
+        query(dice.roll(0, kStateMask), region, reached_by(3000 / area(region), shape));
+    if (expected_hits(asked) > 1e6) continue;  // so small that even its highest score is common
+    const std::vector<Hit> expected = paths.without.hits(asked);
+    CHECK(!expected.empty());
+    CHECK(difference(paths.with.hits(asked), expected) == "");
+  }
+}
+
+void check_ring_of_seed_0(const std::string& device) {
+  const Region region{-20000 - kReach, -20000 - kReach, 40000, 40000};
+  CHECK(difference(Subject("density-" + device).hits(query(0, region, chunks_mask(45))),
+                   listed_farms("ring-seed0-at-least-45.csv", 0)) == "");
+}
+
+}  // namespace
+
+TEST_CASE("density finds the known farms of seed 0") {
+  check_ring_of_seed_0("cpu");
+}
+
+TEST_CASE("density finds a world's best farms in the later repeats of windows") {
+  Subject subject("density-cpu", {{"repeats", "always"}});
+  const auto check_windows = [&](const Stencil& mask, const std::vector<Hit>& farms) {
+    for (const Hit& farm : farms) {
+      const Region window = farm.x % 2 == 0
+                                ? Region{farm.x - kPeriod - 9, farm.z - 5, kPeriod + 20, 16}
+                                : Region{farm.x - 5, farm.z - kPeriod - 9, 16, kPeriod + 20};
+      const auto inside = [&](const Hit& hit) { return contains(window, hit.x, hit.z); };
+      CHECK(difference(subject.hits(query(kWorldSeed, window, mask)), those(farms, inside)) == "");
+    }
+  };
+  check_windows(chunks_mask(54), world_farms());
+  check_windows(disc_mask(62), best_discs());
+}
+
+TEST_CASE("density's first part of a world is right in all its repeats") {
+  constexpr int64_t kSide = 24;
+  const Query asked = query(kWorldSeed, world(chunks_mask(0)), chunks_mask(30));
+  std::vector<Hit> expected;
+  for (int64_t i = 0; i < 2 * 29; ++i) {
+    const Region corner{asked.region.x0 + i % 2 * kPeriod, asked.region.z0 + i / 2 * kPeriod, kSide,
+                        kSide};
+    std::ranges::copy(reference::hits(query(kWorldSeed, corner, asked.stencil())),
+                      std::back_inserter(expected));
+  }
+  std::ranges::sort(expected, hit_before);
+  REQUIRE(!expected.empty());
+
+  Subject subject("density-cpu", {{"repeats", "always"}, {"tile", std::to_string(kSide)}});
+  const auto in_corner = [&](const Hit& hit) {
+    return (hit.x - asked.region.x0) % kPeriod < kSide &&
+           (hit.z - asked.region.z0) % kPeriod < kSide;
+  };
+  CHECK(difference(those(subject.scan_parts(asked, {0}).hits, in_corner), expected) == "");
+}
+
+TEST_CASE("density agrees with direct and fft where a redraw decides") {
+  check_redraws("cpu", 60);  // on the best target, which the list below may lack
+  for_each_vector_target([](const std::string& target) {
+    INFO(target);
+    check_redraws("cpu", 12);
+  });
+}
+
+TEST_CASE("density agrees with direct on weighted stencils") {
+  check_weighted_stencils("cpu", 48);
+  for_each_vector_target([](const std::string& target) {
+    INFO(target);
+    check_weighted_stencils("cpu", 9);
+  });
+}
+
+TEST_CASE("density's paths with and without repeats agree") {
+  check_paths_agree("cpu", {-300'001, 77, 4 * kPeriod + 1001, 21}, 6);
+  check_paths_agree("cpu", {INT32_MAX - 40, INT32_MIN, 13, 33 * kPeriod + 5}, 2);
+}
+
+TEST_CASE("density shares work between repeats by itself where that pays") {
+  const auto seconds = [](const std::string& repeats, const Region& region) {
+    return Subject("density-cpu", {{"repeats", repeats}})
+        .plan(query(0, region, chunks_mask(45)))
+        .seconds;
+  };
+  CHECK(seconds("auto", world(chunks_mask(45))) < seconds("never", world(chunks_mask(45))) / 2);
+  CHECK(seconds("auto", around(0, 0, 1000)) < seconds("always", around(0, 0, 1000)));
+}
+
+TEST_CASE("density declines a very wide stencil") {
+  const Stencil wide{200, 1, {{0, 0, 1}, {199, 0, 1}}, 2};
+  CHECK_THROWS_WITH(Subject("density-cpu").plan(query(0, around(0, 0, 9), wide)),
+                    has("128 chunks"));
+}
+
+TEST_CASE("density on CUDA finds the known farms", "[cuda]") {
+  check_ring_of_seed_0("cuda");
+  Subject subject("density-cuda");
+  const Region ring_world = around(-kReach, -kReach, 1'874'990);
+  CHECK(difference(subject.hits(query(kWorldSeed, ring_world, chunks_mask(54))), world_farms()) ==
+        "");
+
+  const auto discs =
+      subject.hits(query(kWorldSeed, around(-kReach, -kReach, 1'875'000), disc_mask(55)));
+  CHECK(discs.size() == 4317);
+  CHECK(those(discs, [](const Hit& hit) { return hit.score >= 60; }).size() == 25);
+  CHECK(difference(those(discs, [](const Hit& hit) { return hit.score >= 62; }), best_discs()) ==
+        "");
+}
+
+TEST_CASE("density on CUDA agrees with direct and fft where a redraw decides", "[cuda]") {
+  check_redraws("cuda", 60);
+}
+
+TEST_CASE("density on CUDA agrees with direct on weighted stencils", "[cuda]") {
+  check_weighted_stencils("cuda", 48);
+}
+
+TEST_CASE("density's paths with and without repeats agree on CUDA", "[cuda]") {
+  check_paths_agree("cuda", {-300'001, 77, 2 * kPeriod + 1001, kPeriod + 333}, 5);
+  check_paths_agree("cuda", {INT32_MIN, -9, 33 * kPeriod + 5, 50}, 6);
+  check_paths_agree("cuda", {INT32_MAX - 40, INT32_MIN, 13, 33 * kPeriod + 5}, 6);
+}
+
+}  // namespace slimelab::test
