@@ -158,8 +158,12 @@ class Cpu : public CpuScanner {
   }
 
  private:
-  static constexpr Costs kCosts{
-      .row = 2e-9, .probe = 0.3e-9, .step = 1e-9, .exact_cell = 5e-9, .lanes = 16, .part = 0.01};
+  static constexpr Costs kCosts{.row = 3.5e-9,
+                                .column = 1.4e-8,
+                                .probe = 0.32e-9,
+                                .step = 1.2e-9,
+                                .exact_cell = 6e-9,
+                                .part = 0.02};
 
   Strategy strategy_;
   Tiling tiling_;

@@ -4,13 +4,12 @@
 #include "probe/probe.hpp"
 #include "slimelab/cuda/scanner.cuh"
 #include "slimelab/cuda/thread_sink.cuh"
+#include "slimelab/cuda/transfer.cuh"
 #include "slimelab/plugin.hpp"
 
 namespace slimelab::probe {
 
-constexpr uint32_t kLanes = 32;
-constexpr uint32_t kWarps = 4;
-constexpr uint32_t kThreads = kWarps * kLanes;
+constexpr uint32_t kLanes = 32;  // a block is one warp
 
 /// One launch. Its unit of work is 32 rows by `span` columns of one phase. Rows are counted
 /// through all seeds, so that even a tiny region fills the warps.
@@ -32,11 +31,6 @@ struct Lead {
   uint32_t steps_taken;
 };
 
-struct WarpMemory {
-  alignas(16) uint64_t column_terms[kLanes];
-  Lead leads[2 * kLanes];
-};
-
 /// `raised` is the state times 2^16, which leaves twice the draw in the high word of the product.
 __device__ bool may_be_slime(uint64_t raised) {
   const uint64_t value = (raised ^ kScramble << 16) * kMultiplier + (kIncrement << 16);
@@ -53,7 +47,7 @@ class Leads {
 
   __device__ void push(bool is_lead, const Lead& lead) {
     const uint32_t lanes = __ballot_sync(~0U, is_lead);
-    if (is_lead) stack_[size_ + __popc(lanes & ((1U << lane_) - 1))] = lead;
+    if (is_lead) stack_[size_ + __popc(lanes & ((1U << threadIdx.x) - 1))] = lead;
     size_ += __popc(lanes);
   }
 
@@ -73,7 +67,7 @@ class Leads {
     const uint32_t taken = size_ < kLanes ? size_ : kLanes;
     size_ -= taken;
     __syncwarp();
-    const Lead lead = lane_ < taken ? stack_[size_ + lane_] : Lead{};
+    const Lead lead = threadIdx.x < taken ? stack_[size_ + threadIdx.x] : Lead{};
     __syncwarp();
     return lead;
   }
@@ -92,7 +86,6 @@ class Leads {
   const Job& job_;
   Lead* stack_;
   cuda::ThreadSink& sink_;
-  uint32_t lane_ = threadIdx.x % kLanes;
   uint32_t size_ = 0;
 };
 
@@ -108,8 +101,9 @@ __device__ uint32_t probe_columns(uint64_t row_term, const uint64_t* column_term
   return columns < kLanes ? found & ((1U << columns) - 1) : found;
 }
 
-__device__ void scan_unit(const Job& job, uint64_t unit, uint64_t* column_terms, Leads& leads) {
-  const uint32_t lane = threadIdx.x % kLanes;
+__device__ void scan_unit(const Job& job, uint64_t unit, Leads& leads) {
+  __shared__ __align__(16) uint64_t column_terms[kLanes];
+  const uint32_t lane = threadIdx.x;
   const Grid& grid = job.grid;
   const uint32_t first = unit % job.spans * job.span;
   const uint32_t end = first + job.span < grid.columns ? first + job.span : grid.columns;
@@ -135,14 +129,11 @@ __device__ void scan_unit(const Job& job, uint64_t unit, uint64_t* column_terms,
   }
 }
 
-__global__ void __launch_bounds__(kThreads) scan(Job job, cuda::HitWriter out) {
-  __shared__ WarpMemory memory[kWarps];
-  const uint32_t warp = __shfl_sync(~0U, threadIdx.x / kLanes, 0);  // uniform, as the compiler sees
+__global__ void __launch_bounds__(kLanes) scan(Job job, cuda::HitWriter out) {
+  __shared__ Lead stack[2 * kLanes];
   cuda::ThreadSink sink(out);
-  Leads leads(job, memory[warp].leads, sink);
-  for (uint64_t unit = blockIdx.x * kWarps + warp; unit < job.units; unit += gridDim.x * kWarps) {
-    scan_unit(job, unit, memory[warp].column_terms, leads);
-  }
+  Leads leads(job, stack, sink);
+  for (uint64_t unit = blockIdx.x; unit < job.units; unit += gridDim.x) scan_unit(job, unit, leads);
   leads.follow_until_fewer_than(1);
   sink.finish();
 }
@@ -158,7 +149,7 @@ class Cuda : public cuda::Scanner {
   static Plan plan(const Query& query, const Options& options) {
     cuda::HitBuffer::capacity(options);
     Plan made = plan_for(query, kCosts);
-    made.seconds += static_cast<double>(made.parts) * 3e-5 + listing_seconds(query);
+    made.seconds += cuda::transfer_seconds(query, made.parts);
     made.setup_seconds = 1e-3;
     return made;
   }
@@ -171,26 +162,22 @@ class Cuda : public cuda::Scanner {
     candidates_.upload(strategy_.candidates);
     cells_.upload(slime_cells_first(query.stencil()));
     hits_.prepare(options);
-    resident_blocks_ = cuda::resident_blocks(scan, kThreads);
+    most_blocks_ = 8 * cuda::resident_blocks(scan, kLanes);
   }
 
   void run(const Query& /*query*/, const Part& part, Sink& sink) {
     const Job job = job_for(tiling_[part.index], part.threshold());
-    const uint64_t blocks = std::min(ceil_div<uint64_t>(job.units, kWarps), 8 * resident_blocks_);
-    hits_.collect(sink, [&](cuda::HitWriter out) { scan<<<blocks, kThreads>>>(job, out); });
+    const uint64_t blocks = std::min(job.units, most_blocks_);
+    hits_.collect(sink, [&](cuda::HitWriter out) { scan<<<blocks, kLanes>>>(job, out); });
   }
 
  private:
-  static constexpr Costs kCosts{.row = 6e-12,
+  static constexpr Costs kCosts{.row = 1.1e-11,
+                                .column = 2.6e-11,
                                 .probe = 0.8e-12,
-                                .step = 1.7e-12,
-                                .exact_cell = 2e-11,
-                                .lanes = kLanes,
+                                .step = 2.5e-12,
+                                .exact_cell = 1.4e-11,
                                 .part = 0.1};
-
-  static double listing_seconds(const Query& query) {
-    return query.count_only ? 0 : expected_hits(query) * 8e-9;
-  }
 
   /// Spans are long where there is work to spare, since a unit takes a while to start.
   Job job_for(const Piece& piece, int32_t score) const {
@@ -198,8 +185,7 @@ class Cuda : public cuda::Scanner {
     const uint64_t rows = piece.seed_count * grid.rows;
     const uint64_t bands = ceil_div<uint64_t>(rows, kLanes) * grid.phases;
     const uint64_t squares = bands * ceil_div(grid.columns, kLanes);
-    const uint32_t span =
-        kLanes * std::clamp<uint64_t>(squares / (8 * resident_blocks_ * kWarps), 1, 32);
+    const uint32_t span = kLanes * std::clamp<uint64_t>(squares / most_blocks_, 1, 32);
     const uint32_t spans = ceil_div(grid.columns, span);
     return {.grid = grid,
             .seeds = seeds_.view(),
@@ -219,7 +205,7 @@ class Cuda : public cuda::Scanner {
   cuda::Buffer<Step> steps_;
   cuda::Buffer<Cell> candidates_, cells_;
   cuda::HitBuffer hits_;
-  uint64_t resident_blocks_ = 1;
+  uint64_t most_blocks_ = 1;
 };
 
 }  // namespace slimelab::probe

@@ -45,9 +45,10 @@ struct Verifier {
 
 /// What a device takes for each kind of work, in seconds.
 struct Costs {
-  double row, probe, step, exact_cell;
-  uint32_t lanes;  ///< rows that are probed together
-  double part;     ///< how long a part should last
+  double row;     ///< to start one
+  double column;  ///< the least, however few rows there are to fill the lanes
+  double probe, step, exact_cell;
+  double part;  ///< how long a part should last
 };
 
 inline double seconds_for(const Query& query, const Strategy& strategy, const Costs& costs) {
@@ -55,13 +56,13 @@ inline double seconds_for(const Query& query, const Strategy& strategy, const Co
                     std::min<int64_t>(query.region.height, 1 << 30)};
   const Grid grid = strategy.grid(tile);
   const double rows = static_cast<double>(query.seeds.size()) * grid.rows;
-  const double idle_lanes = std::max(costs.lanes / rows, 1.0);
+  const double probe = std::max(costs.probe, costs.column / rows);
   const double slime = static_cast<double>(slime_cells(query.stencil()).size());
   const double others = static_cast<double>(query.stencil().cells.size()) - slime;
   const double exact_cells = std::min(slime, 4.0) + std::min(others, 10.0);
   const double lead = strategy.steps_per_lead * costs.step +
                       strategy.survivors_per_lead * exact_cells * costs.exact_cell;
-  const double row = costs.row + grid.columns * (costs.probe * idle_lanes + kSlimeChance * lead);
+  const double row = costs.row + grid.columns * (probe + kSlimeChance * lead);
   return area(query.region) / area(tile) * grid.phases * rows * row;
 }
 

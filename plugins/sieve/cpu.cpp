@@ -154,7 +154,7 @@ class Cpu : public CpuScanner {
 
   static Plan plan(const Query& query, const Options& /*options*/) {
     const Schedule schedule(query, Pattern(query.stencil()), kCosts);
-    return {schedule.parts(), schedule.seconds(), query.stencil().lowest_score() < 0 ? 0.02 : 0.01};
+    return {schedule.parts(), schedule.seconds(), setup_seconds(query.stencil())};
   }
 
   void prepare(const Query& query, const Options& /*options*/) {
@@ -188,14 +188,14 @@ class Cpu : public CpuScanner {
                                 .row_grain = 16,
                                 .patches = 16,
                                 .few_repeats = 8,
-                                .part = 0.005,
-                                .patch = 3e-7,
-                                .word = 2e-10,
-                                .compare = 2e-11,
-                                .class_start = 5e-8,
-                                .repeat_row = 2.5e-9,
-                                .exact_cell = 6e-9,
-                                .redraw_row = 3.5e-8};
+                                .part = 0.01,
+                                .patch = 3e-8,
+                                .word = 3e-10,
+                                .compare = 3.5e-11,
+                                .class_start = 7e-8,
+                                .repeat_row = 3e-9,
+                                .exact_cell = 8e-9,
+                                .redraw_row = 7e-8};
 
   Pattern pattern_;
   Schedule schedule_;

@@ -2,6 +2,7 @@
 #include "sieve/schedule.hpp"
 #include "slimelab/cuda/redraw.cuh"
 #include "slimelab/cuda/scanner.cuh"
+#include "slimelab/cuda/transfer.cuh"
 #include "slimelab/plugin.hpp"
 
 namespace slimelab::sieve {
@@ -18,10 +19,8 @@ class Cuda : public cuda::Scanner {
     cuda::HitBuffer::capacity(options);
     const Pattern pattern(query.stencil());
     const Schedule schedule(query, pattern, costs(pattern));
-    const double listing = query.count_only ? 0 : expected_hits(query) * 8e-9;
-    return {schedule.parts(),
-            schedule.seconds() + static_cast<double>(schedule.parts()) * 6e-5 + listing,
-            query.stencil().lowest_score() < 0 ? 0.02 : 0.01};
+    return {schedule.parts(), schedule.seconds() + cuda::transfer_seconds(query, schedule.parts()),
+            setup_seconds(query.stencil())};
   }
 
   void prepare(const Query& query, const Options& options) {
@@ -56,12 +55,12 @@ class Cuda : public cuda::Scanner {
             .compare = 1.5e-13,
             .class_start = 2.2e-10,
             .repeat_row = 1e-11,
-            .exact_cell = 2e-11,
+            .exact_cell = 1.6e-11,
             .redraw_row = 4e-11};
   }
 
   Job job_for(const Share& share, int32_t score) const {
-    const auto place = [](Offset cell) { return cell.dx * kLineWords + cell.dz; };
+    const auto place = [](Offset cell) { return cell.dx * kLineBytes + cell.dz * kWordBytes; };
     Job job{.pattern = pattern_,
             .matcher = {cells_.view(), score},
             .seeds = redraws_.seeds(),
@@ -70,7 +69,7 @@ class Cuda : public cuda::Scanner {
             .first_patch = share.first_patch,
             .patch_count = share.patch_count,
             .units = share.seed_count * share.patch_count,
-            .window_mask = pattern_.window() * kLineWords - 1,
+            .window_mask = pattern_.window() * kLineBytes - 1,
             .first_place = place(pattern_.first),
             .places = {}};
     std::ranges::transform(pattern_.others, job.places, place);

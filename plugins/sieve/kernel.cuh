@@ -14,6 +14,7 @@ namespace slimelab::sieve {
 inline constexpr uint32_t kLanes = 32;
 inline constexpr uint32_t kWordsPerLane = 4;
 inline constexpr uint32_t kLineWords = kLanes * kWordsPerLane;
+inline constexpr uint32_t kWordBytes = sizeof(uint32_t), kLineBytes = kLineWords * kWordBytes;
 inline constexpr uint32_t kFewRepeats = 16;
 
 static __device__ const ParityTable kTable;
@@ -25,14 +26,14 @@ struct Job {
   View<SeedRun> seeds;
   Patches patches;
   uint64_t first_seed, first_patch, patch_count, units;
-  uint32_t window_mask;                   ///< wraps a place in the window
+  uint32_t window_mask;                   ///< wraps a place, which is a byte of the window
   uint32_t first_place;                   ///< of the cells' words, while line 0 is compared
   uint32_t places[Pattern::kMostOthers];  ///< likewise
 };
 
 /// The window, and room for rows past the end of a patch to read beyond it.
 inline size_t shared_bytes(const Pattern& pattern) {
-  return (pattern.window() * kLineWords + kLongestSide) * sizeof(uint32_t);
+  return pattern.window() * kLineBytes + kLongestSide * kWordBytes;
 }
 
 /// A bit for every second row from `first_row` on, set where this lane's repeat passes the quick
@@ -87,7 +88,7 @@ __device__ inline void visit_repeats(const Job& job, const Class& found, cuda::T
 /// A lane holds the rows lane, lane + 32, and so on. All lanes make every call together.
 class Sweep {
  public:
-  __device__ Sweep(const Job& job, int64_t seed, const Patch& patch, uint32_t* window)
+  __device__ Sweep(const Job& job, int64_t seed, const Patch& patch, char* window)
       : job_(job), patch_(patch), seed_(seed), window_(window) {
 #pragma unroll
     for (uint32_t i = 0; i < kWordsPerLane; ++i) {
@@ -108,7 +109,8 @@ class Sweep {
 
  private:
   __device__ uint32_t* words_at(uint32_t line, uint32_t place) const {
-    return window_ + ((line * kLineWords + threadIdx.x + place) & job_.window_mask);
+    const uint32_t byte = (line * kLineBytes + threadIdx.x * kWordBytes + place) & job_.window_mask;
+    return reinterpret_cast<uint32_t*>(window_ + byte);
   }
 
   __device__ void fill(uint32_t line) const {
@@ -125,7 +127,7 @@ class Sweep {
 #pragma unroll
     for (uint32_t i = 0; i < kWordsPerLane; ++i) {
       parities[i] = first[i * kLanes];
-      agree[i] = i * kLanes + threadIdx.x < patch_.rows ? patch_.bits_inside(line) : 0;
+      agree[i] = ~0U;
     }
 #pragma unroll
     for (uint32_t group = 0; group < Pattern::kMostOthers; group += kGroup) {
@@ -152,6 +154,7 @@ class Sweep {
   /// Visits the classes whose bits are set. Each lane brings the word of row first_row + lane.
   __device__ void visit_classes(uint32_t line, uint32_t first_row, uint32_t classes,
                                 uint32_t parities, cuda::ThreadSink& sink) const {
+    classes &= first_row + threadIdx.x < patch_.rows ? patch_.bits_inside(line) : 0;
     if (patch_.class_at(seed_, 0, 0, 0, 0).has_few_repeats(kFewRepeats)) {
       for (; classes != 0; classes &= classes - 1) {
         patch_.class_at(seed_, line, first_row + threadIdx.x, lowest_bit(classes), parities)
@@ -172,13 +175,13 @@ class Sweep {
   const Job& job_;
   Patch patch_;
   int64_t seed_;
-  uint32_t* window_;
+  char* window_;
   uint32_t row_terms_[kWordsPerLane];
 };
 
 static __global__ void __launch_bounds__(kLanes)
     sweep_patches(const __grid_constant__ Job job, cuda::HitWriter out) {
-  extern __shared__ uint32_t window[];
+  extern __shared__ __align__(16) char window[];
   cuda::ThreadSink sink(out);
   for (uint64_t unit = blockIdx.x; unit < job.units; unit += gridDim.x) {
     const int64_t seed = seed_at(job.seeds, job.first_seed + unit / job.patch_count);

@@ -79,8 +79,8 @@ struct QuickTerms {
   }
 };
 
-HWY_NOINLINE void visit_repeats(const Class& found, const Pattern& pattern, const Matcher& matcher,
-                                Tally& tally) {
+HWY_INLINE void visit_repeats(const Class& found, const Pattern& pattern, const Matcher& matcher,
+                              Tally& tally) {
   QuickTerms terms[kQuickCells];
   for (uint32_t c = 0; c < kQuickCells; ++c) {
     terms[c].compute(found.seed, found.x + pattern.corner.dx + pattern.quick[c].dx,

@@ -20,14 +20,21 @@ inline Description description() {
 
 /// How a device wants its work cut, and what each kind of work takes it, in seconds.
 struct Costs {
-  uint32_t patch_rows;   ///< at most
-  uint32_t row_grain;    ///< a patch's rows cost as if they were a multiple of this
-  uint32_t patches;      ///< that a part should have at least
-  uint32_t few_repeats;  ///< see Class::has_few_repeats
-  double part;           ///< how long a part should last
-  double patch, word, compare;
-  double class_start, repeat_row, exact_cell, redraw_row;
+  uint32_t patch_rows;             ///< at most
+  uint32_t row_grain;              ///< a patch's rows cost as if they were a multiple of this
+  uint32_t patches;                ///< that a part should have at least
+  uint32_t few_repeats;            ///< see Class::has_few_repeats
+  double part;                     ///< how long a part should last
+  double patch;                    ///< to start one
+  double word, compare;            ///< to make a word, and to test one cell in it
+  double class_start, repeat_row;  ///< the quick test of a class, and of each row of its repeats
+  double exact_cell, redraw_row;
 };
+
+/// Nearly all of it goes to the redraw tables.
+inline double setup_seconds(const Stencil& stencil) {
+  return stencil.lowest_score() < 0 ? 0.012 : 0.006;
+}
 
 /// Some patches and some rows of the redraw pass, for each of some seeds.
 struct Share {
@@ -48,17 +55,8 @@ class Schedule {
     const double per_seed = class_seconds(pattern, costs) + repeat_seconds(query, costs) +
                             redraw_seconds(query.stencil(), costs);
     seconds_ = per_seed * static_cast<double>(seeds_);
-
     const double anchors = anchors_per_part(query, area(query.region) * costs.part / per_seed);
-    const double seeds = anchors / area(query.region);  // in a part; often a fraction
-    const double lines = std::min(seeds, static_cast<double>(seeds_)) *
-                         static_cast<double>(patches_.size()) * patches_.x.words();
-    const double shortest = std::min(lines / 8, 4.0 * (pattern.width - 1));
-    patches_.x.set_patch(std::clamp<double>(std::max(lines / costs.patches, shortest), 1, kStride));
-
-    const auto all_patches = static_cast<double>(patches_.size());
-    seeds_per_part_ = std::clamp(seeds, 1.0, 0x1p30);
-    slices_ = std::clamp(std::round(1 / seeds), 1.0, all_patches);
+    cut(std::min(anchors / area(query.region), static_cast<double>(seeds_)), pattern, costs);
   }
 
   const Patches& patches() const { return patches_; }
@@ -78,6 +76,18 @@ class Schedule {
   }
 
  private:
+  /// Makes parts that each hold the work of `seeds` seeds, which is often a fraction.
+  void cut(double seeds, const Pattern& pattern, const Costs& costs) {
+    const double lines = seeds * static_cast<double>(patches_.size()) * patches_.x.words();
+    // A patch fills width - 1 lines before it can compare any, so it should not be too short.
+    const double shortest = std::min(lines / 8, 4.0 * (pattern.width - 1));
+    patches_.x.set_patch(std::clamp<double>(std::max(lines / costs.patches, shortest), 1, kStride));
+
+    const auto most_seeds = static_cast<uint64_t>(std::clamp(seeds, 1.0, 0x1p30));
+    seeds_per_part_ = ceil_div(seeds_, ceil_div(seeds_, most_seeds));
+    slices_ = std::clamp(std::round(1 / seeds), 1.0, static_cast<double>(patches_.size()));
+  }
+
   uint64_t start_of(uint64_t slice, uint64_t whole) const {
     return slice * (whole / slices_) + std::min(slice, whole % slices_);
   }

@@ -30,7 +30,7 @@ void check_many_seeds(Subject& subject) {
     for (const char* drawn : {"#", "##/#.", "?#?/#?#/?#?"}) {
       CAPTURE(region.width, drawn);
       const Query asked{seeds, region, {pattern(drawn)}};
-      CHECK(difference(subject.hits(asked), reference::hits(asked)) == "");
+      CHECK(difference(subject.hits(asked), reference::hits(asked)) == kNone);
     }
   }
 }
@@ -41,7 +41,7 @@ void check_far_flung_cells(Subject& subject) {
   const Query asked = query(3, around(-1'000'000'000, 0, 150), stencil);
   const std::vector<Hit> expected = reference::hits(asked);
   REQUIRE(expected.size() > 20);
-  CHECK(difference(subject.hits(asked), expected) == "");
+  CHECK(difference(subject.hits(asked), expected) == kNone);
 }
 
 }  // namespace
@@ -104,7 +104,7 @@ TEST_CASE("probe finds every 3x3 within a million chunks", "[cuda]") {
   }
   std::ranges::sort(expected, hit_before);
   const Query asked = query(413563856, around(0, 0, 1'000'000), pattern("3x3"));
-  CHECK(difference(Subject("probe-cuda").hits(asked), expected) == "");
+  CHECK(difference(Subject("probe-cuda").hits(asked), expected) == kNone);
 }
 
 }  // namespace slimelab::test

@@ -70,7 +70,7 @@ struct Pair {
     CAPTURE(asked.seeds[0], region.x0, region.z0, region.width, region.height,
             asked.stencil().width, asked.stencil().threshold);
     std::vector<Hit> hits = sieve.hits(asked);
-    REQUIRE(difference(hits, probe.hits(asked)) == "");
+    REQUIRE(difference(hits, probe.hits(asked)) == kNone);
     REQUIRE(!hits.empty());
     return hits;
   }
@@ -88,15 +88,23 @@ struct Pair {
       if (!is_tall) CHECK(sieve.scan(asked).count == hits);
     }
   }
-
-  void check_redrawn_answer(int64_t seed, const std::string& drawn, int32_t x, int32_t z,
-                            int64_t side) {
-    const Region region{x - side + 100, z - side + 200, side, side};
-    const Stencil stencil = pattern(drawn);
-    const std::vector<Hit> hits = agreed_hits(query(seed, region, stencil));
-    CHECK(std::ranges::count(hits, Hit{seed, x, z, stencil.threshold, 0}) == 1);
-  }
 };
+
+/// A known hit that only the redraw makes, in the far corner of a square of anchors.
+struct Redrawn {
+  Query asked;
+  Hit hit;
+
+  Redrawn(int64_t seed, const std::string& drawn, int32_t x, int32_t z, int64_t side)
+      : asked(query(seed, {x - side + 100, z - side + 200, side, side}, pattern(drawn))),
+        hit{seed, x, z, asked.stencil().threshold, 0} {}
+};
+
+std::vector<Redrawn> redrawn_answers(int64_t side) {
+  return {{193065553238061, "3x3", 1644, 1991, side},
+          {233874133088452, "3x3", 978518, 95845, side},
+          {268691449327978, "4x3", 385045, -320008, side}};
+}
 
 /// One part of a world holds all repeats of its classes, so a few of those can be checked in full.
 void check_repeats_in_both_directions(Subject& subject, Random& random) {
@@ -184,11 +192,16 @@ TEST_CASE("the sieve finds the listed 3x3s of a band on the CPU") {
   std::ranges::sort(expected, hit_before);
   REQUIRE(expected.size() > 20);
   CHECK(difference(Subject("sieve-cpu").hits(query(413563856, band, pattern("3x3"))), expected) ==
-        "");
+        kNone);
 }
 
-TEST_CASE("sieve and probe agree on a redrawn hit in a far repeat on the CPU") {
-  Pair("cpu").check_redrawn_answer(268691449327978, "4x3", 385045, -320008, kPeriod + 1000);
+TEST_CASE("redrawn hits are found once in a far repeat on the CPU") {
+  Pair pair("cpu");
+  for (const auto& [asked, hit] : redrawn_answers(kPeriod + 1000)) {
+    const bool probe_is_quick = hit.score > 9;
+    const std::vector<Hit> hits = probe_is_quick ? pair.agreed_hits(asked) : pair.sieve.hits(asked);
+    CHECK(std::ranges::count(hits, hit) == 1);
+  }
 }
 
 TEST_CASE("the sieve visits repeats rightly on every vector target") {
@@ -204,9 +217,9 @@ TEST_CASE("the sieve visits repeats rightly on every vector target") {
 TEST_CASE("sieve and probe agree on redrawn hits in far repeats on the GPU", "[cuda]") {
   Pair pair("cuda");
   for (const int64_t side : {kPeriod + 1000, 5 * kPeriod}) {
-    pair.check_redrawn_answer(193065553238061, "3x3", 1644, 1991, side);
-    pair.check_redrawn_answer(233874133088452, "3x3", 978518, 95845, side);
-    pair.check_redrawn_answer(268691449327978, "4x3", 385045, -320008, side);
+    for (const auto& [asked, hit] : redrawn_answers(side)) {
+      CHECK(std::ranges::count(pair.agreed_hits(asked), hit) == 1);
+    }
   }
 }
 
