@@ -20,6 +20,7 @@ constexpr Device kCore{.prices = {.tile = 3e-6,
                                   .bound = 6e-11,
                                   .candidate = 1e-8,
                                   .score = 1e-9,
+                                  .score_batch = 1,
                                   .judge = 4e-9,
                                   .redraw_row = 5e-8,
                                   .hit = 5e-9},
@@ -41,14 +42,16 @@ class Cpu : public CpuScanner {
   void prepare(const Query& query, const Options& options) {
     const Method& method = method_.emplace(query, options, kCore);
     const Scoring& scoring = method.scoring();
-    scores_ = {scoring.planes(), scoring.window()};
     bounds_.clear();
-    for (const Bound& bound : scoring.bounds())
-      bounds_.emplace_back(bound.planes, scoring.window());
+    screens_.clear();
+    for (const Filter& bound : scoring.bounds) bounds_.emplace_back(bound.planes, scoring.window);
+    for (const Filter& screen : scoring.screens)
+      screens_.emplace_back(screen.planes, scoring.window);
+    exact_ = {scoring.exact, scoring.window};
     if (method.layout().with_repeats()) redraws_ = redraw_pass(query.stencil(), query.region);
 
     // The gap after a sheet takes what bounds read past its end, and staggers the cache sets.
-    sheet_step_ = (kBandRows + scoring.window().rows - 1) * kPitch + 3 * 16;
+    sheet_step_ = (kBandRows + scoring.window.rows - 1) * kPitch + 3 * 16;
     const size_t words = 2 * method.layout().largest_tile().layers() * sheet_step_;
     sheets_ = hwy::AllocateAligned<uint32_t>(words);
     std::fill_n(sheets_.get(), words, 0);
@@ -57,7 +60,8 @@ class Cpu : public CpuScanner {
   void run(const Query& query, const Part& part, Sink& sink) {
     const Layout& layout = method_->layout();
     const Share share = layout.share(part.index);
-    Job job{query, part.threshold(), method_->bound_for(part.threshold())};
+    const Scoring::Choice choice = method_->choose(part.threshold());
+    Job job{query, part.threshold(), bounds_[choice.bound], screens_[choice.screen]};
     layout.for_each_tile(share, [&](const Tile& tile) { scan(tile, job); });
     if (query.count_only) sink.count(job.count);
     if (!job.hits.empty()) sink.hits(job.hits);
@@ -76,7 +80,8 @@ class Cpu : public CpuScanner {
   struct Job {
     const Query& query;
     int32_t threshold;
-    size_t bound;
+    const BoundCounter& bound;
+    const ScoreCounter& screen;
     uint64_t count = 0;
     std::vector<Hit> hits{};
   };
@@ -115,14 +120,16 @@ class Cpu : public CpuScanner {
   }
 
   void search_row(const Tile& tile, Place place, const uint32_t* words, Job& job) const {
-    const int32_t least = job.threshold - method_->scoring().bounds()[job.bound].base;
+    const int32_t least = job.bound.groups.empty() ? 0 : job.threshold;
     uint32_t candidates[kPitch];
-    const uint32_t found =
-        find_candidates(bounds_[job.bound], least, words, tile.pitch(), candidates);
+    const uint32_t found = find_candidates(job.bound, least, words, tile.pitch(), candidates);
     for (const uint32_t column : std::span(candidates, found)) {
       if (!tile.has_anchors(column)) continue;
       int32_t scores[kWordBits];
-      const uint32_t hits = score_word(scores_, job.threshold, words + column, scores);
+      if (!job.screen.groups.empty() &&
+          score_word(job.screen, job.threshold, words + column, scores) == 0)
+        continue;
+      const uint32_t hits = score_word(exact_, job.threshold, words + column, scores);
       place.column = column;
       if (hits != 0) report(tile.anchors(place), hits, scores, job);
     }
@@ -149,8 +156,9 @@ class Cpu : public CpuScanner {
   }
 
   std::optional<Method> method_;
-  ScoreCounter scores_;
   std::vector<BoundCounter> bounds_;
+  std::vector<ScoreCounter> screens_;
+  ScoreCounter exact_;
   RedrawPass redraws_{};
   hwy::AlignedFreeUniquePtr<uint32_t[]> sheets_;
   size_t sheet_step_ = 0;

@@ -42,9 +42,9 @@ struct Counter {
   static std::vector<Term> terms_of(const Plane& plane, Window window) {
     std::vector<Term> terms(window.size());
     for (uint32_t anchor = 0; anchor < kAnchors; ++anchor) {
-      const auto masks = masks_of(plane.cells, window, anchor * kWordBits / kAnchors);
+      const Masks masks(plane.cells, window, anchor * kWordBits / kAnchors);
       for (uint32_t i = 0; i < window.size(); ++i) {
-        terms[i].masks[anchor] = masks[i];
+        terms[i].masks[anchor] = masks.at(i % window.columns, i / window.columns);
         terms[i].offset = i / window.columns * kPitch + i % window.columns;
       }
     }

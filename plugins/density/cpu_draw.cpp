@@ -39,9 +39,9 @@ HWY_INLINE Words low_sum(const uint32_t* lower, uint64_t row) {
 
 /// What the state's low 16 bits add to the doubled draw, before its lowest bit is cleared.
 HWY_INLINE Words low_share(Words sum) {
-  const Words scrambled = hn::Xor(hn::And(sum, all(0xFFFF)), all(kScramble & 0xFFFF));
-  const Words product = hn::Add(hn::Mul(scrambled, all(kMultiplier & 0xFFFF)), all(kIncrement));
-  return hn::Add(hn::ShiftRight<kLift>(product), hn::Mul(scrambled, all(kMultiplier >> kLift)));
+  const Words scrambled = hn::Xor(hn::And(sum, all(0xFFFF)), all(kLowScramble));
+  const Words product = hn::Add(hn::Mul(scrambled, all(kLowMultiplier)), all(kIncrement));
+  return hn::Add(hn::ShiftRight<kLift>(product), hn::Mul(scrambled, all(kUpperMultiplier)));
 }
 
 /// What the state's upper half adds to the doubled draw.

@@ -19,37 +19,27 @@ constexpr Device kGpu{.prices = {.tile = 1e-5,
                                  .class_word = 2.5e-11,
                                  .layer_word = 5.7e-12,
                                  .bound = 6e-14,
-                                 .candidate = 2e-11,
-                                 .score = 2.5e-13,
+                                 .candidate = 3e-11,
+                                 .score = 7e-13,
+                                 .score_batch = 8,
                                  .judge = 1.5e-12,
                                  .redraw_row = 4e-11,
-                                 .hit = 8e-9},
+                                 .hit = 2e-8},
                       .part_seconds = 0.03,
                       .tile_words = 0x1p26,
                       .usual_columns = 512,
-                      .most_columns = 1 << 24,
+                      .most_columns = 1 << 20,
                       .repeats_across = kMostRepeats};
 
 /// The kernels of the path with repeats, or of the one without.
 struct Kernels {
   void (*draw)(Tile, View<SeedRun>, Bitmap);
-  void (*rolling_search)(Tile, Bitmap, Search);
-  void (*general_search)(Tile, Bitmap, Search);
+  void (*search)(Tile, Bitmap, Search);
   uint32_t draw_rows;  ///< for each block
-  uint32_t strip_layers;
-
-  template <bool kRepeats>
-  static Kernels load() {
-    const Kernels kernels{kRepeats ? draw_repeats : draw_exact,
-                          search_strips<kRepeats, RollingBound>,
-                          search_strips<kRepeats, GeneralBound>, kRepeats ? 1 : kExactRowsPerBlock,
-                          kStripLayers<kRepeats>};
-    cuda::resident_blocks(kernels.draw, kDrawThreads);
-    cuda::resident_blocks(kernels.rolling_search, kSearchThreads);
-    cuda::resident_blocks(kernels.general_search, kSearchThreads);
-    return kernels;
-  }
 };
+
+const Kernels kWithRepeats{draw_repeats, search_strips<true>, 1};
+const Kernels kWithoutRepeats{draw_exact, search_strips<false>, kExactRowsPerBlock};
 
 /// A bitmap, and the stream that draws and searches it. The stream is a blocking one, so its work
 /// lies between whatever the default stream is given before and after.
@@ -62,7 +52,9 @@ class Pipeline {
   }
 
   void prepare(const Layout& layout) {
-    bitmap_.resize(bitmap_words(layout.largest_tile(), layout.with_repeats()));
+    const Tile tile = layout.largest_tile();
+    const size_t sheets = tile.layers() + (layout.with_repeats() ? 1 : 0);
+    bitmap_.resize(sheets * tile.sheet_words() + search_overrun(tile));
     bitmap_.zero();
   }
 
@@ -73,12 +65,9 @@ class Pipeline {
                          ceil_div(tile.pairs(), kPairsPerBlock));
     kernels.draw<<<draw_grid, kDrawThreads, 0, stream_.get()>>>(tile, search.reporter.seeds,
                                                                 bitmap);
-    const dim3 search_grid(ceil_div(tile.pitch(), kSearchThreads),
-                           ceil_div(tile.anchor_rows(), kStripRows),
-                           ceil_div(tile.layers(), kernels.strip_layers));
-    const auto kernel = can_roll(search.bound.weights.size, tile.window) ? kernels.rolling_search
-                                                                         : kernels.general_search;
-    kernel<<<search_grid, kSearchThreads, 0, stream_.get()>>>(tile, bitmap, search);
+    const dim3 search_grid(ceil_div(tile.pitch() / kStripColumns * tile.layers(), kSearchWarps),
+                           ceil_div(tile.anchor_rows(), kStripRows));
+    kernels.search<<<search_grid, kSearchThreads, 0, stream_.get()>>>(tile, bitmap, search);
   }
 
  private:
@@ -105,30 +94,25 @@ class Cuda : public cuda::Scanner {
 
   void prepare(const Query& query, const Options& options) {
     const Method& method = method_.emplace(query, options, kGpu);
-    const Scoring& scoring = method.scoring();
-    scores_.upload(scoring.planes(), score_masks(scoring.planes(), scoring.window()));
-    bounds_.resize(scoring.bounds().size());
-    for (size_t i = 0; i < bounds_.size(); ++i) {
-      const std::vector<Plane>& planes = scoring.bounds()[i].planes;
-      bounds_[i].upload(planes, bound_masks(planes, scoring.window()));
-    }
+    upload(method.scoring());
     seeds_.upload(query.seeds.runs());
     hits_.prepare(options);
     for (Pipeline& pipeline : pipelines_) pipeline.prepare(method.layout());
     const bool with_repeats = method.layout().with_repeats();
     if (with_repeats) redraws_.prepare(query);
-    kernels_ = with_repeats ? Kernels::load<true>() : Kernels::load<false>();
+    kernels_ = with_repeats ? kWithRepeats : kWithoutRepeats;
+    cuda::resident_blocks(kernels_.draw, kDrawThreads);
+    cuda::resident_blocks(kernels_.search, kSearchThreads);
     SLIMELAB_CUDA(cudaDeviceSynchronize());
   }
 
   void run(const Query& /*query*/, const Part& part, Sink& sink) {
     const Layout& layout = method_->layout();
     const Share share = layout.share(part.index);
-    const size_t bound = method_->bound_for(part.threshold());
+    const Scoring::Choice choice = method_->choose(part.threshold());
     hits_.collect(sink, [&](cuda::HitWriter out) {
-      const Search search{.bound = bounds_[bound].view(),
-                          .score = scores_.view(),
-                          .least_bound = part.threshold() - method_->scoring().bounds()[bound].base,
+      const Search search{.bound = bounds_[choice.bound].view(),
+                          .stages = {screens_[choice.screen].view(), exact_.view()},
                           .reporter = {seeds_.view(), redraws_.cells(), part.threshold(), out}};
       size_t turn = 0;
       layout.for_each_tile(share, [&](const Tile& tile) {
@@ -142,10 +126,20 @@ class Cuda : public cuda::Scanner {
   }
 
  private:
+  void upload(const Scoring& scoring) {
+    bounds_.resize(scoring.bounds.size());
+    for (size_t i = 0; i < bounds_.size(); ++i)
+      bounds_[i].lay_bound(scoring.bounds[i].planes, scoring.window);
+    screens_.resize(scoring.screens.size());
+    for (size_t i = 0; i < screens_.size(); ++i)
+      screens_[i].lay_scores(scoring.screens[i].planes, scoring.window);
+    exact_.lay_scores(scoring.exact, scoring.window);
+  }
+
   std::optional<Method> method_;
   Kernels kernels_{};
-  MaskTable scores_;
-  std::vector<MaskTable> bounds_;
+  std::vector<MaskTable> bounds_, screens_;
+  MaskTable exact_;
   std::array<Pipeline, 2> pipelines_;
   cuda::Buffer<SeedRun> seeds_;
   cuda::Redraws redraws_;

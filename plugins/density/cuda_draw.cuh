@@ -1,8 +1,8 @@
 // Draws a tile's bitmap on the GPU. A thread owns a word, and a block a stretch of one row.
 //
 // With repeats, a thread keeps what its 32 classes have in common in registers and runs through
-// the layers. A draw then takes five instructions and settles two chunks. Two of the five are
-// floating-point ones, as the integer units could take only half of what an SM issues.
+// the layers. A draw then takes five instructions and settles two chunks. Without
+// repeats it takes about fifteen for one.
 #pragma once
 
 #include <cstdint>
@@ -27,20 +27,39 @@ struct ColumnTerms {
   }
 };
 
+/// A word that is put together from its bits. Each half is summed in the low bits of a float, which
+/// gives the work to units that would be idle: integer logic can take only half of what an SM
+/// issues.
+class WordBuilder {
+ public:
+  __device__ void set_if(bool condition, uint32_t bit) {
+    asm("{ .reg .pred p; setp.ne.u32 p, %1, 0; @p add.f32 %0, %0, %2; }"
+        : "+f"(halves_[bit / 16])
+        : "r"(uint32_t{condition}), "f"(static_cast<float>(1U << bit % 16)));
+  }
+
+  __device__ uint32_t word() const {
+    return __byte_perm(__float_as_uint(halves_[0]), __float_as_uint(halves_[1]), 0x5410);
+  }
+
+ private:
+  float halves_[2] = {0x1p23F, 0x1p23F};
+};
+
 __device__ __noinline__ inline uint32_t redrawn_word(ColumnTerms columns, const uint64_t* rows) {
   return careful_word(columns.terms, rows);
 }
 
 __device__ inline uint32_t exact_word(const ColumnTerms& columns, const uint64_t* rows) {
-  uint32_t word = 0;
+  WordBuilder word;
   uint32_t largest = 0;
 #pragma unroll
   for (uint32_t bit = 0; bit < kWordBits; ++bit) {
-    const uint32_t doubled = doubled_draw(columns.terms[bit % kWordWidth] + rows[bit / kWordWidth]);
-    if (is_slime_draw(doubled)) word |= 1U << bit;
-    largest = max(largest, doubled);
+    const uint32_t draw = long_draw(columns.terms[bit % kWordWidth] + rows[bit / kWordWidth]);
+    word.set_if(is_slime_draw(draw), bit);
+    largest = max(largest, draw);
   }
-  return largest < kFirstRedrawnDoubled ? word : redrawn_word(columns, rows);
+  return largest < kFirstRedrawnDoubled ? word.word() : redrawn_word(columns, rows);
 }
 
 /// Draws a tile without repeats, by the exact rule. The grid's x and y are columns and rows.
@@ -54,14 +73,13 @@ __global__ void __launch_bounds__(kDrawThreads)
   __syncthreads();
 
   const uint32_t column = blockIdx.x * kDrawThreads + threadIdx.x;
-  if (column >= bitmap.row_step) return;
+  if (column >= bitmap.columns) return;
   const ColumnTerms columns(seed_at(seeds, tile.seed_index(column)),
                             tile.x.at(0, tile.offset_of(column)));
   const uint32_t count = min(kExactRowsPerBlock, tile.rows() - top);
 #pragma unroll 1
   for (uint32_t row = 0; row < count; ++row) {
-    bitmap.words[(top + row) * bitmap.row_step + column] =
-        exact_word(columns, rows + row * kWordHeight);
+    bitmap.words[bitmap.index(column, top + row)] = exact_word(columns, rows + row * kWordHeight);
   }
 }
 
@@ -72,7 +90,7 @@ class Classes {
 #pragma unroll
     for (uint32_t bit = 0; bit < kWordBits; ++bit) {
       const Class one = class_of(columns.terms[bit % kWordWidth], rows[bit / kWordWidth]);
-      offsets_[bit] = one.offset + kBias;
+      offsets_[bit] = one.offset;
       columns_[bit] = one.carry;
       odd_ |= one.parity << bit;
     }
@@ -100,25 +118,18 @@ class Classes {
     odd_ = ~odd_;
   }
 
-  /// A layer's word, from the upper halves of its rows' terms. Each half of the word is summed in
-  /// the low bits of a float.
+  /// A layer's word, from the upper halves of its rows' terms.
   __device__ uint32_t layer(const uint32_t* rows) const {
-    constexpr uint32_t kHalf = kWordBits / 2;
-    float halves[2] = {0x1p23F, 0x1p23F};
+    WordBuilder word;
 #pragma unroll
     for (uint32_t bit = 0; bit < kWordBits; ++bit) {
-      const uint32_t biased = fifth_of_draw(columns_[bit] + rows[bit / kWordWidth], offsets_[bit]);
-      const float slime = __saturatef(__uint_as_float(biased) - __uint_as_float(kBias - 1));
-      halves[bit / kHalf] = fmaf(slime, 1U << bit % kHalf, halves[bit / kHalf]);
+      const uint32_t fifth = fifth_of_draw(columns_[bit] + rows[bit / kWordWidth], offsets_[bit]);
+      word.set_if(fifth <= kLargestFifth, bit);
     }
-    return __byte_perm(__float_as_uint(halves[0]), __float_as_uint(halves[1]), 0x5410);
+    return word.word();
   }
 
  private:
-  /// Moves the fifths that mean slime onto the floats from 53,687,092 to infinity. Less the float
-  /// just below, these saturate to 1. All others are smaller or NaN, and saturate to 0.
-  static constexpr uint32_t kBias = 0x7F800000 - kLargestFifth;
-
   uint32_t offsets_[kWordBits];
   uint32_t columns_[kWordBits];  // the upper half of the term, plus the carry
   uint32_t first_[kWordWidth] = {}, second_[kWordWidth] = {};  // the terms of the last move
@@ -139,10 +150,10 @@ __global__ void __launch_bounds__(kDrawThreads, 5)
   __syncthreads();
 
   const uint32_t column = blockIdx.x * kDrawThreads + threadIdx.x;
-  if (column >= bitmap.row_step) return;
+  if (column >= bitmap.columns) return;
   const int64_t seed = seed_at(seeds, tile.seed_index(column));
   const auto x = static_cast<uint32_t>(tile.x.at(0, tile.offset_of(column)));
-  const uint32_t word = blockIdx.y * bitmap.row_step + column;
+  const uint32_t word = bitmap.index(column, blockIdx.y);
   Classes classes(ColumnTerms(seed, x), first_rows);
   if (blockIdx.z == 0) bitmap.words[bitmap.parities + word] = classes.odd();
 
@@ -153,9 +164,9 @@ __global__ void __launch_bounds__(kDrawThreads, 5)
 #pragma unroll 1
     for (uint32_t start = 0; start < 2; ++start) {
       classes.move(first, second);
-      uint32_t out = (pair * tile.z.repeats + start) * bitmap.layer_step + word;
+      uint32_t out = (pair * tile.z.repeats + start) * bitmap.layer_words + word;
 #pragma unroll 1
-      for (uint32_t j = start; j < tile.z.repeats; j += 2, out += 2 * bitmap.layer_step) {
+      for (uint32_t j = start; j < tile.z.repeats; j += 2, out += 2 * bitmap.layer_words) {
         bitmap.words[out] = classes.layer(upper_rows + j * kWordHeight);
       }
     }

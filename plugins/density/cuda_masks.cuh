@@ -10,78 +10,84 @@
 
 namespace slimelab::density {
 
-/// A row of a bound's product is 8 neighbouring words of a sheet. Its masks are for the 8 blocks in
-/// the 4 words that a quad looks after, so the rows must cover all their windows.
-SLIMELAB_HD inline uint32_t bound_steps_across(Window window) {
-  return ceil_div(window.columns + kQuad - 1, uint32_t{kProductWords});
-}
-
-/// A row of a score's product is 8 words of a window, counted row by row.
-SLIMELAB_HD inline uint32_t score_steps(Window window) {
-  return ceil_div(window.size(), uint32_t{kProductWords});
-}
+/// A bound covers its window with *pieces* of 8 x 3 words. One piece serves the 8 blocks in the 4
+/// words of a quad, for any stencil up to 17 x 17.
+inline constexpr uint32_t kPieceRows = 3;
 
 /// It takes this many products to score the 32 anchors of a word.
 inline constexpr uint32_t kScoreProducts = kWordBits / kProductMasks;
 
-/// By plane, step across, row of the window and lane.
-inline std::vector<uint2> bound_masks(const std::vector<Plane>& planes, Window window) {
-  std::vector<uint2> table;
-  for (const Plane& plane : planes) {
-    const std::vector<uint32_t> blocks[] = {masks_of(plane.cells, window, 0),
-                                            masks_of(plane.cells, window, kWordBits / 2)};
-    const uint32_t steps = bound_steps_across(window);
-    for (uint32_t i = 0; i < window.rows * steps * kWarp; ++i) {
-      const uint32_t block = i % kWarp / kQuad;
-      const auto mask = [&](uint32_t word) {
-        const uint32_t column =
-            i / kWarp / window.rows * kProductWords + word - block / 2;  // may wrap
-        const uint32_t row = i / kWarp % window.rows;
-        return column < window.columns ? blocks[block % 2][row * window.columns + column] : 0;
-      };
-      table.push_back({mask(i % kQuad * 2), mask(i % kQuad * 2 + 1)});
-    }
-  }
-  return table;
-}
-
-/// By step, plane, product and lane.
-inline std::vector<uint2> score_masks(const std::vector<Plane>& planes, Window window) {
-  const uint32_t steps = score_steps(window);
-  std::vector<uint2> table(steps * planes.size() * kWordBits * kQuad);
-  for (size_t plane = 0; plane < planes.size(); ++plane) {
-    for (uint32_t bit = 0; bit < kWordBits; ++bit) {
-      std::vector<uint32_t> masks = masks_of(planes[plane].cells, window, bit);
-      masks.resize(steps * kProductWords);
-      for (uint32_t pair = 0; pair < steps * kQuad; ++pair) {
-        const size_t first = (pair / kQuad * planes.size() + plane) * kWordBits * kQuad;
-        table[first + bit * kQuad + pair % kQuad] = {masks[2 * pair], masks[2 * pair + 1]};
-      }
-    }
-  }
-  return table;
-}
-
-/// Planes in device memory.
 struct MaskView {
-  View<int32_t> weights;
+  View<int32_t> factors;  ///< one for each plane
+  View<uint2> places;     ///< columns and rows, counted from the window's first word
   const uint2* masks;
 };
 
+/// Planes in device memory.
 class MaskTable {
  public:
-  void upload(const std::vector<Plane>& planes, const std::vector<uint2>& masks) {
-    std::vector<int32_t> weights(planes.size());
-    std::ranges::transform(planes, weights.begin(), &Plane::weight);
-    weights_.upload(weights);
+  /// The places are those of the pieces. A factor is the plane's weight over the next one's. The
+  /// masks go by plane, piece, row, block and lane of a quad.
+  void lay_bound(const std::vector<Plane>& planes, Window window) {
+    std::vector<uint2> places;
+    for (uint32_t row = 0; row < window.rows; row += kPieceRows) {
+      for (uint32_t column = 0; column < window.columns + kQuad - 1; column += kProductWords) {
+        places.push_back({column, row});
+      }
+    }
+    std::vector<int32_t> factors;
+    std::vector<uint2> masks;
+    for (const Plane& plane : planes) {
+      if (!factors.empty()) factors.back() /= plane.weight;
+      factors.push_back(plane.weight);
+      const Masks halves[] = {{plane.cells, window, 0}, {plane.cells, window, kWordBits / 2}};
+      for (const uint2 place : places) {
+        for (uint32_t i = 0; i < kPieceRows * kWarp; ++i) {
+          const uint32_t block = i % kWarp / kQuad;
+          const uint32_t column = place.x + i % kQuad * 2 - block / 2;  // may wrap
+          const uint32_t row = place.y + i / kWarp;
+          masks.push_back(
+              {halves[block % 2].at(column, row), halves[block % 2].at(column + 1, row)});
+        }
+      }
+    }
+    upload(factors, places, masks);
+  }
+
+  /// The places are those of the window's words, in steps of 8. A factor is the plane's weight. The
+  /// masks go by step, plane, anchor and lane of a quad.
+  void lay_scores(const std::vector<Plane>& planes, Window window) {
+    std::vector<uint2> places(ceil_div(window.size(), kProductWords) * kProductWords);
+    for (uint32_t i = 0; i < window.size(); ++i)
+      places[i] = {i % window.columns, i / window.columns};
+    std::vector<int32_t> factors;
+    std::vector<uint2> masks(places.size() / 2 * planes.size() * kWordBits);
+    for (const Plane& plane : planes) {
+      for (uint32_t bit = 0; bit < kWordBits; ++bit) {
+        const Masks laid(plane.cells, window, bit);
+        for (uint32_t i = 0; i < window.size(); ++i) {
+          const size_t first = (i / kProductWords * planes.size() + factors.size()) * kWordBits;
+          uint2& two = masks[(first + bit) * kQuad + i % kProductWords / 2];
+          (i % 2 == 0 ? two.x : two.y) = laid.at(places[i].x, places[i].y);
+        }
+      }
+      factors.push_back(plane.weight);
+    }
+    upload(factors, places, masks);
+  }
+
+  MaskView view() const { return {factors_.view(), places_.view(), masks_.data()}; }
+
+ private:
+  void upload(const std::vector<int32_t>& factors, const std::vector<uint2>& places,
+              const std::vector<uint2>& masks) {
+    factors_.upload(factors);
+    places_.upload(places);
     masks_.upload(masks);
   }
 
-  MaskView view() const { return {weights_.view(), masks_.data()}; }
-
- private:
-  cuda::Buffer<int32_t> weights_;
-  cuda::Buffer<uint2> masks_;
+  cuda::Buffer<int32_t> factors_;
+  cuda::Buffer<uint2> places_, masks_;
 };
 
 }  // namespace slimelab::density

@@ -23,7 +23,14 @@ __device__ inline uint32_t lane() {
 struct Counts {
   int32_t of[2][2];
 
-  __device__ static Counts all(int32_t value) { return {{{value, value}, {value, value}}}; }
+  __device__ void scale(int32_t factor, int32_t addend) {
+#pragma unroll
+    for (uint32_t i = 0; i < 4; ++i) of[i / 2][i % 2] = of[i / 2][i % 2] * factor + addend;
+  }
+
+  __device__ int32_t largest() const {
+    return max(max(of[0][0], of[0][1]), max(of[1][0], of[1][1]));
+  }
 
   __device__ void add(const Counts& other, int32_t weight) {
 #pragma unroll

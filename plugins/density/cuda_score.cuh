@@ -2,6 +2,7 @@
 // are 16. Their windows are then the rows of products whose masks are the 32 anchors of a word.
 #pragma once
 
+#include <array>
 #include <cstdint>
 
 #include "density/cuda_masks.cuh"
@@ -16,19 +17,22 @@ struct Scratch {
   int32_t scores[kProductRows][kWordBits + 1];
 };
 
+/// The screen, which may have no planes, and the exact weights.
+using ScoreStages = std::array<MaskView, 2>;
+
 template <bool kRepeats>
 class Candidates {
  public:
-  __device__ Candidates(const Strip<kRepeats>& strip, const MaskView& planes,
+  __device__ Candidates(const Strip<kRepeats>& strip, const ScoreStages& stages,
                         const Reporter& reporter, Scratch& scratch)
-      : strip_(strip), planes_(planes), reporter_(reporter), scratch_(scratch) {}
+      : strip_(strip), stages_(stages), reporter_(reporter), scratch_(scratch) {}
 
-  /// Takes this lane's words of a row, one for each bit of `sheets`. After the last row no word is
+  /// Takes this lane's words of a band, as bound_band() gives them. After the last band no word is
   /// left waiting.
-  __device__ void take(uint32_t row, uint32_t sheets, bool is_last) {
-    while (__any_sync(~0U, sheets != 0) || (is_last && queued_ != 0)) {
-      const bool has_grown = enqueue(row, sheets);
-      sheets &= sheets - 1;
+  __device__ void take(uint32_t top, uint32_t words, bool is_last) {
+    while (__any_sync(~0U, words != 0) || (is_last && queued_ != 0)) {
+      const bool has_grown = enqueue(top, words);
+      words &= words - 1;
       while (queued_ >= (has_grown ? kProductRows : 1)) score_queued();
     }
   }
@@ -37,13 +41,14 @@ class Candidates {
   __device__ int32_t counted() const { return counted_; }
 
  private:
-  /// Queues the first word of each lane that has one. Returns whether any had.
-  __device__ bool enqueue(uint32_t row, uint32_t sheets) {
-    const uint32_t lanes = __ballot_sync(~0U, sheets != 0);
-    if (sheets != 0) {
+  /// Queues one word of each lane that has any. Returns whether any had.
+  __device__ bool enqueue(uint32_t top, uint32_t words) {
+    const uint32_t lanes = __ballot_sync(~0U, words != 0);
+    if (words != 0) {
+      const uint32_t bit = __ffs(words) - 1;
       scratch_.queue[queued_ + __popc(lanes & ((1U << lane()) - 1))] = {
-          static_cast<uint16_t>(row), static_cast<uint8_t>(lane()),
-          static_cast<uint8_t>(__ffs(sheets) - 1)};
+          static_cast<uint16_t>(top + bit / 2), static_cast<uint8_t>(lane()),
+          static_cast<uint8_t>(bit % 2)};
     }
     queued_ += __popc(lanes);
     __syncwarp();
@@ -57,42 +62,52 @@ class Candidates {
     queued_ -= count;
     const uint32_t first = lane() / kQuad;
     const uint32_t second = first + kProductRows / 2;
-    const auto word_in = [&](uint32_t slot) {
-      return scratch_.queue[queued_ + min(slot, count - 1)];
-    };
+    const StripWord first_word = scratch_.queue[queued_ + min(first, count - 1)];
+    const StripWord second_word = scratch_.queue[queued_ + min(second, count - 1)];
+    __syncwarp();
 
-    Counts scores[kScoreProducts] = {};
-    score(word_in(first), word_in(second), scores);
+    Counts scores[kScoreProducts];
+#pragma unroll 1
+    for (uint32_t stage = stages_[0].factors.size == 0 ? 1 : 0; stage < stages_.size(); ++stage) {
+      const int32_t best = score(stages_[stage], first_word, second_word, scores);
+      if (!__any_sync(~0U, best >= reporter_.threshold)) return;
+    }
     const uint32_t first_hits = keep(scores, 0, scratch_.scores[first]);
     const uint32_t second_hits = keep(scores, 1, scratch_.scores[second]);
     __syncwarp();
 
-    const uint32_t slot = lane() % kQuad == 0 ? first : second;
-    uint32_t hits = slot == first ? first_hits : second_hits;
-    if (lane() % kQuad >= 2 || slot >= count) hits = 0;
-    if (__any_sync(~0U, hits != 0)) {
-      counted_ +=
-          reporter_.report<kRepeats>(strip_.anchors(word_in(slot)), hits, scratch_.scores[slot]);
-    }
-    __syncwarp();
+    const bool is_first = lane() % kQuad == 0;
+    const uint32_t slot = is_first ? first : second;
+    const uint32_t hits = lane() % kQuad >= 2 || slot >= count ? 0
+                          : is_first                           ? first_hits
+                                                               : second_hits;
+    counted_ += reporter_.report<kRepeats>(strip_.anchors(is_first ? first_word : second_word),
+                                           hits, scratch_.scores[slot]);
   }
 
-  /// Anchor 8p + m of a word is mask m of product p.
-  __device__ void score(StripWord first, StripWord second, Counts (&scores)[kScoreProducts]) const {
-    const uint2* mask = planes_.masks + lane();
-    for (uint32_t step = 0; step < score_steps(strip_.window()); ++step) {
-      const uint32_t index = step * kProductWords + lane() % kQuad * 2;
-      const uint2 offsets{strip_.offset_in_window(index), strip_.offset_in_window(index + 1)};
-      const uint2 row{strip_.word(first, offsets.x), strip_.word(first, offsets.y)};
-      const uint2 later_row{strip_.word(second, offsets.x), strip_.word(second, offsets.y)};
+  /// Anchor 8p + m of a word is mask m of product p. Returns the best of this lane's scores.
+  __device__ int32_t score(const MaskView& planes, StripWord first, StripWord second,
+                           Counts (&scores)[kScoreProducts]) const {
+#pragma unroll
+    for (Counts& counts : scores) counts = {};
+    const uint2* mask = planes.masks + lane();
 #pragma unroll 1
-      for (const int32_t weight : planes_.weights) {
+    for (uint32_t step = 0; step < planes.places.size; step += kProductWords) {
+      const uint2* places = &planes.places[step + lane() % kQuad * 2];
+      const uint2 row{strip_.word(first, places[0]), strip_.word(first, places[1])};
+      const uint2 later_row{strip_.word(second, places[0]), strip_.word(second, places[1])};
+#pragma unroll 1
+      for (const int32_t weight : planes.factors) {
 #pragma unroll
         for (uint32_t p = 0; p < kScoreProducts; ++p, mask += kWarp) {
           scores[p].add(product(row, later_row, __ldg(mask), {}), weight);
         }
       }
     }
+    int32_t best = INT32_MIN;
+#pragma unroll
+    for (const Counts& counts : scores) best = max(best, counts.largest());
+    return best;
   }
 
   /// Stores the scores of one of a quad's two words by anchor. Returns those that are hits.
@@ -113,7 +128,7 @@ class Candidates {
   }
 
   const Strip<kRepeats>& strip_;
-  const MaskView& planes_;
+  const ScoreStages& stages_;
   const Reporter& reporter_;
   Scratch& scratch_;
   uint32_t queued_ = 0;

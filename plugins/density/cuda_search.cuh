@@ -1,6 +1,6 @@
-// Searches a tile's bitmap on the GPU. A warp walks down a strip, bounds each row and scores what
+// Searches a tile's bitmap on the GPU. A warp walks down a strip, bounds each band and scores what
 // passes. The tensor cores do all the counting, so a bound can follow the stencil's outline to the
-// chunk and still cost less than reading the bitmap from memory.
+// chunk and still cost about as much as reading the bitmap from memory.
 #pragma once
 
 #include <cstdint>
@@ -10,39 +10,43 @@
 
 namespace slimelab::density {
 
-inline constexpr uint32_t kSearchThreads = 128;
-inline constexpr uint32_t kStripRows = 32;
-inline constexpr uint32_t kPrefetchRows = 4;
+inline constexpr uint32_t kSearchWarps = 4;
+inline constexpr uint32_t kSearchThreads = kSearchWarps * kWarp;
+inline constexpr uint32_t kStripRows = 16 * kBandRows;
+
+/// The words past a bitmap's end that a search may read. They never decide anything.
+inline size_t search_overrun(const Tile& tile) {
+  return (2 * tile.rows() + kBandRows + kPieceRows) * kStripColumns;
+}
 
 struct Search {
-  MaskView bound, score;
-  int32_t least_bound;
+  MaskView bound;
+  ScoreStages stages;
   Reporter reporter;
 };
 
-/// The grid's x, y and z are the strips' columns, rows and layers.
-template <bool kRepeats, template <bool> class Bound>
-__global__ void __launch_bounds__(kSearchThreads, 5)
+/// Along the grid's x, warps go by column and then by layer, so that those of a block share their
+/// parities in the cache. The grid's y is rows.
+template <bool kRepeats>
+__global__ void __launch_bounds__(kSearchThreads, 4)
     search_strips(const __grid_constant__ Tile tile, const __grid_constant__ Bitmap bitmap,
                   const __grid_constant__ Search search) {
-  __shared__ Scratch scratch[kSearchThreads / kWarp];
-  const uint32_t left = blockIdx.x * kSearchThreads + threadIdx.x - lane();
-  if (left >= bitmap.row_step) return;
-  const uint32_t top = blockIdx.y * kStripRows;
-  const uint32_t bottom = min(top + kStripRows, tile.anchor_rows());
+  __shared__ Scratch scratch[kSearchWarps];
+  const uint32_t warp = threadIdx.x / kWarp;
+  const uint32_t index = blockIdx.x * kSearchWarps + warp;
+  const uint32_t left = index / tile.layers() * kStripColumns;
+  if (left >= bitmap.columns) return;
 
-  const Strip<kRepeats> strip(tile, bitmap, left, blockIdx.z * kStripLayers<kRepeats>);
-  const uint32_t end = bottom + tile.window.rows - 1;  // of the rows that it reads
-  uint32_t fetched = top;
-  while (fetched < min(top + tile.window.rows + kPrefetchRows, end)) strip.prefetch(fetched++);
-
-  const uint32_t own = strip.own_sheets();
-  Bound<kRepeats> bound(strip, search.bound, search.least_bound, top);
-  Candidates<kRepeats> candidates(strip, search.score, search.reporter,
-                                  scratch[threadIdx.x / kWarp]);
-  for (uint32_t row = top; row < bottom; ++row) {
-    if (fetched < end) strip.prefetch(fetched++);
-    candidates.take(row, bound.passing(row) & own, row + 1 == bottom);
+  const Strip<kRepeats> strip(tile, bitmap, left, index % tile.layers());
+  Candidates<kRepeats> candidates(strip, search.stages, search.reporter, scratch[warp]);
+  const uint32_t own = !tile.has_anchors(left + lane()) ? 0 : kRepeats ? ~0U : 0x55555555;
+  const uint32_t bottom = min((blockIdx.y + 1) * kStripRows, tile.anchor_rows());
+  for (uint32_t top = blockIdx.y * kStripRows; top < bottom; top += kBandRows) {
+    const bool is_last = top + kBandRows >= bottom;
+    if (!is_last) strip.prefetch(top + kBandRows + tile.window.rows - 1);
+    const uint32_t inside = (1U << 2 * min(bottom - top, kBandRows)) - 1;
+    const uint32_t passed = bound_band(strip, search.bound, search.reporter.threshold, top);
+    candidates.take(top, passed & own & inside, is_last);
   }
   search.reporter.finish(candidates.counted());
 }

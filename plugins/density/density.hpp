@@ -32,7 +32,7 @@ class Method {
         scoring_(checked(query.stencil())),
         threshold_(query.stencil().threshold),
         choice_(scoring_.cheapest(threshold_, prices_)) {
-    const Demand demand{scoring_.window(), choice_.seconds,
+    const Demand demand{scoring_.window, choice_.seconds,
                         Odds(query.stencil().cells).of_reaching(threshold_),
                         options.integer("tile", 0, kPeriod)};
     const std::string& repeats = options.text("repeats");
@@ -46,11 +46,11 @@ class Method {
   const Scoring& scoring() const { return scoring_; }
   const Layout& layout() const { return layout_; }
 
-  /// The index of the bound to use for a part with this threshold.
-  size_t bound_for(int32_t threshold) {
+  /// The filters for a part with this threshold.
+  Scoring::Choice choose(int32_t threshold) {
     if (threshold != threshold_) choice_ = scoring_.cheapest(threshold, prices_);
     threshold_ = threshold;
-    return choice_.bound;
+    return choice_;
   }
 
  private:

@@ -20,6 +20,9 @@ namespace slimelab::density {
 inline constexpr int64_t kPeriod = 1 << 17;
 
 inline constexpr int kLift = 16;
+inline constexpr uint32_t kLowMultiplier = kMultiplier & 0xFFFF;
+inline constexpr uint32_t kUpperMultiplier = kMultiplier >> kLift;
+inline constexpr uint32_t kLowScramble = kScramble & 0xFFFF;
 inline constexpr uint32_t kUpperScramble = kScramble >> kLift;
 inline constexpr uint32_t kFirstRedrawnDoubled = 2 * kFirstRedrawn;
 
@@ -40,9 +43,15 @@ SLIMELAB_HD constexpr uint32_t upper(uint64_t lifted) {
   return static_cast<uint32_t>(lifted >> 32);
 }
 
-/// Twice the first draw of a lifted state.
-SLIMELAB_HD constexpr uint32_t doubled_draw(uint64_t state) {
-  return upper((state ^ kScramble << kLift) * kMultiplier + (kIncrement << kLift)) & ~1U;
+/// What the low 16 bits of a lifted state add to long_draw().
+SLIMELAB_HD constexpr uint32_t low_share(uint64_t state) {
+  const uint32_t low = (static_cast<uint32_t>(state) >> kLift) ^ kLowScramble;
+  return ((low * kLowMultiplier + uint32_t{kIncrement}) >> kLift) + low * kUpperMultiplier;
+}
+
+/// Twice the first draw of a lifted state, plus a bit that the draw drops.
+SLIMELAB_HD constexpr uint32_t long_draw(uint64_t state) {
+  return low_share(state) + (upper(state) ^ kUpperScramble) * static_cast<uint32_t>(kMultiplier);
 }
 
 /// A word by the exact rule, from the lifted terms of its 4 columns and 8 rows.
@@ -55,10 +64,9 @@ SLIMELAB_HD inline uint32_t careful_word(const uint64_t* columns, const uint64_t
   return word;
 }
 
-/// Whether a draw is a multiple of ten, which makes its double a multiple of 4 and of 5.
-SLIMELAB_HD constexpr bool is_slime_draw(uint32_t doubled) {
-  const uint32_t fifth = doubled * kOneFifth;
-  return (fifth >> 2 | fifth << 30) <= kLargestFifth / 4;
+/// Whether a long draw means slime: the draw is even, and its double a multiple of five.
+SLIMELAB_HD constexpr bool is_slime_draw(uint32_t draw) {
+  return (draw & 2) == 0 && (draw & ~1U) * kOneFifth <= kLargestFifth;
 }
 
 /// What all repeats of a class have in common.
@@ -76,9 +84,9 @@ SLIMELAB_HD constexpr uint32_t fifth_of_draw(uint32_t upper_state, uint32_t offs
 
 SLIMELAB_HD constexpr Class class_of(uint64_t column, uint64_t row) {
   const uint64_t state = column + row;
-  const uint32_t doubled = doubled_draw(state);
-  return {doubled * kOneFifth - fifth_of_draw(upper(state), 0),
-          upper(state) - upper(column) - upper(row), doubled >> 1 & 1};
+  const uint32_t draw = long_draw(state);
+  return {(low_share(state) - (draw & 1)) * kOneFifth, upper(state) - upper(column) - upper(row),
+          draw >> 1 & 1};
 }
 
 }  // namespace slimelab::density

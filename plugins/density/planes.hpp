@@ -17,45 +17,43 @@ struct Plane {
   std::vector<Cell> cells;
 };
 
-/// Enough binary digits for any weight.
-inline constexpr int kAllDigits = 9;
-
-/// The step between the weights of one sign, if they may have `digits` binary digits.
-inline int32_t unit_of(const std::vector<Cell>& cells, int32_t sign, int digits) {
-  int32_t largest = 0;
-  int32_t divisor = 0;
-  for (const Cell& cell : cells) {
-    const int32_t size = std::max(cell.weight * sign, 0);
-    largest = std::max(largest, size);
-    divisor = std::gcd(divisor, size);
-  }
-  const int32_t levels = (1 << digits) - 1;
-  if (largest <= divisor * levels) return divisor;
-  return sign > 0 ? ceil_div(largest, levels) : largest / levels;
+/// The greatest common divisor of the weights, or 1 if there are none.
+inline int32_t unit_of(const std::vector<Cell>& cells) {
+  int32_t unit = 0;
+  for (const Cell& cell : cells) unit = std::gcd(unit, cell.weight);
+  return std::max(unit, 1);
 }
 
-/// The cells with their weights rounded up to `digits` binary digits. No score falls.
+/// The cells with their weights rounded up to `digits` binary digits of some unit. No score falls.
 inline std::vector<Cell> rounded_up(const std::vector<Cell>& cells, int digits) {
-  const int32_t gain = unit_of(cells, +1, digits);
-  const int32_t loss = unit_of(cells, -1, digits);
+  int32_t gain = 0;
+  int32_t loss = 0;
+  for (const Cell& cell : cells) {
+    gain = std::max(gain, cell.weight);
+    loss = std::max(loss, -cell.weight);
+  }
+  const int32_t levels = (1 << digits) - 1;
+  const int32_t unit = std::max(gain > 0 ? ceil_div(gain, levels) : loss / levels, unit_of(cells));
   std::vector<Cell> rounded;
-  for (Cell cell : cells) {
-    cell.weight = cell.weight > 0 ? ceil_div(cell.weight, gain) * gain
-                                  : -std::min(-cell.weight / loss, (1 << digits) - 1) * loss;
-    if (cell.weight != 0) rounded.push_back(cell);
+  for (const Cell& cell : cells) {
+    const int32_t units =
+        cell.weight > 0 ? ceil_div(cell.weight, unit) : std::max(cell.weight / unit, -levels);
+    if (units != 0) rounded.push_back({cell.dx, cell.dz, units * unit});
   }
   return rounded;
 }
 
-/// One plane for each sign and each binary digit in use. Together they give the cells' score.
+/// One plane for each binary digit and sign in use. Together they give the cells' score, and each
+/// weight is a multiple of the next.
 inline std::vector<Plane> planes_of(const std::vector<Cell>& cells) {
+  constexpr int32_t kLargestWeight = 256;
+  const int32_t unit = unit_of(cells);
   std::vector<Plane> planes;
-  for (const int32_t sign : {+1, -1}) {
-    const int32_t unit = sign * unit_of(cells, sign, kAllDigits);
-    for (int digit = 0; unit != 0 && digit < kAllDigits; ++digit) {
-      Plane plane{unit * (1 << digit), {}};
+  for (int32_t digit = kLargestWeight; digit > 0; digit /= 2) {
+    for (const int32_t sign : {+1, -1}) {
+      Plane plane{sign * digit * unit, {}};
       for (const Cell& cell : cells) {
-        if ((std::max(cell.weight / unit, 0) >> digit & 1) != 0) plane.cells.push_back(cell);
+        if ((std::max(sign * cell.weight / unit, 0) & digit) != 0) plane.cells.push_back(cell);
       }
       if (!plane.cells.empty()) planes.push_back(std::move(plane));
     }

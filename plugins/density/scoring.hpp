@@ -1,10 +1,12 @@
-// The two steps from a bitmap to hits: a bound on each block, and exact scores where it passes.
+// The steps from a bitmap to hits: a bound on each block, then a *screen* that scores each anchor
+// with rough weights, and exact scores for what is left.
 //
-// A bound with more binary digits in its weights lets fewer blocks pass, but has more planes to
-// count. Which one is cheapest depends on the threshold, so there are several to choose from.
+// Weights with more binary digits let less pass, but have more planes to count. What is cheapest
+// depends on the threshold, so both steps have several filters to choose from.
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <vector>
 
@@ -15,54 +17,64 @@
 
 namespace slimelab::density {
 
-/// No anchor of a block scores more than `base` plus the planes' score at its first anchor.
-struct Bound {
-  int32_t base;
+/// Planes whose score is never too low. A filter without planes lets everything pass.
+struct Filter {
   std::vector<Plane> planes;
-  Odds odds;  ///< of the planes' score
+  Odds odds;
+
+  double passing(int32_t threshold) const {
+    return planes.empty() ? 1 : odds.of_reaching(threshold);
+  }
 };
 
-class Scoring {
- public:
+/// A filter without planes, and then ever finer roundings of the cells.
+inline std::vector<Filter> filters_for(const std::vector<Cell>& cells) {
+  constexpr int kMostDigits = 4;
+  std::vector<Filter> filters = {{{}, Odds({})}};
+  for (int digits = 1; digits <= kMostDigits; ++digits) {
+    const std::vector<Cell> rounded = rounded_up(cells, digits);
+    filters.push_back({planes_of(rounded), Odds(rounded)});
+    if (std::ranges::equal(rounded, cells, {}, &Cell::weight, &Cell::weight)) break;
+  }
+  return filters;
+}
+
+struct Scoring {
   struct Choice {
-    size_t bound;
-    double seconds;  ///< to bound and score a word, on average
+    size_t bound, screen;
+    double seconds;  ///< for a word of anchors, on average
   };
 
-  explicit Scoring(const Stencil& stencil)
-      : window_(window_of(stencil.cells)), planes_(planes_of(stencil.cells)) {
-    bounds_.push_back({stencil.highest_score(), {}, Odds({})});  // lets everything pass
-    const std::vector<Cell> maximum = block_maximum(stencil.cells);
-    for (int digits = 1; digits <= kMostBoundDigits; ++digits) {
-      const std::vector<Cell> cells = rounded_up(maximum, digits);
-      bounds_.push_back({0, planes_of(cells), Odds(cells)});
-      if (std::ranges::equal(cells, maximum, {}, &Cell::weight, &Cell::weight)) break;
-    }
-  }
+  Window window;
+  std::vector<Filter> bounds, screens;
+  std::vector<Plane> exact;
 
-  Window window() const { return window_; }
-  const std::vector<Plane>& planes() const { return planes_; }
-  const std::vector<Bound>& bounds() const { return bounds_; }
+  explicit Scoring(const Stencil& stencil)
+      : window(window_of(stencil.cells)),
+        bounds(filters_for(block_maximum(stencil.cells))),
+        screens(filters_for(stencil.cells)),
+        exact(planes_of(stencil.cells)) {}
 
   Choice cheapest(int32_t threshold, const Prices& prices) const {
-    const double exact = prices.candidate + prices.score * planes_.size() * window_.size();
-    Choice best{};
-    for (size_t i = 0; i < bounds_.size(); ++i) {
-      const Bound& bound = bounds_[i];
-      const double passing = kBlocksPerWord * bound.odds.of_reaching(threshold - bound.base);
-      const double seconds =
-          prices.bound * bound.planes.size() * window_.size() + std::min(passing, 1.0) * exact;
-      if (i == 0 || seconds < best.seconds) best = {i, seconds};
+    const auto scoring = [&](const std::vector<Plane>& planes) {
+      return planes.empty() ? 0 : prices.candidate + prices.score * planes.size() * window.size();
+    };
+    std::vector<double> screened;  // the share of all words that each screen passes on
+    for (const Filter& screen : screens) {
+      screened.push_back(prices.score_batch * kWordBits * screen.passing(threshold));
+    }
+    Choice best{0, 0, HUGE_VAL};
+    for (size_t b = 0; b < bounds.size(); ++b) {
+      const double bounding = prices.bound * bounds[b].planes.size() * window.size();
+      const double bounded = std::min(kBlocksPerWord * bounds[b].passing(threshold), 1.0);
+      for (size_t s = 0; s < screens.size(); ++s) {
+        const double seconds = bounding + bounded * scoring(screens[s].planes) +
+                               std::min(bounded, screened[s]) * scoring(exact);
+        if (seconds < best.seconds) best = {b, s, seconds};
+      }
     }
     return best;
   }
-
- private:
-  static constexpr int kMostBoundDigits = 4;
-
-  Window window_;
-  std::vector<Plane> planes_;
-  std::vector<Bound> bounds_;
 };
 
 }  // namespace slimelab::density

@@ -41,16 +41,28 @@ inline Window window_of(const std::vector<Cell>& cells) {
   return window;
 }
 
-/// The bits that `cells` cover in each word of the window, for the anchor at `bit` of the first.
-inline std::vector<uint32_t> masks_of(const std::vector<Cell>& cells, Window window, uint32_t bit) {
-  std::vector<uint32_t> masks(window.size());
-  for (const Cell& cell : cells) {
-    const uint32_t x = cell.dx + bit % kWordWidth;
-    const uint32_t z = cell.dz + bit / kWordWidth;
-    masks[z / kWordHeight * window.columns + x / kWordWidth] |=
-        1U << (z % kWordHeight * kWordWidth + x % kWordWidth);
+/// The bits that cells cover in each word of the window, for the anchor at `bit` of the first.
+class Masks {
+ public:
+  Masks(const std::vector<Cell>& cells, Window window, uint32_t bit)
+      : window_(window), masks_(window.size()) {
+    for (const Cell& cell : cells) {
+      const uint32_t x = cell.dx + bit % kWordWidth;
+      const uint32_t z = cell.dz + bit / kWordWidth;
+      masks_[z / kWordHeight * window.columns + x / kWordWidth] |=
+          1U << (z % kWordHeight * kWordWidth + x % kWordWidth);
+    }
   }
-  return masks;
-}
+
+  /// Empty outside the window.
+  uint32_t at(uint32_t column, uint32_t row) const {
+    if (column >= window_.columns || row >= window_.rows) return 0;
+    return masks_[row * window_.columns + column];
+  }
+
+ private:
+  Window window_;
+  std::vector<uint32_t> masks_;
+};
 
 }  // namespace slimelab::density
