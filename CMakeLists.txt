@@ -4,9 +4,11 @@ project(slimelab VERSION 0.1.0 LANGUAGES C CXX)
 option(SLIMELAB_CUDA "Build the CUDA plugins if the toolkit is found" ON)
 option(SLIMELAB_TESTS "Build the tests" ON)
 option(SLIMELAB_WERROR "Treat warnings as errors" OFF)
+option(SLIMELAB_UNITY "Compile each folder of the host as one unit" ON)
 
 include(cmake/Compilers.cmake)
 include(cmake/Dependencies.cmake)
+include(cmake/Embed.cmake)
 
 # The build tree has the layout of an installation, so the program finds its plugins the same way.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

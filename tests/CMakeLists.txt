@@ -33,3 +33,17 @@ foreach(source IN LISTS sources)
   string(REGEX REPLACE ".*/(.*)_test.cpp" "\\1" name ${source})
   add_test_program(${name} ${source})
 endforeach()
+
+# Tests of the host call its library, or drive the program itself.
+add_library(test_program STATIC support/program.cpp)
+target_link_libraries(test_program PUBLIC test_support slimelab_host)
+target_compile_definitions(test_program PUBLIC SLIMELAB_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_compile_options(test_program PUBLIC -O0)
+add_dependencies(test_program slimelab)
+
+file(GLOB sources CONFIGURE_DEPENDS host/*_test.cpp)
+foreach(source IN LISTS sources)
+  string(REGEX REPLACE ".*/(.*)_test.cpp" "\\1" name ${source})
+  add_test_program(${name} ${source})
+  target_link_libraries(test-${name} PRIVATE test_program)
+endforeach()

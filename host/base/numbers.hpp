@@ -1,0 +1,35 @@
+// Numbers as people type and read them.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/errors.hpp"
+
+namespace slimelab {
+
+/// Reads "12", "-3", "1_000_000" or "1e6". `name` is what a message calls the number.
+int64_t parse_integer(const Place& place, std::string_view name, std::string_view text,
+                      int64_t least, int64_t most);
+
+/// A finite number, with or without a fraction.
+std::optional<double> try_number(std::string_view text);
+
+/// "1,234,567"
+std::string grouped(int64_t number);
+
+/// "1 hit", "1,200 hits"
+std::string counted(uint64_t number, std::string_view noun);
+
+/// An estimate: "0.0042", "12", "14,000", "1.4e9".
+std::string roughly(double number);
+
+/// "12.3 ms", "4.50 s", "3.2 days"
+std::string duration_text(double seconds);
+
+/// Anchors a second: "220 G/s".
+std::string rate_text(double per_second);
+
+}  // namespace slimelab

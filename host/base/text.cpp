@@ -1,0 +1,132 @@
+#include "base/text.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <unicode/ucnv.h>
+#include <unicode/unistr.h>
+
+#include <algorithm>
+#include <boost/tokenizer.hpp>
+#include <numeric>
+
+namespace slimelab {
+namespace {
+
+size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : a) {
+    size_t diagonal = row[0]++;
+    for (size_t j = 1; j < row.size(); ++j) {
+      const size_t changed = diagonal + (letter != b[j - 1]);
+      diagonal = row[j];
+      row[j] = std::min({changed, row[j] + 1, row[j - 1] + 1});
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+std::string decode(const std::string& bytes, const std::string& source) {
+  const auto size = static_cast<int32_t>(bytes.size());
+  int32_t mark = 0;
+  UErrorCode status = U_ZERO_ERROR;
+  const char* encoding = ucnv_detectUnicodeSignature(bytes.data(), size, &mark, &status);
+  std::string text;
+  icu::UnicodeString(bytes.data() + mark, size - mark, encoding ? encoding : "UTF-8")
+      .toUTF8String(text);
+  text = replaced(replaced(std::move(text), "\r\n", "\n"), "\r", "\n");
+
+  const size_t damage = std::min(text.find("\uFFFD"), text.find('\0'));
+  if (damage == std::string::npos) return text;
+  const auto line = static_cast<int>(std::count(text.data(), text.data() + damage, '\n')) + 1;
+  throw BadInput({source, line}, "this is not UTF-8 text; save the file as UTF-8");
+}
+
+std::vector<Line> lines_of(std::string_view text, const std::string& source) {
+  std::vector<Line> lines;
+  int number = 1;
+  for (size_t start = 0; start < text.size(); ++number) {
+    const size_t end = std::min(text.find('\n', start), text.size());
+    std::string line = trim(text.substr(start, end - start));
+    if (!line.empty()) lines.push_back({{source, number}, std::move(line)});
+    start = end + 1;
+  }
+  return lines;
+}
+
+std::string trim(std::string_view text) {
+  const auto blank = [](unsigned char c) { return c <= ' '; };
+  while (!text.empty() && blank(text.front())) text.remove_prefix(1);
+  while (!text.empty() && blank(text.back())) text.remove_suffix(1);
+  return std::string(text);
+}
+
+std::string lower(std::string_view text) {
+  std::string result(text);
+  for (char& c : result) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return result;
+}
+
+std::string replaced(std::string text, std::string_view from, std::string_view to) {
+  std::string result;
+  size_t start = 0;
+  for (size_t at = 0; (at = text.find(from, start)) != std::string::npos;
+       start = at + from.size()) {
+    result.append(text, start, at - start).append(to);
+  }
+  return start == 0 ? std::move(text) : std::move(result.append(text, start));
+}
+
+std::vector<std::string> split(std::string_view text, std::string_view separators) {
+  std::vector<std::string> pieces;
+  for (size_t start = 0; start < text.size();) {
+    const size_t end = std::min(text.find_first_of(separators, start), text.size());
+    std::string piece = trim(text.substr(start, end - start));
+    if (!piece.empty()) pieces.push_back(std::move(piece));
+    start = end + 1;
+  }
+  return pieces;
+}
+
+std::vector<std::string> csv_fields(const std::string& line) {
+  using Separator = boost::escaped_list_separator<char>;
+  const size_t first = line.find_first_of(",;\t");
+  const std::string separator(1, first == std::string::npos ? ',' : line[first]);
+  std::vector<std::string> fields;
+  for (const auto& field : boost::tokenizer<Separator>(line, Separator("", separator, "\""))) {
+    fields.push_back(trim(field));
+  }
+  return fields;
+}
+
+std::string in_quotes(std::string_view text) {
+  constexpr size_t kLongest = 60;
+  if (text.size() <= kLongest) return fmt::format("'{}'", text);
+  size_t cut = kLongest;
+  while (cut > 0 && U8_IS_TRAIL(text[cut])) --cut;
+  return fmt::format("'{}...'", text.substr(0, cut));
+}
+
+std::string printable(std::string_view text) {
+  std::string result(text);
+  std::replace_if(
+      result.begin(), result.end(),
+      [](unsigned char c) { return (c < ' ' && c != '\n') || c == 0x7F; }, ' ');
+  return result;
+}
+
+std::string suggestion(std::string_view typed, const std::vector<std::string>& names) {
+  const std::string word = lower(typed.substr(0, 64));
+  const auto nearest = std::min_element(names.begin(), names.end(), [&](auto& a, auto& b) {
+    return edit_distance(word, a) < edit_distance(word, b);
+  });
+  if (nearest == names.end()) return "there are none";
+  if (edit_distance(word, *nearest) <= std::max<size_t>(2, word.size() / 3)) {
+    return fmt::format("did you mean '{}'?", *nearest);
+  }
+  return fmt::format("choose from {}", fmt::join(names, ", "));
+}
+
+}  // namespace slimelab

@@ -1,0 +1,43 @@
+// Text as people save and type it.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/errors.hpp"
+
+namespace slimelab {
+
+/// UTF-8 from a file's bytes, which are UTF-8 or start with a byte order mark. Lines end in '\n'.
+std::string decode(const std::string& bytes, const std::string& source);
+
+struct Line {
+  Place place;
+  std::string text;
+};
+
+/// The lines of `text` that are not blank, trimmed.
+std::vector<Line> lines_of(std::string_view text, const std::string& source);
+
+/// Without the ASCII spaces and control characters at its ends, as Java trims.
+std::string trim(std::string_view text);
+std::string lower(std::string_view text);
+std::string replaced(std::string text, std::string_view from, std::string_view to);
+
+/// The pieces between any of the `separators`, trimmed. Empty ones are left out.
+std::vector<std::string> split(std::string_view text, std::string_view separators);
+
+/// The fields of a line of CSV, separated by commas, semicolons or tabs.
+std::vector<std::string> csv_fields(const std::string& line);
+
+/// In quotes for a message, cut short if it is long.
+std::string in_quotes(std::string_view text);
+
+/// With control characters replaced, so that a stranger's text cannot steer a terminal.
+std::string printable(std::string_view text);
+
+/// "did you mean 'x'?" if one of `names` is near `typed`, or else all of them.
+std::string suggestion(std::string_view typed, const std::vector<std::string>& names);
+
+}  // namespace slimelab

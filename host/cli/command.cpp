@@ -1,0 +1,132 @@
+#include "cli/command.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <boost/program_options.hpp>
+
+namespace slimelab {
+namespace {
+
+namespace po = boost::program_options;
+
+constexpr const char* kWords = "(words)";
+
+/// Gives a flag that was typed as --Centre, --seeds or --at_least its proper name.
+void normalize(std::string& argument, const Command& command) {
+  if (!argument.starts_with("--")) return;
+  const size_t end = std::min(argument.find('='), argument.size());
+  const std::string name = canonical_key(argument.substr(2, end - 2));
+  for (const Key& key : command.flags) {
+    if (name == key.name || (key.plural != nullptr && name == key.plural)) {
+      argument.replace(2, end - 2, key.name);
+      return;
+    }
+  }
+}
+
+po::parsed_options parse_with_boost(const Command& command, const po::options_description& known,
+                                    const std::vector<std::string>& arguments) {
+  try {
+    return po::command_line_parser(arguments)
+        .options(known)
+        .positional(po::positional_options_description().add(kWords, -1))
+        .style(po::command_line_style::unix_style ^ po::command_line_style::allow_guessing)
+        .run();
+  } catch (const po::unknown_option& error) {
+    std::vector<std::string> names;
+    names.reserve(command.flags.size());
+    for (const Key& key : command.flags) names.push_back(flag_text(key));
+    const std::string typed = error.get_option_name().substr(0, error.get_option_name().find('='));
+    throw BadInput(fmt::format("{} has no flag {}; {}", command.name, in_quotes(typed),
+                               suggestion(typed, names)));
+  } catch (const po::error& error) {
+    throw BadInput(error.what());
+  }
+}
+
+void add_flag(Value& flags, const po::option& option) {
+  const Value value{.kind = Value::Kind::kText,
+                    .place = {(option.string_key == "n" ? "-" : "--") + option.string_key},
+                    .key = option.string_key,
+                    .scalar = option.value.empty() ? "true" : option.value[0]};
+  const Value* earlier = flags.find(value.key);
+  if (earlier == nullptr || option.value.empty()) return flags.set(value);
+  Value list{
+      .kind = Value::Kind::kList, .place = value.place, .key = value.key, .items = earlier->list()};
+  list.items.push_back(value);
+  flags.set(list);
+}
+
+void check_words(const Command& command, const std::vector<std::string>& words) {
+  const std::string_view form = command.words;
+  const size_t most = form.empty() ? 0 : form.ends_with("...") ? SIZE_MAX : 1;
+  if (words.size() > most) {
+    throw BadInput(fmt::format("{} does not expect {}; put a value that has spaces in quotes",
+                               command.name, in_quotes(words[most])));
+  }
+  if (words.empty() && !form.empty() && !form.starts_with('[')) {
+    throw BadInput(fmt::format("{} needs {}, as in: {}", command.name, form, command.example));
+  }
+}
+
+}  // namespace
+
+std::vector<Key> flags_of(std::initializer_list<Group> groups,
+                          std::initializer_list<std::string_view> names,
+                          std::initializer_list<Key> own) {
+  std::vector<Key> flags;
+  for (const Key& key : all_keys()) {
+    const bool is_wanted = std::find(groups.begin(), groups.end(), key.group) != groups.end() ||
+                           std::find(names.begin(), names.end(), key.name) != names.end();
+    if (is_wanted && key.argument != nullptr) flags.push_back(key);
+  }
+  flags.insert(flags.end(), own);
+  return flags;
+}
+
+std::string flag_text(const Key& key) {
+  return std::string(key.name[1] == '\0' ? "-" : "--") + key.name;
+}
+
+Arguments parse_arguments(const Command& command, std::vector<std::string> arguments) {
+  po::options_description known;
+  known.add_options()(kWords, po::value<std::vector<std::string>>());
+  for (const Key& key : command.flags) {
+    const std::string name = key.name[1] == '\0' ? fmt::format("{0},{0}", key.name) : key.name;
+    if (*key.argument == '\0') known.add_options()(name.c_str(), "");
+    if (*key.argument != '\0') known.add_options()(name.c_str(), po::value<std::string>());
+  }
+  for (std::string& argument : arguments) normalize(argument, command);
+
+  Arguments parsed{{.kind = Value::Kind::kMap}, {}};
+  for (const po::option& option : parse_with_boost(command, known, arguments).options) {
+    if (option.string_key == kWords) {
+      parsed.words.push_back(option.value[0]);
+    } else {
+      add_flag(parsed.flags, option);
+    }
+  }
+  for (Value& flag : parsed.flags.items) {
+    if (flag.key == "pattern" && flag.is_list()) flag.key = "patterns";  // and not rows of one
+  }
+  check_words(command, parsed.words);
+  return parsed;
+}
+
+std::string help_text(const Command& command) {
+  std::string text = fmt::format("{}.\n\nUsage:    slimelab {}\nExample:  {}\n", command.summary,
+                                 trim(fmt::format("{} {}", command.name, command.words)) +
+                                     (command.flags.empty() ? "" : " [FLAGS]"),
+                                 command.example);
+  const Key* previous = nullptr;
+  for (const Key& key : command.flags) {
+    if (previous == nullptr || (key.group != previous->group && command.flags.size() > 16))
+      text += '\n';
+    text += fmt::format("  {:<25} {}\n", flag_text(key) + " " + key.argument, key.help);
+    previous = &key;
+  }
+  return text;
+}
+
+}  // namespace slimelab

@@ -1,0 +1,85 @@
+#include <fmt/format.h>
+
+#include <iostream>
+
+#include "base/console.hpp"
+#include "cli/command.hpp"
+#include "experiment/readers.hpp"
+#include "report/chunk_map.hpp"
+
+namespace slimelab {
+namespace {
+
+ChunkMap read_map(Value flags) {
+  std::erase_if(flags.items, [](const Value& flag) { return is_control(flag.key); });
+  const bool has_pattern = find_in_group(flags, Group::kPattern) != nullptr;
+  if (!has_pattern) flags.set({.kind = Value::Kind::kMap, .key = "farm"});
+  const bool has_extent =
+      flags.find("radius") || flags.find("radius-blocks") || flags.find("width");
+  if (!has_extent) flags.set({Value::Kind::kText, {}, "radius", "0"});
+
+  Inputs inputs{"find", "", "", {}, fs::path()};
+  const Experiment experiment = read_experiment(flags, {.kind = Value::Kind::kMap}, inputs);
+  for (const std::string& line : experiment.notes) note(line);
+  const Question& question = experiment.cases[0].question;
+  if (question.seeds.size() > 1 || experiment.cases.size() > 1) {
+    throw BadInput("a map shows one seed and one pattern");
+  }
+  if (std::max(question.region.width, question.region.height) > ChunkMap::kLargestSide) {
+    throw BadInput(fmt::format("a map is {} chunks across at most, which is a radius of {}",
+                               ChunkMap::kLargestSide, ChunkMap::kLargestSide / 2));
+  }
+
+  const Point block = read_center_block(flags);
+  ChunkMap map = map_of(
+      question, {question.seeds[0], static_cast<int32_t>(question.center.x),
+                 static_cast<int32_t>(question.center.z), 0, 0, place_of_block(block.x, block.z)});
+  if (has_extent) map.view = question.region;
+  return map;
+}
+
+std::string picture_format(const Value* format, const Value* out) {
+  if (format != nullptr) return format->choice({"text", "svg", "png"});
+  if (out == nullptr) return "text";
+  const std::string ending = lower(fs::path(out->text()).extension().string());
+  if (ending != ".svg" && ending != ".png") out->fail("the file's name must end in .svg or .png");
+  return ending.substr(1);
+}
+
+int draw_map(const Arguments& arguments) {
+  const Value* out = arguments.flags.find("out");
+  const std::string format = picture_format(arguments.flags.find("format"), out);
+  const ChunkMap map = read_map(arguments.flags);
+  const std::string bytes = format == "svg"   ? picture_of(map).svg()
+                            : format == "png" ? picture_of(map).png()
+                                              : terminal_map(map, !out && output_has_colour());
+  if (out == nullptr) {
+    std::cout << bytes;
+    return kDone;
+  }
+  if (fs::exists(out->text()))
+    out->fail(out->text() + " already exists, and slimelab overwrites nothing");
+  write_file(out->text(), bytes);
+  note(fmt::format("{}\nWrote {}.", map.caption, out->text()));
+  return kDone;
+}
+
+}  // namespace
+
+Command map_command() {
+  using enum Group;
+  return {"map",
+          "",
+          "Draw the chunks around a place, with a farm's ring or a pattern on them",
+          "slimelab map --seed 0 --center-block 0,0 --out spawn.png",
+          flags_of({},
+                   {"seed", "seed-text", "center", "center-block", "x0", "z0", "width", "height",
+                    "pattern", "n", "mask", "inner", "outer", "y-offset"},
+                   {{kRun, "radius", "R", "chunks to show each way (default: enough for the mask)"},
+                    {kRun, "radius-blocks", "R", "the same in blocks"},
+                    {kRun, "format", "text|svg|png", "the form of the picture (default: by --out)"},
+                    {kRun, "out", "FILE", "write the picture to a new file"}}),
+          draw_map};
+}
+
+}  // namespace slimelab

@@ -1,0 +1,85 @@
+// An experiment, read and checked: a list of cases, each a question with the scanners to ask.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "experiment/inputs.hpp"
+#include "experiment/value.hpp"
+#include "query/question.hpp"
+
+namespace slimelab {
+
+/// A scanner as the experiment names it. The catalog knows whether there is such a one.
+struct ScannerRequest {
+  Place place;
+  std::string name;  ///< "auto", a scanner's name, or empty where `library` says it all
+  fs::path library;
+  std::string label;
+  std::vector<std::string> devices;  ///< its own, in place of the case's
+  std::vector<Value> options;
+};
+
+/// How many of the machine's processors a scanner gets.
+struct Resources {
+  uint32_t threads = 0;        ///< 0 for all cores
+  std::vector<uint32_t> gpus;  ///< none for the first
+  bool all_gpus = false;
+  double time_limit = 30;
+
+  bool operator==(const Resources&) const = default;
+};
+
+struct ExpectedHit {
+  std::optional<int64_t> seed;
+  Point at;
+};
+
+struct Expectation {
+  std::optional<std::vector<ExpectedHit>> hits;
+  std::optional<uint64_t> count;
+};
+
+struct Case {
+  std::string name;
+  Question question;
+  std::vector<ScannerRequest> scanners;
+  std::vector<std::string> devices;  ///< cpu, cuda or auto; none for all that can run here
+  std::vector<Value> tiles;
+  std::vector<Value> options;  ///< for every scanner that has them
+  Resources resources;
+  uint32_t warmup = 0, repeats = 1;
+  uint64_t sample = 0;
+  uint64_t max_hits = 100'000'000;
+  Expectation expect;
+};
+
+/// Settings that steer the program, and have no bearing on the cases.
+struct Controls {
+  std::vector<fs::path> plugin_dirs;
+  std::optional<fs::path> out;
+  std::string format = "table";
+  bool dry_run = false, in_process = false, mpi = false;
+};
+
+struct Experiment {
+  std::string name, description;
+  std::vector<Case> cases;
+  Controls controls;
+  std::vector<std::string> notes;  ///< what the user should know of how the input was read
+};
+
+/// `file` and `overrides` are maps of settings. Files that they name are added to `inputs`.
+Experiment read_experiment(const Value& file, Value overrides, Inputs& inputs);
+
+/// The same from the texts in `inputs`. `source` names the experiment in messages.
+Experiment read_experiment(Inputs& inputs, const std::string& source);
+
+Controls read_controls(const Value& settings, const Inputs& inputs);
+
+/// Changes those resources that the settings name.
+void read_resources(const Value& settings, Resources& resources);
+
+}  // namespace slimelab

@@ -1,0 +1,152 @@
+#include "experiment/keys.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace slimelab {
+namespace {
+
+using enum Group;
+
+constexpr Key kKeys[] = {
+    {kAbout, "name", "TEXT", "a name for the run and its folder"},
+    {kAbout, "description", "TEXT", "the question, for the report"},
+    {kAbout, "cases", nullptr, "a list of settings, each laid over the rest of the file"},
+
+    {kSeeds, "seed", "S|FROM..TO|all", "as typed in the game; may be repeated", "seeds"},
+    {kSeeds, "seed-text", "TEXT", "a seed that is spelt like all or 1..5"},
+    {kSeeds, "seed-file", "FILE", "a seed on each line, or a CSV of hits"},
+
+    {kRegion, "center", "X,Z", "the middle of the search, in chunks (default 0,0)"},
+    {kRegion, "radius", "R", "chunks each way from there (default 5000; 1000 for a farm)"},
+    {kRegion, "center-block", "X,Z", "the middle, in blocks"},
+    {kRegion, "radius-blocks", "R", "the radius, in blocks"},
+    {kRegion, "world", "", "everything inside the world border"},
+    {kRegion, "x0", "X", "the lowest x of a rectangle, in chunks"},
+    {kRegion, "z0", "Z", "its lowest z"},
+    {kRegion, "width", "W", "its chunks along x"},
+    {kRegion, "height", "H", "its chunks along z"},
+    {kRegion, "region", nullptr, "regions to sweep", "regions"},
+
+    {kPattern, "pattern", "P", "WxH, or rows of # (slime) . (not) ? (any) joined by /, or a file"},
+    {kPattern, "n", "N", "a solid N by N square"},
+    {kPattern, "chunks", "FILE", "single chunks, as x,z on each line"},
+    {kPattern, "any-of", "P", "one of several patterns to search for at once; may be repeated"},
+    {kPattern, "patterns", nullptr, "patterns to sweep"},
+    {kPattern, "farm", nullptr, "a farm search, in place of a pattern"},
+
+    {kMatching, "nearest", "K", "only the K hits nearest to the centre"},
+    {kMatching, "count", "", "count the hits, and do not list them"},
+    {kMatching, "mismatches", "K", "let K cells be wrong"},
+    {kMatching, "orientations", "all", "also search for rotations and mirror images"},
+
+    {kFarm, "mask", "MASK", "blocks (default), chunks, disc:R, WxH or a file"},
+    {kFarm, "inner", "BLOCKS", "nothing spawns this near (default 24)"},
+    {kFarm, "outer", "BLOCKS", "nothing stays farther away (default 128)"},
+    {kFarm, "y-offset", "BLOCKS", "the player's height above the floor (default 0)"},
+    {kFarm, "best", "K", "the K best sites (default 10)"},
+    {kFarm, "at-least", "N", "all sites that score N or more"},
+    {kFarm, "at-most", "N", "all sites that score N or less"},
+    {kFarm, "fewest", "", "rank the fewest slime chunks first"},
+    {kFarm, "all-positions", "", "list every position, and not only the best of each site"},
+
+    {kScanners, "scanner", "NAME", "auto (default), a scanner or a library's path", "scanners"},
+    {kScanners, "device", "cpu|cuda|auto", "where to run", "devices"},
+    {kScanners, "option", "NAME=VALUE", "an option, for the scanners that have it", "options"},
+    {kScanners, "tile", "N", "the tile size, for the scanners that have one", "tiles"},
+    {kScanners, "threads", "N", "threads of a CPU scanner (default: all cores)"},
+    {kScanners, "gpus", "all|0,1", "the GPUs to use (default 0)"},
+    {kScanners, "plugin-dir", "DIR", "another folder of plugins", "plugin-dirs"},
+    {kScanners, "time-limit", "SECONDS", "a longer part counts as a hang (default 30)"},
+    {kScanners, "in-process", "", "run plugins in this process, for a debugger or a profiler"},
+    {kScanners, "mpi", "", "share the work among the ranks that mpirun started"},
+
+    {kTiming, "warmup", "N", "rounds that are checked but not timed (default 0)"},
+    {kTiming, "repeats", "N", "timed rounds (default 1)"},
+    {kTiming, "sample", "N", "time N evenly spread parts, and project the whole"},
+    {kTiming, "expect", nullptr, "the right answer"},
+
+    {kRun, "format", "table|csv|json", "the form of the results (default table)"},
+    {kRun, "out", "DIR", "the run folder to write"},
+    {kRun, "max-hits", "N", "refuse a search that would list more (default 1e8)"},
+    {kRun, "dry-run", "", "list the cases and their cost, and run nothing"},
+};
+
+const Key& key_called(std::string_view name) {
+  return *std::find_if(std::begin(kKeys), std::end(kKeys), [&](const Key& key) {
+    return name == key.name || (key.plural != nullptr && name == key.plural);
+  });
+}
+
+std::vector<std::string> key_names(bool only_farm) {
+  std::vector<std::string> names;
+  for (const Key& key : kKeys) {
+    if (only_farm && key.group != kFarm) continue;
+    names.emplace_back(key.name);
+    if (key.plural != nullptr) names.emplace_back(key.plural);
+  }
+  return names;
+}
+
+void add_once(Value& flat, Value item) {
+  const std::string typed = std::exchange(item.key, key_called(item.key).name);
+  if (flat.find(item.key) != nullptr) item.fail(fmt::format("the key '{}' is repeated", typed));
+  flat.items.push_back(std::move(item));
+}
+
+/// Whether setting `upper` makes `lower` void, though they are different keys.
+bool supersedes(const Value& upper, const Value& lower) {
+  const Group above = key_called(upper.key).group;
+  const Group below = key_called(lower.key).group;
+  if (above == kPattern) {
+    return below == kPattern || below == (upper.key == "farm" ? kMatching : kFarm);
+  }
+  if (upper.key == "region") return below == kRegion;
+  const auto both_among = [&](const char* a, const char* b) {
+    return (upper.key == a || upper.key == b) && (lower.key == a || lower.key == b);
+  };
+  return (above == kSeeds && below == kSeeds) || both_among("nearest", "count") ||
+         both_among("at-least", "at-most");
+}
+
+}  // namespace
+
+std::span<const Key> all_keys() {
+  return kKeys;
+}
+
+bool is_control(std::string_view key) {
+  const auto controls = {"plugin-dir", "in-process", "mpi", "format", "out", "dry-run"};
+  return std::find(controls.begin(), controls.end(), key) != controls.end();
+}
+
+Value flatten(const Value& layer) {
+  layer.expect_keys(key_names(false));
+  Value flat{.kind = Value::Kind::kMap, .place = layer.place};
+  for (const Value& item : layer.items) {
+    add_once(flat, item);
+    if (item.key != "farm" || item.kind == Value::Kind::kNull) continue;
+    item.expect_keys(key_names(true));
+    for (const Value& inner : item.items) add_once(flat, inner);
+  }
+  return flat;
+}
+
+Value overlay(Value lower, const Value& upper) {
+  for (const Value& item : upper.items) {
+    std::erase_if(lower.items, [&](const Value& old) { return supersedes(item, old); });
+  }
+  for (const Value& item : upper.items) lower.set(item);
+  return lower;
+}
+
+const Value* find_in_group(const Value& settings, Group group) {
+  for (const Value& item : settings.items) {
+    if (key_called(item.key).group == group) return &item;
+  }
+  return nullptr;
+}
+
+}  // namespace slimelab

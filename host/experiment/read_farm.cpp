@@ -1,0 +1,110 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/numbers.hpp"
+#include "experiment/readers.hpp"
+
+namespace slimelab {
+namespace {
+
+constexpr uint64_t kDefaultBest = 10;
+constexpr int32_t kLargestScore = kMostCells * kLargestWeight;
+
+bool switched_on(const Value& settings, const char* key) {
+  const Value* value = settings.find(key);
+  return value != nullptr && value->boolean();
+}
+
+Mask spawn_ring_mask(const Value& settings) {
+  SpawnRing ring;
+  Place place = settings.place;
+  const auto read = [&](const char* key, int& field, int least) {
+    if (const Value* value = settings.find(key)) {
+      field = static_cast<int>(value->integer(least, SpawnRing::kLargestOuter));
+      place = value->place;
+    }
+  };
+  read("inner", ring.inner, 0);
+  read("outer", ring.outer, 1);
+  read("y-offset", ring.y_offset, -SpawnRing::kLargestOuter);
+  ring.y_offset = std::abs(ring.y_offset);
+  Mask mask = block_mask(ring);
+  if (mask.stencil_at(0).cells.empty()) {
+    throw BadInput(place, "no block lies in the ring; outer must exceed both inner and y-offset");
+  }
+  return mask;
+}
+
+Mask disc_mask(const Value& value, const std::string& radius_text) {
+  const auto radius = try_number(radius_text);
+  if (!radius || *radius < 0 || *radius >= 32) {
+    value.fail(
+        "write a disc as disc:R, with a radius below 32 chunks, such as disc:8 or disc:8.25");
+  }
+  return chunk_ring_mask(fmt::format("disc:{}", *radius), -1, static_cast<int>(*radius * *radius));
+}
+
+/// A drawing, in which '#' counts and all else does not, or rows of weights.
+Mask file_mask(const Value& name, Inputs& inputs) {
+  const std::vector<Line> rows = drawing_lines(inputs.text_of(name, kMebibyte), name.text());
+  const bool has_weights = !rows.empty() && !parse_block(rows[0]) &&
+                           rows[0].text.find_first_of("#.?Xx") == std::string::npos &&
+                           rows[0].text.find_first_of(", \t") != std::string::npos;
+  Stencil stencil = (has_weights ? parse_weights : parse_pattern)(rows, {name.text()});
+  if (!has_weights) std::erase_if(stencil.cells, [](const Cell& cell) { return cell.weight < 0; });
+  if (stencil.cells.empty()) name.fail("the mask has no '#' in it, so it counts nothing");
+  return drawn_mask(fs::path(name.text()).filename(), stencil);
+}
+
+Mask read_mask(const Value& settings, Inputs& inputs) {
+  const Value* value = settings.find("mask");
+  const std::string word = !value ? "blocks" : value->is_map() ? "" : lower(trim(value->text()));
+  if (word == "blocks") return spawn_ring_mask(settings);
+  for (const char* key : {"inner", "outer", "y-offset"}) {
+    if (const Value* ring = settings.find(key)) {
+      ring->fail(fmt::format("{} shapes only the mask 'blocks'", key));
+    }
+  }
+  if (value->is_map()) {
+    value->expect_keys({"file"});
+    return file_mask(value->at("file"), inputs);
+  }
+  if (word == "chunks") return chunk_ring_mask("chunks", 1, 64);
+  if (word == "disc" || word.starts_with("disc:")) {
+    return disc_mask(*value, word.substr(std::min<size_t>(word.size(), 5)));
+  }
+  if (const auto block = parse_block(value->line()))
+    return drawn_mask(stencil_text(*block), *block);
+  if (!inputs.has_file(*value)) {
+    value->fail(fmt::format("{} is neither a mask nor a file; {}", in_quotes(value->text()),
+                            suggestion(word, {"blocks", "chunks", "disc:R", "WxH"})));
+  }
+  return file_mask(*value, inputs);
+}
+
+}  // namespace
+
+Goal read_farm(const Value& settings, Reading reading) {
+  Farm farm{.mask = read_mask(settings, reading.inputs),
+            .fewest = switched_on(settings, "fewest"),
+            .limit = std::nullopt,
+            .all_positions = switched_on(settings, "all-positions")};
+  const Value* at_least = settings.find("at-least");
+  const Value* at_most = settings.find("at-most");
+  if (at_least != nullptr && (at_most != nullptr || farm.fewest)) {
+    at_least->fail("at-least goes with the most slime, and at-most with the fewest; give one");
+  }
+  if (const Value* limit = at_least != nullptr ? at_least : at_most) {
+    farm.limit = static_cast<int32_t>(limit->integer(-kLargestScore, kLargestScore));
+    farm.fewest = at_most != nullptr;
+  }
+
+  Question question;
+  const Value* best = settings.find("best");
+  question.keep = best != nullptr ? best->integer(1, kMostKept) : farm.limit ? 0 : kDefaultBest;
+  question.farm = std::move(farm);
+  return {std::move(question)};
+}
+
+}  // namespace slimelab

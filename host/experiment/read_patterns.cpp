@@ -1,0 +1,165 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/numbers.hpp"
+#include "experiment/readers.hpp"
+
+namespace slimelab {
+namespace {
+
+constexpr size_t kMostStencils = 256;
+constexpr size_t kMostPatterns = 1000;
+
+struct ReadPattern : NamedStencil {
+  std::optional<Point> corner{};
+};
+
+/// The rows of a drawing: text, a list of rows, a list of lists of numbers, or {file: NAME}.
+std::vector<Line> rows_of(const Value& value, Inputs& inputs) {
+  if (value.is_map()) {
+    value.expect_keys({"file"});
+    return drawing_lines(inputs.text_of(value.at("file"), kMebibyte), value.at("file").text());
+  }
+  std::vector<Line> rows;
+  for (const Value& item : value.list()) {
+    std::string text;
+    for (const Value& piece : item.list()) text += piece.text() + ' ';
+    const bool is_block = text.find('\n') != std::string::npos && item.place.line > 0;
+    for (Line& row : drawing_lines(text, item.place.source)) {
+      row.place.line = item.place.line + (is_block ? row.place.line : 0);
+      rows.push_back(std::move(row));
+    }
+  }
+  return rows;
+}
+
+ReadPattern pattern_file(const Value& name, Inputs& inputs) {
+  const std::vector<Line> rows = drawing_lines(inputs.text_of(name, kMebibyte), name.text());
+  return {{fs::path(name.text()).stem(), parse_pattern(rows, {name.text()})}};
+}
+
+ReadPattern chunk_file(const Value& name, Inputs& inputs) {
+  const auto [stencil, corner] = parse_chunks(inputs.text_of(name, kMebibyte), name.text());
+  return {{counted(stencil.cells.size(), "listed chunk"), stencil}, corner};
+}
+
+ReadPattern weighted_pattern(const Value& value, Inputs& inputs) {
+  Stencil stencil = parse_weights(rows_of(value.at("weights"), inputs), value.place);
+  stencil.threshold = static_cast<int32_t>(
+      value.at("threshold").integer(stencil.lowest_score(), stencil.highest_score()));
+  return {
+      {fmt::format("{}x{} weighted, at least {}", stencil.width, stencil.height, stencil.threshold),
+       stencil}};
+}
+
+ReadPattern drawn_pattern(const Value& value, Inputs& inputs) {
+  if (value.is_text()) {
+    const bool is_drawing = value.scalar.find_first_not_of("#.?Xx/012 \n") == std::string::npos;
+    if (!is_drawing && !parse_block(value.line()) &&
+        (inputs.has_file(value) || lower(value.scalar).ends_with(".txt"))) {
+      return pattern_file(value, inputs);
+    }
+  }
+  const Stencil stencil = parse_pattern(rows_of(value, inputs), value.place);
+  return {{stencil_text(stencil), stencil}};
+}
+
+ReadPattern read_pattern(const Value& value, Inputs& inputs) {
+  if (!value.is_map()) return drawn_pattern(value, inputs);
+  if (value.items.size() == 1 && value.items[0].kind == Value::Kind::kNull) {
+    value.fail("put the pattern in quotes: YAML gives '?' and ':' meanings of its own");
+  }
+  value.expect_keys({"file", "rows", "chunks", "weights", "threshold", "name"});
+  const Value* name = value.find("name");
+  if (value.items.size() != 1U + (name != nullptr) + (value.find("weights") != nullptr)) {
+    value.fail("give a pattern by one of file, rows, chunks, or weights with a threshold");
+  }
+  ReadPattern pattern = value.find("file")     ? pattern_file(value.at("file"), inputs)
+                        : value.find("chunks") ? chunk_file(value.at("chunks"), inputs)
+                        : value.find("rows")   ? drawn_pattern(value.at("rows"), inputs)
+                                               : weighted_pattern(value, inputs);
+  if (name != nullptr) pattern.name = name->text();
+  return pattern;
+}
+
+/// The patterns that each case searches for at once.
+std::vector<std::vector<ReadPattern>> pattern_sets(const Value& settings, Inputs& inputs) {
+  const Value* given = nullptr;
+  for (const char* key : {"pattern", "patterns", "any-of", "n", "chunks"}) {
+    const Value* value = settings.find(key);
+    if (value != nullptr && given != nullptr) {
+      value->fail(fmt::format("give either {} or {}, not both", given->key, key));
+    }
+    if (value != nullptr) given = value;
+  }
+  if (given == nullptr) {
+    settings.fail("a pattern is needed: give --pattern or -n, or 'pattern' or 'farm' in a file");
+  }
+  if (given->key == "pattern") return {{read_pattern(*given, inputs)}};
+  if (given->key == "chunks") return {{chunk_file(*given, inputs)}};
+  if (given->items.size() > kMostPatterns) {
+    given->fail(fmt::format("there are more patterns than the limit of {}", kMostPatterns));
+  }
+
+  std::vector<std::vector<ReadPattern>> sets;
+  for (Value item : given->list()) {
+    if (given->key == "n") item.scalar = fmt::format("{0}x{0}", item.integer(1, kLargestDrawing));
+    if (sets.empty() || given->key != "any-of") sets.emplace_back();
+    sets.back().push_back(read_pattern(item, inputs));
+  }
+  return sets;
+}
+
+void add_distinct(Question& question, NamedStencil named) {
+  const auto is_same = [&](const NamedStencil& other) { return other.stencil == named.stencil; };
+  if (std::any_of(question.stencils.begin(), question.stencils.end(), is_same)) return;
+  question.stencils.push_back(std::move(named));
+}
+
+Question question_for(std::vector<ReadPattern> patterns, const Value& settings) {
+  const Value* turns = settings.find("orientations");
+  const bool all_turns = turns != nullptr && turns->choice({"all", "drawn"}) == "all";
+  const Value* mismatches = settings.find("mismatches");
+
+  Question question;
+  int64_t allowed = 0;
+  for (ReadPattern& pattern : patterns) {
+    Stencil& stencil = pattern.stencil;
+    allowed = mismatches ? mismatches->integer(0, stencil.threshold - stencil.lowest_score()) : 0;
+    stencil.threshold -= static_cast<int32_t>(allowed);
+    if (!all_turns) {
+      add_distinct(question, pattern);
+    } else {
+      for (NamedStencil& turned : orientations(stencil)) {
+        add_distinct(question, {pattern.name + " " + turned.name, std::move(turned.stencil)});
+      }
+    }
+    if (question.stencils.size() > kMostStencils) {
+      settings.fail(fmt::format("a search takes {} stencils at most", kMostStencils));
+    }
+  }
+  question.pattern_name =
+      patterns.size() == 1 ? patterns[0].name : "any of " + counted(patterns.size(), "pattern");
+  if (all_turns) question.pattern_name += " in all orientations";
+  if (allowed != 0) question.pattern_name += fmt::format(" with up to {} wrong", allowed);
+  return question;
+}
+
+}  // namespace
+
+std::vector<Goal> read_patterns(const Value& settings, Reading reading) {
+  const Value* nearest = settings.find("nearest");
+  const Value* count = settings.find("count");
+  std::vector<Goal> goals;
+  for (const std::vector<ReadPattern>& set : pattern_sets(settings, reading.inputs)) {
+    Question question = question_for(set, settings);
+    question.keep = nearest != nullptr ? nearest->integer(1, kMostKept) : 0;
+    question.count_only = count != nullptr && count->boolean();
+    if (question.count_only && nearest) count->fail("give either count or nearest, not both");
+    goals.push_back({std::move(question), set.size() == 1 ? set[0].corner : std::nullopt});
+  }
+  return goals;
+}
+
+}  // namespace slimelab

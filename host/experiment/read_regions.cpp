@@ -1,0 +1,194 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/numbers.hpp"
+#include "experiment/readers.hpp"
+
+namespace slimelab {
+namespace {
+
+constexpr int64_t kPatternRadius = 5000;
+constexpr int64_t kFarmRadius = 1000;
+constexpr Region kInt32Plane{INT32_MIN, INT32_MIN, int64_t{1} << 32, int64_t{1} << 32};
+
+const std::vector<std::string>& region_fields() {
+  static const std::vector<std::string> names = {
+      "x0", "z0", "width", "height", "center", "center-block", "radius", "radius-blocks", "world"};
+  return names;
+}
+
+bool is_rectangle_field(const Value& field) {
+  return std::find(region_fields().begin(), region_fields().begin() + 4, field.key) !=
+         region_fields().begin() + 4;
+}
+
+/// Whether one region cannot have both fields.
+bool clash(const Value& a, const Value& b) {
+  const auto sets_extent = [](const Value& v) {
+    return v.key.starts_with("radius") || v.key == "world";
+  };
+  const auto sets_center = [](const Value& v) { return v.key.starts_with("center"); };
+  return is_rectangle_field(a) != is_rectangle_field(b) || (sets_extent(a) && sets_extent(b)) ||
+         (sets_center(a) && sets_center(b));
+}
+
+Value fields_of(const Value& region) {
+  if (region.is_map()) {
+    region.expect_keys(region_fields());
+    return region;
+  }
+  region.choice({"world"});
+  const Value world{Value::Kind::kText, region.place, "world", "true"};
+  return {.kind = Value::Kind::kMap, .place = region.place, .items = {world}};
+}
+
+std::vector<std::string> coordinates_of(const Value& center) {
+  std::vector<std::string> words;
+  for (const Value& item : center.list()) {
+    for (std::string& word : split(item.text(), ", \t()[]")) words.push_back(std::move(word));
+  }
+  if (words.size() != 2) {
+    center.fail(
+        fmt::format("{} takes two numbers, as X,Z, with no height and no commas between "
+                    "thousands; it has {}",
+                    center.key, words.size()));
+  }
+  return words;
+}
+
+int64_t block_coordinate(const Value& center, const std::string& word) {
+  if (center.key == "center-block") {
+    const auto block = try_number(word);  // the game shows a fraction
+    if (block && std::abs(*block) < 0x1p35) return static_cast<int64_t>(std::floor(*block));
+    center.fail(fmt::format("{} is not a block coordinate", in_quotes(word)));
+  }
+  if (word.find('.') != std::string::npos && try_number(word)) {
+    center.fail(
+        fmt::format("center is in whole chunks, but {} looks like a block coordinate; "
+                    "give those as center-block",
+                    in_quotes(word)));
+  }
+  return kBlocksPerChunk * parse_integer(center.place, "center", word, INT32_MIN, INT32_MAX);
+}
+
+Region rectangle_of(const Value& fields) {
+  for (const char* key : {"x0", "z0", "width", "height"}) {
+    if (fields.find(key) != nullptr) continue;
+    fields.items[0].fail(
+        fmt::format("a rectangle needs x0, z0, width and height, but {} is missing", key));
+  }
+  return {fields.at("x0").integer(INT32_MIN, INT32_MAX),
+          fields.at("z0").integer(INT32_MIN, INT32_MAX),
+          fields.at("width").integer(1, kInt32Plane.width),
+          fields.at("height").integer(1, kInt32Plane.height)};
+}
+
+int64_t radius_of(const Value& fields, const Question& question) {
+  if (const Value* chunks = fields.find("radius")) return chunks->integer(0, INT32_MAX);
+  if (const Value* blocks = fields.find("radius-blocks")) {
+    return ceil_div(blocks->integer(0, INT32_MAX), kBlocksPerChunk);
+  }
+  return question.farm ? kFarmRadius : kPatternRadius;
+}
+
+/// The chunks around an anchor or a position that its smallest or its largest stencil covers.
+Region footprint(const Question& question, bool largest) {
+  if (question.farm) {
+    const Mask& mask = question.farm->mask;
+    return {-mask.player_dx(), -mask.player_dz(), mask.width, mask.height};
+  }
+  Region box{0, 0, question.stencils[0].stencil.width, question.stencils[0].stencil.height};
+  for (const auto& [name, stencil] : question.stencils) {
+    if (largest == (stencil.width > box.width)) box.width = stencil.width;
+    if (largest == (stencil.height > box.height)) box.height = stencil.height;
+  }
+  return box;
+}
+
+void check_reach(const Place& place, const Question& question, Reading reading) {
+  const Region& region = question.region;
+  const Region box = footprint(question, true);
+  const Region reach{region.x0 + box.x0, region.z0 + box.z0, region.width + box.width - 1,
+                     region.height + box.height - 1};
+  if (!covers(kInt32Plane, reach)) {
+    throw BadInput(
+        place,
+        fmt::format("the region overflows int32: with the stencil it reaches from "
+                    "chunk {},{} to {},{}; make it smaller",
+                    reach.x0, reach.z0, reach.x0 + reach.width - 1, reach.z0 + reach.height - 1));
+  }
+  if (covers(kWorld, reach)) return;
+  const Point& center = question.center;
+  const bool looks_like_blocks = !contains(kWorld, center.x, center.z) &&
+                                 contains(kWorld, chunk_of(center.x), chunk_of(center.z));
+  reading.notes.push_back(fmt::format(
+      "warning: {}the region leaves the world, which ends at chunks -1,874,999 and 1,874,998.{}",
+      place.prefix(),
+      looks_like_blocks ? " Its centre looks like block coordinates: give those as --center-block."
+                        : ""));
+}
+
+}  // namespace
+
+std::vector<Value> overlay_regions(std::vector<Value> regions, const Value& layer) {
+  if (const Value* listed = layer.find("region")) {
+    regions.clear();
+    for (const Value& region : listed->list()) regions.push_back(fields_of(region));
+  }
+  std::vector<Value> fields;
+  for (const std::string& name : region_fields()) {
+    if (const Value* field = layer.find(name)) fields.push_back(*field);
+  }
+  for (Value& region : regions) {
+    for (const Value& field : fields) {
+      std::erase_if(region.items, [&](const Value& old) { return clash(field, old); });
+    }
+    for (const Value& field : fields) region.set(field);
+  }
+  return regions;
+}
+
+Point read_center_block(const Value& fields) {
+  const Value* center = fields.find("center") ? fields.find("center") : fields.find("center-block");
+  if (center == nullptr) return {};
+  const std::vector<std::string> words = coordinates_of(*center);
+  return {block_coordinate(*center, words[0]), block_coordinate(*center, words[1])};
+}
+
+void read_region(const Value& given, Goal& goal, Reading reading) {
+  Value fields = given;
+  std::erase_if(fields.items, [](const Value& v) { return v.key == "world" && !v.boolean(); });
+  for (const Value& a : fields.items) {
+    for (const Value& b : fields.items) {
+      if (&a < &b && clash(a, b)) b.fail(fmt::format("give either {} or {}", a.key, b.key));
+    }
+  }
+
+  Question& question = goal.question;
+  const Place place = fields.items.empty() ? fields.place : fields.items.back().place;
+  const Point block = read_center_block(fields);
+  question.center = {chunk_of(block.x), chunk_of(block.z)};
+  question.world = fields.find("world") != nullptr;
+  if (question.world) {
+    const Region box = footprint(question, false);
+    question.region = shifted(world_anchors(box.width, box.height), -box.x0, -box.z0);
+    if (question.farm && fields.items.size() == 1) question.center = middle_of(question.region);
+    if (!contains(kWorld, question.center.x, question.center.z)) {
+      throw BadInput(place, "the centre lies outside the world; give blocks as center-block");
+    }
+    return;
+  }
+  if (!fields.items.empty() && is_rectangle_field(fields.items[0])) {
+    question.region = rectangle_of(fields);
+  } else if (fields.items.empty() && goal.corner && question.seeds.size() > 1) {
+    question.region = square_around(*goal.corner, 0);  // which seeds have these very chunks?
+  } else {
+    question.region = square_around(question.center, radius_of(fields, question));
+  }
+  question.center = middle_of(question.region);
+  check_reach(place, question, reading);
+}
+
+}  // namespace slimelab

@@ -1,0 +1,42 @@
+#include "experiment/keys.hpp"
+#include "experiment/readers.hpp"
+#include "query/seeds.hpp"
+
+namespace slimelab {
+namespace {
+
+constexpr size_t kLargestSeedFile = 16 * kMebibyte;
+
+void add_seed_file(SeedList& seeds, const Value& name, Inputs& inputs) {
+  seeds.add_file(inputs.text_of(name, kLargestSeedFile), name.text());
+}
+
+void add_seeds(SeedList& seeds, const Value& value, Inputs& inputs) {
+  if (!value.is_map()) return seeds.add(value.line());
+  value.expect_keys({"from", "to", "file", "text"});
+  if (const Value* file = value.find("file")) add_seed_file(seeds, *file, inputs);
+  if (const Value* text = value.find("text")) seeds.add_text(text->line());
+  if (value.find("from") != nullptr || value.find("to") != nullptr) {
+    seeds.add_range(value.at("from").line(), value.at("to").line());
+  }
+}
+
+}  // namespace
+
+Seeds read_seeds(const Value& settings, Reading reading) {
+  const Value* first = find_in_group(settings, Group::kSeeds);
+  if (first == nullptr) settings.fail("a seed is needed: give --seed, or 'seeds' in a file");
+
+  SeedList seeds(reading.notes);
+  for (const Value& setting : settings.items) {
+    if (!setting.key.starts_with("seed")) continue;
+    for (const Value& value : setting.list()) {
+      if (setting.key == "seed") add_seeds(seeds, value, reading.inputs);
+      if (setting.key == "seed-text") seeds.add_text(value.line());
+      if (setting.key == "seed-file") add_seed_file(seeds, value, reading.inputs);
+    }
+  }
+  return seeds.merged(first->place);
+}
+
+}  // namespace slimelab

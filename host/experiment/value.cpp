@@ -1,0 +1,91 @@
+#include "experiment/value.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/numbers.hpp"
+
+namespace slimelab {
+
+const std::string& Value::text() const {
+  if (kind == Kind::kNull) {
+    fail(
+        fmt::format("{} has no value; put it in quotes if it is null, ~ or starts with '#', which "
+                    "begins a comment in YAML",
+                    key));
+  }
+  if (!is_text()) fail(fmt::format("{} takes one value, not a {}", key, is_map() ? "map" : "list"));
+  return scalar;
+}
+
+int64_t Value::integer(int64_t least, int64_t most) const {
+  return parse_integer(place, key, text(), least, most);
+}
+
+bool Value::boolean() const {
+  const std::string word = lower(trim(text()));
+  if (word == "true" || word == "yes" || word == "on") return true;
+  if (word == "false" || word == "no" || word == "off") return false;
+  fail(fmt::format("{} must be true or false, not {}", key, in_quotes(scalar)));
+}
+
+std::string Value::choice(const std::vector<std::string>& choices) const {
+  const std::string word = lower(trim(text()));
+  for (const std::string& one : choices) {
+    if (lower(one) == word) return one;
+  }
+  fail(fmt::format("{} cannot be {}; {}", key, in_quotes(scalar), suggestion(word, choices)));
+}
+
+std::vector<Value> Value::list() const {
+  if (!is_list()) return {*this};
+  if (items.empty()) fail(fmt::format("the list under {} is empty", key));
+  return items;
+}
+
+void Value::expect_keys(const std::vector<std::string>& known) const {
+  if (!is_map()) {
+    fail(fmt::format("expected keys with values here, such as '{}: ...' (with a space after ':')",
+                     known.front()));
+  }
+  for (const Value& item : items) {
+    if (std::find(known.begin(), known.end(), item.key) != known.end()) continue;
+    if (item.kind == Kind::kNull && try_number(item.key)) {
+      item.fail("a comma ends a value here; write numbers without commas, as in 1000 or 1_000");
+    }
+    if (item.key.find(':') != std::string::npos) {
+      item.fail(fmt::format("{} needs a space after the ':'", in_quotes(item.key)));
+    }
+    item.fail(fmt::format("unknown key {}; {}", in_quotes(item.key), suggestion(item.key, known)));
+  }
+}
+
+const Value* Value::find(std::string_view name) const {
+  if (!is_map()) return nullptr;
+  const auto found =
+      std::find_if(items.begin(), items.end(), [&](const Value& item) { return item.key == name; });
+  return found == items.end() ? nullptr : &*found;
+}
+
+const Value& Value::at(std::string_view name) const {
+  const Value* found = find(name);
+  if (found == nullptr) fail(fmt::format("'{}' is missing", name));
+  return *found;
+}
+
+void Value::set(Value item) {
+  std::erase_if(items, [&](const Value& old) { return old.key == item.key; });
+  items.push_back(std::move(item));
+}
+
+void Value::mark_as_override() {
+  is_override = true;
+  for (Value& item : items) item.mark_as_override();
+}
+
+std::string canonical_key(std::string_view typed) {
+  return replaced(replaced(lower(trim(typed)), "_", "-"), "centre", "center");
+}
+
+}  // namespace slimelab

@@ -1,0 +1,54 @@
+// A setting as the user wrote it, in YAML or as a flag. Every scalar stays text until the code that
+// knows its meaning reads it, so that no seed or row is ever taken for a number.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "base/text.hpp"
+
+namespace slimelab {
+
+struct Value {
+  enum class Kind { kNull, kText, kList, kMap };
+
+  Kind kind = Kind::kNull;
+  Place place{};
+  std::string key{};  ///< the name that it stands under, in lower case and with '-' for '_'
+  std::string scalar{};
+  std::vector<Value> items{};  ///< of a list or a map
+  bool is_override = false;    ///< from a flag that overrides the experiment file
+
+  bool is_text() const { return kind == Kind::kText; }
+  bool is_list() const { return kind == Kind::kList; }
+  bool is_map() const { return kind == Kind::kMap; }
+
+  [[noreturn]] void fail(const std::string& cause) const { throw BadInput(place, cause); }
+
+  // Each of these fails, with the place and the cause, if the value is of another form.
+  const std::string& text() const;
+  Line line() const { return {place, text()}; }
+  int64_t integer(int64_t least, int64_t most) const;
+  bool boolean() const;
+  std::string choice(const std::vector<std::string>& choices) const;
+
+  /// The items of a list, which must have some. Any other value stands for a list of one.
+  std::vector<Value> list() const;
+
+  /// Fails unless this is a map with no keys but these.
+  void expect_keys(const std::vector<std::string>& known) const;
+
+  /// The item of a map, or null.
+  const Value* find(std::string_view name) const;
+  const Value& at(std::string_view name) const;
+
+  /// Adds an item to a map, in place of one with the same key.
+  void set(Value item);
+
+  void mark_as_override();
+};
+
+std::string canonical_key(std::string_view typed);
+
+}  // namespace slimelab

@@ -1,0 +1,195 @@
+#include "experiment/yaml.hpp"
+
+#include <fmt/format.h>
+#include <yaml-cpp/eventhandler.h>
+#include <yaml-cpp/yaml.h>
+
+#include <map>
+#include <optional>
+#include <set>
+#include <sstream>
+
+namespace slimelab {
+namespace {
+
+constexpr size_t kDeepestNesting = 16;
+
+/// The limit on a document with its aliases spelt out, where a value counts as its text plus 100.
+constexpr size_t kLargestDocument = 20'000'000;
+
+class TreeBuilder : public YAML::EventHandler {
+ public:
+  TreeBuilder(const std::string& text, std::string source)
+      : text_(text), source_(std::move(source)) {}
+
+  Value take() { return root_ ? std::move(*root_) : Value{.place = {source_, 1}}; }
+
+  void OnDocumentStart(const YAML::Mark& mark) override {
+    if (++documents_ > 2) fail(mark, "a file holds one experiment, but another starts here");
+  }
+  void OnDocumentEnd() override {}
+
+  void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
+    add({.place = place_of(mark)}, anchor);
+  }
+
+  void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
+                const std::string& text) override {
+    if (tag == "?" && follows_thousands_comma(mark, text)) {
+      fail(mark,
+           "a comma ends a value here; write numbers without commas, as in 1000 or 1_000, "
+           "or put a space after the comma if two values are meant");
+    }
+    add({.kind = Value::Kind::kText, .place = place_of(mark), .scalar = text}, anchor);
+  }
+
+  void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
+    const auto found = anchored_.find(anchor);
+    if (found == anchored_.end()) fail(mark, "this alias stands inside what it names");
+    for (const Value& item : found->second.items) charge(item, open_.size() + 1);
+    add(found->second, 0);
+  }
+
+  void OnSequenceStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
+                       YAML::EmitterStyle::value /*style*/) override {
+    open(Value::Kind::kList, mark, anchor);
+  }
+  void OnSequenceEnd() override { close(); }
+
+  void OnMapStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
+                  YAML::EmitterStyle::value /*style*/) override {
+    open(Value::Kind::kMap, mark, anchor);
+  }
+  void OnMapEnd() override { close(); }
+
+ private:
+  struct Open {
+    Value value;
+    YAML::anchor_t anchor;
+    std::optional<Value> key{};
+    std::set<std::string> keys{};
+  };
+
+  Place place_of(const YAML::Mark& mark) const { return {source_, mark.line + 1}; }
+
+  [[noreturn]] void fail(const YAML::Mark& mark, const std::string& cause) const {
+    throw BadInput(place_of(mark), cause);
+  }
+
+  /// The "000" of [1,000].
+  bool follows_thousands_comma(const YAML::Mark& mark, const std::string& text) const {
+    const auto at = static_cast<size_t>(mark.pos);
+    return text.size() == 3 && text[0] == '0' && std::isdigit(text[1] & 0xFF) && at >= 2 &&
+           at < text_.size() && text_[at - 1] == ',' && std::isdigit(text_[at - 2] & 0xFF);
+  }
+
+  void charge_one(const Value& value, size_t depth) {
+    size_ += value.scalar.size() + value.key.size() + 100;
+    if (depth > kDeepestNesting) {
+      value.fail(fmt::format("this is nested deeper than the limit of {}", kDeepestNesting));
+    }
+    if (size_ > kLargestDocument) {
+      value.fail("with its aliases spelt out, the file is over the limit of about 200,000 values");
+    }
+  }
+
+  void charge(const Value& value, size_t depth) {
+    charge_one(value, depth);
+    for (const Value& item : value.items) charge(item, depth + 1);
+  }
+
+  void open(Value::Kind kind, const YAML::Mark& mark, YAML::anchor_t anchor) {
+    open_.push_back({{.kind = kind, .place = place_of(mark)}, anchor});
+    charge_one(open_.back().value, open_.size());
+  }
+
+  void close() {
+    Open closed = std::move(open_.back());
+    open_.pop_back();
+    add(std::move(closed.value), closed.anchor);
+  }
+
+  /// Items of a list go by the list's name in messages.
+  void name(Value& value, const std::string& key) {
+    value.key = key;
+    size_ += key.size();
+    if (!value.is_list()) return;
+    for (Value& item : value.items) name(item, key);
+  }
+
+  void add(Value value, YAML::anchor_t anchor) {
+    charge_one(value, open_.size());
+    if (anchor != 0) anchored_[anchor] = value;
+    if (open_.empty()) return add_root(std::move(value));
+
+    Open& parent = open_.back();
+    if (parent.value.is_list()) return parent.value.items.push_back(std::move(value));
+    if (!parent.key) {
+      if (!value.is_text() || value.scalar.size() > 100) {
+        value.fail(
+            "a key must be a short word; put text that has ': ' or starts with '?' in quotes");
+      }
+      parent.key = std::move(value);
+      return;
+    }
+    name(value, canonical_key(parent.key->scalar));
+    value.place = parent.key->place;
+    if (!parent.keys.insert(value.key).second) {
+      value.fail(fmt::format("the key {} is repeated", in_quotes(value.key)));
+    }
+    parent.value.items.push_back(std::move(value));
+    parent.key.reset();
+  }
+
+  void add_root(Value value) {
+    if (value.kind == Value::Kind::kNull) return;
+    if (root_) value.fail("a file holds one experiment, but another starts here");
+    root_ = std::move(value);
+  }
+
+  const std::string& text_;
+  std::string source_;
+  std::optional<Value> root_;
+  std::vector<Open> open_;
+  std::map<YAML::anchor_t, Value> anchored_;
+  size_t size_ = 0;
+  int documents_ = 0;
+};
+
+void emit(YAML::Emitter& out, const Value& value) {
+  if (value.is_text()) {
+    out << YAML::DoubleQuoted << value.scalar;
+    return;
+  }
+  if (value.is_list()) out << YAML::Flow;
+  out << (value.is_map() ? YAML::BeginMap : YAML::BeginSeq);
+  for (const Value& item : value.items) {
+    if (value.is_map()) out << item.key;
+    emit(out, item);
+  }
+  out << (value.is_map() ? YAML::EndMap : YAML::EndSeq);
+}
+
+}  // namespace
+
+Value parse_yaml(const std::string& text, const std::string& source) {
+  refuse_yaml_traps(text, source);
+  TreeBuilder builder(text, source);
+  try {
+    std::istringstream stream(text);
+    YAML::Parser parser(stream);
+    while (parser.HandleNextDocument(builder)) {
+    }
+  } catch (const YAML::Exception& error) {
+    throw BadInput({source, error.mark.line + 1}, "this is not valid YAML: " + error.msg);
+  }
+  return builder.take();
+}
+
+std::string yaml_text(const Value& value) {
+  YAML::Emitter out;
+  emit(out, value);
+  return std::string(out.c_str()) + '\n';
+}
+
+}  // namespace slimelab

@@ -1,0 +1,20 @@
+// YAML to values and back.
+#pragma once
+
+#include <string>
+
+#include "experiment/value.hpp"
+
+namespace slimelab {
+
+/// Reads one document. It refuses what yaml-cpp would let through or choke on: a repeated key, a
+/// second document, an alias that holds itself, and nesting or aliases beyond the limits.
+Value parse_yaml(const std::string& text, const std::string& source);
+
+/// Text that parse_yaml() reads back to the same value.
+std::string yaml_text(const Value& value);
+
+/// Refuses a tab in the indentation, and a pattern row that YAML would take for a comment.
+void refuse_yaml_traps(const std::string& text, const std::string& source);
+
+}  // namespace slimelab

@@ -1,0 +1,190 @@
+#include "loader/lanes.hpp"
+
+#include <fmt/format.h>
+
+namespace slimelab {
+
+void BusyClock::enter() {
+  const std::scoped_lock lock(mutex_);
+  if (inside_++ == 0) stretch_.restart();
+}
+
+void BusyClock::leave() {
+  const std::scoped_lock lock(mutex_);
+  wall_ += stretch_.seconds();
+  stretch_.restart();
+  --inside_;
+}
+
+void BusyClock::add_device_time(double seconds) {
+  const std::scoped_lock lock(mutex_);
+  device_ += seconds;
+}
+
+void BusyClock::reset() {
+  const std::scoped_lock lock(mutex_);
+  wall_ = device_ = 0;
+}
+
+void BusyClock::write_to(Report& report) {
+  const std::scoped_lock lock(mutex_);
+  report.wall = wall_;
+  report.device = device_;
+}
+
+uint64_t sampled_part(uint64_t index, uint64_t sample, uint64_t parts) {
+  if (sample == parts) return index;
+  return static_cast<uint64_t>((2 * __int128{index} + 1) * parts / (2 * __int128{sample}));
+}
+
+/// Gathers what the parts of a batch report, and sends the hits on in pieces.
+class Lanes::BatchListener : public PartListener {
+ public:
+  BatchListener(Lanes& lanes, Lane& lane, Batch batch) : lanes_(lanes), lane_(lane) {
+    report.batch = batch;
+  }
+
+  Report report;
+
+  void hits(std::span<const Hit> hits) override {
+    for (const Hit& hit : hits) {
+      hits_.push_back(hit);
+      if (hits_.size() < kHitsInMessage) continue;
+      const uint64_t part = lane_.part.exchange(kNoPart);
+      lanes_.clock_.leave();
+      send_hits();
+      lanes_.clock_.enter();
+      lane_.part = part;
+    }
+  }
+  void count(uint64_t number) override { report.counted += number; }
+  void device_time(double seconds) override { lanes_.clock_.add_device_time(seconds); }
+  void figure(const char* name, double value, bool is_sum) override {
+    if (std::isfinite(value)) merge(report.figures, name, {value, is_sum});
+  }
+
+  void send_hits() {
+    if (hits_.empty()) return;
+    lanes_.send_({{"first", report.batch.first}, {"hits", to_binary(hits_)}});
+    report.named += hits_.size();
+    hits_.clear();
+  }
+
+ private:
+  static constexpr size_t kHitsInMessage = 1 << 14;
+  Lanes& lanes_;
+  Lane& lane_;
+  std::vector<Hit> hits_;
+};
+
+Lanes::Lanes(const Library& library, OptionValues options, uint32_t threads, uint32_t device_index,
+             std::function<void(const Json&)> send)
+    : library_(library),
+      options_(std::move(options)),
+      threads_(threads),
+      device_index_(device_index),
+      send_(std::move(send)) {}
+
+Lanes::~Lanes() {
+  {
+    const std::scoped_lock lock(mutex_);
+    stopping_ = true;
+  }
+  changed_.notify_all();
+  for (Lane& lane : lanes_) {
+    if (lane.thread.joinable()) lane.thread.join();
+  }
+}
+
+uint32_t Lanes::prepare(Query query, uint64_t parts, uint64_t sample) {
+  std::unique_lock lock(mutex_);
+  query_ = std::move(query);
+  parts_ = parts;
+  sample_ = sample;
+  threshold_ = query_.stencil().threshold;
+  clock_.reset();
+  ++generation_;
+  active_ = unprepared_ = static_cast<uint32_t>(std::clamp<uint64_t>(sample, 1, threads_));
+  for (auto index = static_cast<uint32_t>(lanes_.size()); index < active_; ++index) {
+    Lane& lane = lanes_.emplace_back();
+    lane.thread = std::thread([this, &lane, index] { work(lane, index); });
+  }
+  changed_.notify_all();
+  changed_.wait(lock, [this] { return unprepared_ == 0; });
+  if (prepare_error_) std::rethrow_exception(prepare_error_);
+  return active_;
+}
+
+void Lanes::enqueue(Batch batch) {
+  const std::scoped_lock lock(mutex_);
+  queue_.push_back(batch);
+  changed_.notify_all();
+}
+
+std::optional<uint64_t> Lanes::overdue_part(double seconds_passed, double limit) {
+  for (Lane& lane : lanes_) {
+    const uint64_t part = lane.part;
+    if (part != kNoPart && (lane.seconds_in_part += seconds_passed) > limit) return part;
+  }
+  return std::nullopt;
+}
+
+void Lanes::work(Lane& lane, uint32_t index) {
+  std::optional<Instance> instance;
+  uint64_t prepared = 0;
+  std::unique_lock lock(mutex_);
+  while (true) {
+    changed_.wait(lock, [&] {
+      return stopping_ || (index < active_ && (prepared != generation_ || !queue_.empty()));
+    });
+    if (stopping_) return;
+    if (prepared != generation_) {
+      prepared = generation_;
+      try {
+        if (!instance) instance.emplace(library_, options_, device_index_);
+        instance->prepare(query_);
+      } catch (const std::exception&) {
+        prepare_error_ = std::current_exception();
+      }
+      --unprepared_;
+      changed_.notify_all();
+      continue;
+    }
+    const Batch batch = queue_.front();
+    queue_.pop_front();
+    lock.unlock();
+    try {
+      run_batch(lane, *instance, batch);
+    } catch (const std::exception& error) {
+      const uint64_t part = lane.part.exchange(kNoPart);
+      return send_(failure_message(fmt::format("{} (in part {})", error.what(), part)));
+    }
+    lock.lock();
+  }
+}
+
+void Lanes::run_batch(Lane& lane, Instance& instance, Batch batch) {
+  std::vector<int32_t> thresholds;
+  for (const Stencil& stencil : query_.stencils) thresholds.push_back(stencil.threshold);
+  BatchListener listener(*this, lane, batch);
+
+  const Stopwatch watch;
+  clock_.enter();
+  for (uint64_t index = batch.first; index < batch.first + batch.count; ++index) {
+    if (stopping_) return;
+    const uint64_t part = sampled_part(index, sample_, parts_);
+    thresholds[0] = threshold_;
+    lane.seconds_in_part.store(0, std::memory_order_relaxed);
+    lane.part.store(part, std::memory_order_relaxed);
+    instance.run(part, thresholds, listener);
+  }
+  clock_.leave();
+  lane.part = kNoPart;
+  listener.report.seconds = watch.seconds();
+
+  listener.send_hits();
+  clock_.write_to(listener.report);
+  send_(listener.report);
+}
+
+}  // namespace slimelab

@@ -1,0 +1,59 @@
+// What a farm counts around the player.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "slimelab/query.hpp"
+
+namespace slimelab {
+
+/// The blocks with inner² < dx² + dz² + y_offset² <= outer² from the player.
+struct SpawnRing {
+  static constexpr int kLargestOuter = 496;  ///< its chunks fit a 64x64 stencil
+  int inner = 24, outer = 128, y_offset = 0;
+
+  bool holds(int64_t dx, int64_t dz) const {
+    const int64_t squared = dx * dx + dz * dz + y_offset * y_offset;
+    return squared > inner * inner && squared <= outer * outer;
+  }
+};
+
+/// A grid of chunks with the player's chunk in its middle. Each has a weight for each place where
+/// the player can stand: 256 places (16 x + z) for a mask of blocks, and one for a mask of chunks.
+struct Mask {
+  std::string name;
+  int32_t width = 0, height = 0;
+  int32_t places = 1;
+  std::vector<int16_t> weights;  ///< by row, column and place
+  std::optional<SpawnRing> ring{};
+
+  int32_t player_dx() const { return width / 2; }
+  int32_t player_dz() const { return height / 2; }
+  const char* unit() const { return places == 1 ? "chunk" : "block"; }
+
+  std::span<const int16_t> weights_at(int32_t dx, int32_t dz) const {
+    return std::span(weights).subspan(static_cast<size_t>(dz * width + dx) * places, places);
+  }
+
+  /// The weights for one place, times `sign`.
+  Stencil stencil_at(int32_t place, int32_t sign = 1) const;
+
+  /// A stencil that scores no less than any place in the chunk does, with weights times `sign`.
+  Stencil bound(int32_t sign) const;
+
+  /// "blocks 24 to 128 away (49,640 blocks)"
+  std::string text() const;
+};
+
+Mask block_mask(const SpawnRing& ring);
+
+/// The chunks with inner_squared < dx² + dz² <= outer_squared.
+Mask chunk_ring_mask(std::string name, int inner_squared, int outer_squared);
+
+Mask drawn_mask(std::string name, const Stencil& stencil);
+
+}  // namespace slimelab

@@ -1,0 +1,60 @@
+// A line of an answer, and the orders that answers come in.
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+#include <tuple>
+
+#include "query/regions.hpp"
+
+namespace slimelab {
+
+/// An anchor where a pattern matches, or a position for a farm.
+struct Row {
+  int64_t seed = 0;
+  int32_t x = 0, z = 0;
+  int32_t score = 0;
+  uint16_t stencil = 0;
+  uint16_t place = 0;  ///< the block within the chunk, as 16 x + z
+
+  int64_t block_x() const { return x * kBlocksPerChunk + place / 16; }
+  int64_t block_z() const { return z * kBlocksPerChunk + place % 16; }
+  bool operator==(const Row&) const = default;
+};
+
+inline uint16_t place_of_block(int64_t x, int64_t z) {
+  return static_cast<uint16_t>((x & 15) * 16 + (z & 15));
+}
+
+inline Row row_of(const Hit& hit) {
+  return {hit.seed, hit.x, hit.z, hit.score, static_cast<uint16_t>(hit.stencil)};
+}
+
+/// Whether one row comes before another.
+struct Ranking {
+  enum class By { kSeed, kDistance, kMost, kFewest };
+  By by = By::kSeed;
+  Point center{};
+
+  __int128 distance_squared(const Row& row) const {
+    const __int128 dx = row.x - center.x;
+    const __int128 dz = row.z - center.z;
+    return dx * dx + dz * dz;
+  }
+
+  /// In chunks.
+  double distance(const Row& row) const {
+    return std::sqrt(static_cast<double>(distance_squared(row)));
+  }
+
+  bool operator()(const Row& a, const Row& b) const {
+    if (by == By::kSeed) {
+      return std::tie(a.seed, a.x, a.z, a.stencil) < std::tie(b.seed, b.x, b.z, b.stencil);
+    }
+    if (by != By::kDistance && a.score != b.score) return (a.score > b.score) == (by == By::kMost);
+    return std::tuple(distance_squared(a), a.x, a.z, a.seed, a.stencil) <
+           std::tuple(distance_squared(b), b.x, b.z, b.seed, b.stencil);
+  }
+};
+
+}  // namespace slimelab

@@ -1,0 +1,198 @@
+#include "query/seeds.hpp"
+
+#include <fmt/format.h>
+#include <unicode/uchar.h>
+#include <unicode/unistr.h>
+
+#include <algorithm>
+#include <charconv>
+#include <functional>
+#include <span>
+
+#include "base/numbers.hpp"
+
+namespace slimelab {
+namespace {
+
+constexpr size_t kMostSeedNotes = 20;
+
+std::u16string utf16(const std::string& text) {
+  const icu::UnicodeString units = icu::UnicodeString::fromUTF8(text);
+  return {units.getBuffer(), static_cast<size_t>(units.length())};
+}
+
+int64_t java_hash(const std::string& text) {
+  uint32_t hash = 0;
+  for (const char16_t unit : utf16(text)) hash = hash * 31 + unit;
+  return static_cast<int32_t>(hash);
+}
+
+/// Digits with nothing but what a spreadsheet or a word processor puts between them.
+bool looks_like_a_number(const std::string& text) {
+  const std::u16string units = utf16(text);
+  const auto belongs = [](char16_t c) {
+    return u_isdigit(c) || u_isUWhiteSpace(c) || u_hasBinaryProperty(c, UCHAR_DASH) ||
+           u_charType(c) == U_FORMAT_CHAR ||
+           std::u16string_view(u"+.,_'\u2019eEL").find(c) != std::u16string_view::npos;
+  };
+  return std::any_of(units.begin(), units.end(), u_isdigit) &&
+         std::all_of(units.begin(), units.end(), belongs);
+}
+
+bool is_comment(const std::string& line) {
+  return line.starts_with('#') || line.starts_with(';');
+}
+
+/// The column called seed, if the line is a header that has one.
+std::optional<size_t> seed_column(const Line& line, bool is_first) {
+  const std::vector<std::string> fields = csv_fields(lower(line.text));
+  const auto found = std::find(fields.begin(), fields.end(), "seed");
+  if (found == fields.end() || (fields.size() == 1 && !is_first)) return std::nullopt;
+  return found - fields.begin();
+}
+
+}  // namespace
+
+std::optional<int64_t> decimal_seed(const std::string& text) {
+  std::string digits;  // Java takes the digits of any script
+  const std::u16string units = utf16(text);
+  for (size_t i = 0; i < units.size(); ++i) {
+    if (u_isdigit(units[i])) {
+      digits += static_cast<char>('0' + u_charDigitValue(units[i]));
+    } else if (i == 0 && units[i] == '-') {
+      digits += '-';
+    } else if (i != 0 || units[i] != '+') {
+      return std::nullopt;
+    }
+  }
+  int64_t seed = 0;
+  const auto result = std::from_chars(digits.data(), digits.data() + digits.size(), seed);
+  return result.ec == std::errc() ? std::optional(seed) : std::nullopt;
+}
+
+void SeedList::add(const Line& typed) {
+  const std::string text = trim(typed.text);
+  if (lower(text) == "all") return ranges_.push_back(kAllSeeds);
+  if (const size_t dots = text.find(".."); dots != std::string::npos) {
+    const std::string from = text.substr(0, dots);
+    const std::string to = text.substr(dots + 2);
+    if (looks_like_a_number(from) && looks_like_a_number(to)) {
+      return add_range({typed.place, from}, {typed.place, to});
+    }
+  }
+  add_text(typed);
+}
+
+void SeedList::add_text(const Line& typed) {
+  const std::string text = trim(typed.text);
+  if (text.empty()) throw BadInput(typed.place, "the seed is empty");
+  if (const auto seed = decimal_seed(text)) return ranges_.push_back({*seed, *seed});
+
+  const int64_t seed = java_hash(text);
+  ranges_.push_back({seed, seed});
+  const bool damaged = looks_like_a_number(text);
+  if (++(damaged ? damaged_ : hashed_) > kMostSeedNotes) return;
+  notes_.push_back(
+      damaged ? fmt::format("warning: {}the seed {} looks like a damaged number. It is no plain "
+                            "64-bit integer, so it is hashed as the game would hash it, to {}. If "
+                            "you meant a number, copy all its digits from /seed.",
+                            typed.place.prefix(), in_quotes(text), seed)
+              : fmt::format("The text {} is hashed as the game would hash it, to the seed {}.",
+                            in_quotes(text), seed));
+}
+
+void SeedList::add_range(const Line& from, const Line& to) {
+  const auto end_of = [](const Line& end) {
+    if (const auto seed = decimal_seed(trim(end.text))) return *seed;
+    return parse_integer(end.place, "the end of a range of seeds", end.text, -kAllSeeds.last - 1,
+                         kAllSeeds.last + 1);  // 1e6 and 1_000 are safe here: no text is meant
+  };
+  const SeedRange range{end_of(from), end_of(to)};
+  if (range.first > range.last) {
+    throw BadInput(from.place, fmt::format("the range of seeds runs backwards; write {}..{}",
+                                           range.last, range.first));
+  }
+  ranges_.push_back(range);
+}
+
+void SeedList::add_file(const std::string& text, const std::string& source) {
+  std::vector<Line> lines = lines_of(text, source);
+  std::erase_if(lines, [](const Line& line) { return is_comment(line.text); });
+
+  constexpr size_t kMostTitleRows = 5;
+  for (size_t header = 0; header < std::min(lines.size(), kMostTitleRows + 1); ++header) {
+    if (decimal_seed(lines[header].text)) break;
+    const auto column = seed_column(lines[header], header == 0);
+    if (!column) continue;
+    for (const Line& line : std::span(lines).subspan(header + 1)) {
+      const std::vector<std::string> fields = csv_fields(line.text);
+      if (std::all_of(fields.begin(), fields.end(), std::mem_fn(&std::string::empty))) continue;
+      add_text({line.place, *column < fields.size() ? fields[*column] : ""});
+    }
+    return;
+  }
+  for (const Line& line : lines) add_file_line(line);
+}
+
+void SeedList::add_file_line(const Line& line) {
+  if (const size_t close = line.text.rfind('"'); line.text.starts_with('"') && close > 0) {
+    const std::string rest = trim(line.text.substr(close + 1));
+    if (rest.empty() || is_comment(rest)) {
+      return add_text({line.place, line.text.substr(1, close - 1)});
+    }
+  }
+  const std::string spaced = replaced(line.text, "\t", " ");
+  const std::string text = line.text.substr(0, std::min(spaced.find(" #"), spaced.find(" ;")));
+  if (lower(trim(text)) == "all") {
+    throw BadInput(line.place,
+                   "put \"all\" in quotes if it is a seed's text; to search every "
+                   "seed, use --seed all in place of the file");
+  }
+  add({line.place, text});
+}
+
+Seeds SeedList::merged(const Place& place) {
+  if (ranges_.empty()) throw BadInput(place, "there is no seed in it");
+  if (std::max(hashed_, damaged_) > kMostSeedNotes) {
+    notes_.push_back(
+        fmt::format("In all, {} were hashed, and {} of them look like damaged numbers.",
+                    counted(hashed_ + damaged_, "text"), damaged_));
+  }
+  std::sort(ranges_.begin(), ranges_.end(), [](auto& a, auto& b) { return a.first < b.first; });
+  std::vector<SeedRange> merged;
+  for (const SeedRange& range : ranges_) {
+    if (!merged.empty() && (range.first <= merged.back().last ||  //
+                            range.first - 1 == merged.back().last)) {
+      merged.back().last = std::max(merged.back().last, range.last);
+    } else {
+      merged.push_back(range);
+    }
+  }
+  __int128 total = 0;
+  for (const SeedRange& range : merged) total += __int128{range.last} - range.first + 1;
+  if (total > kAllSeeds.last + 1) {
+    throw BadInput(place,
+                   "these are more than 2^48 seeds; only the low 48 bits of a seed count, "
+                   "so 'all' alone covers every world");
+  }
+  return Seeds(std::move(merged));
+}
+
+Seeds first_seeds(const Seeds& seeds, uint64_t count) {
+  const int64_t last = seeds[std::min(count, seeds.size()) - 1];
+  std::vector<SeedRange> ranges;
+  for (const SeedRange& range : seeds.ranges()) {
+    if (range.first <= last) ranges.push_back({range.first, std::min(range.last, last)});
+  }
+  return Seeds(std::move(ranges));
+}
+
+std::string seeds_text(const Seeds& seeds) {
+  const SeedRange& range = seeds.ranges().front();
+  if (seeds.size() == 1) return fmt::format("seed {}", range.first);
+  if (seeds.ranges().size() > 1) return counted(seeds.size(), "seed");
+  if (range.first == kAllSeeds.first && range.last == kAllSeeds.last) return "all 2^48 seeds";
+  return fmt::format("seeds {}..{}", range.first, range.last);
+}
+
+}  // namespace slimelab

@@ -1,0 +1,53 @@
+// Seeds, read as the game reads them.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/text.hpp"
+#include "slimelab/query.hpp"
+
+namespace slimelab {
+
+/// Slime chunks depend on the low 48 bits of a seed alone, so these are all the maps there are.
+inline constexpr SeedRange kAllSeeds{0, (int64_t{1} << 48) - 1};
+
+/// The number that Java's Long.parseLong makes of the text, if it makes one.
+std::optional<int64_t> decimal_seed(const std::string& text);
+
+/// Gathers seeds from wherever the user wrote them.
+class SeedList {
+ public:
+  /// `notes` gets a line for text that was hashed.
+  explicit SeedList(std::vector<std::string>& notes) : notes_(notes) {}
+
+  /// One seed, FROM..TO or `all`.
+  void add(const Line& typed);
+
+  /// One seed, whatever it is spelt like.
+  void add_text(const Line& typed);
+
+  void add_range(const Line& from, const Line& to);
+
+  /// A seed or a range on each line, or CSV with a column called seed.
+  void add_file(const std::string& text, const std::string& source);
+
+  /// Each seed once, in ascending order.
+  Seeds merged(const Place& place);
+
+ private:
+  void add_file_line(const Line& line);
+
+  std::vector<std::string>& notes_;
+  std::vector<SeedRange> ranges_;
+  size_t hashed_ = 0, damaged_ = 0;
+};
+
+/// The first `count` seeds.
+Seeds first_seeds(const Seeds& seeds, uint64_t count);
+
+/// "seed 7", "seeds 0..999", "all 2^48 seeds", "12 seeds"
+std::string seeds_text(const Seeds& seeds);
+
+}  // namespace slimelab

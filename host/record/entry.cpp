@@ -1,0 +1,79 @@
+#include "record/entry.hpp"
+
+#include <fmt/format.h>
+
+namespace slimelab {
+namespace {
+
+RowSource limited(RowSource rows, uint64_t most) {
+  return [rows = std::move(rows), most]() mutable {
+    return most == 0 ? std::nullopt : (--most, rows());
+  };
+}
+
+}  // namespace
+
+StoredRun::StoredRun(fs::path from)
+    : folder(std::move(from)),
+      record(load_record(folder)),
+      inputs(load_inputs(folder, record.inputs)),
+      experiment(read_experiment(inputs, folder / kExperimentFile)) {
+  experiment.name = record.name;
+  experiment.controls = {};
+  const auto is_same = [](const Case& one, const CaseRecord& stored) {
+    return one.question.key() == stored.key;
+  };
+  if (!std::equal(experiment.cases.begin(), experiment.cases.end(), record.cases.begin(),
+                  record.cases.end(), is_same)) {
+    throw BadInput(fmt::format("{} is damaged or was edited: its cases are not those of {}",
+                               (folder / kRecordFile).string(), kExperimentFile));
+  }
+}
+
+std::optional<std::string> differs_from_stored(const Question& question, const CaseRecord& stored,
+                                               const RowSource& stored_rows, const Answer& answer) {
+  // The list may end after the rows that an archive entry keeps. The new one is then cut there too.
+  uint64_t read = 0;
+  bool is_cut = false;
+  const RowSource old_rows = [&] {
+    const auto row = stored_rows();
+    is_cut = !row && read == kArchivedHits && stored.count > read;
+    read += row ? 1 : 0;
+    return row;
+  };
+  const RowSource new_rows = [&, all = rows_of(answer)] { return is_cut ? std::nullopt : all(); };
+  const auto in_file = [](const char* file, const Difference& found) {
+    return fmt::format("against {}, {}", file, difference_text(found));
+  };
+
+  const Ranking ranking = question.ranking();
+  if (const Difference found = difference(old_rows, new_rows, ranking); !found.empty()) {
+    return in_file(kHitsFile, found);
+  }
+  const RowSource first_rows = limited(rows_of(answer), CaseRecord::kFirstHits);
+  if (const auto found = difference(rows_of(stored.first_hits), first_rows, ranking);
+      !found.empty()) {
+    return in_file(kRecordFile, found);
+  }
+  if (stored.count == answer.count() && stored.hits_digest == answer.digest()) return std::nullopt;
+  return fmt::format("{} has the count {} and the digest {}, but they are now {} and {}{}",
+                     kRecordFile, stored.count, stored.hits_digest, answer.count(), answer.digest(),
+                     is_cut ? fmt::format("; the {} stored hits are equal", read) : "");
+}
+
+std::optional<std::string> refute_stored(const Question& question, const CaseRecord& stored,
+                                         const RowSource& stored_rows) {
+  for (const RowSource& rows : {stored_rows, rows_of(stored.first_hits)}) {
+    while (const auto row = rows()) {
+      const auto score = true_score(question, *row);
+      if (score == row->score &&
+          (question.farm || *score >= question.stencils[row->stencil].stencil.threshold)) {
+        continue;
+      }
+      return fmt::format("the stored hit ({},{}) of seed {} is none", row->x, row->z, row->seed);
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace slimelab

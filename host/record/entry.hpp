@@ -1,0 +1,30 @@
+// A finished run, read back from its folder or from the archive.
+#pragma once
+
+#include "record/folder.hpp"
+#include "record/hits_csv.hpp"
+
+namespace slimelab {
+
+/// An archive entry keeps this many hits of a case. The count and the digest stand for the rest.
+inline constexpr uint64_t kArchivedHits = 200;
+
+struct StoredRun {
+  /// Throws BadInput if the folder is damaged, edited or of a newer format.
+  explicit StoredRun(fs::path from);
+
+  fs::path folder;
+  Record record;
+  Inputs inputs;
+  Experiment experiment;  ///< with no controls: a stranger's file may not steer the program
+};
+
+/// How a new answer differs from what the folder holds for that case, or nothing if it is equal.
+std::optional<std::string> differs_from_stored(const Question& question, const CaseRecord& stored,
+                                               const RowSource& stored_rows, const Answer& answer);
+
+/// For a case that is not run again: the first stored hit that the plain reference refutes.
+std::optional<std::string> refute_stored(const Question& question, const CaseRecord& stored,
+                                         const RowSource& stored_rows);
+
+}  // namespace slimelab

@@ -1,0 +1,125 @@
+#include "record/folder.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <set>
+
+namespace slimelab {
+namespace {
+
+constexpr size_t kLargestRecord = 64 * kMebibyte;
+constexpr size_t kLargestStoredInputs = 256 * kMebibyte;
+
+/// A copy keeps its relative path where it can, so that the copied experiment runs as it stands.
+std::string path_for_copy(const std::string& name, size_t index) {
+  static const std::set<std::string> reserved = {
+      kExperimentFile, kRecordFile, kHitsFile, kReportFile, "readme.md", "files", ".."};
+  const fs::path path(name);
+  const std::string top = lower(path.begin()->string());
+  const bool can_stay = path.is_relative() && path == path.lexically_normal() &&
+                        !reserved.contains(top) && !top.starts_with("journal.") &&
+                        !top.starts_with("flag:") && !top.starts_with('.') &&
+                        !top.ends_with(".part");
+  return can_stay ? name : fmt::format("files/{}-{}", index, slug(path.filename()));
+}
+
+std::string read_unedited(const fs::path& folder, const std::string& name, const std::string& hash,
+                          size_t limit) {
+  const fs::path file = file_inside(folder, name);
+  std::string bytes = read_file(file, limit);
+  if (hash_of(bytes) == hash) return bytes;
+  throw BadInput(
+      fmt::format("{} was edited after the run, so the record is not about it. Restore "
+                  "it, or run the experiment anew with: slimelab run {}",
+                  file.string(), shell_word(folder / kExperimentFile)));
+}
+
+}  // namespace
+
+void refuse_used_folder(const fs::path& folder) {
+  if (!exists(folder) || (is_directory(folder) && is_empty(folder))) return;
+  throw BadInput(fmt::format(
+      "{} already exists, and slimelab overwrites nothing; name a new folder", folder.string()));
+}
+
+fs::path make_new_folder(const fs::path& parent, const std::string& stem) {
+  fs::create_directories(parent);
+  for (int number = 1;; ++number) {
+    fs::path folder = parent / (number == 1 ? stem : fmt::format("{}-{}", stem, number));
+    if (fs::create_directory(folder)) return folder;
+  }
+}
+
+std::string slug(const std::string& name) {
+  std::string plain = lower(name.substr(0, 60));
+  std::replace_if(
+      plain.begin(), plain.end(), [](unsigned char c) { return !std::isalnum(c); }, ' ');
+  const std::string joined = fmt::format("{}", fmt::join(split(plain, " "), "-"));
+  return joined.empty() ? "run" : joined;
+}
+
+Manifest manifest_of(const Inputs& inputs) {
+  Manifest manifest{inputs.command, hash_of(inputs.experiment), inputs.overrides, {}};
+  for (const auto& [name, bytes] : inputs.files) {
+    manifest.files.push_back(
+        {name, path_for_copy(name, manifest.files.size() + 1), hash_of(bytes)});
+  }
+  return manifest;
+}
+
+void store_inputs(const fs::path& folder, const Inputs& inputs) {
+  fs::create_directories(folder);
+  write_file(folder / kExperimentFile, inputs.experiment);
+  for (const StoredFile& file : manifest_of(inputs).files) {
+    fs::create_directories((folder / file.path).parent_path());
+    write_file(folder / file.path, inputs.files.at(file.name));
+  }
+}
+
+Inputs load_inputs(const fs::path& folder, const Manifest& manifest) {
+  Inputs inputs{
+      manifest.command,
+      read_unedited(folder, kExperimentFile, manifest.experiment_hash, kLargestExperimentFile),
+      manifest.overrides,
+      {},
+      std::nullopt};
+  size_t room = kLargestStoredInputs;
+  for (const StoredFile& file : manifest.files) {
+    if (file.name.empty()) throw BadInput(folder.string() + " is damaged: a file has no name");
+    room -= (inputs.files[file.name] = read_unedited(folder, file.path, file.hash, room)).size();
+  }
+  return inputs;
+}
+
+void store_record(const fs::path& folder, const Record& record) {
+  write_file(folder / kRecordFile, json_text(json_of(record), 1) + '\n');
+}
+
+Record load_record(const fs::path& folder) {
+  if (!exists(folder / kRecordFile)) {
+    throw BadInput(
+        exists(folder / kExperimentFile)
+            ? fmt::format("the run in {} is not finished; try: slimelab resume {}", folder.string(),
+                          shell_word(folder))
+            : fmt::format("{} is not a run folder: it has no {}", folder.string(), kRecordFile));
+  }
+  const fs::path file = file_inside(folder, kRecordFile);
+  return parse_record(decode(read_file(file, kLargestRecord), file), file);
+}
+
+fs::path file_inside(const fs::path& folder, const fs::path& name) {
+  fs::path file = folder;
+  for (const fs::path& step : name) {
+    file /= step;
+    if (name.is_absolute() || step == ".." || is_symlink(file)) {
+      throw BadInput(fmt::format("{} leads outside {} or through a link, so it is not read",
+                                 in_quotes(name.string()), folder.string()));
+    }
+  }
+  if (!is_regular_file(file)) throw BadInput(file.string() + " is missing");
+  return file;
+}
+
+}  // namespace slimelab

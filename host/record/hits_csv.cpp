@@ -1,0 +1,70 @@
+#include "record/hits_csv.hpp"
+
+#include <fmt/compile.h>
+#include <fmt/format.h>
+
+#include "base/numbers.hpp"
+
+namespace slimelab {
+
+std::string csv_cell(const std::string& text) {
+  std::string cell = trim(replaced(printable(text), "\n", " "));
+  if (cell.find_first_of("=+-@") == 0) cell.insert(0, "'");
+  if (cell.find_first_of(",;\"") == std::string::npos) return cell;
+  return '"' + replaced(cell, "\"", "\"\"") + '"';
+}
+
+void write_hits(std::ostream& out, size_t case_number, const Question& question,
+                const RowSource& rows, uint64_t most) {
+  std::vector<std::string> names;
+  for (const NamedStencil& named : question.stencils) names.push_back(csv_cell(named.name));
+  if (question.farm) names.push_back(csv_cell(question.stencil_name(0)));
+
+  fmt::memory_buffer line;
+  for (std::optional<Row> row; most-- > 0 && out && (row = rows()); line.clear()) {
+    fmt::format_to(fmt::appender(line), FMT_COMPILE("{},{},{},{},{},{},{},{},{}\n"), row->seed,
+                   row->x, row->z, row->score, row->block_x(), row->block_z(), case_number,
+                   row->stencil, row->stencil < names.size() ? names[row->stencil] : "");
+    out.write(line.data(), static_cast<std::streamsize>(line.size()));
+  }
+}
+
+HitsReader::HitsReader(const fs::path& file) : in_(file), place_{file, 1} {
+  in_.ignore(std::numeric_limits<std::streamsize>::max(), '\n');
+  advance();
+}
+
+RowSource HitsReader::rows_of_case(size_t case_number) {
+  while (row_ && case_number_ < case_number) advance();
+  return [this, case_number]() -> std::optional<Row> {
+    if (!row_ || case_number_ != case_number) return std::nullopt;
+    const Row row = *row_;
+    advance();
+    return row;
+  };
+}
+
+void HitsReader::advance() {
+  row_.reset();
+  std::string line;
+  while (trim(line).empty()) {
+    if (!std::getline(in_, line)) return;
+    ++place_.line;
+  }
+  const std::vector<std::string> fields = split(line, ",");
+  if (fields.size() < 8) throw BadInput(place_, "this row of hits is damaged: it lacks columns");
+  const auto field = [&]<class Number>(size_t column, Number /*of this type*/) {
+    using Limits = std::numeric_limits<Number>;
+    return static_cast<Number>(parse_integer(place_, "this row of hits is damaged: a field",
+                                             fields[column], Limits::min(), Limits::max()));
+  };
+  row_ = {field(0, int64_t{}),  field(1, int32_t{}),
+          field(2, int32_t{}),  field(3, int32_t{}),
+          field(7, uint16_t{}), place_of_block(field(4, int64_t{}), field(5, int64_t{}))};
+  if (row_->block_x() != field(4, int64_t{}) || row_->block_z() != field(5, int64_t{})) {
+    row_->place = UINT16_MAX;  // a block outside its chunk equals no true hit
+  }
+  case_number_ = field(6, uint32_t{});
+}
+
+}  // namespace slimelab

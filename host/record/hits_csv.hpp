@@ -1,0 +1,38 @@
+// Hits as CSV, in hits.csv and on standard output.
+#pragma once
+
+#include <fstream>
+#include <iosfwd>
+
+#include "run/verdict.hpp"
+
+namespace slimelab {
+
+inline constexpr const char* kHitsHeader =
+    "seed,x,z,score,block_x,block_z,case,stencil,stencil_name";
+
+/// Text for a cell, quoted where it must be, and never taken for a formula by a spreadsheet.
+std::string csv_cell(const std::string& text);
+
+/// Writes at most `most` rows, without the header. Cases count from 1.
+void write_hits(std::ostream& out, size_t case_number, const Question& question,
+                const RowSource& rows, uint64_t most = UINT64_MAX);
+
+/// Reads a hits.csv case by case.
+class HitsReader {
+ public:
+  explicit HitsReader(const fs::path& file);
+
+  /// The rows of a case. Ask for cases in order; rows that were left unread are passed over.
+  RowSource rows_of_case(size_t case_number);
+
+ private:
+  void advance();
+
+  std::ifstream in_;
+  Place place_;
+  std::optional<Row> row_;
+  size_t case_number_ = 0;
+};
+
+}  // namespace slimelab

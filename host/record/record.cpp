@@ -1,0 +1,183 @@
+#include "record/record.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+
+#include "query/seeds.hpp"
+
+namespace slimelab {
+namespace {
+
+constexpr std::array kStatusTexts = {"ok", "declined", "skipped", "over budget", "failed", "wrong"};
+constexpr size_t kMostListedRanges = 100;
+
+/// A drawn stencil gives a line of weights for each row, and a sparse one "dx,dz,weight".
+Json json_of(const std::string& name, const Stencil& stencil) {
+  Json json = {{"name", name},
+               {"width", stencil.width},
+               {"height", stencil.height},
+               {"threshold", stencil.threshold}};
+  if (std::max(stencil.width, stencil.height) > kLargestDrawing) {
+    for (const Cell& c : stencil.cells) {
+      json["cells"].push_back(fmt::format("{},{},{}", c.dx, c.dz, c.weight));
+    }
+    return json;
+  }
+  std::vector rows(stencil.height, std::vector<int32_t>(stencil.width));
+  for (const Cell& cell : stencil.cells) rows[cell.dz][cell.dx] = cell.weight;
+  for (const auto& row : rows) json["rows"].push_back(fmt::format("{}", fmt::join(row, " ")));
+  return json;
+}
+
+Json json_of(const Question& question) {
+  const Region& region = question.region;
+  Json json = {
+      {"seed_count", std::to_string(question.seeds.size())},
+      {"region",
+       {{"x0", region.x0}, {"z0", region.z0}, {"width", region.width}, {"height", region.height}}},
+      {"center", {{"x", question.center.x}, {"z", question.center.z}}},
+      {"keep", question.keep},
+      {"count_only", question.count_only}};
+  for (const SeedRange& range : question.seeds.ranges()) {
+    if (json["seeds"].size() == kMostListedRanges) break;
+    json["seeds"].push_back(range.first == range.last
+                                ? std::to_string(range.first)
+                                : fmt::format("{}..{}", range.first, range.last));
+  }
+  for (const auto& [name, stencil] : question.stencils) {
+    json["stencils"].push_back(json_of(name, stencil));
+  }
+  if (const auto& farm = question.farm) {
+    json["farm"] = {{"mask", farm->mask.text()},
+                    {"fewest", farm->fewest},
+                    {"limit", farm->limit ? Json(*farm->limit) : Json()},
+                    {"all_positions", farm->all_positions}};
+  }
+  return json;
+}
+
+[[noreturn]] void refuse(const std::string& what) {
+  throw std::invalid_argument(what);
+}
+
+}  // namespace
+
+const char* status_text(Status status) {
+  return kStatusTexts.at(static_cast<size_t>(status));
+}
+
+bool CaseRecord::went_well() const {
+  const auto any = [&](auto test) { return std::any_of(results.begin(), results.end(), test); };
+  return !any(std::mem_fn(&Result::is_at_fault)) &&
+         (has_answer() || any([](const Result& r) { return r.status == Status::kOverBudget; }));
+}
+
+CaseRecord case_record(const Case& one) {
+  CaseRecord record;
+  record.name = one.name;
+  record.title = one.question.text();
+  record.key = one.question.key();
+  record.question = json_of(one.question);
+  record.sample = one.sample;
+  return record;
+}
+
+void to_json(Json& json, const Status& status) {
+  json = status_text(status);
+}
+
+void from_json(const Json& json, Status& status) {
+  const auto* found = std::find(kStatusTexts.begin(), kStatusTexts.end(), json.get<std::string>());
+  if (found == kStatusTexts.end()) refuse("a status is unknown");
+  status = static_cast<Status>(found - kStatusTexts.begin());
+}
+
+// Seeds are text, because many readers of JSON hold numbers as doubles.
+void to_json(Json& json, const Row& row) {
+  json = {{"seed", std::to_string(row.seed)},
+          {"x", row.x},
+          {"z", row.z},
+          {"score", row.score},
+          {"block_x", row.block_x()},
+          {"block_z", row.block_z()},
+          {"stencil", row.stencil}};
+}
+
+void from_json(const Json& json, Row& row) {
+  const auto seed = decimal_seed(json.at("seed"));
+  if (!seed) refuse("a seed is not a number");
+  row = {*seed,
+         json.at("x"),
+         json.at("z"),
+         json.at("score"),
+         json.at("stencil"),
+         place_of_block(json.at("block_x"), json.at("block_z"))};
+}
+
+// A field that is added later must have a default, so that every older record still opens.
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sample, setup_seconds, wall_seconds, device_seconds,
+                                   total_seconds, warmup, resumed, count, hits_digest)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PluginRecord, name, device, version, file, hash, build, options,
+                                   hardware, lanes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Difference, missing_count, extra_count, missing, extra)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Result, label, scanner, device, status, message, plugins, parts,
+                                   parts_run, anchors, samples, figures, difference)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CaseRecord, name, title, key, question, sample, count,
+                                   hits_digest, first_hits, results)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Machine, cpu, system, compiler, cores, memory_bytes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StoredFile, name, path, hash)
+
+void to_json(Json& json, const Manifest& manifest) {
+  json = {{"command", manifest.command},
+          {"experiment_hash", manifest.experiment_hash},
+          {"overrides", manifest.overrides},
+          {"files", manifest.files}};
+}
+
+void from_json(const Json& json, Manifest& manifest) {
+  manifest = {json.at("command"), json.at("experiment_hash"), json.at("overrides"),
+              json.at("files")};
+}
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Record, slimelab_version, name, description, started, imported,
+                                   machine, inputs, cases)
+
+Json json_of(const Record& record) {
+  Json json = record;
+  json["format"] = Record::kFormat;
+  return json;
+}
+
+Record parse_record(const std::string& text, const std::string& source) {
+  try {
+    const Json json = Json::parse(text, [](int depth, Json::parse_event_t, Json&) {
+      if (depth > 16) refuse("it is nested too deeply");
+      return true;
+    });
+    const double format = json.at("format");
+    if (format > Record::kFormat) {
+      throw BadInput(
+          fmt::format("{} has the newer format {}, and this slimelab reads format {}; "
+                      "upgrade slimelab",
+                      source, format, Record::kFormat));
+    }
+    if (format != Record::kFormat) refuse("its format is unknown");
+    Record record = json;
+    for (const CaseRecord& one : record.cases) {
+      for (const Result& result : one.results) {
+        const bool is_timed = !result.samples.empty() && !result.samples.back().warmup;
+        if (result.status == Status::kOk && !is_timed) refuse("a result has no timing");
+      }
+    }
+    return record;
+  } catch (const Json::exception& error) {
+    throw BadInput(fmt::format("{} is damaged: {}", source, error.what()));
+  } catch (const std::invalid_argument& error) {
+    throw BadInput(fmt::format("{} is damaged: {}", source, error.what()));
+  }
+}
+
+}  // namespace slimelab

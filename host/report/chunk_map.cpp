@@ -1,0 +1,176 @@
+#include "report/chunk_map.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "base/numbers.hpp"
+#include "query/reference.hpp"
+
+namespace slimelab {
+namespace {
+
+struct Look {
+  const char* plain;
+  int terminal_colour;
+  Colour colour;
+  const char* meaning;
+};
+
+/// Indexed by slime + 2 * covered.
+constexpr std::array<Look, 4> kLooks = {{{" .", 236, 0xF1F3F1, nullptr},
+                                         {"++", 65, 0xA7D7A0, "slime outside"},
+                                         {"::", 60, 0xCFDDF0, "covered, no slime"},
+                                         {"##", 40, 0x2F9E44, "slime covered"}}};
+
+/// The look of each chunk in view, row by row.
+std::vector<size_t> looks_of(const ChunkMap& map) {
+  const Region& view = map.view;
+  std::vector<size_t> looks(view.width * view.height);
+  for (int64_t i = 0; i < std::ssize(looks); ++i) {
+    looks[i] = reference::is_slime(map.seed, view.x0 + i % view.width, view.z0 + i / view.width);
+  }
+  for (const Cell& cell : map.stencil.cells) {
+    const Point at{map.corner.x + cell.dx, map.corner.z + cell.dz};
+    if (contains(view, at.x, at.z)) looks[(at.z - view.z0) * view.width + at.x - view.x0] += 2;
+  }
+  return looks;
+}
+
+int64_t widest_label(int64_t first, int64_t count) {
+  return std::max(fmt::formatted_size("{}", first), fmt::formatted_size("{}", first + count - 1));
+}
+
+/// 1, 2, 5, 10, 20 and so on: the first that is at least `least`.
+int64_t round_step(double least) {
+  for (int64_t power = 1;; power *= 10) {
+    for (const int64_t step : {power, 2 * power, 5 * power}) {
+      if (step >= least) return step;
+    }
+  }
+}
+
+std::string painted(const Look& look, bool in_colour, const char* text = nullptr) {
+  if (!in_colour) return text != nullptr ? text : look.plain;
+  return fmt::format("\x1b[1;97;48;5;{}m{}\x1b[0m", look.terminal_colour, text ? text : "  ");
+}
+
+void add_ring(Picture& picture, const SpawnRing& ring, double x, double y, double per_block) {
+  for (const int radius : {ring.inner, ring.outer}) {
+    if (radius <= ring.y_offset) continue;
+    const double on_floor = std::sqrt(radius * radius - ring.y_offset * ring.y_offset) * per_block;
+    picture.shapes.emplace_back(Ring{x, y, on_floor - 0.7, on_floor + 0.7, colour::kAccent});
+  }
+}
+
+}  // namespace
+
+ChunkMap map_of(const Question& question, const Row& row) {
+  ChunkMap map;
+  map.seed = row.seed;
+  map.corner = {row.x, row.z};
+  int64_t margin = 5;
+  if (const auto& farm = question.farm) {
+    const Mask& mask = farm->mask;
+    map.stencil = mask.stencil_at(row.place % mask.places);
+    map.corner = {row.x - mask.player_dx(), row.z - mask.player_dz()};
+    map.player = {row.block_x(), row.block_z()};
+    map.ring = mask.ring;
+    margin = 2;
+  } else {
+    map.stencil = question.stencils[row.stencil].stencil;
+  }
+  const int32_t score = reference::score(map.stencil, row.seed, map.corner.x, map.corner.z);
+  map.caption = question.farm
+                    ? fmt::format("Seed {}, block {},{}: {} slime {}s; mask {}", row.seed,
+                                  row.block_x(), row.block_z(), score, question.farm->mask.unit(),
+                                  question.farm->mask.text())
+                    : fmt::format("Seed {}, chunk {},{}: {} {}", row.seed, row.x, row.z,
+                                  question.stencil_name(row.stencil),
+                                  score >= map.stencil.threshold ? "matches" : "does not match");
+  map.view = {map.corner.x - margin, map.corner.z - margin,
+              std::min(map.stencil.width, kLargestDrawing) + 2 * margin,
+              std::min(map.stencil.height, kLargestDrawing) + 2 * margin};
+  return map;
+}
+
+std::string terminal_map(const ChunkMap& map, bool in_colour) {
+  const Region& view = map.view;
+  const std::vector<size_t> looks = looks_of(map);
+  const int64_t gutter = std::max<int64_t>(widest_label(view.z0, view.height), 7);
+  const int64_t step = round_step((widest_label(view.x0, view.width) + 3) / 2.0);
+
+  std::string axis = fmt::format("{:>{}} ", "chunk x", gutter);
+  for (int64_t column = 0; column < view.width; ++column) {
+    if ((view.x0 + column) % step != 0) continue;
+    axis.resize(gutter + 1 + 2 * column, ' ');
+    axis += fmt::format("|{}", view.x0 + column);
+  }
+  std::string text = printable(map.caption) + '\n' + axis + '\n';
+  for (int64_t z = view.z0; z < view.z0 + view.height; ++z) {
+    text += fmt::format("{:>{}} ", z, gutter);
+    for (int64_t x = view.x0; x < view.x0 + view.width; ++x) {
+      const bool has_player =
+          map.player && chunk_of(map.player->x) == x && chunk_of(map.player->z) == z;
+      text += painted(kLooks[looks[(z - view.z0) * view.width + x - view.x0]], in_colour,
+                      has_player ? "@@" : nullptr);
+    }
+    text += '\n';
+  }
+  text += fmt::format("{:>{}} north is up", "chunk z", gutter);
+  for (const size_t look : {3, 1, 2}) {
+    text += fmt::format("; {} {}", painted(kLooks[look], in_colour), kLooks[look].meaning);
+  }
+  return text + (map.player ? "; @@ you\n" : "\n");
+}
+
+Picture picture_of(const ChunkMap& map) {
+  const Region& view = map.view;
+  const double cell = std::clamp<int64_t>(336 / std::max(view.width, view.height), 4, 24);
+  const double left = 14 + 7.0 * std::max<int64_t>(widest_label(view.z0, view.height), 6);
+  const double top = 38;
+  const auto x_of = [&](double chunk_x) { return left + (chunk_x - view.x0) * cell; };
+  const auto y_of = [&](double chunk_z) { return top + (chunk_z - view.z0) * cell; };
+  const double right = x_of(view.x0 + view.width);
+  const double bottom = y_of(view.z0 + view.height);
+
+  Picture picture{std::max(right + 24, 390.0), bottom + 44, map.caption};
+  auto& shapes = picture.shapes;
+  shapes.emplace_back(Box{left, top, right - left, bottom - top, kLooks[0].colour});
+  const std::vector<size_t> looks = looks_of(map);
+  for (int64_t i = 0; i < std::ssize(looks); ++i) {
+    if (looks[i] == 0) continue;
+    const Point at{view.x0 + i % view.width, view.z0 + i / view.width};
+    shapes.emplace_back(Box{x_of(at.x), y_of(at.z), cell - 1, cell - 1, kLooks[looks[i]].colour});
+  }
+
+  const int64_t x_step = round_step((7.0 * widest_label(view.x0, view.width) + 12) / cell);
+  for (int64_t x = view.x0; x < view.x0 + view.width; ++x) {
+    if (x % x_step != 0) continue;
+    shapes.emplace_back(Label{x_of(x + 0.5), top - 11, std::to_string(x), Label::kMiddle});
+    shapes.emplace_back(Stroke{x_of(x + 0.5), top - 4, x_of(x + 0.5), top, colour::kInk});
+  }
+  for (int64_t z = view.z0; z < view.z0 + view.height; ++z) {
+    if (z % round_step(20 / cell) != 0) continue;
+    shapes.emplace_back(Label{left - 6, y_of(z + 0.5), std::to_string(z), Label::kEnd});
+  }
+  shapes.emplace_back(Label{(left + right) / 2, 10, "chunk x (north is up)", Label::kMiddle});
+  shapes.emplace_back(Label{left - 6, bottom + 10, "chunk z", Label::kEnd});
+  double key_x = 8;
+  for (const size_t look : {3, 1, 2}) {
+    shapes.emplace_back(Box{key_x, bottom + 24, 10, 10, kLooks[look].colour});
+    shapes.emplace_back(Label{key_x + 14, bottom + 29, kLooks[look].meaning});
+    key_x += 112;
+  }
+
+  if (map.player) {
+    const double x = x_of((map.player->x + 0.5) / kBlocksPerChunk);
+    const double y = y_of((map.player->z + 0.5) / kBlocksPerChunk);
+    shapes.emplace_back(Ring{x, y, 0, 3, colour::kAccent});
+    if (map.ring) add_ring(picture, *map.ring, x, y, cell / kBlocksPerChunk);
+  }
+  return picture;
+}
+
+}  // namespace slimelab

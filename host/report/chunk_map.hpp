@@ -1,0 +1,30 @@
+// The chunks around a place, north up, with a pattern or a farm's mask drawn on them.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "query/question.hpp"
+#include "report/picture.hpp"
+
+namespace slimelab {
+
+struct ChunkMap {
+  static constexpr int64_t kLargestSide = 257;
+
+  int64_t seed = 0;
+  Region view{};
+  Stencil stencil;
+  Point corner;                 ///< of the stencil
+  std::optional<Point> player;  ///< a block
+  std::optional<SpawnRing> ring;
+  std::string caption;
+};
+
+/// The map of a row's place, with a margin around its stencil. The row's own score is not used.
+ChunkMap map_of(const Question& question, const Row& row);
+
+std::string terminal_map(const ChunkMap& map, bool in_colour);
+Picture picture_of(const ChunkMap& map);
+
+}  // namespace slimelab

@@ -1,0 +1,102 @@
+#include "report/hit_table.hpp"
+
+#include <fmt/format.h>
+
+#include <ostream>
+
+#include "base/numbers.hpp"
+#include "report/table.hpp"
+
+namespace slimelab {
+namespace {
+
+/// A list this short is sorted by distance, and sets the widths of the columns.
+constexpr size_t kShortList = 10'000;
+
+struct HitColumn {
+  Column column;
+  std::function<std::string(const Row&)> cell;
+};
+
+std::vector<HitColumn> columns_for(const Question& question) {
+  const auto number = [](auto field) {
+    return [field](const Row& row) { return std::to_string(std::invoke(field, row)); };
+  };
+  std::vector<HitColumn> columns;
+  if (question.seeds.size() > 1) columns.push_back({{"seed", true}, number(&Row::seed)});
+  const auto is_exact = [](const NamedStencil& named) { return named.stencil.is_exact(); };
+  if (question.farm) {
+    columns.push_back(
+        {{fmt::format("slime {}s", question.farm->mask.unit()), true}, number(&Row::score)});
+  } else if (!std::all_of(question.stencils.begin(), question.stencils.end(), is_exact)) {
+    columns.push_back({{"score", true}, number(&Row::score)});
+  }
+  columns.push_back({{"chunk x", true}, number(&Row::x)});
+  columns.push_back({{"chunk z", true}, number(&Row::z)});
+  columns.push_back({{"block x", true}, number(&Row::block_x)});
+  columns.push_back({{"block z", true}, number(&Row::block_z)});
+  columns.push_back({{"distance (blocks)", true}, [&question](const Row& row) {
+                       return grouped(
+                           std::llround(question.ranking().distance(row) * kBlocksPerChunk));
+                     }});
+  if (question.stencils.size() > 1) {
+    columns.push_back(
+        {{"pattern"}, [&question](const Row& row) { return question.stencils[row.stencil].name; }});
+  }
+  columns.push_back({{"teleport"}, [](const Row& row) {
+                       return fmt::format("/tp @s {} ~ {}", row.block_x(), row.block_z());
+                     }});
+  columns.push_back({{"map"}, chunkbase_link});
+  return columns;
+}
+
+}  // namespace
+
+std::string chunkbase_link(const Row& row) {
+  return fmt::format(
+      "https://www.chunkbase.com/apps/slime-finder#seed={}&platform=java&x={}&z={}&zoom=1",
+      row.seed, row.block_x(), row.block_z());
+}
+
+std::string count_text(const Question& question, uint64_t count) {
+  const char* noun = !question.farm ? "hit" : question.farm->all_positions ? "position" : "site";
+  if (count != 0) return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+  return fmt::format("0 {}s. Chance would predict about {} here", noun,
+                     roughly(expected_rows(question)));
+}
+
+void print_hit_table(std::ostream& out, const Question& question, const Answer& answer,
+                     uint64_t most) {
+  std::vector<Row> first = answer.first(kShortList);
+  if (first.empty()) return;
+  if (question.ranking().by == Ranking::By::kSeed && answer.count() <= kShortList) {
+    std::sort(first.begin(), first.end(), Ranking{Ranking::By::kDistance, question.center});
+  }
+  first.resize(std::min<uint64_t>(first.size(), most));
+
+  const std::vector<HitColumn> columns = columns_for(question);
+  const auto cells_of = [&](const Row& row) {
+    std::vector<std::string> cells;
+    cells.reserve(columns.size());
+    for (const HitColumn& column : columns) cells.push_back(column.cell(row));
+    return cells;
+  };
+  Table table;
+  for (const HitColumn& column : columns) table.columns.push_back(column.column);
+  for (const Row& row : first) table.rows.push_back(cells_of(row));
+  table.print(out);
+
+  const std::vector<size_t> widths = table.widths();
+  auto reader = answer.read();
+  for (uint64_t index = 0; index < most && out; ++index) {
+    const auto row = reader.next();
+    if (!row) return;
+    if (index >= first.size()) table.print_line(out, cells_of(*row), widths);
+  }
+  if (answer.count() > most) {
+    out << fmt::format("... and {} more; --format csv lists them all\n",
+                       grouped(answer.count() - most));
+  }
+}
+
+}  // namespace slimelab

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+#include "experiment/experiment.hpp"
+#include "record/record.hpp"
+
+namespace slimelab {
+
+/// report.html: one page, with no script, that needs no network.
+std::string report_page(const Experiment& experiment, const Record& record);
+
+}  // namespace slimelab

@@ -1,0 +1,25 @@
+// Runs side by side: a league table of several records, and an old record beside its replay.
+#pragma once
+
+#include <iosfwd>
+#include <string>
+#include <vector>
+
+#include "record/record.hpp"
+
+namespace slimelab {
+
+struct NamedRecord {
+  std::string name;
+  Record record;
+};
+
+/// Ranks the scanners of each question, in `format`: table, markdown, csv or json. Returns false if
+/// the records differ on an answer; that question then gets no ranks.
+bool print_league(std::ostream& out, const std::vector<NamedRecord>& records,
+                  const std::string& format);
+
+/// Old and new timings of a case, and whether the old ranking holds.
+void print_then_and_now(std::ostream& out, const CaseRecord& then, const CaseRecord& now);
+
+}  // namespace slimelab

@@ -1,0 +1,47 @@
+// From raw samples to the figures that tables and charts show. Only a right answer has any.
+#pragma once
+
+#include <string>
+
+#include "record/record.hpp"
+#include "report/table.hpp"
+
+namespace slimelab {
+
+/// Seconds over the timed rounds, projected to all parts if only a sample was run.
+struct Timing {
+  double median = 0, least = 0, most = 0;
+
+  double spread() const { return median > 0 ? (most - least) / median : 0; }
+};
+
+bool has_speed(const Result& result);
+
+Timing timing(const Result& result, double Sample::*clock);
+
+/// Device time on a GPU, and otherwise wall time.
+Timing own_timing(const Result& result);
+
+double anchors_per_second(const Result& result);
+
+/// How many times as fast `result` is as `other`: by device time between GPUs, else by wall time.
+double speed_ratio(const Result& result, const Result& other);
+
+/// Whether their ranges overlap once each is widened by the least noise that a machine has.
+bool too_close_to_call(const Result& a, const Result& b);
+
+/// The first scanner's row on the same device, or else the first row with a speed. May be null.
+const Result* baseline_for(const Result& result, const std::vector<Result>& results);
+
+/// "12.5x", "0.080x"
+std::string ratio_text(double ratio);
+
+/// "auto (sieve)" where the choice was left to the host, or else the label.
+std::string scanner_text(const Result& result);
+
+/// "cuda", "cpu x2"
+std::string device_text(const Result& result);
+
+Table timing_table(const CaseRecord& one);
+
+}  // namespace slimelab

@@ -1,0 +1,78 @@
+#include "report/table.hpp"
+
+#include <algorithm>
+#include <ostream>
+
+#include "base/text.hpp"
+
+namespace slimelab {
+namespace {
+
+size_t characters_in(const std::string& text) {
+  return std::count_if(text.begin(), text.end(), [](char c) { return (c & 0xC0) != 0x80; });
+}
+
+std::string on_one_line(const std::string& text) {
+  return replaced(printable(text), "\n", " ");
+}
+
+}  // namespace
+
+std::string markdown_text(const std::string& text) {
+  std::string cell;
+  for (const char c : on_one_line(text)) {
+    if (std::string_view("\\`*_[]<>|&~").find(c) != std::string_view::npos) cell += '\\';
+    cell += c;
+  }
+  return cell;
+}
+
+void Table::drop_empty_columns() {
+  for (size_t i = columns.size(); i-- > 0;) {
+    if (std::any_of(rows.begin(), rows.end(), [i](auto& row) { return !row[i].empty(); })) continue;
+    columns.erase(columns.begin() + i);
+    for (auto& row : rows) row.erase(row.begin() + i);
+  }
+}
+
+std::vector<size_t> Table::widths() const {
+  std::vector<size_t> widest;
+  for (size_t i = 0; i < columns.size(); ++i) {
+    widest.push_back(characters_in(columns[i].heading));
+    for (const auto& row : rows) widest[i] = std::max(widest[i], characters_in(row[i]));
+  }
+  return widest;
+}
+
+void Table::print_line(std::ostream& out, const std::vector<std::string>& cells,
+                       const std::vector<size_t>& widths) const {
+  std::string line;
+  for (size_t i = 0; i < cells.size(); ++i) {
+    const std::string gap(widths[i] - std::min(widths[i], characters_in(cells[i])), ' ');
+    line += (columns[i].is_number ? gap + cells[i] : cells[i] + gap) + "  ";
+  }
+  line.erase(line.find_last_not_of(' ') + 1);
+  out << on_one_line(line) << '\n';
+}
+
+void Table::print(std::ostream& out) const {
+  std::vector<std::string> headings;
+  headings.reserve(columns.size());
+  for (const Column& column : columns) headings.push_back(column.heading);
+  const std::vector<size_t> widest = widths();
+  print_line(out, headings, widest);
+  for (const auto& row : rows) print_line(out, row, widest);
+}
+
+void Table::print_markdown(std::ostream& out) const {
+  for (const Column& column : columns) out << "| " << column.heading << ' ';
+  out << "|\n";
+  for (const Column& column : columns) out << (column.is_number ? "|--:" : "|---");
+  out << "|\n";
+  for (const auto& row : rows) {
+    for (const std::string& cell : row) out << "| " << markdown_text(cell) << ' ';
+    out << "|\n";
+  }
+}
+
+}  // namespace slimelab

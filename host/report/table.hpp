@@ -1,0 +1,34 @@
+// Rows of text under headings, in each form that a command can print.
+#pragma once
+
+#include <iosfwd>
+#include <string>
+#include <vector>
+
+namespace slimelab {
+
+struct Column {
+  std::string heading;
+  bool is_number = false;  ///< aligned to the right
+};
+
+struct Table {
+  std::vector<Column> columns;
+  std::vector<std::vector<std::string>> rows{};
+
+  /// Removes each column that is empty in every row.
+  void drop_empty_columns();
+
+  void print(std::ostream& out) const;
+  void print_markdown(std::ostream& out) const;
+
+  /// For a table too long to hold: the widths that fit the present rows, and one line in them.
+  std::vector<size_t> widths() const;
+  void print_line(std::ostream& out, const std::vector<std::string>& cells,
+                  const std::vector<size_t>& widths) const;
+};
+
+/// Text that stays text, on one line, in Markdown.
+std::string markdown_text(const std::string& text);
+
+}  // namespace slimelab

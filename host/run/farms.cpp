@@ -1,0 +1,123 @@
+// Farm sites. The scanner passes each position whose bound reaches the threshold, and the host
+// scores it and its neighbours exactly.
+//
+// A search for the best K needs no threshold from the user. It scans ever larger samples of the
+// region, and the K-th best site so far is the threshold of all that follows. Only a position that
+// is known to be a site counts for that, so no later part can take it back.
+#include <algorithm>
+#include <cmath>
+
+#include "query/seeds.hpp"
+#include "query/sites.hpp"
+#include "run/strategy.hpp"
+
+namespace slimelab {
+namespace {
+
+/// Samples of the question that grow to the whole of it. Each gives the next a threshold that few
+/// positions pass, and all but the last cost little beside it.
+std::vector<std::pair<Seeds, Region>> growing_samples(const Question& question) {
+  const double smallest = std::max(400.0 * question.keep, 2000.0);  // positions with K sites
+  uint64_t seeds = question.seeds.size();
+  Region region = question.region;
+  std::vector<std::pair<Seeds, Region>> samples = {{question.seeds, region}};
+  for (double size = question.anchors(); size > 3 * smallest; size = seeds * area(region)) {
+    const double wanted = std::max(size / (size > 1e8 ? 64 : 8), smallest);
+    if (seeds > 1) {
+      seeds = static_cast<uint64_t>(std::max(wanted / area(region), 1.0));
+    } else {
+      const double narrow = std::min(region.width, region.height);
+      const auto side = static_cast<int64_t>(std::max(std::sqrt(wanted), wanted / narrow));
+      region = intersection(region, square_around(question.center, side / 2));
+    }
+    samples.emplace_back(first_seeds(question.seeds, seeds), region);
+  }
+  std::reverse(samples.begin(), samples.end());
+  return samples;
+}
+
+class BestSites {
+ public:
+  BestSites(const Question& question, Searcher& searcher, Leaders& leaders)
+      : question_(question),
+        farm_(*question.farm),
+        searcher_(searcher),
+        leaders_(leaders),
+        judge_(question),
+        floor_(farm_.limit ? farm_.sign() * *farm_.limit : INT32_MIN) {}
+
+  void run() {
+    crowded_up_to_ = likely_threshold(question_, kCrowd + 1000.0 * question_.keep);
+    for (const auto& [seeds, window] : growing_samples(question_)) scan(seeds, window);
+    if (leaders_.is_full() && last_score() <= crowded_up_to_) settle_ties();
+  }
+
+ private:
+  /// So many positions that tie are not worth listing: the nearest of them will lie close by.
+  static constexpr double kCrowd = 1e6;
+
+  int32_t last_score() const { return farm_.sign() * leaders_.last().score; }
+
+  /// Ties with the K-th site are kept, unless there is a crowd of them.
+  int32_t threshold() const {
+    if (!leaders_.is_full()) return floor_;
+    return last_score() + (last_score() <= crowded_up_to_ ? 1 : 0);
+  }
+
+  void scan(const Seeds& seeds, const Region& window) {
+    auto query = farm_query(question_, window, threshold());
+    if (!query || threshold() > judge_.best_possible()) return;
+    query->seeds = seeds;
+    searcher_.scan(*query, {.take = [this](const Hit& hit) { consider(hit); },
+                            .threshold = [this] { return threshold(); }});
+  }
+
+  void consider(const Hit& hit) {
+    if (hit.score < threshold()) return;
+    const Row position = judge_.position_of(hit);
+    if (farm_.sign() * position.score < floor_ || !leaders_.would_take(position)) return;
+    if (farm_.all_positions || judge_.is_site(position)) leaders_.offer(position);
+  }
+
+  /// Every site above the K-th score is known. Of those that tie with it, finds the nearest.
+  void settle_ties() {
+    crowded_up_to_ = INT32_MIN;
+    for (int64_t radius = 0;; radius = std::max<int64_t>(2 * radius, 1)) {
+      const Region square = square_around(question_.center, radius);
+      scan(question_.seeds, square);
+      if (covers(square, question_.region) ||
+          question_.ranking().distance_squared(leaders_.last()) <= __int128{radius} * radius) {
+        return;
+      }
+    }
+  }
+
+  const Question& question_;
+  const Farm& farm_;
+  Searcher& searcher_;
+  Leaders& leaders_;
+  SiteJudge judge_;
+  int32_t floor_;
+  int32_t crowded_up_to_ = INT32_MIN;  ///< a score, like floor_ times the farm's sign
+};
+
+}  // namespace
+
+void find_best_sites(const Question& question, Searcher& searcher, Leaders& leaders) {
+  BestSites(question, searcher, leaders).run();
+}
+
+void list_sites(const Question& question, int32_t threshold, Searcher& searcher, Answer& answer) {
+  const Farm& farm = *question.farm;
+  const SiteJudge judge(question);
+  const auto take = [&](const Hit& hit) {
+    const Row position = judge.position_of(hit);
+    if (farm.sign() * position.score < threshold) return;
+    if (farm.all_positions || judge.is_site(position)) answer.add(position);
+  };
+  if (const auto query = farm_query(question, question.region, threshold)) {
+    searcher.scan(*query, {take});
+  }
+}
+
+}  // namespace slimelab
