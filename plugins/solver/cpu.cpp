@@ -1,0 +1,35 @@
+#include "slimelab/plugin.hpp"
+#include "solver/layout.hpp"
+#include "solver/scan.hpp"
+
+namespace slimelab::solver {
+
+class Cpu : public CpuScanner {
+ public:
+  static Description describe() { return description(); }
+
+  static Plan plan(const Query& query, const Options& options) {
+    return Layout(query, options, kCpuRates).plan();
+  }
+
+  void prepare(const Query& query, const Options& options) {
+    layout_ = Layout(query, options, kCpuRates);
+    tables_ = {StripTable::even().view(StripTable::even().words().data()),
+               StripTable::even_or_gained().view(StripTable::even_or_gained().words().data()),
+               Sieve{Sieve::table().data()}, view_of(RedrawTable::gained().states())};
+  }
+
+  void run(const Query& query, const Part& part, Sink& sink) const {
+    const Search search =
+        layout_.search(view_of(layout_.cells().cells()), view_of(query.seeds.ranges()));
+    scan(layout_, search, tables_, layout_[part.index], sink);
+  }
+
+ private:
+  Layout layout_;
+  Tables tables_{};
+};
+
+}  // namespace slimelab::solver
+
+SLIMELAB_PLUGIN(slimelab::solver::Cpu)

@@ -1,0 +1,168 @@
+#include "solver/layout.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <string>
+
+#include "slimelab/exact.hpp"
+#include "slimelab/tiling.hpp"
+
+namespace slimelab::solver {
+namespace {
+
+constexpr double kHitsPerPart = 1e6;
+constexpr double kRootsPerPart = 8e6;
+constexpr double kMostHitsPerRoot = 2e6;
+constexpr double kSlowestRoot = 0.4;  // seconds
+
+/// The ways to solve a query that the options allow.
+std::vector<Method> methods(const Query& query, const Pattern& pattern, const Options& options) {
+  const bool all_seeds = query.seeds.ranges().size() == 1 && query.seeds.size() > kStateMask;
+  const bool only_terms = pattern.cells.size == pattern.slime && pattern.slime <= kMostTerms;
+  const std::string& bits = options.text("bits");
+  const std::string& share = options.text("share");
+  std::vector<Method> list;
+  for (const uint32_t solved : {kLowBits, kTopShift, kStateBits}) {
+    if (bits != "auto" && bits != std::to_string(solved)) continue;
+    const bool counts_arcs = solved == kStateBits && query.count_only && all_seeds && only_terms;
+    const bool many_tops =
+        solved == kStateBits ? !counts_arcs : query.seeds.size() >> kTopShift >= 16;
+    for (const bool shares_lead : {false, true}) {
+      const bool wanted = share != (shares_lead ? "roots" : "lead");
+      if (solved == kLowBits ? !shares_lead : wanted) {
+        list.push_back({solved, shares_lead, counts_arcs, many_tops});
+      }
+    }
+  }
+  return list;
+}
+
+/// The least size that covers `whole` in as many pieces as `size` does.
+int64_t evened(int64_t size, int64_t whole) {
+  return ceil_div(whole, ceil_div(whole, std::clamp<int64_t>(size, 1, whole)));
+}
+
+Slice slice_of(uint64_t whole, uint64_t slice, uint64_t slices) {
+  return {static_cast<uint32_t>(whole * slice / slices),
+          static_cast<uint32_t>(whole * (slice + 1) / slices)};
+}
+
+}  // namespace
+
+Description description() {
+  return {
+      .name = "solver",
+      .version = "1.0",
+      .summary = "solves for the seed's bits; exact patterns over huge ranges of seeds",
+      .features = kCount,
+      .options = {Option::choice("bits", "auto|18|35|48",
+                                 "the seed's low bits to solve for; the rest are tried"),
+                  Option::choice("share", "auto|roots|lead",
+                                 "what anchors of one class share: their roots, or also the "
+                                 "solutions of their lead column"),
+                  Option::integer("tile", kPeriodX, "the most classes along a side of a part")}};
+}
+
+Layout::Axis::Axis(int64_t first, int64_t size, int64_t period, int64_t most_classes)
+    : first(first),
+      size(size),
+      classes(std::min(size, period)),
+      repeats(ceil_div(size, period)),
+      tile(evened(most_classes, classes)),
+      block(evened(kMostRepeats, repeats)) {}
+
+double Layout::Axis::anchors_per_class() const {
+  return static_cast<double>(size) / classes / ceil_div(repeats, block);
+}
+
+template <int64_t kPeriod>
+Span<kPeriod> Layout::Axis::span(uint64_t piece) const {
+  const int64_t tiles = ceil_div(classes, tile);
+  const int64_t first_class = static_cast<int64_t>(piece) % tiles * tile;
+  const int64_t first_repeat = static_cast<int64_t>(piece) / tiles * block;
+  return {first + first_class + first_repeat * kPeriod, first + size,
+          static_cast<uint32_t>(std::min(tile, classes - first_class)),
+          static_cast<uint32_t>(std::min(block, repeats - first_repeat))};
+}
+
+Layout::Layout(const Query& query, const Options& options, const Rates& rates)
+    : cells_(query.stencil()),
+      score_(query.stencil().highest_score()),
+      x_(query.region.x0, query.region.width, kPeriodX, options.integer("tile", 1, INT32_MAX)),
+      z_(query.region.z0, query.region.height, kPeriodZ, options.integer("tile")) {
+  require_exact_pattern(query.stencil());
+
+  double least = std::numeric_limits<double>::infinity();
+  for (const Method& method : methods(query, cells_.pattern(), options)) {
+    const Cost cost(query, cells_, method, rates);
+    if (cost.listed_hits_per_root() > kMostHitsPerRoot) {
+      throw Declined("the pattern has too many seeds to list; add slime cells, or only count them");
+    }
+    if (cost.root_latency() > kSlowestRoot || cost.seconds(extent()) >= least) continue;
+    least = cost.seconds(extent());
+    method_ = method;
+  }
+  if (std::isinf(least)) {
+    throw Declined("the pattern has too few slime cells for these seeds; add some");
+  }
+  cut(Cost(query, cells_, method_, rates), rates);
+}
+
+Extent Layout::extent() const {
+  return {static_cast<double>(x_.tile), static_cast<double>(z_.tile), x_.anchors_per_class(),
+          z_.anchors_per_class()};
+}
+
+void Layout::cut(const Cost& cost, const Rates& rates) {
+  const auto total_seconds = [&] { return cost.seconds(extent()) * x_.pieces() * z_.pieces(); };
+  const double seconds =
+      std::max(cost.root_latency(),
+               std::clamp(total_seconds() / 512, rates.shortest_part, rates.longest_part));
+  const auto load = [&] {  // of one piece, in parts
+    const Extent piece = extent();
+    const double hits = piece.anchors() * cost.roots_per_class() * cost.listed_hits_per_root();
+    return std::max({cost.seconds(piece) / seconds, hits / kHitsPerPart,
+                     piece.classes() * cost.roots_per_class() / kRootsPerPart});
+  };
+  const auto halve = [&](int64_t& size, int64_t whole, auto allowed) {
+    while (size > 1 && load() > rates.slices && allowed()) size = evened((size + 1) / 2, whole);
+  };
+  const auto rows_are_long = [&] {
+    const Extent piece = extent();
+    return piece.classes_x > 32 * rates.probe_width &&
+           cost.seconds(piece) > 100 * piece.classes_z * cost.row_seconds(piece.repeats_z);
+  };
+  const auto always = [] { return true; };
+
+  // A few rows have most of the roots. So a part takes a thin slice of many rows rather than the
+  // whole of a few, and parts cost alike.
+  z_.tile = evened(std::min(z_.tile, rates.rows), z_.classes);
+  halve(x_.tile, x_.classes, rows_are_long);
+  halve(z_.tile, z_.classes, always);
+  halve(x_.tile, x_.classes, always);
+  halve(z_.block, z_.repeats, always);
+  halve(x_.block, x_.repeats, always);
+  slices_ = static_cast<uint64_t>(std::clamp<double>(std::ceil(load()), 1, kLowStates));
+
+  plan_.parts = count_parts(count_parts(x_.pieces(), z_.pieces()), slices_);
+  const double stragglers = rates.warps > 1 ? cost.root_latency() : 0;
+  plan_.seconds = total_seconds() + plan_.parts * (rates.part + stragglers);
+  plan_.setup_seconds = rates.setup;
+}
+
+Piece Layout::operator[](uint64_t part) const {
+  const uint64_t slice = part % slices_;
+  const uint64_t piece = part / slices_;
+  return {x_.span<kPeriodX>(piece % x_.pieces()), z_.span<kPeriodZ>(piece / x_.pieces()),
+          slice_of(kLowStates, slice, slices_),
+          slice_of(RedrawTable::gained().states().size(), slice, slices_)};
+}
+
+Search Layout::search(View<Cell> cells, View<SeedRange> ranges) const {
+  Pattern pattern = cells_.pattern();
+  pattern.cells = cells;
+  return {pattern, ranges, score_, method_};
+}
+
+}  // namespace slimelab::solver

@@ -1,0 +1,116 @@
+// One part of a query, and the steps that both devices take in it.
+#pragma once
+
+#include <cstdint>
+
+#include "solver/search.hpp"
+
+namespace slimelab::solver {
+
+/// Anchors that lie these distances apart are *repeats* of one *class*: the low 18 bits of their
+/// cells' offsets are the same, and so are their roots.
+inline constexpr int64_t kPeriodX = 1 << 16;
+inline constexpr int64_t kPeriodZ = 1 << 17;
+inline constexpr uint32_t kMostRepeats = 64;  ///< along an axis, in one piece
+
+/// The coordinates first + i + k kPeriod below `end`, for i < classes and k < repeats.
+template <int64_t kPeriod>
+struct Span {
+  int64_t first, end;
+  uint32_t classes, repeats;
+
+  SLIMELAB_HD int64_t at(uint32_t index, uint32_t repeat = 0) const {
+    return first + index + repeat * kPeriod;
+  }
+
+  /// The last repeat may lie outside the region for some classes.
+  SLIMELAB_HD uint32_t repeats_of(uint32_t index) const {
+    return repeats - (at(index, repeats - 1) >= end);
+  }
+};
+
+/// Indices from `first` up to `end`.
+struct Slice {
+  uint32_t first, end;
+};
+
+/// Some anchors, and a slice of the candidates at each.
+struct Piece {
+  Span<kPeriodX> x;
+  Span<kPeriodZ> z;
+  Slice lows;    ///< for low_state()
+  Slice gained;  ///< of the table of gained states
+};
+
+/// What depends on no query, in host or device memory.
+struct Tables {
+  Strips even, even_or_gained;
+  Sieve sieve;
+  View<uint64_t> gained;
+};
+
+/// All low states, in an order that spreads roots evenly over slices.
+SLIMELAB_HD constexpr uint32_t low_state(uint32_t index) {
+  return index * 162'013 % kLowStates;
+}
+
+/// Low bits of the pivot's state that make every slime cell's first draw even, in one class.
+struct alignas(8) Root {
+  uint32_t low;
+  uint16_t x, z;  ///< indices of the class in its piece
+};
+
+SLIMELAB_HD inline bool is_root(const Pattern& pattern, uint32_t low, int64_t x, int64_t z) {
+  const uint64_t seed = low - pattern.terms(0, x, z);
+  for (uint32_t i = pattern.lead; i < pattern.slime; ++i) {
+    if (!draw_is_even(static_cast<uint32_t>(seed + pattern.terms(i, x, z)))) return false;
+  }
+  return true;
+}
+
+/// The lead in one row of anchors. Its offsets do not depend on x.
+struct LeadColumn {
+  uint32_t count;
+  uint32_t offsets[kMostLeadCells];
+
+  SLIMELAB_HD void place(const Pattern& pattern, int64_t z) {
+    count = pattern.lead;
+    for (uint32_t i = 0; i < count; ++i)
+      offsets[i] = static_cast<uint32_t>(pattern.offset(i, 0, z));
+  }
+
+  SLIMELAB_HD bool allows(uint32_t cell, uint32_t low) const {
+    return draw_is_even(low + offsets[cell]);
+  }
+};
+
+/// The column of a family's members in one row of anchors.
+struct FamilyColumn {
+  uint32_t count;
+  uint64_t offsets[kMostNeighbours];
+
+  SLIMELAB_HD void place(const Family& family, int64_t z) {
+    count = family.neighbours;
+    for (uint32_t i = 0; i < count; ++i) {
+      offsets[i] = z_term(z + family.neighbour_dz[i]) - z_term(z + family.dz);
+    }
+  }
+
+  /// Whether a neighbour may be slime when the member has this state.
+  SLIMELAB_HD bool allows(uint32_t neighbour, uint64_t state) const {
+    const uint32_t draw = first_draw(state + offsets[neighbour]);
+    return is_multiple_of_ten(draw) || draw >= kFirstRedrawn;
+  }
+};
+
+/// Gives `cell` a gained state at each repeat along x of one class.
+template <class Out>
+SLIMELAB_HD void try_gained(const Search& search, uint32_t cell, uint64_t state,
+                            const Span<kPeriodX>& span, uint32_t index, int64_t z, Out& out) {
+  for (uint32_t repeat = 0; repeat < span.repeats_of(index); ++repeat) {
+    const int64_t x = span.at(index, repeat);
+    search.try_seed(state - search.pattern.terms(cell, x, z), x, z, cell, out);
+  }
+}
+
+}  // namespace slimelab::solver

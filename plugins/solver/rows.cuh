@@ -1,0 +1,131 @@
+// The kernels that work along a row of classes: finding roots, and the redraw pass.
+//
+// Both have the same shape. A block tests a batch of states in one column, whose offsets are the
+// same all along the row, and lists the few that fit. Then it tests each of those against the
+// strips, 64 classes to a thread. Neighbouring threads read neighbouring words.
+#pragma once
+
+#include "slimelab/cuda/thread_sink.cuh"
+#include "solver/piece.hpp"
+
+namespace slimelab::solver {
+
+constexpr uint32_t kRowThreads = 128;
+constexpr uint32_t kBatch = 4096;
+
+inline uint32_t batches(const Slice& slice) {
+  return ceil_div(slice.end - slice.first, kBatch);
+}
+
+/// The states of one batch that fit a column. It lives in shared memory, and the whole block calls
+/// each function.
+class Shortlist {
+ public:
+  /// Lists the indices of batch blockIdx.y whose state, state_at(index), the column allows. Thread
+  /// 0 may have placed the column just before.
+  template <class Column, class StateAt>
+  __device__ void fill(const Slice& slice, const Column& column, StateAt state_at) {
+    const uint32_t first = slice.first + blockIdx.y * kBatch;
+    if (threadIdx.x == 0) {
+      first_ = first;
+      count_ = 0;
+    }
+    __syncthreads();
+    const uint32_t size = min(kBatch, slice.end - first);
+    for (uint32_t i = threadIdx.x; i < size; i += kRowThreads) {
+      if (allows_all(column, state_at(first + i))) places_[atomicAdd(&count_, 1)] = i;
+    }
+    __syncthreads();
+  }
+
+  __device__ bool empty() const { return count_ == 0; }
+
+  /// Gives the cell `held` each listed state, state_at(index), and calls visit(state, class) where
+  /// the other cells pass the strips.
+  template <class StateAt, class Visit>
+  __device__ void cross(const Strips& strips, const Pattern& pattern, uint32_t held,
+                        const Span<kPeriodX>& x, int64_t z, StateAt state_at, Visit visit) {
+    if (threadIdx.x == 0) probe_count_ = strips.line_up(pattern, held, x.first, z, probes_);
+    __syncthreads();
+    const View<Probe> probes{probes_, probe_count_};
+    const uint32_t words = ceil_div(x.classes, 64U);
+    for (uint32_t i = threadIdx.x; i < count_ * words; i += kRowThreads) {
+      const auto state = state_at(first_ + places_[i / words]);
+      const uint32_t first = i % words * 64;
+      uint64_t left = strips.fits(probes, static_cast<uint32_t>(state), first, x.classes);
+      while (left != 0) visit(state, first + take_bit(left));
+    }
+    __syncthreads();
+  }
+
+ private:
+  template <class Column, class State>
+  __device__ static bool allows_all(const Column& column, State state) {
+#pragma unroll 1
+    for (uint32_t i = 0; i < column.count; ++i) {
+      if (!column.allows(i, state)) return false;
+    }
+    return true;
+  }
+
+  Probe probes_[kMostProbes];
+  uint32_t probe_count_, first_, count_;
+  uint16_t places_[kBatch];
+};
+
+/// Roots in device memory. A full list still counts.
+struct RootWriter {
+  Root* roots;
+  uint32_t capacity;
+  unsigned long long* count;
+
+  __device__ void push(const Root& root) const {
+    const uint64_t slot = atomicAdd(count, 1ULL);
+    if (slot < capacity) roots[slot] = root;
+  }
+};
+
+/// The grid's x and y are rows of classes and batches of low states.
+__global__ void __launch_bounds__(kRowThreads)
+    find_roots(Pattern pattern, const __grid_constant__ Strips even, Piece piece, RootWriter out) {
+  __shared__ LeadColumn lead;
+  __shared__ Shortlist list;
+  const int64_t z = piece.z.at(blockIdx.x);
+  const auto low_at = [](uint32_t index) { return low_state(index); };
+
+  if (threadIdx.x == 0) lead.place(pattern, z);
+  list.fill(piece.lows, lead, low_at);
+  list.cross(even, pattern, 0, piece.x, z, low_at, [&](uint32_t low, uint32_t index) {
+    if (!is_root(pattern, low, piece.x.at(index), z)) return;
+    out.push({low, static_cast<uint16_t>(index), static_cast<uint16_t>(blockIdx.x)});
+  });
+}
+
+/// The grid's x, y and z are rows of anchors, batches of gained states, and families.
+__global__ void __launch_bounds__(kRowThreads)
+    redraw_pass(Search search, const __grid_constant__ Tables tables, const Family* families,
+                const uint32_t* members, Piece piece, cuda::HitWriter out) {
+  __shared__ FamilyColumn column;
+  __shared__ Shortlist list;
+  const uint32_t row = blockIdx.x / piece.z.repeats;
+  const uint32_t repeat = blockIdx.x % piece.z.repeats;
+  if (repeat >= piece.z.repeats_of(row)) return;
+  const int64_t z = piece.z.at(row, repeat);
+  const Family& family = families[blockIdx.z];
+  const auto gained = [&](uint32_t index) { return tables.gained[index]; };
+
+  if (threadIdx.x == 0) column.place(family, z);
+  list.fill(piece.gained, column, gained);
+  if (list.empty()) return;
+
+  cuda::ThreadSink sink(out);
+  for (uint32_t i = family.first_member; i < family.end_member; ++i) {
+    list.cross(tables.even_or_gained, search.pattern, members[i], piece.x, z, gained,
+               [&](uint64_t state, uint32_t index) {
+                 try_gained(search, members[i], state, piece.x, index, z, sink);
+               });
+  }
+  sink.finish();
+}
+
+}  // namespace slimelab::solver
