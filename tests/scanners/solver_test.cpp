@@ -124,7 +124,7 @@ void check_random_patterns(Subject& oracle, const std::string& plugin,
     for (const OptionValues& options : ways) {
       CAPTURE(slime, round, options);
       Subject subject(plugin, options);
-      REQUIRE(difference(subject.hits(asked), expected) == "");
+      REQUIRE(difference(subject.hits(asked), expected) == kNone);
       if (round == 0) REQUIRE(count(subject, asked) == expected.size());
     }
   }
@@ -181,7 +181,7 @@ void check_redrawn_cells(const std::string& plugin) {
       const std::vector<Hit> hits = subject.hits(asked);
       CAPTURE(cell.dx, cell.dz, gained);
       CHECK(has_seed(hits, seed) == (gained == (cell.weight > 0)));
-      CHECK(difference(hits, reference::hits(asked)) == "");
+      CHECK(difference(hits, reference::hits(asked)) == kNone);
     }
   }
 }
@@ -266,7 +266,7 @@ void check_sharing(const std::string& plugin, const Region& region, const Stenci
   CHECK(std::ranges::count(expected, seed, &Hit::seed) > 0);
   for (const std::string share : {"roots", "lead"}) {
     CAPTURE(share);
-    CHECK(difference(first_classes(plugin, share, all_seeds(region, stencil)), expected) == "");
+    CHECK(difference(first_classes(plugin, share, all_seeds(region, stencil)), expected) == kNone);
   }
 }
 
@@ -369,7 +369,7 @@ TEST_CASE("the CUDA solver finds the same seeds when a class shares its work", "
   const Query row = all_seeds({-1'874'999, 419124, 3'749'994, 1}, pattern("4x5"));
   const std::vector<Hit> apart = Subject("solver-cuda", {{"share", "roots"}}).hits(row);
   CHECK(apart.size() > 48);
-  CHECK(difference(Subject("solver-cuda", {{"share", "lead"}}).hits(row), apart) == "");
+  CHECK(difference(Subject("solver-cuda", {{"share", "lead"}}).hits(row), apart) == kNone);
 }
 
 }  // namespace slimelab::test
