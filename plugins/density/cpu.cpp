@@ -1,6 +1,7 @@
 // The CPU scanner. It works down a tile in bands, so that the bitmap stays in the cache.
 #include <hwy/aligned_allocator.h>
 
+#include <array>
 #include <bit>
 #include <cstring>
 #include <optional>
@@ -14,21 +15,67 @@
 namespace slimelab::density {
 
 constexpr Device kCore{.prices = {.tile = 3e-6,
-                                  .exact_word = 6e-9,
-                                  .class_word = 7e-9,
-                                  .layer_word = 2e-9,
-                                  .bound = 6e-11,
-                                  .candidate = 1e-8,
-                                  .score = 1e-9,
+                                  .exact_word = 8e-9,
+                                  .class_word = 9e-9,
+                                  .layer_word = 2.2e-9,
+                                  .bound = 7.5e-11,
+                                  .candidate = 1.2e-8,
+                                  .score = 1.2e-9,
                                   .score_batch = 1,
                                   .judge = 4e-9,
+                                  .redraw_cell = 4e-9,
                                   .redraw_row = 5e-8,
                                   .hit = 5e-9},
-                       .part_seconds = 0.015,
+                       .part_seconds = 0.02,
                        .tile_words = 2e6,
                        .usual_columns = kPitch,
                        .most_columns = kPitch,
                        .repeats_across = 2};
+
+/// Finds the hits in rows of a bitmap, for one part.
+struct RowSearch {
+  const Query& query;
+  const BoundCounter& bound;
+  const ScoreCounter& screen;
+  const ScoreCounter& exact;
+  int32_t threshold;
+  bool has_first_draws;  ///< and so leaves some hits to the redraw pass
+  Sink& sink;
+
+  void operator()(const Tile& tile, Place place, const uint32_t* row) const {
+    const int32_t least = bound.groups.empty() ? 0 : threshold;
+    uint32_t candidates[kPitch];
+    const uint32_t found = find_candidates(bound, least, row, tile.pitch(), candidates);
+    for (const uint32_t column : std::span(candidates, found)) {
+      if (!tile.has_anchors(column)) continue;
+      int32_t scores[kWordBits];
+      if (!screen.groups.empty() && score_word(screen, threshold, row + column, scores) == 0)
+        continue;
+      const uint32_t hits = score_word(exact, threshold, row + column, scores);
+      place.column = column;
+      if (hits != 0) report(tile.anchors(place), hits, scores);
+    }
+  }
+
+  void report(const Anchors& anchors, uint32_t bits, const int32_t* scores) const {
+    bits &= anchors.bits;
+    if (!has_first_draws && sink.count_only()) return sink.count(std::popcount(bits));
+    const int64_t seed = query.seeds[anchors.seed_index];
+    std::array<Hit, kWordBits> hits;
+    size_t count = 0;
+    for (; bits != 0; bits &= bits - 1) {
+      const int bit = std::countr_zero(bits);
+      Hit hit = anchors.hit(seed, bit, scores[bit]);
+      if (has_first_draws) {
+        const Judgement judged = judge(view_of(query.stencil().cells), seed, hit.x, hit.z);
+        if (!judged.is_plain_hit(threshold)) continue;
+        hit.score = judged.score;
+      }
+      hits[count++] = hit;
+    }
+    if (count != 0) sink.hits({hits.data(), count});
+  }
+};
 
 class Cpu : public CpuScanner {
  public:
@@ -36,7 +83,7 @@ class Cpu : public CpuScanner {
 
   static Plan plan(const Query& query, const Options& options) {
     const Layout layout = Method(query, options, kCore).layout();
-    return {layout.parts(), layout.seconds(), layout.with_repeats() ? 0.01 : 2e-4};
+    return {layout.parts(), layout.seconds(), layout.with_repeats() ? 5e-3 : 2e-4};
   }
 
   void prepare(const Query& query, const Options& options) {
@@ -50,9 +97,8 @@ class Cpu : public CpuScanner {
     exact_ = {scoring.exact, scoring.window};
     if (method.layout().with_repeats()) redraws_ = redraw_pass(query.stencil(), query.region);
 
-    // The gap after a sheet takes what bounds read past its end, and staggers the cache sets.
-    sheet_step_ = (kBandRows + scoring.window.rows - 1) * kPitch + 3 * 16;
-    const size_t words = 2 * method.layout().largest_tile().layers() * sheet_step_;
+    sheet_step_ = (kBandRows + scoring.window.rows - 1) * kPitch + kSheetGap;
+    const size_t words = sheet_step_ * 2 * method.layout().largest_tile().layers();
     sheets_ = hwy::AllocateAligned<uint32_t>(words);
     std::fill_n(sheets_.get(), words, 0);
   }
@@ -61,10 +107,10 @@ class Cpu : public CpuScanner {
     const Layout& layout = method_->layout();
     const Share share = layout.share(part.index);
     const Scoring::Choice choice = method_->choose(part.threshold());
-    Job job{query, part.threshold(), bounds_[choice.bound], screens_[choice.screen]};
-    layout.for_each_tile(share, [&](const Tile& tile) { scan(tile, job); });
-    if (query.count_only) sink.count(job.count);
-    if (!job.hits.empty()) sink.hits(job.hits);
+    const RowSearch search{query,  bounds_[choice.bound], screens_[choice.screen],
+                           exact_, part.threshold(),      layout.with_repeats(),
+                           sink};
+    layout.for_each_tile(share, [&](const Tile& tile) { scan(tile, search); });
 
     if (!layout.with_repeats()) return;
     const auto [first_row, end_row] = layout.redraw_range(share, redraws_.rows());
@@ -76,22 +122,16 @@ class Cpu : public CpuScanner {
  private:
   static constexpr uint32_t kBandRows = 6;
 
-  /// A part's question, and its answer so far.
-  struct Job {
-    const Query& query;
-    int32_t threshold;
-    const BoundCounter& bound;
-    const ScoreCounter& screen;
-    uint64_t count = 0;
-    std::vector<Hit> hits{};
-  };
+  /// Takes what bounds read past a sheet's end, and staggers the sheets over the cache's sets.
+  static constexpr uint32_t kSheetGap = 48;
 
   uint32_t* sheet(uint32_t repeat_x, uint32_t repeat_z) const {
     return sheets_.get() + (2 * repeat_z + repeat_x) * sheet_step_;
   }
 
-  void scan(const Tile& tile, Job& job) {
-    const Columns columns(tile, job.query.seeds);
+  /// The rows below a band are also the first of the next, so they are moved up.
+  void scan(const Tile& tile, const RowSearch& search) {
+    const Columns columns(tile, search.query.seeds);
     const uint32_t margin = tile.window.rows - 1;
     for (uint32_t top = 0; top < tile.anchor_rows(); top += kBandRows) {
       const uint32_t rows = std::min(kBandRows, tile.anchor_rows() - top);
@@ -101,10 +141,9 @@ class Cpu : public CpuScanner {
       for (uint32_t j = 0; j < tile.z.repeats; ++j) {
         for (uint32_t i = 0; i < tile.x.repeats; ++i) {
           uint32_t* words = sheet(i, j);
-          for (uint32_t row = 0; row < rows; ++row) {
-            search_row(tile, {i, j, 0, top + row}, words + row * kPitch, job);
-          }
-          std::memmove(words, words + rows * kPitch, margin * kPitch * sizeof(uint32_t));
+          for (uint32_t row = 0; row < rows; ++row)
+            search(tile, {i, j, 0, top + row}, words + row * kPitch);
+          std::memmove(words, words + rows * kPitch, sizeof(uint32_t) * margin * kPitch);
         }
       }
     }
@@ -116,42 +155,6 @@ class Cpu : public CpuScanner {
       draw_repeats(columns, z, tile.z.repeats, words, sheet_step_);
     } else {
       draw_exact(columns, z, words);
-    }
-  }
-
-  void search_row(const Tile& tile, Place place, const uint32_t* words, Job& job) const {
-    const int32_t least = job.bound.groups.empty() ? 0 : job.threshold;
-    uint32_t candidates[kPitch];
-    const uint32_t found = find_candidates(job.bound, least, words, tile.pitch(), candidates);
-    for (const uint32_t column : std::span(candidates, found)) {
-      if (!tile.has_anchors(column)) continue;
-      int32_t scores[kWordBits];
-      if (!job.screen.groups.empty() &&
-          score_word(job.screen, job.threshold, words + column, scores) == 0)
-        continue;
-      const uint32_t hits = score_word(exact_, job.threshold, words + column, scores);
-      place.column = column;
-      if (hits != 0) report(tile.anchors(place), hits, scores, job);
-    }
-  }
-
-  void report(const Anchors& anchors, uint32_t hits, const int32_t* scores, Job& job) const {
-    const bool is_exact = !method_->layout().with_repeats();
-    hits &= anchors.bits;
-    if (is_exact && job.query.count_only) {
-      job.count += std::popcount(hits);
-      return;
-    }
-    const int64_t seed = job.query.seeds[anchors.seed_index];
-    for (; hits != 0; hits &= hits - 1) {
-      const int bit = std::countr_zero(hits);
-      Hit hit = anchors.hit(seed, bit, scores[bit]);
-      if (!is_exact) {
-        const Judgement judged = judge(redraws_.cells, seed, hit.x, hit.z);
-        if (!judged.is_plain_hit(job.threshold)) continue;
-        hit.score = judged.score;
-      }
-      job.hits.push_back(hit);
     }
   }
 

@@ -67,6 +67,7 @@ HWY_INLINE uint32_t bound_words(const BoundCounter& bound, int32_t least, const 
   for (const auto& group : bound.groups) {
     Words nw = hn::Zero(tag);
     Words ne = nw, sw = nw, se = nw;
+    HWY_UNROLL(4)
     for (const auto& term : group.terms) {
       const Words west = hn::LoadU(tag, words + term.offset);
       const Words east = hn::LoadU(tag, words + term.offset + lanes);
@@ -113,6 +114,7 @@ uint32_t score_word(const ScoreCounter& counter, int32_t threshold, const uint32
     for (const auto& group : counter.groups) {
       Words n = hn::Zero(tag);
       Words s = n;
+      HWY_UNROLL(4)
       for (const auto& term : group.terms) {
         const Words chunks = hn::Set(tag, word[term.offset]);
         n = tally(n, hn::And(chunks, hn::LoadU(tag, &term.masks[bit])));

@@ -32,25 +32,39 @@ HWY_INLINE Words mark(Words word, uint32_t bit, Words value, uint32_t limit) {
 
 constexpr uint32_t kSignBit = 1U << 31;
 
-/// The sum of the low 16 bits of the terms, with its carry in bit 16.
-HWY_INLINE Words low_sum(const uint32_t* lower, uint64_t row) {
-  return hn::Add(hn::Load(Tag(), lower), all(static_cast<uint32_t>(row) >> kLift));
+/// The halves of the lifted terms of a word's rows, laid out for vectors to load them.
+struct Rows {
+  uint32_t lower[kWordHeight], upper[kWordHeight];
+
+  void set(int64_t z) {
+    for (uint32_t dz = 0; dz < kWordHeight; ++dz) {
+      lower[dz] = lower_bits(lifted_row(z + dz));
+      upper[dz] = density::upper(lifted_row(z + dz));
+    }
+  }
+};
+
+/// `term` for a vector of columns, plus `row`.
+HWY_INLINE Words sum_of(const uint32_t& term, uint32_t row) {
+  return hn::Add(hn::Load(Tag(), &term), all(row));
 }
 
-/// What the state's low 16 bits add to the doubled draw, before its lowest bit is cleared.
+/// As in draws.hpp, from the sum of the terms' low 16 bits. Its carry is in bit 16.
 HWY_INLINE Words low_share(Words sum) {
   const Words scrambled = hn::Xor(hn::And(sum, all(0xFFFF)), all(kLowScramble));
   const Words product = hn::Add(hn::Mul(scrambled, all(kLowMultiplier)), all(kIncrement));
   return hn::Add(hn::ShiftRight<kLift>(product), hn::Mul(scrambled, all(kUpperMultiplier)));
 }
 
-/// What the state's upper half adds to the doubled draw.
+/// What the state's upper half adds to the long draw.
 HWY_INLINE Words upper_share(Words upper_state) {
   return hn::Mul(hn::Xor(upper_state, all(kUpperScramble)), all(kMultiplier));
 }
 
-HWY_NOINLINE void draw_carefully(const Columns& columns, uint32_t first, const uint64_t* rows,
+HWY_NOINLINE void draw_carefully(const Columns& columns, uint32_t first, int64_t z,
                                  uint32_t* words) {
+  uint64_t rows[kWordHeight];
+  for (uint32_t dz = 0; dz < kWordHeight; ++dz) rows[dz] = lifted_row(z + dz);
   for (uint32_t column = first; column < first + hn::Lanes(Tag()); ++column) {
     uint64_t terms[kWordWidth];
     for (uint32_t dx = 0; dx < kWordWidth; ++dx) {
@@ -60,32 +74,34 @@ HWY_NOINLINE void draw_carefully(const Columns& columns, uint32_t first, const u
   }
 }
 
-void draw_exact(const Columns& columns, int64_t z, uint32_t* words) {
+/// Draws a vector of words by first draws. Returns whether none of these is redrawn.
+HWY_NOINLINE bool draw_quickly(const Columns& columns, uint32_t column, const Rows& rows,
+                               uint32_t* words) {
   const Tag tag;
-  uint64_t rows[kWordHeight];
-  for (uint32_t dz = 0; dz < kWordHeight; ++dz) rows[dz] = lifted_row(z + dz);
+  Words word = hn::Zero(tag);
+  Words largest = hn::Zero(tag);
+  for (uint32_t dz = kWordHeight; dz-- > 0;) {
+    word = hn::ShiftLeft<kWordWidth>(word);
+    HWY_UNROLL(4)
+    for (uint32_t dx = 0; dx < kWordWidth; ++dx) {
+      const Words sum = sum_of(columns.lower[dx][column], rows.lower[dz]);
+      const Words state =
+          hn::Add(sum_of(columns.upper[0][dx][column], rows.upper[dz]), hn::ShiftRight<kLift>(sum));
+      const Words doubled = hn::And(hn::Add(low_share(sum), upper_share(state)), all(~1U));
+      const Words twentieth = hn::RotateRight<2>(hn::Mul(doubled, all(kOneFifth)));
+      word = mark(word, dx, hn::Xor(twentieth, all(kSignBit)), kLargestFifth / 4 + kSignBit);
+      largest = hn::Max(largest, doubled);
+    }
+  }
+  hn::Store(word, tag, words + column);
+  return hn::AllFalse(tag, hn::Eq(hn::Max(largest, all(kFirstRedrawnDoubled)), largest));
+}
 
-  for (uint32_t column = 0; column < columns.count; column += hn::Lanes(tag)) {
-    Words word = hn::Zero(tag);
-    Words largest = hn::Zero(tag);
-    for (uint32_t dz = kWordHeight; dz-- > 0;) {
-      word = hn::ShiftLeft<kWordWidth>(word);
-      HWY_UNROLL(4)
-      for (uint32_t dx = 0; dx < kWordWidth; ++dx) {
-        const Words sum = low_sum(&columns.lower[dx][column], rows[dz]);
-        const Words terms =
-            hn::Add(hn::Load(tag, &columns.upper[0][dx][column]), all(upper(rows[dz])));
-        const Words state = hn::Add(terms, hn::ShiftRight<kLift>(sum));
-        const Words doubled = hn::And(hn::Add(low_share(sum), upper_share(state)), all(~1U));
-        const Words tenth = hn::RotateRight<2>(hn::Mul(doubled, all(kOneFifth)));
-        word = mark(word, dx, hn::Xor(tenth, all(kSignBit)), kLargestFifth / 4 + kSignBit);
-        largest = hn::Max(largest, doubled);
-      }
-    }
-    hn::Store(word, tag, words + column);
-    if (!hn::AllFalse(tag, hn::Eq(hn::Max(largest, all(kFirstRedrawnDoubled)), largest))) {
-      draw_carefully(columns, column, rows, words);
-    }
+void draw_exact(const Columns& columns, int64_t z, uint32_t* words) {
+  Rows rows;
+  rows.set(z);
+  for (uint32_t column = 0; column < columns.count; column += hn::Lanes(Tag())) {
+    if (!draw_quickly(columns, column, rows, words)) draw_carefully(columns, column, z, words);
   }
 }
 
@@ -95,47 +111,46 @@ struct Classes {
   /// draw, which differs between the even and the odd rows of repeats.
   HWY_ALIGN uint32_t column[2][kWordBits][kMostLanes];
   HWY_ALIGN uint32_t offset[kWordBits][kMostLanes];
+  HWY_ALIGN uint32_t odd[kMostLanes];  ///< the bits whose draw is odd in the first repeat
 };
 
-/// Fills in `classes`, and returns the bits whose draw is odd in the first repeat.
-HWY_INLINE Words find_classes(const Columns& columns, uint32_t column, int64_t z,
-                              Classes& classes) {
+HWY_NOINLINE void find_classes(const Columns& columns, uint32_t column, const Rows& rows,
+                               Classes& classes) {
   const Tag tag;
   Words parities = hn::Zero(tag);
-  for (uint32_t bit = 0; bit < kWordBits; ++bit) {
-    const uint32_t dx = bit % kWordWidth;
-    const uint64_t row = lifted_row(z + bit / kWordWidth);
-    const Words sum = low_sum(&columns.lower[dx][column], row);
+  for (size_t bit = kWordBits; bit-- > 0;) {
+    const size_t dx = bit % kWordWidth;
+    const size_t dz = bit / kWordWidth;
+    const Words sum = sum_of(columns.lower[dx][column], rows.lower[dz]);
     const Words carry = hn::ShiftRight<kLift>(sum);
     const Words first = hn::Add(hn::Load(tag, &columns.upper[0][dx][column]), carry);
     const Words second = hn::Add(hn::Load(tag, &columns.upper[1][dx][column]), carry);
     const Words low = low_share(sum);
-    const Words draw = hn::Add(low, upper_share(hn::Add(first, all(upper(row)))));
+    const Words draw = hn::Add(low, upper_share(hn::Add(first, all(rows.upper[dz]))));
     const Words offset = hn::Mul(hn::Sub(low, hn::And(draw, all(1))), all(kOneFifth));
     const auto odd = hn::TestBit(draw, all(2));
     hn::Store(hn::IfThenElse(odd, second, first), tag, classes.column[0][bit]);
     hn::Store(hn::IfThenElse(odd, first, second), tag, classes.column[1][bit]);
     hn::Store(hn::Add(offset, all(kSignBit)), tag, classes.offset[bit]);
-    parities = hn::IfThenElse(odd, hn::Or(parities, all(1U << bit)), parities);
+    parities = hn::Add(hn::Add(parities, parities), hn::IfThenElseZero(odd, all(1)));
   }
-  return parities;
+  hn::Store(parities, tag, classes.odd);
 }
 
-/// The words of one layer, from the upper halves of its rows' terms.
-HWY_INLINE Words draw_layer(const Classes& classes, uint32_t repeat_z, const uint32_t* rows) {
+/// A vector of words of one layer.
+HWY_INLINE Words draw_layer(const Classes& classes, uint32_t repeat_z, const Rows& rows) {
   const Tag tag;
+  const auto& columns = classes.column[repeat_z % 2];
   Words layer = hn::Zero(tag);
-  for (uint32_t dz = kWordHeight; dz-- > 0;) {
-    Words row = hn::Zero(tag);
-    HWY_UNROLL(4)
-    for (uint32_t dx = 0; dx < kWordWidth; ++dx) {
-      const uint32_t bit = dz * kWordWidth + dx;
-      const Words state = hn::Add(hn::Load(tag, classes.column[repeat_z % 2][bit]), all(rows[dz]));
-      const Words product = hn::Mul(hn::Xor(state, all(kUpperScramble)), all(kFifthOfMultiplier));
-      const Words fifth = hn::Add(product, hn::Load(tag, classes.offset[bit]));
-      row = mark(row, dx, fifth, kLargestFifth + kSignBit);
-    }
-    layer = hn::Or(hn::ShiftLeft<kWordWidth>(layer), row);
+  HWY_UNROLL(32)
+  for (uint32_t done = 0; done < kWordBits; ++done) {
+    // Rows are shifted in, last first, so that only four bits are needed as constants.
+    const uint32_t bit = kWordBits - 1 - done;
+    if (done % kWordWidth == 0) layer = hn::ShiftLeft<kWordWidth>(layer);
+    const Words state = sum_of(columns[bit][0], rows.upper[bit / kWordWidth]);
+    const Words product = hn::Mul(hn::Xor(state, all(kUpperScramble)), all(kFifthOfMultiplier));
+    const Words fifth = hn::Add(product, hn::Load(tag, classes.offset[bit]));
+    layer = mark(layer, bit % kWordWidth, fifth, kLargestFifth + kSignBit);
   }
   return layer;
 }
@@ -143,14 +158,12 @@ HWY_INLINE Words draw_layer(const Classes& classes, uint32_t repeat_z, const uin
 void draw_repeats(const Columns& columns, int64_t z, uint32_t repeats_down, uint32_t* words,
                   size_t sheet_step) {
   const Tag tag;
-  uint32_t rows[kMostRepeats][kWordHeight];
-  for (uint32_t j = 0; j < repeats_down; ++j) {
-    for (uint32_t dz = 0; dz < kWordHeight; ++dz)
-      rows[j][dz] = upper(lifted_row(z + j * kPeriod + dz));
-  }
+  Rows rows[kMostRepeats];
+  for (uint32_t j = 0; j < repeats_down; ++j) rows[j].set(z + j * kPeriod);
   Classes classes;
   for (uint32_t column = 0; column < columns.count; column += hn::Lanes(tag)) {
-    Words odd = find_classes(columns, column, z, classes);
+    find_classes(columns, column, rows[0], classes);
+    Words odd = hn::Load(tag, classes.odd);
     for (uint32_t j = 0; j < repeats_down; ++j) {
       const Words layer = draw_layer(classes, j, rows[j]);
       hn::Store(hn::AndNot(odd, layer), tag, words + 2 * j * sheet_step + column);
@@ -171,7 +184,7 @@ Columns::Columns(const Tile& tile, const Seeds& seeds) : count(tile.pitch()) {
     const int64_t seed = seeds[tile.seed_index(column)];
     for (uint32_t dx = 0; dx < kWordWidth; ++dx) {
       const int64_t x = tile.x.at(0, tile.offset_of(column) + dx);
-      lower[dx][column] = static_cast<uint32_t>(lifted_column(seed, x)) >> kLift;
+      lower[dx][column] = lower_bits(lifted_column(seed, x));
       upper[0][dx][column] = density::upper(lifted_column(seed, x));
       upper[1][dx][column] = density::upper(lifted_column(seed, x + kPeriod));
     }

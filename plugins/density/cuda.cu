@@ -1,6 +1,5 @@
 // The CUDA scanner. Each tile is drawn into device memory by one kernel and searched by another.
-// Drawing is bound by arithmetic and searching by memory, so tiles take turns on two streams, where
-// the two overlap and fill the ends of each other's launches.
+// Tiles take turns on two streams, so that each fills the ends of the other's launches.
 #include <array>
 #include <memory>
 #include <optional>
@@ -16,16 +15,17 @@ namespace slimelab::density {
 
 constexpr Device kGpu{.prices = {.tile = 1e-5,
                                  .exact_word = 1.7e-11,
-                                 .class_word = 2.5e-11,
-                                 .layer_word = 5.7e-12,
-                                 .bound = 6e-14,
-                                 .candidate = 3e-11,
-                                 .score = 7e-13,
+                                 .class_word = 3.2e-11,
+                                 .layer_word = 6e-12,
+                                 .bound = 4.5e-14,
+                                 .candidate = 3.5e-11,
+                                 .score = 5e-13,
                                  .score_batch = 8,
                                  .judge = 1.5e-12,
+                                 .redraw_cell = 7e-9,
                                  .redraw_row = 4e-11,
                                  .hit = 2e-8},
-                      .part_seconds = 0.03,
+                      .part_seconds = 0.04,
                       .tile_words = 0x1p26,
                       .usual_columns = 512,
                       .most_columns = 1 << 20,
@@ -34,7 +34,7 @@ constexpr Device kGpu{.prices = {.tile = 1e-5,
 /// The kernels of the path with repeats, or of the one without.
 struct Kernels {
   void (*draw)(Tile, View<SeedRun>, Bitmap);
-  void (*search)(Tile, Bitmap, Search);
+  void (*search)(Tile, Bitmap, Search, cuda::HitWriter);
   uint32_t draw_rows;  ///< for each block
 };
 
@@ -58,16 +58,18 @@ class Pipeline {
     bitmap_.zero();
   }
 
-  void start(const Kernels& kernels, const Tile& tile, const Search& search) const {
+  void start(const Kernels& kernels, const Tile& tile, const Search& search,
+             cuda::HitWriter out) const {
     const Bitmap bitmap(tile, bitmap_.data());
-    const dim3 draw_grid(ceil_div(tile.pitch(), kDrawThreads),
-                         ceil_div(tile.rows(), kernels.draw_rows),
-                         ceil_div(tile.pairs(), kPairsPerBlock));
-    kernels.draw<<<draw_grid, kDrawThreads, 0, stream_.get()>>>(tile, search.reporter.seeds,
-                                                                bitmap);
-    const dim3 search_grid(ceil_div(tile.pitch() / kStripColumns * tile.layers(), kSearchWarps),
+    cudaStream_t stream = stream_.get();
+    const dim3 draw_grid(ceil_div(bitmap.columns, kDrawThreads),
+                         ceil_div(tile.rows(), kernels.draw_rows));
+    kernels.draw<<<draw_grid, kDrawThreads, 0, stream>>>(tile, search.reporter.seeds, bitmap);
+
+    const uint32_t strips = bitmap.columns / kStripColumns * tile.layers();
+    const dim3 search_grid(ceil_div(strips, kSearchWarps),
                            ceil_div(tile.anchor_rows(), kStripRows));
-    kernels.search<<<search_grid, kSearchThreads, 0, stream_.get()>>>(tile, bitmap, search);
+    kernels.search<<<search_grid, kSearchThreads, 0, stream>>>(tile, bitmap, search, out);
   }
 
  private:
@@ -110,13 +112,13 @@ class Cuda : public cuda::Scanner {
     const Layout& layout = method_->layout();
     const Share share = layout.share(part.index);
     const Scoring::Choice choice = method_->choose(part.threshold());
+    const Search search{Bound(bounds_[choice.bound].view(), part.threshold()),
+                        {screens_[choice.screen].view(), exact_.view()},
+                        {seeds_.view(), redraws_.cells(), part.threshold()}};
     hits_.collect(sink, [&](cuda::HitWriter out) {
-      const Search search{.bound = bounds_[choice.bound].view(),
-                          .stages = {screens_[choice.screen].view(), exact_.view()},
-                          .reporter = {seeds_.view(), redraws_.cells(), part.threshold(), out}};
       size_t turn = 0;
       layout.for_each_tile(share, [&](const Tile& tile) {
-        pipelines_[turn++ % pipelines_.size()].start(kernels_, tile, search);
+        pipelines_[turn++ % pipelines_.size()].start(kernels_, tile, search, out);
       });
       if (!layout.with_repeats()) return;
       const auto [first_row, end_row] = layout.redraw_range(share, redraws_.rows());

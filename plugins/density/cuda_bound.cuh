@@ -3,6 +3,7 @@
 // windows of neighbouring rows overlap, so a *band* of rows is bounded at once.
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 
 #include "density/cuda_masks.cuh"
@@ -11,6 +12,19 @@
 namespace slimelab::density {
 
 inline constexpr uint32_t kBandRows = 8;
+
+/// A bound and its threshold, as a test of a sign. The planes' score is summed in units of the last
+/// weight. A block fails if that sum plus `bias`, xor `flip`, is negative.
+struct Bound {
+  MaskView pieces;
+  int32_t bias;
+  int32_t flip;  ///< all bits set for a negative unit
+
+  Bound(const MaskView& laid, int32_t threshold) : pieces(laid), flip(laid.unit < 0 ? ~0 : 0) {
+    const double units = 1.0 * threshold / laid.unit;
+    bias = -static_cast<int32_t>(laid.unit > 0 ? std::ceil(units) : std::floor(units) + 1);
+  }
+};
 
 /// Counts one piece of the window for each row of a band.
 template <bool kRepeats>
@@ -28,33 +42,40 @@ __device__ void add_piece(const Strip<kRepeats>& strip, uint32_t top, uint32_t a
   }
 }
 
-/// This lane's words in a band that have a block whose bound reaches `threshold`. Bit 2 r + p
-/// stands for row r and parity p. The planes are summed by Horner's rule, and without any every
-/// word passes.
-template <bool kRepeats>
-__device__ uint32_t bound_band(const Strip<kRepeats>& strip, const MaskView& planes,
-                               int32_t threshold, uint32_t top) {
-  if (planes.factors.size == 0) return ~0U;
-  __builtin_assume(planes.places.size != 0);
-  const uint2* masks = planes.masks + lane();
-  Counts sums[kBandRows] = {};
-  for (uint32_t plane = 0; plane < planes.factors.size; ++plane) {
-    const int32_t factor = planes.factors[plane];
-#pragma unroll 1
-    for (uint32_t piece = 0; piece < planes.places.size; ++piece, masks += kPieceRows * kWarp) {
-      const uint2 place = __ldg(&planes.places[piece]);
-      add_piece(strip, top + place.y, place.x, masks, sums);
-    }
-    const int32_t addend = plane + 1 == planes.factors.size ? -threshold : 0;
+__device__ inline void scale(Counts (&sums)[kBandRows], int32_t factor, int32_t addend) {
 #pragma unroll
-    for (Counts& sum : sums) sum.scale(factor, addend);
+  for (Counts& sum : sums) sum.scale(factor, addend);
+}
+
+/// This lane's words in a band that have a block whose bound passes. Bit 2 r + p stands for row r
+/// and parity p. A bound without planes lets every word pass.
+template <bool kRepeats>
+__device__ uint32_t bound_band(const Strip<kRepeats>& strip, const Bound& bound, uint32_t top) {
+  const MaskView& pieces = bound.pieces;
+  if (pieces.places.size == 0) return ~0U;
+
+  // Most bounds are one piece. Starting at the bias leaves them nothing to do but the products.
+  const bool has_more = pieces.places.size > 1;
+  const uint2* masks = pieces.masks + lane();
+  Counts sums[kBandRows];
+#pragma unroll
+  for (Counts& sum : sums) sum = Counts::all(has_more ? 0 : bound.bias);
+  add_piece(strip, top, 0, masks, sums);
+  if (has_more) {
+#pragma unroll 1
+    for (uint32_t i = 1; i < pieces.places.size; ++i) {
+      if (pieces.factors[i] != 1) scale(sums, pieces.factors[i], 0);
+      add_piece(strip, top + pieces.places[i].y, pieces.places[i].x, masks + i * kPieceRows * kWarp,
+                sums);
+    }
+    scale(sums, 1, bound.bias);
   }
 
   uint32_t failed = 0;  // gathers sign bits
 #pragma unroll
   for (uint32_t bit = 2 * kBandRows; bit-- > 0;) {
     const auto& blocks = sums[bit / 2].of[bit % 2];
-    failed = __funnelshift_l(blocks[0] & blocks[1], failed, 1);
+    failed = __funnelshift_l((blocks[0] ^ bound.flip) & (blocks[1] ^ bound.flip), failed, 1);
   }
   return ~failed;
 }

@@ -15,7 +15,6 @@ namespace slimelab::density {
 
 inline constexpr uint32_t kDrawThreads = 128;
 inline constexpr uint32_t kExactRowsPerBlock = 8;
-inline constexpr uint32_t kPairsPerBlock = 5;
 
 /// The lifted terms of the four columns of chunks in a word.
 struct ColumnTerms {
@@ -46,7 +45,8 @@ class WordBuilder {
   float halves_[2] = {0x1p23F, 0x1p23F};
 };
 
-__device__ __noinline__ inline uint32_t redrawn_word(ColumnTerms columns, const uint64_t* rows) {
+__attribute__((noinline)) __device__ inline uint32_t redrawn_word(ColumnTerms columns,
+                                                                  const uint64_t* rows) {
   return careful_word(columns.terms, rows);
 }
 
@@ -136,11 +136,11 @@ class Classes {
   uint32_t odd_ = 0;
 };
 
-/// Draws a tile's layers by first draws alone. The grid's x, y and z are columns, rows and pairs.
+/// Draws a tile's layers by first draws alone. The grid's x and y are columns and rows.
 __global__ void __launch_bounds__(kDrawThreads, 5)
     draw_repeats(Tile tile, View<SeedRun> seeds, Bitmap bitmap) {
   __shared__ uint64_t first_rows[kWordHeight];
-  __shared__ __align__(16) uint32_t upper_rows[kMostRepeats * kWordHeight];
+  alignas(16) __shared__ uint32_t upper_rows[kMostRepeats * kWordHeight];
   for (uint32_t i = threadIdx.x; i < tile.z.repeats * kWordHeight; i += kDrawThreads) {
     const uint64_t term =
         lifted_row(tile.z.at(i / kWordHeight, blockIdx.y * kWordHeight + i % kWordHeight));
@@ -155,17 +155,16 @@ __global__ void __launch_bounds__(kDrawThreads, 5)
   const auto x = static_cast<uint32_t>(tile.x.at(0, tile.offset_of(column)));
   const uint32_t word = bitmap.index(column, blockIdx.y);
   Classes classes(ColumnTerms(seed, x), first_rows);
-  if (blockIdx.z == 0) bitmap.words[bitmap.parities + word] = classes.odd();
+  bitmap.words[bitmap.parities + word] = classes.odd();
 
-  const uint32_t end_pair = min((blockIdx.z + 1) * kPairsPerBlock, tile.pairs());
-  for (uint32_t pair = blockIdx.z * kPairsPerBlock; pair < end_pair; ++pair) {
+  for (uint32_t pair = 0; pair < tile.pairs(); ++pair) {
     const ColumnTerms first(seed, x + 2 * pair * kPeriod);
     const ColumnTerms second(seed, x + (2 * pair + 1) * kPeriod);
 #pragma unroll 1
     for (uint32_t start = 0; start < 2; ++start) {
       classes.move(first, second);
       uint32_t out = (pair * tile.z.repeats + start) * bitmap.layer_words + word;
-#pragma unroll 1
+#pragma unroll 2
       for (uint32_t j = start; j < tile.z.repeats; j += 2, out += 2 * bitmap.layer_words) {
         bitmap.words[out] = classes.layer(upper_rows + j * kWordHeight);
       }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "density/cuda_product.cuh"
@@ -18,74 +19,81 @@ inline constexpr uint32_t kPieceRows = 3;
 inline constexpr uint32_t kScoreProducts = kWordBits / kProductMasks;
 
 struct MaskView {
-  View<int32_t> factors;  ///< one for each plane
-  View<uint2> places;     ///< columns and rows, counted from the window's first word
+  View<int32_t> factors;
+  View<uint2> places;  ///< columns and rows, counted from the window's first word
   const uint2* masks;
+  int32_t unit;  ///< of a bound: its last plane's weight
 };
 
 /// Planes in device memory.
 class MaskTable {
  public:
-  /// The places are those of the pieces. A factor is the plane's weight over the next one's. The
-  /// masks go by plane, piece, row, block and lane of a quad.
+  /// Lists the pieces of one plane after another, each with its place, and with the factor by which
+  /// Horner's rule scales the sum before it. The masks go by piece, row, block and lane of a quad.
   void lay_bound(const std::vector<Plane>& planes, Window window) {
-    std::vector<uint2> places;
-    for (uint32_t row = 0; row < window.rows; row += kPieceRows) {
-      for (uint32_t column = 0; column < window.columns + kQuad - 1; column += kProductWords) {
-        places.push_back({column, row});
-      }
-    }
-    std::vector<int32_t> factors;
-    std::vector<uint2> masks;
+    Table table;
     for (const Plane& plane : planes) {
-      if (!factors.empty()) factors.back() /= plane.weight;
-      factors.push_back(plane.weight);
       const Masks halves[] = {{plane.cells, window, 0}, {plane.cells, window, kWordBits / 2}};
-      for (const uint2 place : places) {
-        for (uint32_t i = 0; i < kPieceRows * kWarp; ++i) {
-          const uint32_t block = i % kWarp / kQuad;
-          const uint32_t column = place.x + i % kQuad * 2 - block / 2;  // may wrap
-          const uint32_t row = place.y + i / kWarp;
-          masks.push_back(
-              {halves[block % 2].at(column, row), halves[block % 2].at(column + 1, row)});
+      for (uint32_t row = 0; row < window.rows; row += kPieceRows) {
+        for (uint32_t column = 0; column < window.columns + kQuad - 1; column += kProductWords) {
+          table.factors.push_back(std::exchange(table.unit, plane.weight) / plane.weight);
+          add_piece(halves, {column, row}, table);
         }
       }
     }
-    upload(factors, places, masks);
+    upload(table);
   }
 
-  /// The places are those of the window's words, in steps of 8. A factor is the plane's weight. The
-  /// masks go by step, plane, anchor and lane of a quad.
+  /// The places are those of the window's words, in steps of 8, and the factors are the planes'
+  /// weights. The masks go by step, plane, anchor and lane of a quad.
   void lay_scores(const std::vector<Plane>& planes, Window window) {
-    std::vector<uint2> places(ceil_div(window.size(), kProductWords) * kProductWords);
+    Table table;
     for (uint32_t i = 0; i < window.size(); ++i)
-      places[i] = {i % window.columns, i / window.columns};
-    std::vector<int32_t> factors;
-    std::vector<uint2> masks(places.size() / 2 * planes.size() * kWordBits);
-    for (const Plane& plane : planes) {
+      table.places.push_back({i % window.columns, i / window.columns});
+    table.places.resize(ceil_div(window.size(), kProductWords) * kProductWords);
+    table.masks.resize(table.places.size() / 2 * planes.size() * kWordBits);
+    for (size_t plane = 0; plane < planes.size(); ++plane) {
+      table.factors.push_back(planes[plane].weight);
       for (uint32_t bit = 0; bit < kWordBits; ++bit) {
-        const Masks laid(plane.cells, window, bit);
+        const Masks masks(planes[plane].cells, window, bit);
         for (uint32_t i = 0; i < window.size(); ++i) {
-          const size_t first = (i / kProductWords * planes.size() + factors.size()) * kWordBits;
-          uint2& two = masks[(first + bit) * kQuad + i % kProductWords / 2];
-          (i % 2 == 0 ? two.x : two.y) = laid.at(places[i].x, places[i].y);
+          const size_t first = (i / kProductWords * planes.size() + plane) * kWordBits;
+          uint2& two = table.masks[(first + bit) * kQuad + i % kProductWords / 2];
+          (i % 2 == 0 ? two.x : two.y) = masks.at(table.places[i].x, table.places[i].y);
         }
       }
-      factors.push_back(plane.weight);
     }
-    upload(factors, places, masks);
+    upload(table);
   }
 
-  MaskView view() const { return {factors_.view(), places_.view(), masks_.data()}; }
+  MaskView view() const { return {factors_.view(), places_.view(), masks_.data(), unit_}; }
 
  private:
-  void upload(const std::vector<int32_t>& factors, const std::vector<uint2>& places,
-              const std::vector<uint2>& masks) {
-    factors_.upload(factors);
-    places_.upload(places);
-    masks_.upload(masks);
+  struct Table {
+    std::vector<int32_t> factors;
+    std::vector<uint2> places, masks;
+    int32_t unit = 1;
+  };
+
+  static void add_piece(const Masks (&halves)[kBlocksPerWord], uint2 place, Table& table) {
+    table.places.push_back(place);
+    for (uint32_t i = 0; i < kPieceRows * kWarp; ++i) {
+      const uint32_t block = i % kWarp / kQuad;
+      const Masks& half = halves[block % kBlocksPerWord];
+      const uint32_t column = place.x + i % kQuad * 2 - block / kBlocksPerWord;  // may wrap
+      const uint32_t row = place.y + i / kWarp;
+      table.masks.push_back({half.at(column, row), half.at(column + 1, row)});
+    }
   }
 
+  void upload(const Table& table) {
+    factors_.upload(table.factors);
+    places_.upload(table.places);
+    masks_.upload(table.masks);
+    unit_ = table.unit;
+  }
+
+  int32_t unit_ = 1;
   cuda::Buffer<int32_t> factors_;
   cuda::Buffer<uint2> places_, masks_;
 };

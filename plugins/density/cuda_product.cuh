@@ -23,6 +23,8 @@ __device__ inline uint32_t lane() {
 struct Counts {
   int32_t of[2][2];
 
+  __device__ static Counts all(int32_t value) { return {{{value, value}, {value, value}}}; }
+
   __device__ void scale(int32_t factor, int32_t addend) {
 #pragma unroll
     for (uint32_t i = 0; i < 4; ++i) of[i / 2][i % 2] = of[i / 2][i % 2] * factor + addend;

@@ -5,7 +5,7 @@
 
 #include "density/cuda_product.cuh"
 #include "density/tiles.hpp"
-#include "slimelab/cuda/hits.cuh"
+#include "slimelab/cuda/thread_sink.cuh"
 #include "slimelab/redraw.hpp"
 
 namespace slimelab::density {
@@ -22,28 +22,21 @@ struct Reporter {
   View<SeedRun> seeds;
   View<Cell> cells;
   int32_t threshold;
-  cuda::HitWriter out;
 
-  /// Reports the anchors of a lane's word that are set in `hits`, or returns their number if that
-  /// is all that the query needs. Scores that come from first draws alone are judged again.
+  /// Reports the anchors of a lane's word that are set in `hits`. Scores that come from first draws
+  /// alone are judged again.
   template <bool kFirstDraws>
-  __device__ int32_t report(const Anchors& anchors, uint32_t hits, const int32_t* scores) const {
+  __device__ void report(const Anchors& anchors, uint32_t hits, const int32_t* scores,
+                         cuda::ThreadSink& sink) const {
     hits &= anchors.bits;
-    if (!kFirstDraws && out.count_only()) return __popc(hits);
+    if (!kFirstDraws && sink.count_only()) return sink.count(__popc(hits));
     const int64_t seed = seed_at(seeds, anchors.seed_index);
-    for (uint32_t lanes; (lanes = __ballot_sync(~0U, hits != 0)) != 0; hits &= hits - 1) {
+    for (; __any_sync(~0U, hits != 0); hits &= hits - 1) {
       const uint32_t bit = (__ffs(hits) - 1) % kWordBits;
       Hit hit = anchors.hit(seed, bit, scores[bit]);
-      if (kFirstDraws) hit.score = judge_each(lanes, hit);
-      if (hits != 0 && hit.score >= threshold) out.push(hit);
+      if (kFirstDraws) hit.score = judge_each(__ballot_sync(~0U, hits != 0), hit);
+      if (hits != 0 && hit.score >= threshold) sink.hit(seed, hit.x, hit.z, hit.score);
     }
-    return 0;
-  }
-
-  /// Hands over what report() has returned.
-  __device__ void finish(int32_t counted) const {
-    counted = warp_sum(counted);
-    if (counted != 0 && lane() == 0) out.count(counted);
   }
 
  private:

@@ -24,8 +24,8 @@ template <bool kRepeats>
 class Candidates {
  public:
   __device__ Candidates(const Strip<kRepeats>& strip, const ScoreStages& stages,
-                        const Reporter& reporter, Scratch& scratch)
-      : strip_(strip), stages_(stages), reporter_(reporter), scratch_(scratch) {}
+                        const Reporter& reporter, Scratch& scratch, cuda::ThreadSink& sink)
+      : strip_(strip), stages_(stages), reporter_(reporter), scratch_(scratch), sink_(sink) {}
 
   /// Takes this lane's words of a band, as bound_band() gives them. After the last band no word is
   /// left waiting.
@@ -36,9 +36,6 @@ class Candidates {
       while (queued_ >= (has_grown ? kProductRows : 1)) score_queued();
     }
   }
-
-  /// This lane's share of the hits that were only counted.
-  __device__ int32_t counted() const { return counted_; }
 
  private:
   /// Queues one word of each lane that has any. Returns whether any had.
@@ -78,11 +75,10 @@ class Candidates {
 
     const bool is_first = lane() % kQuad == 0;
     const uint32_t slot = is_first ? first : second;
-    const uint32_t hits = lane() % kQuad >= 2 || slot >= count ? 0
-                          : is_first                           ? first_hits
-                                                               : second_hits;
-    counted_ += reporter_.report<kRepeats>(strip_.anchors(is_first ? first_word : second_word),
-                                           hits, scratch_.scores[slot]);
+    const bool has_word = lane() % kQuad < 2 && slot < count;
+    const uint32_t hits = is_first ? first_hits : second_hits;
+    const Anchors anchors = strip_.anchors(is_first ? first_word : second_word);
+    reporter_.report<kRepeats>(anchors, has_word ? hits : 0, scratch_.scores[slot], sink_);
   }
 
   /// Anchor 8p + m of a word is mask m of product p. Returns the best of this lane's scores.
@@ -131,8 +127,8 @@ class Candidates {
   const ScoreStages& stages_;
   const Reporter& reporter_;
   Scratch& scratch_;
+  cuda::ThreadSink& sink_;
   uint32_t queued_ = 0;
-  int32_t counted_ = 0;
 };
 
 }  // namespace slimelab::density

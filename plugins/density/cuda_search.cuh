@@ -1,6 +1,6 @@
 // Searches a tile's bitmap on the GPU. A warp walks down a strip, bounds each band and scores what
 // passes. The tensor cores do all the counting, so a bound can follow the stencil's outline to the
-// chunk and still cost about as much as reading the bitmap from memory.
+// chunk and still cost far less than drawing it.
 #pragma once
 
 #include <cstdint>
@@ -20,7 +20,7 @@ inline size_t search_overrun(const Tile& tile) {
 }
 
 struct Search {
-  MaskView bound;
+  Bound bound;
   ScoreStages stages;
   Reporter reporter;
 };
@@ -28,9 +28,10 @@ struct Search {
 /// Along the grid's x, warps go by column and then by layer, so that those of a block share their
 /// parities in the cache. The grid's y is rows.
 template <bool kRepeats>
-__global__ void __launch_bounds__(kSearchThreads, 4)
+__global__ void __launch_bounds__(kSearchThreads, 6)
     search_strips(const __grid_constant__ Tile tile, const __grid_constant__ Bitmap bitmap,
-                  const __grid_constant__ Search search) {
+                  const __grid_constant__ Search search,
+                  const __grid_constant__ cuda::HitWriter out) {
   __shared__ Scratch scratch[kSearchWarps];
   const uint32_t warp = threadIdx.x / kWarp;
   const uint32_t index = blockIdx.x * kSearchWarps + warp;
@@ -38,17 +39,17 @@ __global__ void __launch_bounds__(kSearchThreads, 4)
   if (left >= bitmap.columns) return;
 
   const Strip<kRepeats> strip(tile, bitmap, left, index % tile.layers());
-  Candidates<kRepeats> candidates(strip, search.stages, search.reporter, scratch[warp]);
-  const uint32_t own = !tile.has_anchors(left + lane()) ? 0 : kRepeats ? ~0U : 0x55555555;
+  cuda::ThreadSink sink(out);
+  Candidates<kRepeats> candidates(strip, search.stages, search.reporter, scratch[warp], sink);
+  constexpr uint32_t kSheets = kRepeats ? ~0U : 0x55555555;  // both parities, or the even one
+  const uint32_t own = tile.has_anchors(left + lane()) ? kSheets : 0;
   const uint32_t bottom = min((blockIdx.y + 1) * kStripRows, tile.anchor_rows());
   for (uint32_t top = blockIdx.y * kStripRows; top < bottom; top += kBandRows) {
-    const bool is_last = top + kBandRows >= bottom;
-    if (!is_last) strip.prefetch(top + kBandRows + tile.window.rows - 1);
     const uint32_t inside = (1U << 2 * min(bottom - top, kBandRows)) - 1;
-    const uint32_t passed = bound_band(strip, search.bound, search.reporter.threshold, top);
-    candidates.take(top, passed & own & inside, is_last);
+    const uint32_t passed = bound_band(strip, search.bound, top);
+    candidates.take(top, passed & own & inside, top + kBandRows >= bottom);
   }
-  search.reporter.finish(candidates.counted());
+  sink.finish();
 }
 
 }  // namespace slimelab::density

@@ -42,13 +42,6 @@ class Strip {
     }
   }
 
-  /// Asks for 8 rows to be brought from memory into the L2 cache.
-  __device__ void prefetch(uint32_t top) const {
-    const uint32_t word =
-        start() + bitmap_.index(left_, top) + lane() * (8 * kStripColumns / kWarp);
-    asm volatile("prefetch.global.L2 [%0];" ::"l"(bitmap_.words + word));
-  }
-
   /// The word that lies `place.x` columns and `place.y` rows after `first` in its sheet.
   __device__ uint32_t word(StripWord first, uint2 place) const {
     const uint32_t word = bitmap_.index(left_ + first.column + place.x, first.row + place.y);

@@ -16,8 +16,9 @@ struct Prices {
   double score;        ///< one plane of its 32 scores, for each word of the window
   double score_batch;  ///< not a time: the words that go on to be scored if one passes a screen
   double judge;        ///< one cell of a hit that the redraw pass might own
-  double redraw_row;
-  double hit;  ///< listing one
+  double redraw_cell;  ///< one cell of an anchor next to an overturned chunk
+  double redraw_row;   ///< looking for such chunks
+  double hit;          ///< listing one
 };
 
 struct Device {

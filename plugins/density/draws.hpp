@@ -43,9 +43,14 @@ SLIMELAB_HD constexpr uint32_t upper(uint64_t lifted) {
   return static_cast<uint32_t>(lifted >> 32);
 }
 
+/// The 16 bits that the lower half holds.
+SLIMELAB_HD constexpr uint32_t lower_bits(uint64_t lifted) {
+  return static_cast<uint32_t>(lifted) >> kLift;
+}
+
 /// What the low 16 bits of a lifted state add to long_draw().
 SLIMELAB_HD constexpr uint32_t low_share(uint64_t state) {
-  const uint32_t low = (static_cast<uint32_t>(state) >> kLift) ^ kLowScramble;
+  const uint32_t low = lower_bits(state) ^ kLowScramble;
   return ((low * kLowMultiplier + uint32_t{kIncrement}) >> kLift) + low * kUpperMultiplier;
 }
 

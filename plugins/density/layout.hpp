@@ -36,13 +36,17 @@ class Layout {
     const double word_seconds = demand.word_seconds + kWordBits * (listed * device.prices.hit +
                                                                    judged * device.prices.judge);
     const double most_anchors = kMostHits / std::max(listed, 1e-30);
-    cut(query.region, demand.tile_side, device,
+    cut(query.region, demand.tile_side == 0 ? kPeriod : demand.tile_side, device,
         std::min(device.part_seconds / word_seconds, most_anchors / kWordBits));
 
     const double tiles = static_cast<double>(tiles_) * ceil_div(seeds_, seeds_per_tile_);
     seconds_ = tiles * mean_tile_seconds(device.prices, word_seconds);
-    if (with_repeats) seconds_ += device.prices.redraw_row * seeds_ * redraw_rows(query);
-    group(tiles / std::max(seconds_ / device.part_seconds, query.anchors() / most_anchors));
+    const RedrawCost redraws = with_repeats ? redraw_cost(query, device.prices) : RedrawCost{};
+    const double part_seconds = std::max(device.part_seconds, 3 * redraws.chunk_seconds);
+    const double wanted_parts = std::max(seconds_ / part_seconds, query.anchors() / most_anchors);
+    group(tiles / wanted_parts);
+    seconds_ +=
+        redraws.row_seconds + redraws.chunk_seconds * std::min(wanted_parts, redraws.chunks);
   }
 
   bool with_repeats() const { return with_repeats_; }
@@ -75,8 +79,18 @@ class Layout {
  private:
   static constexpr double kMostHits = 1e6;  // that a part should list
 
-  static double redraw_rows(const Query& query) {
-    return query.region.height + query.stencil().height;
+  /// An overturned chunk has every cell laid on it in turn. A CPU's part seldom has more than one,
+  /// and a GPU works on all of a part's at once.
+  struct RedrawCost {
+    double row_seconds, chunk_seconds, chunks;
+  };
+
+  static RedrawCost redraw_cost(const Query& query, const Prices& prices) {
+    constexpr double kOverturned = 1e5 / kStateMask;
+    const double rows = 1.0 * query.seeds.size() * (query.region.height + query.stencil().height);
+    const auto cells = static_cast<double>(query.stencil().cells.size());
+    return {rows * prices.redraw_row, cells * cells * prices.redraw_cell,
+            query.anchors() * kOverturned};
   }
 
   Tile tile(uint64_t first_seed, uint64_t index) const {
@@ -93,28 +107,33 @@ class Layout {
     tiles_ = count_parts(x_.spans(), z_.spans());
   }
 
+  /// The columns of a tile with `words` words in each sheet. A low region gets more than usual.
+  uint32_t columns_for(double words, const Tile& whole, const Device& device) const {
+    const double usual = std::min<double>(device.usual_columns, std::sqrt(2 * words));
+    const double wanted = std::clamp<double>(words / whole.rows(), usual, device.most_columns);
+    const uint32_t fewest_grains = ceil_div(2 * window_.columns, kColumnGrain);
+    return std::max(static_cast<uint32_t>(wanted) / kColumnGrain, fewest_grains) * kColumnGrain;
+  }
+
+  /// The rows of anchors in a tile with about `rows` rows, such that the tiles are equally high.
+  uint32_t anchor_rows_for(double rows, const Tile& whole) const {
+    const double most = std::max<double>(rows - window_.rows + 1, window_.rows);
+    const auto tiles = static_cast<uint32_t>(std::ceil(whole.anchor_rows() / most));
+    return ceil_div(whole.anchor_rows(), tiles);
+  }
+
   /// Makes the tiles as large as the device likes, with `most_words` words of anchors at most.
-  void cut(const Region& region, int64_t side, const Device& device, double most_words) {
+  void cut(const Region& region, int64_t longest_side, const Device& device, double most_words) {
     set_sides(region, kPeriod, kPeriod, device);
     const Tile whole = largest_tile();
     const double words = std::min(device.tile_words / (whole.layers() + (with_repeats_ ? 1 : 0)),
                                   most_words / (whole.x.repeats * whole.z.repeats));
+    const uint32_t columns = columns_for(words, whole, device);
+    const int64_t width = (columns - window_.columns + 1) * kWordWidth;
+    const int64_t height =
+        anchor_rows_for(words / std::min(columns, whole.pitch()), whole) * kWordHeight;
+    set_sides(region, std::min(width, longest_side), std::min(height, longest_side), device);
 
-    const double usual = std::min<double>(device.usual_columns, std::sqrt(2 * words));
-    const double wanted =
-        std::min<double>(std::max(usual, words / whole.rows()), device.most_columns);
-    const auto columns = std::max(static_cast<uint32_t>(wanted) / kColumnGrain,
-                                  ceil_div(2 * window_.columns, kColumnGrain)) *
-                         kColumnGrain;
-    const double rows = words / std::min(columns, whole.pitch());
-    const auto bands = static_cast<uint32_t>(
-        std::ceil(whole.anchor_rows() / std::max<double>(rows - window_.rows + 1, window_.rows)));
-
-    int64_t width = (columns - window_.columns + 1) * kWordWidth;
-    int64_t height = ceil_div(whole.anchor_rows(), bands) * kWordHeight;
-    if (side != 0)
-      std::tie(width, height) = std::pair(std::min(width, side), std::min(height, side));
-    set_sides(region, width, height, device);
     const double room = std::min<double>(columns, words / whole.rows());
     seeds_per_tile_ = static_cast<uint64_t>(std::max(room / whole.seed_columns(), 1.0));
   }

@@ -1,4 +1,6 @@
 // The density scanner: known farms, weighted stencils, redraws, and its two paths side by side.
+#include <array>
+#include <numeric>
 #include <random>
 
 #include "density/odds.hpp"
@@ -102,7 +104,7 @@ struct Paths {
     for (Subject* path : {&with, &without}) {
       INFO((path == &with ? "with repeats" : "without repeats"));
       asked.count_only = false;
-      REQUIRE(difference(path->hits(asked), expected) == "");
+      REQUIRE(difference(path->hits(asked), expected) == kNone);
       asked.count_only = true;
       REQUIRE(path->scan(asked).count == expected.size());
     }
@@ -142,8 +144,8 @@ void check_redraws(const std::string& device, int rounds) {
     const std::vector<Hit> expected = reference::hits(planted.query);
     REQUIRE(std::ranges::count(expected, planted.anchor) == (planted.is_hit ? 1 : 0));
     paths.check(planted.query, expected);
-    CHECK(difference(direct.hits(planted.query), expected) == "");
-    CHECK(difference(fft.hits(planted.query), expected) == "");
+    REQUIRE(difference(direct.hits(planted.query), expected) == kNone);
+    REQUIRE(difference(fft.hits(planted.query), expected) == kNone);
   }
 }
 
@@ -166,7 +168,7 @@ void check_weighted_stencils(const std::string& device, int rounds) {
 
     asked.stencils[0].threshold = stencil.lowest_score();
     const int32_t raise = stencil.threshold - stencil.lowest_score();
-    CHECK(difference(paths.without.scan(asked, raise).hits, expected) == "");
+    REQUIRE(difference(paths.without.scan(asked, raise).hits, expected) == kNone);
   }
 }
 
@@ -181,14 +183,14 @@ void check_paths_agree(const std::string& device, const Region& region, int roun
     if (expected_hits(asked) > 1e6) continue;  // so small that even its highest score is common
     const std::vector<Hit> expected = paths.without.hits(asked);
     CHECK(!expected.empty());
-    CHECK(difference(paths.with.hits(asked), expected) == "");
+    REQUIRE(difference(paths.with.hits(asked), expected) == kNone);
   }
 }
 
 void check_ring_of_seed_0(const std::string& device) {
   const Region region{-20000 - kReach, -20000 - kReach, 40000, 40000};
-  CHECK(difference(Subject("density-" + device).hits(query(0, region, chunks_mask(45))),
-                   listed_farms("ring-seed0-at-least-45.csv", 0)) == "");
+  REQUIRE(difference(Subject("density-" + device).hits(query(0, region, chunks_mask(45))),
+                     listed_farms("ring-seed0-at-least-45.csv", 0)) == kNone);
 }
 
 }  // namespace
@@ -205,7 +207,8 @@ TEST_CASE("density finds a world's best farms in the later repeats of windows") 
                                 ? Region{farm.x - kPeriod - 9, farm.z - 5, kPeriod + 20, 16}
                                 : Region{farm.x - 5, farm.z - kPeriod - 9, 16, kPeriod + 20};
       const auto inside = [&](const Hit& hit) { return contains(window, hit.x, hit.z); };
-      CHECK(difference(subject.hits(query(kWorldSeed, window, mask)), those(farms, inside)) == "");
+      REQUIRE(difference(subject.hits(query(kWorldSeed, window, mask)), those(farms, inside)) ==
+              kNone);
     }
   };
   check_windows(chunks_mask(54), world_farms());
@@ -230,7 +233,7 @@ TEST_CASE("density's first part of a world is right in all its repeats") {
     return (hit.x - asked.region.x0) % kPeriod < kSide &&
            (hit.z - asked.region.z0) % kPeriod < kSide;
   };
-  CHECK(difference(those(subject.scan_parts(asked, {0}).hits, in_corner), expected) == "");
+  REQUIRE(difference(those(subject.scan_parts(asked, {0}).hits, in_corner), expected) == kNone);
 }
 
 TEST_CASE("density agrees with direct and fft where a redraw decides") {
@@ -274,15 +277,15 @@ TEST_CASE("density on CUDA finds the known farms", "[cuda]") {
   check_ring_of_seed_0("cuda");
   Subject subject("density-cuda");
   const Region ring_world = around(-kReach, -kReach, 1'874'990);
-  CHECK(difference(subject.hits(query(kWorldSeed, ring_world, chunks_mask(54))), world_farms()) ==
-        "");
+  REQUIRE(difference(subject.hits(query(kWorldSeed, ring_world, chunks_mask(54))), world_farms()) ==
+          kNone);
 
   const auto discs =
       subject.hits(query(kWorldSeed, around(-kReach, -kReach, 1'875'000), disc_mask(55)));
   CHECK(discs.size() == 4317);
   CHECK(those(discs, [](const Hit& hit) { return hit.score >= 60; }).size() == 25);
   CHECK(difference(those(discs, [](const Hit& hit) { return hit.score >= 62; }), best_discs()) ==
-        "");
+        kNone);
 }
 
 TEST_CASE("density on CUDA agrees with direct and fft where a redraw decides", "[cuda]") {
