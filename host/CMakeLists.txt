@@ -28,6 +28,9 @@ target_link_libraries(slimelab_host PUBLIC
   slimelab_core Boost::program_options ICU::uc nlohmann_json::nlohmann_json PkgConfig::xxhash
   PkgConfig::yaml SQLite::SQLite3 Threads::Threads)
 embed_text(slimelab_host report/report.mustache)
+foreach(file CMakeLists.txt README.md cpu.cpp cuda.cu race.yaml)
+  embed_text(slimelab_host ${PROJECT_SOURCE_DIR}/sdk/starter/${file})
+endforeach()
 
 add_executable(slimelab cli/main.cpp)
 target_link_libraries(slimelab PRIVATE slimelab_host)

@@ -32,6 +32,8 @@ Command archive_command();
 Command replay_command();
 Command compare_command();
 Command plugins_command();
+Command new_plugin_command();
+Command check_command();
 Command completion_command();
 
 const std::vector<Command>& all_commands();

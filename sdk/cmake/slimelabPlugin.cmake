@@ -1,13 +1,17 @@
 # slimelab_add_plugin(NAME DEVICE cpu|cuda SOURCES ... [LIBRARIES ...])
 #
 # Adds the target NAME-DEVICE, which builds the plugin NAME-DEVICE.so. It exports one symbol and
-# carries its compiler and flags for the record. A CUDA plugin needs enable_language(CUDA).
+# carries its compiler and flags for the record. The sources are C++20, C or, after
+# enable_language(CUDA), CUDA.
 function(slimelab_add_plugin name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" DEVICE "SOURCES;LIBRARIES")
   if(arg_DEVICE STREQUAL "cuda")
     set(language CUDA)
   elseif(arg_DEVICE STREQUAL "cpu")
     set(language CXX)
+    if("${arg_SOURCES}" MATCHES "^([^;]*\\.[ch](;|$))+$")
+      set(language C)
+    endif()
   else()
     message(FATAL_ERROR "slimelab_add_plugin(${name}) needs DEVICE cpu or DEVICE cuda")
   endif()
@@ -36,7 +40,7 @@ function(slimelab_add_plugin name)
     # CMake 3.25 cannot ask nvcc for C++20 by itself.
     target_compile_options(${target} PRIVATE
       -std=c++20 "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr;${SLIMELAB_CUDA_MATH}>")
-  else()
+  elseif(language STREQUAL "CXX")
     target_compile_features(${target} PRIVATE cxx_std_20)
   endif()
   list(JOIN build " " build)

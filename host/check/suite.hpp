@@ -1,0 +1,42 @@
+// The conformance suite: every topic in turn, as far as the scanner's own costs allow, until the
+// first fault.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "check/shrink.hpp"
+#include "check/topics.hpp"
+
+namespace slimelab::check {
+
+/// What became of one topic's trials.
+struct Score {
+  std::string topic;
+  uint64_t passed = 0, declined = 0, too_slow = 0, hits = 0;
+  bool failed = false;
+};
+
+struct Outcome {
+  std::vector<Score> scores;
+  std::map<std::string, uint64_t> declines;  ///< how often each reason was given
+  std::optional<std::string> bad_option;     ///< the first complaint about the options
+  std::optional<Failure> failure;            ///< shrunk
+
+  uint64_t total(uint64_t Score::*field) const;
+};
+
+struct SuiteSettings {
+  uint64_t variant = 1;
+  int effort = 1;
+  bool sweep_tiles = true;
+};
+
+Outcome run_suite(Examiner& examiner, const SuiteSettings& settings);
+
+/// One trial, whatever it costs. A failure is left as it is.
+Outcome run_trial(Examiner& examiner, const Trial& trial);
+
+}  // namespace slimelab::check

@@ -1,0 +1,166 @@
+#include "check/trial.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/numbers.hpp"
+#include "query/pattern.hpp"
+#include "query/reference.hpp"
+#include "query/seeds.hpp"
+#include "slimelab/chance.hpp"
+
+namespace slimelab::check {
+namespace {
+
+constexpr double kMostListed = 5e6;
+constexpr int32_t kLowestThreshold = -(1 << 24);  ///< so that no scanner's slack overflows
+
+class TrialReader {
+ public:
+  explicit TrialReader(Place place) : place_(std::move(place)) {}
+
+  Trial read(const std::string& text) {
+    for (const std::string& word : split(text, " ")) read_word(word);
+    const Query& query = trial_.query;
+    require(query.seeds.size() != 0 && area(query.region) != 0 && !query.stencils.empty(),
+            "a query needs seeds=, region= and stencil=");
+    for (const Stencil& s : query.stencils) {
+      require(query.region.x0 + query.region.width + s.width - 2 <= INT32_MAX &&
+                  query.region.z0 + query.region.height + s.height - 2 <= INT32_MAX,
+              "a stencil reaches past the end of int32");
+    }
+    require(int64_t{query.stencil().threshold} + trial_.raise <= query.stencil().highest_score(),
+            "the threshold is raised above the highest score");
+    require(query.count_only || expected_hits(query) <= kMostListed,
+            "the query has too many hits to check");
+    for (Hit& hit : trial_.known) {
+      require(lies_in(query, hit), "a hit lies outside the query");
+      hit.score = reference::score(query.stencils[hit.stencil], hit.seed, hit.x, hit.z);
+    }
+    return trial_;
+  }
+
+ private:
+  void require(bool holds, const std::string& cause) const {
+    if (!holds) throw BadInput(place_, cause);
+  }
+
+  /// Exactly `count` numbers between commas.
+  std::vector<int32_t> numbers(const std::string& text, size_t count) const {
+    std::vector<int32_t> values;
+    for (const std::string& field : split(text, ",")) {
+      values.push_back(parse_integer(place_, "a number", field, INT32_MIN, INT32_MAX));
+    }
+    require(values.size() == count,
+            fmt::format("{} must be {}", in_quotes(text), counted(count, "number")));
+    return values;
+  }
+
+  void read_word(const std::string& word) {
+    const std::string key = word.substr(0, word.find('='));
+    const std::string value = word.substr(std::min(key.size() + 1, word.size()));
+    if (key == "seeds") {
+      read_seeds(value);
+    } else if (key == "region") {
+      const auto n = numbers(value, 4);
+      require(n[2] > 0 && n[3] > 0, "the region is empty");
+      trial_.query.region = {n[0], n[1], n[2], n[3]};
+    } else if (key == "stencil") {
+      read_stencil(split(value, "/"));
+    } else if (key == "raise") {
+      trial_.raise = parse_integer(place_, key, value, 0, INT32_MAX);
+    } else if (key == "hit") {
+      const std::string seed = value.substr(0, value.find(','));
+      const auto n = numbers(value.substr(seed.size()), 3);
+      trial_.known.push_back({parse_integer(place_, "a seed", seed, INT64_MIN, INT64_MAX), n[0],
+                              n[1], 0, static_cast<uint32_t>(n[2])});
+    } else {
+      require(word == "count" || word == "again", "a query has no word " + in_quotes(word));
+      (word == "count" ? trial_.query.count_only : trial_.again) = true;
+    }
+  }
+
+  void read_seeds(const std::string& text) {
+    std::vector<std::string> notes;
+    SeedList seeds(notes);
+    for (const std::string& range : split(text, ",")) seeds.add({place_, range});
+    require(notes.empty(), "the seeds must be numbers");
+    trial_.query.seeds = seeds.merged(place_);
+  }
+
+  void read_stencil(const std::vector<std::string>& fields) {
+    require(fields.size() >= 2 && fields.size() <= kMostCells + 1,
+            "a stencil is W,H,THRESHOLD, and /DX,DZ,WEIGHT for each of 1 to 4096 cells");
+    const auto head = numbers(fields[0], 3);
+    Stencil stencil{head[0], head[1], {}, head[2]};
+    for (size_t i = 1; i < fields.size(); ++i) {
+      const auto n = numbers(fields[i], 3);
+      require(contains({0, 0, stencil.width, stencil.height}, n[0], n[1]),
+              "a cell lies outside its stencil");
+      require(n[2] != 0 && n[2] >= -kLargestWeight && n[2] <= kLargestWeight,
+              "a weight must be from -256 to 256, and not 0");
+      require(i == 1 || std::pair(stencil.cells.back().dz, stencil.cells.back().dx) <
+                            std::pair(n[1], n[0]),
+              "cells must be distinct, and sorted by dz and then dx");
+      stencil.cells.push_back({n[0], n[1], n[2]});
+    }
+    require(stencil.threshold <= stencil.highest_score(), "the threshold is above any score");
+    require(stencil.threshold >= kLowestThreshold, "the threshold is far below any score");
+    trial_.query.stencils.push_back(stencil);
+  }
+
+  Place place_;
+  Trial trial_;
+};
+
+}  // namespace
+
+bool is_small(const Query& query) {
+  double cells = 0;
+  for (const Stencil& stencil : query.stencils) cells += stencil.cells.size();
+  return query.anchors() <= 1e6 && query.anchors() * cells <= 1e8;
+}
+
+bool lies_in(const Query& query, const Hit& hit) {
+  return hit.stencil < query.stencils.size() && query.seeds.contains(hit.seed) &&
+         contains(query.region, hit.x, hit.z);
+}
+
+Seeds slice_of(const Seeds& seeds, uint64_t first, uint64_t count) {
+  const SeedRange ends{seeds[first], seeds[first + count - 1]};
+  std::vector<SeedRange> ranges;
+  for (const SeedRange& range : seeds.ranges()) {
+    const SeedRange kept{std::max(range.first, ends.first), std::min(range.last, ends.last)};
+    if (kept.first <= kept.last) ranges.push_back(kept);
+  }
+  return Seeds(std::move(ranges));
+}
+
+std::string trial_text(const Trial& trial) {
+  const auto& [seeds, region, stencils, count_only] = trial.query;
+  std::string text;
+  for (const SeedRange& range : seeds.ranges()) {
+    text += (text.empty() ? "seeds=" : ",") + std::to_string(range.first);
+    if (range.last != range.first) text += ".." + std::to_string(range.last);
+  }
+  text += fmt::format(" region={},{},{},{}", region.x0, region.z0, region.width, region.height);
+  for (const Stencil& s : stencils) {
+    text += fmt::format(" stencil={},{},{}", s.width, s.height, s.threshold);
+    for (const Cell& c : s.cells) text += fmt::format("/{},{},{}", c.dx, c.dz, c.weight);
+  }
+  if (trial.raise != 0) text += fmt::format(" raise={}", trial.raise);
+  if (count_only) text += " count";
+  if (trial.again) text += " again";
+  for (const Hit& hit : trial.known) {
+    if (is_small(trial.query) || !lies_in(trial.query, hit)) continue;
+    text += fmt::format(" hit={},{},{},{}", hit.seed, hit.x, hit.z, hit.stencil);
+  }
+  return text;
+}
+
+Trial parse_trial(const Line& typed) {
+  return TrialReader(typed.place).read(typed.text);
+}
+
+}  // namespace slimelab::check

@@ -1,0 +1,36 @@
+// One question of the conformance suite, and its form as text for `check --query`.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/text.hpp"
+#include "loader/library.hpp"
+
+namespace slimelab::check {
+
+struct Trial {
+  Query query;
+  int32_t raise = 0;         ///< added to the first stencil's threshold after the query is prepared
+  bool again = false;        ///< the parts run from last to first, and then twice more
+  std::vector<Hit> known{};  ///< true hits; those inside the query must be reported
+  OptionValues options{};    ///< the suite's own, beside the user's
+};
+
+/// Whether the reference answers the whole query in a moment.
+bool is_small(const Query& query);
+
+/// Whether the hit's seed, anchor and stencil belong to the query.
+bool lies_in(const Query& query, const Hit& hit);
+
+/// `count` seeds, from the one with the index `first` on.
+Seeds slice_of(const Seeds& seeds, uint64_t first, uint64_t count);
+
+/// All but the options, as words: "seeds=0..9,12 region=X0,Z0,W,H stencil=W,H,THRESHOLD/DX,DZ,
+/// WEIGHT/... raise=N count again hit=SEED,X,Z,STENCIL".
+std::string trial_text(const Trial& trial);
+
+/// Throws BadInput for text of another form, or for a query that breaks the plugin contract.
+Trial parse_trial(const Line& typed);
+
+}  // namespace slimelab::check

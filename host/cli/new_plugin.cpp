@@ -1,0 +1,75 @@
+#include <fmt/format.h>
+
+#include <iostream>
+
+#include "cli/command.hpp"
+#include "embedded/CMakeLists.txt.hpp"
+#include "embedded/README.md.hpp"
+#include "embedded/cpu.cpp.hpp"
+#include "embedded/cuda.cu.hpp"
+#include "embedded/race.yaml.hpp"
+#include "loader/catalog.hpp"
+
+namespace slimelab {
+namespace {
+
+void check_plugin_name(const std::string& name) {
+  constexpr size_t kLongest = 40;
+  if (name.empty() || name.size() > kLongest || name[0] < 'a' || name[0] > 'z' ||
+      name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_") != std::string::npos) {
+    throw BadInput(
+        fmt::format("{} cannot name a scanner: use up to {} lower-case letters, digits, '-' and "
+                    "'_', and start with a letter",
+                    in_quotes(name), kLongest));
+  }
+  if (name == "auto" || name == "null") {
+    throw BadInput(fmt::format("'{}' has a meaning in experiments; choose another name", name));
+  }
+  Catalog catalog({}, false);
+  for (const char* device : {"cpu", "cuda"}) {
+    if (const Plugin* other = catalog.find(name, device)) {
+      throw BadInput(
+          fmt::format("the name '{}' is taken by {}; choose another", name, other->file.string()));
+    }
+  }
+}
+
+int write_new_plugin(const Arguments& arguments) {
+  const std::string& name = arguments.words[0];
+  check_plugin_name(name);
+  if (exists(fs::symlink_status(name))) {
+    throw BadInput(fmt::format("{} exists already; remove it, or choose another name", name));
+  }
+  fs::create_directory(name);
+  const auto write = [&](const char* file, std::string_view text) {
+    write_file(fs::path(name) / file, replaced(std::string(text), "starter", name));
+  };
+  write("CMakeLists.txt", embedded::CMakeLists_txt);
+  write("README.md", embedded::README_md);
+  write("race.yaml", embedded::race_yaml);
+  write("cpu.cpp", embedded::cpu_cpp);
+  if (arguments.flags.find("cuda") != nullptr) write("cuda.cu", embedded::cuda_cu);
+
+  std::cout << fmt::format(
+      "Wrote the project {0}/. To build, check and race it:\n\n"
+      "  cd {0}\n"
+      "  cmake -B build -DCMAKE_PREFIX_PATH={1}\n"
+      "  cmake --build build\n"
+      "  slimelab check {0} --plugin-dir build\n"
+      "  slimelab run race.yaml\n",
+      name, shell_word(program_root()));
+  return kDone;
+}
+
+}  // namespace
+
+Command new_plugin_command() {
+  return {"new-plugin",
+          "NAME",
+          "Start a scanner of your own: a small working project in the folder NAME",
+          "slimelab new-plugin my-scanner --cuda",
+          {{Group::kRun, "cuda", "", "write a CUDA scanner too"}},
+          write_new_plugin};
+}
+
+}  // namespace slimelab

@@ -1,0 +1,14 @@
+# find_package(slimelab) gives the header-only target slimelab::sdk and slimelab_add_plugin().
+# This file lies in lib/cmake/slimelab/ of an installation or a build folder, wherever that is.
+if(CMAKE_VERSION VERSION_LESS 3.22)
+  message(FATAL_ERROR "slimelab needs CMake 3.22 or later")
+endif()
+
+if(NOT TARGET slimelab::sdk)
+  get_filename_component(slimelab_INCLUDE_DIR "${CMAKE_CURRENT_LIST_DIR}/../../../include" ABSOLUTE)
+  add_library(slimelab::sdk INTERFACE IMPORTED)
+  set_target_properties(slimelab::sdk PROPERTIES
+    INTERFACE_INCLUDE_DIRECTORIES "${slimelab_INCLUDE_DIR}")
+endif()
+
+include("${CMAKE_CURRENT_LIST_DIR}/slimelabPlugin.cmake")
