@@ -1,0 +1,81 @@
+// What an outsider does: installs slimelab, starts a plugin and builds it against the package.
+#include "support/catch.hpp"
+#include "support/program.hpp"
+#include "support/subject.hpp"
+
+namespace slimelab::test {
+namespace {
+
+/// Runs a script that must succeed, and returns what it printed.
+std::string succeed(Sandbox& box, const std::string& script) {
+  const Ended ended = box.shell("set -e; BUILD='" + root().string() + "'\n" + script);
+  INFO(script << "\n" << ended.all());
+  REQUIRE(ended.status == 0);
+  return ended.out;
+}
+
+}  // namespace
+
+TEST_CASE("a new plugin builds, passes and races in an installation that was moved") {
+  Sandbox box;
+  succeed(box, "cmake --install \"$BUILD\" --prefix first; mv first 'moved here'");
+  CHECK(!exists(box.path("moved here/tests")));
+  CHECK(!exists(box.path("moved here/lib/slimelab/plain-cpu.so")));
+  CHECK(box.shell("grep -rlF \"$SOURCE\" 'moved here'/{include,lib/cmake}").out.empty());
+
+  // The indented lines that it prints are the commands to type next.
+  const std::string out = succeed(box,
+                                  "PATH=\"$PWD/moved here/bin:$PATH\"\n"
+                                  "slimelab new-plugin my_own-1 | grep '^  ' > next.sh\n"
+                                  "source next.sh");
+  CHECK_THAT(box.read("my_own-1/build/CMakeCache.txt"), has("moved here/lib/cmake/slimelab"));
+  CHECK_THAT(out, has("my_own-1 on cpu passes"));
+  CHECK_THAT(out, has("/tp @s 817104 ~ 6705984"));
+}
+
+TEST_CASE("a project in C alone finds the build folder by the PATH") {
+  Sandbox box;
+  box.write("CMakeLists.txt",
+            "cmake_minimum_required(VERSION 3.22)\n"
+            "project(mine C)\n"
+            "find_package(slimelab 0.1 REQUIRED)\n"
+            "slimelab_add_plugin(mine DEVICE cpu SOURCES mine.c)\n"
+            "target_compile_definitions(mine-cpu PRIVATE NAME=\"mine\" FAULT=PLAIN)\n");
+  const std::string out = succeed(
+      box,
+      "sed 's|abi-1/abi.h|slimelab/abi.h|' \"$SOURCE/tests/plugins/plain.c\" > mine.c\n"
+      "cmake -B build; cmake --build build\n"
+      "slimelab find --seed 61692151016558 -n 5 --center 51069,419124 --radius 9 --format csv "
+      "--scanner mine --plugin-dir build");
+  CHECK_THAT(out, has("61692151016558,51069,419124,25"));
+}
+
+TEST_CASE("new-plugin writes CUDA code only when asked") {
+  Sandbox box;
+  succeed(box, "slimelab new-plugin one; slimelab new-plugin two --cuda");
+  CHECK(!exists(box.path("one/cuda.cu")));
+  CHECK_THAT(box.read("two/cuda.cu"), has(".name = \"two\""));
+  CHECK(box.shell("grep -ri starter one two").out.empty());
+}
+
+TEST_CASE("new-plugin refuses a bad or taken name, and overwrites nothing") {
+  Sandbox box;
+  box.write("mine/cpu.cpp", "my work");
+  for (const auto& [name, cause] :
+       std::vector<std::pair<std::string, std::string>>{{"mine", "exists already"},
+                                                        {"fft", "taken by"},
+                                                        {"auto", "has a meaning"},
+                                                        {"Mine", "lower-case"},
+                                                        {"../up", "lower-case"},
+                                                        {"3d", "start with a letter"},
+                                                        {"''", "cannot name a scanner"},
+                                                        {"", "needs NAME"}}) {
+    const Ended ended = box.run("new-plugin " + name);
+    CHECK(ended.status == 2);
+    CHECK_THAT(ended.err, has(cause));
+  }
+  CHECK(box.shell("find . -mindepth 1").out == "./mine\n./mine/cpu.cpp\n");
+  CHECK(box.read("mine/cpu.cpp") == "my work");
+}
+
+}  // namespace slimelab::test

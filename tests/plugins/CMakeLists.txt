@@ -1,0 +1,34 @@
+# Plugins for the tests of the host. They stay out of lib/slimelab/, where the program would list
+# them.
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/plugins)
+add_custom_target(test-plugins)
+
+function(test_plugin name device)
+  slimelab_add_plugin(${name} DEVICE ${device} SOURCES ${ARGN})
+  add_dependencies(test-plugins ${name}-${device})
+  install(TARGETS ${name}-${device} LIBRARY DESTINATION tests/plugins
+          COMPONENT tests EXCLUDE_FROM_ALL)
+endfunction()
+
+# plain.c is a correct scanner under the name "plain", and has one fault under each other name.
+foreach(name plain crashes hangs prints throws other-abi no-entry misses-seam misses-large-seam
+             ignores-redraw wraps-wrongly reports-twice invents ignores-raise miscounts
+             runs-once remembers declines)
+  test_plugin(${name} cpu plain.c)
+  string(TOUPPER ${name} fault)
+  string(REPLACE "-" "_" fault ${fault})
+  target_compile_definitions(${name}-cpu PRIVATE NAME="${name}" FAULT=${fault})
+endforeach()
+target_sources(throws-cpu PRIVATE throws.cpp)
+target_compile_options(throws-cpu PRIVATE -fexceptions)
+target_compile_definitions(no-entry-cpu PRIVATE slimelab_plugin=another_entry)
+
+add_library(test-abi-layout OBJECT abi_layout.cpp)
+target_link_libraries(test-abi-layout PRIVATE slimelab::sdk)
+target_compile_features(test-abi-layout PRIVATE cxx_std_20)
+
+test_plugin(starter cpu ${PROJECT_SOURCE_DIR}/sdk/starter/cpu.cpp)
+if(SLIMELAB_HAS_CUDA)
+  test_plugin(starter cuda ${PROJECT_SOURCE_DIR}/sdk/starter/cuda.cu)
+  test_plugin(illegal-access cuda illegal_access.cu)
+endif()
