@@ -6,6 +6,8 @@ option(SLIMELAB_TESTS "Build the tests" ON)
 option(SLIMELAB_WERROR "Treat warnings as errors" OFF)
 option(SLIMELAB_UNITY "Compile each folder of the host as one unit" ON)
 
+set(SLIMELAB_ARCHITECTURES "" CACHE STRING "'every', or a list in place of CMAKE_CUDA_ARCHITECTURES")
+
 include(cmake/Compilers.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Embed.cmake)
@@ -13,6 +15,11 @@ include(cmake/Embed.cmake)
 # The build tree has the layout of an installation, so the program finds its plugins the same way.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(SLIMELAB_PLUGIN_DIR ${PROJECT_BINARY_DIR}/lib/slimelab)
+
+# An installed file looks for libraries in lib/, where a package puts them. An old-style RPATH
+# serves the libraries of those libraries too.
+set(CMAKE_INSTALL_RPATH $ORIGIN/../lib $ORIGIN/.. /usr/local/cuda/lib64)
+string(APPEND CMAKE_EXE_LINKER_FLAGS " -Wl,--disable-new-dtags")
 
 add_subdirectory(sdk)
 add_subdirectory(plugins)

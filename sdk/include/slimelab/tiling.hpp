@@ -38,13 +38,14 @@ class Tiling {
  public:
   Tiling() = default;
 
-  /// Pieces of about `anchors` anchors, as square as the region allows. Their sides are multiples
-  /// of `grain`, but for the last in each direction, and at most about 2^30.
+  /// Pieces of up to `anchors` anchors, as square and as equal as the region allows. Their sides
+  /// are multiples of `grain`, but for the last in each direction, and at most 2^30.
   Tiling(const Query& query, double anchors, int64_t grain = 1)
       : region_(query.region), seeds_(query.seeds.size()) {
     const auto side = [grain](double wanted, int64_t whole) {
       const auto grains = static_cast<int64_t>(std::min(wanted, 0x1p30)) / grain;
-      return std::min(std::max<int64_t>(grains, 1) * grain, whole);
+      const int64_t pieces = ceil_div(whole, std::max<int64_t>(grains, 1) * grain);
+      return std::min(ceil_div(whole, pieces * grain) * grain, whole);
     };
     width_ = side(std::max(std::sqrt(anchors), anchors / region_.height), region_.width);
     height_ = side(anchors / width_, region_.height);

@@ -1,0 +1,93 @@
+#include "fuzz/readers.hpp"
+
+#include <algorithm>
+#include <sstream>
+
+#include "experiment/experiment.hpp"
+#include "report/league.hpp"
+#include "report/speed.hpp"
+
+namespace slimelab::test {
+namespace {
+
+void require(bool holds, const char* promise) {
+  if (!holds) throw std::logic_error(promise);
+}
+
+void check_stencil(const Stencil& stencil) {
+  require(!stencil.cells.empty() && stencil.cells.size() <= kMostCells, "1 to 4096 cells");
+  require(stencil.threshold <= stencil.highest_score(), "a threshold that can be reached");
+  std::pair previous(-1, -1);
+  for (const Cell& cell : stencil.cells) {
+    require(contains({0, 0, stencil.width, stencil.height}, cell.dx, cell.dz), "cells in the box");
+    require(cell.weight != 0 && std::abs(cell.weight) <= kLargestWeight, "weights in range");
+    require(std::exchange(previous, {cell.dz, cell.dx}) < std::pair(cell.dz, cell.dx),
+            "sorted cells");
+  }
+}
+
+void check_query(const Query& query) {
+  require(query.seeds.size() >= 1 && query.seeds.size() <= uint64_t{1} << 48, "1 to 2^48 seeds");
+  const Region& region = query.region;
+  require(area(region) >= 1 && std::min(region.x0, region.z0) >= INT32_MIN, "a region in int32");
+  for (const Stencil& stencil : query.stencils) {
+    check_stencil(stencil);
+    require(std::max(region.x0 + region.width + stencil.width,
+                     region.z0 + region.height + stencil.height) -
+                    2 <=
+                INT32_MAX,
+            "every chunk in int32");
+  }
+}
+
+template <class Read>
+bool accepts(Read read) {
+  try {
+    read();
+    return true;
+  } catch (const BadInput&) {
+    return false;
+  }
+}
+
+}  // namespace
+
+bool try_pattern(const std::string& bytes) {
+  const auto rows = [&] { return drawing_lines(decode(bytes, "p"), "p"); };
+  const bool drawn = accepts([&] {
+    for (const NamedStencil& turned : orientations(parse_pattern(rows(), {})))
+      check_stencil(turned.stencil);
+  });
+  const bool weighted = accepts([&] { check_stencil(parse_weights(rows(), {})); });
+  const bool listed =
+      accepts([&] { check_stencil(parse_chunks(decode(bytes, "p"), "p").stencil); });
+  return drawn || weighted || listed;
+}
+
+bool try_experiment(const std::string& bytes) {
+  return accepts([&] {
+    // The file "self" holds the same bytes, so that the readers of named files get them too.
+    Inputs inputs{"run", bytes, "", {{"self", bytes}, {"p", "##\n#.\n"}}, std::nullopt};
+    for (Case& one : read_experiment(inputs, "e").cases) {
+      require(!one.question.text().empty(), "a title");
+      one.question.keep = 0;  // spares the search for a likely threshold
+      for (const Query& query : main_queries(one.question)) check_query(query);
+    }
+  });
+}
+
+bool try_record(const std::string& bytes) {
+  return accepts([&] {
+    const Record record = parse_record(decode(bytes, "r"), "r");
+    const Json written = json_of(record);
+    require(json_of(parse_record(json_text(written), "r")) == written, "a round trip");
+    std::ostringstream out;
+    for (const CaseRecord& one : record.cases) {
+      timing_table(one).print(out);
+      print_then_and_now(out, one, one);
+    }
+    print_league(out, {{"r", record}}, "table");
+  });
+}
+
+}  // namespace slimelab::test

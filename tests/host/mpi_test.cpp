@@ -1,0 +1,79 @@
+// The same job over MPI, on this machine alone: ranks talk through shared memory and loopback.
+#include <fmt/format.h>
+
+#include "support/catch.hpp"
+#include "support/program.hpp"
+
+namespace slimelab::test {
+namespace {
+
+const std::string kMpirun =
+    "export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_pml=ob1 "
+    "OMPI_MCA_btl=self,vader OMPI_MCA_oob_tcp_if_include=lo OMPI_MCA_plm_rsh_agent= "
+    "PRTE_MCA_oob_tcp_if_include=lo ASAN_OPTIONS=detect_leaks=0; "
+    "timeout 120 mpirun --oversubscribe --bind-to none ";
+
+void check_ranks(const std::string& search, int ranks) {
+  Sandbox box;
+  const Ended alone = box.run(search + " --format csv");
+  REQUIRE(alone.rows().size() >= 10);
+  const Ended shared =
+      box.shell(kMpirun + fmt::format("-n {} slimelab {} --format csv --mpi --threads 1 --out run",
+                                      ranks, search));
+  INFO(shared.err);
+  CHECK(shared.status == 0);
+  CHECK((shared.out == alone.out));
+  CHECK((box.read("run/hits.csv") == alone.out));
+  CHECK_THAT(box.read("run/record.json"), has(fmt::format("\"lanes\": {},", ranks)));
+}
+
+}  // namespace
+
+TEST_CASE("one, two and four ranks give equal hits") {
+  const int ranks = GENERATE(1, 2, 4);
+  check_ranks("find --seed 0..3 -n 2 --radius 9000 --device cpu", ranks);
+  check_ranks("farm --seed 7 --radius 20000 --best 10 --device cpu", ranks);
+}
+
+TEST_CASE("ranks share a GPU", "[cuda]") {
+  check_ranks("farm --seed 7 --radius 300000 --best 10 --device cuda", 2);
+}
+
+TEST_CASE("a run can be resumed with or without MPI") {
+  Sandbox box;
+  const std::string search = "find --seed 1 --pattern 3x1 --radius 9000 --device cpu --format csv ";
+  // The journal outgrows the limit, so this run ends early.
+  const Ended cut = box.shell(kMpirun + "-n 2 bash -c 'ulimit -f 6000; exec slimelab " + search +
+                              "--scanner direct --mpi --out run'");
+  REQUIRE_THAT(cut.err, has("slimelab resume run"));
+  box.shell("cp -r run copy");
+  const std::string wanted = box.run(search).out;
+  CHECK((box.shell(kMpirun + "-n 3 slimelab resume run --mpi").out == wanted));
+  CHECK((box.run("resume copy").out == wanted));
+}
+
+TEST_CASE("ranks with different plugin builds are refused") {
+  Sandbox box;
+  box.shell(
+      "mkdir -p other/lib/slimelab && cp -r $PLUGINS/../../bin other && "
+      "cp $PLUGINS/../../lib/*.so other/lib && "
+      "cp $PLUGINS/../../lib/slimelab/direct-cpu.so other/lib/slimelab && "
+      "echo >>other/lib/slimelab/direct-cpu.so");
+  const std::string search = " find --seed 1 -n 2 --radius 99 --scanner direct --device cpu --mpi ";
+  const Ended ended =
+      box.shell(kMpirun + "-n 1 slimelab" + search + ": -n 1 other/bin/slimelab" + search);
+  CHECK(ended.status == 2);
+  CHECK_THAT(ended.err, has("on rank 1 is a different build"));
+}
+
+TEST_CASE("the program needs MPI only for --mpi") {
+  Sandbox box;
+  CHECK_THAT(box.shell("ldd $(command -v slimelab)").out,
+             has("libc.so") && !has("mpi") && !has("cud"));
+  const Ended ended =
+      box.shell("cp -r $PLUGINS/../../bin . && bin/slimelab find --seed 1 -n 2 --mpi");
+  CHECK(ended.status == 2);
+  CHECK_THAT(ended.err, has("--mpi needs"));
+}
+
+}  // namespace slimelab::test

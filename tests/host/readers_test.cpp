@@ -1,0 +1,100 @@
+// Seeded properties of the readers.
+#include "fuzz/readers.hpp"
+
+#include <random>
+
+#include "base/files.hpp"
+#include "base/numbers.hpp"
+#include "experiment/yaml.hpp"
+#include "query/pattern.hpp"
+#include "query/seeds.hpp"
+#include "support/catch.hpp"
+
+namespace slimelab::test {
+namespace {
+
+std::string mutated(std::string text, std::mt19937_64& random) {
+  static const std::vector<std::string> pieces = {"#",          ".",
+                                                  "?",          "/",
+                                                  ",",          ":",
+                                                  " ",          "\n",
+                                                  "\t",         "[",
+                                                  "]",          "{",
+                                                  "}",          "\"",
+                                                  "-",          "&a ",
+                                                  "*a",         "0",
+                                                  "null",       "1e9",
+                                                  "2147483647", "9223372036854775808",
+                                                  "\xFF",       std::string(1, '\0'),
+                                                  "x",          ".."};
+  for (uint64_t edits = 1 + random() % 3; edits > 0; --edits) {
+    const size_t at = random() % (text.size() + 1);
+    text.replace(at, random() % 3, random() % 4 == 0 ? "" : pieces[random() % pieces.size()]);
+  }
+  return text;
+}
+
+void check_mutations(bool (*reader)(const std::string&), const std::string& clean, int count) {
+  REQUIRE(reader(clean));
+  std::mt19937_64 random(count);
+  int accepted = 0;
+  for (int i = 0; i < count; ++i) {
+    const std::string bytes = mutated(clean, random);
+    CAPTURE(bytes);
+    REQUIRE_NOTHROW(accepted += reader(bytes));
+  }
+  CHECK(accepted > 0);
+  CHECK(accepted < count);
+}
+
+}  // namespace
+
+TEST_CASE("a reader refuses mutated input, or keeps the contract") {
+  check_mutations(try_pattern, ".#?\n### ; note\n", 3000);
+  check_mutations(try_pattern, "x,z\n5,-3\n700,12,0\n", 3000);
+  check_mutations(try_experiment,
+                  "seeds: [1, {from: -3, to: 9}, {file: self}]\npatterns: [2x3, {file: p}]\n"
+                  "regions: [world, {x0: 2147483000, z0: 0, width: 640, height: 9}]\n"
+                  "cases: [{orientations: all}, {farm: {mask: 3x3, at-most: 1}}]\n",
+                  3000);
+  check_mutations(try_record,
+                  read_file(SLIMELAB_SOURCE_DIR "/tests/formats/1/run/record.json", kMebibyte),
+                  600);
+}
+
+TEST_CASE("a pattern reads back from its text") {
+  std::mt19937_64 random(1);
+  for (int i = 0; i < 500; ++i) {
+    const uint64_t width = 1 + random() % 6;
+    std::string text = "#";
+    for (uint64_t cell = 1, cells = width * (1 + random() % 6); cell < cells; ++cell) {
+      text += std::string(cell % width == 0 ? "/" : "") + "#.?"[random() % 3];
+    }
+    const Stencil stencil = parse_pattern({{{}, text}}, {});
+    REQUIRE((parse_pattern({{{}, stencil_text(stencil)}}, {}) == stencil));
+  }
+}
+
+TEST_CASE("any 64-bit number reads back to the last digit") {
+  std::mt19937_64 random(2);
+  for (int i = 0; i < 2000; ++i) {
+    const int64_t number = static_cast<int64_t>(random()) >> random() % 64;
+    REQUIRE(decimal_seed(std::to_string(number)) == number);
+    REQUIRE(parse_integer({}, "n", replaced(grouped(number), ",", "_"), INT64_MIN, INT64_MAX) ==
+            number);
+  }
+}
+
+TEST_CASE("a flag's text survives being stored as YAML") {
+  std::mt19937_64 random(3);
+  for (int i = 0; i < 1000; ++i) {
+    const std::string text =
+        replaced(replaced(mutated("#./.#", random), "\xFF", "é"), std::string(1, '\0'), "\\");
+    CAPTURE(text);
+    const Value flags{.kind = Value::Kind::kMap,
+                      .items = {{Value::Kind::kText, {}, "pattern", text}}};
+    REQUIRE(parse_yaml(yaml_text(flags), "y").at("pattern").text() == text);
+  }
+}
+
+}  // namespace slimelab::test

@@ -1,0 +1,158 @@
+// `archive`, `replay` and `compare`, through the real program.
+#include "base/json.hpp"
+#include "support/catch.hpp"
+#include "support/program.hpp"
+
+namespace slimelab::test {
+namespace {
+
+/// A sandbox with the run folder "done" and its archive entry "entry", and without their sources.
+struct Archived : Sandbox {
+  Archived() {
+    write("lab/e.yaml",
+          "seeds: 0\npattern: {file: ../p.txt}\nscanners: [direct, tiled]\n"
+          "devices: cpu\nregions: [{radius: 100}, {radius: 1000}]\n");
+    write("p.txt", "##\n##\n");
+    REQUIRE(run("run lab/e.yaml --repeats 2 --out done").status == 0);
+    REQUIRE(shell("mv $(slimelab archive done) entry && rm -r lab p.txt").status == 0);
+  }
+
+  void edit_record(const std::function<void(Json&)>& change) const {
+    Json record = Json::parse(read("entry/record.json"));
+    change(record);
+    write("entry/record.json", record.dump());
+  }
+
+  void check_replay(int status, const std::string& message) {
+    const Ended ended = run("replay entry");
+    INFO(ended.all());
+    CHECK(ended.status == status);
+    CHECK_THAT(ended.all(), has(message));
+  }
+};
+
+}  // namespace
+
+TEST_CASE("an entry is small, and replays from its own files") {
+  Archived box;
+  CHECK_THAT(box.read("entry/README.md"), has("Fill in"));
+  CHECK(box.shell("grep -c ',2,0,' entry/hits.csv").out == "200\n");
+  CHECK(!exists(box.path("entry/journal.sqlite")));
+  const Ended ended = box.run("replay entry done");
+  CHECK(ended.status == 0);
+  CHECK_THAT(ended.out, has("The hits are equal") && has("speed then") && has("The old ranking"));
+}
+
+TEST_CASE("a changed hit fails the replay") {
+  Archived box;
+  SECTION("in the list") {
+    box.shell("sed -i '2s/^0,[-0-9]*,/0,-99,/' entry/hits.csv");
+    box.check_replay(1, "missing: 1 hit, first (-99,");
+  }
+  SECTION("taken off the list") {
+    box.shell("sed -i '$d' entry/hits.csv");
+    box.check_replay(1, "The hits differ");
+  }
+  SECTION("in the record") {
+    box.edit_record([](Json& r) { r["cases"][0]["first_hits"][0]["z"] = 77; });
+    box.check_replay(1, ",77)");
+  }
+  SECTION("beyond the stored ones") {
+    box.edit_record([](Json& r) { r["cases"][1]["hits_digest"] = std::string(32, '0'); });
+    box.check_replay(1, "the 200 stored hits are equal");
+  }
+  SECTION("in a case that is over the budget") {
+    CHECK(box.run("replay entry --budget 0").status == 0);
+    box.shell("sed -i '2s/^0,[-0-9]*,/0,-99,/' entry/hits.csv");
+    CHECK(box.run("replay entry --budget 0").status == 1);
+  }
+}
+
+TEST_CASE("each reason not to replay has its own message") {
+  Archived box;
+  SECTION("edited") {
+    box.edit("entry/experiment.yaml", "seeds: 0", "seeds: 1");
+    box.check_replay(2, "was edited");
+  }
+  SECTION("newer") {
+    box.edit_record([](Json& r) { r = {{"format", 2}}; });
+    box.check_replay(2, "newer format 2");
+  }
+  SECTION("damaged") {
+    box.write("entry/record.json", box.read("entry/record.json").substr(0, 500));
+    box.check_replay(2, "is damaged");
+  }
+  SECTION("missing plugin") {
+    box.edit_record([](Json& r) { r["inputs"]["overrides"] = "scanner: mine"; });
+    box.check_replay(2, "the scanner 'mine' is missing");
+  }
+}
+
+TEST_CASE("a stranger's entry reaches nothing outside its folder") {
+  Archived box;
+  box.write("outside.txt", "##\n##\n");
+  SECTION("by a stored path") {
+    box.edit_record([](Json& r) { r["inputs"]["files"][0]["path"] = "../outside.txt"; });
+    box.check_replay(2, "leads outside");
+  }
+  SECTION("by a link") {
+    box.shell("ln -sf $PWD/outside.txt entry/files/*");
+    box.check_replay(2, "through a link");
+  }
+  SECTION("by naming a file") {
+    box.edit_record([](Json& r) { r["inputs"]["overrides"] = "seed-file: outside.txt"; });
+    box.check_replay(2, "has no copy of");
+  }
+  SECTION("by steering the program or naming a library") {
+    box.shell("cp $PLUGINS/../../lib/slimelab/tiled-cpu.so mine.so");
+    box.write("e.yaml",
+              "{seeds: 0, n: 2, radius: 9, out: entry2, plugin-dir: done, scanners: [./mine.so]}");
+    REQUIRE(
+        box.shell(
+               "slimelab run e.yaml && rm -r entry done && mv entry2 entry && echo junk >mine.so")
+            .status == 0);
+    box.check_replay(0, "not loaded without --trust");
+    CHECK(!exists(box.path("entry2")));
+    CHECK(box.run("replay entry --trust").status == 1);
+  }
+}
+
+TEST_CASE("compare ranks equal cases only, and calls nothing inside the noise") {
+  Archived box;
+  REQUIRE(
+      box.run("run --seed 1 -n 2 --radius 100 --scanner probe --device cpu --out other").status ==
+      0);
+  const Json rows = Json::parse(box.run("compare done entry other --format json").out);
+  REQUIRE(rows.size() == 9);
+  CHECK(rows[4]["scanner"] == "tiled");
+  CHECK(rows[5]["rank"] == 1);
+  CHECK_THAT(rows[5]["remarks"], has("too close to call"));
+  CHECK(rows[8]["rank"] == 1);
+  CHECK(rows[8]["key"] != rows[0]["key"]);
+
+  box.edit_record([](Json& r) { r["cases"][0]["count"] = 1000; });
+  CHECK(box.run("compare done entry").status == 1);
+}
+
+TEST_CASE("what a release of format 1 stored still opens whole") {
+  Sandbox box;
+  REQUIRE(box.shell("cp -r $SOURCE/tests/formats/1/* .").status == 0);
+  const Ended replayed = box.run("replay run");
+  CHECK(replayed.status == 0);
+  CHECK_THAT(replayed.out, has("The hits are equal (104)") && !has("not compared"));
+  CHECK(box.run("compare run").status == 0);
+  CHECK(box.run("archive run").status == 0);
+}
+
+// A round that is estimated at over 3 s is left out, which leaves each case to its faster scanners.
+// Where none is fast enough, the plain reference still checks the stored hits.
+TEST_CASE("every archive entry replays on the CPU") {
+  const Ended ended = Sandbox().shell(
+      "CUDA_VISIBLE_DEVICES= slimelab replay $SOURCE/archive/* --warmup 0 --repeats 1 --budget 3");
+  INFO(ended.all());
+  CHECK(ended.status == 0);
+  CHECK_THAT(ended.err, has("the CPU plugins of the same names stand in"));
+  CHECK_THAT(ended.out, has("2026-10-07-fft-vs-direct") && has("The hits are equal"));
+}
+
+}  // namespace slimelab::test

@@ -1,0 +1,168 @@
+// Long runs lose nothing: however one ends, `resume` gives the hits of an undisturbed run.
+#include <fmt/format.h>
+
+#include <csignal>
+#include <random>
+#include <thread>
+
+#include "support/catch.hpp"
+#include "support/program.hpp"
+
+namespace slimelab::test {
+namespace {
+
+// Each takes a few seconds, in many parts.
+const std::string kFind =
+    "find --seed 1 --pattern 3x1 --radius 9000 --scanner direct --device cpu --format csv ";
+const std::string kFarm =
+    "farm --seed 1 --mask 7x7 --best 40 --radius 3000 --scanner direct --device cpu --format csv ";
+const std::string kNearest =
+    "find --seed 1 -n 2 --nearest 15000 --world --scanner direct --device cpu --format csv ";
+
+/// What the search prints when a faster scanner does it undisturbed.
+std::string undisturbed(std::string search) {
+  search.replace(search.find("direct"), 6, "auto");
+  const Ended ended = Sandbox().run(search);
+  REQUIRE(ended.rows().size() >= 40);
+  return ended.out;
+}
+
+void sleep_ms(int64_t milliseconds) {
+  std::this_thread::sleep_for(std::chrono::milliseconds(milliseconds));
+}
+
+/// Waits until the journal has been written `commits` times since it was made.
+void await_journal(const Sandbox& box, int commits = 0) {
+  const fs::path journal = box.path("run/journal.sqlite");
+  REQUIRE(eventually([&] {
+    return exists(journal) && file_size(journal) > 0 &&
+           !exists(box.path("run/journal.sqlite-journal"));
+  }));
+  for (int i = 0; i < commits; ++i) {
+    const auto before = last_write_time(journal);
+    REQUIRE(eventually([&] { return last_write_time(journal) != before; }));
+  }
+}
+
+void check_resume(Sandbox& box, const std::string& search, const std::string& flags = "") {
+  const Ended resumed = box.run("resume run " + flags);
+  INFO(resumed.err);
+  CHECK(resumed.status == 0);
+  const std::string wanted = undisturbed(search);
+  CHECK((resumed.out == wanted));
+  CHECK((box.read("run/hits.csv") == wanted));
+}
+
+bool has_ended(pid_t pid) {
+  std::error_code gone;
+  return fs::read_symlink(fmt::format("/proc/{}/exe", pid), gone).empty();
+}
+
+// A search that would never end here, for tests that must catch one running.
+const std::string kEndless =
+    "find --seed 1 -n 2 --world --max-hits 1e10 --scanner direct --device cpu --threads 1 ";
+
+}  // namespace
+
+TEST_CASE("a run that is killed again and again loses nothing") {
+  const int trial = GENERATE(0, 1, 2);
+  const std::string& search = trial == 0 ? kFind : trial == 1 ? kFarm : kNearest;
+  std::mt19937 random(trial);
+  Sandbox box;
+  for (int life = 0; life < 8; ++life) {
+    Running running = box.start(
+        life == 0 ? "exec slimelab " + search + "--threads 1 --out run"
+                  : fmt::format("exec slimelab resume run --threads {}", 1 + random() % 3));
+    if (life == 0) await_journal(box);
+    sleep_ms(random() % 900);
+    const std::vector<pid_t> workers = running.children();
+    running.signal(SIGKILL);
+    running.wait();
+    CHECK(eventually([&] { return std::all_of(workers.begin(), workers.end(), has_ended); }));
+  }
+  check_resume(box, search);
+}
+
+TEST_CASE("Ctrl-C shows what was found, and a search without --out can be resumed") {
+  Sandbox box;
+  Running running = box.start("exec slimelab " + kEndless);
+  REQUIRE(eventually([&] { return running.children().size() == 2; }));
+  sleep_ms(700);
+  running.signal(SIGINT);
+  const Ended ended = running.wait();
+  CHECK(ended.status == 130);
+  CHECK_THAT(ended.out, has("Partial result") && has("/tp @s"));
+  CHECK_THAT(ended.err, has("slimelab resume runs/"));
+
+  const Ended again = box.shell("timeout -s INT 1.5 slimelab resume runs/* --format json");
+  CHECK_THAT(again.out, has("{\"partial\":true"));
+  CHECK_THAT(again.out, !has("\"count\":0,\"hits\""));
+}
+
+TEST_CASE("a search of more than a day says so before it starts") {
+  Sandbox box;
+  Running running = box.start("exec slimelab " + kEndless + "--seed 2..99 --count --out run");
+  await_journal(box);
+  running.signal(SIGTERM);
+  CHECK_THAT(running.wait().err, has("this search will take about") && has("days"));
+}
+
+TEST_CASE("a dead worker ends the run, which can be resumed") {
+  Sandbox box;
+  Running running = box.start("exec slimelab " + kFind + "--threads 1 --out run");
+  await_journal(box, 1);
+  for (const pid_t worker : running.children()) kill(worker, SIGKILL);
+  const Ended ended = running.wait();
+  CHECK(ended.status == 1);
+  CHECK_THAT(ended.err, has("SIGKILL") && has("slimelab resume run"));
+  check_resume(box, kFind);
+}
+
+TEST_CASE("a full disk ends the run, which can be resumed") {
+  const int kilobytes =
+      GENERATE(300, 4000, 9000);  // the last lets the journal through, but not hits.csv
+  Sandbox box;
+  const Ended ended =
+      box.shell(fmt::format("ulimit -f {}; slimelab {}--out run", kilobytes, kFind));
+  CHECK(ended.status == 1);
+  CHECK_THAT(ended.err, has("slimelab resume run"));
+  check_resume(box, kFind);
+}
+
+TEST_CASE("resume refuses a folder in use, a changed plugin and a damaged journal") {
+  Sandbox box;
+  box.shell("cp $PLUGINS/../../lib/slimelab/direct-cpu.so mine.so");
+  Running running = box.start(
+      "exec slimelab find --seed 1 -n 2 --world --max-hits 1e10 --scanner ./mine.so --out run");
+  await_journal(box, 2);
+  const auto check_refusal = [&](const std::string& cause) {
+    const Ended ended = box.shell("timeout 60 slimelab resume run");
+    CHECK(ended.status == 2);
+    CHECK_THAT(ended.err, has(cause));
+  };
+  check_refusal("in use");
+  running.signal(SIGINT);
+  running.wait();
+
+  box.shell("echo >>mine.so");
+  check_refusal("has changed");
+  box.edit("run/journal.sqlite", "\"started\"", "\"starved\"");
+  check_refusal("is damaged");
+  box.write("run/journal.sqlite", std::string(5000, 'x'));
+  check_refusal("is damaged");
+}
+
+TEST_CASE("a run of several rounds resumes with all its samples") {
+  Sandbox box;
+  Running running = box.start(
+      "exec slimelab run --seed 1 -n 2 --radius 3000 --scanner direct,tiled "
+      "--device cpu --threads 1 --repeats 12 --out run");
+  await_journal(box, 1);
+  running.signal(SIGKILL);
+  running.wait();
+  CHECK(box.run("resume run").status == 0);
+  CHECK(box.shell("grep -c wall_seconds run/record.json").out == "24\n");
+  CHECK(box.shell("grep -c '\"wall_seconds\": 0.0,' run/record.json").out == "0\n");
+}
+
+}  // namespace slimelab::test
