@@ -23,7 +23,8 @@ if(SLIMELAB_CUDA)
   endif()
 
   # Machine code for Hopper, and PTX that the driver compiles for any other card from Turing on.
-  set(CMAKE_CUDA_ARCHITECTURES "75-virtual;90-real" CACHE STRING "GPU architectures")
+  # Ampere's PTX is there for the tensor core instructions of `density`.
+  set(CMAKE_CUDA_ARCHITECTURES "75-virtual;80-virtual;90-real" CACHE STRING "GPU architectures")
   if(SLIMELAB_ARCHITECTURES STREQUAL "every")
     # Code for sm_X0 runs on every sm_XY, and the newest PTX on all cards to come.
     execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --list-gpu-code OUTPUT_VARIABLE known)

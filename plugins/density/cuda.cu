@@ -82,14 +82,9 @@ class Pipeline {
 
 class Cuda : public cuda::Scanner {
  public:
-  static Description describe() {
-    Description about = description();
-    about.options.push_back(cuda::HitBuffer::option());
-    return about;
-  }
+  static Description describe() { return description(); }
 
   static Plan plan(const Query& query, const Options& options) {
-    cuda::HitBuffer::capacity(options);
     const Layout layout = Method(query, options, kGpu).layout();
     return {layout.parts(), layout.seconds() + 3e-5, layout.with_repeats() ? 0.01 : 0.003};
   }

@@ -56,17 +56,12 @@ dim3 grid_for(const Piece& piece, dim3 block) {
 
 class Cuda : public cuda::Scanner {
  public:
-  static Description describe() {
-    Description about = description();
-    about.options = {cuda::HitBuffer::option()};
-    return about;
-  }
+  static Description describe() { return description(); }
 
-  static Plan plan(const Query& query, const Options& options) {
-    cuda::HitBuffer::capacity(options);
+  static Plan plan(const Query& query, const Options& /*options*/) {
     const uint64_t parts = tiling(query).parts();
-    const double listed = query.count_only ? 0 : expected_hits(query);
-    return {parts, query.anchors() * seconds_per_anchor(query) + 3e-5 * parts + 8e-9 * listed,
+    return {parts,
+            query.anchors() * seconds_per_anchor(query) + cuda::transfer_seconds(query, parts),
             1e-3};
   }
 

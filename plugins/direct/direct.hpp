@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "slimelab/query.hpp"
-#include "slimelab/quick_rule.hpp"
+#include "slimelab/rule.hpp"
 #include "slimelab/scanner.hpp"
 
 namespace slimelab::direct {
@@ -49,7 +49,7 @@ inline double tests_per_anchor(const Stencil& stencil) {
 SLIMELAB_HD inline int32_t margin(View<Cell> cells, int32_t slack, int64_t seed, int32_t x,
                                   int32_t z) {
   for (const Cell& cell : cells) {
-    if (is_slime_quickly(chunk_state(seed, x + cell.dx, z + cell.dz)) != (cell.weight > 0)) {
+    if (is_slime(chunk_state(seed, x + cell.dx, z + cell.dz)) != (cell.weight > 0)) {
       slack -= std::abs(cell.weight);
       if (slack < 0) break;
     }

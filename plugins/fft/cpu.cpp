@@ -6,7 +6,7 @@
 #include "fft/fft.hpp"
 #include "fft/fftw.hpp"
 #include "slimelab/plugin.hpp"
-#include "slimelab/quick_rule.hpp"
+#include "slimelab/rule.hpp"
 
 namespace slimelab::fft {
 
@@ -96,9 +96,8 @@ class CpuCorrelator {
     for (uint32_t i = 0; i < shape_.width; ++i) x_terms_[i] = x_term(tile.anchors.x0 + i);
     for (uint32_t row = 0; row < shape_.height; ++row) {
       const uint64_t base = static_cast<uint64_t>(tile.seed) + z_term(tile.anchors.z0 + row);
-      std::ranges::transform(
-          x_terms_, tile_.data() + size_t{row} * shape_.pitch(),
-          [base](uint64_t term) -> int { return is_slime_quickly(base + term); });
+      std::ranges::transform(x_terms_, tile_.data() + size_t{row} * shape_.pitch(),
+                             [base](uint64_t term) -> int { return is_slime(base + term); });
     }
   }
 

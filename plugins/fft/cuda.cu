@@ -108,21 +108,7 @@ struct CudaSide : cuda::Scanner {
                                   .batch_chunks = 2048 * 2048};
 };
 
-class Cuda : public Scanner<CudaSide, CudaCorrelator> {
-  using Shared = fft::Scanner<CudaSide, CudaCorrelator>;
-
- public:
-  static Description describe() {
-    Description about = Shared::describe();
-    about.options.push_back(cuda::HitBuffer::option());
-    return about;
-  }
-
-  static Plan plan(const Query& query, const Options& options) {
-    cuda::HitBuffer::capacity(options);
-    return Shared::plan(query, options);
-  }
-};
+using Cuda = Scanner<CudaSide, CudaCorrelator>;
 
 }  // namespace slimelab::fft
 

@@ -8,7 +8,7 @@
 
 #include "fft/tile.hpp"
 #include "slimelab/cuda/thread_sink.cuh"
-#include "slimelab/quick_rule.hpp"
+#include "slimelab/rule.hpp"
 
 namespace slimelab::fft {
 
@@ -59,7 +59,7 @@ __global__ void __launch_bounds__(kThreads) fill(Batch batch, Real* images) {
   const uint64_t base = static_cast<uint64_t>(tile.seed) + x_term(tile.anchors.x0 + share.column);
   for (uint32_t i = 0; i < share.rows; ++i) {
     images[share.offset + i * batch.shape.pitch()] =
-        is_slime_quickly(base + z_term(tile.anchors.z0 + share.row + i));
+        is_slime(base + z_term(tile.anchors.z0 + share.row + i));
   }
 }
 

@@ -4,7 +4,6 @@
 #include "probe/probe.hpp"
 #include "slimelab/cuda/scanner.cuh"
 #include "slimelab/cuda/thread_sink.cuh"
-#include "slimelab/cuda/transfer.cuh"
 #include "slimelab/plugin.hpp"
 
 namespace slimelab::probe {
@@ -140,14 +139,9 @@ __global__ void __launch_bounds__(kLanes) scan(Job job, cuda::HitWriter out) {
 
 class Cuda : public cuda::Scanner {
  public:
-  static Description describe() {
-    Description about = description();
-    about.options = {cuda::HitBuffer::option()};
-    return about;
-  }
+  static Description describe() { return description(); }
 
-  static Plan plan(const Query& query, const Options& options) {
-    cuda::HitBuffer::capacity(options);
+  static Plan plan(const Query& query, const Options& /*options*/) {
     Plan made = plan_for(query, kCosts);
     made.seconds += cuda::transfer_seconds(query, made.parts);
     made.setup_seconds = 1e-3;

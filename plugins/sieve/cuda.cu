@@ -2,21 +2,15 @@
 #include "sieve/schedule.hpp"
 #include "slimelab/cuda/redraw.cuh"
 #include "slimelab/cuda/scanner.cuh"
-#include "slimelab/cuda/transfer.cuh"
 #include "slimelab/plugin.hpp"
 
 namespace slimelab::sieve {
 
 class Cuda : public cuda::Scanner {
  public:
-  static Description describe() {
-    Description about = description();
-    about.options = {cuda::HitBuffer::option()};
-    return about;
-  }
+  static Description describe() { return description(); }
 
-  static Plan plan(const Query& query, const Options& options) {
-    cuda::HitBuffer::capacity(options);
+  static Plan plan(const Query& query, const Options& /*options*/) {
     const Pattern pattern(query.stencil());
     const Schedule schedule(query, pattern, costs(pattern));
     return {schedule.parts(), schedule.seconds() + cuda::transfer_seconds(query, schedule.parts()),

@@ -59,14 +59,9 @@ struct Solving {
 
 class Cuda : public cuda::Scanner {
  public:
-  static Description describe() {
-    Description about = description();
-    about.options.push_back(cuda::HitBuffer::option());
-    return about;
-  }
+  static Description describe() { return description(); }
 
   static Plan plan(const Query& query, const Options& options) {
-    cuda::HitBuffer::capacity(options);
     return Layout(query, options, kCudaRates).plan();
   }
 

@@ -5,7 +5,7 @@
 
 #include <cstdint>
 
-#include "slimelab/quick_rule.hpp"
+#include "slimelab/rule.hpp"
 #include "solver/circle.hpp"
 
 namespace slimelab::solver {
@@ -42,12 +42,12 @@ struct Search {
   /// Whether the seed shows the pattern, by the exact rule, and belongs to `pass`.
   SLIMELAB_HD bool is_hit(uint64_t seed, int64_t x, int64_t z, uint32_t pass) const {
     for (uint32_t i = pattern.slime; i < pattern.cells.size; ++i) {
-      if (is_slime_quickly(seed + pattern.terms(i, x, z))) return false;
+      if (is_slime(seed + pattern.terms(i, x, z))) return false;
     }
     uint32_t owner = kMainPass;
     for (uint32_t i = pattern.slime; i-- > 0;) {
       const uint64_t state = seed + pattern.terms(i, x, z);
-      if (!is_slime_quickly(state)) return false;
+      if (!is_slime(state)) return false;
       if (!is_multiple_of_ten(first_draw(state))) owner = i;
     }
     return owner == pass;

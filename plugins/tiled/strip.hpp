@@ -9,7 +9,7 @@
 #include <cstdint>
 
 #include "slimelab/query.hpp"
-#include "slimelab/quick_rule.hpp"
+#include "slimelab/rule.hpp"
 
 namespace slimelab::tiled {
 
@@ -59,7 +59,7 @@ SLIMELAB_HD inline uint32_t slime_bits_among(uint64_t column, const uint64_t* z_
   while (wanted != 0) {
     const uint32_t row = highest_bit(wanted);
     wanted ^= 1U << row;
-    if (is_slime_quickly(column + z_terms[row])) bits |= 1U << row;
+    if (is_slime(column + z_terms[row])) bits |= 1U << row;
   }
   return bits;
 }

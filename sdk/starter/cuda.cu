@@ -26,13 +26,11 @@ struct Cuda : cuda::Scanner {
     return {.name = "starter",
             .version = "0.1",
             .summary = "scores every cell of every anchor",
-            .features = kCount,
-            .options = {cuda::HitBuffer::option()}};
+            .features = kCount};
   }
 
   /// This must not touch the GPU.
-  static Plan plan(const Query& query, const Options& options) {
-    cuda::HitBuffer::capacity(options);  // refuses a bad value
+  static Plan plan(const Query& query, const Options& /*options*/) {
     return {.parts = tiling(query).parts(),
             .seconds = query.anchors() * (query.stencil().cells.size() + 4) * 4e-12};
   }

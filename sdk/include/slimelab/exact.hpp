@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "slimelab/query.hpp"
-#include "slimelab/quick_rule.hpp"
+#include "slimelab/rule.hpp"
 #include "slimelab/scanner.hpp"
 
 namespace slimelab {
@@ -64,7 +64,7 @@ struct Matcher {
     Match match = Match::kPlain;
     for (const Cell& cell : cells) {
       const uint64_t state = chunk_state(seed, x + cell.dx, z + cell.dz);
-      const bool slime = is_slime_quickly(state);
+      const bool slime = is_slime(state);
       if (slime != (cell.weight > 0)) return Match::kNone;
       if (slime != is_multiple_of_ten(first_draw(state))) match = Match::kHelped;
     }

@@ -69,6 +69,7 @@ class Adapter {
   };
 
   Adapter() : about_(Scanner::describe()) {
+    for (const Option& option : Scanner::device_options()) about_.options.push_back(option);
     for (const Option& o : about_.options) {
       options_.push_back({sizeof(slimelab_option), o.type, o.name.c_str(), o.help.c_str(),
                           o.default_value.c_str(),
@@ -116,7 +117,9 @@ class Adapter {
   static int32_t plan(const slimelab_settings* settings, const slimelab_query* query,
                       slimelab_plan* out, slimelab_message* message) {
     return guarded(message, [&] {
-      const Plan made = Scanner::plan(copy_of(*query), options_of(*settings));
+      const Options options = options_of(*settings);
+      Scanner::check_device_options(options);
+      const Plan made = Scanner::plan(copy_of(*query), options);
       out->parts = made.parts;
       out->seconds = made.seconds;
       out->setup_seconds = made.setup_seconds;

@@ -63,23 +63,30 @@ SLIMELAB_HD constexpr uint32_t first_draw(uint64_t state) {
   return draw_of(step(state ^ kScramble));
 }
 
-/// The exact rule. A second draw is never rejected.
-SLIMELAB_HD constexpr bool is_slime(uint64_t state) {
-  const uint64_t value = step(state ^ kScramble);
-  const uint32_t draw = draw_of(value);
-  if (__builtin_expect(draw >= kFirstRedrawn, 0)) return draw_of(step(value)) % 10 == 0;
-  return draw % 10 == 0;
-}
-
-SLIMELAB_HD constexpr bool is_slime(int64_t seed, int64_t x, int64_t z) {
-  return is_slime(chunk_state(seed, x, z));
-}
-
 /// The inverse of an odd number modulo 2^64.
 SLIMELAB_HD constexpr uint64_t inverse_of(uint64_t odd) {
   uint64_t inverse = odd;  // right in 3 bits; each of Newton's steps doubles that
   for (int i = 0; i < 5; ++i) inverse *= 2 - odd * inverse;
   return inverse;
+}
+
+/// Multiplying by the inverse of 5 and rotating maps the multiples of ten to the smallest numbers.
+/// That is cheaper than the remainder that nvcc would compute.
+SLIMELAB_HD constexpr bool is_multiple_of_ten(uint32_t number) {
+  constexpr auto inverse = static_cast<uint32_t>(inverse_of(5));
+  const uint32_t fifth = number * inverse;
+  return (fifth >> 1 | fifth << 31) <= UINT32_MAX / 10;
+}
+
+/// The exact rule. The loop turns once at most; given an `if`, nvcc would compute both draws.
+SLIMELAB_HD constexpr bool is_slime(uint64_t state) {
+  uint64_t value = step(state ^ kScramble);
+  while (__builtin_expect(draw_of(value) >= kFirstRedrawn, 0)) value = step(value);
+  return is_multiple_of_ten(draw_of(value));
+}
+
+SLIMELAB_HD constexpr bool is_slime(int64_t seed, int64_t x, int64_t z) {
+  return is_slime(chunk_state(seed, x, z));
 }
 
 /// The state whose first step gives `value`.

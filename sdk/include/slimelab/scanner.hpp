@@ -146,6 +146,11 @@ struct CpuScanner {
   static constexpr const char* kDevice = "cpu";
   static Devices devices() { return {}; }
   static void select_device(uint32_t /*index*/) {}
+
+  /// Options that every scanner of the device has, after its own.
+  static std::vector<Option> device_options() { return {}; }
+  static void check_device_options(const Options& /*options*/) {}
+
   void prepare(const Query& /*query*/, const Options& /*options*/) {}
 };
 

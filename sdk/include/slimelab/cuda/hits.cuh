@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <stdexcept>
 
+#include "slimelab/chance.hpp"
 #include "slimelab/cuda/runtime.cuh"
 #include "slimelab/scanner.hpp"
 
@@ -50,12 +51,10 @@ struct HitWriter {
 
 class HitBuffer {
  public:
-  /// List this among the scanner's options.
   static Option option() {
     return Option::integer("buffer", 1 << 21, "hits that the device holds before it is drained");
   }
 
-  /// The option's value. Call it in `plan` too, so that a bad one is refused before any work.
   static int64_t capacity(const Options& options) { return options.integer("buffer", 1, 1 << 26); }
 
   void prepare(const Options& options) {
@@ -95,5 +94,11 @@ class HitBuffer {
   Buffer<unsigned long long> counter_;
   Timer timer_;
 };
+
+/// What a plan should add to the time of its kernels: a HitBuffer starts each part and brings the
+/// hits to the host.
+inline double transfer_seconds(const Query& query, uint64_t parts) {
+  return static_cast<double>(parts) * 3e-5 + (query.count_only ? 0 : expected_hits(query) * 7e-9);
+}
 
 }  // namespace slimelab::cuda

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "slimelab/cuda/hits.cuh"
 #include "slimelab/cuda/runtime.cuh"
@@ -33,6 +34,9 @@ struct Scanner {
   static void select_device(uint32_t index) {
     SLIMELAB_CUDA(cudaSetDevice(static_cast<int>(index)));
   }
+
+  static std::vector<Option> device_options() { return {HitBuffer::option()}; }
+  static void check_device_options(const Options& options) { HitBuffer::capacity(options); }
 
   void prepare(const Query& /*query*/, const Options& /*options*/) {}
 
