@@ -100,6 +100,14 @@ Goal read_farm(const Value& settings, Reading reading) {
     farm.fewest = at_most != nullptr;
   }
 
+  if (!farm.all_positions && perfect_share(farm) > 0.09) {
+    reading.notes.push_back(fmt::format(
+        "warning: with this mask {:.0f}% of all positions have the best possible score. Ties rank "
+        "by distance, so sites are rare and slow to find; --all-positions lists the nearest at "
+        "once.",
+        100 * perfect_share(farm)));
+  }
+
   Question question;
   const Value* best = settings.find("best");
   question.keep = best != nullptr ? best->integer(1, kMostKept) : farm.limit ? 0 : kDefaultBest;

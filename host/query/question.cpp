@@ -139,9 +139,17 @@ std::vector<Query> main_queries(const Question& question) {
   return queries;
 }
 
+double perfect_share(const Farm& farm) {
+  const Stencil typical = farm.mask.stencil_at(0, farm.sign());
+  return hit_chance(typical, typical.highest_score());
+}
+
 Question likely_extent(Question question) {
-  if (question.farm || question.keep == 0) return question;
-  const double share = 8.0 * question.keep / expected_rows(question);
+  if (question.keep == 0) return question;
+  // A farm search ends early only if the best possible score is common. Few ties are sites.
+  const double decisive = question.farm ? perfect_share(*question.farm) * question.anchors() / 100
+                                        : expected_rows(question);
+  const double share = 8.0 * question.keep / decisive;
   if (share >= 1) return question;
   const double anchors = share * area(question.region);
   const auto radius = static_cast<int64_t>(std::sqrt(anchors) / 2);

@@ -76,7 +76,10 @@ int32_t likely_threshold(const Question& question, double wanted);
 /// sites gets the threshold at which chance predicts enough of them.
 std::vector<Query> main_queries(const Question& question);
 
-/// The part of a search for the nearest hits that chance says will be needed. Others stay whole.
+/// The share of positions that chance gives the best possible score.
+double perfect_share(const Farm& farm);
+
+/// The part of a search for the nearest hits or the best sites that chance says will be needed.
 Question likely_extent(Question question);
 
 /// The hits or qualifying positions that chance predicts in the whole region.

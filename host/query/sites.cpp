@@ -41,10 +41,10 @@ Row SiteJudge::best_block(int64_t seed, int64_t x, int64_t z) const {
       continue;
     }
     const int16_t* weights = mask_.weights_at(cell.dx, cell.dz).data();
-    for (size_t place = 0; place < scores.size(); ++place) scores[place] += weights[place];
+    for (int32_t place = 0; place < mask_.places; ++place) scores[place] += weights[place];
   }
-  const auto* best = sign_ > 0 ? std::max_element(scores.begin(), scores.end())
-                               : std::min_element(scores.begin(), scores.end());
+  const auto* best = sign_ > 0 ? std::max_element(scores.begin(), scores.begin() + mask_.places)
+                               : std::min_element(scores.begin(), scores.begin() + mask_.places);
   return {seed,
           static_cast<int32_t>(x),
           static_cast<int32_t>(z),
@@ -53,7 +53,20 @@ Row SiteJudge::best_block(int64_t seed, int64_t x, int64_t z) const {
           static_cast<uint16_t>(best - scores.begin())};
 }
 
+/// The three neighbours towards the centre win ties, so they settle most positions cheaply.
+bool SiteJudge::is_outranked_from_inside(const Row& position) const {
+  const int64_t x = position.x + std::clamp<int64_t>(question_.center.x - position.x, -1, 1);
+  const int64_t z = position.z + std::clamp<int64_t>(question_.center.z - position.z, -1, 1);
+  const auto outranks_it = [&](int64_t at_x, int64_t at_z) {
+    return contains(question_.region, at_x, at_z) &&
+           question_.ranking()(best_block(position.seed, at_x, at_z), position);
+  };
+  return outranks_it(x, position.z) || outranks_it(position.x, z) || outranks_it(x, z);
+}
+
 bool SiteJudge::is_site(const Row& position) const {
+  if (is_outranked_from_inside(position)) return false;
+
   const Point corner{position.x - kReach, position.z - kReach};
   const Region near = intersection(question_.region, {corner.x, corner.z, kSide, kSide});
 

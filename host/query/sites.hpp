@@ -27,6 +27,7 @@ class SiteJudge {
 
  private:
   Row best_block(int64_t seed, int64_t x, int64_t z) const;
+  bool is_outranked_from_inside(const Row& position) const;
 
   const Question& question_;
   const Mask& mask_;

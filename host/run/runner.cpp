@@ -43,8 +43,12 @@ void refuse_too_many_hits(const Case& one) {
 
 void refuse_if_all_decline(const Case& one, const Place& place, const std::vector<Forecast>& all) {
   const auto declines = [](const Forecast& f) { return f.result.status == Status::kDeclined; };
+  // A skipped row would fare no better, if its scanner declined on another device.
   const auto is_out = [&](const Forecast& f) {
-    return declines(f) || f.result.status == Status::kSkipped;
+    return f.result.status != Status::kOk && f.result.status != Status::kFailed &&
+           std::any_of(all.begin(), all.end(), [&](const Forecast& other) {
+             return declines(other) && other.result.label == f.result.label;
+           });
   };
   const auto first = std::find_if(all.begin(), all.end(), declines);
   if (first == all.end() || !std::all_of(all.begin(), all.end(), is_out)) return;

@@ -151,9 +151,13 @@ TEST_CASE("sites follow their definition, whatever the scanner and the threads")
 }
 
 TEST_CASE("a world full of ties is settled near its centre") {
-  const Rows near = farm_rows("--seed 5 --mask 3x3 --fewest --radius 200");
+  const Rows near = farm_rows("--seed 5 --mask 5x5 --fewest --radius 200");
   CHECK(near.size() == 10);
-  CHECK(farm_rows("--seed 5 --mask 3x3 --fewest --world") == near);
+  CHECK(farm_rows("--seed 5 --mask 5x5 --fewest --world") == near);
+  Sandbox box;
+  CHECK(box.run("farm --seed 5 --mask 5x5 --fewest --world").status == 0);
+  CHECK(!exists(box.path("runs")));  // it was not taken for a long search
+  CHECK_THAT(box.run("farm --seed 5 --mask 3x3 --fewest --radius 50").err, has("sites are rare"));
   CHECK(farm_rows("--seed 5 --outer 8 --inner 0 --world") ==
         farm_rows("--seed 5 --outer 8 --inner 0 --radius 200"));
 }

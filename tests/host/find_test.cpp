@@ -74,7 +74,7 @@ TEST_CASE("the nearest hits of a world, or of all seeds, need no full search") {
   Sandbox box;
   CHECK(box.run("find --seed 1 -n 2 --world --nearest 2 --format csv").rows(3) ==
         Rows{"1,-42,64", "1,42,-78"});
-  const Rows lowest = box.run("find --seed 0..100000 -n 2 --radius 0 --format csv").rows(3);
+  const Rows lowest = box.run("find --seed 0..1000000 -n 2 --radius 0 --format csv").rows(3);
   REQUIRE(lowest.size() > 3);
   CHECK(box.run("find --seed all -n 2 --radius 50 --nearest 3 --format csv").rows(3) ==
         Rows(lowest.begin(), lowest.begin() + 3));

@@ -226,7 +226,7 @@ TEST_CASE("each limit is refused quickly, under a cap on memory and time") {
       {"seeds: 1\nn: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11]\nregions: [" + many + "]", "1,000 cases"},
       {"seeds: 1\npattern: '###/#..'\norientations: all\nscanners: {name: fft, tile: 8192, "
        "precision: double}",
-       "GiB"},
+       "limit is 2048 MiB"},
   }));
   Sandbox box;
   box.write("e.yaml", text);

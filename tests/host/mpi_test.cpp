@@ -69,7 +69,7 @@ TEST_CASE("ranks with different plugin builds are refused") {
 TEST_CASE("the program needs MPI only for --mpi") {
   Sandbox box;
   CHECK_THAT(box.shell("ldd $(command -v slimelab)").out,
-             has("libc.so") && !has("mpi") && !has("cud"));
+             has("libc.so") && !has("mpi") && !has("libcu"));
   const Ended ended =
       box.shell("cp -r $PLUGINS/../../bin . && bin/slimelab find --seed 1 -n 2 --mpi");
   CHECK(ended.status == 2);

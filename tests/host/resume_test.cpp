@@ -14,10 +14,12 @@ namespace {
 // Each takes a few seconds, in many parts.
 const std::string kFind =
     "find --seed 1 --pattern 3x1 --radius 9000 --scanner direct --device cpu --format csv ";
+const std::string kLongFind =
+    "find --seed 1..3 --pattern 3x1 --radius 8000 --scanner direct --device cpu --format csv ";
 const std::string kFarm =
     "farm --seed 1 --mask 7x7 --best 40 --radius 3000 --scanner direct --device cpu --format csv ";
 const std::string kNearest =
-    "find --seed 1 -n 2 --nearest 15000 --world --scanner direct --device cpu --format csv ";
+    "find --seed 1 -n 2 --nearest 50000 --world --scanner direct --device cpu --format csv ";
 
 /// What the search prints when a faster scanner does it undisturbed.
 std::string undisturbed(std::string search) {
@@ -31,16 +33,13 @@ void sleep_ms(int64_t milliseconds) {
   std::this_thread::sleep_for(std::chrono::milliseconds(milliseconds));
 }
 
-/// Waits until the journal has been written `commits` times since it was made.
-void await_journal(const Sandbox& box, int commits = 0) {
+/// Waits until the journal has been made, and has then been written `commits` times.
+void await_journal(const Sandbox& box, int commits = 1) {
   const fs::path journal = box.path("run/journal.sqlite");
-  REQUIRE(eventually([&] {
-    return exists(journal) && file_size(journal) > 0 &&
-           !exists(box.path("run/journal.sqlite-journal"));
-  }));
+  REQUIRE(eventually([&] { return exists(journal) && file_size(journal) > 0; }));
   for (int i = 0; i < commits; ++i) {
-    const auto before = last_write_time(journal);
-    REQUIRE(eventually([&] { return last_write_time(journal) != before; }));
+    const auto later = last_write_time(journal) + std::chrono::milliseconds(200);
+    REQUIRE(eventually([&] { return last_write_time(journal) > later; }));
   }
 }
 
@@ -66,9 +65,10 @@ const std::string kEndless =
 
 TEST_CASE("a run that is killed again and again loses nothing") {
   const int trial = GENERATE(0, 1, 2);
-  const std::string& search = trial == 0 ? kFind : trial == 1 ? kFarm : kNearest;
+  const std::string& search = trial == 0 ? kLongFind : trial == 1 ? kFarm : kNearest;
   std::mt19937 random(trial);
   Sandbox box;
+  int killed = 0;
   for (int life = 0; life < 8; ++life) {
     Running running = box.start(
         life == 0 ? "exec slimelab " + search + "--threads 1 --out run"
@@ -77,9 +77,10 @@ TEST_CASE("a run that is killed again and again loses nothing") {
     sleep_ms(random() % 900);
     const std::vector<pid_t> workers = running.children();
     running.signal(SIGKILL);
-    running.wait();
+    killed += running.wait().status == 128 + SIGKILL;
     CHECK(eventually([&] { return std::all_of(workers.begin(), workers.end(), has_ended); }));
   }
+  CHECK(killed >= 2);
   check_resume(box, search);
 }
 
@@ -110,7 +111,7 @@ TEST_CASE("a search of more than a day says so before it starts") {
 TEST_CASE("a dead worker ends the run, which can be resumed") {
   Sandbox box;
   Running running = box.start("exec slimelab " + kFind + "--threads 1 --out run");
-  await_journal(box, 1);
+  await_journal(box);
   for (const pid_t worker : running.children()) kill(worker, SIGKILL);
   const Ended ended = running.wait();
   CHECK(ended.status == 1);
@@ -157,7 +158,7 @@ TEST_CASE("a run of several rounds resumes with all its samples") {
   Running running = box.start(
       "exec slimelab run --seed 1 -n 2 --radius 3000 --scanner direct,tiled "
       "--device cpu --threads 1 --repeats 12 --out run");
-  await_journal(box, 1);
+  await_journal(box);
   running.signal(SIGKILL);
   running.wait();
   CHECK(box.run("resume run").status == 0);
