@@ -71,8 +71,8 @@ struct Experiment {
   std::vector<std::string> notes;  ///< what the user should know of how the input was read
 };
 
-/// `file` and `overrides` are maps of settings. Files that they name are added to `inputs`.
-Experiment read_experiment(const Value& file, Value overrides, Inputs& inputs);
+/// `written` and `overrides` are maps of settings. Files that they name are added to `inputs`.
+Experiment read_experiment(const Value& written, Value overrides, Inputs& inputs);
 
 /// The same from the texts in `inputs`. `source` names the experiment in messages.
 Experiment read_experiment(Inputs& inputs, const std::string& source);

@@ -34,7 +34,7 @@ Goal read_farm(const Value& settings, Reading reading);
 std::vector<Value> overlay_regions(std::vector<Value> regions, const Value& layer);
 
 /// Gives the goal's question its region and its centre.
-void read_region(const Value& fields, Goal& goal, Reading reading);
+void read_region(const Value& given, Goal& goal, Reading reading);
 
 /// The block that `center-block` names, or the north-west block of the chunk that `center` names.
 Point read_center_block(const Value& fields);

@@ -67,7 +67,7 @@ struct Result {
   }
 };
 
-struct CaseRecord {
+struct CaseRecord {  // NOLINT(bugprone-exception-escape): a false alarm about Json
   static constexpr size_t kFirstHits = 5;
 
   std::string name, title, key;

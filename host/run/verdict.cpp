@@ -82,9 +82,9 @@ std::string difference_text(const Difference& d) {
                      d.extra.empty() ? "none" : rows_text(d.extra_count, d.extra));
 }
 
-void Verdict::add(std::shared_ptr<const Answer> answer) {
+void Verdict::add(const std::shared_ptr<const Answer>& answer) {
   const std::pair key(answer->count(), answer->digest());
-  answers_.try_emplace(key, std::move(answer));
+  answers_.try_emplace(key, answer);
 }
 
 /// Every row has been checked by the host, so a row that any scanner found belongs to the answer,

@@ -28,7 +28,7 @@ class Verdict {
  public:
   explicit Verdict(const Case& one) : case_(one) {}
 
-  void add(std::shared_ptr<const Answer> answer);
+  void add(const std::shared_ptr<const Answer>& answer);
 
   /// Marks each result that gave a wrong answer in any round, and returns the right answer: null
   /// if there is none, or if it cannot be told.

@@ -1,4 +1,6 @@
 // `find`, through the real program.
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "query/reference.hpp"
@@ -88,10 +90,10 @@ TEST_CASE("each distinct orientation is searched once and named") {
     separately += reference::hits(query(0, {-500, -500, 1000, 1000}, pattern(turned))).size();
   }
   for (const std::string scanner : {"auto", "fft", "direct"}) {
-    const Ended ended = box.run(
-        "find --seed 0 --pattern '###/#..' --orientations all --format csv "
-        "--device cpu --scanner " +
-        scanner + kSquare);
+    const Ended ended =
+        box.run(fmt::format("find --seed 0 --pattern '###/#..' --orientations all --format csv "
+                            "--device cpu --scanner {}{}",
+                            scanner, kSquare));
     CHECK(ended.rows().size() == separately);
     CHECK_THAT(ended.out, has("mirrored and turned 90"));
   }
