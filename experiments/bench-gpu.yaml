@@ -6,11 +6,16 @@ devices: [cuda]
 warmup: 1
 repeats: 5
 cases:
-  - name: direct 180 G/s, tiled 300 G/s, fft 10 ms, probe 0.05 ms
+  - name: direct 180 G/s, tiled 300 G/s, fft 10 ms
     regions: [{x0: 46973, z0: 415028, width: 16384, height: 16384}]
     pattern: 5x5
     scanners: [direct, tiled, {name: fft, tile: 2048}, probe]
     expect: {hits: [[51069, 419124]]}
+  - name: probe 0.05 ms, with the GPU to itself
+    regions: [{x0: 46973, z0: 415028, width: 16384, height: 16384}]
+    pattern: 5x5
+    scanners: [probe]
+    repeats: 21
   - {name: 8 ms, pattern: 5x5, scanners: [sieve], expect: {hits: [[51069, 419124]]}}
   - {name: 15 ms, pattern: 4x4, scanners: [sieve], expect: {count: 4}}
   - {name: 100 ms, pattern: 3x3, scanners: [sieve]}

@@ -6,7 +6,6 @@
 #include <unicode/unistr.h>
 
 #include <algorithm>
-#include <boost/tokenizer.hpp>
 #include <numeric>
 
 namespace slimelab {
@@ -88,17 +87,6 @@ std::vector<std::string> split(std::string_view text, std::string_view separator
     start = end + 1;
   }
   return pieces;
-}
-
-std::vector<std::string> csv_fields(const std::string& line) {
-  using Separator = boost::escaped_list_separator<char>;
-  const size_t first = line.find_first_of(",;\t");
-  const std::string separator(1, first == std::string::npos ? ',' : line[first]);
-  std::vector<std::string> fields;
-  for (const auto& field : boost::tokenizer<Separator>(line, Separator("", separator, "\""))) {
-    fields.push_back(trim(field));
-  }
-  return fields;
 }
 
 std::string in_quotes(std::string_view text) {

@@ -28,9 +28,6 @@ std::string replaced(std::string text, std::string_view from, std::string_view t
 /// The pieces between any of the `separators`, trimmed. Empty ones are left out.
 std::vector<std::string> split(std::string_view text, std::string_view separators);
 
-/// The fields of a line of CSV, separated by commas, semicolons or tabs.
-std::vector<std::string> csv_fields(const std::string& line);
-
 /// In quotes for a message, cut short if it is long.
 std::string in_quotes(std::string_view text);
 

@@ -64,6 +64,11 @@ void refuse_yaml_traps(const std::string& text, const std::string& source) {
     if (!code.empty() && line[indent] == '\t') {
       throw BadInput(place, "this line is indented with a tab, which YAML forbids; use spaces");
     }
+    if (code.starts_with("\u00A0") || code.find(":\u00A0") != kNone ||
+        code.starts_with("-\u00A0")) {
+      throw BadInput(place,
+                     "this line has a no-break space, as from a web page; type a plain space");
+    }
     const bool continues =
         indent > pattern_indent || (indent == pattern_indent && code.starts_with('-'));
     if (!continues && !code.empty()) pattern_indent = has_pattern_key(code) ? indent : kNone;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "base/list_file.hpp"
 #include "base/numbers.hpp"
 
 namespace slimelab {
@@ -78,23 +79,62 @@ Stencil mirrored(Stencil stencil) {
   return stencil;
 }
 
-/// The numbers on a line of a chunk list, or nothing for a header, a comment or an empty row.
+/// The numbers on a line of a chunk list that has no header.
 std::vector<std::string> chunk_fields(const Line& line) {
-  if (line.text.starts_with('#') || line.text.starts_with(';')) return {};
-  const std::string bare = replaced(line.text.substr(0, line.text.find('#')), "\"", "");
+  std::string bare = replaced(line.text.substr(0, line.text.find('#')), "\"", "");
+  // Brackets may stand around the pair. Around one number they could mean a minus, so they stay.
+  const size_t close = bare.find_first_of(")]");
+  if (bare.find_first_of("([") == 0 && close != std::string::npos &&
+      bare.find_first_of(", \t") < close) {
+    bare = bare.substr(1, close - 1) + bare.substr(close + 1);
+  }
   // A spreadsheet may separate fields by ';', which otherwise starts a comment.
-  std::vector<std::string> fields = split(bare.substr(0, bare.find(';')), ", \t()[]");
-  if (fields.size() < 2) fields = split(bare, "; \t");
-  if (fields.size() >= 2 && lower(fields[0]) == "x" && lower(fields[1]) == "z") return {};
+  const std::vector<std::string> fields = split(bare.substr(0, bare.find(';')), ", \t");
+  return fields.size() == 1 ? split(bare, "; \t") : fields;
+}
+
+/// The same for a row under a header, where other columns may stand beside x and z.
+std::vector<std::string> chunk_fields(const NamedRow& row) {
+  std::vector<std::string> fields = {row.cells.at("x"), row.cells.at("z")};
+  for (const auto& [name, cell] : row.cells) {
+    if (name == "x" || name == "z" || cell.empty()) continue;
+    if (name.find("slime") != std::string::npos) {
+      fields.push_back(cell);
+    } else if (cell == "0" && row.cells.size() == 3) {
+      throw BadInput(
+          row.place,
+          fmt::format("if 0 means not slime, call the column {} 'slime'; otherwise remove it",
+                      in_quotes(name)));
+    }
+  }
   return fields;
+}
+
+std::vector<std::pair<Place, std::vector<std::string>>> chunk_rows(const std::vector<Line>& lines) {
+  std::vector<std::pair<Place, std::vector<std::string>>> rows;
+  if (const auto named = named_rows(lines, {"x", "z"})) {
+    for (const NamedRow& row : *named) rows.emplace_back(row.place, chunk_fields(row));
+    return rows;
+  }
+  for (const Line& line : lines) {
+    const std::vector<std::string> fields = chunk_fields(line);
+    if (fields.empty() || (fields.size() >= 2 && lower(fields[0] + fields[1]) == "xz")) continue;
+    rows.emplace_back(line.place, fields);
+  }
+  return rows;
 }
 
 }  // namespace
 
 std::vector<Line> drawing_lines(const std::string& text, const std::string& source) {
   std::vector<Line> lines = lines_of(text, source);
-  for (Line& line : lines) line.text = trim(line.text.substr(0, line.text.find(';')));
-  std::erase_if(lines, [](const Line& line) { return line.text.empty(); });
+  for (auto& [place, row] : lines) {
+    // In a row of numbers from a spreadsheet, ';' starts no comment but ends a cell.
+    const bool is_numeric = row.find_first_not_of("-0123456789\",;") == std::string::npos;
+    if (is_numeric && row[0] != ';') row = replaced(replaced(row, ";", ","), "\"", "");
+    row = trim(row.substr(0, row.find(';')));
+  }
+  std::erase_if(lines, [](const Line& line) { return split(line.text, ",").empty(); });
   return lines;
 }
 
@@ -144,20 +184,18 @@ Stencil parse_weights(const std::vector<Line>& lines, const Place& place) {
 
 ListedChunks parse_chunks(const std::string& text, const std::string& source) {
   std::map<std::pair<int64_t, int64_t>, int32_t> weights;  // by z and x
-  for (const Line& line : lines_of(text, source)) {
-    const std::vector<std::string> fields = chunk_fields(line);
-    if (fields.empty()) continue;
+  for (const auto& [place, fields] : chunk_rows(list_lines(text, source))) {
     if (fields.size() > 3 || fields.size() < 2) {
-      throw BadInput(line.place, "write a slime chunk as x,z and one that is not as x,z,0");
+      throw BadInput(place, "write a slime chunk as x,z and one that is not as x,z,0");
     }
-    const auto coordinate = [&](const char* name, const std::string& field) {
-      return parse_integer(line.place, name, field, kWorld.x0, kWorld.x0 + kWorld.width - 1);
+    const auto coordinate = [&place = place](const char* name, const std::string& field) {
+      return parse_integer(place, name, field, kWorld.x0, kWorld.x0 + kWorld.width - 1);
     };
     const std::pair at(coordinate("a chunk's z", fields[1]), coordinate("a chunk's x", fields[0]));
     const bool slime =
-        fields.size() == 2 || parse_integer(line.place, "the slime column", fields[2], 0, 1) == 1;
+        fields.size() == 2 || parse_integer(place, "the slime column", fields[2], 0, 1) == 1;
     if (weights.try_emplace(at, slime ? 1 : -1).first->second != (slime ? 1 : -1)) {
-      throw BadInput(line.place, "this chunk is listed both as slime and as not slime");
+      throw BadInput(place, "this chunk is listed both as slime and as not slime");
     }
   }
   if (weights.empty() || weights.size() > kMostCells) {

@@ -6,9 +6,8 @@
 
 #include <algorithm>
 #include <charconv>
-#include <functional>
-#include <span>
 
+#include "base/list_file.hpp"
 #include "base/numbers.hpp"
 
 namespace slimelab {
@@ -41,14 +40,6 @@ bool looks_like_a_number(const std::string& text) {
 
 bool is_comment(const std::string& line) {
   return line.starts_with('#') || line.starts_with(';');
-}
-
-/// The column called seed, if the line is a header that has one.
-std::optional<size_t> seed_column(const Line& line, bool is_first) {
-  const std::vector<std::string> fields = csv_fields(lower(line.text));
-  const auto found = std::find(fields.begin(), fields.end(), "seed");
-  if (found == fields.end() || (fields.size() == 1 && !is_first)) return std::nullopt;
-  return found - fields.begin();
 }
 
 }  // namespace
@@ -116,19 +107,9 @@ void SeedList::add_range(const Line& from, const Line& to) {
 }
 
 void SeedList::add_file(const std::string& text, const std::string& source) {
-  std::vector<Line> lines = lines_of(text, source);
-  std::erase_if(lines, [](const Line& line) { return is_comment(line.text); });
-
-  constexpr size_t kMostTitleRows = 5;
-  for (size_t header = 0; header < std::min(lines.size(), kMostTitleRows + 1); ++header) {
-    if (decimal_seed(lines[header].text)) break;
-    const auto column = seed_column(lines[header], header == 0);
-    if (!column) continue;
-    for (const Line& line : std::span(lines).subspan(header + 1)) {
-      const std::vector<std::string> fields = csv_fields(line.text);
-      if (std::all_of(fields.begin(), fields.end(), std::mem_fn(&std::string::empty))) continue;
-      add_text({line.place, *column < fields.size() ? fields[*column] : ""});
-    }
+  const std::vector<Line> lines = list_lines(text, source);
+  if (const auto rows = named_rows(lines, {"seed"})) {
+    for (const auto& [place, cells] : *rows) add_text({place, cells.at("seed")});
     return;
   }
   for (const Line& line : lines) add_file_line(line);

@@ -31,6 +31,7 @@ std::string summary(const Question& question, const CaseOutcome& outcome) {
   const auto first = std::find_if(results.begin(), results.end(),
                                   [](const Result& r) { return r.status == Status::kOk; });
   if (first != results.end() && first->is_projected()) {
+    if (count == 0) return "Projection: the sample has no hit, though the whole may have some.";
     return fmt::format("Projection: {} in the sample, and so about {} in all.",
                        counted(count, "hit"),
                        roughly(1.0 * count * first->parts / first->parts_run));

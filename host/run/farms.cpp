@@ -22,7 +22,10 @@ std::vector<std::pair<Seeds, Region>> growing_samples(const Question& question) 
   Region region = question.region;
   std::vector<std::pair<Seeds, Region>> samples = {{question.seeds, region}};
   for (double size = question.anchors(); size > 3 * smallest; size = seeds * area(region)) {
-    const double wanted = std::max(size / (size > 1e8 ? 64 : 8), smallest);
+    // A large step saves scanning. But within a part the threshold cannot rise, and a GPU's parts
+    // are huge, so a large step there would flood the host with positions to score.
+    const double step = size > 2e12 ? 64 : size > 1e9 ? 16 : 8;
+    const double wanted = std::max(size / step, smallest);
     if (seeds > 1) {
       seeds = static_cast<uint64_t>(std::max(wanted / area(region), 1.0));
     } else {

@@ -99,6 +99,36 @@ TEST_CASE("a CSV of hits can be given back as seeds") {
   }
 }
 
+TEST_CASE("a list of chunks may come from a spreadsheet") {
+  Sandbox box;
+  const auto search = [&](const std::string& text) {
+    box.write("c.csv", text);
+    return box.run("find --seed 0 --radius 100 --chunks c.csv --format csv");
+  };
+  const Rows wanted = box.run("find --seed 0 --radius 100 --pattern '#?#/?.?' --format csv").rows();
+  REQUIRE(wanted.size() > 100);
+  for (const char* text :
+       {"-1,5\n1,5\n0,6,0\n", "(-1, 5)\n[1 5] # seen twice\n0;6;0\n", "x z\n-1 5\n1 5\n0 6 0\n",
+        "sep=;\nMy chunks;;\nZ;note;X;is slime\n5;a cave;-1;1\n;;;\n5;;1;\n6;;0;0\n"}) {
+    CHECK(search(text).rows() == wanted);
+  }
+  check_refusal(search("(1),5\n"), {"c.csv:1", "'(1)'"});
+  check_refusal(search("1,5\n#N/A,6\n"), {"c.csv:2", "spreadsheet's error"});
+  check_refusal(search("x,z,seen\n1,5,1\n0,6,0\n"), {"c.csv:3", "call the column 'seen'"});
+}
+
+TEST_CASE("a mask of weights may come from a spreadsheet") {
+  Sandbox box;
+  const auto sites = [&](const std::string& text) {
+    box.write("m.csv", text);
+    return box.run("farm --seed 0 --radius 50 --mask m.csv --format csv").rows();
+  };
+  const Rows wanted = sites("1 0 1\n1 -2 1\n");
+  REQUIRE(!wanted.empty());
+  CHECK(sites("1;0;1\n1;-2;1\n;;\n") == wanted);
+  CHECK(sites("\"1\",\"0\",\"1\"\n,,\n1,-2,1\n") == wanted);
+}
+
 TEST_CASE("each kind of file gives the same result however it was saved") {
   const auto [clean, comment, command] = GENERATE(table<std::string, std::string, std::string>(
       {{"seeds: 0\nradius: 300\npatterns:\n  - ['##', '#.']\n", "# a note", "run"},
@@ -159,6 +189,7 @@ TEST_CASE("a bad experiment is refused with its line and the cause, before any w
       {"pattern: 5x5\nregions: {x0: 2147483640, z0: 0, width: 5, height: 1}", 3, "overflows int32"},
       {"pattern: 5x5\nregions: {x0: 0, z0: 0, width: 5}", 3, "height is missing"},
       {"pattern: 5x5\nregions:\n\t- world", 4, "tab"},
+      {"pattern:\u00A05x5", 2, "no-break space"},
       {"pattern: 5x5\nradius: 1,000", 3, "without commas"},
       {"pattern: 5x5\nradius: 1.000", 3, "without commas"},
       {"pattern: 5x5\nregions: {radius: 1,000}", 3, "without commas"},

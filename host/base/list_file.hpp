@@ -1,0 +1,26 @@
+// A list of seeds or chunks, as typed by hand or saved by a spreadsheet.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/text.hpp"
+
+namespace slimelab {
+
+/// The lines that are not blank and do not start with '#' or ';'.
+std::vector<Line> list_lines(const std::string& text, const std::string& source);
+
+struct NamedRow {
+  Place place;
+  std::map<std::string, std::string> cells;  ///< by the header's names, in lower case
+};
+
+/// If the lines are a table whose header has all of `names`, its rows that are not empty. A title
+/// may stand above the header, and commas, semicolons or tabs may separate the cells.
+std::optional<std::vector<NamedRow>> named_rows(const std::vector<Line>& lines,
+                                                const std::vector<std::string>& names);
+
+}  // namespace slimelab
