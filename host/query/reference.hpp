@@ -9,7 +9,35 @@
 
 namespace slimelab::reference {
 
-bool is_slime(int64_t seed, int64_t x, int64_t z);
+class JavaRandom {
+ public:
+  explicit JavaRandom(uint64_t seed) : state_((seed ^ 0x5DEECE66D) & kMask) {}
+
+  /// Java rejects a draw when an int overflows. Here the sum is 64 bits wide, where it cannot.
+  int64_t next_int(int64_t bound) {
+    while (true) {
+      state_ = (state_ * 0x5DEECE66D + 0xB) & kMask;
+      const auto bits = static_cast<int64_t>(state_ >> 17);
+      const int64_t value = bits % bound;
+      if (bits - value + (bound - 1) <= INT32_MAX) return value;
+    }
+  }
+
+ private:
+  static constexpr uint64_t kMask = (uint64_t{1} << 48) - 1;
+  uint64_t state_;
+};
+
+inline int64_t java_int(int64_t value) {
+  return static_cast<int32_t>(value);
+}
+
+inline bool is_slime(int64_t seed, int64_t x, int64_t z) {
+  const int64_t terms = java_int(java_int(x * x) * 4987142) + java_int(x * 5947611) +
+                        java_int(z * z) * 4392871 + java_int(z * 389711);
+  const uint64_t sum = static_cast<uint64_t>(seed) + static_cast<uint64_t>(terms);
+  return JavaRandom(sum ^ 987234911).next_int(10) == 0;
+}
 
 int32_t score(const Stencil& stencil, int64_t seed, int64_t x, int64_t z);
 

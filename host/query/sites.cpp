@@ -20,8 +20,12 @@ SiteJudge::SiteJudge(const Question& question)
     : question_(question),
       mask_(question.farm->mask),
       sign_(question.farm->sign()),
-      covered_(mask_.bound(1).cells),
+
       flipped_(static_cast<size_t>(mask_.height) * padded_width(mask_)) {
+  for (const Cell& cell : mask_.bound(1).cells) {
+    const auto [least, most] = std::ranges::minmax(mask_.weights_at(cell.dx, cell.dz));
+    (least == most ? steady_.cells : varying_).push_back({cell.dx, cell.dz, most});
+  }
   for (const Cell& cell : mask_.bound(sign_).cells) {
     flipped_[(cell.dz + 1) * padded_width(mask_) - kSide - cell.dx] = cell.weight;
   }
@@ -34,17 +38,17 @@ Row SiteJudge::position_of(const Hit& hit) const {
 }
 
 Row SiteJudge::best_block(int64_t seed, int64_t x, int64_t z) const {
-  std::array<int32_t, 256> scores{};
-  for (const Cell& cell : covered_) {
-    if (!reference::is_slime(seed, x - mask_.player_dx() + cell.dx,
-                             z - mask_.player_dz() + cell.dz)) {
-      continue;
-    }
+  const Point corner{x - mask_.player_dx(), z - mask_.player_dz()};
+  std::array<int32_t, 256> scores;
+  std::fill_n(scores.begin(), mask_.places, reference::score(steady_, seed, corner.x, corner.z));
+  for (const Cell& cell : varying_) {
+    if (!reference::is_slime(seed, corner.x + cell.dx, corner.z + cell.dz)) continue;
     const int16_t* weights = mask_.weights_at(cell.dx, cell.dz).data();
-    for (int32_t place = 0; place < mask_.places; ++place) scores[place] += weights[place];
+    for (size_t place = 0; place < scores.size(); ++place) scores[place] += weights[place];
   }
-  const auto* best = sign_ > 0 ? std::max_element(scores.begin(), scores.begin() + mask_.places)
-                               : std::min_element(scores.begin(), scores.begin() + mask_.places);
+  int32_t top = INT32_MIN;
+  for (int32_t place = 0; place < mask_.places; ++place) top = std::max(top, sign_ * scores[place]);
+  const auto* best = std::find(scores.begin(), scores.end(), sign_ * top);
   return {seed,
           static_cast<int32_t>(x),
           static_cast<int32_t>(z),

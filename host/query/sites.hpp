@@ -32,7 +32,8 @@ class SiteJudge {
   const Question& question_;
   const Mask& mask_;
   int32_t sign_;
-  std::vector<Cell> covered_;     ///< the chunks that the mask touches from some place
+  Stencil steady_{};           ///< the chunks that weigh the same from each of a chunk's 256 places
+  std::vector<Cell> varying_;  ///< the others
   std::vector<int32_t> flipped_;  ///< the bound's weights, rows reversed and padded with zeros
 };
 
