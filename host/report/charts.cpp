@@ -73,8 +73,9 @@ std::vector<double> LogScale::ticks(int most) const {
 }
 
 Colour series_colour(size_t index) {
-  constexpr std::array<Colour, 10> kColours = {0x1D4ED8, 0xC2410C, 0x15803D, 0x9333EA, 0xB91C1C,
-                                               0x0E7490, 0xA16207, 0xDB2777, 0x475569, 0x65A30D};
+  constexpr std::array<Colour, 16> kColours = {
+      0x1D4ED8, 0xC2410C, 0x15803D, 0x9333EA, 0xB91C1C, 0x0E7490, 0xA16207, 0xDB2777,
+      0x475569, 0x65A30D, 0x38BDF8, 0xF59E0B, 0x2DD4BF, 0xC4B5FD, 0x111827, 0xFDA4AF};
   return kColours[index % kColours.size()];
 }
 
@@ -160,7 +161,9 @@ std::vector<LineChart> sweep_charts(const Experiment& experiment, const Record& 
       }
     }
   }
-  std::erase_if(charts, [](const LineChart& chart) { return chart.steps.size() < 2; });
+  std::erase_if(charts, [](const LineChart& chart) {
+    return std::ranges::none_of(chart.series, [](auto& line) { return line.values.size() > 1; });
+  });
   charts.resize(std::min(charts.size(), kMostCharts));
   return charts;
 }

@@ -139,10 +139,14 @@ Picture picture_of(const ChunkMap& map) {
   auto& shapes = picture.shapes;
   shapes.emplace_back(Box{left, top, right - left, bottom - top, kLooks[0].colour});
   const std::vector<size_t> looks = looks_of(map);
+  const double gap =
+      cell < 9 ? 0 : 1;  // without gaps a run of chunks is one box, which saves bytes
   for (int64_t i = 0; i < std::ssize(looks); ++i) {
     if (looks[i] == 0) continue;
     const Point at{view.x0 + i % view.width, view.z0 + i / view.width};
-    shapes.emplace_back(Box{x_of(at.x), y_of(at.z), cell - 1, cell - 1, kLooks[looks[i]].colour});
+    double width = cell - gap;
+    for (; gap == 0 && (i + 1) % view.width != 0 && looks[i + 1] == looks[i]; ++i) width += cell;
+    shapes.emplace_back(Box{x_of(at.x), y_of(at.z), width, cell - gap, kLooks[looks[i]].colour});
   }
 
   const int64_t x_step = round_step((7.0 * widest_label(view.x0, view.width) + 12) / cell);

@@ -89,6 +89,7 @@ Data case_data(const Question& question, const Record& record, size_t index, boo
     if (!true_score(question, row)) continue;
     const ChunkMap map = map_of(question, row);
     maps.emplace_back(Object{{"svg", picture_of(map).svg()}, {"caption", map.caption}});
+    if (area(map.view) > 1500) break;  // one large map is enough
   }
   const std::string answer = !one.has_answer() ? "No answer."
                              : one.sample != 0

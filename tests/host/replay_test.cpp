@@ -1,5 +1,6 @@
 // `archive`, `replay` and `compare`, through the real program.
 #include "base/json.hpp"
+#include "run/journal.hpp"
 #include "support/catch.hpp"
 #include "support/program.hpp"
 
@@ -142,17 +143,30 @@ TEST_CASE("what a release of format 1 stored still opens whole") {
   CHECK_THAT(replayed.out, has("The hits are equal (104)") && !has("not compared"));
   CHECK(box.run("compare run").status == 0);
   CHECK(box.run("archive run").status == 0);
+
+  // `resume` would want the very plugin builds that wrote the journal, so it is read directly.
+  Journal journal(box.path("run"));
+  CHECK(journal.about().at("name") == "format-1");
+  size_t hits = 0;
+  journal.begin("aba67b4dbaf84e29e327ca1b6a066961 1",
+                [&](std::span<const Hit> stored) { hits += stored.size(); });
+  CHECK(hits == 104);
 }
 
-// A round that is estimated at over 3 s is left out, which leaves each case to its faster scanners.
+// A round that is estimated at over 2 s is left out, which leaves each case to its faster scanners.
 // Where none is fast enough, the plain reference still checks the stored hits.
 TEST_CASE("every archive entry replays on the CPU") {
   const Ended ended = Sandbox().shell(
-      "CUDA_VISIBLE_DEVICES= slimelab replay $SOURCE/archive/* --warmup 0 --repeats 1 --budget 3");
+      "CUDA_VISIBLE_DEVICES= slimelab replay $SOURCE/archive/* --warmup 0 --repeats 1 --budget 2");
   INFO(ended.all());
   CHECK(ended.status == 0);
   CHECK_THAT(ended.err, has("the CPU plugins of the same names stand in"));
   CHECK_THAT(ended.out, has("2026-10-07-fft-vs-direct") && has("The hits are equal"));
+  CHECK_THAT(Sandbox()
+                 .run("replay $SOURCE/archive/*many-stencils --device cpu --warmup 0 --repeats 1 "
+                      "--budget 7")
+                 .out,
+             has("The hits are equal (1580)"));
 }
 
 }  // namespace slimelab::test

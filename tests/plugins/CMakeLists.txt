@@ -27,6 +27,7 @@ add_library(test-abi-layout OBJECT abi_layout.cpp)
 target_link_libraries(test-abi-layout PRIVATE slimelab::sdk)
 target_compile_features(test-abi-layout PRIVATE cxx_std_20)
 
+test_plugin(idle cpu idle.cpp)
 test_plugin(starter cpu ${PROJECT_SOURCE_DIR}/sdk/starter/cpu.cpp)
 if(SLIMELAB_HAS_CUDA)
   test_plugin(starter cuda ${PROJECT_SOURCE_DIR}/sdk/starter/cuda.cu)
