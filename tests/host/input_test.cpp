@@ -234,11 +234,7 @@ TEST_CASE("a centre that looks like blocks gets a warning") {
 }
 
 TEST_CASE("each limit is refused quickly, under a cap on memory and time") {
-#ifdef __SANITIZE_ADDRESS__
-  const std::string capped = "exec slimelab ";  // the sanitizer needs terabytes of addresses
-#else
-  const std::string capped = "ulimit -v 1000000 -t 10; exec slimelab ";
-#endif
+  const std::string capped = memory_cap(500) + "ulimit -t 10; exec slimelab ";
   std::string bomb = "a0: &a0 [x, x, x, x, x, x, x, x, x, x]\n";
   for (int i = 1; i < 12; ++i) {
     bomb += fmt::format("a{0}: &a{0} [*a{1}, *a{1}, *a{1}, *a{1}, *a{1}, *a{1}, *a{1}, *a{1}]\n", i,

@@ -153,20 +153,17 @@ TEST_CASE("resume refuses a folder in use, a changed plugin and a damaged journa
   check_refusal("is damaged");
 }
 
-// Held in memory, these hits would take over 200 MB, and a byte for each part 100 MB.
+// Held in memory, these hits would take 240 MB, and a byte for each part 100 MB.
 TEST_CASE("memory grows neither with the hits nor with the parts") {
   Sandbox box;
-  const Ended hits = box.run(
-      "find --seed 1 --pattern '#' --radius 5000 --device cpu --out hits --format csv >/dev/null");
-  const Ended parts =
-      box.run("find --seed 1 -n 2 --scanner $PLUGINS/idle-cpu.so --option parts=1e8 --out parts");
-  CHECK(hits.status + parts.status == 0);
+  const std::string find = "slimelab find --seed 1 --device cpu --threads 2 ";
+  CHECK(box.shell(memory_cap(200) + find + "--pattern '#' --out hits --format csv >/dev/null")
+            .status == 0);
   CHECK(std::stol(box.shell("wc -l <hits/hits.csv").out) > 9'900'000);
+  CHECK(box.shell(memory_cap(80) + find +
+                  "-n 2 --scanner $PLUGINS/idle-cpu.so --option parts=1e8 --out parts")
+            .status == 0);
   CHECK_THAT(box.read("parts/record.json"), has("\"parts_run\": 100000000"));
-#ifndef __SANITIZE_ADDRESS__  // it holds freed memory back
-  CHECK(hits.peak_kilobytes < 200'000);
-  CHECK(parts.peak_kilobytes < 50'000);
-#endif
 }
 
 TEST_CASE("a run of several rounds resumes with all its samples") {

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 #include <spawn.h>
-#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -62,10 +61,9 @@ std::vector<pid_t> Running::children() const {
 
 Ended Running::wait() {
   int status = 0;
-  rusage usage{};
-  wait4(std::exchange(pid_, 0), &status, 0, &usage);
+  waitpid(std::exchange(pid_, 0), &status, 0);
   return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
-          contents(logs_.string() + ".out"), contents(logs_.string() + ".err"), usage.ru_maxrss};
+          contents(logs_.string() + ".out"), contents(logs_.string() + ".err")};
 }
 
 Sandbox::Sandbox() {
@@ -111,6 +109,14 @@ Running Sandbox::start(const std::string& command) {
     throw std::runtime_error("cannot start bash");
   }
   return {pid, logs};
+}
+
+std::string memory_cap([[maybe_unused]] int megabytes) {
+#ifdef __SANITIZE_ADDRESS__
+  return "";  // the sanitizer needs terabytes of addresses
+#else
+  return fmt::format("ulimit -d {}; ", 1024 * megabytes);
+#endif
 }
 
 bool eventually(const std::function<bool()>& condition) {

@@ -15,7 +15,6 @@ namespace fs = std::filesystem;
 struct Ended {
   int status = 0;  ///< 128 plus the signal, if one ended it
   std::string out, err;
-  long peak_kilobytes = 0;
 
   std::string all() const { return out + err; }
 
@@ -67,6 +66,9 @@ class Sandbox {
   fs::path top_;
   int started_ = 0;
 };
+
+/// The start of a shell command that limits the memory of each process after it.
+std::string memory_cap(int megabytes);
 
 /// Polls until `condition` holds. Returns false if it has not after a minute.
 bool eventually(const std::function<bool()>& condition);
