@@ -33,8 +33,9 @@ bool Inspection::admits(const Hit& hit) {
 void Inspection::reject_duplicates() {
   admitted_.finish();
   std::optional<Hit> previous;
-  for (auto reader = admitted_.read(); const auto hit = reader.next(); previous = hit) {
+  for (auto reader = admitted_.read(); const auto hit = reader.next();) {
     if (previous == hit) reject(*hit, "twice");
+    previous = hit;
   }
 }
 
