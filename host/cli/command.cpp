@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <boost/program_options.hpp>
 
+#include "base/numbers.hpp"
+
 namespace slimelab {
 namespace {
 
@@ -25,6 +27,13 @@ void normalize(std::string& argument, const Command& command) {
   }
 }
 
+BadInput stray_word(const Command& command, const std::string& word) {
+  return BadInput(fmt::format(
+      "{} does not expect {}; give each value after its flag, and in quotes if it has spaces, as "
+      "in: {}",
+      command.name, in_quotes(word), command.example));
+}
+
 po::parsed_options parse_with_boost(const Command& command, const po::options_description& known,
                                     const std::vector<std::string>& arguments) {
   try {
@@ -38,6 +47,7 @@ po::parsed_options parse_with_boost(const Command& command, const po::options_de
     names.reserve(command.flags.size());
     for (const Key& key : command.flags) names.push_back(flag_text(key));
     const std::string typed = error.get_option_name().substr(0, error.get_option_name().find('='));
+    if (try_number(typed)) throw stray_word(command, typed);
     throw BadInput(fmt::format("{} has no flag {}; {}", command.name, in_quotes(typed),
                                suggestion(typed, names)));
   } catch (const po::error& error) {
@@ -61,10 +71,7 @@ void add_flag(Value& flags, const po::option& option) {
 void check_words(const Command& command, const std::vector<std::string>& words) {
   const std::string_view form = command.words;
   const size_t most = form.empty() ? 0 : form.ends_with("...") ? SIZE_MAX : 1;
-  if (words.size() > most) {
-    throw BadInput(fmt::format("{} does not expect {}; put a value that has spaces in quotes",
-                               command.name, in_quotes(words[most])));
-  }
+  if (words.size() > most) throw stray_word(command, words[most]);
   if (words.empty() && !form.empty() && !form.starts_with('[')) {
     throw BadInput(fmt::format("{} needs {}, as in: {}", command.name, form, command.example));
   }

@@ -146,6 +146,16 @@ Question question_for(std::vector<ReadPattern> patterns, const Value& settings) 
   return question;
 }
 
+/// Whoever draws with X alone most likely takes it for slime.
+void warn_if_no_slime(const ReadPattern& pattern, std::vector<std::string>& notes) {
+  const Stencil& stencil = pattern.stencil;
+  const bool has_wildcards = std::ssize(stencil.cells) < int64_t{stencil.width} * stencil.height;
+  if (!has_wildcards || stencil.threshold != 0 || stencil.highest_score() != 0) return;
+  notes.push_back(fmt::format(
+      "warning: the pattern {} asks for no slime chunk. '#' is slime; 'X' and '?' are any chunk.",
+      in_quotes(pattern.name)));
+}
+
 }  // namespace
 
 std::vector<Goal> read_patterns(const Value& settings, Reading reading) {
@@ -153,6 +163,7 @@ std::vector<Goal> read_patterns(const Value& settings, Reading reading) {
   const Value* count = settings.find("count");
   std::vector<Goal> goals;
   for (const std::vector<ReadPattern>& set : pattern_sets(settings, reading.inputs)) {
+    for (const ReadPattern& pattern : set) warn_if_no_slime(pattern, reading.notes);
     Question question = question_for(set, settings);
     question.keep = nearest != nullptr ? nearest->integer(1, kMostKept) : 0;
     question.count_only = count != nullptr && count->boolean();

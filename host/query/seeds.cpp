@@ -26,13 +26,13 @@ int64_t java_hash(const std::string& text) {
   return static_cast<int32_t>(hash);
 }
 
-/// Digits with nothing but what a spreadsheet or a word processor puts between them.
+/// Digits with nothing but what a spreadsheet, a word processor or the game's chat adds to them.
 bool looks_like_a_number(const std::string& text) {
   const std::u16string units = utf16(text);
   const auto belongs = [](char16_t c) {
     return u_isdigit(c) || u_isUWhiteSpace(c) || u_hasBinaryProperty(c, UCHAR_DASH) ||
            u_charType(c) == U_FORMAT_CHAR ||
-           std::u16string_view(u"+.,_'\u2019eEL").find(c) != std::u16string_view::npos;
+           std::u16string_view(u"+.,_'\u2019eEL[]").find(c) != std::u16string_view::npos;
   };
   return std::any_of(units.begin(), units.end(), u_isdigit) &&
          std::all_of(units.begin(), units.end(), belongs);

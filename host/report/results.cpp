@@ -62,6 +62,9 @@ std::vector<std::string> footnotes(const Experiment& experiment) {
     notes.emplace_back(
         "Each 48-bit seed stands for 65,536 world seeds with the same slime chunks: "
         "add any multiple of 2^48.");
+    notes.emplace_back(
+        "Seeds come in large families, so one place can have far more or fewer than chance "
+        "predicts.");
   }
   return notes;
 }

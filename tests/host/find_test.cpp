@@ -45,6 +45,16 @@ TEST_CASE("an empty result says what chance predicts") {
   CHECK_THAT(ended.out, has("0 hits. Chance would predict about 0.001"));
 }
 
+// The counts are from a separate brute force over all 2^48 seeds. Chance predicts 52,000 for each.
+TEST_CASE("the seeds of a loose pattern are counted exactly, however unevenly they fall") {
+  const auto [center, count] = GENERATE(table<std::string, std::string>(
+      {{"0,0", "\n0 hits"}, {"1,7", "\n4157 hits"}, {"6,7", "\n847 hits"}}));
+  const Ended ended = Sandbox().run(
+      "find --seed all --pattern '#...#/.#.#./..#../.#.#./#...#' --count --radius 0 --center " +
+      center);
+  CHECK_THAT(ended.out, has(count) && has("families"));
+}
+
 TEST_CASE("a count equals the length of the list") {
   Sandbox box;
   CHECK(box.run("find --seed 0 --pattern '#' --format csv" + kSquare).rows().size() == 99'994);

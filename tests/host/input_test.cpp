@@ -80,7 +80,7 @@ TEST_CASE("seeds are read as the game reads them: by flag, in YAML and in a file
 TEST_CASE("text is said to be hashed, and a damaged number gets a warning") {
   Sandbox box;
   CHECK_THAT(seeds_from(box, "find --seed Glacier").err, has("hashed") && !has("warning"));
-  for (const std::string typed : {"1.2E+18", "−5", "9223372036854775808", "1,000"}) {
+  for (const std::string typed : {"1.2E+18", "−5", "9223372036854775808", "1,000", "'[-5]'"}) {
     CHECK_THAT(seeds_from(box, "find --seed " + typed).err, has("looks like a damaged number"));
   }
   CHECK(seeds_from(box, "find --seed-text all --seed-text 1..5").rows(1) ==
@@ -216,6 +216,8 @@ TEST_CASE("bad arguments are refused with the remedy") {
       {"find --seed 1 -n 2 --raduis 5", "did you mean '--radius'"},
       {"find --se 1 -n 2", "no flag '--se'"},
       {"find --seed my world -n 2", "in quotes"},
+      {"farm --seed 1 --center 12, -34", "in quotes"},
+      {"farm -4172144997902289642", "as in: slimelab farm --seed"},
       {"find -n 2", "a seed is needed"},
       {"find --seed 1", "a pattern is needed"},
       {"find --seed 1 -n 2 --world --radius 5", "either"},
@@ -226,6 +228,14 @@ TEST_CASE("bad arguments are refused with the remedy") {
       {"resume .", "nothing to resume"},
   }));
   check_refusal(Sandbox().run(arguments), {cause});
+}
+
+TEST_CASE("a pattern that takes X for slime gets a warning") {
+  const auto messages = [](const std::string& pattern) {
+    return Sandbox().run("find --seed 1 --radius 0 --pattern " + pattern).err;
+  };
+  CHECK_THAT(messages("XX/X."), has("asks for no slime chunk"));
+  CHECK_THAT(messages("'#X/X.'") + messages("../.."), !has("warning"));
 }
 
 TEST_CASE("a centre that looks like blocks gets a warning") {

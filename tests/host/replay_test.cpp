@@ -157,7 +157,8 @@ TEST_CASE("what a release of format 1 stored still opens whole") {
 // Where none is fast enough, the plain reference still checks the stored hits.
 TEST_CASE("every archive entry replays on the CPU") {
   const Ended ended = Sandbox().shell(
-      "CUDA_VISIBLE_DEVICES= slimelab replay $SOURCE/archive/* --warmup 0 --repeats 1 --budget 2");
+      "CUDA_VISIBLE_DEVICES= slimelab replay $SOURCE/archive/* --warmup 0 --repeats 1 --budget 2 "
+      "--time-limit 600");  // sanitizers slow a part down by far
   INFO(ended.all());
   CHECK(ended.status == 0);
   CHECK_THAT(ended.err, has("the CPU plugins of the same names stand in"));
