@@ -21,10 +21,25 @@ using SignedTag = hn::RebindToSigned<Tag>;
 using Words = hn::Vec<Tag>;
 using Scores = hn::Vec<SignedTag>;
 
+/// Picks one anchor's mask for all lanes.
+struct OneAnchor {
+  uint32_t anchor;
+
+  HWY_INLINE Words operator()(const auto& masks) const { return hn::Set(Tag(), masks[anchor]); }
+};
+
+/// Picks an anchor's mask for each lane.
+struct AnchorsFrom {
+  uint32_t first;
+
+  HWY_INLINE Words operator()(const auto& masks) const { return hn::LoadU(Tag(), &masks[first]); }
+};
+
 #if HWY_TARGET == HWY_SCALAR || HWY_TARGET <= HWY_AVX3_DL
 
-HWY_INLINE Words tally(Words counts, Words bits) {
-  return hn::Add(counts, hn::PopulationCount(bits));
+/// Adds the bits of `words` that lie under the term's picked masks.
+HWY_INLINE Words tally(Words counts, Words words, const auto& term, auto pick) {
+  return hn::Add(counts, hn::PopulationCount(hn::And(words, pick(term.masks))));
 }
 
 HWY_INLINE Words total(Words counts) {
@@ -33,9 +48,15 @@ HWY_INLINE Words total(Words counts) {
 
 #else  // Bits are counted by table look-up, so keep a count for each byte until the end.
 
-HWY_INLINE Words tally(Words counts, Words bits) {
-  const hn::Repartition<uint8_t, Tag> bytes;
-  return hn::Add(counts, hn::BitCast(Tag(), hn::PopulationCount(hn::BitCast(bytes, bits))));
+HWY_INLINE Words count_nibbles(Words nibbles) {
+  HWY_ALIGN static constexpr uint8_t kCounts[] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
+  return hn::TableLookupBytes(hn::LoadDup128(hn::Repartition<uint8_t, Tag>(), kCounts), nibbles);
+}
+
+HWY_INLINE Words tally(Words counts, Words words, const auto& term, auto pick) {
+  const Words low = hn::And(words, pick(term.low));
+  const Words high = hn::And(hn::ShiftRight<4>(words), pick(term.high));
+  return hn::Add(counts, hn::Add(count_nibbles(low), count_nibbles(high)));
 }
 
 HWY_INLINE Words total(Words counts) {
@@ -71,12 +92,10 @@ HWY_INLINE uint32_t bound_words(const BoundCounter& bound, int32_t least, const 
     for (const auto& term : group.terms) {
       const Words west = hn::LoadU(tag, words + term.offset);
       const Words east = hn::LoadU(tag, words + term.offset + lanes);
-      const Words north = hn::Set(tag, term.masks[0]);
-      const Words south = hn::Set(tag, term.masks[1]);
-      nw = tally(nw, hn::And(north, west));
-      ne = tally(ne, hn::And(north, east));
-      sw = tally(sw, hn::And(south, west));
-      se = tally(se, hn::And(south, east));
+      nw = tally(nw, west, term, OneAnchor{0});
+      ne = tally(ne, east, term, OneAnchor{0});
+      sw = tally(sw, west, term, OneAnchor{1});
+      se = tally(se, east, term, OneAnchor{1});
     }
     north_west = add_plane(north_west, nw, group.weight);
     north_east = add_plane(north_east, ne, group.weight);
@@ -117,8 +136,8 @@ uint32_t score_word(const ScoreCounter& counter, int32_t threshold, const uint32
       HWY_UNROLL(4)
       for (const auto& term : group.terms) {
         const Words chunks = hn::Set(tag, word[term.offset]);
-        n = tally(n, hn::And(chunks, hn::LoadU(tag, &term.masks[bit])));
-        s = tally(s, hn::And(chunks, hn::LoadU(tag, &term.masks[bit + kHalf])));
+        n = tally(n, chunks, term, AnchorsFrom{bit});
+        s = tally(s, chunks, term, AnchorsFrom{bit + kHalf});
       }
       north = add_plane(north, n, group.weight);
       south = add_plane(south, s, group.weight);

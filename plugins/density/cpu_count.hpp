@@ -10,6 +10,9 @@
 
 namespace slimelab::density {
 
+/// The low nibble of each byte.
+inline constexpr uint32_t kNibbles = 0x0F0F0F0F;
+
 /// Planes as masks for `kAnchors` evenly spaced anchors of a word.
 template <uint32_t kAnchors>
 struct Counter {
@@ -19,6 +22,9 @@ struct Counter {
   struct Term {
     std::array<uint32_t, kAnchors> masks;
     uint32_t offset;  ///< of the word under them, in a sheet
+
+    /// The masks' nibbles, each at the bottom of its byte, for counts by table look-up.
+    std::array<uint32_t, kAnchors> low, high;
   };
   struct Group {
     int32_t weight;
@@ -44,7 +50,10 @@ struct Counter {
     for (uint32_t anchor = 0; anchor < kAnchors; ++anchor) {
       const Masks masks(plane.cells, window, anchor * kWordBits / kAnchors);
       for (uint32_t i = 0; i < window.size(); ++i) {
-        terms[i].masks[anchor] = masks.at(i % window.columns, i / window.columns);
+        const uint32_t mask = masks.at(i % window.columns, i / window.columns);
+        terms[i].masks[anchor] = mask;
+        terms[i].low[anchor] = mask & kNibbles;
+        terms[i].high[anchor] = mask >> 4 & kNibbles;
         terms[i].offset = i / window.columns * kPitch + i % window.columns;
       }
     }

@@ -22,15 +22,63 @@ HWY_INLINE Words all(uint64_t value) {
   return hn::Set(Tag(), static_cast<uint32_t>(value));
 }
 
-/// Sets `bit` where `value` is at most `limit`. Both come plus 2^31, as most targets compare only
-/// signed numbers.
-HWY_INLINE Words mark(Words word, uint32_t bit, Words value, uint32_t limit) {
+constexpr uint32_t kSignBit = 1U << 31;
+
+/// `value` comes plus 2^31, as most targets compare only signed numbers.
+HWY_INLINE hn::Mask<Tag> is_at_most(Words value, uint32_t limit) {
   const hn::RebindToSigned<Tag> as_signed;
-  const auto within = hn::Lt(hn::BitCast(as_signed, value), hn::BitCast(as_signed, all(limit + 1)));
-  return hn::IfThenElse(hn::RebindMask(Tag(), within), hn::Or(word, all(1U << bit)), word);
+  const auto beyond = hn::BitCast(as_signed, all(limit + 1 + kSignBit));
+  return hn::RebindMask(Tag(), hn::Lt(hn::BitCast(as_signed, value), beyond));
 }
 
-constexpr uint32_t kSignBit = 1U << 31;
+/// An even draw times this factor is its fifth, which is small only for a multiple of five. An odd
+/// one gets 2^31 more, and could come out small only if it had a 32nd bit.
+HWY_INLINE hn::Mask<Tag> are_multiples_of_ten(Words draws) {
+  const Words fifths = hn::Mul(draws, all(kOneFifth + kSignBit));
+  return is_at_most(hn::Xor(fifths, all(kSignBit)), kLargestFifth / 2);
+}
+
+#if HWY_TARGET == HWY_SCALAR || HWY_TARGET <= HWY_AVX3
+
+/// The words whose bits are is_set(dx, dz). Rows are shifted in, last first, so that only four bits
+/// are needed as constants.
+template <class IsSet>
+HWY_INLINE Words words_of(IsSet is_set) {
+  Words word = hn::Zero(Tag());
+  HWY_UNROLL(8)
+  for (uint32_t done = 0; done < kWordHeight; ++done) {
+    const uint32_t dz = kWordHeight - 1 - done;
+    word = hn::ShiftLeft<kWordWidth>(word);
+    HWY_UNROLL(4)
+    for (uint32_t dx = 0; dx < kWordWidth; ++dx) {
+      word = hn::IfThenElse(is_set(dx, dz), hn::Or(word, all(1U << dx)), word);
+    }
+  }
+  return word;
+}
+
+#else  // A mask is a vector of ones here. An average with it shifts a bit in at the top of 16.
+
+template <class IsSet>
+HWY_INLINE Words words_of(IsSet is_set) {
+  const hn::Repartition<uint16_t, Tag> halves;
+  const auto ones = [&](uint32_t dx, uint32_t dz) {
+    return hn::BitCast(halves, hn::VecFromMask(Tag(), is_set(dx, dz)));
+  };
+  auto north = hn::Zero(halves);
+  auto south = north;
+  HWY_UNROLL(4)
+  for (uint32_t dz = 0; dz < kBlockSide; ++dz) {
+    HWY_UNROLL(4)
+    for (uint32_t dx = 0; dx < kWordWidth; ++dx) {
+      north = hn::AverageRound(north, ones(dx, dz));
+      south = hn::AverageRound(south, ones(dx, dz + kBlockSide));
+    }
+  }
+  return hn::BitCast(Tag(), hn::OddEven(south, north));
+}
+
+#endif
 
 /// The halves of the lifted terms of a word's rows, laid out for vectors to load them.
 struct Rows {
@@ -78,23 +126,17 @@ HWY_NOINLINE void draw_carefully(const Columns& columns, uint32_t first, int64_t
 HWY_NOINLINE bool draw_quickly(const Columns& columns, uint32_t column, const Rows& rows,
                                uint32_t* words) {
   const Tag tag;
-  Words word = hn::Zero(tag);
   Words largest = hn::Zero(tag);
-  for (uint32_t dz = kWordHeight; dz-- > 0;) {
-    word = hn::ShiftLeft<kWordWidth>(word);
-    HWY_UNROLL(4)
-    for (uint32_t dx = 0; dx < kWordWidth; ++dx) {
-      const Words sum = sum_of(columns.lower[dx][column], rows.lower[dz]);
-      const Words state =
-          hn::Add(sum_of(columns.upper[0][dx][column], rows.upper[dz]), hn::ShiftRight<kLift>(sum));
-      const Words doubled = hn::And(hn::Add(low_share(sum), upper_share(state)), all(~1U));
-      const Words twentieth = hn::RotateRight<2>(hn::Mul(doubled, all(kOneFifth)));
-      word = mark(word, dx, hn::Xor(twentieth, all(kSignBit)), kLargestFifth / 4 + kSignBit);
-      largest = hn::Max(largest, doubled);
-    }
-  }
+  const Words word = words_of([&](uint32_t dx, uint32_t dz) {
+    const Words sum = sum_of(columns.lower[dx][column], rows.lower[dz]);
+    const Words state =
+        hn::Add(sum_of(columns.upper[0][dx][column], rows.upper[dz]), hn::ShiftRight<kLift>(sum));
+    const Words draws = hn::ShiftRight<1>(hn::Add(low_share(sum), upper_share(state)));
+    largest = hn::Max(largest, draws);
+    return are_multiples_of_ten(draws);
+  });
   hn::Store(word, tag, words + column);
-  return hn::AllFalse(tag, hn::Eq(hn::Max(largest, all(kFirstRedrawnDoubled)), largest));
+  return hn::AllFalse(tag, hn::Eq(hn::Max(largest, all(kFirstRedrawn)), largest));
 }
 
 void draw_exact(const Columns& columns, int64_t z, uint32_t* words) {
@@ -139,20 +181,13 @@ HWY_NOINLINE void find_classes(const Columns& columns, uint32_t column, const Ro
 
 /// A vector of words of one layer.
 HWY_INLINE Words draw_layer(const Classes& classes, uint32_t repeat_z, const Rows& rows) {
-  const Tag tag;
   const auto& columns = classes.column[repeat_z % 2];
-  Words layer = hn::Zero(tag);
-  HWY_UNROLL(32)
-  for (uint32_t done = 0; done < kWordBits; ++done) {
-    // Rows are shifted in, last first, so that only four bits are needed as constants.
-    const uint32_t bit = kWordBits - 1 - done;
-    if (done % kWordWidth == 0) layer = hn::ShiftLeft<kWordWidth>(layer);
-    const Words state = sum_of(columns[bit][0], rows.upper[bit / kWordWidth]);
+  return words_of([&](uint32_t dx, uint32_t dz) {
+    const uint32_t bit = dz * kWordWidth + dx;
+    const Words state = sum_of(columns[bit][0], rows.upper[dz]);
     const Words product = hn::Mul(hn::Xor(state, all(kUpperScramble)), all(kFifthOfMultiplier));
-    const Words fifth = hn::Add(product, hn::Load(tag, classes.offset[bit]));
-    layer = mark(layer, bit % kWordWidth, fifth, kLargestFifth + kSignBit);
-  }
-  return layer;
+    return is_at_most(hn::Add(product, hn::Load(Tag(), classes.offset[bit])), kLargestFifth);
+  });
 }
 
 void draw_repeats(const Columns& columns, int64_t z, uint32_t repeats_down, uint32_t* words,
