@@ -6,6 +6,8 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include <array>
+#include <bit>
 #include <memory>
 #include <span>
 
@@ -18,10 +20,34 @@ namespace slimelab::probe::HWY_NAMESPACE {
 
 constexpr Tag kTag;
 
+#if HWY_MAX_BYTES > 32
+
 /// Writes a whole vector, the chosen lanes first. CompressStore is many times slower on Zen 4.
 HWY_INLINE void store_chosen(Vector values, hn::Mask<Tag> chosen, uint32_t* to) {
   hn::StoreU(hn::Compress(values, chosen), kTag, to);
 }
+
+#else  // Highway 1.0's Compress has a table here, which GCC copies to the stack for each call.
+
+/// For each choice of eight lanes, the chosen ones in order.
+alignas(32) constexpr auto kChosenLanes = [] {
+  std::array<std::array<int32_t, 8>, 256> table{};
+  for (uint32_t choice = 0; choice < table.size(); ++choice) {
+    for (uint32_t i = 0, left = choice; left != 0; ++i, left &= left - 1) {
+      table[choice][i] = std::countr_zero(left);
+    }
+  }
+  return table;
+}();
+
+HWY_INLINE void store_chosen(Vector values, hn::Mask<Tag> chosen, uint32_t* to) {
+  uint8_t choice[8] = {};
+  hn::StoreMaskBits(kTag, chosen, choice);
+  const auto lanes = hn::SetTableIndices(kTag, kChosenLanes[choice[0]].data());
+  hn::StoreU(hn::TableLookupLanes(values, lanes), kTag, to);
+}
+
+#endif
 
 HWY_INLINE Vector gather(const Rows::Words& words, Vector row) {
   return hn::GatherIndex(kTag, words.data(), hn::BitCast(hn::RebindToSigned<Tag>(), row));
