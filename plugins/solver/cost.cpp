@@ -125,7 +125,8 @@ double Cost::seconds(const Extent& extent) const {
   const double candidates = times_half(lead_roots, probes_);
   const double finding =
       lead_roots * strip_seconds(0.5, probes_, extent.classes_x) +
-      extent.classes_x * (candidates * 2 + roots_ * pattern_.slime / 4) * rates_.cell_test;
+      extent.classes_x * (candidates * 2 + roots_ * pattern_.slime / 4) * rates_.cell_test +
+      extent.classes_x * roots_ * rates_.listing;
   const double solving = extent.classes_x * roots_ *
                          (root_seconds(extent.repeats_x) + extent.repeats_x * listed_ * rates_.hit);
   return extent.classes_z * (row_seconds(extent.repeats_z) + finding +

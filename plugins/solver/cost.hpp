@@ -15,6 +15,7 @@ struct Rates {
   double probe;        ///< one strip, for `probe_width` classes
   double probe_width;
   double cell_test;  ///< a cell whose offset has to be worked out
+  double listing;    ///< a root's way through the list, which only the GPU has
   double sieve;      ///< all rough middles of a root
   double rough;      ///< a rough middle that passes the sieve
   double box;        ///< a box at all repeats
@@ -33,6 +34,7 @@ inline constexpr Rates kCpuRates{.lead_test = 1.5e-10,
                                  .probe = 4e-9,
                                  .probe_width = 1024,
                                  .cell_test = 5e-9,
+                                 .listing = 0,
                                  .sieve = 1.4e-6,
                                  .rough = 1e-8,
                                  .box = 2e-7,
@@ -51,6 +53,7 @@ inline constexpr Rates kCudaRates{.lead_test = 3e-13,
                                   .probe = 1.6e-12,
                                   .probe_width = 64,
                                   .cell_test = 4e-12,
+                                  .listing = 2.5e-10,
                                   .sieve = 3.5e-9,
                                   .rough = 5e-12,
                                   .box = 3.5e-10,

@@ -335,6 +335,18 @@ TEST_CASE("the solver plans less work for fewer seeds, and for shared classes") 
         seconds / area(region));
 }
 
+TEST_CASE("the CUDA solver's plan counts the listing of roots, even for one seed", "[cuda]") {
+  const Subject subject("solver-cuda");
+  const auto planned = [&](const char* rows, int64_t side) {
+    return subject.plan(query(12345, {0, 0, side, side}, pattern(rows))).seconds;
+  };
+  // Each has about 1.5e9 roots, and takes an H100 from 0.3 s to 0.5 s.
+  for (const double seconds : {planned("#", 100), planned("2x2", 300), planned("3x3", 1500)}) {
+    CHECK(seconds > 0.2);
+    CHECK(seconds < 0.8);
+  }
+}
+
 TEST_CASE("the CUDA solver finds the known seeds", "[cuda]") {
   check_known_answers("solver-cuda", {});
   check_known_answers("solver-cuda", {{"share", "lead"}});
