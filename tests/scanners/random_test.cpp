@@ -49,7 +49,8 @@ void check_scanner(const std::string& plugin, double seconds) {
   }
   const std::map<std::string, uint64_t> least = {
       {"direct", kQueries}, {"tiled", kQueries / 2}, {"fft", kQueries * 3 / 4}};
-  if (least.contains(subject.info().name)) CHECK(taken >= least.at(subject.info().name));
+  const auto own = least.find(subject.info().name);
+  CHECK(taken >= (own != least.end() ? own->second : kQueries / 25));
 }
 
 /// Queries of about `anchors` anchors, too many for the reference, that span tiles and parts.
@@ -118,7 +119,7 @@ TEST_CASE("CPU scanners agree with the reference on every vector target") {
 }
 
 TEST_CASE("CUDA scanners agree with the reference", "[cuda]") {
-  for (const std::string& plugin : plugins_for("cuda")) check_scanner(plugin, 0.01);
+  for (const std::string& plugin : plugins_for("cuda")) check_scanner(plugin, 0.3);
 }
 
 TEST_CASE("CPU scanners agree with direct on large queries") {
