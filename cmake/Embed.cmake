@@ -8,7 +8,7 @@ function(embed_text target file)
   file(CONFIGURE OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/generated/embedded/${name}.hpp @ONLY CONTENT [[
 #pragma once
 #include <string_view>
-namespace slimelab::embedded {
+namespace slimelab::host::embedded {
 inline constexpr std::string_view @identifier@ = R"embedded(@text@)embedded";
 }
 ]])

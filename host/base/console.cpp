@@ -10,7 +10,7 @@
 
 #include "base/text.hpp"
 
-namespace slimelab {
+namespace slimelab::host {
 namespace {
 
 std::atomic<bool> interrupt_pending = false;
@@ -53,4 +53,4 @@ void check_interrupt() {
   if (interrupt_pending.exchange(false)) throw Interrupted();
 }
 
-}  // namespace slimelab
+}  // namespace slimelab::host

@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-namespace slimelab {
+namespace slimelab::host {
 
 /// Prints a line to standard error, over the status line if one is shown.
 void note(std::string_view text);
@@ -22,4 +22,4 @@ void catch_interrupts();
 /// Throws Interrupted if that flag is set, and clears it.
 void check_interrupt();
 
-}  // namespace slimelab
+}  // namespace slimelab::host

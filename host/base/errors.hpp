@@ -4,12 +4,12 @@
 #include <stdexcept>
 #include <string>
 
-namespace slimelab {
+namespace slimelab::host {
 
 enum ExitStatus { kDone = 0, kFailed = 1, kBadInput = 2, kInterrupted = 130 };
 
 /// Where the user wrote something: a file and a line, or a flag.
-struct Place {
+struct SourceLocation {
   std::string source{};
   int line = 0;
 
@@ -21,8 +21,8 @@ struct Place {
 
 struct BadInput : std::runtime_error {
   explicit BadInput(const std::string& cause) : std::runtime_error(cause) {}
-  BadInput(const Place& place, const std::string& cause)
-      : std::runtime_error(place.prefix() + cause) {}
+  BadInput(const SourceLocation& location, const std::string& cause)
+      : std::runtime_error(location.prefix() + cause) {}
 };
 
 /// A plugin crashed, hung or reported a failure. It costs that scanner's row and nothing else.
@@ -39,4 +39,4 @@ struct Interrupted : std::runtime_error {
   Interrupted() : std::runtime_error("interrupted") {}
 };
 
-}  // namespace slimelab
+}  // namespace slimelab::host

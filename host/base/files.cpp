@@ -10,9 +10,9 @@
 
 #include "base/text.hpp"
 
-namespace slimelab {
+namespace slimelab::host {
 
-std::string read_file(const fs::path& file, size_t limit, const Place& place) {
+std::string read_file(const fs::path& file, size_t limit, const SourceLocation& location) {
   std::ifstream in(file, std::ios::binary);
   std::string bytes;
   std::array<char, 1 << 16> block;
@@ -21,11 +21,12 @@ std::string read_file(const fs::path& file, size_t limit, const Place& place) {
     bytes.append(block.data(), in.gcount());
   }
   if (bytes.size() > limit) {
-    throw BadInput(place, fmt::format("{} is larger than the limit of {} MiB", file.string(),
-                                      limit / kMebibyte));
+    throw BadInput(location, fmt::format("{} is larger than the limit of {} MiB", file.string(),
+                                         limit / kMebibyte));
   }
   if (!in.eof()) {
-    throw BadInput(place, fmt::format("cannot read {}: {}", file.string(), std::strerror(errno)));
+    throw BadInput(location,
+                   fmt::format("cannot read {}: {}", file.string(), std::strerror(errno)));
   }
   return bytes;
 }
@@ -70,4 +71,4 @@ std::string shell_word(const std::string& word) {
   return "'" + replaced(word, "'", "'\\''") + "'";
 }
 
-}  // namespace slimelab
+}  // namespace slimelab::host

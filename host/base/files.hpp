@@ -9,14 +9,14 @@
 
 #include "base/errors.hpp"
 
-namespace slimelab {
+namespace slimelab::host {
 
 namespace fs = std::filesystem;
 
 inline constexpr size_t kMebibyte = 1 << 20;
 
 /// The bytes of a file that the user named at `place`. A larger one than `limit` is refused.
-std::string read_file(const fs::path& file, size_t limit, const Place& place = {});
+std::string read_file(const fs::path& file, size_t limit, const SourceLocation& location = {});
 
 /// Writes a file under a temporary name and then renames it, so that it is whole or absent.
 void write_file(const fs::path& file, const std::function<void(std::ostream&)>& write);
@@ -34,4 +34,4 @@ fs::path program_root();
 /// A path or other word as it must be typed in a shell.
 std::string shell_word(const std::string& word);
 
-}  // namespace slimelab
+}  // namespace slimelab::host

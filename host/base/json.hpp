@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 #include <string>
 
-namespace slimelab {
+namespace slimelab::host {
 
 using Json = nlohmann::json;
 
@@ -12,4 +12,4 @@ inline std::string json_text(const Json& json, int indent = -1) {
   return json.dump(indent, ' ', false, Json::error_handler_t::replace);
 }
 
-}  // namespace slimelab
+}  // namespace slimelab::host

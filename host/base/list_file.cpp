@@ -8,7 +8,7 @@
 
 #include "base/numbers.hpp"
 
-namespace slimelab {
+namespace slimelab::host {
 namespace {
 
 constexpr size_t kMostTitleRows = 5;
@@ -31,7 +31,7 @@ std::vector<NamedRow> rows_under(const std::vector<std::string>& header,
     std::vector<std::string> fields = csv_fields(line.text);
     if (std::ranges::all_of(fields, &std::string::empty)) continue;
     fields.resize(header.size());
-    rows.push_back({line.place, {}});
+    rows.push_back({line.location, {}});
     for (size_t i = 0; i < header.size(); ++i) rows.back().cells.emplace(header[i], fields[i]);
   }
   return rows;
@@ -44,7 +44,8 @@ std::vector<Line> list_lines(const std::string& text, const std::string& source)
   for (const Line& line : lines) {
     for (const char* error : {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!"}) {
       if (!line.text.starts_with(error)) continue;
-      throw BadInput(line.place, fmt::format("{} is a spreadsheet's error; mend that cell", error));
+      throw BadInput(line.location,
+                     fmt::format("{} is a spreadsheet's error; mend that cell", error));
     }
   }
   std::erase_if(lines, [](const Line& line) { return line.text.find_first_of("#;") == 0; });
@@ -66,4 +67,4 @@ std::optional<std::vector<NamedRow>> named_rows(const std::vector<Line>& lines,
   return std::nullopt;
 }
 
-}  // namespace slimelab
+}  // namespace slimelab::host

@@ -8,13 +8,13 @@
 
 #include "base/text.hpp"
 
-namespace slimelab {
+namespace slimelab::host {
 
 /// The lines that are not blank and do not start with '#' or ';'.
 std::vector<Line> list_lines(const std::string& text, const std::string& source);
 
 struct NamedRow {
-  Place place;
+  SourceLocation location;
   std::map<std::string, std::string> cells;  ///< by the header's names, in lower case
 };
 
@@ -23,4 +23,4 @@ struct NamedRow {
 std::optional<std::vector<NamedRow>> named_rows(const std::vector<Line>& lines,
                                                 const std::vector<std::string>& names);
 
-}  // namespace slimelab
+}  // namespace slimelab::host

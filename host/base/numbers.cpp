@@ -7,7 +7,7 @@
 
 #include "base/text.hpp"
 
-namespace slimelab {
+namespace slimelab::host {
 namespace {
 
 std::string plain_digits(std::string_view text) {
@@ -35,12 +35,12 @@ std::optional<double> try_number(std::string_view text) {
   return number && std::isfinite(*number) ? number : std::nullopt;
 }
 
-int64_t parse_integer(const Place& place, std::string_view name, std::string_view text,
+int64_t parse_integer(const SourceLocation& location, std::string_view name, std::string_view text,
                       int64_t least, int64_t most) {
   const std::string digits = plain_digits(text);
   const auto out_of_range = [&] {
-    return BadInput(place, fmt::format("{} must be from {} to {}, not {}", name, grouped(least),
-                                       grouped(most), in_quotes(text)));
+    return BadInput(location, fmt::format("{} must be from {} to {}, not {}", name, grouped(least),
+                                          grouped(most), in_quotes(text)));
   };
   auto whole = read_whole_text<int64_t>(digits);
   if (const auto number = try_number(digits); number && !whole) {
@@ -53,10 +53,11 @@ int64_t parse_integer(const Place& place, std::string_view name, std::string_vie
   if (!whole) {
     const bool has_separators = digits.find_first_of(",.' ") != std::string::npos &&
                                 digits.find_first_not_of("-0123456789,.' ") == std::string::npos;
-    throw BadInput(place, fmt::format("{} must be a whole number, not {}{}", name, in_quotes(text),
-                                      has_separators ? "; write it without commas, points or "
-                                                       "spaces, as in 1000, 1_000 or 1e3"
-                                                     : ""));
+    throw BadInput(location,
+                   fmt::format("{} must be a whole number, not {}{}", name, in_quotes(text),
+                               has_separators ? "; write it without commas, points or "
+                                                "spaces, as in 1000, 1_000 or 1e3"
+                                              : ""));
   }
   if (*whole < least || *whole > most) throw out_of_range();
   return *whole;
@@ -101,4 +102,4 @@ std::string rate_text(double per_second) {
   return roughly(per_second * 1e21) + " /s";
 }
 
-}  // namespace slimelab
+}  // namespace slimelab::host

@@ -8,10 +8,10 @@
 
 #include "base/errors.hpp"
 
-namespace slimelab {
+namespace slimelab::host {
 
 /// Reads "12", "-3", "1_000_000" or "1e6". `name` is what a message calls the number.
-int64_t parse_integer(const Place& place, std::string_view name, std::string_view text,
+int64_t parse_integer(const SourceLocation& location, std::string_view name, std::string_view text,
                       int64_t least, int64_t most);
 
 /// A finite number, with or without a fraction.
@@ -32,4 +32,4 @@ std::string duration_text(double seconds);
 /// Anchors a second: "220 G/s".
 std::string rate_text(double per_second);
 
-}  // namespace slimelab
+}  // namespace slimelab::host

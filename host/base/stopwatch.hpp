@@ -2,7 +2,7 @@
 
 #include <chrono>
 
-namespace slimelab {
+namespace slimelab::host {
 
 class Stopwatch {
  public:
@@ -14,4 +14,4 @@ class Stopwatch {
   Clock::time_point start_ = Clock::now();
 };
 
-}  // namespace slimelab
+}  // namespace slimelab::host

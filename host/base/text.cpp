@@ -8,7 +8,7 @@
 #include <algorithm>
 #include <numeric>
 
-namespace slimelab {
+namespace slimelab::host {
 namespace {
 
 size_t edit_distance(std::string_view a, std::string_view b) {
@@ -117,4 +117,4 @@ std::string suggestion(std::string_view typed, const std::vector<std::string>& n
   return fmt::format("choose from {}", fmt::join(names, ", "));
 }
 
-}  // namespace slimelab
+}  // namespace slimelab::host

@@ -7,13 +7,13 @@
 
 #include "base/errors.hpp"
 
-namespace slimelab {
+namespace slimelab::host {
 
 /// UTF-8 from a file's bytes, which are UTF-8 or start with a byte order mark. Lines end in '\n'.
 std::string decode(const std::string& bytes, const std::string& source);
 
 struct Line {
-  Place place;
+  SourceLocation location;
   std::string text;
 };
 
@@ -37,4 +37,4 @@ std::string printable(std::string_view text);
 /// "did you mean 'x'?" if one of `names` is near `typed`, or else all of them.
 std::string suggestion(std::string_view typed, const std::vector<std::string>& names);
 
-}  // namespace slimelab
+}  // namespace slimelab::host

@@ -11,7 +11,7 @@
 #include "slimelab/redraw.hpp"
 #include "slimelab/scanner.hpp"
 
-namespace slimelab::check {
+namespace slimelab::host::check {
 namespace {
 
 /// The standard's distributions differ between libraries, so these use the engine's bits alone.
@@ -34,7 +34,7 @@ struct Size {
 };
 
 /// A chunk of one world.
-struct Place {
+struct Anchor {
   int64_t seed, x, z;
 
   bool is_slime(int32_t dx, int32_t dz) const { return reference::is_slime(seed, x + dx, z + dz); }
@@ -79,7 +79,7 @@ int32_t cell_weight(Dice& dice, Kind kind, Size size, bool is_slime) {
   }
 }
 
-std::vector<Cell> random_cells(Dice& dice, Kind kind, Size size, const Place& anchor) {
+std::vector<Cell> random_cells(Dice& dice, Kind kind, Size size, const Anchor& anchor) {
   const bool negated = kind == Kind::kMask && dice.one_in(3);
   const bool scaled = kind != Kind::kWeighted && dice.one_in(5);
   std::vector<Cell> cells;
@@ -105,7 +105,7 @@ int32_t best_score(Dice& dice, const Stencil& stencil, int64_t samples) {
   return best;
 }
 
-Stencil random_stencil(Dice& dice, Kind kind, Size size, const Place& anchor) {
+Stencil random_stencil(Dice& dice, Kind kind, Size size, const Anchor& anchor) {
   Stencil stencil{static_cast<int32_t>(size.width), static_cast<int32_t>(size.height),
                   random_cells(dice, kind, size, anchor)};
   stencil.threshold = stencil.highest_score();
@@ -120,7 +120,7 @@ Stencil random_stencil(Dice& dice, Kind kind, Size size, const Place& anchor) {
 
 /// Gives the cell at (dx, dz) a weight that the anchor earns, and lets it hit with nothing to
 /// spare, so that a scanner which misjudges that chunk loses the hit.
-void make_decisive(Stencil& stencil, const Place& anchor, int32_t dx, int32_t dz) {
+void make_decisive(Stencil& stencil, const Anchor& anchor, int32_t dx, int32_t dz) {
   const auto before = [&](const Cell& c) { return std::pair(c.dz, c.dx) < std::pair(dz, dx); };
   std::erase_if(stencil.cells, [&](const Cell& c) { return c.dx == dx && c.dz == dz; });
   stencil.cells.insert(std::partition_point(stencil.cells.begin(), stencil.cells.end(), before),
@@ -228,8 +228,8 @@ RandomQuery random_query(uint64_t number, uint64_t features) {
   const Region region{random_start(dice, size.width + whole.width - 1),
                       random_start(dice, size.height + whole.height - 1), size.width, size.height};
 
-  Place anchor{random_seed(dice), region.x0 + dice.between(0, size.width - 1),
-               region.z0 + dice.between(0, size.height - 1)};
+  Anchor anchor{random_seed(dice), region.x0 + dice.between(0, size.width - 1),
+                region.z0 + dice.between(0, size.height - 1)};
   const bool redrawn = dice.one_in(3);
   const auto dx = static_cast<int32_t>(dice.between(0, drawn.width - 1));
   const auto dz = static_cast<int32_t>(dice.between(0, drawn.height - 1));
@@ -258,4 +258,4 @@ RandomQuery random_query(uint64_t number, uint64_t features) {
   return made;
 }
 
-}  // namespace slimelab::check
+}  // namespace slimelab::host::check

@@ -7,7 +7,7 @@
 
 #include "slimelab/query.hpp"
 
-namespace slimelab::check {
+namespace slimelab::host::check {
 
 struct RandomQuery {
   Query query;
@@ -22,4 +22,4 @@ struct RandomQuery {
 /// (kCount, kManyStencils) beyond those given, and is otherwise the same for all of them.
 RandomQuery random_query(uint64_t number, uint64_t features);
 
-}  // namespace slimelab::check
+}  // namespace slimelab::host::check

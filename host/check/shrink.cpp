@@ -7,7 +7,7 @@
 #include "base/stopwatch.hpp"
 #include "query/reference.hpp"
 
-namespace slimelab::check {
+namespace slimelab::host::check {
 namespace {
 
 /// The failure's hit, if it is one that a smaller query can be built around.
@@ -50,7 +50,8 @@ void crop_stencil(Trial& trial) {
 /// Tries one simplification after another, and keeps each that leaves a fault of the same kind.
 class Shrinker {
  public:
-  Shrinker(Examiner& examiner, Failure failure) : examiner_(examiner), best_(std::move(failure)) {}
+  Shrinker(ConformanceRunner& runner, Failure failure)
+      : runner_(runner), best_(std::move(failure)) {}
 
   Failure run() {
     keep_witness();
@@ -84,7 +85,7 @@ class Shrinker {
       hit.score = reference::score(trial.query.stencils[hit.stencil], hit.seed, hit.x, hit.z);
     }
     if (trial_text(trial) == trial_text(best_.trial)) return false;
-    const auto fault = examiner_.fault_in(trial);
+    const auto fault = runner_.fault_in(trial);
     if (!fault || fault->kind != best_.fault.kind) return false;
     best_ = {trial, *fault};
     keep_witness();
@@ -148,7 +149,7 @@ class Shrinker {
     attempt(crop_stencil);
   }
 
-  Examiner& examiner_;
+  ConformanceRunner& runner_;
   Failure best_;
   Stopwatch watch_;
   bool changed_ = false;
@@ -156,17 +157,17 @@ class Shrinker {
 
 }  // namespace
 
-Failure shrink(Examiner& examiner, const Failure& failure) {
-  for (const Failure& candidate : {Shrinker(examiner, failure).run(), failure}) {
-    examiner.forget();
-    if (const auto fault = examiner.fault_in(candidate.trial)) {
+Failure shrink(ConformanceRunner& runner, const Failure& failure) {
+  for (const Failure& candidate : {Shrinker(runner, failure).run(), failure}) {
+    runner.forget();
+    if (const auto fault = runner.fault_in(candidate.trial)) {
       return {candidate.trial, *fault, true};
     }
   }
   return {failure.trial, failure.fault, false};
 }
 
-std::string hint_for(Examiner& examiner, const Failure& failure) {
+std::string hint_for(ConformanceRunner& runner, const Failure& failure) {
   if (!failure.stands_alone) {
     return "New workers answer that query rightly. Look for state that is kept from an earlier "
            "query, or shared between threads.";
@@ -178,7 +179,7 @@ std::string hint_for(Examiner& examiner, const Failure& failure) {
 
   Trial alone = failure.trial;
   narrow_to(alone.query, *hit);
-  if (!examiner.fault_in(alone)) {
+  if (!runner.fault_in(alone)) {
     if (failure.trial.query.seeds.size() > 1) {
       return "It does not fail on that seed and anchor alone. Look at how seeds are split up.";
     }
@@ -195,9 +196,9 @@ std::string hint_for(Examiner& examiner, const Failure& failure) {
   if (alone.query.stencil().width * alone.query.stencil().height > 1) return "";
   const auto same_state = static_cast<int64_t>(chunk_state(hit->seed, hit->x, hit->z));
   narrow_to(alone.query, {same_state, 0, 0, 0, 0});
-  if (examiner.fault_in(alone)) return "";
+  if (runner.fault_in(alone)) return "";
   return "It does not fail on a chunk with the same state at (0,0). Look at which terms of x and z "
          "wrap to 32 bits: see slimelab/rule.hpp.";
 }
 
-}  // namespace slimelab::check
+}  // namespace slimelab::host::check

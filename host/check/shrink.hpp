@@ -3,9 +3,9 @@
 
 #include <string>
 
-#include "check/examiner.hpp"
+#include "check/conformance_runner.hpp"
 
-namespace slimelab::check {
+namespace slimelab::host::check {
 
 struct Failure {
   Trial trial;
@@ -14,9 +14,9 @@ struct Failure {
 };
 
 /// Takes a few seconds at most, and then as long as two more trials.
-Failure shrink(Examiner& examiner, const Failure& failure);
+Failure shrink(ConformanceRunner& runner, const Failure& failure);
 
 /// Where to look for the fault, or nothing. It may ask the scanner a query or two.
-std::string hint_for(Examiner& examiner, const Failure& failure);
+std::string hint_for(ConformanceRunner& runner, const Failure& failure);
 
-}  // namespace slimelab::check
+}  // namespace slimelab::host::check

@@ -5,7 +5,7 @@
 
 #include "base/console.hpp"
 
-namespace slimelab::check {
+namespace slimelab::host::check {
 namespace {
 
 // Budgets at effort 1. They count what the plans say, so every machine gets the same trials.
@@ -22,7 +22,7 @@ struct Cost {
 
 class Suite {
  public:
-  Suite(Examiner& examiner, int effort) : examiner_(examiner), effort_(effort) {}
+  Suite(ConformanceRunner& runner, int effort) : runner_(runner), effort_(effort) {}
 
   Outcome outcome;
 
@@ -57,12 +57,12 @@ class Suite {
     Finding finding;
     double seconds = 0;
     try {
-      seconds = examiner_.plan(trial).seconds;
+      seconds = runner_.plan(trial).seconds;
       if (seconds > budget) {
         ++score.too_slow;
         return {};
       }
-      finding = examiner_.examine(trial);
+      finding = runner_.examine(trial);
     } catch (const Declined& reason) {
       return decline(score, reason.what());
     } catch (const BadOption& reason) {
@@ -100,7 +100,7 @@ class Suite {
     for (int bits = std::ilogb(largest); bits <= std::ilogb(scalable.most_anchors); ++bits) {
       const double anchors = std::ldexp(1, bits);
       try {
-        const Plan plan = examiner_.plan(scalable.of_size(anchors));
+        const Plan plan = runner_.plan(scalable.of_size(anchors));
         const double allowed = std::max(kLargeSeconds, parts < 3 ? scalable.seconds_for_parts : 0);
         if (plan.seconds > allowed * effort_) break;
         largest = anchors;
@@ -116,7 +116,7 @@ class Suite {
     return largest;
   }
 
-  Examiner& examiner_;
+  ConformanceRunner& runner_;
   int effort_;
 };
 
@@ -128,30 +128,30 @@ uint64_t Outcome::total(uint64_t Score::*field) const {
   return sum;
 }
 
-Outcome run_suite(Examiner& examiner, const SuiteSettings& settings) {
-  const PluginInfo& info = examiner.plugin().info;
-  Suite suite(examiner, settings.effort);
+Outcome run_suite(ConformanceRunner& runner, const SuiteSettings& settings) {
+  const PluginInfo& info = runner.plugin().info;
+  Suite suite(runner, settings.effort);
   for (const Topic& topic : fixed_topics(info, settings.variant, settings.effort)) {
     suite.run_topic(topic);
   }
   for (const Scalable& scalable : scalable_trials(info, settings.variant)) {
     suite.run_scalable(scalable);
   }
-  const Option* tile = examiner.plugin().option("tile");
+  const Option* tile = runner.plugin().option("tile");
   if (settings.sweep_tiles && tile != nullptr && tile->type == SLIMELAB_OPTION_INTEGER) {
     for (const int side : {32, 128}) suite.run_topic(tile_topic(info, settings.variant, side));
   }
   if (auto& failure = suite.outcome.failure) {
     show_status("Shrinking a failed query");
-    failure = shrink(examiner, *failure);
+    failure = shrink(runner, *failure);
   }
   return suite.outcome;
 }
 
-Outcome run_trial(Examiner& examiner, const Trial& trial) {
-  Suite suite(examiner, 1);
+Outcome run_trial(ConformanceRunner& runner, const Trial& trial) {
+  Suite suite(runner, 1);
   suite.run_within("the given query", trial, INFINITY);
   return suite.outcome;
 }
 
-}  // namespace slimelab::check
+}  // namespace slimelab::host::check

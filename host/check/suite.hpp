@@ -10,7 +10,7 @@
 #include "check/shrink.hpp"
 #include "check/topics.hpp"
 
-namespace slimelab::check {
+namespace slimelab::host::check {
 
 /// What became of one topic's trials.
 struct Score {
@@ -34,9 +34,9 @@ struct SuiteSettings {
   bool sweep_tiles = true;
 };
 
-Outcome run_suite(Examiner& examiner, const SuiteSettings& settings);
+Outcome run_suite(ConformanceRunner& runner, const SuiteSettings& settings);
 
 /// One trial, whatever it costs. A failure is left as it is.
-Outcome run_trial(Examiner& examiner, const Trial& trial);
+Outcome run_trial(ConformanceRunner& runner, const Trial& trial);
 
-}  // namespace slimelab::check
+}  // namespace slimelab::host::check

@@ -10,7 +10,7 @@
 #include "slimelab/chance.hpp"
 #include "slimelab/redraw.hpp"
 
-namespace slimelab::check {
+namespace slimelab::host::check {
 namespace {
 
 using Engine = std::mt19937_64;
@@ -285,4 +285,4 @@ std::vector<Scalable> scalable_trials(const PluginInfo& info, uint64_t variant) 
   return all;
 }
 
-}  // namespace slimelab::check
+}  // namespace slimelab::host::check

@@ -7,7 +7,7 @@
 
 #include "check/trial.hpp"
 
-namespace slimelab::check {
+namespace slimelab::host::check {
 
 /// Trials of a fixed size, the simplest first.
 struct Topic {
@@ -35,4 +35,4 @@ std::vector<Scalable> scalable_trials(const PluginInfo& info, uint64_t variant);
 /// so rare that the search would take long.
 void plant_last_anchor(Query& query);
 
-}  // namespace slimelab::check
+}  // namespace slimelab::host::check

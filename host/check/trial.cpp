@@ -10,7 +10,7 @@
 #include "query/seeds.hpp"
 #include "slimelab/chance.hpp"
 
-namespace slimelab::check {
+namespace slimelab::host::check {
 namespace {
 
 constexpr double kMostListed = 5e6;
@@ -18,7 +18,7 @@ constexpr int32_t kLowestThreshold = -(1 << 24);  ///< so that no scanner's slac
 
 class TrialReader {
  public:
-  explicit TrialReader(Place place) : place_(std::move(place)) {}
+  explicit TrialReader(SourceLocation location) : location_(std::move(location)) {}
 
   Trial read(const std::string& text) {
     for (const std::string& word : split(text, " ")) read_word(word);
@@ -43,14 +43,14 @@ class TrialReader {
 
  private:
   void require(bool holds, const std::string& cause) const {
-    if (!holds) throw BadInput(place_, cause);
+    if (!holds) throw BadInput(location_, cause);
   }
 
   /// Exactly `count` numbers between commas.
   std::vector<int32_t> numbers(const std::string& text, size_t count) const {
     std::vector<int32_t> values;
     for (const std::string& field : split(text, ",")) {
-      values.push_back(parse_integer(place_, "a number", field, INT32_MIN, INT32_MAX));
+      values.push_back(parse_integer(location_, "a number", field, INT32_MIN, INT32_MAX));
     }
     require(values.size() == count,
             fmt::format("{} must be {}", in_quotes(text), counted(count, "number")));
@@ -69,11 +69,11 @@ class TrialReader {
     } else if (key == "stencil") {
       read_stencil(split(value, "/"));
     } else if (key == "raise") {
-      trial_.raise = parse_integer(place_, key, value, 0, INT32_MAX);
+      trial_.raise = parse_integer(location_, key, value, 0, INT32_MAX);
     } else if (key == "hit") {
       const std::string seed = value.substr(0, value.find(','));
       const auto n = numbers(value.substr(seed.size()), 3);
-      trial_.known.push_back({parse_integer(place_, "a seed", seed, INT64_MIN, INT64_MAX), n[0],
+      trial_.known.push_back({parse_integer(location_, "a seed", seed, INT64_MIN, INT64_MAX), n[0],
                               n[1], 0, static_cast<uint32_t>(n[2])});
     } else {
       require(word == "count" || word == "again", "a query has no word " + in_quotes(word));
@@ -84,9 +84,9 @@ class TrialReader {
   void read_seeds(const std::string& text) {
     std::vector<std::string> notes;
     SeedList seeds(notes);
-    for (const std::string& range : split(text, ",")) seeds.add({place_, range});
+    for (const std::string& range : split(text, ",")) seeds.add({location_, range});
     require(notes.empty(), "the seeds must be numbers");
-    trial_.query.seeds = seeds.merged(place_);
+    trial_.query.seeds = seeds.merged(location_);
   }
 
   void read_stencil(const std::vector<std::string>& fields) {
@@ -110,7 +110,7 @@ class TrialReader {
     trial_.query.stencils.push_back(stencil);
   }
 
-  Place place_;
+  SourceLocation location_;
   Trial trial_;
 };
 
@@ -160,7 +160,7 @@ std::string trial_text(const Trial& trial) {
 }
 
 Trial parse_trial(const Line& typed) {
-  return TrialReader(typed.place).read(typed.text);
+  return TrialReader(typed.location).read(typed.text);
 }
 
-}  // namespace slimelab::check
+}  // namespace slimelab::host::check

@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "base/text.hpp"
-#include "loader/library.hpp"
+#include "plugin/library.hpp"
 
-namespace slimelab::check {
+namespace slimelab::host::check {
 
 struct Trial {
   Query query;
@@ -33,4 +33,4 @@ std::string trial_text(const Trial& trial);
 /// Throws BadInput for text of another form, or for a query that breaks the plugin contract.
 Trial parse_trial(const Line& typed);
 
-}  // namespace slimelab::check
+}  // namespace slimelab::host::check

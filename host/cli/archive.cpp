@@ -8,7 +8,7 @@
 #include "report/html.hpp"
 #include "report/table.hpp"
 
-namespace slimelab {
+namespace slimelab::host {
 namespace {
 
 std::string readme_for(const Record& record, const fs::path& entry) {
@@ -67,4 +67,4 @@ Command archive_command() {
           archive_run};
 }
 
-}  // namespace slimelab
+}  // namespace slimelab::host

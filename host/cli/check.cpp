@@ -7,10 +7,10 @@
 #include "base/numbers.hpp"
 #include "check/suite.hpp"
 #include "cli/command.hpp"
+#include "experiment/resolve_scanners.hpp"
 #include "report/table.hpp"
-#include "run/contender.hpp"
 
-namespace slimelab {
+namespace slimelab::host {
 namespace {
 
 bool chooses_trials(const Value& flag) {
@@ -71,15 +71,15 @@ void print_check_scores(const check::Outcome& outcome) {
 }
 
 /// Prints the verdict, and returns whether the scanner passes.
-bool print_check_verdict(const check::Outcome& outcome, check::Examiner& examiner,
+bool print_check_verdict(const check::Outcome& outcome, check::ConformanceRunner& runner,
                          const Value& flags) {
-  const PluginInfo& info = examiner.plugin().info;
+  const PluginInfo& info = runner.plugin().info;
   const std::string who = info.name + " on " + info.device;
   if (const auto& failure = outcome.failure) {
     std::cout << fmt::format("{} FAILS: {}\n", who, printable(failure->fault.cause));
-    const std::string hint = check::hint_for(examiner, *failure);
+    const std::string hint = check::hint_for(runner, *failure);
     std::cout << fmt::format("{}\nTo repeat it:\n  {}\n", hint.empty() ? "" : hint + "\n",
-                             repeating_command(examiner.plugin(), flags, *failure));
+                             repeating_command(runner.plugin(), flags, *failure));
     return false;
   }
   const uint64_t passed = outcome.total(&check::Score::passed);
@@ -97,28 +97,28 @@ bool print_check_verdict(const check::Outcome& outcome, check::Examiner& examine
   return true;
 }
 
-check::Outcome examine_as_asked(check::Examiner& examiner, const Contender& contender,
+check::Outcome examine_as_asked(check::ConformanceRunner& runner, const ScannerSpec& spec,
                                 const Value& flags) {
   if (const Value* query = flags.find("query")) {
     const check::Trial trial = check::parse_trial(query->line());
     const uint64_t needed = (trial.query.count_only ? kCount : 0) |
                             (trial.query.stencils.size() > 1 ? kManyStencils : 0);
-    if ((needed & ~examiner.plugin().info.features) != 0) {
+    if ((needed & ~runner.plugin().info.features) != 0) {
       query->fail("the query needs a feature that the scanner does not claim");
     }
-    return check::run_trial(examiner, trial);
+    return check::run_trial(runner, trial);
   }
   check::SuiteSettings settings;
   if (const Value* v = flags.find("variant")) settings.variant = v->integer(0, INT64_MAX);
   if (const Value* v = flags.find("effort")) settings.effort = v->integer(1, 100);
-  settings.sweep_tiles = std::ranges::count(contender.options, "tile", &Value::key) == 0;
-  return check::run_suite(examiner, settings);
+  settings.sweep_tiles = std::ranges::count(spec.options, "tile", &Value::key) == 0;
+  return check::run_suite(runner, settings);
 }
 
 /// Returns whether the plugin passes. Throws Unavailable if it cannot run here.
-bool check_setup(const Setup& setup, const Contender& contender, Resources resources,
-                 Catalog& catalog, const Value& flags) {
-  const Plugin& plugin = *setup.plugin;
+bool check_config(const ScannerConfig& config, const ScannerSpec& spec, Resources resources,
+                  Catalog& catalog, const Value& flags) {
+  const Plugin& plugin = *config.plugin;
   // A driver may have to compile a plugin's kernels first.
   if (!flags.find("time-limit")) resources.time_limit = plugin.info.device == "cuda" ? 20 : 5;
   try {
@@ -129,15 +129,15 @@ bool check_setup(const Setup& setup, const Contender& contender, Resources resou
     return false;
   }
   catalog.set_time_limit(resources.time_limit);
-  check::Examiner examiner(setup, resources, catalog);
-  const check::Outcome outcome = examine_as_asked(examiner, contender, flags);
+  check::ConformanceRunner runner(config, resources, catalog);
+  const check::Outcome outcome = examine_as_asked(runner, spec, flags);
   show_status("");
-  if (outcome.bad_option && !contender.options.empty() && !outcome.failure &&
+  if (outcome.bad_option && !spec.options.empty() && !outcome.failure &&
       outcome.total(&check::Score::passed) == 0) {
-    throw contender.complaint(plugin, BadOption(*outcome.bad_option));
+    throw spec.complaint(plugin, BadOption(*outcome.bad_option));
   }
   print_check_scores(outcome);
-  return print_check_verdict(outcome, examiner, flags);
+  return print_check_verdict(outcome, runner, flags);
 }
 
 int check_scanner(const Arguments& arguments) {
@@ -149,17 +149,17 @@ int check_scanner(const Arguments& arguments) {
   int checked = 0;
   bool all_pass = true;
   std::vector<std::string> obstacles;
-  for (const Contender& contender : line_up(asked, catalog, true)) {
-    if (contender.scanner == "auto" || contender.device == "auto") {
+  for (const ScannerSpec& spec : resolve_scanners(asked, catalog, true)) {
+    if (spec.scanner == "auto" || spec.device == "auto") {
       throw BadInput("check cannot choose by itself: name a scanner, and cpu or cuda");
     }
-    for (const Setup& setup : contender.setups(catalog, contender.device)) {
+    for (const ScannerConfig& config : spec.configs(catalog, spec.device)) {
       try {
-        all_pass &= check_setup(setup, contender, asked.resources, catalog, arguments.flags);
+        all_pass &= check_config(config, spec, asked.resources, catalog, arguments.flags);
         ++checked;
       } catch (const Unavailable& reason) {
-        obstacles.push_back(fmt::format("{} on {} cannot be checked here: {}", contender.scanner,
-                                        contender.device, reason.what()));
+        obstacles.push_back(fmt::format("{} on {} cannot be checked here: {}", spec.scanner,
+                                        spec.device, reason.what()));
       }
     }
   }
@@ -190,4 +190,4 @@ Command check_command() {
           check_scanner};
 }
 
-}  // namespace slimelab
+}  // namespace slimelab::host

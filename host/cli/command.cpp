@@ -7,7 +7,7 @@
 
 #include "base/numbers.hpp"
 
-namespace slimelab {
+namespace slimelab::host {
 namespace {
 
 namespace po = boost::program_options;
@@ -57,13 +57,15 @@ po::parsed_options parse_with_boost(const Command& command, const po::options_de
 
 void add_flag(Value& flags, const po::option& option) {
   const Value value{.kind = Value::Kind::kText,
-                    .place = {(option.string_key == "n" ? "-" : "--") + option.string_key},
+                    .location = {(option.string_key == "n" ? "-" : "--") + option.string_key},
                     .key = option.string_key,
                     .scalar = option.value.empty() ? "true" : option.value[0]};
   const Value* earlier = flags.find(value.key);
   if (earlier == nullptr || option.value.empty()) return flags.set(value);
-  Value list{
-      .kind = Value::Kind::kList, .place = value.place, .key = value.key, .items = earlier->list()};
+  Value list{.kind = Value::Kind::kList,
+             .location = value.location,
+             .key = value.key,
+             .items = earlier->list()};
   list.items.push_back(value);
   flags.set(list);
 }
@@ -136,4 +138,4 @@ std::string help_text(const Command& command) {
   return text;
 }
 
-}  // namespace slimelab
+}  // namespace slimelab::host

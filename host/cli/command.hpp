@@ -7,7 +7,7 @@
 
 #include "experiment/keys.hpp"
 
-namespace slimelab {
+namespace slimelab::host {
 
 struct Arguments {
   Value flags;                     ///< a map, as if the flags were keys in a file
@@ -50,4 +50,4 @@ Arguments parse_arguments(const Command& command, std::vector<std::string> argum
 
 std::string help_text(const Command& command);
 
-}  // namespace slimelab
+}  // namespace slimelab::host

@@ -4,7 +4,7 @@
 #include "record/folder.hpp"
 #include "report/league.hpp"
 
-namespace slimelab {
+namespace slimelab::host {
 namespace {
 
 int compare_runs(const Arguments& arguments) {
@@ -29,4 +29,4 @@ Command compare_command() {
           compare_runs};
 }
 
-}  // namespace slimelab
+}  // namespace slimelab::host

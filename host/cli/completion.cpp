@@ -4,7 +4,7 @@
 
 #include "cli/command.hpp"
 
-namespace slimelab {
+namespace slimelab::host {
 namespace {
 
 constexpr const char* kScript = R"sh(_slimelab() {{
@@ -53,4 +53,4 @@ Command completion_command() {
           print_completion};
 }
 
-}  // namespace slimelab
+}  // namespace slimelab::host

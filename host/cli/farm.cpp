@@ -1,6 +1,6 @@
-#include "cli/search.hpp"
+#include "api/search.hpp"
 
-namespace slimelab {
+namespace slimelab::host {
 
 Command farm_command() {
   using enum Group;
@@ -12,4 +12,4 @@ Command farm_command() {
           [](const Arguments& arguments) { return search_by_flags("farm", arguments.flags); }};
 }
 
-}  // namespace slimelab
+}  // namespace slimelab::host

@@ -1,6 +1,6 @@
-#include "cli/search.hpp"
+#include "api/search.hpp"
 
-namespace slimelab {
+namespace slimelab::host {
 
 Command find_command() {
   using enum Group;
@@ -12,4 +12,4 @@ Command find_command() {
           [](const Arguments& arguments) { return search_by_flags("find", arguments.flags); }};
 }
 
-}  // namespace slimelab
+}  // namespace slimelab::host

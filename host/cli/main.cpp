@@ -6,9 +6,9 @@
 
 #include "base/console.hpp"
 #include "cli/command.hpp"
-#include "loader/worker.hpp"
+#include "workers/serve.hpp"
 
-namespace slimelab {
+namespace slimelab::host {
 
 const std::vector<Command>& all_commands() {
   static const std::vector<Command> commands = {
@@ -64,10 +64,10 @@ int dispatch(const std::vector<std::string>& arguments) {
 }
 
 }  // namespace
-}  // namespace slimelab
+}  // namespace slimelab::host
 
 int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
-  using namespace slimelab;
+  using namespace slimelab::host;
   if (argc == 2 && std::string_view(argv[1]) == kWorkerArgument) run_worker_process();
 
   std::signal(SIGPIPE, SIG_DFL);  // `| head` ends the program quietly

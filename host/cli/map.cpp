@@ -7,7 +7,7 @@
 #include "experiment/readers.hpp"
 #include "report/chunk_map.hpp"
 
-namespace slimelab {
+namespace slimelab::host {
 namespace {
 
 ChunkMap read_map(Value flags) {
@@ -33,7 +33,7 @@ ChunkMap read_map(Value flags) {
   const Point block = read_center_block(flags);
   ChunkMap map = map_of(
       question, {question.seeds[0], static_cast<int32_t>(question.center.x),
-                 static_cast<int32_t>(question.center.z), 0, 0, place_of_block(block.x, block.z)});
+                 static_cast<int32_t>(question.center.z), 0, 0, block_in_chunk(block.x, block.z)});
   if (has_extent) map.view = question.region;
   return map;
 }
@@ -82,4 +82,4 @@ Command map_command() {
           draw_map};
 }
 
-}  // namespace slimelab
+}  // namespace slimelab::host

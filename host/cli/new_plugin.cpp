@@ -8,9 +8,9 @@
 #include "embedded/cpu.cpp.hpp"
 #include "embedded/cuda.cu.hpp"
 #include "embedded/race.yaml.hpp"
-#include "loader/catalog.hpp"
+#include "plugin/catalog.hpp"
 
-namespace slimelab {
+namespace slimelab::host {
 namespace {
 
 void check_plugin_name(const std::string& name) {
@@ -72,4 +72,4 @@ Command new_plugin_command() {
           write_new_plugin};
 }
 
-}  // namespace slimelab
+}  // namespace slimelab::host

@@ -6,11 +6,11 @@
 #include "base/console.hpp"
 #include "cli/command.hpp"
 #include "experiment/experiment.hpp"
-#include "loader/catalog.hpp"
+#include "plugin/catalog.hpp"
 #include "record/hits_csv.hpp"
 #include "report/table.hpp"
 
-namespace slimelab {
+namespace slimelab::host {
 namespace {
 
 struct Listed {
@@ -102,4 +102,4 @@ Command plugins_command() {
           show_plugins};
 }
 
-}  // namespace slimelab
+}  // namespace slimelab::host

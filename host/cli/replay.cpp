@@ -2,12 +2,12 @@
 
 #include <iostream>
 
-#include "cli/search.hpp"
+#include "api/search.hpp"
 #include "experiment/yaml.hpp"
 #include "record/entry.hpp"
 #include "report/league.hpp"
 
-namespace slimelab {
+namespace slimelab::host {
 namespace {
 
 bool has_gpu(const Controls& controls) {
@@ -22,16 +22,16 @@ bool has_gpu(const Controls& controls) {
   return false;
 }
 
-bool any_result(const Record& record, const std::function<bool(const Result&)>& test) {
-  return std::any_of(record.cases.begin(), record.cases.end(), [&](const CaseRecord& one) {
-    return std::any_of(one.results.begin(), one.results.end(), test);
+bool any_result(const Record& record, const std::function<bool(const ScannerResult&)>& test) {
+  return std::any_of(record.cases.begin(), record.cases.end(), [&](const CaseRecord& case_record) {
+    return std::any_of(case_record.results.begin(), case_record.results.end(), test);
   });
 }
 
 /// The recorded flags, with those of the replay laid over them.
 std::string overrides_for(const StoredRun& run, Value flags, const Controls& controls) {
   std::erase_if(flags.items, [](const Value& f) { return f.key == "budget" || f.key == "trust"; });
-  const bool used_gpu = any_result(run.record, [](const Result& result) {
+  const bool used_gpu = any_result(run.record, [](const ScannerResult& result) {
     return result.device_used() == "cuda" && result.status != Status::kSkipped;
   });
   if (used_gpu && flags.find("device") == nullptr && !has_gpu(controls)) {
@@ -46,11 +46,11 @@ std::string overrides_for(const StoredRun& run, Value flags, const Controls& con
 /// A library that the folder names is loaded only on the user's word. Otherwise the scanner is
 /// looked up by its name among the user's own plugins.
 void forget_libraries(Experiment& experiment, const Record& record) {
-  for (Case& one : experiment.cases) {
-    for (ScannerRequest& scanner : one.scanners) {
+  for (Case& this_case : experiment.cases) {
+    for (ScannerRequest& scanner : this_case.scanners) {
       const fs::path library = std::exchange(scanner.library, {});
       if (library.empty()) continue;
-      any_result(record, [&](const Result& result) {
+      any_result(record, [&](const ScannerResult& result) {
         const bool is_it = !result.plugins.empty() && result.plugins[0].file == library.filename();
         if (is_it && scanner.name.empty()) scanner.name = result.plugins[0].name;
         return is_it;
@@ -67,8 +67,8 @@ void forget_libraries(Experiment& experiment, const Record& record) {
 
 /// The hits of a sample are those of certain parts, which only the same scanner cuts alike.
 bool is_comparable(const CaseRecord& then, const CaseRecord& now) {
-  const auto sampler = [](const CaseRecord& one) {
-    for (const Result& result : one.results) {
+  const auto sampler = [](const CaseRecord& case_record) {
+    for (const ScannerResult& result : case_record.results) {
       if (result.status != Status::kOk || result.plugins.empty()) continue;
       const PluginRecord& plugin = result.plugins.back();
       return fmt::format("{} {} {} {}", plugin.name, plugin.device, plugin.version, result.parts);
@@ -123,7 +123,7 @@ int replay_one(const fs::path& folder, const Value& flags) {
 
   Search search(experiment, inputs, nullptr, Search::Folder::kNever);
   if (const Value* budget = flags.find("budget")) {
-    search.runner().skip_longer_than(static_cast<double>(budget->integer(0, INT32_MAX)));
+    search.benchmark().skip_longer_than(static_cast<double>(budget->integer(0, INT32_MAX)));
   }
   const bool all_equal = print_comparison(run, search.run());
   const int status = search.conclude();
@@ -169,4 +169,4 @@ Command replay_command() {
       replay_all};
 }
 
-}  // namespace slimelab
+}  // namespace slimelab::host

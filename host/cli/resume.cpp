@@ -1,13 +1,13 @@
-#include "cli/search.hpp"
+#include "api/search.hpp"
 #include "record/folder.hpp"
 
-namespace slimelab {
+namespace slimelab::host {
 namespace {
 
 int resume_run(const Arguments& arguments) {
   Controls controls = read_controls(arguments.flags, {});
-  Ranked ranked(controls);
-  if (ranked.has_served()) return kDone;
+  MpiSession mpi(controls);
+  if (mpi.has_served()) return kDone;
 
   const fs::path folder = arguments.words[0];
   Journal journal(folder);
@@ -22,14 +22,14 @@ int resume_run(const Arguments& arguments) {
   }
   experiment.controls = controls;
   size_t index = 0;
-  for (Case& one : experiment.cases) {
-    read_resources(arguments.flags, one.resources);
-    for (ScannerRequest& scanner : one.scanners) {
+  for (Case& this_case : experiment.cases) {
+    read_resources(arguments.flags, this_case.resources);
+    for (ScannerRequest& scanner : this_case.scanners) {
       scanner.library = about.at("libraries").at(index++).get<std::string>();
     }
   }
 
-  Search search(experiment, inputs, ranked.cluster(), folder, std::move(journal));
+  Search search(experiment, inputs, mpi.cluster(), folder, std::move(journal));
   print_results(search.run(), controls.format);
   return search.conclude();
 }
@@ -45,4 +45,4 @@ Command resume_command() {
           resume_run};
 }
 
-}  // namespace slimelab
+}  // namespace slimelab::host

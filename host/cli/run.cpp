@@ -1,8 +1,8 @@
-#include "cli/search.hpp"
+#include "api/search.hpp"
 #include "experiment/yaml.hpp"
 #include "record/folder.hpp"
 
-namespace slimelab {
+namespace slimelab::host {
 namespace {
 
 int run_experiment(const Arguments& arguments) {
@@ -37,4 +37,4 @@ Command run_command() {
           run_experiment};
 }
 
-}  // namespace slimelab
+}  // namespace slimelab::host

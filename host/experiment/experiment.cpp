@@ -11,7 +11,7 @@
 #include "experiment/yaml.hpp"
 #include "query/seeds.hpp"
 
-namespace slimelab {
+namespace slimelab::host {
 namespace {
 
 constexpr size_t kMostCases = 1000;
@@ -50,7 +50,7 @@ std::vector<std::string> read_devices(const Value& settings) {
 
 ScannerRequest read_scanner(const Value& value, const Inputs& inputs) {
   ScannerRequest request;
-  request.place = value.place;
+  request.location = value.location;
   if (!value.is_map()) {
     const bool is_path =
         value.text().ends_with(".so") || value.text().find('/') != std::string::npos;
@@ -104,7 +104,7 @@ ExpectedHit read_expected_hit(const Value& value) {
     std::vector<std::string> notes;
     SeedList seeds(notes);
     seeds.add_text(fields[0].line());
-    hit.seed = seeds.merged(value.place)[0];
+    hit.seed = seeds.merged(value.location)[0];
   }
   return hit;
 }
@@ -125,12 +125,12 @@ bool is_overridden(const Value& settings, const char* key) {
   return settings.find(key) != nullptr && settings.at(key).is_override;
 }
 
-void check_tiles(const Case& one) {
-  const Question& question = one.question;
+void check_tiles(const Case& this_case) {
+  const Question& question = this_case.question;
   int32_t side =
       question.farm ? std::max(question.farm->mask.width, question.farm->mask.height) : 1;
   for (const auto& [name, s] : question.stencils) side = std::max({side, s.width, s.height});
-  for (const Value& tile : one.tiles) {
+  for (const Value& tile : this_case.tiles) {
     const int64_t size = tile.integer(1, INT32_MAX);
     if (!std::has_single_bit<uint64_t>(size)) {
       tile.fail(fmt::format("the tile {} is not a power of two; try {}", size,
@@ -188,17 +188,17 @@ std::vector<Goal> read_goals(const Value& settings, Reading reading) {
   return {read_farm(settings, reading)};
 }
 
-size_t entries_in(const Case& one) {
-  const Question& question = one.question;
-  size_t entries = 2 * question.seeds.ranges().size() + 16 * one.scanners.size();
+size_t entries_in(const Case& this_case) {
+  const Question& question = this_case.question;
+  size_t entries = 2 * question.seeds.ranges().size() + 16 * this_case.scanners.size();
   for (const NamedStencil& named : question.stencils) entries += named.stencil.cells.size();
   if (question.farm) entries += question.farm->mask.weights.size() / 8;
-  return entries + (one.expect.hits ? 2 * one.expect.hits->size() : 0);
+  return entries + (this_case.expect.hits ? 2 * this_case.expect.hits->size() : 0);
 }
 
 /// Multiplies out the axes of the file, of each of its `cases`, and of the overrides.
 std::vector<Case> read_cases(const Value& file, const Value& overrides, Reading reading) {
-  const Value nothing{.kind = Value::Kind::kMap, .place = file.place};
+  const Value nothing{.kind = Value::Kind::kMap, .location = file.location};
   const Value* listed = file.find("cases");
   std::vector<Case> cases;
   size_t entries = 0;
@@ -240,13 +240,16 @@ void drop_stale_expectations(Experiment& experiment, const Value& file, Inputs i
   std::set<std::string> asked;
   try {
     std::vector<std::string> notes;
-    for (const Case& one : read_cases(file, {}, {inputs, notes})) asked.insert(one.question.key());
+    for (const Case& this_case : read_cases(file, {}, {inputs, notes}))
+      asked.insert(this_case.question.key());
   } catch (const BadInput&) {
     return;  // the file leaves part of its question to the flags
   }
-  for (Case& one : experiment.cases) {
-    if ((!one.expect.hits && !one.expect.count) || asked.contains(one.question.key())) continue;
-    one.expect = {};
+  for (Case& this_case : experiment.cases) {
+    if ((!this_case.expect.hits && !this_case.expect.count) ||
+        asked.contains(this_case.question.key()))
+      continue;
+    this_case.expect = {};
     experiment.notes.emplace_back("The flags change the question, so 'expect' is not checked.");
   }
 }
@@ -310,4 +313,4 @@ Experiment read_experiment(Inputs& inputs, const std::string& source) {
   return read_experiment(file, parse_yaml(overrides, "the recorded flags"), inputs);
 }
 
-}  // namespace slimelab
+}  // namespace slimelab::host

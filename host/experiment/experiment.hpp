@@ -10,11 +10,11 @@
 #include "experiment/value.hpp"
 #include "query/question.hpp"
 
-namespace slimelab {
+namespace slimelab::host {
 
 /// A scanner as the experiment names it. The catalog knows whether there is such a one.
 struct ScannerRequest {
-  Place place;
+  SourceLocation location;
   std::string name;  ///< "auto", a scanner's name, or empty where `library` says it all
   fs::path library;
   std::string label;
@@ -82,4 +82,4 @@ Controls read_controls(const Value& settings, const Inputs& inputs);
 /// Changes those resources that the settings name.
 void read_resources(const Value& settings, Resources& resources);
 
-}  // namespace slimelab
+}  // namespace slimelab::host

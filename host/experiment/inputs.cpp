@@ -1,6 +1,6 @@
 #include "experiment/inputs.hpp"
 
-namespace slimelab {
+namespace slimelab::host {
 namespace {
 
 std::string stored_name(const Value& name) {
@@ -19,7 +19,7 @@ std::string Inputs::text_of(const Value& name, size_t limit) {
   auto found = files.find(stored_name(name));
   if (found == files.end()) {
     if (!folder) name.fail("the run folder has no copy of " + in_quotes(name.text()));
-    found = files.emplace(stored_name(name), read_file(path_of(name), limit, name.place)).first;
+    found = files.emplace(stored_name(name), read_file(path_of(name), limit, name.location)).first;
   }
   return decode(found->second, name.text());
 }
@@ -28,4 +28,4 @@ fs::path Inputs::path_of(const Value& name) const {
   return name.is_override || !folder ? fs::path(name.text()) : *folder / name.text();
 }
 
-}  // namespace slimelab
+}  // namespace slimelab::host

@@ -9,7 +9,7 @@
 #include "base/files.hpp"
 #include "experiment/value.hpp"
 
-namespace slimelab {
+namespace slimelab::host {
 
 struct Inputs {
   std::string command;     ///< run, find or farm
@@ -30,4 +30,4 @@ struct Inputs {
   fs::path path_of(const Value& name) const;
 };
 
-}  // namespace slimelab
+}  // namespace slimelab::host

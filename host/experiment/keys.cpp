@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-namespace slimelab {
+namespace slimelab::host {
 namespace {
 
 using enum Group;
@@ -124,7 +124,7 @@ bool is_control(std::string_view key) {
 
 Value flatten(const Value& layer) {
   layer.expect_keys(key_names(false));
-  Value flat{.kind = Value::Kind::kMap, .place = layer.place};
+  Value flat{.kind = Value::Kind::kMap, .location = layer.location};
   for (const Value& item : layer.items) {
     add_once(flat, item);
     if (item.key != "farm" || item.kind == Value::Kind::kNull) continue;
@@ -149,4 +149,4 @@ const Value* find_in_group(const Value& settings, Group group) {
   return nullptr;
 }
 
-}  // namespace slimelab
+}  // namespace slimelab::host

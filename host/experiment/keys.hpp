@@ -8,7 +8,7 @@
 
 #include "experiment/value.hpp"
 
-namespace slimelab {
+namespace slimelab::host {
 
 enum class Group { kAbout, kSeeds, kRegion, kPattern, kMatching, kFarm, kScanners, kTiming, kRun };
 
@@ -36,4 +36,4 @@ Value overlay(Value lower, const Value& upper);
 /// The first key of a group that the settings hold, or null.
 const Value* find_in_group(const Value& settings, Group group);
 
-}  // namespace slimelab
+}  // namespace slimelab::host

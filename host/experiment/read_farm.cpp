@@ -5,7 +5,7 @@
 #include "base/numbers.hpp"
 #include "experiment/readers.hpp"
 
-namespace slimelab {
+namespace slimelab::host {
 namespace {
 
 constexpr uint64_t kDefaultBest = 10;
@@ -18,11 +18,11 @@ bool switched_on(const Value& settings, const char* key) {
 
 Mask spawn_ring_mask(const Value& settings) {
   SpawnRing ring;
-  Place place = settings.place;
+  SourceLocation location = settings.location;
   const auto read = [&](const char* key, int& field, int least) {
     if (const Value* value = settings.find(key)) {
       field = static_cast<int>(value->integer(least, SpawnRing::kLargestOuter));
-      place = value->place;
+      location = value->location;
     }
   };
   read("inner", ring.inner, 0);
@@ -31,7 +31,8 @@ Mask spawn_ring_mask(const Value& settings) {
   ring.y_offset = std::abs(ring.y_offset);
   Mask mask = block_mask(ring);
   if (mask.stencil_at(0).cells.empty()) {
-    throw BadInput(place, "no block lies in the ring; outer must exceed both inner and y-offset");
+    throw BadInput(location,
+                   "no block lies in the ring; outer must exceed both inner and y-offset");
   }
   return mask;
 }
@@ -115,4 +116,4 @@ Goal read_farm(const Value& settings, Reading reading) {
   return {std::move(question)};
 }
 
-}  // namespace slimelab
+}  // namespace slimelab::host

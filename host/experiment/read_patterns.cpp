@@ -5,7 +5,7 @@
 #include "base/numbers.hpp"
 #include "experiment/readers.hpp"
 
-namespace slimelab {
+namespace slimelab::host {
 namespace {
 
 constexpr size_t kMostStencils = 256;
@@ -25,9 +25,9 @@ std::vector<Line> rows_of(const Value& value, Inputs& inputs) {
   for (const Value& item : value.list()) {
     std::string text;
     for (const Value& piece : item.list()) text += piece.text() + ' ';
-    const bool is_block = text.find('\n') != std::string::npos && item.place.line > 0;
-    for (Line& row : drawing_lines(text, item.place.source)) {
-      row.place.line = item.place.line + (is_block ? row.place.line : 0);
+    const bool is_block = text.find('\n') != std::string::npos && item.location.line > 0;
+    for (Line& row : drawing_lines(text, item.location.source)) {
+      row.location.line = item.location.line + (is_block ? row.location.line : 0);
       rows.push_back(std::move(row));
     }
   }
@@ -45,7 +45,7 @@ ReadPattern chunk_file(const Value& name, Inputs& inputs) {
 }
 
 ReadPattern weighted_pattern(const Value& value, Inputs& inputs) {
-  Stencil stencil = parse_weights(rows_of(value.at("weights"), inputs), value.place);
+  Stencil stencil = parse_weights(rows_of(value.at("weights"), inputs), value.location);
   stencil.threshold = static_cast<int32_t>(
       value.at("threshold").integer(stencil.lowest_score(), stencil.highest_score()));
   return {
@@ -61,7 +61,7 @@ ReadPattern drawn_pattern(const Value& value, Inputs& inputs) {
       return pattern_file(value, inputs);
     }
   }
-  const Stencil stencil = parse_pattern(rows_of(value, inputs), value.place);
+  const Stencil stencil = parse_pattern(rows_of(value, inputs), value.location);
   return {{stencil_text(stencil), stencil}};
 }
 
@@ -173,4 +173,4 @@ std::vector<Goal> read_patterns(const Value& settings, Reading reading) {
   return goals;
 }
 
-}  // namespace slimelab
+}  // namespace slimelab::host

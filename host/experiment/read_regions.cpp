@@ -6,7 +6,7 @@
 #include "base/numbers.hpp"
 #include "experiment/readers.hpp"
 
-namespace slimelab {
+namespace slimelab::host {
 namespace {
 
 constexpr int64_t kPatternRadius = 5000;
@@ -40,8 +40,8 @@ Value fields_of(const Value& region) {
     return region;
   }
   region.choice({"world"});
-  const Value world{Value::Kind::kText, region.place, "world", "true"};
-  return {.kind = Value::Kind::kMap, .place = region.place, .items = {world}};
+  const Value world{Value::Kind::kText, region.location, "world", "true"};
+  return {.kind = Value::Kind::kMap, .location = region.location, .items = {world}};
 }
 
 std::vector<std::string> coordinates_of(const Value& center) {
@@ -70,7 +70,7 @@ int64_t block_coordinate(const Value& center, const std::string& word) {
                     "give those as center-block",
                     in_quotes(word)));
   }
-  return kBlocksPerChunk * parse_integer(center.place, "center", word, INT32_MIN, INT32_MAX);
+  return kBlocksPerChunk * parse_integer(center.location, "center", word, INT32_MIN, INT32_MAX);
 }
 
 Region rectangle_of(const Value& fields) {
@@ -107,14 +107,14 @@ Region footprint(const Question& question, bool largest) {
   return box;
 }
 
-void check_reach(const Place& place, const Question& question, Reading reading) {
+void check_reach(const SourceLocation& location, const Question& question, Reading reading) {
   const Region& region = question.region;
   const Region box = footprint(question, true);
   const Region reach{region.x0 + box.x0, region.z0 + box.z0, region.width + box.width - 1,
                      region.height + box.height - 1};
   if (!covers(kInt32Plane, reach)) {
     throw BadInput(
-        place,
+        location,
         fmt::format("the region overflows int32: with the stencil it reaches from "
                     "chunk {},{} to {},{}; make it smaller",
                     reach.x0, reach.z0, reach.x0 + reach.width - 1, reach.z0 + reach.height - 1));
@@ -125,7 +125,7 @@ void check_reach(const Place& place, const Question& question, Reading reading) 
                                  contains(kWorld, chunk_of(center.x), chunk_of(center.z));
   reading.notes.push_back(fmt::format(
       "warning: {}the region leaves the world, which ends at chunks -1,874,999 and 1,874,998.{}",
-      place.prefix(),
+      location.prefix(),
       looks_like_blocks ? " Its centre looks like block coordinates: give those as --center-block."
                         : ""));
 }
@@ -167,7 +167,8 @@ void read_region(const Value& given, Goal& goal, Reading reading) {
   }
 
   Question& question = goal.question;
-  const Place place = fields.items.empty() ? fields.place : fields.items.back().place;
+  const SourceLocation location =
+      fields.items.empty() ? fields.location : fields.items.back().location;
   const Point block = read_center_block(fields);
   question.center = {chunk_of(block.x), chunk_of(block.z)};
   question.world = fields.find("world") != nullptr;
@@ -176,7 +177,7 @@ void read_region(const Value& given, Goal& goal, Reading reading) {
     question.region = shifted(world_anchors(box.width, box.height), -box.x0, -box.z0);
     if (question.farm && fields.items.size() == 1) question.center = middle_of(question.region);
     if (!contains(kWorld, question.center.x, question.center.z)) {
-      throw BadInput(place, "the centre lies outside the world; give blocks as center-block");
+      throw BadInput(location, "the centre lies outside the world; give blocks as center-block");
     }
     return;
   }
@@ -188,7 +189,7 @@ void read_region(const Value& given, Goal& goal, Reading reading) {
     question.region = square_around(question.center, radius_of(fields, question));
   }
   question.center = middle_of(question.region);
-  check_reach(place, question, reading);
+  check_reach(location, question, reading);
 }
 
-}  // namespace slimelab
+}  // namespace slimelab::host

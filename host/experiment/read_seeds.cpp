@@ -2,7 +2,7 @@
 #include "experiment/readers.hpp"
 #include "query/seeds.hpp"
 
-namespace slimelab {
+namespace slimelab::host {
 namespace {
 
 constexpr size_t kLargestSeedFile = 16 * kMebibyte;
@@ -36,7 +36,7 @@ Seeds read_seeds(const Value& settings, Reading reading) {
       if (setting.key == "seed-file") add_seed_file(seeds, value, reading.inputs);
     }
   }
-  return seeds.merged(first->place);
+  return seeds.merged(first->location);
 }
 
-}  // namespace slimelab
+}  // namespace slimelab::host

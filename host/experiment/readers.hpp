@@ -7,7 +7,7 @@
 
 #include "experiment/experiment.hpp"
 
-namespace slimelab {
+namespace slimelab::host {
 
 inline constexpr uint64_t kMostKept = 1'000'000;
 
@@ -39,4 +39,4 @@ void read_region(const Value& given, Goal& goal, Reading reading);
 /// The block that `center-block` names, or the north-west block of the chunk that `center` names.
 Point read_center_block(const Value& fields);
 
-}  // namespace slimelab
+}  // namespace slimelab::host

@@ -6,7 +6,7 @@
 
 #include "base/numbers.hpp"
 
-namespace slimelab {
+namespace slimelab::host {
 
 const std::string& Value::text() const {
   if (kind == Kind::kNull) {
@@ -20,7 +20,7 @@ const std::string& Value::text() const {
 }
 
 int64_t Value::integer(int64_t least, int64_t most) const {
-  return parse_integer(place, key, text(), least, most);
+  return parse_integer(location, key, text(), least, most);
 }
 
 bool Value::boolean() const {
@@ -32,8 +32,8 @@ bool Value::boolean() const {
 
 std::string Value::choice(const std::vector<std::string>& choices) const {
   const std::string word = lower(trim(text()));
-  for (const std::string& one : choices) {
-    if (lower(one) == word) return one;
+  for (const std::string& choice : choices) {
+    if (lower(choice) == word) return choice;
   }
   fail(fmt::format("{} cannot be {}; {}", key, in_quotes(scalar), suggestion(word, choices)));
 }
@@ -88,4 +88,4 @@ std::string canonical_key(std::string_view typed) {
   return replaced(replaced(lower(trim(typed)), "_", "-"), "centre", "center");
 }
 
-}  // namespace slimelab
+}  // namespace slimelab::host

@@ -8,13 +8,13 @@
 
 #include "base/text.hpp"
 
-namespace slimelab {
+namespace slimelab::host {
 
 struct Value {
   enum class Kind { kNull, kText, kList, kMap };
 
   Kind kind = Kind::kNull;
-  Place place{};
+  SourceLocation location{};
   std::string key{};  ///< the name that it stands under, in lower case and with '-' for '_'
   std::string scalar{};
   std::vector<Value> items{};  ///< of a list or a map
@@ -24,11 +24,11 @@ struct Value {
   bool is_list() const { return kind == Kind::kList; }
   bool is_map() const { return kind == Kind::kMap; }
 
-  [[noreturn]] void fail(const std::string& cause) const { throw BadInput(place, cause); }
+  [[noreturn]] void fail(const std::string& cause) const { throw BadInput(location, cause); }
 
   // Each of these fails, with the place and the cause, if the value is of another form.
   const std::string& text() const;
-  Line line() const { return {place, text()}; }
+  Line line() const { return {location, text()}; }
   int64_t integer(int64_t least, int64_t most) const;
   bool boolean() const;
   std::string choice(const std::vector<std::string>& choices) const;
@@ -51,4 +51,4 @@ struct Value {
 
 std::string canonical_key(std::string_view typed);
 
-}  // namespace slimelab
+}  // namespace slimelab::host

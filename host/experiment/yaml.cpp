@@ -9,7 +9,7 @@
 #include <set>
 #include <sstream>
 
-namespace slimelab {
+namespace slimelab::host {
 namespace {
 
 constexpr size_t kDeepestNesting = 16;
@@ -22,7 +22,7 @@ class TreeBuilder : public YAML::EventHandler {
   TreeBuilder(const std::string& text, std::string source)
       : text_(text), source_(std::move(source)) {}
 
-  Value take() { return root_ ? std::move(*root_) : Value{.place = {source_, 1}}; }
+  Value take() { return root_ ? std::move(*root_) : Value{.location = {source_, 1}}; }
 
   void OnDocumentStart(const YAML::Mark& mark) override {
     if (++documents_ > 2) fail(mark, "a file holds one experiment, but another starts here");
@@ -30,7 +30,7 @@ class TreeBuilder : public YAML::EventHandler {
   void OnDocumentEnd() override {}
 
   void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
-    add({.place = place_of(mark)}, anchor);
+    add({.location = place_of(mark)}, anchor);
   }
 
   void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
@@ -40,7 +40,7 @@ class TreeBuilder : public YAML::EventHandler {
            "a comma ends a value here; write numbers without commas, as in 1000 or 1_000, "
            "or put a space after the comma if two values are meant");
     }
-    add({.kind = Value::Kind::kText, .place = place_of(mark), .scalar = text}, anchor);
+    add({.kind = Value::Kind::kText, .location = place_of(mark), .scalar = text}, anchor);
   }
 
   void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
@@ -70,7 +70,7 @@ class TreeBuilder : public YAML::EventHandler {
     std::set<std::string> keys{};
   };
 
-  Place place_of(const YAML::Mark& mark) const { return {source_, mark.line + 1}; }
+  SourceLocation place_of(const YAML::Mark& mark) const { return {source_, mark.line + 1}; }
 
   [[noreturn]] void fail(const YAML::Mark& mark, const std::string& cause) const {
     throw BadInput(place_of(mark), cause);
@@ -99,7 +99,7 @@ class TreeBuilder : public YAML::EventHandler {
   }
 
   void open(Value::Kind kind, const YAML::Mark& mark, YAML::anchor_t anchor) {
-    open_.push_back({{.kind = kind, .place = place_of(mark)}, anchor});
+    open_.push_back({{.kind = kind, .location = place_of(mark)}, anchor});
     charge_one(open_.back().value, open_.size());
   }
 
@@ -133,7 +133,7 @@ class TreeBuilder : public YAML::EventHandler {
       return;
     }
     name(value, canonical_key(parent.key->scalar));
-    value.place = parent.key->place;
+    value.location = parent.key->location;
     if (!parent.keys.insert(value.key).second) {
       value.fail(fmt::format("the key {} is repeated", in_quotes(value.key)));
     }
@@ -192,4 +192,4 @@ std::string yaml_text(const Value& value) {
   return std::string(out.c_str()) + '\n';
 }
 
-}  // namespace slimelab
+}  // namespace slimelab::host

@@ -5,7 +5,7 @@
 
 #include "experiment/value.hpp"
 
-namespace slimelab {
+namespace slimelab::host {
 
 /// Reads one document. It refuses what yaml-cpp would let through or choke on: a repeated key, a
 /// second document, an alias that holds itself, and nesting or aliases beyond the limits.
@@ -17,4 +17,4 @@ std::string yaml_text(const Value& value);
 /// Refuses a tab in the indentation, and a pattern row that YAML would take for a comment.
 void refuse_yaml_traps(const std::string& text, const std::string& source);
 
-}  // namespace slimelab
+}  // namespace slimelab::host

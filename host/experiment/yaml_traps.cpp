@@ -6,7 +6,7 @@
 
 #include "experiment/yaml.hpp"
 
-namespace slimelab {
+namespace slimelab::host {
 namespace {
 
 constexpr size_t kNone = std::string::npos;
@@ -50,8 +50,8 @@ void refuse_yaml_traps(const std::string& text, const std::string& source) {
   size_t header_indent = kNone;   // of the line that has just opened a literal block
   size_t block_indent = kNone;    // of that block's text
   std::istringstream stream(text);
-  Place place{source, 1};
-  for (std::string line; std::getline(stream, line); ++place.line) {
+  SourceLocation location{source, 1};
+  for (std::string line; std::getline(stream, line); ++location.line) {
     if (trim(line).empty()) continue;
     const size_t indent = line.find_first_not_of(' ');
     if (indent > header_indent) block_indent = indent;
@@ -62,11 +62,11 @@ void refuse_yaml_traps(const std::string& text, const std::string& source) {
     const size_t comment = comment_start(line);
     const std::string code = trim(line.substr(0, comment));
     if (!code.empty() && line[indent] == '\t') {
-      throw BadInput(place, "this line is indented with a tab, which YAML forbids; use spaces");
+      throw BadInput(location, "this line is indented with a tab, which YAML forbids; use spaces");
     }
     if (code.starts_with("\u00A0") || code.find(":\u00A0") != kNone ||
         code.starts_with("-\u00A0")) {
-      throw BadInput(place,
+      throw BadInput(location,
                      "this line has a no-break space, as from a web page; type a plain space");
     }
     const bool continues =
@@ -75,7 +75,7 @@ void refuse_yaml_traps(const std::string& text, const std::string& source) {
 
     const bool in_pattern = continues || (!code.empty() && pattern_indent != kNone);
     if (in_pattern && comment != kNone && looks_like_rows(trim(line.substr(comment)))) {
-      throw BadInput(place,
+      throw BadInput(location,
                      fmt::format("YAML takes {} for a comment, so the pattern would lose it; "
                                  "put rows in quotes, or indent them alike under 'pattern: |'",
                                  in_quotes(trim(line.substr(comment)))));
@@ -84,4 +84,4 @@ void refuse_yaml_traps(const std::string& text, const std::string& source) {
   }
 }
 
-}  // namespace slimelab
+}  // namespace slimelab::host

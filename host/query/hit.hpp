@@ -5,7 +5,7 @@
 
 #include "slimelab/query.hpp"
 
-namespace slimelab {
+namespace slimelab::host {
 
 /// What identifies a hit.
 inline auto hit_key(const Hit& hit) {
@@ -16,8 +16,8 @@ inline bool hit_before(const Hit& a, const Hit& b) {
   return hit_key(a) < hit_key(b);
 }
 
-}  // namespace slimelab
+}  // namespace slimelab::host
 
 inline bool operator==(const slimelab_hit& a, const slimelab_hit& b) {
-  return slimelab::hit_key(a) == slimelab::hit_key(b) && a.score == b.score;
+  return slimelab::host::hit_key(a) == slimelab::host::hit_key(b) && a.score == b.score;
 }

@@ -9,7 +9,7 @@
 #include "base/numbers.hpp"
 #include "query/regions.hpp"
 
-namespace slimelab {
+namespace slimelab::host {
 namespace {
 
 template <class Weigh>
@@ -24,15 +24,15 @@ Stencil stencil_from(const Mask& mask, Weigh weigh) {
   return stencil;
 }
 
-Mask empty_mask(std::string name, int32_t width, int32_t height, int32_t places) {
-  return {std::move(name), width, height, places,
-          std::vector<int16_t>(static_cast<size_t>(width) * height * places)};
+Mask empty_mask(std::string name, int32_t width, int32_t height, int32_t blocks) {
+  return {std::move(name), width, height, blocks,
+          std::vector<int16_t>(static_cast<size_t>(width) * height * blocks)};
 }
 
 }  // namespace
 
-Stencil Mask::stencil_at(int32_t place, int32_t sign) const {
-  return stencil_from(*this, [&](std::span<const int16_t> all) { return sign * all[place]; });
+Stencil Mask::stencil_at(int32_t block, int32_t sign) const {
+  return stencil_from(*this, [&](std::span<const int16_t> all) { return sign * all[block]; });
 }
 
 Stencil Mask::bound(int32_t sign) const {
@@ -48,7 +48,7 @@ Stencil Mask::bound(int32_t sign) const {
 std::string Mask::text() const {
   const Stencil stencil = stencil_at(0);
   const auto is_plain = [](const Cell& cell) { return cell.weight == 1; };
-  if (places > 1 || std::all_of(stencil.cells.begin(), stencil.cells.end(), is_plain)) {
+  if (blocks > 1 || std::all_of(stencil.cells.begin(), stencil.cells.end(), is_plain)) {
     return fmt::format("{} ({})", name, counted(stencil.highest_score(), unit()));
   }
   return fmt::format("{} ({}, weighted)", name, counted(stencil.cells.size(), unit()));
@@ -65,10 +65,10 @@ Mask block_mask(const SpawnRing& ring) {
   for (int dz = -ring.outer; dz <= ring.outer; ++dz) {
     for (int dx = -ring.outer; dx <= ring.outer; ++dx) {
       if (!ring.holds(dx, dz)) continue;
-      for (int place = 0; place < 256; ++place) {
-        const int64_t column = chunk_of(origin + place / 16 + dx);
-        const int64_t row = chunk_of(origin + place % 16 + dz);
-        ++mask.weights[(row * side + column) * 256 + place];
+      for (int block = 0; block < 256; ++block) {
+        const int64_t column = chunk_of(origin + block / 16 + dx);
+        const int64_t row = chunk_of(origin + block % 16 + dz);
+        ++mask.weights[(row * side + column) * 256 + block];
       }
     }
   }
@@ -95,4 +95,4 @@ Mask drawn_mask(std::string name, const Stencil& stencil) {
   return mask;
 }
 
-}  // namespace slimelab
+}  // namespace slimelab::host

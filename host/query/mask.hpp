@@ -9,7 +9,7 @@
 
 #include "slimelab/query.hpp"
 
-namespace slimelab {
+namespace slimelab::host {
 
 /// The blocks with inner² < dx² + dz² + y_offset² <= outer² from the player.
 struct SpawnRing {
@@ -27,20 +27,20 @@ struct SpawnRing {
 struct Mask {
   std::string name;
   int32_t width = 0, height = 0;
-  int32_t places = 1;
+  int32_t blocks = 1;
   std::vector<int16_t> weights;  ///< by row, column and place
   std::optional<SpawnRing> ring{};
 
   int32_t player_dx() const { return width / 2; }
   int32_t player_dz() const { return height / 2; }
-  const char* unit() const { return places == 1 ? "chunk" : "block"; }
+  const char* unit() const { return blocks == 1 ? "chunk" : "block"; }
 
   std::span<const int16_t> weights_at(int32_t dx, int32_t dz) const {
-    return std::span(weights).subspan(static_cast<size_t>(dz * width + dx) * places, places);
+    return std::span(weights).subspan(static_cast<size_t>(dz * width + dx) * blocks, blocks);
   }
 
   /// The weights for one place, times `sign`.
-  Stencil stencil_at(int32_t place, int32_t sign = 1) const;
+  Stencil stencil_at(int32_t block, int32_t sign = 1) const;
 
   /// A stencil that scores no less than any place in the chunk does, with weights times `sign`.
   Stencil bound(int32_t sign) const;
@@ -56,4 +56,4 @@ Mask chunk_ring_mask(std::string name, int inner_squared, int outer_squared);
 
 Mask drawn_mask(std::string name, const Stencil& stencil);
 
-}  // namespace slimelab
+}  // namespace slimelab::host

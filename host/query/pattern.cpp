@@ -8,11 +8,11 @@
 #include "base/list_file.hpp"
 #include "base/numbers.hpp"
 
-namespace slimelab {
+namespace slimelab::host {
 namespace {
 
 struct WeightRow {
-  Place place;
+  SourceLocation location;
   std::vector<int32_t> weights;
 };
 
@@ -22,18 +22,18 @@ void sort_cells(Stencil& stencil) {
   });
 }
 
-Stencil stencil_of(const std::vector<WeightRow>& rows, const Place& place) {
-  if (rows.empty()) throw BadInput(place, "the pattern is empty");
+Stencil stencil_of(const std::vector<WeightRow>& rows, const SourceLocation& location) {
+  if (rows.empty()) throw BadInput(location, "the pattern is empty");
   const size_t width = rows.front().weights.size();
   if (std::max(width, rows.size()) > kLargestDrawing) {
-    throw BadInput(place, fmt::format("the pattern is {}x{}, and the limit is {}x{}", width,
-                                      rows.size(), kLargestDrawing, kLargestDrawing));
+    throw BadInput(location, fmt::format("the pattern is {}x{}, and the limit is {}x{}", width,
+                                         rows.size(), kLargestDrawing, kLargestDrawing));
   }
   Stencil stencil{static_cast<int32_t>(width), static_cast<int32_t>(rows.size()), {}, 0};
   for (int32_t dz = 0; dz < stencil.height; ++dz) {
     const std::vector<int32_t>& weights = rows[dz].weights;
     if (weights.size() != width) {
-      throw BadInput(rows[dz].place,
+      throw BadInput(rows[dz].location,
                      fmt::format("the pattern is ragged: row {} has {}, but row 1 has {}", dz + 1,
                                  counted(weights.size(), "cell"), width));
     }
@@ -41,7 +41,7 @@ Stencil stencil_of(const std::vector<WeightRow>& rows, const Place& place) {
       if (weights[dx] != 0) stencil.cells.push_back({dx, dz, weights[dx]});
     }
   }
-  if (stencil.cells.empty()) throw BadInput(place, "no cell of the pattern asks for anything");
+  if (stencil.cells.empty()) throw BadInput(location, "no cell of the pattern asks for anything");
   stencil.threshold = stencil.highest_score();
   return stencil;
 }
@@ -55,12 +55,12 @@ int32_t weight_of(const Line& row, size_t at, bool digits) {
   if (not_slime.find(letter) != std::string_view::npos) return -1;
   if (any.find(letter) != std::string_view::npos) return 0;
   if (letter == ' ' || letter == '\t') {
-    throw BadInput(row.place,
+    throw BadInput(row.location,
                    fmt::format("the row {} has a space or a tab in it; write '.' for not "
                                "slime and '?' for any, and end a row with '/'",
                                in_quotes(row.text)));
   }
-  throw BadInput(row.place,
+  throw BadInput(row.location,
                  fmt::format("cannot read the row {} from cell {} on; a pattern is WxH, or rows of "
                              "'#' (slime), '.' (not slime) and '?' (any) joined by '/'",
                              in_quotes(row.text), at + 1));
@@ -102,7 +102,7 @@ std::vector<std::string> chunk_fields(const NamedRow& row) {
       fields.push_back(cell);
     } else if (cell == "0" && row.cells.size() == 3) {
       throw BadInput(
-          row.place,
+          row.location,
           fmt::format("if 0 means not slime, call the column {} 'slime'; otherwise remove it",
                       in_quotes(name)));
     }
@@ -110,16 +110,17 @@ std::vector<std::string> chunk_fields(const NamedRow& row) {
   return fields;
 }
 
-std::vector<std::pair<Place, std::vector<std::string>>> chunk_rows(const std::vector<Line>& lines) {
-  std::vector<std::pair<Place, std::vector<std::string>>> rows;
+std::vector<std::pair<SourceLocation, std::vector<std::string>>> chunk_rows(
+    const std::vector<Line>& lines) {
+  std::vector<std::pair<SourceLocation, std::vector<std::string>>> rows;
   if (const auto named = named_rows(lines, {"x", "z"})) {
-    for (const NamedRow& row : *named) rows.emplace_back(row.place, chunk_fields(row));
+    for (const NamedRow& row : *named) rows.emplace_back(row.location, chunk_fields(row));
     return rows;
   }
   for (const Line& line : lines) {
     const std::vector<std::string> fields = chunk_fields(line);
     if (fields.empty() || (fields.size() >= 2 && lower(fields[0] + fields[1]) == "xz")) continue;
-    rows.emplace_back(line.place, fields);
+    rows.emplace_back(line.location, fields);
   }
   return rows;
 }
@@ -128,7 +129,7 @@ std::vector<std::pair<Place, std::vector<std::string>>> chunk_rows(const std::ve
 
 std::vector<Line> drawing_lines(const std::string& text, const std::string& source) {
   std::vector<Line> lines = lines_of(text, source);
-  for (auto& [place, row] : lines) {
+  for (auto& [location, row] : lines) {
     // In a row of numbers from a spreadsheet, ';' starts no comment but ends a cell.
     const bool is_numeric = row.find_first_not_of("-0123456789\",;") == std::string::npos;
     if (is_numeric && row[0] != ';') row = replaced(replaced(row, ";", ","), "\"", "");
@@ -142,60 +143,60 @@ std::optional<Stencil> parse_block(const Line& typed) {
   const std::string text = replaced(lower(typed.text), "\u00D7", "x");
   const std::vector<std::string> sides = split(text, "x*");
   if (sides.size() != 2 || !try_number(sides[0]) || !try_number(sides[1])) return std::nullopt;
-  const int64_t width = parse_integer(typed.place, "the width", sides[0], 1, kLargestDrawing);
-  const int64_t height = parse_integer(typed.place, "the height", sides[1], 1, kLargestDrawing);
-  const WeightRow row{typed.place, std::vector<int32_t>(width, 1)};
-  return stencil_of(std::vector(height, row), typed.place);
+  const int64_t width = parse_integer(typed.location, "the width", sides[0], 1, kLargestDrawing);
+  const int64_t height = parse_integer(typed.location, "the height", sides[1], 1, kLargestDrawing);
+  const WeightRow row{typed.location, std::vector<int32_t>(width, 1)};
+  return stencil_of(std::vector(height, row), typed.location);
 }
 
-Stencil parse_pattern(const std::vector<Line>& lines, const Place& place) {
+Stencil parse_pattern(const std::vector<Line>& lines, const SourceLocation& location) {
   for (const Line& line : lines) {
     const auto block = parse_block(line);
     if (block && lines.size() == 1) return *block;
-    if (block) throw BadInput(line.place, "this is a list of rows; list sizes under 'patterns'");
+    if (block) throw BadInput(line.location, "this is a list of rows; list sizes under 'patterns'");
   }
   const bool digits = !lines.empty() && lines[0].text.find_first_of("012") == 0;
   std::vector<WeightRow> rows;
   for (const Line& line : lines) {
     for (std::string& text : split(line.text, digits ? "./" : "/")) {
-      const Line row{line.place, std::move(text)};
-      rows.push_back({row.place, {}});
+      const Line row{line.location, std::move(text)};
+      rows.push_back({row.location, {}});
       for (size_t at = 0; at < row.text.size(); ++at) {
         rows.back().weights.push_back(weight_of(row, at, digits));
       }
     }
   }
-  return stencil_of(rows, place);
+  return stencil_of(rows, location);
 }
 
-Stencil parse_weights(const std::vector<Line>& lines, const Place& place) {
+Stencil parse_weights(const std::vector<Line>& lines, const SourceLocation& location) {
   std::vector<WeightRow> rows;
   for (const Line& line : lines) {
     for (const std::string& row : split(line.text, "/")) {
-      rows.push_back({line.place, {}});
+      rows.push_back({line.location, {}});
       for (const std::string& number : split(row, ", \t")) {
         rows.back().weights.push_back(static_cast<int32_t>(
-            parse_integer(line.place, "a weight", number, -kLargestWeight, kLargestWeight)));
+            parse_integer(line.location, "a weight", number, -kLargestWeight, kLargestWeight)));
       }
     }
   }
-  return stencil_of(rows, place);
+  return stencil_of(rows, location);
 }
 
 ListedChunks parse_chunks(const std::string& text, const std::string& source) {
   std::map<std::pair<int64_t, int64_t>, int32_t> weights;  // by z and x
-  for (const auto& [place, fields] : chunk_rows(list_lines(text, source))) {
+  for (const auto& [location, fields] : chunk_rows(list_lines(text, source))) {
     if (fields.size() > 3 || fields.size() < 2) {
-      throw BadInput(place, "write a slime chunk as x,z and one that is not as x,z,0");
+      throw BadInput(location, "write a slime chunk as x,z and one that is not as x,z,0");
     }
-    const auto coordinate = [&place = place](const char* name, const std::string& field) {
-      return parse_integer(place, name, field, kWorld.x0, kWorld.x0 + kWorld.width - 1);
+    const auto coordinate = [&location = location](const char* name, const std::string& field) {
+      return parse_integer(location, name, field, kWorld.x0, kWorld.x0 + kWorld.width - 1);
     };
     const std::pair at(coordinate("a chunk's z", fields[1]), coordinate("a chunk's x", fields[0]));
     const bool slime =
-        fields.size() == 2 || parse_integer(place, "the slime column", fields[2], 0, 1) == 1;
+        fields.size() == 2 || parse_integer(location, "the slime column", fields[2], 0, 1) == 1;
     if (weights.try_emplace(at, slime ? 1 : -1).first->second != (slime ? 1 : -1)) {
-      throw BadInput(place, "this chunk is listed both as slime and as not slime");
+      throw BadInput(location, "this chunk is listed both as slime and as not slime");
     }
   }
   if (weights.empty() || weights.size() > kMostCells) {
@@ -261,4 +262,4 @@ std::vector<NamedStencil> orientations(const Stencil& stencil) {
   return distinct;
 }
 
-}  // namespace slimelab
+}  // namespace slimelab::host

@@ -9,7 +9,7 @@
 #include "query/regions.hpp"
 #include "slimelab/query.hpp"
 
-namespace slimelab {
+namespace slimelab::host {
 
 inline constexpr int kLargestDrawing = 64;
 inline constexpr int kLargestWeight = 256;
@@ -22,10 +22,10 @@ std::vector<Line> drawing_lines(const std::string& text, const std::string& sour
 std::optional<Stencil> parse_block(const Line& typed);
 
 /// An exact pattern: WxH, or rows of '#', '.' and '?', or rows of 1, 0 and 2.
-Stencil parse_pattern(const std::vector<Line>& lines, const Place& place);
+Stencil parse_pattern(const std::vector<Line>& lines, const SourceLocation& location);
 
 /// Rows of whole numbers. The threshold is left at the highest score.
-Stencil parse_weights(const std::vector<Line>& lines, const Place& place);
+Stencil parse_weights(const std::vector<Line>& lines, const SourceLocation& location);
 
 struct ListedChunks {
   Stencil stencil;
@@ -51,4 +51,4 @@ bool operator==(const Stencil& a, const Stencil& b);
 /// Each distinct rotation and mirror image once, the one as drawn first.
 std::vector<NamedStencil> orientations(const Stencil& stencil);
 
-}  // namespace slimelab
+}  // namespace slimelab::host

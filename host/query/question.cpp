@@ -8,7 +8,7 @@
 #include "query/seeds.hpp"
 #include "slimelab/chance.hpp"
 
-namespace slimelab {
+namespace slimelab::host {
 namespace {
 
 std::string farm_goal_text(const Farm& farm, uint64_t keep) {
@@ -62,8 +62,8 @@ std::string Question::key() const {
   if (farm) {
     text += fmt::format("|farm {} {} {}", farm->fewest, farm->limit.value_or(INT32_MIN),
                         farm->all_positions);
-    for (int32_t place = 0; place < farm->mask.places; ++place) {
-      text += stencil_key(farm->mask.stencil_at(place));
+    for (int32_t block = 0; block < farm->mask.blocks; ++block) {
+      text += stencil_key(farm->mask.stencil_at(block));
     }
   }
   return hash_of(text);
@@ -73,7 +73,7 @@ std::optional<int32_t> true_score(const Question& question, const Row& row) {
   if (!question.seeds.contains(row.seed) || !contains(question.region, row.x, row.z)) return {};
   if (const auto& farm = question.farm) {
     const Mask& mask = farm->mask;
-    return reference::score(mask.stencil_at(row.place % mask.places), row.seed,
+    return reference::score(mask.stencil_at(row.block % mask.blocks), row.seed,
                             row.x - mask.player_dx(), row.z - mask.player_dz());
   }
   if (row.stencil >= question.stencils.size()) return {};
@@ -126,8 +126,8 @@ int32_t likely_threshold(const Question& question, double wanted) {
 
 std::vector<Query> main_queries(const Question& question) {
   std::vector<Query> queries;
-  for (PatternQuery& one : pattern_queries(question, question.region)) {
-    queries.push_back(std::move(one.query));
+  for (PatternQuery& pattern_query : pattern_queries(question, question.region)) {
+    queries.push_back(std::move(pattern_query.query));
   }
   if (const auto& farm = question.farm) {
     int32_t threshold = farm->limit ? farm->sign() * *farm->limit : INT32_MIN;
@@ -174,4 +174,4 @@ double expected_rows(const Question& question) {
   return chance * question.anchors();
 }
 
-}  // namespace slimelab
+}  // namespace slimelab::host

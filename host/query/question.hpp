@@ -11,7 +11,7 @@
 #include "query/regions.hpp"
 #include "query/row.hpp"
 
-namespace slimelab {
+namespace slimelab::host {
 
 struct Farm {
   Mask mask;
@@ -85,4 +85,4 @@ Question likely_extent(Question question);
 /// The hits or qualifying positions that chance predicts in the whole region.
 double expected_rows(const Question& question);
 
-}  // namespace slimelab
+}  // namespace slimelab::host

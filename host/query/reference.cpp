@@ -4,7 +4,7 @@
 
 #include "query/hit.hpp"
 
-namespace slimelab::reference {
+namespace slimelab::host::reference {
 namespace {
 
 /// Adds the hits of one stencil in one world, testing each chunk once.
@@ -56,4 +56,4 @@ std::vector<Hit> hits(const Query& query) {
   return found;
 }
 
-}  // namespace slimelab::reference
+}  // namespace slimelab::host::reference

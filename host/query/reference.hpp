@@ -7,7 +7,7 @@
 
 #include "slimelab/query.hpp"
 
-namespace slimelab::reference {
+namespace slimelab::host::reference {
 
 class JavaRandom {
  public:
@@ -44,4 +44,4 @@ int32_t score(const Stencil& stencil, int64_t seed, int64_t x, int64_t z);
 /// Every hit of a small query, in the order of hit_key().
 std::vector<Hit> hits(const Query& query);
 
-}  // namespace slimelab::reference
+}  // namespace slimelab::host::reference

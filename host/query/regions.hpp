@@ -6,7 +6,7 @@
 
 #include "slimelab/query.hpp"
 
-namespace slimelab {
+namespace slimelab::host {
 
 struct Point {
   int64_t x = 0, z = 0;
@@ -51,4 +51,4 @@ inline bool covers(const Region& outer, const Region& inner) {
          contains(outer, inner.x0 + inner.width - 1, inner.z0 + inner.height - 1);
 }
 
-}  // namespace slimelab
+}  // namespace slimelab::host

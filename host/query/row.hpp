@@ -7,7 +7,7 @@
 
 #include "query/regions.hpp"
 
-namespace slimelab {
+namespace slimelab::host {
 
 /// An anchor where a pattern matches, or a position for a farm.
 struct Row {
@@ -15,14 +15,14 @@ struct Row {
   int32_t x = 0, z = 0;
   int32_t score = 0;
   uint16_t stencil = 0;
-  uint16_t place = 0;  ///< the block within the chunk, as 16 x + z
+  uint16_t block = 0;  ///< the block within the chunk, as 16 x + z
 
-  int64_t block_x() const { return x * kBlocksPerChunk + place / 16; }
-  int64_t block_z() const { return z * kBlocksPerChunk + place % 16; }
+  int64_t block_x() const { return x * kBlocksPerChunk + block / 16; }
+  int64_t block_z() const { return z * kBlocksPerChunk + block % 16; }
   bool operator==(const Row&) const = default;
 };
 
-inline uint16_t place_of_block(int64_t x, int64_t z) {
+inline uint16_t block_in_chunk(int64_t x, int64_t z) {
   return static_cast<uint16_t>((x & 15) * 16 + (z & 15));
 }
 
@@ -57,4 +57,4 @@ struct Ranking {
   }
 };
 
-}  // namespace slimelab
+}  // namespace slimelab::host

@@ -10,7 +10,7 @@
 #include "base/list_file.hpp"
 #include "base/numbers.hpp"
 
-namespace slimelab {
+namespace slimelab::host {
 namespace {
 
 constexpr size_t kMostSeedNotes = 20;
@@ -68,7 +68,7 @@ void SeedList::add(const Line& typed) {
     const std::string from = text.substr(0, dots);
     const std::string to = text.substr(dots + 2);
     if (looks_like_a_number(from) && looks_like_a_number(to)) {
-      return add_range({typed.place, from}, {typed.place, to});
+      return add_range({typed.location, from}, {typed.location, to});
     }
   }
   add_text(typed);
@@ -76,7 +76,7 @@ void SeedList::add(const Line& typed) {
 
 void SeedList::add_text(const Line& typed) {
   const std::string text = trim(typed.text);
-  if (text.empty()) throw BadInput(typed.place, "the seed is empty");
+  if (text.empty()) throw BadInput(typed.location, "the seed is empty");
   if (const auto seed = decimal_seed(text)) return ranges_.push_back({*seed, *seed});
 
   const int64_t seed = java_hash(text);
@@ -87,7 +87,7 @@ void SeedList::add_text(const Line& typed) {
       damaged ? fmt::format("warning: {}the seed {} looks like a damaged number. It is no plain "
                             "64-bit integer, so it is hashed as the game would hash it, to {}. If "
                             "you meant a number, copy all its digits from /seed.",
-                            typed.place.prefix(), in_quotes(text), seed)
+                            typed.location.prefix(), in_quotes(text), seed)
               : fmt::format("The text {} is hashed as the game would hash it, to the seed {}.",
                             in_quotes(text), seed));
 }
@@ -95,13 +95,13 @@ void SeedList::add_text(const Line& typed) {
 void SeedList::add_range(const Line& from, const Line& to) {
   const auto end_of = [](const Line& end) {
     if (const auto seed = decimal_seed(trim(end.text))) return *seed;
-    return parse_integer(end.place, "the end of a range of seeds", end.text, -kAllSeeds.last - 1,
+    return parse_integer(end.location, "the end of a range of seeds", end.text, -kAllSeeds.last - 1,
                          kAllSeeds.last + 1);  // 1e6 and 1_000 are safe here: no text is meant
   };
   const SeedRange range{end_of(from), end_of(to)};
   if (range.first > range.last) {
-    throw BadInput(from.place, fmt::format("the range of seeds runs backwards; write {}..{}",
-                                           range.last, range.first));
+    throw BadInput(from.location, fmt::format("the range of seeds runs backwards; write {}..{}",
+                                              range.last, range.first));
   }
   ranges_.push_back(range);
 }
@@ -109,7 +109,7 @@ void SeedList::add_range(const Line& from, const Line& to) {
 void SeedList::add_file(const std::string& text, const std::string& source) {
   const std::vector<Line> lines = list_lines(text, source);
   if (const auto rows = named_rows(lines, {"seed"})) {
-    for (const auto& [place, cells] : *rows) add_text({place, cells.at("seed")});
+    for (const auto& [location, cells] : *rows) add_text({location, cells.at("seed")});
     return;
   }
   for (const Line& line : lines) add_file_line(line);
@@ -119,21 +119,21 @@ void SeedList::add_file_line(const Line& line) {
   if (const size_t close = line.text.rfind('"'); line.text.starts_with('"') && close > 0) {
     const std::string rest = trim(line.text.substr(close + 1));
     if (rest.empty() || is_comment(rest)) {
-      return add_text({line.place, line.text.substr(1, close - 1)});
+      return add_text({line.location, line.text.substr(1, close - 1)});
     }
   }
   const std::string spaced = replaced(line.text, "\t", " ");
   const std::string text = line.text.substr(0, std::min(spaced.find(" #"), spaced.find(" ;")));
   if (lower(trim(text)) == "all") {
-    throw BadInput(line.place,
+    throw BadInput(line.location,
                    "put \"all\" in quotes if it is a seed's text; to search every "
                    "seed, use --seed all in place of the file");
   }
-  add({line.place, text});
+  add({line.location, text});
 }
 
-Seeds SeedList::merged(const Place& place) {
-  if (ranges_.empty()) throw BadInput(place, "there is no seed in it");
+Seeds SeedList::merged(const SourceLocation& location) {
+  if (ranges_.empty()) throw BadInput(location, "there is no seed in it");
   if (std::max(hashed_, damaged_) > kMostSeedNotes) {
     notes_.push_back(
         fmt::format("In all, {} were hashed, and {} of them look like damaged numbers.",
@@ -152,7 +152,7 @@ Seeds SeedList::merged(const Place& place) {
   __int128 total = 0;
   for (const SeedRange& range : merged) total += __int128{range.last} - range.first + 1;
   if (total > kAllSeeds.last + 1) {
-    throw BadInput(place,
+    throw BadInput(location,
                    "these are more than 2^48 seeds; only the low 48 bits of a seed count, "
                    "so 'all' alone covers every world");
   }
@@ -176,4 +176,4 @@ std::string seeds_text(const Seeds& seeds) {
   return fmt::format("seeds {}..{}", range.first, range.last);
 }
 
-}  // namespace slimelab
+}  // namespace slimelab::host

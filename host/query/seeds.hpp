@@ -8,7 +8,7 @@
 #include "base/text.hpp"
 #include "slimelab/query.hpp"
 
-namespace slimelab {
+namespace slimelab::host {
 
 /// Slime chunks depend on the low 48 bits of a seed alone, so these are all the maps there are.
 inline constexpr SeedRange kAllSeeds{0, (int64_t{1} << 48) - 1};
@@ -34,7 +34,7 @@ class SeedList {
   void add_file(const std::string& text, const std::string& source);
 
   /// Each seed once, in ascending order.
-  Seeds merged(const Place& place);
+  Seeds merged(const SourceLocation& location);
 
  private:
   void add_file_line(const Line& line);
@@ -50,4 +50,4 @@ Seeds first_seeds(const Seeds& seeds, uint64_t count);
 /// "seed 7", "seeds 0..999", "all 2^48 seeds", "12 seeds"
 std::string seeds_text(const Seeds& seeds);
 
-}  // namespace slimelab
+}  // namespace slimelab::host

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-namespace slimelab {
+namespace slimelab::host {
 namespace {
 
 RowSource limited(RowSource rows, uint64_t most) {
@@ -20,8 +20,8 @@ StoredRun::StoredRun(fs::path from)
       experiment(read_experiment(inputs, folder / kExperimentFile)) {
   experiment.name = record.name;
   experiment.controls = {};
-  const auto is_same = [](const Case& one, const CaseRecord& stored) {
-    return one.question.key() == stored.key;
+  const auto is_same = [](const Case& this_case, const CaseRecord& stored) {
+    return this_case.question.key() == stored.key;
   };
   if (!std::equal(experiment.cases.begin(), experiment.cases.end(), record.cases.begin(),
                   record.cases.end(), is_same)) {
@@ -76,4 +76,4 @@ std::optional<std::string> refute_stored(const Question& question, const CaseRec
   return std::nullopt;
 }
 
-}  // namespace slimelab
+}  // namespace slimelab::host

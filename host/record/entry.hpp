@@ -4,7 +4,7 @@
 #include "record/folder.hpp"
 #include "record/hits_csv.hpp"
 
-namespace slimelab {
+namespace slimelab::host {
 
 /// An archive entry keeps this many hits of a case. The count and the digest stand for the rest.
 inline constexpr uint64_t kArchivedHits = 200;
@@ -27,4 +27,4 @@ std::optional<std::string> differs_from_stored(const Question& question, const C
 std::optional<std::string> refute_stored(const Question& question, const CaseRecord& stored,
                                          const RowSource& stored_rows);
 
-}  // namespace slimelab
+}  // namespace slimelab::host

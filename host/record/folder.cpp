@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <set>
 
-namespace slimelab {
+namespace slimelab::host {
 namespace {
 
 constexpr size_t kLargestRecord = 64 * kMebibyte;
@@ -122,4 +122,4 @@ fs::path file_inside(const fs::path& folder, const fs::path& name) {
   return file;
 }
 
-}  // namespace slimelab
+}  // namespace slimelab::host

@@ -7,7 +7,7 @@
 #include "experiment/inputs.hpp"
 #include "record/record.hpp"
 
-namespace slimelab {
+namespace slimelab::host {
 
 inline constexpr const char* kExperimentFile = "experiment.yaml";
 inline constexpr const char* kRecordFile = "record.json";
@@ -36,4 +36,4 @@ Record load_record(const fs::path& folder);
 /// The path of a plain file inside the folder. Throws BadInput if it is missing or leads outside.
 fs::path file_inside(const fs::path& folder, const fs::path& name);
 
-}  // namespace slimelab
+}  // namespace slimelab::host

@@ -5,7 +5,7 @@
 
 #include "base/numbers.hpp"
 
-namespace slimelab {
+namespace slimelab::host {
 
 std::string csv_cell(const std::string& text) {
   std::string cell = trim(replaced(printable(text), "\n", " "));
@@ -29,7 +29,7 @@ void write_hits(std::ostream& out, size_t case_number, const Question& question,
   }
 }
 
-HitsReader::HitsReader(const fs::path& file) : in_(file), place_{file, 1} {
+HitsReader::HitsReader(const fs::path& file) : in_(file), location_{file, 1} {
   in_.ignore(std::numeric_limits<std::streamsize>::max(), '\n');
   advance();
 }
@@ -49,22 +49,22 @@ void HitsReader::advance() {
   std::string line;
   while (trim(line).empty()) {
     if (!std::getline(in_, line)) return;
-    ++place_.line;
+    ++location_.line;
   }
   const std::vector<std::string> fields = split(line, ",");
-  if (fields.size() < 8) throw BadInput(place_, "this row of hits is damaged: it lacks columns");
+  if (fields.size() < 8) throw BadInput(location_, "this row of hits is damaged: it lacks columns");
   const auto field = [&]<class Number>(size_t column, Number /*of this type*/) {
     using Limits = std::numeric_limits<Number>;
-    return static_cast<Number>(parse_integer(place_, "this row of hits is damaged: a field",
+    return static_cast<Number>(parse_integer(location_, "this row of hits is damaged: a field",
                                              fields[column], Limits::min(), Limits::max()));
   };
   row_ = {field(0, int64_t{}),  field(1, int32_t{}),
           field(2, int32_t{}),  field(3, int32_t{}),
-          field(7, uint16_t{}), place_of_block(field(4, int64_t{}), field(5, int64_t{}))};
+          field(7, uint16_t{}), block_in_chunk(field(4, int64_t{}), field(5, int64_t{}))};
   if (row_->block_x() != field(4, int64_t{}) || row_->block_z() != field(5, int64_t{})) {
-    row_->place = UINT16_MAX;  // a block outside its chunk equals no true hit
+    row_->block = UINT16_MAX;  // a block outside its chunk equals no true hit
   }
   case_number_ = field(6, uint32_t{});
 }
 
-}  // namespace slimelab
+}  // namespace slimelab::host

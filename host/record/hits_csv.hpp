@@ -4,9 +4,9 @@
 #include <fstream>
 #include <iosfwd>
 
-#include "run/verdict.hpp"
+#include "benchmark/answer_comparison.hpp"
 
-namespace slimelab {
+namespace slimelab::host {
 
 inline constexpr const char* kHitsHeader =
     "seed,x,z,score,block_x,block_z,case,stencil,stencil_name";
@@ -30,9 +30,9 @@ class HitsReader {
   void advance();
 
   std::ifstream in_;
-  Place place_;
+  SourceLocation location_;
   std::optional<Row> row_;
   size_t case_number_ = 0;
 };
 
-}  // namespace slimelab
+}  // namespace slimelab::host

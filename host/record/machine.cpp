@@ -5,10 +5,10 @@
 
 #include <fstream>
 
-#include "mpi/cluster.hpp"
 #include "record/record.hpp"
+#include "workers/cluster.hpp"
 
-namespace slimelab {
+namespace slimelab::host {
 namespace {
 
 std::string cpu_name() {
@@ -36,4 +36,4 @@ std::string now_text() {
   return fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr)));
 }
 
-}  // namespace slimelab
+}  // namespace slimelab::host

@@ -8,7 +8,7 @@
 
 #include "query/seeds.hpp"
 
-namespace slimelab {
+namespace slimelab::host {
 namespace {
 
 constexpr std::array kStatusTexts = {"ok", "declined", "skipped", "over budget", "failed", "wrong"};
@@ -71,17 +71,18 @@ const char* status_text(Status status) {
 
 bool CaseRecord::went_well() const {
   const auto any = [&](auto test) { return std::any_of(results.begin(), results.end(), test); };
-  return !any(std::mem_fn(&Result::is_at_fault)) &&
-         (has_answer() || any([](const Result& r) { return r.status == Status::kOverBudget; }));
+  return !any(std::mem_fn(&ScannerResult::is_at_fault)) &&
+         (has_answer() ||
+          any([](const ScannerResult& r) { return r.status == Status::kOverBudget; }));
 }
 
-CaseRecord case_record(const Case& one) {
+CaseRecord record_of(const Case& this_case) {
   CaseRecord record;
-  record.name = one.name;
-  record.title = one.question.text();
-  record.key = one.question.key();
-  record.question = json_of(one.question);
-  record.sample = one.sample;
+  record.name = this_case.name;
+  record.title = this_case.question.text();
+  record.key = this_case.question.key();
+  record.question = json_of(this_case.question);
+  record.sample = this_case.sample;
   return record;
 }
 
@@ -114,7 +115,7 @@ void from_json(const Json& json, Row& row) {
          json.at("z"),
          json.at("score"),
          json.at("stencil"),
-         place_of_block(json.at("block_x"), json.at("block_z"))};
+         block_in_chunk(json.at("block_x"), json.at("block_z"))};
 }
 
 // A field that is added later must have a default, so that every older record still opens.
@@ -123,8 +124,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sample, setup_seconds, wall_seconds, device_s
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PluginRecord, name, device, version, file, hash, build, options,
                                    hardware, lanes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Difference, missing_count, extra_count, missing, extra)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Result, label, scanner, device, status, message, plugins, parts,
-                                   parts_run, anchors, samples, figures, difference)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ScannerResult, label, scanner, device, status, message, plugins,
+                                   parts, parts_run, anchors, samples, figures, difference)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CaseRecord, name, title, key, question, sample, count,
                                    hits_digest, first_hits, results)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Machine, cpu, system, compiler, cores, memory_bytes)
@@ -166,8 +167,8 @@ Record parse_record(const std::string& text, const std::string& source) {
     }
     if (format != Record::kFormat) refuse("its format is unknown");
     Record record = json;
-    for (const CaseRecord& one : record.cases) {
-      for (const Result& result : one.results) {
+    for (const CaseRecord& case_record : record.cases) {
+      for (const ScannerResult& result : case_record.results) {
         const bool is_timed = !result.samples.empty() && !result.samples.back().warmup;
         if (result.status == Status::kOk && !is_timed) refuse("a result has no timing");
       }
@@ -180,4 +181,4 @@ Record parse_record(const std::string& text, const std::string& source) {
   }
 }
 
-}  // namespace slimelab
+}  // namespace slimelab::host

@@ -10,7 +10,7 @@
 #include "experiment/experiment.hpp"
 #include "query/row.hpp"
 
-namespace slimelab {
+namespace slimelab::host {
 
 enum class Status { kOk, kDeclined, kSkipped, kOverBudget, kFailed, kWrong };
 
@@ -47,7 +47,7 @@ struct Difference {
 };
 
 /// One contender in one case.
-struct Result {
+struct ScannerResult {
   std::string label, scanner, device;
   Status status = Status::kOk;
   std::string message;
@@ -76,7 +76,7 @@ struct CaseRecord {  // NOLINT(bugprone-exception-escape): a false alarm about J
   uint64_t count = 0;
   std::string hits_digest;  ///< empty if the case got no answer
   std::vector<Row> first_hits;
-  std::vector<Result> results;
+  std::vector<ScannerResult> results;
 
   bool has_answer() const { return !hits_digest.empty(); }
 
@@ -113,7 +113,7 @@ struct Record {
 };
 
 /// A case's record before it is run.
-CaseRecord case_record(const Case& one);
+CaseRecord record_of(const Case& this_case);
 
 Machine this_machine();
 
@@ -128,4 +128,4 @@ Json json_of(const Record& record);
 /// Throws BadInput if the text is damaged or of a newer format. `source` names it in the message.
 Record parse_record(const std::string& text, const std::string& source);
 
-}  // namespace slimelab
+}  // namespace slimelab::host

@@ -10,13 +10,13 @@
 #include "query/seeds.hpp"
 #include "report/speed.hpp"
 
-namespace slimelab {
+namespace slimelab::host {
 namespace {
 
 constexpr size_t kMostCharts = 24;
 
 /// The result's tile size, or 0 if its scanner has none.
-int64_t tile_of(const Result& result) {
+int64_t tile_of(const ScannerResult& result) {
   if (result.plugins.empty() || !result.plugins.back().options.contains("tile")) return 0;
   const double tile = try_number(result.plugins.back().options.at("tile")).value_or(0);
   return static_cast<int64_t>(std::clamp(tile, 0.0, 0x1p31));
@@ -139,7 +139,7 @@ std::vector<LineChart> sweep_charts(const Experiment& experiment, const Record& 
     const std::string goal = question.goal_text();
     const std::string seeds = seeds_text(question.seeds);
     const std::string size = size_text(question);
-    for (const Result& result : record.cases[index].results) {
+    for (const ScannerResult& result : record.cases[index].results) {
       if (!has_speed(result)) continue;
       const std::string name = result.label + " on " + result.device_used();
       const auto add = [&](const char* axis, const std::string& step, const std::string& rest) {
@@ -168,7 +168,7 @@ std::vector<LineChart> sweep_charts(const Experiment& experiment, const Record& 
   return charts;
 }
 
-Picture difference_map(const Question& question, const Result& result) {
+Picture difference_map(const Question& question, const ScannerResult& result) {
   const Difference& difference = result.difference;
   const int64_t tile = tile_of(result);
   const Region& region = question.region;
@@ -215,4 +215,4 @@ Picture difference_map(const Question& question, const Result& result) {
   return picture;
 }
 
-}  // namespace slimelab
+}  // namespace slimelab::host

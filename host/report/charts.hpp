@@ -9,7 +9,7 @@
 #include "record/record.hpp"
 #include "report/picture.hpp"
 
-namespace slimelab {
+namespace slimelab::host {
 
 /// Whole powers of ten around some positive values.
 class LogScale {
@@ -48,6 +48,6 @@ Colour series_colour(size_t index);
 std::vector<LineChart> sweep_charts(const Experiment& experiment, const Record& record);
 
 /// Where a result's hits are missing or extra, with the seams of its tiles.
-Picture difference_map(const Question& question, const Result& result);
+Picture difference_map(const Question& question, const ScannerResult& result);
 
-}  // namespace slimelab
+}  // namespace slimelab::host

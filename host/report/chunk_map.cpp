@@ -8,7 +8,7 @@
 #include "base/numbers.hpp"
 #include "query/reference.hpp"
 
-namespace slimelab {
+namespace slimelab::host {
 namespace {
 
 struct Look {
@@ -73,7 +73,7 @@ ChunkMap map_of(const Question& question, const Row& row) {
   int64_t margin = 5;
   if (const auto& farm = question.farm) {
     const Mask& mask = farm->mask;
-    map.stencil = mask.stencil_at(row.place % mask.places);
+    map.stencil = mask.stencil_at(row.block % mask.blocks);
     map.corner = {row.x - mask.player_dx(), row.z - mask.player_dz()};
     map.player = {row.block_x(), row.block_z()};
     map.ring = mask.ring;
@@ -177,4 +177,4 @@ Picture picture_of(const ChunkMap& map) {
   return picture;
 }
 
-}  // namespace slimelab
+}  // namespace slimelab::host

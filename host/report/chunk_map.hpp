@@ -7,7 +7,7 @@
 #include "query/question.hpp"
 #include "report/picture.hpp"
 
-namespace slimelab {
+namespace slimelab::host {
 
 struct ChunkMap {
   static constexpr int64_t kLargestSide = 257;
@@ -27,4 +27,4 @@ ChunkMap map_of(const Question& question, const Row& row);
 std::string terminal_map(const ChunkMap& map, bool in_colour);
 Picture picture_of(const ChunkMap& map);
 
-}  // namespace slimelab
+}  // namespace slimelab::host

@@ -7,7 +7,7 @@
 #include "base/numbers.hpp"
 #include "report/table.hpp"
 
-namespace slimelab {
+namespace slimelab::host {
 namespace {
 
 /// A list this short is sorted by distance, and sets the widths of the columns.
@@ -99,4 +99,4 @@ void print_hit_table(std::ostream& out, const Question& question, const Answer& 
   }
 }
 
-}  // namespace slimelab
+}  // namespace slimelab::host

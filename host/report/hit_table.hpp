@@ -3,10 +3,10 @@
 
 #include <iosfwd>
 
+#include "answer/answer.hpp"
 #include "query/question.hpp"
-#include "run/answer.hpp"
 
-namespace slimelab {
+namespace slimelab::host {
 
 /// The first `most` rows, each with its distance, a teleport command and a link to a map.
 void print_hit_table(std::ostream& out, const Question& question, const Answer& answer,
@@ -17,4 +17,4 @@ std::string count_text(const Question& question, uint64_t count);
 
 std::string chunkbase_link(const Row& row);
 
-}  // namespace slimelab
+}  // namespace slimelab::host

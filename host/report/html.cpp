@@ -14,7 +14,7 @@
 #include "report/results.hpp"
 #include "report/speed.hpp"
 
-namespace slimelab {
+namespace slimelab::host {
 namespace {
 
 // The template escapes every {{value}}. Only pictures, which escape their own text, go in raw.
@@ -41,9 +41,9 @@ Data table_data(const Table& table) {
   return Object{{"headings", headings}, {"rows", rows}};
 }
 
-Data speed_chart(const CaseRecord& one) {
+Data speed_chart(const CaseRecord& case_record) {
   std::vector<double> rates;
-  for (const Result& result : one.results) {
+  for (const ScannerResult& result : case_record.results) {
     if (has_speed(result) && result.anchors > 0) rates.push_back(anchors_per_second(result));
   }
   if (rates.empty()) return {false};
@@ -52,7 +52,7 @@ Data speed_chart(const CaseRecord& one) {
     return fmt::format("{:.2f}", 100 * scale.position(rate));
   };
   List bars;
-  for (const Result& result : one.results) {
+  for (const ScannerResult& result : case_record.results) {
     if (!has_speed(result) || result.anchors <= 0) continue;
     const Timing time = own_timing(result);
     bars.emplace_back(Object{{"name", scanner_text(result) + " on " + device_text(result)},
@@ -71,10 +71,10 @@ Data speed_chart(const CaseRecord& one) {
 }
 
 Data case_data(const Question& question, const Record& record, size_t index, bool with_maps) {
-  const CaseRecord& one = record.cases[index];
+  const CaseRecord& case_record = record.cases[index];
   List problems;
   List maps;
-  for (const Result& result : one.results) {
+  for (const ScannerResult& result : case_record.results) {
     if (result.status == Status::kOk) continue;
     const std::string who = result.label + " on " + result.device_used();
     problems.emplace_back(
@@ -84,32 +84,33 @@ Data case_data(const Question& question, const Record& record, size_t index, boo
     maps.emplace_back(Object{{"svg", difference_map(question, result).svg()},
                              {"caption", "Where " + who + " differs"}});
   }
-  for (size_t i = 0; with_maps && i < std::min(one.first_hits.size(), kMapsInCase); ++i) {
-    const Row& row = one.first_hits[i];
+  for (size_t i = 0; with_maps && i < std::min(case_record.first_hits.size(), kMapsInCase); ++i) {
+    const Row& row = case_record.first_hits[i];
     if (!true_score(question, row)) continue;
     const ChunkMap map = map_of(question, row);
     maps.emplace_back(Object{{"svg", picture_of(map).svg()}, {"caption", map.caption}});
     if (area(map.view) > 1500) break;  // one large map is enough
   }
-  const std::string answer = !one.has_answer() ? "No answer."
-                             : one.sample != 0
-                                 ? counted(one.count, "hit") + " in the sampled parts."
-                                 : count_text(question, one.count) + '.';
-  return Object{{"heading", case_heading(one.name, one.title, index, record.cases.size())},
-                {"answer", answer},
-                {"table", one.results.empty() ? Data(false) : table_data(timing_table(one))},
-                {"speed", speed_chart(one)},
-                {"problems", problems},
-                {"maps", maps}};
+  const std::string answer = !case_record.has_answer() ? "No answer."
+                             : case_record.sample != 0
+                                 ? counted(case_record.count, "hit") + " in the sampled parts."
+                                 : count_text(question, case_record.count) + '.';
+  return Object{
+      {"heading", case_heading(case_record.name, case_record.title, index, record.cases.size())},
+      {"answer", answer},
+      {"table", case_record.results.empty() ? Data(false) : table_data(timing_table(case_record))},
+      {"speed", speed_chart(case_record)},
+      {"problems", problems},
+      {"maps", maps}};
 }
 
 std::string verdict_text(const Record& record) {
   std::set<std::string> faulty;
   std::set<std::string> right;
   size_t unanswered = 0;
-  for (const CaseRecord& one : record.cases) {
-    unanswered += one.has_answer() ? 0 : 1;
-    for (const Result& result : one.results) {
+  for (const CaseRecord& case_record : record.cases) {
+    unanswered += case_record.has_answer() ? 0 : 1;
+    for (const ScannerResult& result : case_record.results) {
       const std::string who = result.label + " on " + result.device_used();
       if (result.is_at_fault()) faulty.insert(who);
       if (result.status == Status::kOk) right.insert(who);
@@ -119,7 +120,7 @@ std::string verdict_text(const Record& record) {
   if (unanswered > 0) return counted(unanswered, "case") + " got no answer.";
   if (right.size() < 2)
     return "Every hit passed the plain reference. No second scanner confirms that none is missing.";
-  const auto is_sampled = [](const CaseRecord& one) { return one.sample != 0; };
+  const auto is_sampled = [](const CaseRecord& case_record) { return case_record.sample != 0; };
   return fmt::format("The scanners agree on every hit in every round{}.",
                      std::any_of(record.cases.begin(), record.cases.end(), is_sampled)
                          ? ", but sampled cases are projections and are not compared"
@@ -136,8 +137,8 @@ Table machine_table(const Record& record) {
   }
   table.rows.push_back({"slimelab " + record.slimelab_version, machine.compiler});
   std::set<std::vector<std::string>> rows;
-  for (const CaseRecord& one : record.cases) {
-    for (const Result& result : one.results) {
+  for (const CaseRecord& case_record : record.cases) {
+    for (const ScannerResult& result : case_record.results) {
       for (const PluginRecord& plugin : result.plugins) {
         if (!plugin.hardware.empty()) rows.insert({"GPU", plugin.hardware});
         rows.insert({plugin.file + " " + plugin.version, plugin.build + " " + plugin.hash});
@@ -155,11 +156,11 @@ std::string report_page(const Experiment& experiment, const Record& record) {
   std::set<std::string> mapped;
   bool went_well = true;
   for (size_t index = 0; index < std::min(record.cases.size(), experiment.cases.size()); ++index) {
-    const CaseRecord& one = record.cases[index];
-    const bool with_maps =
-        mapped.size() < kCasesWithMaps && one.count > 0 && mapped.insert(one.hits_digest).second;
+    const CaseRecord& case_record = record.cases[index];
+    const bool with_maps = mapped.size() < kCasesWithMaps && case_record.count > 0 &&
+                           mapped.insert(case_record.hits_digest).second;
     cases.push_back(case_data(experiment.cases[index].question, record, index, with_maps));
-    went_well = went_well && one.went_well();
+    went_well = went_well && case_record.went_well();
   }
   List charts;
   for (const LineChart& chart : sweep_charts(experiment, record)) {
@@ -184,4 +185,4 @@ std::string report_page(const Experiment& experiment, const Record& record) {
   return kainjow::mustache::mustache(std::string(embedded::report_mustache)).render(page);
 }
 
-}  // namespace slimelab
+}  // namespace slimelab::host

@@ -11,12 +11,12 @@
 #include "record/hits_csv.hpp"
 #include "report/speed.hpp"
 
-namespace slimelab {
+namespace slimelab::host {
 namespace {
 
 struct Entry {
   const NamedRecord* run;
-  const Result* result;
+  const ScannerResult* result;
   size_t rank = 0;
   double speed = 0;  ///< against the first
   std::string remark{};
@@ -55,16 +55,18 @@ void rank(std::vector<Entry>& entries) {
 std::vector<Division> divisions_of(const std::vector<NamedRecord>& records) {
   std::vector<Division> divisions;
   for (const NamedRecord& run : records) {
-    for (const CaseRecord& one : run.record.cases) {
+    for (const CaseRecord& case_record : run.record.cases) {
       auto division = std::find_if(divisions.begin(), divisions.end(),
-                                   [&](const Division& d) { return d.key == one.key; });
-      if (division == divisions.end()) division = divisions.insert(division, {one.key, one.title});
-      for (const Result& result : one.results) {
+                                   [&](const Division& d) { return d.key == case_record.key; });
+      if (division == divisions.end())
+        division = divisions.insert(division, {case_record.key, case_record.title});
+      for (const ScannerResult& result : case_record.results) {
         if (has_speed(result)) division->entries.push_back({&run, &result});
       }
-      if (!one.has_answer() || one.sample != 0) continue;
-      const CaseRecord* other = std::exchange(division->answered, &one);
-      if (other && (other->count != one.count || other->hits_digest != one.hits_digest)) {
+      if (!case_record.has_answer() || case_record.sample != 0) continue;
+      const CaseRecord* other = std::exchange(division->answered, &case_record);
+      if (other &&
+          (other->count != case_record.count || other->hits_digest != case_record.hits_digest)) {
         division->answers_differ = true;
       }
     }
@@ -85,7 +87,7 @@ Table table_of(const Division& division) {
                {"run"},
                {"remarks"}}};
   for (const Entry& entry : division.entries) {
-    const Result& result = *entry.result;
+    const ScannerResult& result = *entry.result;
     const Timing time = own_timing(result);
     table.rows.push_back({std::to_string(entry.rank), scanner_text(result), device_text(result),
                           entry.machine(), duration_text(time.median),
@@ -98,7 +100,7 @@ Table table_of(const Division& division) {
 }
 
 nlohmann::ordered_json fields_of(const Division& division, const Entry& entry) {
-  const Result& result = *entry.result;
+  const ScannerResult& result = *entry.result;
   return {{"case", division.title},
           {"key", division.key},
           {"rank", entry.rank},
@@ -127,18 +129,20 @@ void print_league_csv(std::ostream& out, const nlohmann::ordered_json& list) {
 }
 
 /// The new row for an old one: the same scanner on its device or, for a GPU row, on the CPU.
-const Result* counterpart(const Result& old, const CaseRecord& then, const CaseRecord& now) {
-  const auto on = [&](const CaseRecord& one, const std::string& device) -> const Result* {
-    const auto found = std::find_if(one.results.begin(), one.results.end(), [&](const Result& r) {
-      return r.label == old.label && r.device == device;
-    });
-    return found == one.results.end() ? nullptr : &*found;
+const ScannerResult* counterpart(const ScannerResult& old, const CaseRecord& then,
+                                 const CaseRecord& now) {
+  const auto on = [&](const CaseRecord& case_record,
+                      const std::string& device) -> const ScannerResult* {
+    const auto found = std::find_if(
+        case_record.results.begin(), case_record.results.end(),
+        [&](const ScannerResult& r) { return r.label == old.label && r.device == device; });
+    return found == case_record.results.end() ? nullptr : &*found;
   };
-  const Result* same = on(now, old.device);
+  const ScannerResult* same = on(now, old.device);
   return same != nullptr || on(then, "cpu") != nullptr ? same : on(now, "cpu");
 }
 
-using Pair = std::pair<const Result*, const Result*>;
+using Pair = std::pair<const ScannerResult*, const ScannerResult*>;
 
 std::string ranking_text(const std::vector<Pair>& pairs) {
   if (pairs.size() < 2) return "";
@@ -198,27 +202,27 @@ void print_then_and_now(std::ostream& out, const CaseRecord& then, const CaseRec
                {"now on"},
                {"now", true},
                {"speed now", true}}};
-  const auto cells_of = [](const Result* result,
-                           const CaseRecord& one) -> std::array<std::string, 3> {
+  const auto cells_of = [](const ScannerResult* result,
+                           const CaseRecord& case_record) -> std::array<std::string, 3> {
     if (result == nullptr) return {};
     if (!has_speed(*result)) return {result->device, status_text(result->status), ""};
     return {device_text(*result), duration_text(own_timing(*result).median),
-            ratio_text(speed_ratio(*result, *baseline_for(*result, one.results)))};
+            ratio_text(speed_ratio(*result, *baseline_for(*result, case_record.results)))};
   };
-  const auto add_row = [&](const Result* old, const Result* fresh) {
+  const auto add_row = [&](const ScannerResult* old, const ScannerResult* fresh) {
     const auto [a, b, c] = cells_of(old, then);
     const auto [d, e, f] = cells_of(fresh, now);
     table.rows.push_back({(old != nullptr ? old : fresh)->label, a, b, c, d, e, f});
   };
 
   std::vector<Pair> timed;
-  std::vector<const Result*> shown;
-  for (const Result& old : then.results) {
-    const Result* fresh = shown.emplace_back(counterpart(old, then, now));
+  std::vector<const ScannerResult*> shown;
+  for (const ScannerResult& old : then.results) {
+    const ScannerResult* fresh = shown.emplace_back(counterpart(old, then, now));
     add_row(&old, fresh);
     if (fresh != nullptr && has_speed(old) && has_speed(*fresh)) timed.emplace_back(&old, fresh);
   }
-  for (const Result& fresh : now.results) {
+  for (const ScannerResult& fresh : now.results) {
     if (std::find(shown.begin(), shown.end(), &fresh) == shown.end()) add_row(nullptr, &fresh);
   }
   table.drop_empty_columns();
@@ -226,4 +230,4 @@ void print_then_and_now(std::ostream& out, const CaseRecord& then, const CaseRec
   out << printable(ranking_text(timed));
 }
 
-}  // namespace slimelab
+}  // namespace slimelab::host

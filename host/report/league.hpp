@@ -7,7 +7,7 @@
 
 #include "record/record.hpp"
 
-namespace slimelab {
+namespace slimelab::host {
 
 struct NamedRecord {
   std::string name;
@@ -22,4 +22,4 @@ bool print_league(std::ostream& out, const std::vector<NamedRecord>& records,
 /// Old and new timings of a case, and whether the old ranking holds.
 void print_then_and_now(std::ostream& out, const CaseRecord& then, const CaseRecord& now);
 
-}  // namespace slimelab
+}  // namespace slimelab::host

@@ -13,7 +13,7 @@
 #include <stb/stb_easy_font.h>
 #include <stb/stb_image_write.h>
 
-namespace slimelab {
+namespace slimelab::host {
 namespace {
 
 std::string svg_of(const Box& b) {
@@ -138,4 +138,4 @@ std::string Picture::png() const {
   return raster.png();
 }
 
-}  // namespace slimelab
+}  // namespace slimelab::host

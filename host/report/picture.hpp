@@ -6,7 +6,7 @@
 #include <variant>
 #include <vector>
 
-namespace slimelab {
+namespace slimelab::host {
 
 using Colour = uint32_t;  ///< 0xRRGGBB
 
@@ -50,4 +50,4 @@ struct Picture {
 /// Text that stays text inside HTML or SVG.
 std::string escaped(const std::string& text);
 
-}  // namespace slimelab
+}  // namespace slimelab::host

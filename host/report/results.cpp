@@ -11,7 +11,7 @@
 #include "report/hit_table.hpp"
 #include "report/speed.hpp"
 
-namespace slimelab {
+namespace slimelab::host {
 namespace {
 
 constexpr uint64_t kMostPartialRows = 100'000;  // so that Ctrl-C is answered at once
@@ -27,9 +27,9 @@ std::string summary(const Question& question, const CaseOutcome& outcome) {
   if (!outcome.answer) return "No answer.";
   const uint64_t count = outcome.answer->count();
   if (outcome.is_partial) return fmt::format("Partial result: {} so far.", counted(count, "hit"));
-  const std::vector<Result>& results = outcome.record.results;
+  const std::vector<ScannerResult>& results = outcome.record.results;
   const auto first = std::find_if(results.begin(), results.end(),
-                                  [](const Result& r) { return r.status == Status::kOk; });
+                                  [](const ScannerResult& r) { return r.status == Status::kOk; });
   if (first != results.end() && first->is_projected()) {
     if (count == 0) return "Projection: the sample has no hit, though the whole may have some.";
     return fmt::format("Projection: {} in the sample, and so about {} in all.",
@@ -44,14 +44,14 @@ std::string summary(const Question& question, const CaseOutcome& outcome) {
                      duration_text(timing(*first, &Sample::total_seconds).median));
 }
 
-bool was_timed(const Case& one, const CaseOutcome& outcome) {
-  return outcome.record.results.size() > 1 || one.repeats > 1 || one.sample != 0;
+bool was_timed(const Case& this_case, const CaseOutcome& outcome) {
+  return outcome.record.results.size() > 1 || this_case.repeats > 1 || this_case.sample != 0;
 }
 
 std::vector<std::string> footnotes(const Experiment& experiment) {
   const auto any = [&](auto test) {
     return std::any_of(experiment.cases.begin(), experiment.cases.end(),
-                       [&](const Case& one) { return test(one.question); });
+                       [&](const Case& this_case) { return test(this_case.question); });
   };
   std::vector<std::string> notes = {"The answers are for Minecraft Java Edition."};
   if (any([](const Question& q) { return q.farm.has_value(); })) {
@@ -72,36 +72,37 @@ std::vector<std::string> footnotes(const Experiment& experiment) {
 void print_tables(const Results& results) {
   const bool is_experiment = results.record.inputs.command == "run";
   for (size_t index = 0; index < results.outcomes.size(); ++index) {
-    const Case& one = results.experiment.cases[index];
+    const Case& this_case = results.experiment.cases[index];
     const CaseOutcome& outcome = results.outcomes[index];
-    std::cout << case_heading(one.name, outcome.record.title, index,
+    std::cout << case_heading(this_case.name, outcome.record.title, index,
                               results.experiment.cases.size())
               << "\n\n";
-    if (!outcome.is_partial && (is_experiment || was_timed(one, outcome))) {
+    if (!outcome.is_partial && (is_experiment || was_timed(this_case, outcome))) {
       timing_table(outcome.record).print(std::cout);
       std::cout << '\n';
     }
-    if (outcome.answer && outcome.answer->count() > 0 && !one.question.count_only) {
-      const bool is_cut = output_is_terminal() && one.question.keep == 0;
-      print_hit_table(std::cout, one.question, *outcome.answer,
-                      is_experiment && was_timed(one, outcome) ? kMostRowsOfExperiment
-                      : is_cut                                 ? kMostRowsOnTerminal
-                                                               : row_limit(outcome));
+    if (outcome.answer && outcome.answer->count() > 0 && !this_case.question.count_only) {
+      const bool is_cut = output_is_terminal() && this_case.question.keep == 0;
+      print_hit_table(std::cout, this_case.question, *outcome.answer,
+                      is_experiment && was_timed(this_case, outcome) ? kMostRowsOfExperiment
+                      : is_cut                                       ? kMostRowsOnTerminal
+                                                                     : row_limit(outcome));
       std::cout << '\n';
-      if (one.question.farm && !is_experiment && output_is_terminal()) {
-        std::cout << terminal_map(map_of(one.question, outcome.answer->first(1)[0]),
+      if (this_case.question.farm && !is_experiment && output_is_terminal()) {
+        std::cout << terminal_map(map_of(this_case.question, outcome.answer->first(1)[0]),
                                   output_has_colour())
                   << '\n';
       }
     }
-    std::cout << summary(one.question, outcome) << "\n\n";
+    std::cout << summary(this_case.question, outcome) << "\n\n";
   }
   for (const std::string& line : footnotes(results.experiment)) std::cout << line << '\n';
 }
 
 void print_csv(const Results& results) {
   const auto& cases = results.experiment.cases;
-  if (!std::all_of(cases.begin(), cases.end(), [](auto& one) { return one.question.count_only; })) {
+  if (!std::all_of(cases.begin(), cases.end(),
+                   [](auto& this_case) { return this_case.question.count_only; })) {
     return write_all_hits(std::cout, results);
   }
   std::cout << "count,case\n";
@@ -157,9 +158,10 @@ void print_results(const Results& results, const std::string& format) {
   (format == "csv" ? print_csv : print_json)(results);
   std::cout.flush();
   for (size_t index = 0; index < results.outcomes.size(); ++index) {
-    const Case& one = results.experiment.cases[index];
-    note(case_heading(one.name, one.question.text(), index, results.experiment.cases.size()));
-    note(summary(one.question, results.outcomes[index]));
+    const Case& this_case = results.experiment.cases[index];
+    note(case_heading(this_case.name, this_case.question.text(), index,
+                      results.experiment.cases.size()));
+    note(summary(this_case.question, results.outcomes[index]));
   }
   for (const std::string& line : footnotes(results.experiment)) note(line);
 }
@@ -168,7 +170,7 @@ void note_problems(const Record& record) {
   std::set<std::string> said;
   for (size_t index = 0; index < record.cases.size(); ++index) {
     const std::string where = record.cases.size() > 1 ? fmt::format(" in case {}", index + 1) : "";
-    for (const Result& result : record.cases[index].results) {
+    for (const ScannerResult& result : record.cases[index].results) {
       const std::string who =
           fmt::format("{} on {}{}", scanner_text(result), result.device_used(), where);
       std::string line;
@@ -181,15 +183,15 @@ void note_problems(const Record& record) {
   }
 }
 
-void print_forecasts(const Experiment& experiment, const Runner& runner,
+void print_estimates(const Experiment& experiment, const Benchmark& benchmark,
                      const std::string& format) {
   Json list = Json::array();
   if (format == "csv") std::cout << "case,title,scanner,device,status,chosen,parts,seconds\n";
   for (size_t index = 0; index < experiment.cases.size(); ++index) {
-    const Case& one = experiment.cases[index];
-    const std::string title = one.question.text();
+    const Case& this_case = experiment.cases[index];
+    const std::string title = this_case.question.text();
     Table table{{{"scanner"}, {"on"}, {"parts", true}, {"a round", true}, {"remarks"}}};
-    for (const auto& [result, chosen, parts, seconds] : runner.forecasts(index)) {
+    for (const auto& [result, chosen, parts, seconds] : benchmark.estimates(index)) {
       const bool runs = result.status == Status::kOk;
       const std::string status = status_text(result.status);
       table.rows.push_back({result.label, result.device, runs ? grouped(parts) : "",
@@ -209,16 +211,16 @@ void print_forecasts(const Experiment& experiment, const Runner& runner,
                                parts, seconds);
     }
     if (format != "table") continue;
-    std::cout << case_heading(one.name, title, index, experiment.cases.size())
-              << fmt::format("\n{} anchors, {}\n\n", roughly(one.question.anchors()),
-                             counted(one.warmup + one.repeats, "round"));
+    std::cout << case_heading(this_case.name, title, index, experiment.cases.size())
+              << fmt::format("\n{} anchors, {}\n\n", roughly(this_case.question.anchors()),
+                             counted(this_case.warmup + this_case.repeats, "round"));
     table.print(std::cout);
     std::cout << '\n';
   }
   if (format == "json") std::cout << json_text(list, 1) << '\n';
   if (format != "table") return;
   std::cout << fmt::format("Nothing was run. It would take about {}.\n",
-                           duration_text(runner.seconds()));
+                           duration_text(benchmark.seconds()));
 }
 
-}  // namespace slimelab
+}  // namespace slimelab::host

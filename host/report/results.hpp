@@ -3,9 +3,9 @@
 
 #include <iosfwd>
 
-#include "run/runner.hpp"
+#include "benchmark/benchmark.hpp"
 
-namespace slimelab {
+namespace slimelab::host {
 
 struct Results {
   const Experiment& experiment;
@@ -23,10 +23,11 @@ void write_all_hits(std::ostream& out, const Results& results);
 /// One line for each scanner that did not answer, and one for each reason to skip a device.
 void note_problems(const Record& record);
 
-void print_forecasts(const Experiment& experiment, const Runner& runner, const std::string& format);
+void print_estimates(const Experiment& experiment, const Benchmark& benchmark,
+                     const std::string& format);
 
 /// "Case 2 of 3: 5x5; seed 1; the whole world"
 std::string case_heading(const std::string& name, const std::string& title, size_t index,
                          size_t cases);
 
-}  // namespace slimelab
+}  // namespace slimelab::host

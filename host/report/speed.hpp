@@ -6,7 +6,7 @@
 #include "record/record.hpp"
 #include "report/table.hpp"
 
-namespace slimelab {
+namespace slimelab::host {
 
 /// Seconds over the timed rounds, projected to all parts if only a sample was run.
 struct Timing {
@@ -15,33 +15,34 @@ struct Timing {
   double spread() const { return median > 0 ? (most - least) / median : 0; }
 };
 
-bool has_speed(const Result& result);
+bool has_speed(const ScannerResult& result);
 
-Timing timing(const Result& result, double Sample::*clock);
+Timing timing(const ScannerResult& result, double Sample::*clock);
 
 /// Device time on a GPU, and otherwise wall time.
-Timing own_timing(const Result& result);
+Timing own_timing(const ScannerResult& result);
 
-double anchors_per_second(const Result& result);
+double anchors_per_second(const ScannerResult& result);
 
 /// How many times as fast `result` is as `other`: by device time between GPUs, else by wall time.
-double speed_ratio(const Result& result, const Result& other);
+double speed_ratio(const ScannerResult& result, const ScannerResult& other);
 
 /// Whether their ranges overlap once each is widened by the least noise that a machine has.
-bool too_close_to_call(const Result& a, const Result& b);
+bool too_close_to_call(const ScannerResult& a, const ScannerResult& b);
 
 /// The first scanner's row on the same device, or else the first row with a speed. May be null.
-const Result* baseline_for(const Result& result, const std::vector<Result>& results);
+const ScannerResult* baseline_for(const ScannerResult& result,
+                                  const std::vector<ScannerResult>& results);
 
 /// "12.5x", "0.080x"
 std::string ratio_text(double ratio);
 
 /// "auto (sieve)" where the choice was left to the host, or else the label.
-std::string scanner_text(const Result& result);
+std::string scanner_text(const ScannerResult& result);
 
 /// "cuda", "cpu x2"
-std::string device_text(const Result& result);
+std::string device_text(const ScannerResult& result);
 
-Table timing_table(const CaseRecord& one);
+Table timing_table(const CaseRecord& case_record);
 
-}  // namespace slimelab
+}  // namespace slimelab::host

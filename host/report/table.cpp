@@ -5,7 +5,7 @@
 
 #include "base/text.hpp"
 
-namespace slimelab {
+namespace slimelab::host {
 namespace {
 
 size_t characters_in(const std::string& text) {
@@ -75,4 +75,4 @@ void Table::print_markdown(std::ostream& out) const {
   }
 }
 
-}  // namespace slimelab
+}  // namespace slimelab::host

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-namespace slimelab {
+namespace slimelab::host {
 
 struct Column {
   std::string heading;
@@ -31,4 +31,4 @@ struct Table {
 /// Text that stays text, on one line, in Markdown.
 std::string markdown_text(const std::string& text);
 
-}  // namespace slimelab
+}  // namespace slimelab::host

@@ -10,6 +10,8 @@
 namespace slimelab::test {
 namespace {
 
+using namespace host;
+
 void require(bool holds, const char* promise) {
   if (!holds) throw std::logic_error(promise);
 }

@@ -1,6 +1,6 @@
 // `archive`, `replay` and `compare`, through the real program.
 #include "base/json.hpp"
-#include "run/journal.hpp"
+#include "record/journal.hpp"
 #include "support/catch.hpp"
 #include "support/program.hpp"
 

@@ -1,14 +1,14 @@
 // The scheduler and the worker's threads, all in one process, where ThreadSanitizer sees them.
 #include <random>
 
-#include "base/sorter.hpp"
-#include "loader/lanes.hpp"
+#include "answer/sorter.hpp"
+#include "engine/part_scheduler.hpp"
+#include "engine/progress_meter.hpp"
 #include "query/reference.hpp"
 #include "report/speed.hpp"
-#include "run/progress.hpp"
-#include "run/team.hpp"
 #include "support/catch.hpp"
 #include "support/subject.hpp"
+#include "workers/scan_threads.hpp"
 
 namespace slimelab::test {
 namespace {
@@ -21,14 +21,14 @@ struct Tape : ScanListener {
   void hits(uint64_t /*batch*/, std::span<const Hit> more) override {
     found.insert(found.end(), more.begin(), more.end());
   }
-  void finished(const Report& report) override {
+  void finished(const BatchResult& report) override {
     for (uint64_t i = 0; i < report.batch.count; ++i) ++runs[report.batch.first + i];
   }
   int32_t tick() override { return threshold; }
 };
 
-Result timed(const std::vector<double>& wall, double device_share = 0) {
-  Result result;
+ScannerResult timed(const std::vector<double>& wall, double device_share = 0) {
+  ScannerResult result;
   result.samples.push_back({0, 99, 99, 99, true, false, 0, ""});
   for (const double s : wall)
     result.samples.push_back({0, s, s * device_share, s, false, false, 0, ""});
@@ -39,20 +39,20 @@ Result timed(const std::vector<double>& wall, double device_share = 0) {
 
 TEST_CASE("each part runs once, on any number of threads, query after query") {
   Catalog catalog({}, true);
-  const Setup setup{catalog.find("fft", "cpu"), {{"tile", "64"}}};
-  REQUIRE(setup.plugin != nullptr);
+  const ScannerConfig config{catalog.find("fft", "cpu"), {{"tile", "64"}}};
+  REQUIRE(config.plugin != nullptr);
   Resources resources;
   resources.threads = GENERATE(1, 3, 8);
-  Team team(setup, resources, catalog, nullptr);
+  PartScheduler scheduler(config, resources, catalog, nullptr);
 
   for (const int64_t radius : {1200, 10, 900}) {
     Query asked = query(radius, around(0, 0, radius), pattern("2x2"));
     asked.stencils[0].threshold = 2;
-    const uint64_t parts = catalog.plan(*setup.plugin, setup.options, asked).parts;
-    team.prepare(asked, parts, parts);
+    const uint64_t parts = catalog.plan(*config.plugin, config.options, asked).parts;
+    scheduler.prepare(asked, parts, parts);
     Tape tape;
     if (radius == 900) tape.threshold = asked.stencils[0].threshold = 3;
-    team.scan(PartSet(parts_of({0, parts})), tape);
+    scheduler.scan(PartSet(parts_of({0, parts})), tape);
 
     std::sort(tape.found.begin(), tape.found.end(), hit_before);
     CHECK((tape.found == reference::hits(asked)));
@@ -82,7 +82,7 @@ TEST_CASE("the sorter sorts on disk as in memory") {
 }
 
 TEST_CASE("timings leave out the warm-up, and ratios use the right clock") {
-  const Result cpu = timed({4, 1, 3, 2});
+  const ScannerResult cpu = timed({4, 1, 3, 2});
   CHECK(own_timing(cpu).median == 2.5);
   CHECK(own_timing(cpu).spread() == Approx(1.2));
   CHECK(speed_ratio(timed({1}, 0.1), timed({1}, 0.5)) == Approx(5));
@@ -90,7 +90,7 @@ TEST_CASE("timings leave out the warm-up, and ratios use the right clock") {
   CHECK(too_close_to_call(cpu, timed({3.9, 5})));
   CHECK(!too_close_to_call(cpu, timed({4.5, 5})));
 
-  Result sampled = cpu;
+  ScannerResult sampled = cpu;
   sampled.parts = 100;
   sampled.parts_run = 4;
   CHECK(own_timing(sampled).median == 62.5);

@@ -9,12 +9,14 @@
 #include <string>
 #include <vector>
 
-#include "loader/library.hpp"
+#include "plugin/library.hpp"
 #include "query/hit.hpp"
 
 std::ostream& operator<<(std::ostream& out, const slimelab_hit& hit);
 
 namespace slimelab::test {
+
+using namespace host;
 
 /// The build folder or the package that holds this test program.
 std::filesystem::path root();

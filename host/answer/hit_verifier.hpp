@@ -1,0 +1,43 @@
+// The host trusts no plugin: each hit is scored again by the plain reference before it is used.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "answer/sorter.hpp"
+#include "query/hit.hpp"
+
+namespace slimelab::host {
+
+struct RejectedHits {
+  static constexpr size_t kMostKept = 500;
+
+  uint64_t count = 0;
+  std::vector<Hit> first;
+  std::string first_cause;  ///< such as "reported (3,4) of seed 0 twice"
+};
+
+class HitVerifier {
+ public:
+  /// Both must outlive the inspection.
+  HitVerifier(const Query& query, RejectedHits& rejected);
+
+  /// Whether the hit belongs to the query and has its true score.
+  bool admits(const Hit& hit);
+
+  /// Rejects each hit that was admitted before. Call it once, at the end.
+  void reject_duplicates();
+
+ private:
+  struct Before {
+    bool operator()(const Hit& a, const Hit& b) const { return hit_before(a, b); }
+  };
+
+  void reject(const Hit& hit, const std::string& how);
+
+  const Query& query_;
+  RejectedHits& rejected_;
+  Sorter<Hit, Before> admitted_;
+};
+
+}  // namespace slimelab::host

@@ -1,0 +1,177 @@
+#include "benchmark/answer_comparison.hpp"
+
+#include <fmt/format.h>
+
+#include "base/numbers.hpp"
+
+namespace slimelab::host {
+namespace {
+
+void mark_wrong(ScannerResult& result, const std::string& how) {
+  result.message += (result.status == Status::kWrong ? "; " : "") + how;
+  result.status = Status::kWrong;
+}
+
+std::string rows_text(uint64_t count, const std::vector<Row>& rows) {
+  std::string text = counted(count, "hit") + ", first";
+  for (size_t i = 0; i < std::min<size_t>(rows.size(), 3); ++i) {
+    text += fmt::format(" ({},{})", rows[i].x, rows[i].z);
+  }
+  return text + fmt::format(" of seed {}", rows[0].seed);
+}
+
+/// An expected hit with no seed matches that place in any seed.
+Difference difference_from(const std::vector<ExpectedHit>& expected, const Answer& answer,
+                           int64_t first_seed) {
+  using Key = std::tuple<std::optional<int64_t>, int64_t, int64_t>;
+  std::map<Key, bool> seen;
+  for (const auto& [seed, at] : expected) seen[{seed, at.x, at.z}] = false;
+  Difference found;
+  for (auto reader = answer.read(); const auto row = reader.next();) {
+    auto match = seen.find({row->seed, row->x, row->z});
+    if (match == seen.end()) match = seen.find({std::nullopt, row->x, row->z});
+    if (match == seen.end()) {
+      found.add_extra(*row);
+    } else {
+      match->second = true;
+    }
+  }
+  for (const auto& [key, is_seen] : seen) {
+    const auto& [seed, x, z] = key;
+    if (is_seen) continue;
+    found.add_missing(
+        {seed.value_or(first_seed), static_cast<int32_t>(x), static_cast<int32_t>(z)});
+  }
+  return found;
+}
+
+}  // namespace
+
+RowSource rows_of(const Answer& answer) {
+  return [reader = std::make_shared<decltype(answer.read())>(answer.read())] {
+    return reader->next();
+  };
+}
+
+RowSource rows_of(std::vector<Row> rows) {
+  return [rows = std::move(rows), next = size_t{0}]() mutable {
+    return next < rows.size() ? std::optional(rows[next++]) : std::nullopt;
+  };
+}
+
+Difference difference(const RowSource& right, const RowSource& given, const Ranking& ranking) {
+  Difference found;
+  std::optional<Row> wanted = right();
+  std::optional<Row> got = given();
+  while (wanted || got) {
+    if (wanted == got) {
+      wanted = right();
+      got = given();
+    } else if (wanted && (!got || !ranking(*got, *wanted))) {
+      found.add_missing(*std::exchange(wanted, right()));
+    } else {
+      found.add_extra(*std::exchange(got, given()));
+    }
+  }
+  return found;
+}
+
+std::string difference_text(const Difference& d) {
+  return fmt::format("missing: {}; extra: {}",
+                     d.missing.empty() ? "none" : rows_text(d.missing_count, d.missing),
+                     d.extra.empty() ? "none" : rows_text(d.extra_count, d.extra));
+}
+
+void AnswerComparison::add(const std::shared_ptr<const Answer>& answer) {
+  const std::pair key(answer->count(), answer->digest());
+  answers_.try_emplace(key, answer);
+}
+
+/// Every row has been checked by the host, so a row that any scanner found belongs to the answer,
+/// as far as the K that are wanted.
+std::shared_ptr<const Answer> AnswerComparison::union_of_answers() const {
+  const Question& question = case_.question;
+  Answer all(question.ranking());
+  for (const auto& [key, answer] : answers_) {
+    for (auto reader = answer->read(); const auto row = reader.next();) all.add(*row);
+  }
+  all.finish();
+  auto right = std::make_shared<Answer>(question.ranking());
+  std::optional<Row> previous;
+  for (auto reader = all.read(); const auto row = reader.next();) {
+    if (row != previous && (question.keep == 0 || right->count() < question.keep)) right->add(*row);
+    previous = *row;
+  }
+  right->finish();
+  return right;
+}
+
+/// A count cannot be checked, so it takes `expect` or a majority to say which is right.
+std::shared_ptr<const Answer> AnswerComparison::commonest_count(
+    const std::vector<ScannerResult>& results) const {
+  const auto voters = std::count_if(results.begin(), results.end(),
+                                    [](const ScannerResult& r) { return r.status == Status::kOk; });
+  for (const auto& [key, answer] : answers_) {
+    const uint64_t count = answer->count();
+    const auto votes = std::count_if(results.begin(), results.end(), [&](const ScannerResult& r) {
+      return r.status == Status::kOk &&
+             std::all_of(r.samples.begin(), r.samples.end(),
+                         [&](const Sample& sample) { return sample.count == count; });
+    });
+    if (case_.expect.count ? case_.expect.count == count : 2 * votes > voters) return answer;
+  }
+  return nullptr;
+}
+
+void AnswerComparison::hold_against_expectation(const Answer& answer, ScannerResult& result) const {
+  const Expectation& expect = case_.expect;
+  const bool lists = expect.hits && !case_.question.count_only;
+  const auto count = expect.hits && !lists ? expect.hits->size() : expect.count;
+  if (count && *count != answer.count()) {
+    mark_wrong(result, fmt::format("found {}, but {} were expected", counted(answer.count(), "hit"),
+                                   grouped(*count)));
+  }
+  if (!lists) return;
+  const Difference found = difference_from(*expect.hits, answer, case_.question.seeds[0]);
+  if (found.empty()) return;
+  result.difference = found;
+  mark_wrong(result, "differs from the expected hits (" + difference_text(found) + ")");
+}
+
+std::shared_ptr<const Answer> AnswerComparison::judge(std::vector<ScannerResult>& results) const {
+  const bool counts = case_.question.count_only;
+  const bool is_trusted = std::any_of(results.begin(), results.end(), [](const ScannerResult& r) {
+    return r.status == Status::kOk;
+  });
+  if (answers_.empty() || !is_trusted) return nullptr;
+  auto right = answers_.size() == 1 ? answers_.begin()->second
+               : counts             ? commonest_count(results)
+                                    : union_of_answers();
+
+  for (ScannerResult& result : results) {
+    if (result.status != Status::kOk && result.status != Status::kWrong) continue;
+    const auto odd = std::find_if(result.samples.begin(), result.samples.end(), [&](auto& sample) {
+      return !right || sample.count != right->count() || sample.hits_digest != right->digest();
+    });
+    if (odd == result.samples.end()) {
+      if (result.status == Status::kOk) hold_against_expectation(*right, result);
+      continue;
+    }
+    std::string how = fmt::format("counted {} hits", odd->count);
+    if (!counts) {
+      const Answer& given = *answers_.at({odd->count, odd->hits_digest});
+      Difference found = difference(rows_of(*right), rows_of(given), case_.question.ranking());
+      if (!result.difference.empty()) {  // the hits that were rejected are the extra ones
+        found.extra = result.difference.extra;
+        found.extra_count = result.difference.extra_count;
+      }
+      result.difference = found;
+      how = difference_text(found);
+    }
+    mark_wrong(result,
+               fmt::format("disagrees in round {} ({})", odd - result.samples.begin() + 1, how));
+  }
+  return right;
+}
+
+}  // namespace slimelab::host

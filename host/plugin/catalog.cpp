@@ -1,0 +1,131 @@
+#include "plugin/catalog.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <set>
+
+#include "base/text.hpp"
+
+namespace slimelab::host {
+namespace {
+
+bool is_named_for_cuda(const fs::path& file) {
+  return file.filename().string().ends_with("-cuda.so");
+}
+
+void add_libraries(std::set<fs::path>& files, const fs::path& folder) {
+  std::error_code missing;
+  for (const auto& entry : fs::directory_iterator(folder, missing)) {
+    if (entry.path().extension() == ".so" && entry.is_regular_file()) {
+      files.insert(fs::canonical(entry.path()));
+    }
+  }
+}
+
+void throw_if_broken(const Plugin& plugin) {
+  if (plugin.problem.empty()) return;
+  if (plugin.info.device == "cuda" && plugin.problem.find("libcu") != std::string::npos) {
+    throw Unavailable(plugin.problem);  // a CUDA library is not installed
+  }
+  throw ScannerError(fmt::format("{}: {}", plugin.file.filename().string(), plugin.problem));
+}
+
+}  // namespace
+
+const Option* Plugin::option(const std::string& name) const {
+  const auto found = std::find_if(info.options.begin(), info.options.end(),
+                                  [&](const Option& option) { return option.name == name; });
+  return found == info.options.end() ? nullptr : &*found;
+}
+
+Catalog::Catalog(const std::vector<fs::path>& folders, bool in_process) : in_process_(in_process) {
+  std::set<fs::path> files;
+  add_libraries(files, program_root() / "lib/slimelab");
+  for (const fs::path& folder : folders) {
+    if (!is_directory(folder)) {
+      throw BadInput(fmt::format("the plugin folder {} does not exist", folder.string()));
+    }
+    add_libraries(files, folder);
+  }
+  const char* path = std::getenv("SLIMELAB_PLUGIN_PATH");
+  for (const std::string& folder : split(path ? path : "", ":")) add_libraries(files, folder);
+  files_.assign(files.begin(), files.end());
+}
+
+std::vector<const Plugin*> Catalog::on(const std::string& device) {
+  std::map<std::string, const Plugin*> by_name;
+  for (const fs::path& file : files_) {
+    if (device != "cuda" && is_named_for_cuda(file)) continue;
+    const Plugin& plugin = load(file);
+    if (plugin.info.device != device) continue;
+    const Plugin* other = by_name.try_emplace(plugin.info.name, &plugin).first->second;
+    if (other == &plugin) continue;
+    throw BadInput(fmt::format(
+        "two {} plugins are called '{}': {} and {}. Remove one or, to race them, name each by "
+        "{{library: PATH, label: TEXT}} from outside the plugin folders",
+        device, plugin.info.name, other->file.string(), file.string()));
+  }
+  std::vector<const Plugin*> found;
+  found.reserve(by_name.size());
+  for (const auto& [name, plugin] : by_name) found.push_back(plugin);
+  return found;
+}
+
+const Plugin* Catalog::find(const std::string& name, const std::string& device) {
+  for (const Plugin* plugin : on(device)) {
+    if (plugin->info.name == name) return plugin;
+  }
+  return nullptr;
+}
+
+const Plugin& Catalog::load(const fs::path& file) {
+  const fs::path real = fs::weakly_canonical(fs::absolute(file));
+  for (const Plugin& plugin : plugins_) {
+    if (plugin.file == real) return plugin;
+  }
+  Plugin plugin{real, {}, "", std::binary_search(files_.begin(), files_.end(), real)};
+  try {
+    plugin.info = ask(real, {{"do", "describe"}});
+  } catch (const ScannerError& error) {
+    plugin.problem = error.what();
+    plugin.info.device = is_named_for_cuda(real) ? "cuda" : "cpu";
+    plugin.info.name = replaced(real.stem(), "-" + plugin.info.device, "");
+  }
+  return plugins_.emplace_back(std::move(plugin));
+}
+
+Devices Catalog::devices(const Plugin& plugin) {
+  throw_if_broken(plugin);
+  if (!devices_.contains(&plugin)) {
+    try {
+      const Devices found = ask(plugin.file, {{"do", "devices"}});
+      devices_[&plugin] = found;
+    } catch (const Declined& reason) {
+      devices_[&plugin] = {0, reason.what()};
+    }
+  }
+  const Devices& known = devices_[&plugin];
+  if (known.count == 0) throw Unavailable(known.names);
+  return known;
+}
+
+Plan Catalog::plan(const Plugin& plugin, const OptionValues& options, const Query& query) {
+  throw_if_broken(plugin);
+  return ask(plugin.file, {{"do", "plan"}, {"options", options}, {"query", query}});
+}
+
+Json Catalog::ask(const fs::path& file, Json request) {
+  if (!inspector_) inspector_ = start_worker(in_process_);
+  request["library"] = file.string();
+  inspector_->send(pack(request));
+  try {
+    return inspector_->await(in_process_ ? INFINITY : time_limit_);
+  } catch (const ScannerError&) {
+    inspector_.reset();  // the next question gets a fresh one
+    throw;
+  }
+}
+
+}  // namespace slimelab::host

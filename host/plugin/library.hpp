@@ -1,0 +1,68 @@
+// A plugin loaded into this process, with the C ABI turned back into C++. Only workers and tests
+// use it: the host itself runs no plugin code.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "slimelab/scanner.hpp"
+
+namespace slimelab::host {
+
+/// Values of a scanner's options by name. One that is left out has its default.
+using OptionValues = std::map<std::string, std::string>;
+
+/// What a plugin says of itself.
+struct PluginInfo : Description {
+  std::string device;
+  std::string build;
+};
+
+/// Takes what a part reports. Nothing may be thrown from here: the caller is C.
+class PartListener {
+ public:
+  virtual ~PartListener() = default;
+  virtual void hits(std::span<const Hit> hits) = 0;
+  virtual void count(uint64_t number) = 0;
+  virtual void device_time(double seconds) = 0;
+  virtual void figure(const char* name, double value, bool is_sum) = 0;
+};
+
+/// Calls throw Declined, BadOption or std::runtime_error, with the plugin's own words.
+class Library {
+ public:
+  explicit Library(const std::filesystem::path& file);
+
+  const PluginInfo& info() const { return info_; }
+  Devices devices() const;
+  Plan plan(const Query& query, const OptionValues& options) const;
+
+ private:
+  friend class Instance;
+  const slimelab_scanner* scanner_;
+  PluginInfo info_;
+};
+
+/// One thread's scanner.
+class Instance {
+ public:
+  Instance(const Library& library, const OptionValues& options, uint32_t device_index = 0);
+  Instance(const Instance&) = delete;
+  Instance& operator=(const Instance&) = delete;
+  ~Instance();
+
+  void prepare(const Query& query);
+  void run(uint64_t part, std::span<const int32_t> thresholds, PartListener& listener);
+
+ private:
+  struct Prepared;
+  const slimelab_scanner* scanner_;
+  void* instance_ = nullptr;
+  std::unique_ptr<Prepared> prepared_;
+};
+
+}  // namespace slimelab::host

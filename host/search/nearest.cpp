@@ -1,0 +1,101 @@
+// The K hits nearest to the centre. Squares around it double in size, and the answer is certain
+// once the K-th hit lies in the circle inside the square.
+#include <algorithm>
+#include <cmath>
+
+#include "query/seeds.hpp"
+#include "search/search.hpp"
+
+namespace slimelab::host {
+namespace {
+
+class NearestSearch {
+ public:
+  NearestSearch(const Question& question, ScanSession& session, TopK& top)
+      : question_(question),
+        session_(session),
+        top_(top),
+        rows_per_anchor_(expected_rows(question) / area(question.region)) {}
+
+  void run() {
+    if (rows_per_anchor_ > kCheapRows && lowest_seeds_suffice()) return;
+    for (int64_t radius = first_radius();; radius = next_radius(radius)) {
+      scan(question_, square(radius));
+      if (covers(square(radius), question_.region) || certain_radius() <= radius) return;
+    }
+  }
+
+ private:
+  static constexpr double kCheapRows = 1e6;
+  static constexpr double kCheapSeconds = 0.02;
+  static constexpr int64_t kEverywhere = int64_t{1} << 33;
+
+  Region square(int64_t radius) const { return square_around(question_.center, radius); }
+
+  double rows_within(int64_t radius) const {
+    return rows_per_anchor_ * area(intersection(square(radius), question_.region));
+  }
+
+  double cost_within(int64_t radius) {
+    double seconds = 0;
+    for (const PatternQuery& pattern_query : pattern_queries(question_, square(radius))) {
+      seconds += session_.cost(pattern_query.query);
+    }
+    return seconds;
+  }
+
+  void scan(const Question& question, const Region& window) {
+    scan_patterns(question, window, session_, {[&](const Hit& h) { top_.offer(row_of(h)); }});
+  }
+
+  /// The radius that holds every anchor that could still displace a leader.
+  int64_t certain_radius() const {
+    if (!top_.is_full()) return kEverywhere;
+
+    const __int128 squared = question_.ranking().distance_squared(top_.last());
+    auto radius = static_cast<int64_t>(std::sqrt(static_cast<double>(squared)));
+    while (__int128{radius} * radius < squared) ++radius;
+    return radius;
+  }
+
+  int64_t first_radius() {
+    int64_t radius = 1024;
+    while (radius > 0 && rows_within(radius) > 4.0 * question_.keep + 100) radius /= 2;
+    while (radius > 0 && cost_within(radius) > kCheapSeconds) radius /= 4;
+    return radius;
+  }
+
+  /// A method that works by residue class takes as long for a large square as for everything.
+  int64_t next_radius(int64_t radius) {
+    const int64_t doubled = std::min(std::max<int64_t>(2 * radius, 1), certain_radius());
+    const bool all_is_cheap = rows_within(kEverywhere) < kCheapRows &&
+                              cost_within(kEverywhere) < 2 * cost_within(doubled);
+    return all_is_cheap ? kEverywhere : doubled;
+  }
+
+  /// Where the centre alone has hits in very many seeds, the lowest seeds decide.
+  bool lowest_seeds_suffice() {
+    const auto all = static_cast<double>(question_.seeds.size());
+    Question fewer = question_;
+    const double likely = std::min(4 * all * question_.keep / rows_per_anchor_ + 1, all);
+    for (auto count = static_cast<uint64_t>(likely); count < question_.seeds.size(); count *= 8) {
+      fewer.seeds = first_seeds(question_.seeds, count);
+      scan(fewer, square(0));
+      if (top_.is_full()) return true;
+    }
+    return false;
+  }
+
+  const Question& question_;
+  ScanSession& session_;
+  TopK& top_;
+  double rows_per_anchor_;  ///< as chance predicts, over all seeds
+};
+
+}  // namespace
+
+void find_nearest(const Question& question, ScanSession& session, TopK& top) {
+  NearestSearch(question, session, top).run();
+}
+
+}  // namespace slimelab::host

@@ -1,0 +1,109 @@
+#include "search/site_scorer.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "query/reference.hpp"
+
+namespace slimelab::host {
+namespace {
+
+constexpr int32_t kSide = 2 * SiteScorer::kReach + 1;
+
+int32_t padded_width(const Mask& mask) {
+  return mask.width + 2 * (kSide - 1);
+}
+
+}  // namespace
+
+SiteScorer::SiteScorer(const Question& question)
+    : question_(question),
+      mask_(question.farm->mask),
+      sign_(question.farm->sign()),
+
+      flipped_(static_cast<size_t>(mask_.height) * padded_width(mask_)) {
+  for (const Cell& cell : mask_.bound(1).cells) {
+    const auto [least, most] = std::ranges::minmax(mask_.weights_at(cell.dx, cell.dz));
+    (least == most ? steady_.cells : varying_).push_back({cell.dx, cell.dz, most});
+  }
+  for (const Cell& cell : mask_.bound(sign_).cells) {
+    flipped_[(cell.dz + 1) * padded_width(mask_) - kSide - cell.dx] = cell.weight;
+  }
+}
+
+Row SiteScorer::position_of(const Hit& hit) const {
+  const int32_t x = hit.x + mask_.player_dx();
+  const int32_t z = hit.z + mask_.player_dz();
+  return mask_.blocks == 1 ? Row{hit.seed, x, z, sign_ * hit.score} : best_block(hit.seed, x, z);
+}
+
+Row SiteScorer::best_block(int64_t seed, int64_t x, int64_t z) const {
+  const Point corner{x - mask_.player_dx(), z - mask_.player_dz()};
+  std::array<int32_t, 256> scores;
+  std::fill_n(scores.begin(), mask_.blocks, reference::score(steady_, seed, corner.x, corner.z));
+  for (const Cell& cell : varying_) {
+    if (!reference::is_slime(seed, corner.x + cell.dx, corner.z + cell.dz)) continue;
+    const int16_t* weights = mask_.weights_at(cell.dx, cell.dz).data();
+    for (size_t block = 0; block < scores.size(); ++block) scores[block] += weights[block];
+  }
+  int32_t top = INT32_MIN;
+  for (int32_t block = 0; block < mask_.blocks; ++block) top = std::max(top, sign_ * scores[block]);
+  const auto* best = std::find(scores.begin(), scores.end(), sign_ * top);
+  return {seed,
+          static_cast<int32_t>(x),
+          static_cast<int32_t>(z),
+          *best,
+          0,
+          static_cast<uint16_t>(best - scores.begin())};
+}
+
+/// The three neighbours towards the centre win ties, so they settle most positions cheaply.
+bool SiteScorer::is_outranked_from_inside(const Row& position) const {
+  const int64_t x = position.x + std::clamp<int64_t>(question_.center.x - position.x, -1, 1);
+  const int64_t z = position.z + std::clamp<int64_t>(question_.center.z - position.z, -1, 1);
+  const auto outranks_it = [&](int64_t at_x, int64_t at_z) {
+    return contains(question_.region, at_x, at_z) &&
+           question_.ranking()(best_block(position.seed, at_x, at_z), position);
+  };
+  return outranks_it(x, position.z) || outranks_it(position.x, z) || outranks_it(x, z);
+}
+
+bool SiteScorer::is_site(const Row& position) const {
+  if (is_outranked_from_inside(position)) return false;
+
+  const Point corner{position.x - kReach, position.z - kReach};
+  const Region near = intersection(question_.region, {corner.x, corner.z, kSide, kSide});
+
+  // Each slime chunk adds its weight to the bound of every neighbour whose mask lies on it.
+  std::array<std::array<int32_t, kSide>, kSide> bounds{};
+  for (int32_t row = 0; row < mask_.height + kSide - 1; ++row) {
+    for (int32_t column = 0; column < mask_.width + kSide - 1; ++column) {
+      if (!reference::is_slime(position.seed, corner.x - mask_.player_dx() + column,
+                               corner.z - mask_.player_dz() + row)) {
+        continue;
+      }
+      for (int32_t j = std::max(0, row - mask_.height + 1); j <= std::min(row, kSide - 1); ++j) {
+        const int32_t* weights = &flipped_[(row - j + 1) * padded_width(mask_) - kSide - column];
+        for (int32_t i = 0; i < kSide; ++i) bounds[j][i] += weights[i];
+      }
+    }
+  }
+
+  const Ranking outranks = question_.ranking();
+  for (int64_t z = near.z0; z < near.z0 + near.height; ++z) {
+    for (int64_t x = near.x0; x < near.x0 + near.width; ++x) {
+      const int32_t bound = bounds[z - corner.z][x - corner.x];
+      if (bound < sign_ * position.score) continue;
+      const Hit hit{position.seed, static_cast<int32_t>(x - mask_.player_dx()),
+                    static_cast<int32_t>(z - mask_.player_dz()), bound, 0};
+      if (outranks(position_of(hit), position)) return false;
+    }
+  }
+  return true;
+}
+
+int32_t SiteScorer::best_possible() const {
+  return mask_.stencil_at(0, sign_).highest_score();  // a ring is as large from every place
+}
+
+}  // namespace slimelab::host

@@ -1,0 +1,59 @@
+#include "workers/frame_socket.hpp"
+
+#include <poll.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdint>
+
+namespace slimelab::host {
+namespace {
+
+constexpr uint32_t kLargestFrame = 1 << 28;
+
+bool receive_all(int fd, void* buffer, size_t size) {
+  for (auto* at = static_cast<char*>(buffer); size > 0;) {
+    const ssize_t got = TEMP_FAILURE_RETRY(recv(fd, at, size, 0));
+    if (got <= 0) return false;
+    at += got;
+    size -= got;
+  }
+  return true;
+}
+
+}  // namespace
+
+FrameSocket::~FrameSocket() {
+  close(fd_);
+}
+
+void FrameSocket::send(std::string_view frame) const {
+  const auto size = static_cast<uint32_t>(frame.size());
+  const std::string bytes =
+      std::string(reinterpret_cast<const char*>(&size), sizeof size).append(frame);
+  for (std::string_view rest = bytes; !rest.empty();) {
+    const ssize_t sent = TEMP_FAILURE_RETRY(::send(fd_, rest.data(), rest.size(), MSG_NOSIGNAL));
+    if (sent < 0) return;
+    rest.remove_prefix(sent);
+  }
+}
+
+bool FrameSocket::ready(int milliseconds) const {
+  pollfd watched{fd_, POLLIN, 0};
+  return poll(&watched, 1, milliseconds) > 0;
+}
+
+std::optional<std::string> FrameSocket::receive() const {
+  uint32_t size = 0;
+  if (!receive_all(fd_, &size, sizeof size) || size > kLargestFrame) return std::nullopt;
+  std::string frame(size, '\0');
+  if (!receive_all(fd_, frame.data(), size)) return std::nullopt;
+  return frame;
+}
+
+void FrameSocket::hang_up() const {
+  shutdown(fd_, SHUT_RDWR);
+}
+
+}  // namespace slimelab::host

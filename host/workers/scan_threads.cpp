@@ -1,0 +1,190 @@
+#include "workers/scan_threads.hpp"
+
+#include <fmt/format.h>
+
+namespace slimelab::host {
+
+void BusyClock::enter() {
+  const std::scoped_lock lock(mutex_);
+  if (inside_++ == 0) stretch_.restart();
+}
+
+void BusyClock::leave() {
+  const std::scoped_lock lock(mutex_);
+  wall_ += stretch_.seconds();
+  stretch_.restart();
+  --inside_;
+}
+
+void BusyClock::add_device_time(double seconds) {
+  const std::scoped_lock lock(mutex_);
+  device_ += seconds;
+}
+
+void BusyClock::reset() {
+  const std::scoped_lock lock(mutex_);
+  wall_ = device_ = 0;
+}
+
+void BusyClock::write_to(BatchResult& report) {
+  const std::scoped_lock lock(mutex_);
+  report.wall = wall_;
+  report.device = device_;
+}
+
+uint64_t sampled_part(uint64_t index, uint64_t sample, uint64_t parts) {
+  if (sample == parts) return index;
+  return static_cast<uint64_t>((2 * __int128{index} + 1) * parts / (2 * __int128{sample}));
+}
+
+/// Gathers what the parts of a batch report, and sends the hits on in pieces.
+class ScanThreads::BatchListener : public PartListener {
+ public:
+  BatchListener(ScanThreads& lanes, Slot& slot, Batch batch) : lanes_(lanes), slot_(slot) {
+    report.batch = batch;
+  }
+
+  BatchResult report;
+
+  void hits(std::span<const Hit> hits) override {
+    for (const Hit& hit : hits) {
+      hits_.push_back(hit);
+      if (hits_.size() < kHitsInMessage) continue;
+      const uint64_t part = slot_.part.exchange(kNoPart);
+      lanes_.clock_.leave();
+      send_hits();
+      lanes_.clock_.enter();
+      slot_.part = part;
+    }
+  }
+  void count(uint64_t number) override { report.counted += number; }
+  void device_time(double seconds) override { lanes_.clock_.add_device_time(seconds); }
+  void figure(const char* name, double value, bool is_sum) override {
+    if (std::isfinite(value)) merge(report.figures, name, {value, is_sum});
+  }
+
+  void send_hits() {
+    if (hits_.empty()) return;
+    lanes_.send_({{"first", report.batch.first}, {"hits", to_binary(hits_)}});
+    report.listed += hits_.size();
+    hits_.clear();
+  }
+
+ private:
+  static constexpr size_t kHitsInMessage = 1 << 14;
+  ScanThreads& lanes_;
+  Slot& slot_;
+  std::vector<Hit> hits_;
+};
+
+ScanThreads::ScanThreads(const Library& library, OptionValues options, uint32_t threads,
+                         uint32_t device_index, std::function<void(const Json&)> send)
+    : library_(library),
+      options_(std::move(options)),
+      threads_(threads),
+      device_index_(device_index),
+      send_(std::move(send)) {}
+
+ScanThreads::~ScanThreads() {
+  {
+    const std::scoped_lock lock(mutex_);
+    stopping_ = true;
+  }
+  changed_.notify_all();
+  for (Slot& slot : lanes_) {
+    if (slot.thread.joinable()) slot.thread.join();
+  }
+}
+
+uint32_t ScanThreads::prepare(Query query, uint64_t parts, uint64_t sample) {
+  std::unique_lock lock(mutex_);
+  query_ = std::move(query);
+  parts_ = parts;
+  sample_ = sample;
+  threshold_ = query_.stencil().threshold;
+  clock_.reset();
+  ++generation_;
+  active_ = unprepared_ = static_cast<uint32_t>(std::clamp<uint64_t>(sample, 1, threads_));
+  for (auto index = static_cast<uint32_t>(lanes_.size()); index < active_; ++index) {
+    Slot& slot = lanes_.emplace_back();
+    slot.thread = std::thread([this, &slot, index] { work(slot, index); });
+  }
+  changed_.notify_all();
+  changed_.wait(lock, [this] { return unprepared_ == 0; });
+  if (prepare_error_) std::rethrow_exception(prepare_error_);
+  return active_;
+}
+
+void ScanThreads::enqueue(Batch batch) {
+  const std::scoped_lock lock(mutex_);
+  queue_.push_back(batch);
+  changed_.notify_all();
+}
+
+std::optional<uint64_t> ScanThreads::overdue_part(double seconds_passed, double limit) {
+  for (Slot& slot : lanes_) {
+    const uint64_t part = slot.part;
+    if (part != kNoPart && (slot.seconds_in_part += seconds_passed) > limit) return part;
+  }
+  return std::nullopt;
+}
+
+void ScanThreads::work(Slot& slot, uint32_t index) {
+  std::optional<Instance> instance;
+  uint64_t prepared = 0;
+  std::unique_lock lock(mutex_);
+  while (true) {
+    changed_.wait(lock, [&] {
+      return stopping_ || (index < active_ && (prepared != generation_ || !queue_.empty()));
+    });
+    if (stopping_) return;
+    if (prepared != generation_) {
+      prepared = generation_;
+      try {
+        if (!instance) instance.emplace(library_, options_, device_index_);
+        instance->prepare(query_);
+      } catch (const std::exception&) {
+        prepare_error_ = std::current_exception();
+      }
+      --unprepared_;
+      changed_.notify_all();
+      continue;
+    }
+    const Batch batch = queue_.front();
+    queue_.pop_front();
+    lock.unlock();
+    try {
+      run_batch(slot, *instance, batch);
+    } catch (const std::exception& error) {
+      const uint64_t part = slot.part.exchange(kNoPart);
+      return send_(failure_message(fmt::format("{} (in part {})", error.what(), part)));
+    }
+    lock.lock();
+  }
+}
+
+void ScanThreads::run_batch(Slot& slot, Instance& instance, Batch batch) {
+  std::vector<int32_t> thresholds;
+  for (const Stencil& stencil : query_.stencils) thresholds.push_back(stencil.threshold);
+  BatchListener listener(*this, slot, batch);
+
+  const Stopwatch watch;
+  clock_.enter();
+  for (uint64_t index = batch.first; index < batch.first + batch.count; ++index) {
+    if (stopping_) return;
+    const uint64_t part = sampled_part(index, sample_, parts_);
+    thresholds[0] = threshold_;
+    slot.seconds_in_part.store(0, std::memory_order_relaxed);
+    slot.part.store(part, std::memory_order_relaxed);
+    instance.run(part, thresholds, listener);
+  }
+  clock_.leave();
+  slot.part = kNoPart;
+  listener.report.seconds = watch.seconds();
+
+  listener.send_hits();
+  clock_.write_to(listener.report);
+  send_(listener.report);
+}
+
+}  // namespace slimelab::host

@@ -1,0 +1,87 @@
+// The threads of a worker. Each lane has a scanner instance of its own and takes batches of parts
+// from one queue.
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <deque>
+#include <functional>
+#include <list>
+#include <mutex>
+#include <thread>
+
+#include "base/stopwatch.hpp"
+#include "workers/wire.hpp"
+
+namespace slimelab::host {
+
+/// Runs while at least one lane is inside the plugin. Waiting for the host does not count.
+class BusyClock {
+ public:
+  void enter();
+  void leave();
+  void add_device_time(double seconds);
+  void reset();
+  void write_to(BatchResult& report);
+
+ private:
+  std::mutex mutex_;
+  int inside_ = 0;
+  Stopwatch stretch_;
+  double wall_ = 0, device_ = 0;
+};
+
+/// The part that stands at `index` among `sample` evenly spread ones.
+uint64_t sampled_part(uint64_t index, uint64_t sample, uint64_t parts);
+
+class ScanThreads {
+ public:
+  /// `send` is called from every lane.
+  ScanThreads(const Library& library, OptionValues options, uint32_t threads, uint32_t device_index,
+              std::function<void(const Json&)> send);
+  ~ScanThreads();
+
+  /// Readies as many lanes as there is work for, and returns their number. Batches then count
+  /// through `sample` of the query's `parts`.
+  uint32_t prepare(Query query, uint64_t parts, uint64_t sample);
+
+  void enqueue(Batch batch);
+  void raise_threshold(int32_t threshold) { threshold_ = threshold; }
+
+  /// Says that time has passed, and returns a part that has now run longer than `limit` seconds.
+  std::optional<uint64_t> overdue_part(double seconds_passed, double limit);
+
+ private:
+  static constexpr uint64_t kNoPart = UINT64_MAX;
+
+  struct Slot {
+    std::atomic<uint64_t> part = kNoPart;  ///< while it is inside the plugin
+    std::atomic<double> seconds_in_part = 0;
+    std::thread thread;
+  };
+  class BatchListener;
+
+  void work(Slot& slot, uint32_t index);
+  void run_batch(Slot& slot, Instance& instance, Batch batch);
+
+  const Library& library_;
+  OptionValues options_;
+  uint32_t threads_, device_index_;
+  std::function<void(const Json&)> send_;
+
+  Query query_;
+  uint64_t parts_ = 0, sample_ = 0;
+  std::atomic<int32_t> threshold_ = 0;
+  BusyClock clock_;
+
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::deque<Batch> queue_;
+  uint64_t generation_ = 0;  ///< of the query
+  uint32_t active_ = 0, unprepared_ = 0;
+  std::exception_ptr prepare_error_;
+  std::atomic<bool> stopping_ = false;
+  std::list<Slot> lanes_;
+};
+
+}  // namespace slimelab::host
