@@ -25,8 +25,8 @@ target_compile_definitions(slimelab_host PUBLIC
   SLIMELAB_VERSION="${PROJECT_VERSION}"
   SLIMELAB_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
 target_link_libraries(slimelab_host PUBLIC
-  slimelab_core Boost::program_options ICU::uc nlohmann_json::nlohmann_json PkgConfig::xxhash
-  PkgConfig::yaml SQLite::SQLite3 Threads::Threads)
+  slimelab_core Boost::program_options ${UNISTRING_LIBRARY} nlohmann_json::nlohmann_json PkgConfig::xxhash
+  PkgConfig::yaml SQLiteCpp Threads::Threads)
 embed_text(slimelab_host report/report.mustache)
 foreach(file CMakeLists.txt README.md cpu.cpp cuda.cu race.yaml)
   embed_text(slimelab_host ${PROJECT_SOURCE_DIR}/sdk/starter/${file})

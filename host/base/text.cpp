@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <unicode/ucnv.h>
-#include <unicode/unistr.h>
 
 #include <algorithm>
 #include <numeric>
@@ -26,22 +24,6 @@ size_t edit_distance(std::string_view a, std::string_view b) {
 }
 
 }  // namespace
-
-std::string decode(const std::string& bytes, const std::string& source) {
-  const auto size = static_cast<int32_t>(bytes.size());
-  int32_t mark = 0;
-  UErrorCode status = U_ZERO_ERROR;
-  const char* encoding = ucnv_detectUnicodeSignature(bytes.data(), size, &mark, &status);
-  std::string text;
-  icu::UnicodeString(bytes.data() + mark, size - mark, encoding ? encoding : "UTF-8")
-      .toUTF8String(text);
-  text = replaced(replaced(std::move(text), "\r\n", "\n"), "\r", "\n");
-
-  const size_t damage = std::min(text.find("\uFFFD"), text.find('\0'));
-  if (damage == std::string::npos) return text;
-  const auto line = static_cast<int>(std::count(text.data(), text.data() + damage, '\n')) + 1;
-  throw BadInput({source, line}, "this is not UTF-8 text; save the file as UTF-8");
-}
 
 std::vector<Line> lines_of(std::string_view text, const std::string& source) {
   std::vector<Line> lines;
@@ -93,7 +75,7 @@ std::string in_quotes(std::string_view text) {
   constexpr size_t kLongest = 60;
   if (text.size() <= kLongest) return fmt::format("'{}'", text);
   size_t cut = kLongest;
-  while (cut > 0 && U8_IS_TRAIL(text[cut])) --cut;
+  while (cut > 0 && (text[cut] & 0xC0) == 0x80) --cut;  // back to the start of a character
   return fmt::format("'{}...'", text.substr(0, cut));
 }
 

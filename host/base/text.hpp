@@ -9,9 +9,6 @@
 
 namespace slimelab::host {
 
-/// UTF-8 from a file's bytes, which are UTF-8 or start with a byte order mark. Lines end in '\n'.
-std::string decode(const std::string& bytes, const std::string& source);
-
 struct Line {
   SourceLocation location;
   std::string text;

@@ -1,4 +1,5 @@
 #include "api/search.hpp"
+#include "base/unicode.hpp"
 #include "experiment/yaml.hpp"
 #include "record/folder.hpp"
 

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "base/numbers.hpp"
+#include "base/unicode.hpp"
 #include "experiment/keys.hpp"
 #include "experiment/readers.hpp"
 #include "experiment/yaml.hpp"

@@ -1,4 +1,5 @@
 #include "experiment/inputs.hpp"
+#include "base/unicode.hpp"
 
 namespace slimelab::host {
 namespace {

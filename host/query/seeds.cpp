@@ -1,24 +1,19 @@
 #include "query/seeds.hpp"
 
 #include <fmt/format.h>
-#include <unicode/uchar.h>
-#include <unicode/unistr.h>
+#include <unictype.h>
 
 #include <algorithm>
 #include <charconv>
 
 #include "base/list_file.hpp"
 #include "base/numbers.hpp"
+#include "base/unicode.hpp"
 
 namespace slimelab::host {
 namespace {
 
 constexpr size_t kMostSeedNotes = 20;
-
-std::u16string utf16(const std::string& text) {
-  const icu::UnicodeString units = icu::UnicodeString::fromUTF8(text);
-  return {units.getBuffer(), static_cast<size_t>(units.length())};
-}
 
 int64_t java_hash(const std::string& text) {
   uint32_t hash = 0;
@@ -26,15 +21,19 @@ int64_t java_hash(const std::string& text) {
   return static_cast<int32_t>(hash);
 }
 
+bool is_digit(char16_t unit) {
+  return uc_decimal_value(unit) >= 0;
+}
+
 /// Digits with nothing but what a spreadsheet, a word processor or the game's chat adds to them.
 bool looks_like_a_number(const std::string& text) {
   const std::u16string units = utf16(text);
   const auto belongs = [](char16_t c) {
-    return u_isdigit(c) || u_isUWhiteSpace(c) || u_hasBinaryProperty(c, UCHAR_DASH) ||
-           u_charType(c) == U_FORMAT_CHAR ||
+    return is_digit(c) || uc_is_property_white_space(c) || uc_is_property_dash(c) ||
+           uc_is_general_category_withtable(c, UC_CATEGORY_MASK_Cf) ||
            std::u16string_view(u"+.,_'\u2019eEL[]").find(c) != std::u16string_view::npos;
   };
-  return std::any_of(units.begin(), units.end(), u_isdigit) &&
+  return std::any_of(units.begin(), units.end(), is_digit) &&
          std::all_of(units.begin(), units.end(), belongs);
 }
 
@@ -48,8 +47,8 @@ std::optional<int64_t> decimal_seed(const std::string& text) {
   std::string digits;  // Java takes the digits of any script
   const std::u16string units = utf16(text);
   for (size_t i = 0; i < units.size(); ++i) {
-    if (u_isdigit(units[i])) {
-      digits += static_cast<char>('0' + u_charDigitValue(units[i]));
+    if (is_digit(units[i])) {
+      digits += static_cast<char>('0' + uc_decimal_value(units[i]));
     } else if (i == 0 && units[i] == '-') {
       digits += '-';
     } else if (i != 0 || units[i] != '+') {

@@ -1,4 +1,5 @@
 #include "record/folder.hpp"
+#include "base/unicode.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

@@ -1,6 +1,8 @@
 #include "record/journal.hpp"
 
+#include <SQLiteCpp/SQLiteCpp.h>
 #include <fmt/format.h>
+#include <sqlite3.h>
 
 #include "base/console.hpp"
 
@@ -34,7 +36,28 @@ ScanState scan_state_of(const Json& json) {
   return state;
 }
 
+/// Text is bound as a BLOB, as the format has it: to SQLite a BLOB never equals a TEXT.
+template <class... Arguments>
+SQLite::Statement statement(SQLite::Database& database, const char* sql,
+                            const Arguments&... arguments) {
+  SQLite::Statement prepared(database, sql);
+  int index = 0;
+  const auto bind = [&]<class T>(const T& argument) {
+    if constexpr (std::is_integral_v<T>) {
+      prepared.bind(++index, argument);
+    } else {
+      prepared.bind(++index, argument.data(), static_cast<int>(argument.size()));
+    }
+  };
+  (bind(arguments), ...);
+  return prepared;
+}
+
 }  // namespace
+
+Journal::Journal() = default;
+Journal::Journal(Journal&&) noexcept = default;
+Journal::~Journal() = default;
 
 Journal::Journal(Json about, std::function<std::optional<fs::path>()> make_folder)
     : about_(std::move(about)), make_folder_(std::move(make_folder)) {}
@@ -45,49 +68,74 @@ Journal::Journal(const fs::path& folder) : is_resumed_(true) {
         "{} holds no journal of a started run, so there is nothing to resume", folder.string()));
   };
   if (!exists(folder / kFileName)) throw nothing_to_resume();
-  database_.emplace(folder / kFileName, false);
-  lock();
-  auto version = database_->select("PRAGMA user_version");
-  const int64_t format = version.step() ? version.integer(0) : 0;
+  int64_t format = 0;
+  try {
+    open(folder, SQLite::OPEN_READWRITE);
+    format = database_->execAndGet("PRAGMA user_version").getInt64();
+  } catch (const SQLite::Exception& error) {
+    explain(error);
+  }
   if (format == 0) throw nothing_to_resume();
   if (format > kFormat) {
     throw BadInput(fmt::format("the journal in {} has the newer format {}; upgrade slimelab",
                                folder.string(), format));
   }
   about_ = get("about").value_or(nullptr);
-  if (about_.is_null()) database_->damaged("it does not say what was run");
+  if (about_.is_null()) damaged("it does not say what was run");
 }
 
-/// The lock is held until the process ends, however it ends.
-void Journal::lock() {
-  database_->run("PRAGMA locking_mode = EXCLUSIVE");
-  database_->run("BEGIN EXCLUSIVE");
-  database_->run("COMMIT");
+/// Takes a lock that is held until the journal is closed, however the process ends.
+void Journal::open(const fs::path& folder, int flags) {
+  file_ = folder / kFileName;
+  database_ = std::make_unique<SQLite::Database>(absolute(file_).string(), flags);
+  database_->exec("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT");
 }
 
 void Journal::create(const fs::path& folder) {
-  database_.emplace(folder / kFileName, true);
-  lock();
-  database_->run("BEGIN");
-  database_->run("CREATE TABLE facts (key BLOB PRIMARY KEY, json BLOB, hash BLOB)");
-  database_->run("CREATE TABLE hits (scan BLOB, batch INTEGER, hits BLOB, hash BLOB)");
-  database_->run("CREATE INDEX hits_by_scan ON hits (scan)");
-  database_->run(fmt::format("PRAGMA user_version = {}", kFormat).c_str());
+  open(folder, SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE);
+  SQLite::Transaction transaction(*database_);
+  database_->exec(
+      "CREATE TABLE facts (key BLOB PRIMARY KEY, json BLOB, hash BLOB);"
+      "CREATE TABLE hits (scan BLOB, batch INTEGER, hits BLOB, hash BLOB);"
+      "CREATE INDEX hits_by_scan ON hits (scan);");
+  database_->exec(fmt::format("PRAGMA user_version = {}", kFormat));
   put("about", about_);
-  database_->run("COMMIT");
+  transaction.commit();
+}
+
+void Journal::damaged(std::string_view how) const {
+  throw BadInput(
+      fmt::format("the journal {} is damaged ({}); start the search again", file_.string(), how));
+}
+
+void Journal::explain(const SQLite::Exception& error) const {
+  const int code = error.getErrorCode();
+  if (code == SQLITE_BUSY) {
+    throw BadInput(fmt::format("{} is in use by another slimelab; wait for it or stop it",
+                               file_.parent_path().string()));
+  }
+  if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB || code == SQLITE_ERROR)
+    damaged(error.what());
+  const int cause =
+      code == SQLITE_IOERR && database_ ? sqlite3_system_errno(database_->getHandle()) : 0;
+  throw std::runtime_error(fmt::format("cannot write the journal {}: {}", file_.string(),
+                                       cause != 0 ? std::strerror(cause) : error.getErrorStr()));
 }
 
 void Journal::put(const std::string& key, const Json& value) const {
   const std::string text = json_text(value);
-  database_->run("REPLACE INTO facts VALUES (?, ?, ?)", key, text, hash_of(text));
+  statement(*database_, "REPLACE INTO facts VALUES (?, ?, ?)", key, text, hash_of(text)).exec();
 }
 
-std::optional<Json> Journal::get(const std::string& key) const {
+std::optional<Json> Journal::get(const std::string& key) const try {
   if (!is_resumed_) return std::nullopt;
-  auto row = database_->select("SELECT json, hash FROM facts WHERE key = ?", key);
-  if (!row.step()) return std::nullopt;
-  if (hash_of(row.bytes(0)) != row.bytes(1)) database_->damaged("a checksum differs");
-  return Json::parse(row.bytes(0));
+  auto row = statement(*database_, "SELECT json, hash FROM facts WHERE key = ?", key);
+  if (!row.executeStep()) return std::nullopt;
+  const std::string text = row.getColumn(0).getString();
+  if (hash_of(text) != row.getColumn(1).getString()) damaged("a checksum differs");
+  return Json::parse(text);
+} catch (const SQLite::Exception& error) {
+  explain(error);
 }
 
 void Journal::pin(const std::string& plugin, const std::string& hash) {
@@ -111,28 +159,36 @@ ScanState& Journal::begin(const std::string& key,
   scan_ = key;
   const auto stored = get("scan " + key);
   state_ = stored ? scan_state_of(*stored) : ScanState{};
-  if (!stored) return state_;
+  if (stored) take_stored_hits(take);
+  return state_;
+}
 
+void Journal::take_stored_hits(const std::function<void(std::span<const Hit>)>& take) try {
   uint64_t found = 0;
   std::vector<int64_t> orphans;  // of batches that never finished, and will be cut anew
-  auto row = database_->select("SELECT rowid, batch, hits, hash FROM hits WHERE scan = ?", scan_);
-  while (row.step()) {
-    check_interrupt();
-    if (!boost::icl::contains(state_.done, static_cast<uint64_t>(row.integer(1)))) {
-      orphans.push_back(row.integer(0));
+  auto row =
+      statement(*database_, "SELECT rowid, batch, hits, hash FROM hits WHERE scan = ?", scan_);
+  while (row.executeStep()) {
+    if (!boost::icl::contains(state_.done, static_cast<uint64_t>(row.getColumn(1).getInt64()))) {
+      orphans.push_back(row.getColumn(0).getInt64());
       continue;
     }
-    if (hash_of(row.bytes(2)) != row.bytes(3)) database_->damaged("a checksum differs");
-    std::vector<Hit> hits(row.bytes(2).size() / sizeof(Hit));
-    std::memcpy(hits.data(), row.bytes(2).data(), hits.size() * sizeof(Hit));
+    const std::string bytes = row.getColumn(2).getString();
+    if (hash_of(bytes) != row.getColumn(3).getString()) damaged("a checksum differs");
+    std::vector<Hit> hits(bytes.size() / sizeof(Hit));
+    bytes.copy(reinterpret_cast<char*>(hits.data()), hits.size() * sizeof(Hit));
     found += hits.size();
+    check_interrupt();
     take(hits);
   }
-  if (found != state_.listed) database_->damaged("hits are missing");
-  database_->run("BEGIN");
-  for (const int64_t orphan : orphans) database_->run("DELETE FROM hits WHERE rowid = ?", orphan);
-  database_->run("COMMIT");
-  return state_;
+  if (found != state_.listed) damaged("hits are missing");
+  SQLite::Transaction transaction(*database_);
+  for (const int64_t orphan : orphans) {
+    statement(*database_, "DELETE FROM hits WHERE rowid = ?", orphan).exec();
+  }
+  transaction.commit();
+} catch (const SQLite::Exception& error) {
+  explain(error);
 }
 
 void Journal::add_hits(uint64_t batch, std::span<const Hit> hits) {
@@ -150,12 +206,9 @@ void Journal::commit_if_due() {
 
 void Journal::commit() {
   try {
-    if (const auto make_folder = std::exchange(make_folder_, nullptr)) {
-      if (const auto folder = make_folder()) create(*folder);
-    }
-    if (database_) write_pending();
+    write_pending();
   } catch (const std::exception&) {
-    database_.reset();  // rolls back, and keeps later commits from skipping what this one lost
+    database_.reset();  // keeps later commits from skipping what this one lost
     is_resumed_ = false;
     throw;
   }
@@ -165,15 +218,22 @@ void Journal::commit() {
   since_commit_.restart();
 }
 
-void Journal::write_pending() {
-  database_->run("BEGIN");
-  for (const PendingHits& hits : pending_hits_) {
-    database_->run("INSERT INTO hits VALUES (?, ?, ?, ?)", hits.scan, hits.batch, hits.bytes,
-                   hash_of(hits.bytes));
+void Journal::write_pending() try {
+  if (const auto make_folder = std::exchange(make_folder_, nullptr)) {
+    if (const auto folder = make_folder()) create(*folder);
+  }
+  if (!database_) return;
+  SQLite::Transaction transaction(*database_);
+  for (const auto& [scan, batch, bytes] : pending_hits_) {
+    statement(*database_, "INSERT INTO hits VALUES (?, ?, ?, ?)", scan, batch, bytes,
+              hash_of(bytes))
+        .exec();
   }
   for (const auto& [key, value] : pending_facts_) put(key, value);
   if (!scan_.empty()) put("scan " + scan_, json_of(state_));
-  database_->run("COMMIT");
+  transaction.commit();
+} catch (const SQLite::Exception& error) {
+  explain(error);
 }
 
 }  // namespace slimelab::host

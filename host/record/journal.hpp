@@ -8,9 +8,14 @@
 #include <map>
 #include <optional>
 
+#include "base/files.hpp"
 #include "base/stopwatch.hpp"
 #include "engine/part_scheduler.hpp"
-#include "record/sqlite.hpp"
+
+namespace SQLite {
+class Database;
+class Exception;
+}  // namespace SQLite
 
 namespace slimelab::host {
 
@@ -35,7 +40,7 @@ class Journal {
   static constexpr int64_t kFormat = 1;
 
   /// A journal that keeps nothing.
-  Journal() = default;
+  Journal();
 
   /// A new journal. It stays in memory until the first commit(), which a short run never needs.
   /// That calls `make_folder`, which returns nothing if the run is to go on without a folder.
@@ -43,6 +48,8 @@ class Journal {
 
   /// Opens and locks the journal of an earlier run.
   explicit Journal(const fs::path& folder);
+  Journal(Journal&&) noexcept;
+  ~Journal();
 
   /// What the run was started with.
   const Json& about() const { return about_; }
@@ -70,15 +77,19 @@ class Journal {
     std::string bytes;
   };
 
+  void open(const fs::path& folder, int flags);
   void create(const fs::path& folder);
-  void lock();
+  void take_stored_hits(const std::function<void(std::span<const Hit>)>& take);
   void write_pending();
   void put(const std::string& key, const Json& value) const;
   std::optional<Json> get(const std::string& key) const;
+  [[noreturn]] void damaged(std::string_view how) const;
+  [[noreturn]] void explain(const SQLite::Exception& error) const;
 
   Json about_;
   std::function<std::optional<fs::path>()> make_folder_;
-  std::optional<Database> database_;
+  fs::path file_;
+  std::unique_ptr<SQLite::Database> database_;
   bool is_resumed_ = false;
 
   std::string scan_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <sstream>
 
+#include "base/unicode.hpp"
 #include "experiment/experiment.hpp"
 #include "report/league.hpp"
 #include "report/speed.hpp"
