@@ -99,7 +99,8 @@ std::shared_ptr<const Answer> AnswerComparison::union_of_answers() const {
   auto right = std::make_shared<Answer>(question.ranking());
   std::optional<Row> previous;
   for (auto reader = all.read(); const auto row = reader.next();) {
-    if (row != previous && (question.keep == 0 || right->count() < question.keep)) right->add(*row);
+    if (row != previous && (question.keep() == 0 || right->count() < question.keep()))
+      right->add(*row);
     previous = *row;
   }
   right->finish();
@@ -125,7 +126,7 @@ std::shared_ptr<const Answer> AnswerComparison::commonest_count(
 
 void AnswerComparison::hold_against_expectation(const Answer& answer, ScannerResult& result) const {
   const Expectation& expect = case_.expect;
-  const bool lists = expect.hits && !case_.question.count_only;
+  const bool lists = expect.hits && !case_.question.count_only();
   const auto count = expect.hits && !lists ? expect.hits->size() : expect.count;
   if (count && *count != answer.count()) {
     mark_wrong(result, fmt::format("found {}, but {} were expected", counted(answer.count(), "hit"),
@@ -139,7 +140,7 @@ void AnswerComparison::hold_against_expectation(const Answer& answer, ScannerRes
 }
 
 std::shared_ptr<const Answer> AnswerComparison::judge(std::vector<ScannerResult>& results) const {
-  const bool counts = case_.question.count_only;
+  const bool counts = case_.question.count_only();
   const bool is_trusted = std::any_of(results.begin(), results.end(), [](const ScannerResult& r) {
     return r.status == Status::kOk;
   });

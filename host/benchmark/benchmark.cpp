@@ -4,6 +4,8 @@
 
 #include "base/numbers.hpp"
 #include "benchmark/answer_comparison.hpp"
+#include "engine/scan_session.hpp"
+#include "query/queries.hpp"
 #include "search/search.hpp"
 
 namespace slimelab::host {
@@ -31,14 +33,14 @@ void for_row(ScannerResult& result, Action action) {
 
 void refuse_too_many_hits(const Case& this_case) {
   const Question& question = this_case.question;
-  if (question.keep != 0 || question.count_only || this_case.sample != 0) return;
-  const double expected = expected_rows(question);
+  if (question.keep() != 0 || question.count_only() || this_case.sample != 0) return;
+  const double expected = question.expected_rows();
   if (expected <= static_cast<double>(this_case.max_hits)) return;
   throw BadInput(fmt::format(
       "{}: chance predicts about {} hits, and the limit is {}. {}, or raise the limit with "
       "--max-hits N",
       question.text(), roughly(expected), grouped(this_case.max_hits),
-      question.farm ? "Ask for the --best K" : "Ask for the --nearest K or only their --count"));
+      question.farm() ? "Ask for the --best K" : "Ask for the --nearest K or only their --count"));
 }
 
 void refuse_if_all_decline(const Case& this_case, const SourceLocation& location,
@@ -164,7 +166,7 @@ CaseOutcome Benchmark::run_case(size_t index) {
       const auto answer = std::make_shared<Answer>(this_case.question.ranking());
       try {
         for_row(result, [&] {
-          find_answer(this_case.question, this_case.sample != 0, session, *answer);
+          (this_case.sample != 0 ? list_all : find_answer)(this_case.question, session, *answer);
           answer->finish();
           add_round(result, session.stats(), *answer, round < this_case.warmup);
           result.anchors = std::min(session.stats().anchors, this_case.question.anchors());

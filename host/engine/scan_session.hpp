@@ -7,15 +7,9 @@
 #include "answer/hit_verifier.hpp"
 #include "engine/scanner_selector.hpp"
 #include "record/record.hpp"
+#include "search/query_runner.hpp"
 
 namespace slimelab::host {
-
-/// Where the checked results of a query go.
-struct HitSink {
-  std::function<void(const Hit&)> take;
-  std::function<void(uint64_t)> count = nullptr;  ///< for a query that only counts
-  std::function<int32_t()> threshold = nullptr;   ///< if it rises as hits come in
-};
 
 /// What a round has used and found, beside the answer.
 struct RoundStats {
@@ -27,17 +21,15 @@ struct RoundStats {
   RejectedHits rejected;
 };
 
-class ScanSession {
+class ScanSession : public QueryRunner {
  public:
   /// `round` names this case, contender and round in the journal.
   ScanSession(ScannerSelector& selector, const Case& this_case, const ScannerSpec& spec,
               std::string round)
       : selector_(selector), case_(this_case), spec_(spec), round_(std::move(round)) {}
 
-  /// The estimated seconds of a query, or infinity if the contender declines it.
-  double cost(const Query& query);
-
-  void scan(const Query& query, const HitSink& sink);
+  double cost(const Query& query) override;
+  void scan(const Query& query, const HitSink& sink) override;
 
   const RoundStats& stats() const { return stats_; }
 

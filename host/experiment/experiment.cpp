@@ -127,10 +127,8 @@ bool is_overridden(const Value& settings, const char* key) {
 }
 
 void check_tiles(const Case& this_case) {
-  const Question& question = this_case.question;
-  int32_t side =
-      question.farm ? std::max(question.farm->mask.width, question.farm->mask.height) : 1;
-  for (const auto& [name, s] : question.stencils) side = std::max({side, s.width, s.height});
+  const Region box = this_case.question.footprint(true);
+  const int64_t side = std::max(box.width, box.height);
   for (const Value& tile : this_case.tiles) {
     const int64_t size = tile.integer(1, INT32_MAX);
     if (!std::has_single_bit<uint64_t>(size)) {
@@ -172,7 +170,7 @@ Case read_method(const Value& settings, const Inputs& inputs) {
   return method;
 }
 
-std::vector<Goal> read_goals(const Value& settings, Reading reading) {
+std::vector<DraftQuestion> read_goals(const Value& settings, Reading reading) {
   if (settings.find("farm") == nullptr) {
     if (const Value* stray = find_in_group(settings, Group::kFarm)) {
       stray->fail(fmt::format("{} belongs to a farm search, under 'farm:'", stray->key));
@@ -192,8 +190,10 @@ std::vector<Goal> read_goals(const Value& settings, Reading reading) {
 size_t entries_in(const Case& this_case) {
   const Question& question = this_case.question;
   size_t entries = 2 * question.seeds.ranges().size() + 16 * this_case.scanners.size();
-  for (const NamedStencil& named : question.stencils) entries += named.stencil.cells.size();
-  if (question.farm) entries += question.farm->mask.weights.size() / 8;
+  if (const PatternGoal* pattern = question.pattern()) {
+    for (const NamedStencil& named : pattern->stencils) entries += named.stencil.cells.size();
+  }
+  if (const FarmGoal* farm = question.farm()) entries += farm->mask.weights.size() / 8;
   return entries + (this_case.expect.hits ? 2 * this_case.expect.hits->size() : 0);
 }
 
@@ -216,11 +216,11 @@ std::vector<Case> read_cases(const Value& file, const Value& overrides, Reading 
     Case next = read_method(settings, reading.inputs);
     if (const Value* name = own.find("name")) next.name = name->text();
     const Seeds seeds = read_seeds(settings, reading);
-    for (Goal& goal : read_goals(settings, reading)) {
-      goal.question.seeds = seeds;
+    for (DraftQuestion& draft : read_goals(settings, reading)) {
+      draft.question.seeds = seeds;
       for (const Value& region : regions) {
-        read_region(region, goal, reading);
-        next.question = goal.question;
+        read_region(region, draft, reading);
+        next.question = draft.question;
         check_tiles(next);
         entries += entries_in(next);
         if (cases.size() == kMostCases || entries > kLargestExperiment) {

@@ -86,11 +86,11 @@ Mask read_mask(const Value& settings, Inputs& inputs) {
 
 }  // namespace
 
-Goal read_farm(const Value& settings, Reading reading) {
-  Farm farm{.mask = read_mask(settings, reading.inputs),
-            .fewest = switched_on(settings, "fewest"),
-            .limit = std::nullopt,
-            .all_positions = switched_on(settings, "all-positions")};
+DraftQuestion read_farm(const Value& settings, Reading reading) {
+  FarmGoal farm{.mask = read_mask(settings, reading.inputs),
+                .fewest = switched_on(settings, "fewest"),
+                .limit = std::nullopt,
+                .all_positions = switched_on(settings, "all-positions")};
   const Value* at_least = settings.find("at-least");
   const Value* at_most = settings.find("at-most");
   if (at_least != nullptr && (at_most != nullptr || farm.fewest)) {
@@ -101,19 +101,17 @@ Goal read_farm(const Value& settings, Reading reading) {
     farm.fewest = at_most != nullptr;
   }
 
-  if (!farm.all_positions && perfect_share(farm) > 0.09) {
+  if (!farm.all_positions && farm.perfect_share() > 0.09) {
     reading.notes.push_back(fmt::format(
         "warning: with this mask {:.0f}% of all positions have the best possible score. Ties rank "
         "by distance, so sites are rare and slow to find; --all-positions lists the nearest at "
         "once.",
-        100 * perfect_share(farm)));
+        100 * farm.perfect_share()));
   }
 
-  Question question;
   const Value* best = settings.find("best");
-  question.keep = best != nullptr ? best->integer(1, kMostKept) : farm.limit ? 0 : kDefaultBest;
-  question.farm = std::move(farm);
-  return {std::move(question)};
+  farm.best = best != nullptr ? best->integer(1, kMostKept) : farm.limit ? 0 : kDefaultBest;
+  return {{std::move(farm)}};
 }
 
 }  // namespace slimelab::host

@@ -111,39 +111,39 @@ std::vector<std::vector<ReadPattern>> pattern_sets(const Value& settings, Inputs
   return sets;
 }
 
-void add_distinct(Question& question, NamedStencil named) {
+void add_distinct(PatternGoal& goal, NamedStencil named) {
   const auto is_same = [&](const NamedStencil& other) { return other.stencil == named.stencil; };
-  if (std::any_of(question.stencils.begin(), question.stencils.end(), is_same)) return;
-  question.stencils.push_back(std::move(named));
+  if (std::any_of(goal.stencils.begin(), goal.stencils.end(), is_same)) return;
+  goal.stencils.push_back(std::move(named));
 }
 
-Question question_for(std::vector<ReadPattern> patterns, const Value& settings) {
+PatternGoal goal_for(std::vector<ReadPattern> patterns, const Value& settings) {
   const Value* turns = settings.find("orientations");
   const bool all_turns = turns != nullptr && turns->choice({"all", "drawn"}) == "all";
   const Value* mismatches = settings.find("mismatches");
 
-  Question question;
+  PatternGoal goal;
   int64_t allowed = 0;
   for (ReadPattern& pattern : patterns) {
     Stencil& stencil = pattern.stencil;
     allowed = mismatches ? mismatches->integer(0, stencil.threshold - stencil.lowest_score()) : 0;
     stencil.threshold -= static_cast<int32_t>(allowed);
     if (!all_turns) {
-      add_distinct(question, pattern);
+      add_distinct(goal, pattern);
     } else {
       for (NamedStencil& turned : orientations(stencil)) {
-        add_distinct(question, {pattern.name + " " + turned.name, std::move(turned.stencil)});
+        add_distinct(goal, {pattern.name + " " + turned.name, std::move(turned.stencil)});
       }
     }
-    if (question.stencils.size() > kMostStencils) {
+    if (goal.stencils.size() > kMostStencils) {
       settings.fail(fmt::format("a search takes {} stencils at most", kMostStencils));
     }
   }
-  question.pattern_name =
+  goal.name =
       patterns.size() == 1 ? patterns[0].name : "any of " + counted(patterns.size(), "pattern");
-  if (all_turns) question.pattern_name += " in all orientations";
-  if (allowed != 0) question.pattern_name += fmt::format(" with up to {} wrong", allowed);
-  return question;
+  if (all_turns) goal.name += " in all orientations";
+  if (allowed != 0) goal.name += fmt::format(" with up to {} wrong", allowed);
+  return goal;
 }
 
 /// Whoever draws with X alone most likely takes it for slime.
@@ -158,19 +158,19 @@ void warn_if_no_slime(const ReadPattern& pattern, std::vector<std::string>& note
 
 }  // namespace
 
-std::vector<Goal> read_patterns(const Value& settings, Reading reading) {
+std::vector<DraftQuestion> read_patterns(const Value& settings, Reading reading) {
   const Value* nearest = settings.find("nearest");
   const Value* count = settings.find("count");
-  std::vector<Goal> goals;
+  std::vector<DraftQuestion> drafts;
   for (const std::vector<ReadPattern>& set : pattern_sets(settings, reading.inputs)) {
     for (const ReadPattern& pattern : set) warn_if_no_slime(pattern, reading.notes);
-    Question question = question_for(set, settings);
-    question.keep = nearest != nullptr ? nearest->integer(1, kMostKept) : 0;
-    question.count_only = count != nullptr && count->boolean();
-    if (question.count_only && nearest) count->fail("give either count or nearest, not both");
-    goals.push_back({std::move(question), set.size() == 1 ? set[0].corner : std::nullopt});
+    PatternGoal goal = goal_for(set, settings);
+    goal.nearest = nearest != nullptr ? nearest->integer(1, kMostKept) : 0;
+    goal.count_only = count != nullptr && count->boolean();
+    if (goal.count_only && nearest) count->fail("give either count or nearest, not both");
+    drafts.push_back({{std::move(goal)}, set.size() == 1 ? set[0].corner : std::nullopt});
   }
-  return goals;
+  return drafts;
 }
 
 }  // namespace slimelab::host

@@ -90,26 +90,12 @@ int64_t radius_of(const Value& fields, const Question& question) {
   if (const Value* blocks = fields.find("radius-blocks")) {
     return ceil_div(blocks->integer(0, INT32_MAX), kBlocksPerChunk);
   }
-  return question.farm ? kFarmRadius : kPatternRadius;
-}
-
-/// The chunks around an anchor or a position that its smallest or its largest stencil covers.
-Region footprint(const Question& question, bool largest) {
-  if (question.farm) {
-    const Mask& mask = question.farm->mask;
-    return {-mask.player_dx(), -mask.player_dz(), mask.width, mask.height};
-  }
-  Region box{0, 0, question.stencils[0].stencil.width, question.stencils[0].stencil.height};
-  for (const auto& [name, stencil] : question.stencils) {
-    if (largest == (stencil.width > box.width)) box.width = stencil.width;
-    if (largest == (stencil.height > box.height)) box.height = stencil.height;
-  }
-  return box;
+  return question.farm() ? kFarmRadius : kPatternRadius;
 }
 
 void check_reach(const SourceLocation& location, const Question& question, Reading reading) {
   const Region& region = question.region;
-  const Region box = footprint(question, true);
+  const Region box = question.footprint(true);
   const Region reach{region.x0 + box.x0, region.z0 + box.z0, region.width + box.width - 1,
                      region.height + box.height - 1};
   if (!covers(kInt32Plane, reach)) {
@@ -157,7 +143,7 @@ Point read_center_block(const Value& fields) {
   return {block_coordinate(*center, words[0]), block_coordinate(*center, words[1])};
 }
 
-void read_region(const Value& given, Goal& goal, Reading reading) {
+void read_region(const Value& given, DraftQuestion& draft, Reading reading) {
   Value fields = given;
   std::erase_if(fields.items, [](const Value& v) { return v.key == "world" && !v.boolean(); });
   for (const Value& a : fields.items) {
@@ -166,16 +152,16 @@ void read_region(const Value& given, Goal& goal, Reading reading) {
     }
   }
 
-  Question& question = goal.question;
+  Question& question = draft.question;
   const SourceLocation location =
       fields.items.empty() ? fields.location : fields.items.back().location;
   const Point block = read_center_block(fields);
   question.center = {chunk_of(block.x), chunk_of(block.z)};
   question.world = fields.find("world") != nullptr;
   if (question.world) {
-    const Region box = footprint(question, false);
+    const Region box = question.footprint(false);
     question.region = shifted(world_anchors(box.width, box.height), -box.x0, -box.z0);
-    if (question.farm && fields.items.size() == 1) question.center = middle_of(question.region);
+    if (question.farm() && fields.items.size() == 1) question.center = middle_of(question.region);
     if (!contains(kWorld, question.center.x, question.center.z)) {
       throw BadInput(location, "the centre lies outside the world; give blocks as center-block");
     }
@@ -183,8 +169,8 @@ void read_region(const Value& given, Goal& goal, Reading reading) {
   }
   if (!fields.items.empty() && is_rectangle_field(fields.items[0])) {
     question.region = rectangle_of(fields);
-  } else if (fields.items.empty() && goal.corner && question.seeds.size() > 1) {
-    question.region = square_around(*goal.corner, 0);  // which seeds have these very chunks?
+  } else if (fields.items.empty() && draft.corner && question.seeds.size() > 1) {
+    question.region = square_around(*draft.corner, 0);  // which seeds have these very chunks?
   } else {
     question.region = square_around(question.center, radius_of(fields, question));
   }

@@ -19,22 +19,22 @@ struct Reading {
 Seeds read_seeds(const Value& settings, Reading reading);
 
 /// A question that still lacks its seeds and region.
-struct Goal {
+struct DraftQuestion {
   Question question;
   std::optional<Point> corner{};  ///< where a list of chunks was seen
 };
 
 /// One for each pattern to sweep.
-std::vector<Goal> read_patterns(const Value& settings, Reading reading);
+std::vector<DraftQuestion> read_patterns(const Value& settings, Reading reading);
 
-Goal read_farm(const Value& settings, Reading reading);
+DraftQuestion read_farm(const Value& settings, Reading reading);
 
 /// The regions of one layer of settings, laid over those of the layers below it. Each is a map of
 /// fields, and one with no fields stands for the default.
 std::vector<Value> overlay_regions(std::vector<Value> regions, const Value& layer);
 
-/// Gives the goal's question its region and its centre.
-void read_region(const Value& given, Goal& goal, Reading reading);
+/// Gives the question its region and its centre.
+void read_region(const Value& given, DraftQuestion& draft, Reading reading);
 
 /// The block that `center-block` names, or the north-west block of the chunk that `center` names.
 Point read_center_block(const Value& fields);

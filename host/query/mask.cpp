@@ -40,7 +40,7 @@ Stencil Mask::bound(int32_t sign) const {
     const auto [least, most] = std::minmax_element(all.begin(), all.end());
     return sign > 0 ? *most : -*least;
   });
-  // A thin ring misses each chunk from some place. A stencil needs a cell, and this still bounds.
+  // A thin ring misses each chunk from some block. A stencil needs a cell, and this still bounds.
   if (stencil.cells.empty()) stencil.cells.push_back({0, 0, 1});
   return stencil;
 }

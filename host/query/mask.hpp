@@ -22,13 +22,14 @@ struct SpawnRing {
   }
 };
 
-/// A grid of chunks with the player's chunk in its middle. Each has a weight for each place where
-/// the player can stand: 256 places (16 x + z) for a mask of blocks, and one for a mask of chunks.
+/// A grid of chunks with the player's chunk in its middle. Each has a weight for each block on
+/// which the player can stand: 256 (as 16 x + z) for a mask of blocks, and one for a mask of
+/// chunks.
 struct Mask {
   std::string name;
   int32_t width = 0, height = 0;
   int32_t blocks = 1;
-  std::vector<int16_t> weights;  ///< by row, column and place
+  std::vector<int16_t> weights;  ///< by row, column and block
   std::optional<SpawnRing> ring{};
 
   int32_t player_dx() const { return width / 2; }
@@ -39,10 +40,10 @@ struct Mask {
     return std::span(weights).subspan(static_cast<size_t>(dz * width + dx) * blocks, blocks);
   }
 
-  /// The weights for one place, times `sign`.
+  /// The weights from one block, times `sign`.
   Stencil stencil_at(int32_t block, int32_t sign = 1) const;
 
-  /// A stencil that scores no less than any place in the chunk does, with weights times `sign`.
+  /// A stencil that scores no less than any block in the chunk does, with weights times `sign`.
   Stencil bound(int32_t sign) const;
 
   /// "blocks 24 to 128 away (49,640 blocks)"

@@ -8,7 +8,7 @@ namespace slimelab::host::reference {
 namespace {
 
 /// Adds the hits of one stencil in one world, testing each chunk once.
-void add_hits(const Region& region, const Stencil& stencil, uint32_t index, int64_t seed,
+void add_hits(const Region& region, const Stencil& stencil, uint32_t index, int64_t seed, Rule rule,
               std::vector<Hit>& found) {
   const int64_t width = region.width + stencil.width - 1;
   const int64_t height = region.height + stencil.height - 1;
@@ -16,7 +16,7 @@ void add_hits(const Region& region, const Stencil& stencil, uint32_t index, int6
       static_cast<double>(width) * height < area(region) * stencil.cells.size();
   std::vector<uint8_t> map(worth_a_map ? width * height : 0);
   for (size_t i = 0; i < map.size(); ++i) {
-    map[i] = is_slime(seed, region.x0 + i % width, region.z0 + i / width);
+    map[i] = is_slime(seed, region.x0 + i % width, region.z0 + i / width, rule);
   }
   for (int64_t row = 0; row < region.height; ++row) {
     for (int64_t column = 0; column < region.width; ++column) {
@@ -28,7 +28,7 @@ void add_hits(const Region& region, const Stencil& stencil, uint32_t index, int6
           sum += c.weight * map[(row + c.dz) * width + column + c.dx];
         }
       } else {
-        sum = score(stencil, seed, x, z);
+        sum = score(stencil, seed, x, z, rule);
       }
       if (sum >= stencil.threshold) found.push_back({seed, x, z, sum, index});
     }
@@ -37,19 +37,19 @@ void add_hits(const Region& region, const Stencil& stencil, uint32_t index, int6
 
 }  // namespace
 
-int32_t score(const Stencil& stencil, int64_t seed, int64_t x, int64_t z) {
+int32_t score(const Stencil& stencil, int64_t seed, int64_t x, int64_t z, Rule rule) {
   int32_t sum = 0;
   for (const Cell& cell : stencil.cells) {
-    sum += cell.weight * int32_t{is_slime(seed, x + cell.dx, z + cell.dz)};
+    sum += cell.weight * int32_t{is_slime(seed, x + cell.dx, z + cell.dz, rule)};
   }
   return sum;
 }
 
-std::vector<Hit> hits(const Query& query) {
+std::vector<Hit> hits(const Query& query, Rule rule) {
   std::vector<Hit> found;
   for (uint64_t i = 0; i < query.seeds.size(); ++i) {
     for (uint32_t s = 0; s < query.stencils.size(); ++s) {
-      add_hits(query.region, query.stencils[s], s, query.seeds[i], found);
+      add_hits(query.region, query.stencils[s], s, query.seeds[i], rule, found);
     }
   }
   std::sort(found.begin(), found.end(), hit_before);

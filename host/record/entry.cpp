@@ -65,11 +65,7 @@ std::optional<std::string> refute_stored(const Question& question, const CaseRec
                                          const RowSource& stored_rows) {
   for (const RowSource& rows : {stored_rows, rows_of(stored.first_hits)}) {
     while (const auto row = rows()) {
-      const auto score = true_score(question, *row);
-      if (score == row->score &&
-          (question.farm || *score >= question.stencils[row->stencil].stencil.threshold)) {
-        continue;
-      }
+      if (question.confirms(*row)) continue;
       return fmt::format("the stored hit ({},{}) of seed {} is none", row->x, row->z, row->seed);
     }
   }

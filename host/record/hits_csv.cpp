@@ -16,9 +16,8 @@ std::string csv_cell(const std::string& text) {
 
 void write_hits(std::ostream& out, size_t case_number, const Question& question,
                 const RowSource& rows, uint64_t most) {
-  std::vector<std::string> names;
-  for (const NamedStencil& named : question.stencils) names.push_back(csv_cell(named.name));
-  if (question.farm) names.push_back(csv_cell(question.stencil_name(0)));
+  std::vector<std::string> names = question.stencil_names();
+  for (std::string& name : names) name = csv_cell(name);
 
   fmt::memory_buffer line;
   for (std::optional<Row> row; most-- > 0 && out && (row = rows()); line.clear()) {

@@ -32,6 +32,18 @@ Json json_of(const std::string& name, const Stencil& stencil) {
   return json;
 }
 
+void add_goal(Json& json, const PatternGoal& goal) {
+  for (const auto& [name, stencil] : goal.stencils)
+    json["stencils"].push_back(json_of(name, stencil));
+}
+
+void add_goal(Json& json, const FarmGoal& goal) {
+  json["farm"] = {{"mask", goal.mask.text()},
+                  {"fewest", goal.fewest},
+                  {"limit", goal.limit ? Json(*goal.limit) : Json()},
+                  {"all_positions", goal.all_positions}};
+}
+
 Json json_of(const Question& question) {
   const Region& region = question.region;
   Json json = {
@@ -39,23 +51,15 @@ Json json_of(const Question& question) {
       {"region",
        {{"x0", region.x0}, {"z0", region.z0}, {"width", region.width}, {"height", region.height}}},
       {"center", {{"x", question.center.x}, {"z", question.center.z}}},
-      {"keep", question.keep},
-      {"count_only", question.count_only}};
+      {"keep", question.keep()},
+      {"count_only", question.count_only()}};
   for (const SeedRange& range : question.seeds.ranges()) {
     if (json["seeds"].size() == kMostListedRanges) break;
     json["seeds"].push_back(range.first == range.last
                                 ? std::to_string(range.first)
                                 : fmt::format("{}..{}", range.first, range.last));
   }
-  for (const auto& [name, stencil] : question.stencils) {
-    json["stencils"].push_back(json_of(name, stencil));
-  }
-  if (const auto& farm = question.farm) {
-    json["farm"] = {{"mask", farm->mask.text()},
-                    {"fewest", farm->fewest},
-                    {"limit", farm->limit ? Json(*farm->limit) : Json()},
-                    {"all_positions", farm->all_positions}};
-  }
+  std::visit([&](const auto& goal) { add_goal(json, goal); }, question.goal);
   return json;
 }
 

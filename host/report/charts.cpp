@@ -181,8 +181,7 @@ Picture difference_map(const Question& question, const ScannerResult& result) {
 
   const Box frame{80, 24, 320, 320, 0xF1F3F1};
   Picture picture{420, 390, "Missing and extra hits of " + result.label, {frame}};
-  const Stencil stencil =
-      question.farm ? question.farm->mask.bound(1) : question.stencils[0].stencil;
+  const Stencil stencil = question.stencil_of({}).stencil;
   constexpr Colour kOverlapSeam = 0xB9C7E8;
   constexpr Colour kSeam = 0x94A3B8;
   add_seams(picture, frame, view, region, {tile - stencil.width + 1, tile - stencil.height + 1},

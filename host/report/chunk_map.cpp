@@ -29,7 +29,8 @@ std::vector<size_t> looks_of(const ChunkMap& map) {
   const Region& view = map.view;
   std::vector<size_t> looks(view.width * view.height);
   for (int64_t i = 0; i < std::ssize(looks); ++i) {
-    looks[i] = reference::is_slime(map.seed, view.x0 + i % view.width, view.z0 + i / view.width);
+    looks[i] =
+        reference::is_slime(map.seed, view.x0 + i % view.width, view.z0 + i / view.width, map.rule);
   }
   for (const Cell& cell : map.stencil.cells) {
     const Point at{map.corner.x + cell.dx, map.corner.z + cell.dz};
@@ -67,28 +68,21 @@ void add_ring(Picture& picture, const SpawnRing& ring, double x, double y, doubl
 }  // namespace
 
 ChunkMap map_of(const Question& question, const Row& row) {
-  ChunkMap map;
-  map.seed = row.seed;
-  map.corner = {row.x, row.z};
-  int64_t margin = 5;
-  if (const auto& farm = question.farm) {
-    const Mask& mask = farm->mask;
-    map.stencil = mask.stencil_at(row.block % mask.blocks);
-    map.corner = {row.x - mask.player_dx(), row.z - mask.player_dz()};
+  const auto [stencil, corner] = question.stencil_of(row);
+  ChunkMap map{.seed = row.seed, .rule = question.rule, .stencil = stencil, .corner = corner};
+  const int32_t score = reference::score(stencil, row.seed, corner.x, corner.z, question.rule);
+  if (const FarmGoal* farm = question.farm()) {
     map.player = {row.block_x(), row.block_z()};
-    map.ring = mask.ring;
-    margin = 2;
+    map.ring = farm->mask.ring;
+    map.caption =
+        fmt::format("Seed {}, block {},{}: {} slime {}s; mask {}", row.seed, row.block_x(),
+                    row.block_z(), score, farm->mask.unit(), farm->mask.text());
   } else {
-    map.stencil = question.stencils[row.stencil].stencil;
+    map.caption = fmt::format("Seed {}, chunk {},{}: {} {}", row.seed, row.x, row.z,
+                              question.stencil_names()[row.stencil],
+                              score >= stencil.threshold ? "matches" : "does not match");
   }
-  const int32_t score = reference::score(map.stencil, row.seed, map.corner.x, map.corner.z);
-  map.caption = question.farm
-                    ? fmt::format("Seed {}, block {},{}: {} slime {}s; mask {}", row.seed,
-                                  row.block_x(), row.block_z(), score, question.farm->mask.unit(),
-                                  question.farm->mask.text())
-                    : fmt::format("Seed {}, chunk {},{}: {} {}", row.seed, row.x, row.z,
-                                  question.stencil_name(row.stencil),
-                                  score >= map.stencil.threshold ? "matches" : "does not match");
+  const int64_t margin = map.player ? 2 : 5;
   map.view = {map.corner.x - margin, map.corner.z - margin,
               std::min(map.stencil.width, kLargestDrawing) + 2 * margin,
               std::min(map.stencil.height, kLargestDrawing) + 2 * margin};

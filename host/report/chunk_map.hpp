@@ -13,12 +13,13 @@ struct ChunkMap {
   static constexpr int64_t kLargestSide = 257;
 
   int64_t seed = 0;
+  Rule rule;
   Region view{};
   Stencil stencil;
-  Point corner;                 ///< of the stencil
-  std::optional<Point> player;  ///< a block
-  std::optional<SpawnRing> ring;
-  std::string caption;
+  Point corner;                   ///< of the stencil
+  std::optional<Point> player{};  ///< a block
+  std::optional<SpawnRing> ring{};
+  std::string caption{};
 };
 
 /// The map of a row's place, with a margin around its stencil. The row's own score is not used.

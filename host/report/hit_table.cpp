@@ -25,10 +25,9 @@ std::vector<HitColumn> columns_for(const Question& question) {
   std::vector<HitColumn> columns;
   if (question.seeds.size() > 1) columns.push_back({{"seed", true}, number(&Row::seed)});
   const auto is_exact = [](const NamedStencil& named) { return named.stencil.is_exact(); };
-  if (question.farm) {
-    columns.push_back(
-        {{fmt::format("slime {}s", question.farm->mask.unit()), true}, number(&Row::score)});
-  } else if (!std::all_of(question.stencils.begin(), question.stencils.end(), is_exact)) {
+  if (const FarmGoal* farm = question.farm()) {
+    columns.push_back({{fmt::format("slime {}s", farm->mask.unit()), true}, number(&Row::score)});
+  } else if (!std::ranges::all_of(question.pattern()->stencils, is_exact)) {
     columns.push_back({{"score", true}, number(&Row::score)});
   }
   columns.push_back({{"chunk x", true}, number(&Row::x)});
@@ -39,9 +38,8 @@ std::vector<HitColumn> columns_for(const Question& question) {
                        return grouped(
                            std::llround(question.ranking().distance(row) * kBlocksPerChunk));
                      }});
-  if (question.stencils.size() > 1) {
-    columns.push_back(
-        {{"pattern"}, [&question](const Row& row) { return question.stencils[row.stencil].name; }});
+  if (const auto names = question.stencil_names(); names.size() > 1) {
+    columns.push_back({{"pattern"}, [names](const Row& row) { return names[row.stencil]; }});
   }
   columns.push_back({{"teleport"}, [](const Row& row) {
                        return fmt::format("/tp @s {} ~ {}", row.block_x(), row.block_z());
@@ -59,10 +57,10 @@ std::string chunkbase_link(const Row& row) {
 }
 
 std::string count_text(const Question& question, uint64_t count) {
-  const char* noun = !question.farm ? "hit" : question.farm->all_positions ? "position" : "site";
+  const char* noun = question.noun();
   if (count != 0) return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
   return fmt::format("0 {}s. Chance would predict about {} here", noun,
-                     roughly(expected_rows(question)));
+                     roughly(question.expected_rows()));
 }
 
 void print_hit_table(std::ostream& out, const Question& question, const Answer& answer,

@@ -86,7 +86,7 @@ Data case_data(const Question& question, const Record& record, size_t index, boo
   }
   for (size_t i = 0; with_maps && i < std::min(case_record.first_hits.size(), kMapsInCase); ++i) {
     const Row& row = case_record.first_hits[i];
-    if (!true_score(question, row)) continue;
+    if (!question.asks_about(row)) continue;
     const ChunkMap map = map_of(question, row);
     maps.emplace_back(Object{{"svg", picture_of(map).svg()}, {"caption", map.caption}});
     if (area(map.view) > 1500) break;  // one large map is enough

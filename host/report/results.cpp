@@ -54,7 +54,7 @@ std::vector<std::string> footnotes(const Experiment& experiment) {
                        [&](const Case& this_case) { return test(this_case.question); });
   };
   std::vector<std::string> notes = {"The answers are for Minecraft Java Edition."};
-  if (any([](const Question& q) { return q.farm.has_value(); })) {
+  if (any([](const Question& q) { return q.farm() != nullptr; })) {
     notes.emplace_back(
         "Biomes are not checked: mushroom fields and the deep dark spawn no slimes.");
   }
@@ -81,14 +81,14 @@ void print_tables(const Results& results) {
       timing_table(outcome.record).print(std::cout);
       std::cout << '\n';
     }
-    if (outcome.answer && outcome.answer->count() > 0 && !this_case.question.count_only) {
-      const bool is_cut = output_is_terminal() && this_case.question.keep == 0;
+    if (outcome.answer && outcome.answer->count() > 0 && !this_case.question.count_only()) {
+      const bool is_cut = output_is_terminal() && this_case.question.keep() == 0;
       print_hit_table(std::cout, this_case.question, *outcome.answer,
                       is_experiment && was_timed(this_case, outcome) ? kMostRowsOfExperiment
                       : is_cut                                       ? kMostRowsOnTerminal
                                                                      : row_limit(outcome));
       std::cout << '\n';
-      if (this_case.question.farm && !is_experiment && output_is_terminal()) {
+      if (this_case.question.farm() && !is_experiment && output_is_terminal()) {
         std::cout << terminal_map(map_of(this_case.question, outcome.answer->first(1)[0]),
                                   output_has_colour())
                   << '\n';
@@ -102,7 +102,7 @@ void print_tables(const Results& results) {
 void print_csv(const Results& results) {
   const auto& cases = results.experiment.cases;
   if (!std::all_of(cases.begin(), cases.end(),
-                   [](auto& this_case) { return this_case.question.count_only; })) {
+                   [](auto& this_case) { return this_case.question.count_only(); })) {
     return write_all_hits(std::cout, results);
   }
   std::cout << "count,case\n";
@@ -122,13 +122,13 @@ void print_json(const Results& results) {
   for (size_t index = 0; index < results.outcomes.size(); ++index) {
     const CaseOutcome& outcome = results.outcomes[index];
     if (!outcome.answer) continue;
-    const Question& question = results.experiment.cases[index].question;
+    const auto names = results.experiment.cases[index].question.stencil_names();
     auto reader = outcome.answer->read();
     std::optional<Row> row;
     for (uint64_t left = row_limit(outcome); left > 0 && (row = reader.next()); --left) {
       Json hit = *row;
       hit["case"] = index + 1;
-      hit["stencil_name"] = question.stencil_name(row->stencil);
+      hit["stencil_name"] = names[row->stencil];
       std::cout << std::exchange(separator, ",\n") << json_text(hit);
     }
   }

@@ -3,19 +3,20 @@
 #include <algorithm>
 #include <cmath>
 
+#include "query/queries.hpp"
 #include "query/seeds.hpp"
-#include "search/search.hpp"
+#include "search/goals.hpp"
 
 namespace slimelab::host {
 namespace {
 
 class NearestSearch {
  public:
-  NearestSearch(const Question& question, ScanSession& session, TopK& top)
+  NearestSearch(const Question& question, QueryRunner& runner, TopK& top)
       : question_(question),
-        session_(session),
+        runner_(runner),
         top_(top),
-        rows_per_anchor_(expected_rows(question) / area(question.region)) {}
+        rows_per_anchor_(question.expected_rows() / area(question.region)) {}
 
   void run() {
     if (rows_per_anchor_ > kCheapRows && lowest_seeds_suffice()) return;
@@ -39,16 +40,16 @@ class NearestSearch {
   double cost_within(int64_t radius) {
     double seconds = 0;
     for (const PatternQuery& pattern_query : pattern_queries(question_, square(radius))) {
-      seconds += session_.cost(pattern_query.query);
+      seconds += runner_.cost(pattern_query.query);
     }
     return seconds;
   }
 
   void scan(const Question& question, const Region& window) {
-    scan_patterns(question, window, session_, {[&](const Hit& h) { top_.offer(row_of(h)); }});
+    scan_patterns(question, window, runner_, {[&](const Hit& h) { top_.offer(row_of(h)); }});
   }
 
-  /// The radius that holds every anchor that could still displace a leader.
+  /// The radius that holds every anchor that could still displace one of the K.
   int64_t certain_radius() const {
     if (!top_.is_full()) return kEverywhere;
 
@@ -60,7 +61,7 @@ class NearestSearch {
 
   int64_t first_radius() {
     int64_t radius = 1024;
-    while (radius > 0 && rows_within(radius) > 4.0 * question_.keep + 100) radius /= 2;
+    while (radius > 0 && rows_within(radius) > 4.0 * question_.keep() + 100) radius /= 2;
     while (radius > 0 && cost_within(radius) > kCheapSeconds) radius /= 4;
     return radius;
   }
@@ -77,7 +78,7 @@ class NearestSearch {
   bool lowest_seeds_suffice() {
     const auto all = static_cast<double>(question_.seeds.size());
     Question fewer = question_;
-    const double likely = std::min(4 * all * question_.keep / rows_per_anchor_ + 1, all);
+    const double likely = std::min(4 * all * question_.keep() / rows_per_anchor_ + 1, all);
     for (auto count = static_cast<uint64_t>(likely); count < question_.seeds.size(); count *= 8) {
       fewer.seeds = first_seeds(question_.seeds, count);
       scan(fewer, square(0));
@@ -87,15 +88,16 @@ class NearestSearch {
   }
 
   const Question& question_;
-  ScanSession& session_;
+  QueryRunner& runner_;
   TopK& top_;
   double rows_per_anchor_;  ///< as chance predicts, over all seeds
 };
 
 }  // namespace
 
-void find_nearest(const Question& question, ScanSession& session, TopK& top) {
-  NearestSearch(question, session, top).run();
+void find_top(const PatternGoal& /*goal*/, const Question& question, QueryRunner& runner,
+              TopK& top) {
+  NearestSearch(question, runner, top).run();
 }
 
 }  // namespace slimelab::host

@@ -1,12 +1,15 @@
 #include "search/search.hpp"
 
-namespace slimelab::host {
-namespace {
+#include "base/errors.hpp"
+#include "search/goals.hpp"
 
-void find_leaders(const Question& question, ScanSession& session, Answer& answer) {
-  TopK top(question.ranking(), question.keep);
+namespace slimelab::host {
+
+void find_answer(const Question& question, QueryRunner& runner, Answer& answer) {
+  if (question.keep() == 0) return list_all(question, runner, answer);
+  TopK top(question.ranking(), question.keep());
   try {
-    (question.farm ? find_best_sites : find_nearest)(question, session, top);
+    std::visit([&](const auto& goal) { find_top(goal, question, runner, top); }, question.goal);
   } catch (const Interrupted&) {
     top.add_to(answer);
     throw;
@@ -14,30 +17,8 @@ void find_leaders(const Question& question, ScanSession& session, Answer& answer
   top.add_to(answer);
 }
 
-}  // namespace
-
-void scan_patterns(const Question& question, const Region& window, ScanSession& session,
-                   const HitSink& sink) {
-  for (const PatternQuery& pattern_query : pattern_queries(question, window)) {
-    const auto take = [&](Hit hit) {
-      hit.stencil = pattern_query.stencil_indices[hit.stencil];
-      sink.take(hit);
-    };
-    session.scan(pattern_query.query, {take, sink.count});
-  }
-}
-
-void find_answer(const Question& question, bool sampled, ScanSession& session, Answer& answer) {
-  if (question.keep != 0 && !sampled) return find_leaders(question, session, answer);
-  if (question.farm) {
-    for (const Query& query : main_queries(question)) {
-      list_sites(question, query.stencil().threshold, session, answer);
-    }
-    return;
-  }
-  HitSink sink{[&](const Hit& hit) { answer.add(row_of(hit)); }};
-  if (question.count_only) sink.count = [&](uint64_t number) { answer.add_count(number); };
-  scan_patterns(question, question.region, session, sink);
+void list_all(const Question& question, QueryRunner& runner, Answer& answer) {
+  std::visit([&](const auto& goal) { list_rows(goal, question, runner, answer); }, question.goal);
 }
 
 }  // namespace slimelab::host

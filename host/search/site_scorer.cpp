@@ -6,28 +6,18 @@
 #include "query/reference.hpp"
 
 namespace slimelab::host {
-namespace {
 
-constexpr int32_t kSide = 2 * SiteScorer::kReach + 1;
-
-int32_t padded_width(const Mask& mask) {
-  return mask.width + 2 * (kSide - 1);
-}
-
-}  // namespace
-
-SiteScorer::SiteScorer(const Question& question)
+SiteScorer::SiteScorer(const FarmGoal& goal, const Question& question)
     : question_(question),
-      mask_(question.farm->mask),
-      sign_(question.farm->sign()),
-
-      flipped_(static_cast<size_t>(mask_.height) * padded_width(mask_)) {
+      mask_(goal.mask),
+      sign_(goal.sign()),
+      mirrored_rows_(mask_.height, std::vector<int32_t>(mask_.width + 2 * (kSide - 1))) {
   for (const Cell& cell : mask_.bound(1).cells) {
     const auto [least, most] = std::ranges::minmax(mask_.weights_at(cell.dx, cell.dz));
     (least == most ? steady_.cells : varying_).push_back({cell.dx, cell.dz, most});
   }
   for (const Cell& cell : mask_.bound(sign_).cells) {
-    flipped_[(cell.dz + 1) * padded_width(mask_) - kSide - cell.dx] = cell.weight;
+    mirrored_rows_[cell.dz].rbegin()[kSide - 1 + cell.dx] = cell.weight;
   }
 }
 
@@ -40,9 +30,11 @@ Row SiteScorer::position_of(const Hit& hit) const {
 Row SiteScorer::best_block(int64_t seed, int64_t x, int64_t z) const {
   const Point corner{x - mask_.player_dx(), z - mask_.player_dz()};
   std::array<int32_t, 256> scores;
-  std::fill_n(scores.begin(), mask_.blocks, reference::score(steady_, seed, corner.x, corner.z));
+  std::fill_n(scores.begin(), mask_.blocks,
+              reference::score(steady_, seed, corner.x, corner.z, question_.rule));
   for (const Cell& cell : varying_) {
-    if (!reference::is_slime(seed, corner.x + cell.dx, corner.z + cell.dz)) continue;
+    if (!reference::is_slime(seed, corner.x + cell.dx, corner.z + cell.dz, question_.rule))
+      continue;
     const int16_t* weights = mask_.weights_at(cell.dx, cell.dz).data();
     for (size_t block = 0; block < scores.size(); ++block) scores[block] += weights[block];
   }
@@ -68,27 +60,33 @@ bool SiteScorer::is_outranked_from_inside(const Row& position) const {
   return outranks_it(x, position.z) || outranks_it(position.x, z) || outranks_it(x, z);
 }
 
+// The masks of all neighbours cover one block of chunks, in which each chunk is tested once. The
+// neighbour (i, j) has the chunk (column, row) under its cell (column - i, row - j). So from west
+// to east, a row of neighbours sees that chunk under a row of cells from east to west: one stretch
+// of a mirrored row, whose zeros stand for the neighbours that do not reach the chunk.
+SiteScorer::Bounds SiteScorer::bounds_from(int64_t seed, Point corner) const {
+  const Point first_chunk{corner.x - mask_.player_dx(), corner.z - mask_.player_dz()};
+  const int32_t columns = mask_.width + kSide - 1;
+  Bounds bounds{};
+  for (int32_t row = 0; row < mask_.height + kSide - 1; ++row) {
+    for (int32_t column = 0; column < columns; ++column) {
+      if (!reference::is_slime(seed, first_chunk.x + column, first_chunk.z + row, question_.rule))
+        continue;
+      for (int32_t j = std::max(0, row - mask_.height + 1); j <= std::min(row, kSide - 1); ++j) {
+        const int32_t* weights = &mirrored_rows_[row - j][columns - 1 - column];
+        for (int32_t i = 0; i < kSide; ++i) bounds[j][i] += weights[i];
+      }
+    }
+  }
+  return bounds;
+}
+
 bool SiteScorer::is_site(const Row& position) const {
   if (is_outranked_from_inside(position)) return false;
 
   const Point corner{position.x - kReach, position.z - kReach};
   const Region near = intersection(question_.region, {corner.x, corner.z, kSide, kSide});
-
-  // Each slime chunk adds its weight to the bound of every neighbour whose mask lies on it.
-  std::array<std::array<int32_t, kSide>, kSide> bounds{};
-  for (int32_t row = 0; row < mask_.height + kSide - 1; ++row) {
-    for (int32_t column = 0; column < mask_.width + kSide - 1; ++column) {
-      if (!reference::is_slime(position.seed, corner.x - mask_.player_dx() + column,
-                               corner.z - mask_.player_dz() + row)) {
-        continue;
-      }
-      for (int32_t j = std::max(0, row - mask_.height + 1); j <= std::min(row, kSide - 1); ++j) {
-        const int32_t* weights = &flipped_[(row - j + 1) * padded_width(mask_) - kSide - column];
-        for (int32_t i = 0; i < kSide; ++i) bounds[j][i] += weights[i];
-      }
-    }
-  }
-
+  const Bounds bounds = bounds_from(position.seed, corner);
   const Ranking outranks = question_.ranking();
   for (int64_t z = near.z0; z < near.z0 + near.height; ++z) {
     for (int64_t x = near.x0; x < near.x0 + near.width; ++x) {
@@ -103,7 +101,7 @@ bool SiteScorer::is_site(const Row& position) const {
 }
 
 int32_t SiteScorer::best_possible() const {
-  return mask_.stencil_at(0, sign_).highest_score();  // a ring is as large from every place
+  return mask_.stencil_at(0, sign_).highest_score();  // a ring is as large from every block
 }
 
 }  // namespace slimelab::host

@@ -2,6 +2,7 @@
 // the plain reference, so they do not depend on the scanner or on the order of its parts.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <vector>
 
@@ -14,27 +15,35 @@ class SiteScorer {
   /// A site outranks every position within this many chunks on both axes.
   static constexpr int32_t kReach = 8;
 
-  /// `question` is a farm search, and outlives the judge.
-  explicit SiteScorer(const Question& question);
+  /// `goal` is that of `question`, which outlives the scorer.
+  SiteScorer(const FarmGoal& goal, const Question& question);
 
   /// The position whose bounding stencil gave `hit`, at its best block.
   Row position_of(const Hit& hit) const;
 
   bool is_site(const Row& position) const;
 
-  /// The highest score that any position can have, times the farm's sign.
+  /// The highest merit that any position can have.
   int32_t best_possible() const;
 
  private:
+  static constexpr int32_t kSide = 2 * kReach + 1;
+
+  /// A bound on the merit of each position in a square of neighbours, by row and column.
+  using Bounds = std::array<std::array<int32_t, kSide>, kSide>;
+
   Row best_block(int64_t seed, int64_t x, int64_t z) const;
   bool is_outranked_from_inside(const Row& position) const;
+  Bounds bounds_from(int64_t seed, Point corner) const;
 
   const Question& question_;
   const Mask& mask_;
   int32_t sign_;
-  Stencil steady_{};           ///< the chunks that weigh the same from each of a chunk's 256 places
+  Stencil steady_{};           ///< the cells that weigh the same from each of a chunk's blocks
   std::vector<Cell> varying_;  ///< the others
-  std::vector<int32_t> flipped_;  ///< the bound's weights, rows reversed and padded with zeros
+
+  /// Each row of the bounding stencil from east to west, between two runs of kSide - 1 zeros.
+  std::vector<std::vector<int32_t>> mirrored_rows_;
 };
 
 }  // namespace slimelab::host

@@ -7,8 +7,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "query/queries.hpp"
 #include "query/seeds.hpp"
-#include "search/search.hpp"
+#include "search/goals.hpp"
 #include "search/site_scorer.hpp"
 
 namespace slimelab::host {
@@ -17,7 +18,7 @@ namespace {
 /// Samples of the question that grow to the whole of it. Each gives the next a threshold that few
 /// positions pass, and all but the last cost little beside it.
 std::vector<std::pair<Seeds, Region>> growing_samples(const Question& question) {
-  const double smallest = std::max(400.0 * question.keep, 2000.0);  // positions with K sites
+  const double smallest = std::max(400.0 * question.keep(), 2000.0);  // positions with K sites
   uint64_t seeds = question.seeds.size();
   Region region = question.region;
   std::vector<std::pair<Seeds, Region>> samples = {{question.seeds, region}};
@@ -41,44 +42,39 @@ std::vector<std::pair<Seeds, Region>> growing_samples(const Question& question) 
 
 class BestSites {
  public:
-  BestSites(const Question& question, ScanSession& session, TopK& top)
-      : question_(question),
-        farm_(*question.farm),
-        session_(session),
-        top_(top),
-        scorer_(question),
-        floor_(farm_.limit ? farm_.sign() * *farm_.limit : INT32_MIN) {}
+  BestSites(const FarmGoal& farm, const Question& question, QueryRunner& runner, TopK& top)
+      : question_(question), farm_(farm), runner_(runner), top_(top), scorer_(farm, question) {}
 
   void run() {
-    crowded_up_to_ = likely_threshold(question_, kCrowd + 1000.0 * question_.keep);
+    crowded_up_to_ = likely_merit(question_, kCrowd + 1000.0 * question_.keep());
     for (const auto& [seeds, window] : growing_samples(question_)) scan(seeds, window);
-    if (top_.is_full() && last_score() <= crowded_up_to_) settle_ties();
+    if (top_.is_full() && last_merit() <= crowded_up_to_) settle_ties();
   }
 
  private:
   /// So many positions that tie are not worth listing: the nearest of them will lie close by.
   static constexpr double kCrowd = 1e6;
 
-  int32_t last_score() const { return farm_.sign() * top_.last().score; }
+  int32_t last_merit() const { return farm_.sign() * top_.last().score; }
 
   /// Ties with the K-th site are kept, unless there is a crowd of them.
   int32_t threshold() const {
-    if (!top_.is_full()) return floor_;
-    return last_score() + (last_score() <= crowded_up_to_ ? 1 : 0);
+    if (!top_.is_full()) return farm_.least_merit();
+    return last_merit() + (last_merit() <= crowded_up_to_ ? 1 : 0);
   }
 
   void scan(const Seeds& seeds, const Region& window) {
     auto query = farm_query(question_, window, threshold());
     if (!query || threshold() > scorer_.best_possible()) return;
     query->seeds = seeds;
-    session_.scan(*query, {.take = [this](const Hit& hit) { consider(hit); },
-                           .threshold = [this] { return threshold(); }});
+    runner_.scan(*query, {.take = [this](const Hit& hit) { consider(hit); },
+                          .threshold = [this] { return threshold(); }});
   }
 
   void consider(const Hit& hit) {
     if (hit.score < threshold()) return;
     const Row position = scorer_.position_of(hit);
-    if (farm_.sign() * position.score < floor_ || !top_.would_take(position)) return;
+    if (farm_.sign() * position.score < farm_.least_merit() || !top_.would_take(position)) return;
     if (farm_.all_positions || scorer_.is_site(position)) top_.offer(position);
   }
 
@@ -96,30 +92,29 @@ class BestSites {
   }
 
   const Question& question_;
-  const Farm& farm_;
-  ScanSession& session_;
+  const FarmGoal& farm_;
+  QueryRunner& runner_;
   TopK& top_;
   SiteScorer scorer_;
-  int32_t floor_;
-  int32_t crowded_up_to_ = INT32_MIN;  ///< a score, like floor_ times the farm's sign
+  int32_t crowded_up_to_ = INT32_MIN;  ///< a merit
 };
 
 }  // namespace
 
-void find_best_sites(const Question& question, ScanSession& session, TopK& top) {
-  BestSites(question, session, top).run();
+void find_top(const FarmGoal& goal, const Question& question, QueryRunner& runner, TopK& top) {
+  BestSites(goal, question, runner, top).run();
 }
 
-void list_sites(const Question& question, int32_t threshold, ScanSession& session, Answer& answer) {
-  const Farm& farm = *question.farm;
-  const SiteScorer scorer(question);
-  const auto take = [&](const Hit& hit) {
-    const Row position = scorer.position_of(hit);
-    if (farm.sign() * position.score < threshold) return;
-    if (farm.all_positions || scorer.is_site(position)) answer.add(position);
-  };
-  if (const auto query = farm_query(question, question.region, threshold)) {
-    session.scan(*query, {take});
+void list_rows(const FarmGoal& goal, const Question& question, QueryRunner& runner,
+               Answer& answer) {
+  const SiteScorer scorer(goal, question);
+  for (const Query& query : main_queries(question)) {
+    const auto take = [&](const Hit& hit) {
+      const Row position = scorer.position_of(hit);
+      if (goal.sign() * position.score < query.stencil().threshold) return;
+      if (goal.all_positions || scorer.is_site(position)) answer.add(position);
+    };
+    runner.scan(query, {take});
   }
 }
 

@@ -5,6 +5,7 @@
 
 #include "base/unicode.hpp"
 #include "experiment/experiment.hpp"
+#include "query/queries.hpp"
 #include "report/league.hpp"
 #include "report/speed.hpp"
 
@@ -73,7 +74,8 @@ bool try_experiment(const std::string& bytes) {
     Inputs inputs{"run", bytes, "", {{"self", bytes}, {"p", "##\n#.\n"}}, std::nullopt};
     for (Case& one : read_experiment(inputs, "e").cases) {
       require(!one.question.text().empty(), "a title");
-      one.question.keep = 0;  // spares the search for a likely threshold
+      auto* farm = std::get_if<FarmGoal>(&one.question.goal);
+      if (farm != nullptr) farm->best = 0;  // spares the search for a likely threshold
       for (const Query& query : main_queries(one.question)) check_query(query);
     }
   });

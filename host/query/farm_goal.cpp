@@ -1,0 +1,43 @@
+#include <fmt/core.h>
+
+#include "base/numbers.hpp"
+#include "query/goal.hpp"
+#include "slimelab/chance.hpp"
+
+namespace slimelab::host {
+
+std::string FarmGoal::text() const {
+  const std::string which =
+      best == 0 ? fmt::format("all {}s", noun())
+                : fmt::format("the {} {}", fewest ? "emptiest" : "best", counted(best, noun()));
+  const std::string bound =
+      limit ? fmt::format(" with at {} {}", fewest ? "most" : "least", *limit) : "";
+  return fmt::format("{}{}, mask {}", which, bound, mask.text());
+}
+
+std::string FarmGoal::key() const {
+  std::string key = fmt::format("|farm {} {} {}", fewest, limit.value_or(INT32_MIN), all_positions);
+  for (int32_t block = 0; block < mask.blocks; ++block) key += stencil_key(mask.stencil_at(block));
+  return key;
+}
+
+LaidStencil FarmGoal::stencil_of(const Row& row) const {
+  Stencil stencil = mask.stencil_at(row.block % mask.blocks);
+  stencil.threshold = stencil.lowest_score();  // a position is one whatever it scores
+  return {std::move(stencil), {row.x - mask.player_dx(), row.z - mask.player_dz()}};
+}
+
+Region FarmGoal::footprint(bool /*largest*/) const {
+  return {-mask.player_dx(), -mask.player_dz(), mask.width, mask.height};
+}
+
+double FarmGoal::chance() const {
+  return limit ? hit_chance(typical_stencil(), least_merit()) : 1;
+}
+
+double FarmGoal::perfect_share() const {
+  const Stencil typical = typical_stencil();
+  return hit_chance(typical, typical.highest_score());
+}
+
+}  // namespace slimelab::host

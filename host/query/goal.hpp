@@ -1,0 +1,77 @@
+// What a search is after. The goals have members of the same names, so that most code need not ask
+// which one it holds.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "query/mask.hpp"
+#include "query/pattern.hpp"
+#include "query/row.hpp"
+
+namespace slimelab::host {
+
+/// The stencil that a row stands for, and where its north-west corner lies.
+struct LaidStencil {
+  Stencil stencil;
+  Point corner;
+};
+
+/// The anchors where one of some stencils matches.
+struct PatternGoal {
+  std::string name;
+  std::vector<NamedStencil> stencils;
+  uint64_t nearest = 0;  ///< only this many; 0 for all
+  bool count_only = false;
+
+  uint64_t keep() const { return nearest; }
+  Ranking::By order() const { return nearest != 0 ? Ranking::By::kDistance : Ranking::By::kSeed; }
+  const char* noun() const { return "hit"; }
+  std::string text() const;
+  std::string key() const;
+  std::vector<std::string> stencil_names() const;
+  LaidStencil stencil_of(const Row& row) const;
+
+  /// The chunks that the smallest or the largest stencil covers, from a row at 0,0.
+  Region footprint(bool largest) const;
+
+  /// The rows that chance predicts for one anchor, before any are cut to keep().
+  double chance() const;
+};
+
+/// The positions from which a mask covers the most slime, or the least.
+struct FarmGoal {
+  Mask mask;
+  bool fewest = false;
+  std::optional<int32_t> limit{};  ///< --at-least, or --at-most with `fewest`
+  bool all_positions = false;
+  uint64_t best = 0;  ///< only this many; 0 for all
+
+  uint64_t keep() const { return best; }
+  Ranking::By order() const { return fewest ? Ranking::By::kFewest : Ranking::By::kMost; }
+  const char* noun() const { return all_positions ? "position" : "site"; }
+  std::string text() const;
+  std::string key() const;
+  std::vector<std::string> stencil_names() const { return {mask.name}; }
+  LaidStencil stencil_of(const Row& row) const;
+  Region footprint(bool largest) const;
+  double chance() const;
+
+  /// A score times this is a merit: the higher, the better.
+  int32_t sign() const { return fewest ? -1 : 1; }
+
+  /// The least merit that the limit lets through.
+  int32_t least_merit() const { return limit ? sign() * *limit : INT32_MIN; }
+
+  /// The merits from one block of a chunk. Those from any other are spread alike.
+  Stencil typical_stencil() const { return mask.stencil_at(0, sign()); }
+
+  /// The share of positions that chance gives the best possible score.
+  double perfect_share() const;
+};
+
+using Goal = std::variant<PatternGoal, FarmGoal>;
+
+}  // namespace slimelab::host

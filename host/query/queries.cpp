@@ -1,0 +1,103 @@
+#include "query/queries.hpp"
+
+#include <cmath>
+
+#include "query/seeds.hpp"
+#include "slimelab/chance.hpp"
+
+namespace slimelab::host {
+namespace {
+
+std::vector<Query> main_queries(const PatternGoal& /*goal*/, const Question& question) {
+  std::vector<Query> queries;
+  for (PatternQuery& pattern_query : pattern_queries(question, question.region)) {
+    queries.push_back(std::move(pattern_query.query));
+  }
+  return queries;
+}
+
+std::vector<Query> main_queries(const FarmGoal& goal, const Question& question) {
+  const int32_t likely = goal.best != 0 ? likely_merit(question, 2.0 * goal.best) : INT32_MIN;
+  const auto query = farm_query(question, question.region, std::max(goal.least_merit(), likely));
+  return query ? std::vector{*query} : std::vector<Query>{};
+}
+
+// The rows that let a search end before it has seen the whole region.
+
+double decisive_rows(const PatternGoal& /*goal*/, const Question& question) {
+  return question.expected_rows();
+}
+
+double decisive_rows(const FarmGoal& goal, const Question& question) {
+  return goal.perfect_share() * question.anchors() / 100;  // few positions that tie are sites
+}
+
+}  // namespace
+
+std::vector<PatternQuery> pattern_queries(const Question& question, const Region& window) {
+  const auto& goal = std::get<PatternGoal>(question.goal);
+  std::vector<PatternQuery> queries;
+  for (size_t index = 0; index < goal.stencils.size(); ++index) {
+    const Stencil& stencil = goal.stencils[index].stencil;
+    const Region region = intersection(
+        window, question.world ? world_anchors(stencil.width, stencil.height) : question.region);
+    if (area(region) == 0) continue;
+    auto same = std::find_if(queries.begin(), queries.end(), [&](const PatternQuery& other) {
+      return covers(other.query.region, region) && covers(region, other.query.region);
+    });
+    if (same == queries.end()) {
+      const Query query{question.seeds, region, {}, goal.count_only};
+      same = queries.insert(same, PatternQuery{query, {}});
+    }
+    same->query.stencils.push_back(stencil);
+    same->stencil_indices.push_back(static_cast<uint16_t>(index));
+  }
+  return queries;
+}
+
+std::optional<Query> farm_query(const Question& question, const Region& window, int32_t threshold) {
+  const auto& goal = std::get<FarmGoal>(question.goal);
+  const Mask& mask = goal.mask;
+  Stencil bound = mask.bound(goal.sign());
+  const Region positions = intersection(window, question.region);
+  if (threshold > bound.highest_score() || area(positions) == 0) return std::nullopt;
+  bound.threshold = std::max(threshold, bound.lowest_score());
+  return Query{question.seeds, shifted(positions, -mask.player_dx(), -mask.player_dz()), {bound}};
+}
+
+int32_t likely_merit(const Question& question, double wanted) {
+  const Stencil typical = std::get<FarmGoal>(question.goal).typical_stencil();
+  int32_t low = typical.lowest_score();
+  if (question.anchors() < wanted) return low - 1;
+  for (int32_t high = typical.highest_score(); low < high;) {
+    const int32_t middle = high - (high - low) / 2;
+    if (hit_chance(typical, middle) * question.anchors() >= wanted) {
+      low = middle;
+    } else {
+      high = middle - 1;
+    }
+  }
+  return low;
+}
+
+std::vector<Query> main_queries(const Question& question) {
+  return std::visit([&](const auto& goal) { return main_queries(goal, question); }, question.goal);
+}
+
+Question likely_extent(Question question) {
+  if (question.keep() == 0) return question;
+  const double decisive =
+      std::visit([&](const auto& goal) { return decisive_rows(goal, question); }, question.goal);
+  const double share = 8.0 * question.keep() / decisive;
+  if (share >= 1) return question;
+  const double anchors = share * area(question.region);
+  const auto radius = static_cast<int64_t>(std::sqrt(anchors) / 2);
+  question.region = intersection(question.region, square_around(question.center, radius));
+  question.world = false;
+  if (anchors < 1) {
+    question.seeds = first_seeds(question.seeds, 1 + anchors * question.seeds.size());
+  }
+  return question;
+}
+
+}  // namespace slimelab::host

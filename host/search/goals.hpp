@@ -1,0 +1,19 @@
+// The searches that find_answer() chooses from. `goal` is that of `question`.
+#pragma once
+
+#include "search/search.hpp"
+
+namespace slimelab::host {
+
+/// Every hit of a pattern search inside `window`, or their count.
+void scan_patterns(const Question& question, const Region& window, QueryRunner& runner,
+                   const HitSink& sink);
+
+void list_rows(const PatternGoal& goal, const Question& question, QueryRunner& runner,
+               Answer& answer);
+void list_rows(const FarmGoal& goal, const Question& question, QueryRunner& runner, Answer& answer);
+
+void find_top(const PatternGoal& goal, const Question& question, QueryRunner& runner, TopK& top);
+void find_top(const FarmGoal& goal, const Question& question, QueryRunner& runner, TopK& top);
+
+}  // namespace slimelab::host

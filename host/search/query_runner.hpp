@@ -1,0 +1,30 @@
+// All that a search needs from the machinery below it. Behind this may stand worker processes and a
+// journal, or a loop in a test.
+#pragma once
+
+#include <functional>
+
+#include "slimelab/query.hpp"
+
+namespace slimelab::host {
+
+/// Where the results of a query go.
+struct HitSink {
+  std::function<void(const Hit&)> take;
+  std::function<void(uint64_t)> count = nullptr;  ///< in place of `take`, if the query only counts
+  std::function<int32_t()> threshold = nullptr;   ///< if it rises as hits come in
+};
+
+class QueryRunner {
+ public:
+  virtual ~QueryRunner() = default;
+
+  /// The estimated seconds of a query, or infinity if it would be declined.
+  virtual double cost(const Query& query) = 0;
+
+  /// Gives the sink every hit, in any order and with its true score. A hit below what
+  /// `sink.threshold` has returned may be left out.
+  virtual void scan(const Query& query, const HitSink& sink) = 0;
+};
+
+}  // namespace slimelab::host
