@@ -11,6 +11,7 @@ set(SLIMELAB_ARCHITECTURES "" CACHE STRING "'every', or a list in place of CMAKE
 include(cmake/Compilers.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Embed.cmake)
+include(cmake/Headers.cmake)
 
 # The build tree has the layout of an installation, so the program finds its plugins the same way.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
@@ -20,6 +21,7 @@ set(SLIMELAB_PLUGIN_DIR ${PROJECT_BINARY_DIR}/lib/slimelab)
 # serves the libraries of those libraries too.
 set(CMAKE_INSTALL_RPATH $ORIGIN/../lib $ORIGIN/.. /usr/local/cuda/lib64)
 string(APPEND CMAKE_EXE_LINKER_FLAGS " -Wl,--disable-new-dtags")
+string(APPEND CMAKE_SHARED_LINKER_FLAGS " -Wl,--disable-new-dtags")
 
 add_subdirectory(sdk)
 add_subdirectory(plugins)

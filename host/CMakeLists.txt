@@ -1,41 +1,65 @@
-# What it takes to load a plugin and check its hits. The scanners' tests need no more than this.
-add_library(slimelab_core STATIC check/random_queries.cpp plugin/library.cpp query/reference.cpp)
-target_include_directories(slimelab_core PUBLIC .)
-target_compile_definitions(slimelab_core PRIVATE BOOST_DLL_USE_STD_FS)
-target_link_libraries(slimelab_core PUBLIC slimelab::sdk Boost::headers fmt::fmt ${CMAKE_DL_LIBS})
-target_compile_features(slimelab_core PUBLIC cxx_std_20)
+# The host waits for plugins most of the time, so it is built for a quick compile: each layer as one
+# unit that parses the heavy headers once, and at -O1 unless it is on the path of every hit.
+string(REPLACE "-O3" "-O1" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+set(CMAKE_UNITY_BUILD ${SLIMELAB_UNITY})
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
-# The rest of the host. It waits for plugins most of the time, so it is built for a quick compile:
-# at -O2, and in batches that parse the heavy headers once.
-string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
-set_source_files_properties(query/reference.cpp search/site_scorer.cpp PROPERTIES
+add_library(slimelab_ground INTERFACE)
+target_include_directories(slimelab_ground INTERFACE . include)
+target_link_libraries(slimelab_ground INTERFACE slimelab::sdk fmt::fmt)
+target_compile_features(slimelab_ground INTERFACE cxx_std_20)
+target_compile_definitions(slimelab_ground INTERFACE SLIMELAB_VERSION="${PROJECT_VERSION}")
+target_link_options(slimelab_ground INTERFACE LINKER:--as-needed)
+
+# add_layer(FOLDER [HOT] [LIBRARIES...]) builds a folder as the library slimelab_FOLDER, on top of
+# the layers before it. `./dev lint` reads their order from these calls.
+set(below slimelab_ground)
+function(add_layer folder)
+  cmake_parse_arguments(PARSE_ARGV 1 arg HOT "" "")
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "_(main|module)\\.cpp$")
+  add_library(slimelab_${folder} STATIC ${sources})
+  target_link_libraries(slimelab_${folder} PUBLIC ${below} PRIVATE ${arg_UNPARSED_ARGUMENTS})
+  if(arg_HOT)
+    target_compile_options(slimelab_${folder} PRIVATE $<$<CONFIG:Release>:-O2>)
+  endif()
+  set(below slimelab_${folder} PARENT_SCOPE)
+endfunction()
+
+add_layer(base PkgConfig::xxhash ${UNISTRING_LIBRARY} ${CMAKE_DL_LIBS})
+add_layer(query ${UNISTRING_LIBRARY})
+add_layer(answer HOT PkgConfig::xxhash)
+add_layer(search HOT)
+add_layer(plugin Boost::headers ${CMAKE_DL_LIBS})
+add_layer(workers HOT cereal::cereal Threads::Threads)
+add_layer(engine Boost::headers)
+add_layer(experiment PkgConfig::yaml)
+add_layer(benchmark)
+add_layer(check)
+add_layer(record nlohmann_json::nlohmann_json SQLiteCpp)
+add_layer(report nlohmann_json::nlohmann_json)
+add_layer(api)
+
+# The inner loops of the host.
+set_source_files_properties(query/reference.cpp query/mask.cpp search/site_scorer.cpp PROPERTIES
   COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+set_source_files_properties(record/hits_csv.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 
-file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.cpp)
-get_target_property(core_sources slimelab_core SOURCES)
-list(REMOVE_ITEM sources ${core_sources} cli/main.cpp workers/mpi_module.cpp)
-add_library(slimelab_host STATIC ${sources})
-set_target_properties(slimelab_host PROPERTIES UNITY_BUILD ${SLIMELAB_UNITY} UNITY_BUILD_MODE GROUP)
-foreach(source IN LISTS sources)
-  cmake_path(GET source PARENT_PATH folder)
-  set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
-endforeach()
-
-target_compile_definitions(slimelab_host PUBLIC
-  SLIMELAB_VERSION="${PROJECT_VERSION}"
+target_compile_definitions(slimelab_plugin PRIVATE BOOST_DLL_USE_STD_FS)
+target_compile_definitions(slimelab_record PRIVATE
   SLIMELAB_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
-target_link_libraries(slimelab_host PUBLIC
-  slimelab_core Boost::program_options ${UNISTRING_LIBRARY} nlohmann_json::nlohmann_json PkgConfig::xxhash
-  PkgConfig::yaml SQLiteCpp Threads::Threads)
-embed_text(slimelab_host report/report.mustache)
-foreach(file CMakeLists.txt README.md cpu.cpp cuda.cu race.yaml)
-  embed_text(slimelab_host ${PROJECT_SOURCE_DIR}/sdk/starter/${file})
-endforeach()
+embed_text(slimelab_report report/report.mustache)
 
-add_executable(slimelab cli/main.cpp)
-target_link_libraries(slimelab PRIVATE slimelab_host)
-add_dependencies(slimelab plugins)
-install(TARGETS slimelab DESTINATION bin)
+# What every front needs at run time.
+add_executable(slimelab-worker workers/worker_main.cpp)
+target_link_libraries(slimelab-worker PRIVATE slimelab_workers)
+install(TARGETS slimelab-worker DESTINATION bin)
+add_custom_target(runtime)
+add_dependencies(runtime slimelab-worker plugins)
 
 if(MPI_C_FOUND)
   add_library(slimelab-mpi MODULE workers/mpi_module.cpp)
@@ -43,7 +67,29 @@ if(MPI_C_FOUND)
   target_compile_features(slimelab-mpi PRIVATE cxx_std_20)
   target_compile_definitions(slimelab-mpi PRIVATE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
   target_link_libraries(slimelab-mpi PRIVATE MPI::MPI_C)
-  set_target_properties(slimelab-mpi PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
-  add_dependencies(slimelab slimelab-mpi)
+  add_dependencies(runtime slimelab-mpi)
   install(TARGETS slimelab-mpi DESTINATION lib)
 endif()
+
+# The library, which exports what include/ declares.
+add_library(slimelab_lab SHARED $<TARGET_OBJECTS:slimelab_api>)
+add_library(slimelab::lab ALIAS slimelab_lab)
+set_target_properties(slimelab_lab PROPERTIES OUTPUT_NAME slimelab)
+target_include_directories(slimelab_lab INTERFACE include)
+target_compile_features(slimelab_lab INTERFACE cxx_std_20)
+target_link_libraries(slimelab_lab PRIVATE slimelab_report)
+target_link_options(slimelab_lab PRIVATE LINKER:-z,defs
+  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map)
+add_dependencies(slimelab_lab runtime)
+install(TARGETS slimelab_lab DESTINATION lib)
+publish_headers(include/slimelab)
+
+# The command line links the layers themselves, so that it starts with one library fewer to load.
+add_layer(cli Boost::program_options)
+foreach(file CMakeLists.txt README.md cpu.cpp cuda.cu race.yaml)
+  embed_text(slimelab_cli ${PROJECT_SOURCE_DIR}/sdk/starter/${file})
+endforeach()
+add_executable(slimelab cli/slimelab_main.cpp)
+target_link_libraries(slimelab PRIVATE slimelab_cli)
+add_dependencies(slimelab runtime)
+install(TARGETS slimelab DESTINATION bin)

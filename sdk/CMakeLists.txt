@@ -12,7 +12,6 @@ endforeach()
 include(CMakePackageConfigHelpers)
 write_basic_package_version_file(${package}/slimelabConfigVersion.cmake
   COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)
-file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/include SYMBOLIC)
 
 install(DIRECTORY ${package} DESTINATION lib/cmake)
-install(DIRECTORY include/slimelab DESTINATION include)
+publish_headers(include/slimelab)

@@ -1,6 +1,6 @@
 #include "answer/answer.hpp"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 #include <xxhash.h>
 
 #include <bit>

@@ -1,41 +1,42 @@
 #include "answer/hit_verifier.hpp"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include "query/reference.hpp"
 
 namespace slimelab::host {
 
-HitVerifier::HitVerifier(const Query& query, RejectedHits& rejected)
-    : query_(query), rejected_(rejected) {}
+std::optional<std::string> flaw_of(const Query& query, const Hit& hit, Rule rule) {
+  if (!lies_in(query, hit)) return "it lies outside the query";
+  const Stencil& stencil = query.stencils[hit.stencil];
+  const int32_t score = reference::score(stencil, hit.seed, hit.x, hit.z, rule);
+  if (score < stencil.threshold) {
+    return fmt::format("it is no hit: it scores {} and needs {}", score, stencil.threshold);
+  }
+  if (score != hit.score) return fmt::format("it scores {}, not {}", score, hit.score);
+  return std::nullopt;
+}
+
+HitVerifier::HitVerifier(const Query& query, Rule rule, RejectedHits& rejected)
+    : query_(query), rule_(rule), rejected_(rejected) {}
 
 bool HitVerifier::admits(const Hit& hit) {
-  if (hit.stencil >= query_.stencils.size() || !query_.seeds.contains(hit.seed) ||
-      !contains(query_.region, hit.x, hit.z)) {
-    reject(hit, "though it lies outside the query");
-    return false;
-  }
-  const Stencil& stencil = query_.stencils[hit.stencil];
-  const int32_t score = reference::score(stencil, hit.seed, hit.x, hit.z);
-  if (score < stencil.threshold) {
-    reject(hit,
-           fmt::format("though it is no hit: it scores {} and needs {}", score, stencil.threshold));
-    return false;
-  }
-  if (score != hit.score) {
-    reject(hit, fmt::format("with the score {}, though it scores {}", hit.score, score));
+  if (const auto flaw = flaw_of(query_, hit, rule_)) {
+    reject(hit, "though " + *flaw);
     return false;
   }
   admitted_.add(hit);
   return true;
 }
 
-void HitVerifier::reject_duplicates() {
+void HitVerifier::reject_duplicates(const Context& context) {
+  constexpr uint64_t kHitsBetweenChecks = 1 << 16;
   admitted_.finish();
   std::optional<Hit> previous;
-  for (auto reader = admitted_.read(); const auto hit = reader.next();) {
+  uint64_t read = 0;
+  for (auto reader = admitted_.read(); const auto hit = reader.next(); previous = hit) {
     if (previous == hit) reject(*hit, "twice");
-    previous = hit;
+    if (++read % kHitsBetweenChecks == 0) check_interrupt(context);
   }
 }
 

@@ -1,13 +1,19 @@
 // The host trusts no plugin: each hit is scored again by the plain reference before it is used.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "answer/sorter.hpp"
+#include "base/context.hpp"
 #include "query/hit.hpp"
+#include "query/rule.hpp"
 
 namespace slimelab::host {
+
+/// Why a hit is not one of the query's, such as "it scores 3 and needs 4"; nothing if it is one.
+std::optional<std::string> flaw_of(const Query& query, const Hit& hit, Rule rule = {});
 
 struct RejectedHits {
   static constexpr size_t kMostKept = 500;
@@ -19,14 +25,14 @@ struct RejectedHits {
 
 class HitVerifier {
  public:
-  /// Both must outlive the inspection.
-  HitVerifier(const Query& query, RejectedHits& rejected);
+  /// `query` and `rejected` must outlive it.
+  HitVerifier(const Query& query, Rule rule, RejectedHits& rejected);
 
   /// Whether the hit belongs to the query and has its true score.
   bool admits(const Hit& hit);
 
   /// Rejects each hit that was admitted before. Call it once, at the end.
-  void reject_duplicates();
+  void reject_duplicates(const Context& context);
 
  private:
   struct Before {
@@ -36,6 +42,7 @@ class HitVerifier {
   void reject(const Hit& hit, const std::string& how);
 
   const Query& query_;
+  Rule rule_;
   RejectedHits& rejected_;
   Sorter<Hit, Before> admitted_;
 };

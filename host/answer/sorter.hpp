@@ -2,55 +2,15 @@
 // merged as they are read.
 #pragma once
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <cstdlib>
-#include <filesystem>
 #include <optional>
 #include <span>
-#include <system_error>
 #include <utility>
 #include <vector>
 
-#include "base/console.hpp"
+#include "answer/scratch_file.hpp"
 
 namespace slimelab::host {
-
-/// A file in TMPDIR that has no name, and so cannot be left behind.
-class ScratchFile {
- public:
-  ScratchFile() {
-    std::string name = std::filesystem::temp_directory_path() / "slimelab-XXXXXX";
-    fd_ = mkostemp(name.data(), O_CLOEXEC);
-    if (fd_ < 0) fail();
-    unlink(name.c_str());
-  }
-  ScratchFile(const ScratchFile&) = delete;
-  ScratchFile& operator=(const ScratchFile&) = delete;
-  ~ScratchFile() { close(fd_); }
-
-  void append(std::span<const std::byte> bytes) const {
-    while (!bytes.empty()) {
-      const ssize_t written = write(fd_, bytes.data(), bytes.size());
-      if (written < 0) fail();
-      bytes = bytes.subspan(written);
-    }
-  }
-
-  void read(size_t offset, std::span<std::byte> bytes) const {
-    if (pread(fd_, bytes.data(), bytes.size(), offset) != std::ssize(bytes)) fail();
-  }
-
- private:
-  [[noreturn]] static void fail() {
-    throw std::system_error(errno, std::generic_category(),
-                            "cannot sort the hits on disk (TMPDIR names the folder for that)");
-  }
-
-  int fd_;
-};
 
 template <class T, class Less>
 class Sorter {
@@ -112,7 +72,6 @@ class Sorter {
     }
 
     void refill(Run& run) const {
-      check_interrupt();
       run.block.resize(std::min<size_t>(2048, run.end - run.start));
       sorter_->file_->read(run.start * sizeof(T), std::as_writable_bytes(std::span(run.block)));
       run.start += run.block.size();

@@ -1,12 +1,12 @@
-// The ways in which a command can end early, and the exit status of each.
+// The host's own errors, beside those that leave the library.
 #pragma once
 
 #include <stdexcept>
 #include <string>
 
-namespace slimelab::host {
+#include "slimelab/lab/errors.hpp"
 
-enum ExitStatus { kDone = 0, kFailed = 1, kBadInput = 2, kInterrupted = 130 };
+namespace slimelab::host {
 
 /// Where the user wrote something: a file and a line, or a flag.
 struct SourceLocation {
@@ -19,13 +19,13 @@ struct SourceLocation {
   }
 };
 
-struct BadInput : std::runtime_error {
-  explicit BadInput(const std::string& cause) : std::runtime_error(cause) {}
-  BadInput(const SourceLocation& location, const std::string& cause)
-      : std::runtime_error(location.prefix() + cause) {}
+/// Bad input whose message starts with where it was written.
+struct BadInputAt : BadInput {
+  BadInputAt(const SourceLocation& location, const std::string& cause)
+      : BadInput(location.prefix() + cause) {}
 };
 
-/// A plugin crashed, hung or reported a failure. It costs that scanner's row and nothing else.
+/// A plugin crashed, hung or reported a failure. It costs that scanner's result and nothing else.
 struct ScannerError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
@@ -33,10 +33,6 @@ struct ScannerError : std::runtime_error {
 /// A scanner cannot run on this machine.
 struct Unavailable : std::runtime_error {
   using std::runtime_error::runtime_error;
-};
-
-struct Interrupted : std::runtime_error {
-  Interrupted() : std::runtime_error("interrupted") {}
 };
 
 }  // namespace slimelab::host

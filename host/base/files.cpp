@@ -1,14 +1,11 @@
 #include "base/files.hpp"
 
 #include <fmt/format.h>
-#include <xxhash.h>
+#include <sys/stat.h>
 
-#include <algorithm>
 #include <array>
 #include <cstring>
 #include <fstream>
-
-#include "base/text.hpp"
 
 namespace slimelab::host {
 
@@ -21,12 +18,12 @@ std::string read_file(const fs::path& file, size_t limit, const SourceLocation& 
     bytes.append(block.data(), in.gcount());
   }
   if (bytes.size() > limit) {
-    throw BadInput(location, fmt::format("{} is larger than the limit of {} MiB", file.string(),
-                                         limit / kMebibyte));
+    throw BadInputAt(location, fmt::format("{} is larger than the limit of {} MiB", file.string(),
+                                           limit / kMebibyte));
   }
   if (!in.eof()) {
-    throw BadInput(location,
-                   fmt::format("cannot read {}: {}", file.string(), std::strerror(errno)));
+    throw BadInputAt(location,
+                     fmt::format("cannot read {}: {}", file.string(), std::strerror(errno)));
   }
   return bytes;
 }
@@ -49,26 +46,10 @@ void write_file(const fs::path& file, std::string_view bytes) {
   write_file(file, [&](std::ostream& out) { out << bytes; });
 }
 
-std::string hash_of(std::string_view bytes) {
-  const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
-  return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
-}
-
-fs::path program_file() {
-  static const fs::path file = fs::read_symlink("/proc/self/exe");
-  return file;
-}
-
-fs::path program_root() {
-  return program_file().parent_path().parent_path();
-}
-
-std::string shell_word(const std::string& word) {
-  const auto is_safe = [](unsigned char c) {
-    return std::isalnum(c) || std::strchr("_-+=,./:", c);
-  };
-  if (!word.empty() && std::all_of(word.begin(), word.end(), is_safe)) return word;
-  return "'" + replaced(word, "'", "'\\''") + "'";
+std::optional<FileStamp> stamp_of(const fs::path& file) {
+  struct stat status {};
+  if (stat(file.c_str(), &status) != 0) return std::nullopt;
+  return FileStamp{status.st_ino, status.st_size, status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
 }
 
 }  // namespace slimelab::host

@@ -1,9 +1,10 @@
-// Whole files, and their hashes.
+// Whole files.
 #pragma once
 
 #include <filesystem>
 #include <functional>
 #include <iosfwd>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -15,23 +16,21 @@ namespace fs = std::filesystem;
 
 inline constexpr size_t kMebibyte = 1 << 20;
 
-/// The bytes of a file that the user named at `place`. A larger one than `limit` is refused.
+/// The bytes of a file that the user named at `location`. A larger one than `limit` is refused.
 std::string read_file(const fs::path& file, size_t limit, const SourceLocation& location = {});
 
 /// Writes a file under a temporary name and then renames it, so that it is whole or absent.
 void write_file(const fs::path& file, const std::function<void(std::ostream&)>& write);
 void write_file(const fs::path& file, std::string_view bytes);
 
-/// XXH3 with 128 bits, in hex, as xxh128sum prints it.
-std::string hash_of(std::string_view bytes);
+/// What changes whenever a file is written or replaced.
+struct FileStamp {
+  uint64_t inode;
+  int64_t size, seconds, nanoseconds;
 
-/// The file of the running program.
-fs::path program_file();
+  bool operator==(const FileStamp&) const = default;
+};
 
-/// The installation, package or build folder: the one that holds bin/.
-fs::path program_root();
-
-/// A path or other word as it must be typed in a shell.
-std::string shell_word(const std::string& word);
+std::optional<FileStamp> stamp_of(const fs::path& file);
 
 }  // namespace slimelab::host

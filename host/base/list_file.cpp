@@ -44,8 +44,8 @@ std::vector<Line> list_lines(const std::string& text, const std::string& source)
   for (const Line& line : lines) {
     for (const char* error : {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!"}) {
       if (!line.text.starts_with(error)) continue;
-      throw BadInput(line.location,
-                     fmt::format("{} is a spreadsheet's error; mend that cell", error));
+      throw BadInputAt(line.location,
+                       fmt::format("{} is a spreadsheet's error; mend that cell", error));
     }
   }
   std::erase_if(lines, [](const Line& line) { return line.text.find_first_of("#;") == 0; });

@@ -39,8 +39,8 @@ int64_t parse_integer(const SourceLocation& location, std::string_view name, std
                       int64_t least, int64_t most) {
   const std::string digits = plain_digits(text);
   const auto out_of_range = [&] {
-    return BadInput(location, fmt::format("{} must be from {} to {}, not {}", name, grouped(least),
-                                          grouped(most), in_quotes(text)));
+    return BadInputAt(location, fmt::format("{} must be from {} to {}, not {}", name,
+                                            grouped(least), grouped(most), in_quotes(text)));
   };
   auto whole = read_whole_text<int64_t>(digits);
   if (const auto number = try_number(digits); number && !whole) {
@@ -53,11 +53,11 @@ int64_t parse_integer(const SourceLocation& location, std::string_view name, std
   if (!whole) {
     const bool has_separators = digits.find_first_of(",.' ") != std::string::npos &&
                                 digits.find_first_not_of("-0123456789,.' ") == std::string::npos;
-    throw BadInput(location,
-                   fmt::format("{} must be a whole number, not {}{}", name, in_quotes(text),
-                               has_separators ? "; write it without commas, points or "
-                                                "spaces, as in 1000, 1_000 or 1e3"
-                                              : ""));
+    throw BadInputAt(location,
+                     fmt::format("{} must be a whole number, not {}{}", name, in_quotes(text),
+                                 has_separators ? "; write it without commas, points or "
+                                                  "spaces, as in 1000, 1_000 or 1e3"
+                                                : ""));
   }
   if (*whole < least || *whole > most) throw out_of_range();
   return *whole;

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cstring>
 #include <numeric>
 
 namespace slimelab::host {
@@ -71,6 +72,10 @@ std::vector<std::string> split(std::string_view text, std::string_view separator
   return pieces;
 }
 
+std::string joined(const std::vector<std::string>& pieces, std::string_view separator) {
+  return fmt::format("{}", fmt::join(pieces, separator));
+}
+
 std::string in_quotes(std::string_view text) {
   constexpr size_t kLongest = 60;
   if (text.size() <= kLongest) return fmt::format("'{}'", text);
@@ -87,6 +92,14 @@ std::string printable(std::string_view text) {
   return result;
 }
 
+std::string shell_word(const std::string& word) {
+  const auto is_safe = [](unsigned char c) {
+    return std::isalnum(c) || std::strchr("_-+=,./:", c);
+  };
+  if (!word.empty() && std::all_of(word.begin(), word.end(), is_safe)) return word;
+  return "'" + replaced(word, "'", "'\\''") + "'";
+}
+
 std::string suggestion(std::string_view typed, const std::vector<std::string>& names) {
   const std::string word = lower(typed.substr(0, 64));
   const auto nearest = std::min_element(names.begin(), names.end(), [&](auto& a, auto& b) {
@@ -96,7 +109,25 @@ std::string suggestion(std::string_view typed, const std::vector<std::string>& n
   if (edit_distance(word, *nearest) <= std::max<size_t>(2, word.size() / 3)) {
     return fmt::format("did you mean '{}'?", *nearest);
   }
-  return fmt::format("choose from {}", fmt::join(names, ", "));
+  return "choose from " + joined(names, ", ");
+}
+
+bool parse_boolean(const SourceLocation& location, std::string_view name, std::string_view text) {
+  const std::string word = lower(trim(text));
+  if (word == "true" || word == "yes" || word == "on") return true;
+  if (word == "false" || word == "no" || word == "off") return false;
+  throw BadInputAt(location,
+                   fmt::format("{} must be true or false, not {}", name, in_quotes(text)));
+}
+
+std::string parse_choice(const SourceLocation& location, std::string_view name,
+                         std::string_view text, const std::vector<std::string>& choices) {
+  const std::string word = lower(trim(text));
+  for (const std::string& choice : choices) {
+    if (lower(choice) == word) return choice;
+  }
+  throw BadInputAt(location, fmt::format("{} cannot be {}; {}", name, in_quotes(text),
+                                         suggestion(word, choices)));
 }
 
 }  // namespace slimelab::host

@@ -25,13 +25,26 @@ std::string replaced(std::string text, std::string_view from, std::string_view t
 /// The pieces between any of the `separators`, trimmed. Empty ones are left out.
 std::vector<std::string> split(std::string_view text, std::string_view separators);
 
+std::string joined(const std::vector<std::string>& pieces, std::string_view separator);
+
 /// In quotes for a message, cut short if it is long.
 std::string in_quotes(std::string_view text);
 
 /// With control characters replaced, so that a stranger's text cannot steer a terminal.
 std::string printable(std::string_view text);
 
+/// A path or other word as it must be typed in a shell.
+std::string shell_word(const std::string& word);
+
 /// "did you mean 'x'?" if one of `names` is near `typed`, or else all of them.
 std::string suggestion(std::string_view typed, const std::vector<std::string>& names);
+
+// `name` is what a message calls the setting.
+
+bool parse_boolean(const SourceLocation& location, std::string_view name, std::string_view text);
+
+/// The one of `choices` that the text spells, in any case.
+std::string parse_choice(const SourceLocation& location, std::string_view name,
+                         std::string_view text, const std::vector<std::string>& choices);
 
 }  // namespace slimelab::host

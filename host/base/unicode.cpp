@@ -25,7 +25,8 @@ std::string converted(const std::string& bytes, const char* encoding, const std:
                             &size),
       std::free);
   if (text) return {text.get(), text.get() + size};
-  throw BadInput({source}, std::string("this ") + encoding + " text is damaged; save it as UTF-8");
+  throw BadInputAt({source},
+                   std::string("this ") + encoding + " text is damaged; save it as UTF-8");
 }
 
 std::string without_mark(const std::string& bytes, const std::string& source) {
@@ -49,7 +50,7 @@ std::string decode(const std::string& bytes, const std::string& source) {
   }
   if (damage == std::string::npos) return text;
   const auto line = static_cast<int>(std::count(text.data(), text.data() + damage, '\n')) + 1;
-  throw BadInput({source, line}, "this is not UTF-8 text; save the file as UTF-8");
+  throw BadInputAt({source, line}, "this is not UTF-8 text; save the file as UTF-8");
 }
 
 std::u16string utf16(std::string_view text) {

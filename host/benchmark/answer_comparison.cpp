@@ -1,6 +1,6 @@
 #include "benchmark/answer_comparison.hpp"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include "base/numbers.hpp"
 
@@ -12,22 +12,14 @@ void mark_wrong(ScannerResult& result, const std::string& how) {
   result.status = Status::kWrong;
 }
 
-std::string rows_text(uint64_t count, const std::vector<Row>& rows) {
-  std::string text = counted(count, "hit") + ", first";
-  for (size_t i = 0; i < std::min<size_t>(rows.size(), 3); ++i) {
-    text += fmt::format(" ({},{})", rows[i].x, rows[i].z);
-  }
-  return text + fmt::format(" of seed {}", rows[0].seed);
-}
-
 /// An expected hit with no seed matches that place in any seed.
-Difference difference_from(const std::vector<ExpectedHit>& expected, const Answer& answer,
+Difference difference_from(const std::vector<ExpectedHit>& expected, const RowSource& rows,
                            int64_t first_seed) {
   using Key = std::tuple<std::optional<int64_t>, int64_t, int64_t>;
   std::map<Key, bool> seen;
   for (const auto& [seed, at] : expected) seen[{seed, at.x, at.z}] = false;
   Difference found;
-  for (auto reader = answer.read(); const auto row = reader.next();) {
+  while (const auto row = rows()) {
     auto match = seen.find({row->seed, row->x, row->z});
     if (match == seen.end()) match = seen.find({std::nullopt, row->x, row->z});
     if (match == seen.end()) {
@@ -47,41 +39,6 @@ Difference difference_from(const std::vector<ExpectedHit>& expected, const Answe
 
 }  // namespace
 
-RowSource rows_of(const Answer& answer) {
-  return [reader = std::make_shared<decltype(answer.read())>(answer.read())] {
-    return reader->next();
-  };
-}
-
-RowSource rows_of(std::vector<Row> rows) {
-  return [rows = std::move(rows), next = size_t{0}]() mutable {
-    return next < rows.size() ? std::optional(rows[next++]) : std::nullopt;
-  };
-}
-
-Difference difference(const RowSource& right, const RowSource& given, const Ranking& ranking) {
-  Difference found;
-  std::optional<Row> wanted = right();
-  std::optional<Row> got = given();
-  while (wanted || got) {
-    if (wanted == got) {
-      wanted = right();
-      got = given();
-    } else if (wanted && (!got || !ranking(*got, *wanted))) {
-      found.add_missing(*std::exchange(wanted, right()));
-    } else {
-      found.add_extra(*std::exchange(got, given()));
-    }
-  }
-  return found;
-}
-
-std::string difference_text(const Difference& d) {
-  return fmt::format("missing: {}; extra: {}",
-                     d.missing.empty() ? "none" : rows_text(d.missing_count, d.missing),
-                     d.extra.empty() ? "none" : rows_text(d.extra_count, d.extra));
-}
-
 void AnswerComparison::add(const std::shared_ptr<const Answer>& answer) {
   const std::pair key(answer->count(), answer->digest());
   answers_.try_emplace(key, answer);
@@ -93,12 +50,12 @@ std::shared_ptr<const Answer> AnswerComparison::union_of_answers() const {
   const Question& question = case_.question;
   Answer all(question.ranking());
   for (const auto& [key, answer] : answers_) {
-    for (auto reader = answer->read(); const auto row = reader.next();) all.add(*row);
+    for (const RowSource rows = rows_of(*answer, context_); const auto row = rows();) all.add(*row);
   }
   all.finish();
   auto right = std::make_shared<Answer>(question.ranking());
   std::optional<Row> previous;
-  for (auto reader = all.read(); const auto row = reader.next();) {
+  for (const RowSource rows = rows_of(all, context_); const auto row = rows();) {
     if (row != previous && (question.keep() == 0 || right->count() < question.keep()))
       right->add(*row);
     previous = *row;
@@ -133,7 +90,8 @@ void AnswerComparison::hold_against_expectation(const Answer& answer, ScannerRes
                                    grouped(*count)));
   }
   if (!lists) return;
-  const Difference found = difference_from(*expect.hits, answer, case_.question.seeds[0]);
+  const Difference found =
+      difference_from(*expect.hits, rows_of(answer, context_), case_.question.seeds[0]);
   if (found.empty()) return;
   result.difference = found;
   mark_wrong(result, "differs from the expected hits (" + difference_text(found) + ")");
@@ -161,7 +119,8 @@ std::shared_ptr<const Answer> AnswerComparison::judge(std::vector<ScannerResult>
     std::string how = fmt::format("counted {} hits", odd->count);
     if (!counts) {
       const Answer& given = *answers_.at({odd->count, odd->hits_digest});
-      Difference found = difference(rows_of(*right), rows_of(given), case_.question.ranking());
+      Difference found =
+          difference(rows_of(*right, context_), rows_of(given, context_), case_.question.ranking());
       if (!result.difference.empty()) {  // the hits that were rejected are the extra ones
         found.extra = result.difference.extra;
         found.extra_count = result.difference.extra_count;

@@ -1,19 +1,20 @@
 #include "benchmark/benchmark.hpp"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include "base/numbers.hpp"
 #include "benchmark/answer_comparison.hpp"
 #include "engine/scan_session.hpp"
+#include "experiment/resolve_scanners.hpp"
 #include "query/queries.hpp"
 #include "search/search.hpp"
 
 namespace slimelab::host {
 namespace {
 
-/// Does `action`, and turns a scanner's failure into the status of its row.
+/// Does `action`, and turns a scanner's failure into the status of its result.
 template <class Action>
-void for_row(ScannerResult& result, Action action) {
+void catch_failure(ScannerResult& result, Action action) {
   const auto end_with = [&](Status status, const std::exception& cause) {
     result.status = status;
     result.message = cause.what();
@@ -45,18 +46,20 @@ void refuse_too_many_hits(const Case& this_case) {
 
 void refuse_if_all_decline(const Case& this_case, const SourceLocation& location,
                            const std::vector<CostEstimate>& all) {
-  const auto declines = [](const CostEstimate& f) { return f.result.status == Status::kDeclined; };
-  // A skipped row would fare no better, if its scanner declined on another device.
-  const auto is_out = [&](const CostEstimate& f) {
-    return f.result.status != Status::kOk && f.result.status != Status::kFailed &&
+  const auto declines = [](const CostEstimate& cost) {
+    return cost.result.status == Status::kDeclined;
+  };
+  // A skipped one would fare no better, if its scanner declined on another device.
+  const auto is_out = [&](const CostEstimate& cost) {
+    return cost.result.status != Status::kOk && cost.result.status != Status::kFailed &&
            std::any_of(all.begin(), all.end(), [&](const CostEstimate& other) {
-             return declines(other) && other.result.label == f.result.label;
+             return declines(other) && other.result.label == cost.result.label;
            });
   };
   const auto first = std::find_if(all.begin(), all.end(), declines);
   if (first == all.end() || !std::all_of(all.begin(), all.end(), is_out)) return;
-  throw BadInput(location, fmt::format("{} cannot search for {}: {}", first->result.label,
-                                       this_case.question.goal_text(), first->result.message));
+  throw BadInputAt(location, fmt::format("{} cannot search for {}: {}", first->result.label,
+                                         this_case.question.goal_text(), first->result.message));
 }
 
 void add_round(ScannerResult& result, const RoundStats& stats, const Answer& answer,
@@ -80,113 +83,119 @@ void add_round(ScannerResult& result, const RoundStats& stats, const Answer& ans
 
 }  // namespace
 
-Benchmark::Benchmark(const Experiment& experiment, ScannerSelector& selector, bool strict)
-    : experiment_(experiment), selector_(selector) {
-  for (const Case& this_case : experiment.cases) {
-    refuse_too_many_hits(this_case);
-    selector.catalog().set_time_limit(this_case.resources.time_limit);
-    ResolvedCase& resolved = cases_.emplace_back(
-        ResolvedCase{resolve_scanners(this_case, selector.catalog(), strict), {}});
-    for (const ScannerSpec& spec : resolved.specs) {
-      resolved.estimates.push_back(estimate(this_case, spec));
-    }
-    refuse_if_all_decline(this_case, resolved.specs[0].location, resolved.estimates);
-  }
-}
-
-CostEstimate Benchmark::estimate(const Case& this_case, const ScannerSpec& spec) {
-  CostEstimate cost;
-  cost.result.label = spec.label;
-  cost.result.scanner = spec.scanner;
-  cost.result.device = spec.device;
-  for_row(cost.result, [&] {
-    for (const Query& query : main_queries(
-             this_case.sample != 0 ? this_case.question : likely_extent(this_case.question))) {
-      const ScanPlan choice = selector_.choose(spec, this_case.resources, query);
-      uint64_t parts = 0;
-      for (const PlannedQuery& planned : choice.queries) parts += planned.plan.parts;
-      const double share =
-          this_case.sample == 0 ? 1 : 1.0 * this_case.sample * choice.queries.size() / parts;
-      cost.chosen = choice.config.plugin->info.name + " on " + choice.config.plugin->info.device;
-      cost.parts += parts;
-      cost.seconds += choice.seconds * std::min(share, 1.0);
-    }
-  });
-  return cost;
-}
-
-double Benchmark::seconds() const {
+double total_seconds(const Experiment& experiment, const Estimates& estimates) {
   double sum = 0;
-  for (size_t index = 0; index < cases_.size(); ++index) {
-    const Case& this_case = experiment_.cases[index];
-    for (const CostEstimate& estimate : cases_[index].estimates) {
-      if (estimate.result.status == Status::kOk)
-        sum += estimate.seconds * (this_case.warmup + this_case.repeats);
+  for (size_t index = 0; index < estimates.size(); ++index) {
+    const uint32_t rounds = experiment.cases[index].warmup + experiment.cases[index].repeats;
+    for (const CostEstimate& cost : estimates[index]) {
+      if (cost.result.status == Status::kOk) sum += cost.seconds * rounds;
     }
   }
   return sum;
 }
 
+Benchmark::Benchmark(const Experiment& experiment, Engine& engine, Checkpoint& checkpoint,
+                     bool strict)
+    : experiment_(experiment), engine_(engine), checkpoint_(checkpoint) {
+  for (const Case& this_case : experiment.cases) {
+    refuse_too_many_hits(this_case);
+    engine.set_time_limit(this_case.resources.time_limit);
+    const auto& specs = specs_.emplace_back(resolve_scanners(this_case, engine.catalog(), strict));
+    std::vector<CostEstimate>& costs = estimates_.emplace_back();
+    for (const ScannerSpec& spec : specs) costs.push_back(estimate(this_case, spec));
+    refuse_if_all_decline(this_case, specs[0].location, costs);
+  }
+}
+
+CostEstimate Benchmark::estimate(const Case& this_case, const ScannerSpec& spec) {
+  const Question& question = this_case.question;
+  CostEstimate cost;
+  cost.result.label = spec.label;
+  cost.result.scanner = spec.scanner;
+  cost.result.device = spec.device;
+  ScanSession session(engine_, checkpoint_, {"", spec, this_case.resources, question.rule});
+  catch_failure(cost.result, [&] {
+    for (const Query& query :
+         main_queries(this_case.sample != 0 ? question : likely_extent(question))) {
+      const ScanPlan chosen = session.plan(query);
+      uint64_t parts = 0;
+      for (const PlannedQuery& planned : chosen.queries) parts += planned.plan.parts;
+      const double share =
+          this_case.sample == 0 ? 1 : 1.0 * this_case.sample * chosen.queries.size() / parts;
+      cost.chosen = chosen.config.plugin->title();
+      cost.parts += parts;
+      cost.seconds += chosen.seconds * std::min(share, 1.0);
+    }
+  });
+  return cost;
+}
+
 void Benchmark::skip_longer_than(double seconds) {
-  for (ResolvedCase& resolved : cases_) {
-    for (CostEstimate& estimate : resolved.estimates) {
-      if (estimate.result.status != Status::kOk || estimate.seconds <= seconds) continue;
-      estimate.result.status = Status::kOverBudget;
-      estimate.result.message = "it would take about " + duration_text(estimate.seconds);
+  for (std::vector<CostEstimate>& costs : estimates_) {
+    for (CostEstimate& cost : costs) {
+      if (cost.result.status != Status::kOk || cost.seconds <= seconds) continue;
+      cost.result.status = Status::kOverBudget;
+      cost.result.message = "it would take about " + duration_text(cost.seconds);
     }
   }
 }
 
-std::vector<CaseOutcome> Benchmark::run() {
-  std::vector<CaseOutcome> outcomes;
-  while (outcomes.size() < cases_.size() && (outcomes.empty() || !outcomes.back().is_partial)) {
-    outcomes.push_back(run_case(outcomes.size()));
+std::vector<CaseResult> Benchmark::run() {
+  std::vector<CaseResult> cases;
+  while (cases.size() < specs_.size() && (cases.empty() || !cases.back().is_partial)) {
+    end_workers_not_needed_by(cases.size());
+    cases.push_back(run_case(cases.size()));
   }
-  selector_.keep_teams_for({}, {});
-  return outcomes;
+  return cases;
 }
 
-CaseOutcome Benchmark::run_case(size_t index) {
+/// Those of earlier cases would hold on to their memory.
+void Benchmark::end_workers_not_needed_by(size_t index) {
+  engine_.workers().keep_only([&](const ScannerConfig& config, const Resources& resources) {
+    const auto can_use = [&](const ScannerSpec& spec) {
+      return std::ranges::count(spec.configs(engine_.catalog(), config.plugin->info.device),
+                                config) > 0;
+    };
+    return resources == experiment_.cases[index].resources &&
+           std::ranges::any_of(specs_[index], can_use);
+  });
+}
+
+CaseResult Benchmark::run_case(size_t index) {
   const Case& this_case = experiment_.cases[index];
-  const auto& [specs, estimates] = cases_[index];
-  selector_.keep_teams_for(specs, this_case.resources);
+  const Question& question = this_case.question;
+  const bool is_sampled = this_case.sample != 0;
+  CaseResult outcome;
+  for (const CostEstimate& cost : estimates_[index]) outcome.results.push_back(cost.result);
 
-  CaseOutcome outcome{record_of(this_case), nullptr};
-  std::vector<ScannerResult>& results = outcome.record.results;
-  for (const CostEstimate& estimate : estimates) results.push_back(estimate.result);
-
-  // Rounds are interleaved, so that drift in the machine hits every contender alike.
-  AnswerComparison verdict(this_case);
+  // Rounds are interleaved, so that drift in the machine hits every scanner alike.
+  AnswerComparison comparison(this_case, engine_.context());
   for (uint32_t round = 0; round < this_case.warmup + this_case.repeats; ++round) {
-    for (size_t row = 0; row < specs.size(); ++row) {
-      ScannerResult& result = results[row];
+    for (size_t scanner = 0; scanner < outcome.results.size(); ++scanner) {
+      ScannerResult& result = outcome.results[scanner];
       if (result.status != Status::kOk) continue;
-      ScanSession session(selector_, this_case, specs[row],
-                          fmt::format("{} {} {}", index, row, round));
-      const auto answer = std::make_shared<Answer>(this_case.question.ranking());
+      ScanSession session(engine_, checkpoint_,
+                          {fmt::format("{} {} {}", index, scanner, round), specs_[index][scanner],
+                           this_case.resources, question.rule, this_case.sample});
+      const auto answer = std::make_shared<Answer>(question.ranking());
       try {
-        for_row(result, [&] {
-          (this_case.sample != 0 ? list_all : find_answer)(this_case.question, session, *answer);
-          answer->finish();
-          add_round(result, session.stats(), *answer, round < this_case.warmup);
-          result.anchors = std::min(session.stats().anchors, this_case.question.anchors());
-          if (this_case.sample == 0) verdict.add(answer);
-          if (this_case.sample != 0 && !outcome.answer && result.status == Status::kOk) {
-            outcome.answer = answer;  // each scanner samples other parts, so none are compared
-          }
-        });
+        catch_failure(result,
+                      [&] { (is_sampled ? list_all : find_answer)(question, session, *answer); });
       } catch (const Interrupted&) {
         answer->finish();
-        return {record_of(this_case), answer, true};
+        return {{}, answer, true};
       }
+      if (result.status != Status::kOk) continue;
+
+      answer->finish();
+      add_round(result, session.stats(), *answer, round < this_case.warmup);
+      result.anchors = std::min(session.stats().anchors, question.anchors());
+      if (!is_sampled) comparison.add(answer);
+      // Each scanner samples other parts, so samples are not compared.
+      if (is_sampled && !outcome.answer && result.status == Status::kOk) outcome.answer = answer;
     }
   }
-  if (this_case.sample == 0) outcome.answer = verdict.judge(results);
-  if (outcome.answer) {
-    outcome.record.count = outcome.answer->count();
-    outcome.record.hits_digest = outcome.answer->digest();
-    outcome.record.first_hits = outcome.answer->first(CaseRecord::kFirstHits);
-  }
+  if (!is_sampled) outcome.answer = comparison.judge(outcome.results);
   return outcome;
 }
 

@@ -1,16 +1,15 @@
-// Runs the cases of an experiment: every contender, in interleaved rounds.
+// Runs the cases of an experiment: every scanner, in interleaved rounds.
 #pragma once
 
 #include <memory>
 
-#include "answer/answer.hpp"
-#include "engine/scanner_selector.hpp"
+#include "benchmark/scanner_result.hpp"
+#include "engine/engine.hpp"
 #include "experiment/experiment.hpp"
-#include "record/record.hpp"
 
 namespace slimelab::host {
 
-/// What a contender is expected to cost, or why it will not run.
+/// What a scanner is expected to cost, or why it will not run.
 struct CostEstimate {
   ScannerResult result;  ///< with no samples yet
   std::string chosen;    ///< "sieve on cuda"
@@ -18,41 +17,42 @@ struct CostEstimate {
   double seconds = 0;  ///< for one round
 };
 
-struct CaseOutcome {
-  CaseRecord record;
+/// Those of each case.
+using Estimates = std::vector<std::vector<CostEstimate>>;
+
+/// The estimated seconds of all rounds of all cases.
+double total_seconds(const Experiment& experiment, const Estimates& estimates);
+
+struct CaseResult {
+  std::vector<ScannerResult> results;
   std::shared_ptr<const Answer> answer;  ///< null if no scanner gave one that can be trusted
-  bool is_partial = false;               ///< it was interrupted
+  bool is_partial = false;               ///< it was interrupted, and has no `results`
 };
 
 class Benchmark {
  public:
   /// Finds the scanners and asks each for its plan, so that bad input is refused before any work.
   /// Unless `strict`, an option that no scanner here has is passed over.
-  Benchmark(const Experiment& experiment, ScannerSelector& selector, bool strict);
+  Benchmark(const Experiment& experiment, Engine& engine, Checkpoint& checkpoint, bool strict);
 
-  const std::vector<CostEstimate>& estimates(size_t index) const { return cases_[index].estimates; }
+  const Estimates& estimates() const { return estimates_; }
 
-  /// The estimated seconds of all rounds of all cases.
-  double seconds() const;
-
-  /// Skips each contender whose round would take longer.
+  /// Skips each scanner whose round would take longer.
   void skip_longer_than(double seconds);
 
-  /// Ctrl-C ends the list early, with a partial outcome.
-  std::vector<CaseOutcome> run();
+  /// An interruption ends the list early, with a partial result.
+  std::vector<CaseResult> run();
 
  private:
-  struct ResolvedCase {
-    std::vector<ScannerSpec> specs;
-    std::vector<CostEstimate> estimates;
-  };
-
   CostEstimate estimate(const Case& this_case, const ScannerSpec& spec);
-  CaseOutcome run_case(size_t index);
+  CaseResult run_case(size_t index);
+  void end_workers_not_needed_by(size_t index);
 
   const Experiment& experiment_;
-  ScannerSelector& selector_;
-  std::vector<ResolvedCase> cases_;
+  Engine& engine_;
+  Checkpoint& checkpoint_;
+  std::vector<std::vector<ScannerSpec>> specs_;  ///< by case, like the estimates
+  Estimates estimates_;
 };
 
 }  // namespace slimelab::host

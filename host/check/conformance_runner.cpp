@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "answer/hit_verifier.hpp"
 #include "base/numbers.hpp"
 #include "query/hit.hpp"
 #include "query/reference.hpp"
@@ -16,18 +17,6 @@ constexpr size_t kMostHits = 20'000'000;
 std::string anchor_text(const Query& query, const Hit& hit) {
   return fmt::format("({},{}) of seed {}{}", hit.x, hit.z, hit.seed,
                      query.stencils.size() > 1 ? fmt::format(", stencil {}", hit.stencil) : "");
-}
-
-/// What is wrong with a reported hit, if anything.
-std::optional<std::string> flaw_of(const Query& query, const Hit& hit) {
-  if (!lies_in(query, hit)) return "it lies outside the query";
-  const Stencil& stencil = query.stencils[hit.stencil];
-  const int32_t score = reference::score(stencil, hit.seed, hit.x, hit.z);
-  if (score < stencil.threshold) {
-    return fmt::format("it scores {} and needs {}", score, stencil.threshold);
-  }
-  if (score != hit.score) return fmt::format("it scores {}, not {}", score, hit.score);
-  return std::nullopt;
 }
 
 /// The reference's hits at the corners of a large query, in its first and its last world.
@@ -108,9 +97,9 @@ struct ConformanceRunner::Reported : ScanListener {
     listed.insert(listed.end(), more.begin(), more.end());
     if (listed.size() > kMostHits) throw ScannerError("reported far more hits than there can be");
   }
-  void finished(const BatchResult& report) override {
-    counted += report.counted;
-    seconds += report.seconds;
+  void finished(const BatchResult& result) override {
+    counted += result.counted;
+    seconds += result.seconds;
   }
   int32_t tick() override { return threshold; }
 
@@ -128,7 +117,7 @@ struct ConformanceRunner::Reported : ScanListener {
                                is_small(query) ? "the reference finds" : "in pieces it counts",
                                grouped(right))};
     }
-    if (counted != 0) return Fault{Fault::Kind::kCount, "counted hits that it was asked to name"};
+    if (counted != 0) return Fault{Fault::Kind::kCount, "counted hits that it was asked to list"};
 
     const std::vector<Hit> more = is_small(query) ? reference::hits(query) : corner_hits(query);
     expected.insert(expected.end(), more.begin(), more.end());
@@ -144,16 +133,14 @@ ScannerConfig ConformanceRunner::config_for(const Trial& trial) const {
 }
 
 Plan ConformanceRunner::plan(const Trial& trial) {
-  return catalog_.plan(plugin(), config_for(trial).options, trial.query);
+  return engine_.catalog().plan(plugin(), config_for(trial).options, trial.query);
 }
 
 void ConformanceRunner::prepare(const Trial& trial, uint64_t parts) {
   if (scheduler_options_ != trial.options) forget();
   scheduler_options_ = trial.options;
   try {
-    if (!scheduler_)
-      scheduler_ =
-          std::make_unique<PartScheduler>(config_for(trial), resources_, catalog_, nullptr);
+    if (!scheduler_) scheduler_.emplace(engine_.start_workers(config_for(trial), resources_));
     scheduler_->prepare(trial.query, parts, parts);
   } catch (const Declined& reason) {
     throw ScannerError(fmt::format("declined a query that its plan took: {}", reason.what()));
@@ -170,7 +157,7 @@ ConformanceRunner::Reported ConformanceRunner::scan(uint64_t parts, int32_t thre
   for (uint64_t end = parts; end > 0;) {
     const uint64_t count = std::min(step, end);
     end -= count;
-    scheduler_->scan(PartSet(parts_of({end, count})), reported);
+    scheduler_->scan({{end, count}}, reported);
   }
   std::sort(reported.listed.begin(), reported.listed.end(), hit_before);
   return reported;

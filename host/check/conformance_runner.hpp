@@ -5,13 +5,12 @@
 // uneven pieces, whose seams lie elsewhere.
 #pragma once
 
-#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "check/trial.hpp"
-#include "engine/part_scheduler.hpp"
+#include "engine/engine.hpp"
 
 namespace slimelab::host::check {
 
@@ -31,10 +30,11 @@ struct Finding {
 
 class ConformanceRunner {
  public:
-  ConformanceRunner(ScannerConfig config, Resources resources, Catalog& catalog)
-      : config_(std::move(config)), resources_(std::move(resources)), catalog_(catalog) {}
+  ConformanceRunner(ScannerConfig config, Resources resources, Engine& engine)
+      : config_(std::move(config)), resources_(std::move(resources)), engine_(engine) {}
 
   const Plugin& plugin() const { return *config_.plugin; }
+  const Context& context() const { return engine_.context(); }
 
   /// Throws Declined, BadOption or ScannerError.
   Plan plan(const Trial& trial);
@@ -59,8 +59,8 @@ class ConformanceRunner {
 
   ScannerConfig config_;
   Resources resources_;
-  Catalog& catalog_;
-  std::unique_ptr<PartScheduler> scheduler_;
+  Engine& engine_;
+  std::optional<PartScheduler> scheduler_;
   OptionValues scheduler_options_;
 };
 

@@ -6,6 +6,7 @@
 
 #include "base/stopwatch.hpp"
 #include "query/reference.hpp"
+#include "query/regions.hpp"
 
 namespace slimelab::host::check {
 namespace {

@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/console.hpp"
+#include "base/context.hpp"
+#include "base/stopwatch.hpp"
 
 namespace slimelab::host::check {
 namespace {
@@ -25,6 +26,12 @@ class Suite {
   Suite(ConformanceRunner& runner, int effort) : runner_(runner), effort_(effort) {}
 
   Outcome outcome;
+  double share_done = 0;
+
+  void show(const std::string& title, bool is_last = false) {
+    since_shown_.restart();
+    show_progress(runner_.context(), {.title = title, .share = share_done, .is_last = is_last});
+  }
 
   void run_topic(const Topic& topic) {
     double budget = kTopicSeconds * effort_;
@@ -52,7 +59,7 @@ class Suite {
 
   Cost run_within(const std::string& topic, const Trial& trial, double budget) {
     if (outcome.failure) return {};
-    show_status("Checking " + topic);
+    if (since_shown_.seconds() > 0.2) show("Checking " + topic);
     Score& score = score_of(topic);
     Finding finding;
     double seconds = 0;
@@ -118,6 +125,7 @@ class Suite {
 
   ConformanceRunner& runner_;
   int effort_;
+  Stopwatch since_shown_;
 };
 
 }  // namespace
@@ -131,26 +139,35 @@ uint64_t Outcome::total(uint64_t Score::*field) const {
 Outcome run_suite(ConformanceRunner& runner, const SuiteSettings& settings) {
   const PluginInfo& info = runner.plugin().info;
   Suite suite(runner, settings.effort);
-  for (const Topic& topic : fixed_topics(info, settings.variant, settings.effort)) {
+  const auto topics = fixed_topics(info, settings.variant, settings.effort);
+  const auto scalables = scalable_trials(info, settings.variant);
+  const double step = 1.0 / (topics.size() + scalables.size() + 1);
+  for (const Topic& topic : topics) {
     suite.run_topic(topic);
+    suite.share_done += step;
   }
-  for (const Scalable& scalable : scalable_trials(info, settings.variant)) {
+  for (const Scalable& scalable : scalables) {
     suite.run_scalable(scalable);
+    suite.share_done += step;
   }
   const Option* tile = runner.plugin().option("tile");
   if (settings.sweep_tiles && tile != nullptr && tile->type == SLIMELAB_OPTION_INTEGER) {
     for (const int side : {32, 128}) suite.run_topic(tile_topic(info, settings.variant, side));
   }
+  suite.share_done = 1;
   if (auto& failure = suite.outcome.failure) {
-    show_status("Shrinking a failed query");
+    suite.show("Shrinking a failed query");
     failure = shrink(runner, *failure);
   }
+  suite.show("Checked", true);
   return suite.outcome;
 }
 
 Outcome run_trial(ConformanceRunner& runner, const Trial& trial) {
   Suite suite(runner, 1);
   suite.run_within("the given query", trial, INFINITY);
+  suite.share_done = 1;
+  suite.show("Checked", true);
   return suite.outcome;
 }
 

@@ -43,7 +43,7 @@ class TrialReader {
 
  private:
   void require(bool holds, const std::string& cause) const {
-    if (!holds) throw BadInput(location_, cause);
+    if (!holds) throw BadInputAt(location_, cause);
   }
 
   /// Exactly `count` numbers between commas.
@@ -120,11 +120,6 @@ bool is_small(const Query& query) {
   double cells = 0;
   for (const Stencil& stencil : query.stencils) cells += stencil.cells.size();
   return query.anchors() <= 1e6 && query.anchors() * cells <= 1e8;
-}
-
-bool lies_in(const Query& query, const Hit& hit) {
-  return hit.stencil < query.stencils.size() && query.seeds.contains(hit.seed) &&
-         contains(query.region, hit.x, hit.z);
 }
 
 Seeds slice_of(const Seeds& seeds, uint64_t first, uint64_t count) {

@@ -5,7 +5,8 @@
 #include <vector>
 
 #include "base/text.hpp"
-#include "plugin/library.hpp"
+#include "plugin/plugin_info.hpp"
+#include "query/hit.hpp"
 
 namespace slimelab::host::check {
 
@@ -19,9 +20,6 @@ struct Trial {
 
 /// Whether the reference answers the whole query in a moment.
 bool is_small(const Query& query);
-
-/// Whether the hit's seed, anchor and stencil belong to the query.
-bool lies_in(const Query& query, const Hit& hit);
 
 /// `count` seeds, from the one with the index `first` on.
 Seeds slice_of(const Seeds& seeds, uint64_t first, uint64_t count);

@@ -1,9 +1,11 @@
 #include "cli/command.hpp"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <algorithm>
-#include <boost/program_options.hpp>
+#include <boost/program_options/options_description.hpp>
+#include <boost/program_options/parsers.hpp>
+#include <boost/program_options/positional_options.hpp>
 
 #include "base/numbers.hpp"
 
@@ -55,19 +57,23 @@ po::parsed_options parse_with_boost(const Command& command, const po::options_de
   }
 }
 
-void add_flag(Value& flags, const po::option& option) {
-  const Value value{.kind = Value::Kind::kText,
-                    .location = {(option.string_key == "n" ? "-" : "--") + option.string_key},
-                    .key = option.string_key,
-                    .scalar = option.value.empty() ? "true" : option.value[0]};
-  const Value* earlier = flags.find(value.key);
-  if (earlier == nullptr || option.value.empty()) return flags.set(value);
-  Value list{.kind = Value::Kind::kList,
-             .location = value.location,
-             .key = value.key,
-             .items = earlier->list()};
-  list.items.push_back(value);
-  flags.set(list);
+/// A flag that is repeated becomes a list, and a repeated --pattern a list of patterns, not of
+/// rows.
+void add_flag(Settings& flags, const po::option& option) {
+  const std::string& key = option.string_key;
+  const std::string origin = (key == "n" ? "-" : "--") + key;
+  Setting flag{key, option.value.empty() ? "true" : option.value[0], origin};
+  if (const auto earlier = std::ranges::find(flags, origin, &Setting::origin);
+      earlier != flags.end()) {
+    if (!option.value.empty()) {
+      const auto* list = std::get_if<SettingValue::List>(&earlier->value.content());
+      SettingValue::List items = list != nullptr ? *list : SettingValue::List(1, earlier->value);
+      items.push_back(flag.value);
+      flag = {key == "pattern" ? "patterns" : key, SettingValue::list(std::move(items)), origin};
+    }
+    flags.erase(earlier);
+  }
+  flags.push_back(std::move(flag));
 }
 
 void check_words(const Command& command, const std::vector<std::string>& words) {
@@ -80,19 +86,6 @@ void check_words(const Command& command, const std::vector<std::string>& words) 
 }
 
 }  // namespace
-
-std::vector<Key> flags_of(std::initializer_list<Group> groups,
-                          std::initializer_list<std::string_view> names,
-                          std::initializer_list<Key> own) {
-  std::vector<Key> flags;
-  for (const Key& key : all_keys()) {
-    const bool is_wanted = std::find(groups.begin(), groups.end(), key.group) != groups.end() ||
-                           std::find(names.begin(), names.end(), key.name) != names.end();
-    if (is_wanted && key.argument != nullptr) flags.push_back(key);
-  }
-  flags.insert(flags.end(), own);
-  return flags;
-}
 
 std::string flag_text(const Key& key) {
   return std::string(key.name[1] == '\0' ? "-" : "--") + key.name;
@@ -108,16 +101,13 @@ Arguments parse_arguments(const Command& command, std::vector<std::string> argum
   }
   for (std::string& argument : arguments) normalize(argument, command);
 
-  Arguments parsed{{.kind = Value::Kind::kMap}, {}};
+  Arguments parsed;
   for (const po::option& option : parse_with_boost(command, known, arguments).options) {
     if (option.string_key == kWords) {
       parsed.words.push_back(option.value[0]);
     } else {
       add_flag(parsed.flags, option);
     }
-  }
-  for (Value& flag : parsed.flags.items) {
-    if (flag.key == "pattern" && flag.is_list()) flag.key = "patterns";  // and not rows of one
   }
   check_words(command, parsed.words);
   return parsed;

@@ -1,17 +1,22 @@
-// The commands, and their arguments. Each command has a file of its own.
+// The commands, and their arguments. A command does its work through a Lab.
 #pragma once
 
-#include <span>
+#include <algorithm>
 #include <string>
 #include <vector>
 
 #include "experiment/keys.hpp"
+#include "slimelab/lab.hpp"
 
 namespace slimelab::host {
 
+enum ExitStatus { kDone = 0, kFailed = 1, kBadInput = 2, kInterrupted = 130 };
+
 struct Arguments {
-  Value flags;                     ///< a map, as if the flags were keys in a file
+  Settings flags;
   std::vector<std::string> words;  ///< what is not a flag
+
+  bool has(std::string_view key) const { return std::ranges::count(flags, key, &Setting::key) > 0; }
 };
 
 struct Command {
@@ -37,11 +42,6 @@ Command check_command();
 Command completion_command();
 
 const std::vector<Command>& all_commands();
-
-/// The flags of whole groups of keys, then single ones by name, then a command's `own`.
-std::vector<Key> flags_of(std::initializer_list<Group> groups,
-                          std::initializer_list<std::string_view> names = {},
-                          std::initializer_list<Key> own = {});
 
 /// "--seed", or "-n"
 std::string flag_text(const Key& key);

@@ -1,9 +1,9 @@
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <iostream>
 
-#include "base/console.hpp"
 #include "cli/command.hpp"
+#include "cli/terminal.hpp"
 #include "experiment/readers.hpp"
 #include "report/chunk_map.hpp"
 
@@ -11,7 +11,6 @@ namespace slimelab::host {
 namespace {
 
 ChunkMap read_map(Value flags) {
-  std::erase_if(flags.items, [](const Value& flag) { return is_control(flag.key); });
   const bool has_pattern = find_in_group(flags, Group::kPattern) != nullptr;
   if (!has_pattern) flags.set({.kind = Value::Kind::kMap, .key = "farm"});
   const bool has_extent =
@@ -20,7 +19,7 @@ ChunkMap read_map(Value flags) {
 
   Inputs inputs{"find", "", "", {}, fs::path()};
   const Experiment experiment = read_experiment(flags, {.kind = Value::Kind::kMap}, inputs);
-  for (const std::string& line : experiment.notes) note(line);
+  for (const std::string& line : experiment.notes) print_note(line);
   const Question& question = experiment.cases[0].question;
   if (question.seeds.size() > 1 || experiment.cases.size() > 1) {
     throw BadInput("a map shows one seed and one pattern");
@@ -47,12 +46,13 @@ std::string picture_format(const Value* format, const Value* out) {
 }
 
 int draw_map(const Arguments& arguments) {
-  const Value* out = arguments.flags.find("out");
-  const std::string format = picture_format(arguments.flags.find("format"), out);
-  const ChunkMap map = read_map(arguments.flags);
+  const Value flags = value_of(arguments.flags);
+  const Value* out = flags.find("out");
+  const std::string format = picture_format(flags.find("format"), out);
+  const ChunkMap map = read_map(without_controls(flags));
   const std::string bytes = format == "svg"   ? picture_of(map).svg()
                             : format == "png" ? picture_of(map).png()
-                                              : terminal_map(map, !out && output_has_colour());
+                                              : terminal_map(map, !out && output_style().colour);
   if (out == nullptr) {
     std::cout << bytes;
     return kDone;
@@ -60,7 +60,7 @@ int draw_map(const Arguments& arguments) {
   if (fs::exists(out->text()))
     out->fail(out->text() + " already exists, and slimelab overwrites nothing");
   write_file(out->text(), bytes);
-  note(fmt::format("{}\nWrote {}.", map.caption, out->text()));
+  print_note(fmt::format("{}\nWrote {}.", map.caption, out->text()));
   return kDone;
 }
 
@@ -72,13 +72,13 @@ Command map_command() {
           "",
           "Draw the chunks around a place, with a farm's ring or a pattern on them",
           "slimelab map --seed 0 --center-block 0,0 --out spawn.png",
-          flags_of({},
-                   {"seed", "seed-text", "center", "center-block", "x0", "z0", "width", "height",
-                    "pattern", "n", "mask", "inner", "outer", "y-offset"},
-                   {{kRun, "radius", "R", "chunks to show each way (default: enough for the mask)"},
-                    {kRun, "radius-blocks", "R", "the same in blocks"},
-                    {kRun, "format", "text|svg|png", "the form of the picture (default: by --out)"},
-                    {kRun, "out", "FILE", "write the picture to a new file"}}),
+          keys_of({},
+                  {"seed", "seed-text", "center", "center-block", "x0", "z0", "width", "height",
+                   "pattern", "n", "mask", "inner", "outer", "y-offset"},
+                  {{kRun, "radius", "R", "chunks to show each way (default: enough for the mask)"},
+                   {kRun, "radius-blocks", "R", "the same in blocks"},
+                   {kRun, "format", "text|svg|png", "the form of the picture (default: by --out)"},
+                   {kRun, "out", "FILE", "write the picture to a new file"}}),
           draw_map};
 }
 

@@ -1,14 +1,15 @@
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <iostream>
 
+#include "base/system.hpp"
 #include "cli/command.hpp"
 #include "embedded/CMakeLists.txt.hpp"
 #include "embedded/README.md.hpp"
 #include "embedded/cpu.cpp.hpp"
 #include "embedded/cuda.cu.hpp"
 #include "embedded/race.yaml.hpp"
-#include "plugin/catalog.hpp"
+#include "engine/engine.hpp"
 
 namespace slimelab::host {
 namespace {
@@ -22,12 +23,12 @@ void check_plugin_name(const std::string& name) {
                     "'_', and start with a letter",
                     in_quotes(name), kLongest));
   }
-  if (name == "auto" || name == "null") {
+  if (name == kAuto || name == "null") {
     throw BadInput(fmt::format("'{}' has a meaning in experiments; choose another name", name));
   }
-  Catalog catalog({}, false);
-  for (const char* device : {"cpu", "cuda"}) {
-    if (const Plugin* other = catalog.find(name, device)) {
+  Engine engine(plugin_files({}), false);
+  for (const char* device : kDevices) {
+    if (const Plugin* other = engine.catalog().find(name, device)) {
       throw BadInput(
           fmt::format("the name '{}' is taken by {}; choose another", name, other->file.string()));
     }
@@ -48,7 +49,7 @@ int write_new_plugin(const Arguments& arguments) {
   write("README.md", embedded::README_md);
   write("race.yaml", embedded::race_yaml);
   write("cpu.cpp", embedded::cpu_cpp);
-  if (arguments.flags.find("cuda") != nullptr) write("cuda.cu", embedded::cuda_cu);
+  if (arguments.has("cuda")) write("cuda.cu", embedded::cuda_cu);
 
   std::cout << fmt::format(
       "Wrote the project {0}/. To build, check and race it:\n\n"
@@ -57,7 +58,7 @@ int write_new_plugin(const Arguments& arguments) {
       "  cmake --build build\n"
       "  slimelab check {0} --plugin-dir build\n"
       "  slimelab run race.yaml\n",
-      name, shell_word(program_root()));
+      name, shell_word(installation_root()));
   return kDone;
 }
 

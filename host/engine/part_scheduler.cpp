@@ -1,156 +1,120 @@
 #include "engine/part_scheduler.hpp"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
-#include <numeric>
-
-#include "base/numbers.hpp"
+#include "base/system.hpp"
 
 namespace slimelab::host {
 namespace {
 
-/// One batch runs on a lane while the next waits, so that no lane waits for the host.
-constexpr uint32_t kBatchesPerLane = 2;
-
-std::vector<uint32_t> gpus_to_use(const Resources& resources, uint32_t present) {
-  std::vector<uint32_t> gpus = resources.gpus;
-  if (resources.all_gpus || gpus.empty()) {
-    gpus.resize(resources.all_gpus ? present : 1);
-    std::iota(gpus.begin(), gpus.end(), 0);
-  }
-  if (gpus.back() >= present) {
-    throw BadInput(fmt::format("there is no GPU {}: this machine has {}, counted from 0",
-                               gpus.back(), counted(present, "GPU")));
-  }
-  return gpus;
-}
+/// One batch runs on a thread while the next waits, so that no thread waits for the host.
+constexpr uint32_t kBatchesPerThread = 2;
 
 }  // namespace
 
-PartScheduler::PartScheduler(const ScannerConfig& config, const Resources& resources,
-                             Catalog& catalog, Cluster* cluster)
-    : time_limit_(catalog.in_process() ? INFINITY : resources.time_limit) {
-  const Plugin& plugin = *config.plugin;
-  const bool on_gpu = plugin.info.device == "cuda";
-  Json open = {{"do", "open"},
-               {"library", plugin.file.string()},
-               {"name", plugin.info.name},
-               {"device", plugin.info.device},
-               {"is_listed", plugin.is_listed},
-               {"options", config.options},
-               {"threads", on_gpu ? 1 : resources.threads},
-               {"gpu", 0},
-               {"limit", resources.time_limit}};
-  const auto add_member = [&](std::unique_ptr<WorkerConnection> link) {
-    link->send(pack(open));
-    members_.push_back({std::move(link)});
-  };
-
-  for (int rank = 1; cluster != nullptr && rank < cluster->ranks().count; ++rank) {
-    add_member(cluster->start_worker(rank));
-  }
-  if (open["threads"] == 0) open["threads"] = cluster ? cluster->own_cores() : usable_cores();
-  const uint32_t present = catalog.devices(plugin).count;
-  for (const uint32_t gpu : gpus_to_use(on_gpu && !cluster ? resources : Resources{}, present)) {
-    open["gpu"] = gpu;
-    add_member(start_worker(catalog.in_process()));
-  }
-
-  std::reverse(members_.begin(), members_.end());  // this machine first
-  for (const Member& member : members_) {
-    const Json opened = member.link->await(time_limit_);
-    if (hash_.empty()) {
-      hash_ = opened.at("hash");
-      hardware_ = opened.at("hardware");
+PartScheduler::PartScheduler(std::vector<std::unique_ptr<Worker>> workers,
+                             const std::string& library, double time_limit, const Context& context)
+    : time_limit_(time_limit), context_(context) {
+  for (std::unique_ptr<Worker>& worker : workers) {
+    const auto assigned = worker->await<Assigned>(time_limit_, context_);
+    if (members_.empty()) assigned_ = assigned;
+    if (assigned.hash != hash()) {
+      throw BadInput(
+          fmt::format("{}{} is a different build from the one on rank 0 (hash {}, not {}); "
+                      "give every rank the same plugins",
+                      library, worker->where(), assigned.hash, hash()));
     }
-    if (opened.at("hash") == hash_) continue;
-    throw BadInput(
-        fmt::format("{}{} is a different build from the one on rank 0 (hash {}, not {}); "
-                    "give every rank the same plugins",
-                    plugin.file.filename().string(), member.link->where(),
-                    opened.at("hash").get<std::string>(), hash_));
+    members_.push_back({std::move(worker)});
   }
+}
+
+bool PartScheduler::is_alive() {
+  return std::ranges::none_of(members_,
+                              [](Member& member) { return member.worker->take().has_value(); });
 }
 
 uint32_t PartScheduler::prepare(const Query& query, uint64_t parts, uint64_t sample) {
-  const std::string request = pack({{"do", "prepare"}, {"query", query}, {"sample", sample}});
-  for (const Member& member : members_) member.link->send(request);
+  for (const Member& member : members_) member.worker->prepare(query, sample);
   threshold_ = query.stencil().threshold;
   highest_score_ = query.stencil().highest_score();
-  lanes_ = 0;
+  threads_ = 0;
+  const double time_limit =
+      time_limit_ * std::max(1.0, usable_cores() / 4.0);  // threads take turns
   for (Member& member : members_) {
-    // A worker's threads set up one after another.
-    const Json ready = member.link->await(time_limit_ * std::max(1.0, usable_cores() / 4.0));
-    if (ready.at("parts") != parts) {
+    const auto prepared = member.worker->await<Prepared>(time_limit, context_);
+    if (prepared.parts != parts) {
       throw ScannerError(fmt::format("it split one query into {} parts and then into {}{}", parts,
-                                     ready.at("parts").get<uint64_t>(), member.link->where()));
+                                     prepared.parts, member.worker->where()));
     }
-    member.lanes = ready.at("lanes");
+    member.threads = prepared.threads;
     member.batch_size = 1;
-    lanes_ += member.lanes;
+    threads_ += member.threads;
   }
-  return lanes_;
+  return threads_;
 }
 
-void PartScheduler::scan(PartSet todo, ScanListener& listener) {
-  uint64_t unassigned = boost::icl::length(todo);
-  uint64_t unfinished = unassigned;
+void PartScheduler::scan(const std::vector<Batch>& runs, ScanListener& listener) {
+  unassigned_.assign(runs.begin(), runs.end());
+  for (const Batch& run : runs) unassigned_parts_ += run.count;
   double wall = 0;
   double device = 0;
-  std::vector<WorkerConnection*> links;
-  for (const Member& member : members_) links.push_back(member.link.get());
+  std::vector<Worker*> workers;
+  for (const Member& member : members_) workers.push_back(member.worker.get());
 
-  while (unfinished > 0) {
+  for (uint64_t unfinished = unassigned_parts_; unfinished > 0;) {
     if (const int32_t wanted = std::min(listener.tick(), highest_score_); wanted > threshold_) {
       threshold_ = wanted;
-      for (WorkerConnection* link : links)
-        link->send(pack({{"do", "raise"}, {"threshold", threshold_}}));
+      for (Worker* worker : workers) worker->raise(threshold_);
     }
-    hand_out(todo, unassigned);
+    hand_out();
 
     bool heard = false;
     for (Member& member : members_) {
-      const std::optional<Json> message = member.link->receive();
-      if (!message) continue;
+      std::optional<Reply> reply = member.worker->poll(context_);
+      if (!reply) continue;
       heard = true;
-      if (message->contains("hits")) {
-        listener.hits(message->at("first"), from_binary<Hit>(message->at("hits")));
+      if (const auto* some = std::get_if<BatchHits>(&*reply)) {
+        listener.hits(some->batch, some->hits);
         continue;
       }
-      BatchResult report = *message;
-      finish_batch(member, report);
-      unfinished -= report.batch.count;
-      report.wall = wall = std::max(wall, report.wall);
-      report.device = device = std::max(device, report.device);
-      listener.finished(report);
+      auto result = member.worker->expect<BatchResult>(std::move(*reply));
+      finish_batch(member, result);
+      unfinished -= result.batch.count;
+      result.wall = wall = std::max(wall, result.wall);
+      result.device = device = std::max(device, result.device);
+      listener.finished(result);
     }
-    if (!heard) wait_for_any(links);
+    if (!heard) wait_for_any(workers);
   }
 }
 
-void PartScheduler::hand_out(PartSet& todo, uint64_t& unassigned) {
-  for (uint32_t depth = 1; depth <= kBatchesPerLane; ++depth) {
+void PartScheduler::hand_out() {
+  for (uint32_t depth = 1; depth <= kBatchesPerThread; ++depth) {
     for (Member& member : members_) {
-      while (unassigned > 0 && member.batches < depth * member.lanes) {
-        // Batches shrink towards the end, so that all lanes finish together.
-        const uint64_t fair_share = unassigned / (4 * lanes_) + 1;
-        const Batch batch{todo.begin()->lower(), std::min({member.batch_size, fair_share,
-                                                           boost::icl::length(*todo.begin())})};
-        member.link->send(pack({{"do", "run"}, {"first", batch.first}, {"count", batch.count}}));
-        todo -= parts_of(batch);
-        unassigned -= batch.count;
-        ++member.batches;
+      for (; unassigned_parts_ > 0 && member.batches < depth * member.threads; ++member.batches) {
+        // Batches shrink towards the end, so that all threads finish together.
+        const uint64_t fair_share = unassigned_parts_ / (4 * threads_) + 1;
+        member.worker->submit(take_parts(std::min(member.batch_size, fair_share)));
       }
     }
   }
 }
 
-/// Sizes the member's next batches so that the host gets about a thousand reports a second at most.
-void PartScheduler::finish_batch(Member& member, const BatchResult& report) const {
+Batch PartScheduler::take_parts(uint64_t most) {
+  Batch& run = unassigned_.front();
+  const Batch taken{run.first, std::min(most, run.count)};
+  run = {run.first + taken.count, run.count - taken.count};
+  if (run.count == 0) unassigned_.pop_front();
+  unassigned_parts_ -= taken.count;
+  return taken;
+}
+
+/// Sizes the member's next batches so that the host gets about a thousand results a second at most.
+void PartScheduler::finish_batch(Member& member, const BatchResult& result) const {
   --member.batches;
-  const double wanted_seconds = std::clamp(lanes_ * 1e-3, 0.02, 2.0);
-  const double growth = std::min(wanted_seconds / std::max(report.seconds, 1e-9), 4.0);
-  member.batch_size = static_cast<uint64_t>(std::clamp(growth * report.batch.count, 1.0, 1e15));
+  const double wanted_seconds = std::clamp(threads_ * 1e-3, 0.02, 2.0);
+  const double growth = std::min(wanted_seconds / std::max(result.seconds, 1e-9), 4.0);
+  member.batch_size = static_cast<uint64_t>(std::clamp(growth * result.batch.count, 1.0, 1e15));
 }
 
 }  // namespace slimelab::host

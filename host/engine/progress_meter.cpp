@@ -1,31 +1,24 @@
 #include "engine/progress_meter.hpp"
 
-#include <fmt/format.h>
-
-#include "base/console.hpp"
-#include "base/numbers.hpp"
-
 namespace slimelab::host {
 
-Progress::~Progress() {
-  show_status("");
+ProgressMeter::~ProgressMeter() {
+  Progress last = at(share_, since_start_.seconds());
+  last.is_last = true;
+  show_progress(context_, last);
 }
 
-void Progress::update(double share) {
-  if (since_shown_.seconds() < 0.2) return;
+void ProgressMeter::update(double share) {
+  share_ = share;
+  if (share >= 1 || since_shown_.seconds() < 0.2) return;
   since_shown_.restart();
-  show_status(line(share, since_start_.seconds()));
+  show_progress(context_, at(share, since_start_.seconds()));
 }
 
-std::string Progress::line(double share, double seconds) const {
-  constexpr size_t kWidth = 20;
-  const std::string bar(static_cast<size_t>(share * kWidth), '#');
-  std::string text = fmt::format("[{:-<{}}] {:5.1f}%", bar, kWidth, 100 * share);
-  if (const double speed = (share - first_share_) / seconds; speed > 0) {
-    text += fmt::format("  {}  {} left", rate_text(speed * anchors_),
-                        duration_text(std::max((1 - share) / speed, 1.0)));
-  }
-  return text + "  " + title_;
+Progress ProgressMeter::at(double share, double seconds) const {
+  if (share <= first_share_) return {title_, share};
+  const double speed = (share - first_share_) / seconds;
+  return {title_, share, speed * anchors_, (1 - share) / speed};
 }
 
 }  // namespace slimelab::host

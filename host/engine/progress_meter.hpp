@@ -2,28 +2,36 @@
 
 #include <string>
 
+#include "base/context.hpp"
 #include "base/stopwatch.hpp"
 
 namespace slimelab::host {
 
-/// The progress bar of one scan. It appears only on a terminal, and only if the scan lasts.
-class Progress {
+/// Tells a context how far one scan has come.
+class ProgressMeter {
  public:
-  /// `share` is what was done before this process began, from 0 to 1.
-  Progress(std::string title, double anchors, double share)
-      : title_(std::move(title)), anchors_(anchors), first_share_(share) {}
-  Progress(const Progress&) = delete;
-  Progress& operator=(const Progress&) = delete;
-  ~Progress();
+  /// `share` is what was done before this call began, from 0 to 1.
+  ProgressMeter(const Context& context, std::string title, double anchors, double share)
+      : context_(context),
+        title_(std::move(title)),
+        anchors_(anchors),
+        first_share_(share),
+        share_(share) {}
+  ProgressMeter(const ProgressMeter&) = delete;
+  ProgressMeter& operator=(const ProgressMeter&) = delete;
+
+  /// Sends the last report.
+  ~ProgressMeter();
 
   void update(double share);
 
-  /// The line for a scan that has reached `share` after `seconds`.
-  std::string line(double share, double seconds) const;
+  /// The report for a scan that has reached `share` after `seconds`.
+  Progress at(double share, double seconds) const;
 
  private:
+  const Context& context_;
   std::string title_;
-  double anchors_, first_share_;
+  double anchors_, first_share_, share_;
   Stopwatch since_start_, since_shown_;
 };
 

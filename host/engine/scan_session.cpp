@@ -1,63 +1,74 @@
 #include "engine/scan_session.hpp"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
+#include <cmath>
+
+#include "base/hash.hpp"
 #include "engine/progress_meter.hpp"
+#include "query/pattern.hpp"
 
 namespace slimelab::host {
 
-/// One query on one scanner, from the journal's hits to the last part.
+/// One query on one scanner, from the checkpoint's hits to the last part.
 class ScanSession::Scan : public ScanListener {
  public:
-  Scan(const PlannedQuery& planned, const HitSink& sink, Journal& journal, const std::string& key,
-       RejectedHits& rejected)
-      : planned_(planned),
+  Scan(ScanSession& session, const PlannedQuery& planned, const HitSink& sink,
+       const std::string& key)
+      : context_(session.engine_.context()),
+        checkpoint_(session.checkpoint_),
+        planned_(planned),
         sink_(sink),
-        journal_(journal),
-        verifier_(planned.query, rejected),
-        state_(journal.begin(key, [this](std::span<const Hit> stored) { take(stored); })) {
+        verifier_(planned.query, session.round_.rule, session.stats_.rejected),
+        state_(checkpoint_.begin(key, [this](std::span<const Hit> stored) {
+          check_interrupt(context_);
+          take(stored);
+        })) {
     add_count(state_.counted);
   }
 
   ScanState& state() { return state_; }
-  void reject_duplicates() { verifier_.reject_duplicates(); }
+  void reject_duplicates() { verifier_.reject_duplicates(context_); }
 
   void run(PartScheduler& scheduler, uint64_t parts, const std::string& title) {
     parts_ = parts;
     before_ = state_.timings;
-    progress_.emplace(title, planned_.query.anchors() * parts / planned_.plan.parts, share());
+    progress_.emplace(context_, title, planned_.query.anchors() * parts / planned_.plan.parts,
+                      share());
     watch_.restart();
-    scheduler.scan(PartSet(parts_of({0, parts})) - state_.done, *this);
+    scheduler.scan(state_.done.gaps(parts), *this);
+    progress_->update(1);
+    progress_.reset();
   }
 
   void hits(uint64_t batch, std::span<const Hit> hits) override {
-    journal_.add_hits(batch, hits);
+    checkpoint_.add_hits(batch, hits);
     take(hits);
   }
 
-  void finished(const BatchResult& report) override {
-    if (report.counted != 0 && !planned_.query.count_only) {
-      throw ScannerError("it counted hits where it was asked to name them");
+  void finished(const BatchResult& result) override {
+    if (result.counted != 0 && !planned_.query.count_only) {
+      throw ScannerError("it counted hits where it was asked to list them");
     }
-    add_count(report.counted);
-    state_.done += parts_of(report.batch);
-    state_.listed += report.listed;
-    state_.counted += report.counted;
+    add_count(result.counted);
+    state_.done.add(result.batch);
+    state_.listed += result.listed;
+    state_.counted += result.counted;
     Timings& timings = state_.timings;
-    timings.wall = before_.wall + report.wall;
-    timings.device = before_.device + report.device;
+    timings.wall = before_.wall + result.wall;
+    timings.device = before_.device + result.device;
     timings.total = before_.total + watch_.seconds();
-    for (const auto& [name, figure] : report.figures) merge(timings.figures, name, figure);
+    for (const auto& [name, figure] : result.figures) merge(timings.figures, name, figure);
   }
 
   int32_t tick() override {
-    journal_.commit_if_due();
+    checkpoint_.commit_if_due();
     progress_->update(share());
     return sink_.threshold ? sink_.threshold() : INT32_MIN;
   }
 
  private:
-  double share() const { return static_cast<double>(boost::icl::length(state_.done)) / parts_; }
+  double share() const { return static_cast<double>(state_.done.size()) / parts_; }
 
   void add_count(uint64_t number) const {
     if (number != 0) sink_.count(number);
@@ -71,20 +82,27 @@ class ScanSession::Scan : public ScanListener {
     }
   }
 
+  const Context& context_;
+  Checkpoint& checkpoint_;
   const PlannedQuery& planned_;
   const HitSink& sink_;
-  Journal& journal_;
   HitVerifier verifier_;
   ScanState& state_;
   uint64_t parts_ = 0;
   Timings before_;
   Stopwatch watch_;
-  std::optional<Progress> progress_;
+  std::optional<ProgressMeter> progress_;
 };
+
+ScanPlan ScanSession::plan(const Query& query, const ScannerSelector::IsBegun& is_begun) {
+  if (!round_.rule.is_default()) throw Declined("plugins know only the default slime rule");
+  return ScannerSelector(engine_.catalog(), round_.spec, engine_.capacity(round_.resources))
+      .pick(query, is_begun);
+}
 
 double ScanSession::cost(const Query& query) {
   try {
-    return selector_.choose(spec_, case_.resources, query).seconds;
+    return plan(query).seconds;
   } catch (const Declined&) {
     return INFINITY;
   }
@@ -93,7 +111,7 @@ double ScanSession::cost(const Query& query) {
 // Journals hold this key, so the text that is hashed must never change for an existing query.
 std::string ScanSession::key_of(const ScannerConfig& config, const Query& query) const {
   const Region& region = query.region;
-  std::string text = fmt::format("{}|{}-{}|{} {} {} {} {}", round_, config.plugin->info.name,
+  std::string text = fmt::format("{}|{}-{}|{} {} {} {} {}", round_.name, config.plugin->info.name,
                                  config.plugin->info.device, region.x0, region.z0, region.width,
                                  region.height, query.count_only);
   for (const SeedRange& r : query.seeds.ranges()) text += fmt::format("|{}..{}", r.first, r.last);
@@ -102,16 +120,16 @@ std::string ScanSession::key_of(const ScannerConfig& config, const Query& query)
 }
 
 void ScanSession::scan(const Query& query, const HitSink& sink) {
-  const ScanPlan choice = selector_.choose(spec_, case_.resources, query, [&](const ScanPlan& c) {
-    return selector_.journal().is_resumed() &&
-           selector_.journal().has_scan(key_of(c.config, c.queries[0].query) + " 1");
-  });
-  const Plugin& plugin = *choice.config.plugin;
-  selector_.journal().pin(spec_.plugin != nullptr
-                              ? fmt::format("{} ({})", plugin.file.filename().string(), spec_.label)
-                              : fmt::format("{}-{}", plugin.info.name, plugin.info.device),
-                          selector_.hash_of_plugin(plugin));
-  for (const PlannedQuery& planned : choice.queries) scan_planned(choice.config, planned, sink);
+  const ScannerSelector::IsBegun is_begun = [&](const ScanPlan& candidate) {
+    return checkpoint_.has_scan(key_of(candidate.config, candidate.queries[0].query) + " 1");
+  };
+  const ScanPlan chosen = plan(query, checkpoint_.is_resumed() ? is_begun : nullptr);
+  const Plugin& plugin = *chosen.config.plugin;
+  checkpoint_.pin(round_.spec.plugin != nullptr
+                      ? fmt::format("{} ({})", plugin.file.filename().string(), round_.spec.label)
+                      : fmt::format("{}-{}", plugin.info.name, plugin.info.device),
+                  engine_.catalog().hash(plugin));
+  for (const PlannedQuery& planned : chosen.queries) scan_planned(chosen.config, planned, sink);
   stats_.anchors += query.anchors();
 }
 
@@ -121,25 +139,25 @@ void ScanSession::scan_planned(const ScannerConfig& config, const PlannedQuery& 
   std::string key = key_of(config, planned.query);
   key += fmt::format(" {}", ++times_scanned_[key]);
   const uint64_t parts =
-      std::min(planned.plan.parts, case_.sample != 0 ? case_.sample : UINT64_MAX);
+      std::min(planned.plan.parts, round_.sample != 0 ? round_.sample : UINT64_MAX);
 
-  Scan scan(planned, sink, selector_.journal(), key, stats_.rejected);
+  Scan scan(*this, planned, sink, key);
   ScanState& state = scan.state();
-  const uint64_t done = boost::icl::length(state.done);
+  const uint64_t done = state.done.size();
   stats_.resumed = stats_.resumed || (done > 0 && done < parts);
   if (done < parts) {
     const Stopwatch setup_watch;
-    PartScheduler& scheduler = selector_.scheduler(config, case_.resources);
+    PartScheduler& scheduler = engine_.warm_workers(config, round_.resources);
     try {
-      if (scheduler.hash() != selector_.hash_of_plugin(*config.plugin)) {
+      if (scheduler.hash() != engine_.catalog().hash(*config.plugin)) {
         throw ScannerError("its library was replaced during the run");
       }
-      state.lanes = scheduler.prepare(planned.query, planned.plan.parts, parts);
+      state.threads = scheduler.prepare(planned.query, planned.plan.parts, parts);
       state.hardware = scheduler.hardware();
       state.timings.setup += setup_watch.seconds();
-      scan.run(scheduler, parts, config.plugin->info.name + " on " + config.plugin->info.device);
+      scan.run(scheduler, parts, config.plugin->title());
     } catch (...) {
-      selector_.dismiss(scheduler);
+      engine_.workers().dismiss(scheduler);
       throw;
     }
   }
@@ -163,8 +181,8 @@ void ScanSession::account(const ScannerConfig& config, const ScanState& state) {
     return used.name == info.name && used.device == info.device;
   });
   stats_.plugins.push_back({info.name, info.device, info.version, config.plugin->file.filename(),
-                            selector_.hash_of_plugin(*config.plugin), info.build, config.options,
-                            state.hardware, state.lanes});
+                            engine_.catalog().hash(*config.plugin), info.build, config.options,
+                            state.hardware, state.threads});
 }
 
 }  // namespace slimelab::host

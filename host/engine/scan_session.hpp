@@ -1,35 +1,34 @@
-// Runs queries for one contender in one round: picks the scanner, keeps the journal, checks every
-// hit, and adds up the time.
+// Runs the queries of one scanner in one round: picks the plugin, keeps the checkpoint, verifies
+// every hit, and adds up the time.
 #pragma once
 
-#include <functional>
-
-#include "answer/hit_verifier.hpp"
+#include "engine/engine.hpp"
+#include "engine/round_stats.hpp"
 #include "engine/scanner_selector.hpp"
-#include "record/record.hpp"
 #include "search/query_runner.hpp"
 
 namespace slimelab::host {
 
-/// What a round has used and found, beside the answer.
-struct RoundStats {
-  Timings timings;
-  bool resumed = false;
-  uint64_t parts = 0, parts_run = 0;
-  double anchors = 0;
-  std::vector<PluginRecord> plugins;
-  RejectedHits rejected;
+struct Round {
+  std::string name;  ///< of its case, scanner and number, in the checkpoint
+  const ScannerSpec& spec;
+  const Resources& resources;
+  Rule rule;
+  uint64_t sample = 0;  ///< run only so many parts of each query; 0 for all
 };
 
 class ScanSession : public QueryRunner {
  public:
-  /// `round` names this case, contender and round in the journal.
-  ScanSession(ScannerSelector& selector, const Case& this_case, const ScannerSpec& spec,
-              std::string round)
-      : selector_(selector), case_(this_case), spec_(spec), round_(std::move(round)) {}
+  ScanSession(Engine& engine, Checkpoint& checkpoint, Round round)
+      : engine_(engine), checkpoint_(checkpoint), round_(std::move(round)) {}
 
   double cost(const Query& query) override;
+
+  /// Throws Declined, Unavailable or ScannerError.
   void scan(const Query& query, const HitSink& sink) override;
+
+  /// How scan() would answer the query. It throws as that does.
+  ScanPlan plan(const Query& query, const ScannerSelector::IsBegun& is_begun = nullptr);
 
   const RoundStats& stats() const { return stats_; }
 
@@ -40,10 +39,9 @@ class ScanSession : public QueryRunner {
   void scan_planned(const ScannerConfig& config, const PlannedQuery& planned, const HitSink& sink);
   void account(const ScannerConfig& config, const ScanState& state);
 
-  ScannerSelector& selector_;
-  const Case& case_;
-  const ScannerSpec& spec_;
-  std::string round_;
+  Engine& engine_;
+  Checkpoint& checkpoint_;
+  Round round_;
   RoundStats stats_;
   std::map<std::string, int> times_scanned_;
 };

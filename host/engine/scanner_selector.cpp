@@ -1,9 +1,9 @@
 #include "engine/scanner_selector.hpp"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <algorithm>
+#include <tuple>
+
+#include "base/text.hpp"
 
 namespace slimelab::host {
 namespace {
@@ -22,112 +22,86 @@ std::vector<PlannedQuery> cut_to_features(Query query, uint64_t features) {
   return queries;
 }
 
+/// A scan that was begun goes on, whatever it costs: another scanner would cut other parts.
+bool is_preferred(const ScanPlan& a, const ScanPlan& b) {
+  return std::tuple(!a.is_begun, a.seconds) < std::tuple(!b.is_begun, b.seconds);
+}
+
 }  // namespace
 
-double ScannerSelector::start_seconds(const std::string& device) const {
-  const bool is_warm = std::any_of(teams_.begin(), teams_.end(), [&](const KeptTeam& kept) {
-    return kept.config.plugin->info.device == device;
-  });
-  return device == "cuda" && !is_warm ? kCudaStartSeconds : 0;
-}
-
-ScanPlan ScannerSelector::estimate(const ScannerConfig& config, const Resources& resources,
-                                   const Query& query) {
-  const PluginInfo& info = config.plugin->info;
-  double lanes = resources.threads != 0 ? resources.threads
-                 : cluster_             ? cluster_->own_cores()
-                                        : usable_cores();
-  lanes = info.device == "cuda" ? std::max<double>(resources.gpus.size(), 1)
-                                : std::min<double>(lanes, usable_cores());
-  if (cluster_ != nullptr) lanes *= cluster_->ranks().count;
-
-  ScanPlan choice{config, cut_to_features(query, info.features), start_seconds(info.device)};
-  for (auto& [part_query, first_stencil, plan] : choice.queries) {
-    plan = catalog_.plan(*config.plugin, config.options, part_query);
-    choice.seconds += plan.setup_seconds + plan.seconds / std::clamp<double>(plan.parts, 1, lanes);
-  }
-  return choice;
-}
-
-ScanPlan ScannerSelector::choose(const ScannerSpec& spec, const Resources& resources,
-                                 const Query& query,
-                                 const std::function<bool(const ScanPlan&)>& is_begun) {
+ScanPlan ScannerSelector::pick(const Query& query, const IsBegun& is_begun) && {
   std::optional<ScanPlan> best;
-  std::vector<std::string> declines;
-  std::exception_ptr obstacle;
-  for (const std::string device : {"cpu", "cuda"}) {
-    if (spec.device != "auto" && spec.device != device) continue;
-    if (best && best->seconds < start_seconds(device) && !journal_.is_resumed()) break;
+  for (const char* device : kDevices) {
+    if (spec_.device != kAuto && spec_.device != device) continue;
+    // CUDA plugins are not even loaded for a query that the CPU ends before CUDA has started.
+    if (best && best->seconds < start_seconds(device) && !is_begun) break;
 
-    std::vector<ScanPlan> choices;
-    const auto attempt = [&](const ScannerConfig& config, auto action) {
-      try {
-        action();
-      } catch (const Declined& reason) {
-        declines.push_back(spec.scanner != "auto"
-                               ? reason.what()
-                               : fmt::format("{}: {}", config.plugin->info.name, reason.what()));
-      } catch (const BadOption& reason) {
-        throw spec.complaint(*config.plugin, reason);
-      } catch (const Unavailable&) {
-        obstacle = std::current_exception();
-      } catch (const ScannerError&) {
-        obstacle = std::current_exception();
-      }
-    };
-    for (const ScannerConfig& config : spec.configs(catalog_, device)) {
-      attempt(config, [&] { choices.push_back(estimate(config, resources, query)); });
-    }
-    std::stable_sort(choices.begin(), choices.end(),
-                     [](const ScanPlan& a, const ScanPlan& b) { return a.seconds < b.seconds; });
-    for (ScanPlan& choice : choices) {
-      if (is_begun && is_begun(choice)) choice.seconds = -1;
-      if (best && best->seconds <= choice.seconds) continue;
-      attempt(choice.config, [&] {
-        catalog_.devices(*choice.config.plugin);  // only now is the GPU touched
-        best = choice;
-      });
+    for (ScanPlan& plan : candidates(device, query, is_begun)) {
+      if (best && !is_preferred(plan, *best)) break;
+      const Plugin& plugin = *plan.config.plugin;
+      // Only now is the GPU touched.
+      if (attempt(plugin, [&] { catalog_.devices(plugin); })) best = std::move(plan);
     }
   }
-  if (best) return *best;
-  if (!declines.empty() && (spec.device == "auto" || !obstacle)) {
-    std::sort(declines.begin(), declines.end());
-    declines.erase(std::unique(declines.begin(), declines.end()), declines.end());
-    throw Declined(fmt::format("{}", fmt::join(declines, "; ")));
+  if (!best) explain_failure();
+  return std::move(*best);
+}
+
+/// The plans of the device's plugins that take the query, the preferred one first.
+std::vector<ScanPlan> ScannerSelector::candidates(const std::string& device, const Query& query,
+                                                  const IsBegun& is_begun) {
+  std::vector<ScanPlan> plans;
+  for (const ScannerConfig& config : spec_.configs(catalog_, device)) {
+    attempt(*config.plugin, [&] {
+      ScanPlan plan = estimate(config, query);
+      plan.is_begun = is_begun && is_begun(plan);
+      plans.insert(std::ranges::upper_bound(plans, plan, is_preferred), std::move(plan));
+    });
   }
-  if (obstacle) std::rethrow_exception(obstacle);
-  throw Unavailable(spec.device == "cuda" && catalog_.on("cuda").empty()
-                        ? "slimelab was built without the CUDA Toolkit"
+  return plans;
+}
+
+ScanPlan ScannerSelector::estimate(const ScannerConfig& config, const Query& query) {
+  const PluginInfo& info = config.plugin->info;
+  const double at_once = info.device == kCuda ? capacity_.gpus : capacity_.cores;
+  ScanPlan whole{config, cut_to_features(query, info.features), start_seconds(info.device)};
+  for (auto& [cut_query, first_stencil, plan] : whole.queries) {
+    plan = catalog_.plan(*config.plugin, config.options, cut_query);
+    whole.seconds += plan.setup_seconds + plan.seconds / std::clamp<double>(plan.parts, 1, at_once);
+  }
+  return whole;
+}
+
+double ScannerSelector::start_seconds(const std::string& device) const {
+  return device == kCuda && !capacity_.cuda_has_started ? kCudaStartSeconds : 0;
+}
+
+/// Returns whether a step with the plugin succeeds, and keeps the reason if it does not.
+bool ScannerSelector::attempt(const Plugin& plugin, const std::function<void()>& step) {
+  try {
+    step();
+    return true;
+  } catch (const Declined& reason) {
+    declines_.insert((spec_.scanner == kAuto ? plugin.info.name + ": " : "") + reason.what());
+  } catch (const BadOption& reason) {
+    throw spec_.complaint(plugin, reason);
+  } catch (const Unavailable&) {
+    obstacle_ = std::current_exception();
+  } catch (const ScannerError&) {
+    obstacle_ = std::current_exception();
+  }
+  return false;
+}
+
+/// A device that is missing matters only to a user who has asked for it.
+void ScannerSelector::explain_failure() const {
+  if (!declines_.empty() && (spec_.device == kAuto || !obstacle_)) {
+    throw Declined(joined({declines_.begin(), declines_.end()}, "; "));
+  }
+  if (obstacle_) std::rethrow_exception(obstacle_);
+  throw Unavailable(spec_.device == kCuda && catalog_.on(kCuda).empty()
+                        ? "slimelab was built without CUDA"
                         : "it has no plugin for this device");
-}
-
-PartScheduler& ScannerSelector::scheduler(const ScannerConfig& config, const Resources& resources) {
-  for (KeptTeam& kept : teams_) {
-    if (kept.config == config && kept.resources == resources) return kept.scheduler;
-  }
-  teams_.push_back({config, resources, PartScheduler(config, resources, catalog_, cluster_)});
-  return teams_.back().scheduler;
-}
-
-void ScannerSelector::dismiss(const PartScheduler& scheduler) {
-  teams_.remove_if([&](const KeptTeam& kept) { return &kept.scheduler == &scheduler; });
-}
-
-void ScannerSelector::keep_teams_for(const std::vector<ScannerSpec>& specs,
-                                     const Resources& resources) {
-  teams_.remove_if([&](const KeptTeam& kept) {
-    const auto can_use = [&](const ScannerSpec& spec) {
-      const auto configs = spec.configs(catalog_, kept.config.plugin->info.device);
-      return std::find(configs.begin(), configs.end(), kept.config) != configs.end();
-    };
-    return kept.resources != resources || std::none_of(specs.begin(), specs.end(), can_use);
-  });
-}
-
-const std::string& ScannerSelector::hash_of_plugin(const Plugin& plugin) {
-  std::string& hash = hashes_[&plugin];
-  if (hash.empty()) hash = hash_of(read_file(plugin.file, SIZE_MAX));
-  return hash;
 }
 
 }  // namespace slimelab::host

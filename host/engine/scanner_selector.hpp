@@ -1,11 +1,12 @@
-// What all scans of a run share: the plugins, their workers and the journal.
+// Which plugin answers a query, where the user has left a choice of scanner or of device.
 #pragma once
 
-#include <list>
+#include <exception>
+#include <functional>
+#include <set>
 
-#include "engine/part_scheduler.hpp"
-#include "experiment/resolve_scanners.hpp"
-#include "record/journal.hpp"
+#include "engine/resources.hpp"
+#include "engine/scanner_spec.hpp"
 
 namespace slimelab::host {
 
@@ -16,50 +17,39 @@ struct PlannedQuery {
   Plan plan;
 };
 
-/// How a contender would answer a query.
+/// How one plugin would answer a query.
 struct ScanPlan {
   ScannerConfig config;
   std::vector<PlannedQuery> queries;
-  double seconds;  ///< on this machine, with start-up
+  double seconds;         ///< on this machine, with start-up
+  bool is_begun = false;  ///< by the run that is being resumed
 };
 
+/// Makes one choice. Its arguments must outlive it.
 class ScannerSelector {
  public:
-  ScannerSelector(Catalog& catalog, Journal& journal, Cluster* cluster)
-      : catalog_(catalog), journal_(journal), cluster_(cluster) {}
+  using IsBegun = std::function<bool(const ScanPlan&)>;
 
-  Catalog& catalog() { return catalog_; }
-  Journal& journal() { return journal_; }
+  ScannerSelector(Catalog& catalog, const ScannerSpec& spec, Capacity capacity)
+      : catalog_(catalog), spec_(spec), capacity_(capacity) {}
 
-  /// The cheapest of the contender's setups that takes the query and can run here, or the one for
-  /// which `is_begun` holds. Throws Declined, Unavailable or ScannerError if there is none.
-  ScanPlan choose(const ScannerSpec& spec, const Resources& resources, const Query& query,
-                  const std::function<bool(const ScanPlan&)>& is_begun = nullptr);
-
-  /// The setup's workers. They are started on first use and then kept, with their set-up.
-  PartScheduler& scheduler(const ScannerConfig& config, const Resources& resources);
-  void dismiss(const PartScheduler& scheduler);
-
-  /// Ends the workers that none of these contenders can use.
-  void keep_teams_for(const std::vector<ScannerSpec>& specs, const Resources& resources);
-
-  const std::string& hash_of_plugin(const Plugin& plugin);
+  /// The cheapest plan that can run here, unless `is_begun` holds for another. Throws Declined,
+  /// Unavailable or ScannerError if there is none.
+  ScanPlan pick(const Query& query, const IsBegun& is_begun = nullptr) &&;
 
  private:
-  struct KeptTeam {
-    ScannerConfig config;
-    Resources resources;
-    PartScheduler scheduler;
-  };
-
-  ScanPlan estimate(const ScannerConfig& config, const Resources& resources, const Query& query);
+  std::vector<ScanPlan> candidates(const std::string& device, const Query& query,
+                                   const IsBegun& is_begun);
+  ScanPlan estimate(const ScannerConfig& config, const Query& query);
   double start_seconds(const std::string& device) const;
+  bool attempt(const Plugin& plugin, const std::function<void()>& step);
+  [[noreturn]] void explain_failure() const;
 
   Catalog& catalog_;
-  Journal& journal_;
-  Cluster* cluster_;
-  std::list<KeptTeam> teams_;
-  std::map<const Plugin*, std::string> hashes_;
+  const ScannerSpec& spec_;
+  Capacity capacity_;
+  std::set<std::string> declines_;
+  std::exception_ptr obstacle_;  ///< the last reason why a plugin cannot run here
 };
 
 }  // namespace slimelab::host

@@ -1,13 +1,12 @@
 // An experiment, read and checked: a list of cases, each a question with the scanners to ask.
 #pragma once
 
-#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "experiment/inputs.hpp"
-#include "experiment/value.hpp"
+#include "engine/resources.hpp"
+#include "engine/scanner_spec.hpp"
 #include "query/question.hpp"
 
 namespace slimelab::host {
@@ -19,17 +18,7 @@ struct ScannerRequest {
   fs::path library;
   std::string label;
   std::vector<std::string> devices;  ///< its own, in place of the case's
-  std::vector<Value> options;
-};
-
-/// How many of the machine's processors a scanner gets.
-struct Resources {
-  uint32_t threads = 0;        ///< 0 for all cores
-  std::vector<uint32_t> gpus;  ///< none for the first
-  bool all_gpus = false;
-  double time_limit = 30;
-
-  bool operator==(const Resources&) const = default;
+  std::vector<OptionSetting> options;
 };
 
 struct ExpectedHit {
@@ -47,8 +36,8 @@ struct Case {
   Question question;
   std::vector<ScannerRequest> scanners;
   std::vector<std::string> devices;  ///< cpu, cuda or auto; none for all that can run here
-  std::vector<Value> tiles;
-  std::vector<Value> options;  ///< for every scanner that has them
+  std::vector<OptionSetting> tiles;
+  std::vector<OptionSetting> options;  ///< for every scanner that has them
   Resources resources;
   uint32_t warmup = 0, repeats = 1;
   uint64_t sample = 0;
@@ -70,16 +59,5 @@ struct Experiment {
   Controls controls;
   std::vector<std::string> notes;  ///< what the user should know of how the input was read
 };
-
-/// `written` and `overrides` are maps of settings. Files that they name are added to `inputs`.
-Experiment read_experiment(const Value& written, Value overrides, Inputs& inputs);
-
-/// The same from the texts in `inputs`. `source` names the experiment in messages.
-Experiment read_experiment(Inputs& inputs, const std::string& source);
-
-Controls read_controls(const Value& settings, const Inputs& inputs);
-
-/// Changes those resources that the settings name.
-void read_resources(const Value& settings, Resources& resources);
 
 }  // namespace slimelab::host

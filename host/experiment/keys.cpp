@@ -117,9 +117,28 @@ std::span<const Key> all_keys() {
   return kKeys;
 }
 
+std::vector<Key> keys_of(std::initializer_list<Group> groups,
+                         std::initializer_list<std::string_view> names,
+                         std::initializer_list<Key> own) {
+  std::vector<Key> keys;
+  for (const Key& key : all_keys()) {
+    const bool is_wanted = std::find(groups.begin(), groups.end(), key.group) != groups.end() ||
+                           std::find(names.begin(), names.end(), key.name) != names.end();
+    if (is_wanted && key.argument != nullptr) keys.push_back(key);
+  }
+  keys.insert(keys.end(), own);
+  return keys;
+}
+
 bool is_control(std::string_view key) {
-  const auto controls = {"plugin-dir", "in-process", "mpi", "format", "out", "dry-run"};
+  const auto controls = {"plugin-dir", "plugin-dirs", "in-process", "mpi",
+                         "format",     "out",         "dry-run"};
   return std::find(controls.begin(), controls.end(), key) != controls.end();
+}
+
+Value without_controls(Value settings) {
+  std::erase_if(settings.items, [](const Value& item) { return is_control(item.key); });
+  return settings;
 }
 
 Value flatten(const Value& layer) {

@@ -22,8 +22,16 @@ struct Key {
 
 std::span<const Key> all_keys();
 
+/// The keys of some groups and some names, as far as they are flags, and then a command's `own`.
+std::vector<Key> keys_of(std::initializer_list<Group> groups,
+                         std::initializer_list<std::string_view> names = {},
+                         std::initializer_list<Key> own = {});
+
 /// Whether a key steers the program, and has no bearing on the cases.
 bool is_control(std::string_view key);
+
+/// The settings that a run folder keeps: those that bear on the cases.
+Value without_controls(Value settings);
 
 /// Checks the keys of one layer of settings: a file, one of its cases, or the flags. In the result
 /// each has its singular name, and the keys of a `farm:` block stand beside the others.

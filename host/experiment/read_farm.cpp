@@ -11,11 +11,6 @@ namespace {
 constexpr uint64_t kDefaultBest = 10;
 constexpr int32_t kLargestScore = kMostCells * kLargestWeight;
 
-bool switched_on(const Value& settings, const char* key) {
-  const Value* value = settings.find(key);
-  return value != nullptr && value->boolean();
-}
-
 Mask spawn_ring_mask(const Value& settings) {
   SpawnRing ring;
   SourceLocation location = settings.location;
@@ -31,8 +26,8 @@ Mask spawn_ring_mask(const Value& settings) {
   ring.y_offset = std::abs(ring.y_offset);
   Mask mask = block_mask(ring);
   if (mask.stencil_at(0).cells.empty()) {
-    throw BadInput(location,
-                   "no block lies in the ring; outer must exceed both inner and y-offset");
+    throw BadInputAt(location,
+                     "no block lies in the ring; outer must exceed both inner and y-offset");
   }
   return mask;
 }
@@ -88,9 +83,9 @@ Mask read_mask(const Value& settings, Inputs& inputs) {
 
 DraftQuestion read_farm(const Value& settings, Reading reading) {
   FarmGoal farm{.mask = read_mask(settings, reading.inputs),
-                .fewest = switched_on(settings, "fewest"),
+                .fewest = settings.is_on("fewest"),
                 .limit = std::nullopt,
-                .all_positions = switched_on(settings, "all-positions")};
+                .all_positions = settings.is_on("all-positions")};
   const Value* at_least = settings.find("at-least");
   const Value* at_most = settings.find("at-most");
   if (at_least != nullptr && (at_most != nullptr || farm.fewest)) {

@@ -99,7 +99,7 @@ void check_reach(const SourceLocation& location, const Question& question, Readi
   const Region reach{region.x0 + box.x0, region.z0 + box.z0, region.width + box.width - 1,
                      region.height + box.height - 1};
   if (!covers(kInt32Plane, reach)) {
-    throw BadInput(
+    throw BadInputAt(
         location,
         fmt::format("the region overflows int32: with the stencil it reaches from "
                     "chunk {},{} to {},{}; make it smaller",
@@ -163,7 +163,7 @@ void read_region(const Value& given, DraftQuestion& draft, Reading reading) {
     question.region = shifted(world_anchors(box.width, box.height), -box.x0, -box.z0);
     if (question.farm() && fields.items.size() == 1) question.center = middle_of(question.region);
     if (!contains(kWorld, question.center.x, question.center.z)) {
-      throw BadInput(location, "the centre lies outside the world; give blocks as center-block");
+      throw BadInputAt(location, "the centre lies outside the world; give blocks as center-block");
     }
     return;
   }

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "experiment/experiment.hpp"
+#include "experiment/read_experiment.hpp"
 
 namespace slimelab::host {
 
@@ -15,6 +15,9 @@ struct Reading {
   Inputs& inputs;
   std::vector<std::string>& notes;
 };
+
+/// A case that still lacks its question.
+Case read_method(const Value& settings, const Inputs& inputs);
 
 Seeds read_seeds(const Value& settings, Reading reading);
 

@@ -1,12 +1,31 @@
 #include "experiment/value.hpp"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 
 #include "base/numbers.hpp"
 
 namespace slimelab::host {
+namespace {
+
+/// The items of a list have its location and its key.
+Value value_at(const SourceLocation& location, const std::string& key, const SettingValue& given) {
+  Value value{.location = location, .key = key};
+  if (const auto* text = std::get_if<std::string>(&given.content())) {
+    value.kind = Value::Kind::kText;
+    value.scalar = *text;
+  } else if (const auto* list = std::get_if<SettingValue::List>(&given.content())) {
+    value.kind = Value::Kind::kList;
+    for (const SettingValue& item : *list) value.items.push_back(value_at(location, key, item));
+  } else {
+    value.kind = Value::Kind::kMap;
+    value.items = value_of(std::get<Settings>(given.content())).items;
+  }
+  return value;
+}
+
+}  // namespace
 
 const std::string& Value::text() const {
   if (kind == Kind::kNull) {
@@ -24,18 +43,11 @@ int64_t Value::integer(int64_t least, int64_t most) const {
 }
 
 bool Value::boolean() const {
-  const std::string word = lower(trim(text()));
-  if (word == "true" || word == "yes" || word == "on") return true;
-  if (word == "false" || word == "no" || word == "off") return false;
-  fail(fmt::format("{} must be true or false, not {}", key, in_quotes(scalar)));
+  return parse_boolean(location, key, text());
 }
 
 std::string Value::choice(const std::vector<std::string>& choices) const {
-  const std::string word = lower(trim(text()));
-  for (const std::string& choice : choices) {
-    if (lower(choice) == word) return choice;
-  }
-  fail(fmt::format("{} cannot be {}; {}", key, in_quotes(scalar), suggestion(word, choices)));
+  return parse_choice(location, key, text(), choices);
 }
 
 std::vector<Value> Value::list() const {
@@ -86,6 +98,16 @@ void Value::mark_as_override() {
 
 std::string canonical_key(std::string_view typed) {
   return replaced(replaced(lower(trim(typed)), "_", "-"), "centre", "center");
+}
+
+Value value_of(const Settings& settings) {
+  Value map{.kind = Value::Kind::kMap};
+  for (const auto& [key, given, origin] : settings) {
+    Value item = value_at({origin.empty() ? key : origin}, canonical_key(key), given);
+    if (map.find(item.key) != nullptr) item.fail(fmt::format("the key '{}' is repeated", key));
+    map.items.push_back(std::move(item));
+  }
+  return map;
 }
 
 }  // namespace slimelab::host

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/text.hpp"
+#include "slimelab/lab/settings.hpp"
 
 namespace slimelab::host {
 
@@ -24,9 +25,9 @@ struct Value {
   bool is_list() const { return kind == Kind::kList; }
   bool is_map() const { return kind == Kind::kMap; }
 
-  [[noreturn]] void fail(const std::string& cause) const { throw BadInput(location, cause); }
+  [[noreturn]] void fail(const std::string& cause) const { throw BadInputAt(location, cause); }
 
-  // Each of these fails, with the place and the cause, if the value is of another form.
+  // Each of these fails, with the location and the cause, if the value is of another form.
   const std::string& text() const;
   Line line() const { return {location, text()}; }
   int64_t integer(int64_t least, int64_t most) const;
@@ -43,6 +44,9 @@ struct Value {
   const Value* find(std::string_view name) const;
   const Value& at(std::string_view name) const;
 
+  /// Whether a map has that switch, and it is true.
+  bool is_on(std::string_view name) const { return find(name) != nullptr && at(name).boolean(); }
+
   /// Adds an item to a map, in place of one with the same key.
   void set(Value item);
 
@@ -50,5 +54,8 @@ struct Value {
 };
 
 std::string canonical_key(std::string_view typed);
+
+/// A caller's settings as a map. Throws BadInput for a key that is repeated.
+Value value_of(const Settings& settings);
 
 }  // namespace slimelab::host

@@ -73,7 +73,7 @@ class TreeBuilder : public YAML::EventHandler {
   SourceLocation place_of(const YAML::Mark& mark) const { return {source_, mark.line + 1}; }
 
   [[noreturn]] void fail(const YAML::Mark& mark, const std::string& cause) const {
-    throw BadInput(place_of(mark), cause);
+    throw BadInputAt(place_of(mark), cause);
   }
 
   /// The "000" of [1,000].
@@ -181,7 +181,7 @@ Value parse_yaml(const std::string& text, const std::string& source) {
     while (parser.HandleNextDocument(builder)) {
     }
   } catch (const YAML::Exception& error) {
-    throw BadInput({source, error.mark.line + 1}, "this is not valid YAML: " + error.msg);
+    throw BadInputAt({source, error.mark.line + 1}, "this is not valid YAML: " + error.msg);
   }
   return builder.take();
 }

@@ -62,12 +62,13 @@ void refuse_yaml_traps(const std::string& text, const std::string& source) {
     const size_t comment = comment_start(line);
     const std::string code = trim(line.substr(0, comment));
     if (!code.empty() && line[indent] == '\t') {
-      throw BadInput(location, "this line is indented with a tab, which YAML forbids; use spaces");
+      throw BadInputAt(location,
+                       "this line is indented with a tab, which YAML forbids; use spaces");
     }
     if (code.starts_with("\u00A0") || code.find(":\u00A0") != kNone ||
         code.starts_with("-\u00A0")) {
-      throw BadInput(location,
-                     "this line has a no-break space, as from a web page; type a plain space");
+      throw BadInputAt(location,
+                       "this line has a no-break space, as from a web page; type a plain space");
     }
     const bool continues =
         indent > pattern_indent || (indent == pattern_indent && code.starts_with('-'));
@@ -75,10 +76,10 @@ void refuse_yaml_traps(const std::string& text, const std::string& source) {
 
     const bool in_pattern = continues || (!code.empty() && pattern_indent != kNone);
     if (in_pattern && comment != kNone && looks_like_rows(trim(line.substr(comment)))) {
-      throw BadInput(location,
-                     fmt::format("YAML takes {} for a comment, so the pattern would lose it; "
-                                 "put rows in quotes, or indent them alike under 'pattern: |'",
-                                 in_quotes(trim(line.substr(comment)))));
+      throw BadInputAt(location,
+                       fmt::format("YAML takes {} for a comment, so the pattern would lose it; "
+                                   "put rows in quotes, or indent them alike under 'pattern: |'",
+                                   in_quotes(trim(line.substr(comment)))));
     }
     if (opens_block(code)) header_indent = indent;
   }

@@ -1,11 +1,13 @@
 #include "plugin/catalog.hpp"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <cstdlib>
 #include <set>
 
+#include "base/hash.hpp"
+#include "base/system.hpp"
 #include "base/text.hpp"
 
 namespace slimelab::host {
@@ -26,7 +28,7 @@ void add_libraries(std::set<fs::path>& files, const fs::path& folder) {
 
 void throw_if_broken(const Plugin& plugin) {
   if (plugin.problem.empty()) return;
-  if (plugin.info.device == "cuda" && plugin.problem.find("libcu") != std::string::npos) {
+  if (plugin.info.device == kCuda && plugin.problem.find("libcu") != std::string::npos) {
     throw Unavailable(plugin.problem);  // a CUDA library is not installed
   }
   throw ScannerError(fmt::format("{}: {}", plugin.file.filename().string(), plugin.problem));
@@ -40,9 +42,9 @@ const Option* Plugin::option(const std::string& name) const {
   return found == info.options.end() ? nullptr : &*found;
 }
 
-Catalog::Catalog(const std::vector<fs::path>& folders, bool in_process) : in_process_(in_process) {
+std::vector<fs::path> plugin_files(const std::vector<fs::path>& folders) {
   std::set<fs::path> files;
-  add_libraries(files, program_root() / "lib/slimelab");
+  add_libraries(files, installation_root() / "lib/slimelab");
   for (const fs::path& folder : folders) {
     if (!is_directory(folder)) {
       throw BadInput(fmt::format("the plugin folder {} does not exist", folder.string()));
@@ -51,14 +53,20 @@ Catalog::Catalog(const std::vector<fs::path>& folders, bool in_process) : in_pro
   }
   const char* path = std::getenv("SLIMELAB_PLUGIN_PATH");
   for (const std::string& folder : split(path ? path : "", ":")) add_libraries(files, folder);
-  files_.assign(files.begin(), files.end());
+  return {files.begin(), files.end()};
+}
+
+bool Catalog::is_current(const std::vector<fs::path>& files) const {
+  return files == files_ && std::ranges::all_of(plugins_, [](const Plugin& plugin) {
+           return plugin.stamp == stamp_of(plugin.file);
+         });
 }
 
 std::vector<const Plugin*> Catalog::on(const std::string& device) {
   std::map<std::string, const Plugin*> by_name;
   for (const fs::path& file : files_) {
-    if (device != "cuda" && is_named_for_cuda(file)) continue;
-    const Plugin& plugin = load(file);
+    if (device != kCuda && is_named_for_cuda(file)) continue;
+    const Plugin& plugin = load_canonical(file);
     if (plugin.info.device != device) continue;
     const Plugin* other = by_name.try_emplace(plugin.info.name, &plugin).first->second;
     if (other == &plugin) continue;
@@ -81,17 +89,21 @@ const Plugin* Catalog::find(const std::string& name, const std::string& device) 
 }
 
 const Plugin& Catalog::load(const fs::path& file) {
-  const fs::path real = fs::weakly_canonical(fs::absolute(file));
+  return load_canonical(fs::weakly_canonical(fs::absolute(file)));
+}
+
+const Plugin& Catalog::load_canonical(const fs::path& file) {
   for (const Plugin& plugin : plugins_) {
-    if (plugin.file == real) return plugin;
+    if (plugin.file == file) return plugin;
   }
-  Plugin plugin{real, {}, "", std::binary_search(files_.begin(), files_.end(), real)};
+  Plugin plugin{
+      file, {}, "", std::binary_search(files_.begin(), files_.end(), file), stamp_of(file)};
   try {
-    plugin.info = ask(real, {{"do", "describe"}});
+    plugin.info = inspector_.describe(file);
   } catch (const ScannerError& error) {
     plugin.problem = error.what();
-    plugin.info.device = is_named_for_cuda(real) ? "cuda" : "cpu";
-    plugin.info.name = replaced(real.stem(), "-" + plugin.info.device, "");
+    plugin.info.device = is_named_for_cuda(file) ? kCuda : kCpu;
+    plugin.info.name = replaced(file.stem(), "-" + plugin.info.device, "");
   }
   return plugins_.emplace_back(std::move(plugin));
 }
@@ -100,7 +112,7 @@ Devices Catalog::devices(const Plugin& plugin) {
   throw_if_broken(plugin);
   if (!devices_.contains(&plugin)) {
     try {
-      const Devices found = ask(plugin.file, {{"do", "devices"}});
+      const Devices found = inspector_.devices(plugin.file);
       devices_[&plugin] = found;
     } catch (const Declined& reason) {
       devices_[&plugin] = {0, reason.what()};
@@ -113,19 +125,13 @@ Devices Catalog::devices(const Plugin& plugin) {
 
 Plan Catalog::plan(const Plugin& plugin, const OptionValues& options, const Query& query) {
   throw_if_broken(plugin);
-  return ask(plugin.file, {{"do", "plan"}, {"options", options}, {"query", query}});
+  return inspector_.plan(plugin.file, options, query);
 }
 
-Json Catalog::ask(const fs::path& file, Json request) {
-  if (!inspector_) inspector_ = start_worker(in_process_);
-  request["library"] = file.string();
-  inspector_->send(pack(request));
-  try {
-    return inspector_->await(in_process_ ? INFINITY : time_limit_);
-  } catch (const ScannerError&) {
-    inspector_.reset();  // the next question gets a fresh one
-    throw;
-  }
+const std::string& Catalog::hash(const Plugin& plugin) {
+  std::string& hash = hashes_[&plugin];
+  if (hash.empty()) hash = hash_of(read_file(plugin.file, SIZE_MAX));
+  return hash;
 }
 
 }  // namespace slimelab::host

@@ -1,14 +1,13 @@
-// The plugins that can be found. They are asked about themselves through a worker, so that a broken
-// one cannot harm the host, and CUDA plugins are left alone until they are wanted.
+// The plugins that can be found, and what they say of themselves. CUDA plugins are left alone until
+// they are wanted.
 #pragma once
 
 #include <list>
-#include <memory>
 #include <string>
 #include <vector>
 
 #include "base/files.hpp"
-#include "workers/connection.hpp"
+#include "plugin/plugin_info.hpp"
 
 namespace slimelab::host {
 
@@ -17,16 +16,37 @@ struct Plugin {
   PluginInfo info;      ///< if it does not load: only a name and a device, from the file's name
   std::string problem;  ///< why it does not load
   bool is_listed;       ///< it lies in a plugin folder, and was not only named by its path
+  std::optional<FileStamp> stamp;
 
   const Option* option(const std::string& name) const;
+
+  /// "sieve on cpu"
+  std::string title() const { return info.name + " on " + info.device; }
 };
+
+/// Puts questions to a plugin's file, where a broken one cannot harm the host. Each call may throw
+/// ScannerError, and what the same call of Library throws.
+class Inspector {
+ public:
+  virtual ~Inspector() = default;
+  virtual PluginInfo describe(const fs::path& file) = 0;
+  virtual Devices devices(const fs::path& file) = 0;
+  virtual Plan plan(const fs::path& file, const OptionValues& options, const Query& query) = 0;
+};
+
+/// The libraries of the installation, of `folders` and of SLIMELAB_PLUGIN_PATH, sorted.
+std::vector<fs::path> plugin_files(const std::vector<fs::path>& folders);
 
 class Catalog {
  public:
-  /// Looks beside the program, in `folders` and in those of SLIMELAB_PLUGIN_PATH.
-  Catalog(const std::vector<fs::path>& folders, bool in_process);
+  /// `files` is sorted, and `inspector` outlives the catalog.
+  Catalog(std::vector<fs::path> files, Inspector& inspector)
+      : files_(std::move(files)), inspector_(inspector) {}
 
-  /// The plugins for "cpu" or "cuda". Two with one name are an error.
+  /// Whether it is the catalog of these files, and no library that it knows has changed.
+  bool is_current(const std::vector<fs::path>& files) const;
+
+  /// The plugins for a device. Two with one name are an error.
   std::vector<const Plugin*> on(const std::string& device);
   const Plugin* find(const std::string& name, const std::string& device);
   const Plugin& load(const fs::path& file);
@@ -37,18 +57,17 @@ class Catalog {
   /// Throws Declined, BadOption, or what devices() throws for a plugin that does not load.
   Plan plan(const Plugin& plugin, const OptionValues& options, const Query& query);
 
-  void set_time_limit(double seconds) { time_limit_ = seconds; }
-  bool in_process() const { return in_process_; }
+  /// The hash of the plugin's file.
+  const std::string& hash(const Plugin& plugin);
 
  private:
-  Json ask(const fs::path& file, Json request);
+  const Plugin& load_canonical(const fs::path& file);
 
   std::vector<fs::path> files_;
-  bool in_process_;
-  double time_limit_ = 30;
+  Inspector& inspector_;
   std::list<Plugin> plugins_;
   std::map<const Plugin*, Devices> devices_;  ///< a count of 0 comes with the reason for it
-  std::unique_ptr<WorkerConnection> inspector_;
+  std::map<const Plugin*, std::string> hashes_;
 };
 
 }  // namespace slimelab::host

@@ -8,6 +8,8 @@
 #include <list>
 #include <mutex>
 
+#include "base/files.hpp"
+
 namespace slimelab::host {
 namespace {
 
@@ -38,28 +40,6 @@ std::string call(Function function, Arguments... arguments) {
   throw std::runtime_error(cause);
 }
 
-/// A query in the ABI's structs, which point into `query`.
-struct RawQuery {
-  explicit RawQuery(const Query& query) {
-    for (const Stencil& s : query.stencils) {
-      stencils.push_back({sizeof(slimelab_stencil), s.threshold, s.width, s.height, s.cells.data(),
-                          s.cells.size()});
-    }
-    for (const slimelab_stencil& stencil : stencils) list.push_back(&stencil);
-    raw = {.size = sizeof raw,
-           .stencil_count = static_cast<uint32_t>(list.size()),
-           .features = (list.size() > 1 ? kManyStencils : 0) | (query.count_only ? kCount : 0),
-           .seeds = query.seeds.ranges().data(),
-           .seed_range_count = query.seeds.ranges().size(),
-           .region = query.region,
-           .stencils = list.data()};
-  }
-
-  std::vector<slimelab_stencil> stencils;
-  std::vector<const slimelab_stencil*> list;
-  slimelab_query raw{};
-};
-
 struct RawSettings {
   RawSettings(const PluginInfo& info, const OptionValues& given, uint32_t device_index) {
     for (const Option& option : info.options) {
@@ -77,6 +57,11 @@ const slimelab_scanner* load(const std::filesystem::path& file) {
   // Never unloaded: a library that has started threads of its own would crash.
   static auto& loaded = *new std::list<boost::dll::shared_library>;
   const std::scoped_lock lock(setup_mutex);
+  static auto& stamps = *new std::map<fs::path, std::optional<FileStamp>>;
+  if (stamps.try_emplace(absolute(file), stamp_of(file)).first->second != stamp_of(file)) {
+    throw std::runtime_error(
+        "has changed since this process loaded it, and cannot be loaded again");
+  }
   const auto& library =
       loaded.emplace_back(std::filesystem::absolute(file), boost::dll::load_mode::rtld_now);
   if (!library.has("slimelab_plugin")) {
@@ -109,7 +94,7 @@ PluginInfo info_of(const slimelab_scanner& scanner) {
     throw std::runtime_error(
         fmt::format("its name '{}' is not lower-case letters, digits, '-' and '_'", info.name));
   }
-  if (info.device != "cpu" && info.device != "cuda") {
+  if (info.device != kCpu && info.device != kCuda) {
     throw std::runtime_error(fmt::format("its device '{}' is neither cpu nor cuda", info.device));
   }
   for (const slimelab_option* o : std::span(scanner.options, scanner.option_count)) {
@@ -140,6 +125,28 @@ slimelab_sink sink_for(PartListener& listener) {
 }
 
 }  // namespace
+
+/// A query in the ABI's structs, which point into `query`.
+struct RawQuery {
+  explicit RawQuery(const Query& query) {
+    for (const Stencil& s : query.stencils) {
+      stencils.push_back({sizeof(slimelab_stencil), s.threshold, s.width, s.height, s.cells.data(),
+                          s.cells.size()});
+    }
+    for (const slimelab_stencil& stencil : stencils) list.push_back(&stencil);
+    raw = {.size = sizeof raw,
+           .stencil_count = static_cast<uint32_t>(list.size()),
+           .features = (list.size() > 1 ? kManyStencils : 0) | (query.count_only ? kCount : 0),
+           .seeds = query.seeds.ranges().data(),
+           .seed_range_count = query.seeds.ranges().size(),
+           .region = query.region,
+           .stencils = list.data()};
+  }
+
+  std::vector<slimelab_stencil> stencils;
+  std::vector<const slimelab_stencil*> list;
+  slimelab_query raw{};
+};
 
 Library::Library(const std::filesystem::path& file)
     : scanner_(load(file)), info_(info_of(*scanner_)) {}

@@ -1,5 +1,5 @@
 // A plugin loaded into this process, with the C ABI turned back into C++. Only workers and tests
-// use it: the host itself runs no plugin code.
+// use it: the rest of the host runs no plugin code.
 #pragma once
 
 #include <filesystem>
@@ -9,18 +9,9 @@
 #include <string>
 #include <vector>
 
-#include "slimelab/scanner.hpp"
+#include "plugin/plugin_info.hpp"
 
 namespace slimelab::host {
-
-/// Values of a scanner's options by name. One that is left out has its default.
-using OptionValues = std::map<std::string, std::string>;
-
-/// What a plugin says of itself.
-struct PluginInfo : Description {
-  std::string device;
-  std::string build;
-};
 
 /// Takes what a part reports. Nothing may be thrown from here: the caller is C.
 class PartListener {

@@ -1,4 +1,4 @@
-// Order and equality of hits.
+// Hits: their order, their equality, and the query that they belong to.
 #pragma once
 
 #include <tuple>
@@ -10,6 +10,12 @@ namespace slimelab::host {
 /// What identifies a hit.
 inline auto hit_key(const Hit& hit) {
   return std::tuple(hit.seed, hit.x, hit.z, hit.stencil);
+}
+
+/// Whether the hit's seed, anchor and stencil belong to the query.
+inline bool lies_in(const Query& query, const Hit& hit) {
+  return hit.stencil < query.stencils.size() && query.seeds.contains(hit.seed) &&
+         contains(query.region, hit.x, hit.z);
 }
 
 inline bool hit_before(const Hit& a, const Hit& b) {

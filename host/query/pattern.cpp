@@ -23,25 +23,25 @@ void sort_cells(Stencil& stencil) {
 }
 
 Stencil stencil_of(const std::vector<WeightRow>& rows, const SourceLocation& location) {
-  if (rows.empty()) throw BadInput(location, "the pattern is empty");
+  if (rows.empty()) throw BadInputAt(location, "the pattern is empty");
   const size_t width = rows.front().weights.size();
   if (std::max(width, rows.size()) > kLargestDrawing) {
-    throw BadInput(location, fmt::format("the pattern is {}x{}, and the limit is {}x{}", width,
-                                         rows.size(), kLargestDrawing, kLargestDrawing));
+    throw BadInputAt(location, fmt::format("the pattern is {}x{}, and the limit is {}x{}", width,
+                                           rows.size(), kLargestDrawing, kLargestDrawing));
   }
   Stencil stencil{static_cast<int32_t>(width), static_cast<int32_t>(rows.size()), {}, 0};
   for (int32_t dz = 0; dz < stencil.height; ++dz) {
     const std::vector<int32_t>& weights = rows[dz].weights;
     if (weights.size() != width) {
-      throw BadInput(rows[dz].location,
-                     fmt::format("the pattern is ragged: row {} has {}, but row 1 has {}", dz + 1,
-                                 counted(weights.size(), "cell"), width));
+      throw BadInputAt(rows[dz].location,
+                       fmt::format("the pattern is ragged: row {} has {}, but row 1 has {}", dz + 1,
+                                   counted(weights.size(), "cell"), width));
     }
     for (int32_t dx = 0; dx < stencil.width; ++dx) {
       if (weights[dx] != 0) stencil.cells.push_back({dx, dz, weights[dx]});
     }
   }
-  if (stencil.cells.empty()) throw BadInput(location, "no cell of the pattern asks for anything");
+  if (stencil.cells.empty()) throw BadInputAt(location, "no cell of the pattern asks for anything");
   stencil.threshold = stencil.highest_score();
   return stencil;
 }
@@ -55,15 +55,16 @@ int32_t weight_of(const Line& row, size_t at, bool digits) {
   if (not_slime.find(letter) != std::string_view::npos) return -1;
   if (any.find(letter) != std::string_view::npos) return 0;
   if (letter == ' ' || letter == '\t') {
-    throw BadInput(row.location,
-                   fmt::format("the row {} has a space or a tab in it; write '.' for not "
-                               "slime and '?' for any, and end a row with '/'",
-                               in_quotes(row.text)));
+    throw BadInputAt(row.location,
+                     fmt::format("the row {} has a space or a tab in it; write '.' for not "
+                                 "slime and '?' for any, and end a row with '/'",
+                                 in_quotes(row.text)));
   }
-  throw BadInput(row.location,
-                 fmt::format("cannot read the row {} from cell {} on; a pattern is WxH, or rows of "
-                             "'#' (slime), '.' (not slime) and '?' (any) joined by '/'",
-                             in_quotes(row.text), at + 1));
+  throw BadInputAt(
+      row.location,
+      fmt::format("cannot read the row {} from cell {} on; a pattern is WxH, or rows of "
+                  "'#' (slime), '.' (not slime) and '?' (any) joined by '/'",
+                  in_quotes(row.text), at + 1));
 }
 
 Stencil turned_clockwise(Stencil stencil) {
@@ -101,7 +102,7 @@ std::vector<std::string> chunk_fields(const NamedRow& row) {
     if (name.find("slime") != std::string::npos) {
       fields.push_back(cell);
     } else if (cell == "0" && row.cells.size() == 3) {
-      throw BadInput(
+      throw BadInputAt(
           row.location,
           fmt::format("if 0 means not slime, call the column {} 'slime'; otherwise remove it",
                       in_quotes(name)));
@@ -153,7 +154,8 @@ Stencil parse_pattern(const std::vector<Line>& lines, const SourceLocation& loca
   for (const Line& line : lines) {
     const auto block = parse_block(line);
     if (block && lines.size() == 1) return *block;
-    if (block) throw BadInput(line.location, "this is a list of rows; list sizes under 'patterns'");
+    if (block)
+      throw BadInputAt(line.location, "this is a list of rows; list sizes under 'patterns'");
   }
   const bool digits = !lines.empty() && lines[0].text.find_first_of("012") == 0;
   std::vector<WeightRow> rows;
@@ -187,7 +189,7 @@ ListedChunks parse_chunks(const std::string& text, const std::string& source) {
   std::map<std::pair<int64_t, int64_t>, int32_t> weights;  // by z and x
   for (const auto& [location, fields] : chunk_rows(list_lines(text, source))) {
     if (fields.size() > 3 || fields.size() < 2) {
-      throw BadInput(location, "write a slime chunk as x,z and one that is not as x,z,0");
+      throw BadInputAt(location, "write a slime chunk as x,z and one that is not as x,z,0");
     }
     const auto coordinate = [&location = location](const char* name, const std::string& field) {
       return parse_integer(location, name, field, kWorld.x0, kWorld.x0 + kWorld.width - 1);
@@ -196,11 +198,11 @@ ListedChunks parse_chunks(const std::string& text, const std::string& source) {
     const bool slime =
         fields.size() == 2 || parse_integer(location, "the slime column", fields[2], 0, 1) == 1;
     if (weights.try_emplace(at, slime ? 1 : -1).first->second != (slime ? 1 : -1)) {
-      throw BadInput(location, "this chunk is listed both as slime and as not slime");
+      throw BadInputAt(location, "this chunk is listed both as slime and as not slime");
     }
   }
   if (weights.empty() || weights.size() > kMostCells) {
-    throw BadInput({source}, fmt::format("list from 1 to {} chunks", grouped(kMostCells)));
+    throw BadInputAt({source}, fmt::format("list from 1 to {} chunks", grouped(kMostCells)));
   }
 
   ListedChunks listed{{}, {INT64_MAX, weights.begin()->first.first}};

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "base/files.hpp"
+#include "base/hash.hpp"
 #include "base/numbers.hpp"
 #include "query/queries.hpp"
 #include "query/reference.hpp"

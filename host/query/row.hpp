@@ -1,4 +1,4 @@
-// A line of an answer, and the orders that answers come in.
+// Rows from hits, and the orders that answers come in.
 #pragma once
 
 #include <cmath>
@@ -6,21 +6,9 @@
 #include <tuple>
 
 #include "query/regions.hpp"
+#include "slimelab/lab/row.hpp"
 
 namespace slimelab::host {
-
-/// An anchor where a pattern matches, or a position for a farm.
-struct Row {
-  int64_t seed = 0;
-  int32_t x = 0, z = 0;
-  int32_t score = 0;
-  uint16_t stencil = 0;
-  uint16_t block = 0;  ///< the block within the chunk, as 16 x + z
-
-  int64_t block_x() const { return x * kBlocksPerChunk + block / 16; }
-  int64_t block_z() const { return z * kBlocksPerChunk + block % 16; }
-  bool operator==(const Row&) const = default;
-};
 
 inline uint16_t block_in_chunk(int64_t x, int64_t z) {
   return static_cast<uint16_t>((x & 15) * 16 + (z & 15));

@@ -75,7 +75,7 @@ void SeedList::add(const Line& typed) {
 
 void SeedList::add_text(const Line& typed) {
   const std::string text = trim(typed.text);
-  if (text.empty()) throw BadInput(typed.location, "the seed is empty");
+  if (text.empty()) throw BadInputAt(typed.location, "the seed is empty");
   if (const auto seed = decimal_seed(text)) return ranges_.push_back({*seed, *seed});
 
   const int64_t seed = java_hash(text);
@@ -99,8 +99,8 @@ void SeedList::add_range(const Line& from, const Line& to) {
   };
   const SeedRange range{end_of(from), end_of(to)};
   if (range.first > range.last) {
-    throw BadInput(from.location, fmt::format("the range of seeds runs backwards; write {}..{}",
-                                              range.last, range.first));
+    throw BadInputAt(from.location, fmt::format("the range of seeds runs backwards; write {}..{}",
+                                                range.last, range.first));
   }
   ranges_.push_back(range);
 }
@@ -124,15 +124,15 @@ void SeedList::add_file_line(const Line& line) {
   const std::string spaced = replaced(line.text, "\t", " ");
   const std::string text = line.text.substr(0, std::min(spaced.find(" #"), spaced.find(" ;")));
   if (lower(trim(text)) == "all") {
-    throw BadInput(line.location,
-                   "put \"all\" in quotes if it is a seed's text; to search every "
-                   "seed, use --seed all in place of the file");
+    throw BadInputAt(line.location,
+                     "put \"all\" in quotes if it is a seed's text; to search every "
+                     "seed, use --seed all in place of the file");
   }
   add({line.location, text});
 }
 
 Seeds SeedList::merged(const SourceLocation& location) {
-  if (ranges_.empty()) throw BadInput(location, "there is no seed in it");
+  if (ranges_.empty()) throw BadInputAt(location, "there is no seed in it");
   if (std::max(hashed_, damaged_) > kMostSeedNotes) {
     notes_.push_back(
         fmt::format("In all, {} were hashed, and {} of them look like damaged numbers.",
@@ -151,9 +151,9 @@ Seeds SeedList::merged(const SourceLocation& location) {
   __int128 total = 0;
   for (const SeedRange& range : merged) total += __int128{range.last} - range.first + 1;
   if (total > kAllSeeds.last + 1) {
-    throw BadInput(location,
-                   "these are more than 2^48 seeds; only the low 48 bits of a seed count, "
-                   "so 'all' alone covers every world");
+    throw BadInputAt(location,
+                     "these are more than 2^48 seeds; only the low 48 bits of a seed count, "
+                     "so 'all' alone covers every world");
   }
   return Seeds(std::move(merged));
 }

@@ -1,17 +1,9 @@
 #include "record/entry.hpp"
+#include "experiment/read_experiment.hpp"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 namespace slimelab::host {
-namespace {
-
-RowSource limited(RowSource rows, uint64_t most) {
-  return [rows = std::move(rows), most]() mutable {
-    return most == 0 ? std::nullopt : (--most, rows());
-  };
-}
-
-}  // namespace
 
 StoredRun::StoredRun(fs::path from)
     : folder(std::move(from)),
@@ -31,7 +23,8 @@ StoredRun::StoredRun(fs::path from)
 }
 
 std::optional<std::string> differs_from_stored(const Question& question, const CaseRecord& stored,
-                                               const RowSource& stored_rows, const Answer& answer) {
+                                               const RowSource& stored_rows, const Answer& answer,
+                                               const Context& context) {
   // The list may end after the rows that an archive entry keeps. The new one is then cut there too.
   uint64_t read = 0;
   bool is_cut = false;
@@ -41,7 +34,9 @@ std::optional<std::string> differs_from_stored(const Question& question, const C
     read += row ? 1 : 0;
     return row;
   };
-  const RowSource new_rows = [&, all = rows_of(answer)] { return is_cut ? std::nullopt : all(); };
+  const RowSource new_rows = [&, all = rows_of(answer, context)] {
+    return is_cut ? std::nullopt : all();
+  };
   const auto in_file = [](const char* file, const Difference& found) {
     return fmt::format("against {}, {}", file, difference_text(found));
   };
@@ -50,7 +45,7 @@ std::optional<std::string> differs_from_stored(const Question& question, const C
   if (const Difference found = difference(old_rows, new_rows, ranking); !found.empty()) {
     return in_file(kHitsFile, found);
   }
-  const RowSource first_rows = limited(rows_of(answer), CaseRecord::kFirstHits);
+  const RowSource first_rows = limited(rows_of(answer, context), CaseRecord::kFirstHits);
   if (const auto found = difference(rows_of(stored.first_hits), first_rows, ranking);
       !found.empty()) {
     return in_file(kRecordFile, found);

@@ -21,7 +21,8 @@ struct StoredRun {
 
 /// How a new answer differs from what the folder holds for that case, or nothing if it is equal.
 std::optional<std::string> differs_from_stored(const Question& question, const CaseRecord& stored,
-                                               const RowSource& stored_rows, const Answer& answer);
+                                               const RowSource& stored_rows, const Answer& answer,
+                                               const Context& context);
 
 /// For a case that is not run again: the first stored hit that the plain reference refutes.
 std::optional<std::string> refute_stored(const Question& question, const CaseRecord& stored,

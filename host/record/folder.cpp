@@ -1,8 +1,8 @@
 #include "record/folder.hpp"
+#include "base/hash.hpp"
 #include "base/unicode.hpp"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <set>
@@ -57,8 +57,8 @@ std::string slug(const std::string& name) {
   std::string plain = lower(name.substr(0, 60));
   std::replace_if(
       plain.begin(), plain.end(), [](unsigned char c) { return !std::isalnum(c); }, ' ');
-  const std::string joined = fmt::format("{}", fmt::join(split(plain, " "), "-"));
-  return joined.empty() ? "run" : joined;
+  const std::string words = joined(split(plain, " "), "-");
+  return words.empty() ? "run" : words;
 }
 
 Manifest manifest_of(const Inputs& inputs) {
@@ -95,7 +95,7 @@ Inputs load_inputs(const fs::path& folder, const Manifest& manifest) {
 }
 
 void store_record(const fs::path& folder, const Record& record) {
-  write_file(folder / kRecordFile, json_text(json_of(record), 1) + '\n');
+  write_file(folder / kRecordFile, record_text(record, true) + '\n');
 }
 
 Record load_record(const fs::path& folder) {

@@ -15,12 +15,12 @@ std::string csv_cell(const std::string& text) {
 }
 
 void write_hits(std::ostream& out, size_t case_number, const Question& question,
-                const RowSource& rows, uint64_t most) {
+                const RowSource& rows) {
   std::vector<std::string> names = question.stencil_names();
   for (std::string& name : names) name = csv_cell(name);
 
   fmt::memory_buffer line;
-  for (std::optional<Row> row; most-- > 0 && out && (row = rows()); line.clear()) {
+  for (std::optional<Row> row; out && (row = rows()); line.clear()) {
     fmt::format_to(fmt::appender(line), FMT_COMPILE("{},{},{},{},{},{},{},{},{}\n"), row->seed,
                    row->x, row->z, row->score, row->block_x(), row->block_z(), case_number,
                    row->stencil, row->stencil < names.size() ? names[row->stencil] : "");
@@ -51,7 +51,8 @@ void HitsReader::advance() {
     ++location_.line;
   }
   const std::vector<std::string> fields = split(line, ",");
-  if (fields.size() < 8) throw BadInput(location_, "this row of hits is damaged: it lacks columns");
+  if (fields.size() < 8)
+    throw BadInputAt(location_, "this row of hits is damaged: it lacks columns");
   const auto field = [&]<class Number>(size_t column, Number /*of this type*/) {
     using Limits = std::numeric_limits<Number>;
     return static_cast<Number>(parse_integer(location_, "this row of hits is damaged: a field",

@@ -4,7 +4,9 @@
 #include <fstream>
 #include <iosfwd>
 
-#include "benchmark/answer_comparison.hpp"
+#include "answer/row_source.hpp"
+#include "base/files.hpp"
+#include "query/question.hpp"
 
 namespace slimelab::host {
 
@@ -14,9 +16,9 @@ inline constexpr const char* kHitsHeader =
 /// Text for a cell, quoted where it must be, and never taken for a formula by a spreadsheet.
 std::string csv_cell(const std::string& text);
 
-/// Writes at most `most` rows, without the header. Cases count from 1.
+/// Writes the rows without the header. Cases count from 1.
 void write_hits(std::ostream& out, size_t case_number, const Question& question,
-                const RowSource& rows, uint64_t most = UINT64_MAX);
+                const RowSource& rows);
 
 /// Reads a hits.csv case by case.
 class HitsReader {

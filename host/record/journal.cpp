@@ -1,13 +1,16 @@
 #include "record/journal.hpp"
 
 #include <SQLiteCpp/SQLiteCpp.h>
-#include <fmt/format.h>
+#include <fmt/core.h>
 #include <sqlite3.h>
 
-#include "base/console.hpp"
+#include "base/hash.hpp"
+#include "record/json.hpp"
 
 namespace slimelab::host {
 
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunStart, inputs, name, started, format, plugin_dirs, libraries)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Figure, value, is_sum)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Timings, setup, wall, device, total, figures)
 
 namespace {
@@ -16,11 +19,15 @@ constexpr double kSecondsBetweenCommits = 0.5;
 constexpr double kSecondsBeforeFolder = 2;
 constexpr size_t kMostPendingBytes = 32 * kMebibyte;
 
-Json json_of(const ScanState& state) {
+std::string text_of(const ScanState& state) {
   Json done = Json::array();
-  for (const auto& parts : state.done) done.push_back({parts.lower(), parts.upper()});
-  return {{"done", done},           {"named", state.listed},      {"counted", state.counted},
-          {"tally", state.timings}, {"hardware", state.hardware}, {"lanes", state.lanes}};
+  for (const Batch& run : state.done.runs()) done.push_back({run.first, run.first + run.count});
+  return json_text({{"done", done},
+                    {"named", state.listed},
+                    {"counted", state.counted},
+                    {"tally", state.timings},
+                    {"hardware", state.hardware},
+                    {"lanes", state.threads}});
 }
 
 ScanState scan_state_of(const Json& json) {
@@ -30,8 +37,9 @@ ScanState scan_state_of(const Json& json) {
                   json.at("tally"),
                   json.at("hardware"),
                   json.at("lanes")};
-  for (const Json& parts : json.at("done")) {
-    state.done += PartSet::interval_type(parts.at(0).get<uint64_t>(), parts.at(1).get<uint64_t>());
+  for (const Json& run : json.at("done")) {
+    const uint64_t first = run.at(0);
+    state.done.add({first, run.at(1).get<uint64_t>() - first});
   }
   return state;
 }
@@ -55,12 +63,10 @@ SQLite::Statement statement(SQLite::Database& database, const char* sql,
 
 }  // namespace
 
-Journal::Journal() = default;
-Journal::Journal(Journal&&) noexcept = default;
-Journal::~Journal() = default;
+Journal::Journal(RunStart start, MakeFolder make_folder)
+    : start_(std::move(start)), make_folder_(std::move(make_folder)) {}
 
-Journal::Journal(Json about, std::function<std::optional<fs::path>()> make_folder)
-    : about_(std::move(about)), make_folder_(std::move(make_folder)) {}
+Journal::~Journal() = default;
 
 Journal::Journal(const fs::path& folder) : is_resumed_(true) {
   const auto nothing_to_resume = [&] {
@@ -80,8 +86,9 @@ Journal::Journal(const fs::path& folder) : is_resumed_(true) {
     throw BadInput(fmt::format("the journal in {} has the newer format {}; upgrade slimelab",
                                folder.string(), format));
   }
-  about_ = get("about").value_or(nullptr);
-  if (about_.is_null()) damaged("it does not say what was run");
+  const auto about = get("about");
+  if (!about) damaged("it does not say what was run");
+  start_ = Json::parse(*about);
 }
 
 /// Takes a lock that is held until the journal is closed, however the process ends.
@@ -99,7 +106,7 @@ void Journal::create(const fs::path& folder) {
       "CREATE TABLE hits (scan BLOB, batch INTEGER, hits BLOB, hash BLOB);"
       "CREATE INDEX hits_by_scan ON hits (scan);");
   database_->exec(fmt::format("PRAGMA user_version = {}", kFormat));
-  put("about", about_);
+  put("about", json_text(start_));
   transaction.commit();
 }
 
@@ -122,54 +129,52 @@ void Journal::explain(const SQLite::Exception& error) const {
                                        cause != 0 ? std::strerror(cause) : error.getErrorStr()));
 }
 
-void Journal::put(const std::string& key, const Json& value) const {
-  const std::string text = json_text(value);
-  statement(*database_, "REPLACE INTO facts VALUES (?, ?, ?)", key, text, hash_of(text)).exec();
+void Journal::put(const std::string& key, const std::string& json) const {
+  statement(*database_, "REPLACE INTO facts VALUES (?, ?, ?)", key, json, hash_of(json)).exec();
 }
 
-std::optional<Json> Journal::get(const std::string& key) const try {
+std::optional<std::string> Journal::get(const std::string& key) const try {
   if (!is_resumed_) return std::nullopt;
   auto row = statement(*database_, "SELECT json, hash FROM facts WHERE key = ?", key);
   if (!row.executeStep()) return std::nullopt;
-  const std::string text = row.getColumn(0).getString();
+  std::string text = row.getColumn(0).getString();
   if (hash_of(text) != row.getColumn(1).getString()) damaged("a checksum differs");
-  return Json::parse(text);
+  return text;
 } catch (const SQLite::Exception& error) {
   explain(error);
 }
 
 void Journal::pin(const std::string& plugin, const std::string& hash) {
   const std::string key = "plugin " + plugin;
-  if (const auto pinned = get(key); pinned && *pinned != hash) {
+  if (const auto pinned = get(key); pinned && Json::parse(*pinned) != hash) {
     throw BadInput(
         fmt::format("the plugin {} has changed since the run was started, so its parts "
                     "may be others now; put the old build back or start again",
                     plugin));
   }
-  pending_facts_[key] = hash;
+  pending_facts_[key] = json_text(hash);
 }
 
 bool Journal::has_scan(const std::string& key) const {
   return get("scan " + key).has_value();
 }
 
-ScanState& Journal::begin(const std::string& key,
-                          const std::function<void(std::span<const Hit>)>& take) {
-  if (!scan_.empty()) pending_facts_["scan " + scan_] = json_of(state_);
+ScanState& Journal::begin(const std::string& key, const TakeHits& take) {
+  if (!scan_.empty()) pending_facts_["scan " + scan_] = text_of(state_);
   scan_ = key;
   const auto stored = get("scan " + key);
-  state_ = stored ? scan_state_of(*stored) : ScanState{};
+  state_ = stored ? scan_state_of(Json::parse(*stored)) : ScanState{};
   if (stored) take_stored_hits(take);
   return state_;
 }
 
-void Journal::take_stored_hits(const std::function<void(std::span<const Hit>)>& take) try {
+void Journal::take_stored_hits(const TakeHits& take) try {
   uint64_t found = 0;
   std::vector<int64_t> orphans;  // of batches that never finished, and will be cut anew
   auto row =
       statement(*database_, "SELECT rowid, batch, hits, hash FROM hits WHERE scan = ?", scan_);
   while (row.executeStep()) {
-    if (!boost::icl::contains(state_.done, static_cast<uint64_t>(row.getColumn(1).getInt64()))) {
+    if (!state_.done.contains(row.getColumn(1).getInt64())) {
       orphans.push_back(row.getColumn(0).getInt64());
       continue;
     }
@@ -178,7 +183,6 @@ void Journal::take_stored_hits(const std::function<void(std::span<const Hit>)>& 
     std::vector<Hit> hits(bytes.size() / sizeof(Hit));
     bytes.copy(reinterpret_cast<char*>(hits.data()), hits.size() * sizeof(Hit));
     found += hits.size();
-    check_interrupt();
     take(hits);
   }
   if (found != state_.listed) damaged("hits are missing");
@@ -192,7 +196,7 @@ void Journal::take_stored_hits(const std::function<void(std::span<const Hit>)>& 
 }
 
 void Journal::add_hits(uint64_t batch, std::span<const Hit> hits) {
-  if (!database_ && !make_folder_) return;
+  if (keeps_nothing()) return;
   pending_hits_.push_back({scan_,
                            static_cast<int64_t>(batch),
                            {reinterpret_cast<const char*>(hits.data()), hits.size_bytes()}});
@@ -229,8 +233,8 @@ void Journal::write_pending() try {
               hash_of(bytes))
         .exec();
   }
-  for (const auto& [key, value] : pending_facts_) put(key, value);
-  if (!scan_.empty()) put("scan " + scan_, json_of(state_));
+  for (const auto& [key, json] : pending_facts_) put(key, json);
+  if (!scan_.empty()) put("scan " + scan_, text_of(state_));
   transaction.commit();
 } catch (const SQLite::Exception& error) {
   explain(error);

@@ -1,12 +1,12 @@
-#include <fmt/chrono.h>
-#include <fmt/format.h>
+#include <fmt/core.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
+#include <ctime>
 #include <fstream>
 
+#include "base/system.hpp"
 #include "record/record.hpp"
-#include "workers/cluster.hpp"
 
 namespace slimelab::host {
 namespace {
@@ -23,9 +23,10 @@ std::string cpu_name() {
 
 // Records are passed around, so they name neither the host nor the user.
 Machine this_machine() {
+  static const std::string cpu = cpu_name();  // the kernel takes its time over that file
   utsname system{};
   uname(&system);
-  return {.cpu = cpu_name(),
+  return {.cpu = cpu,
           .system = fmt::format("{} {}", system.sysname, system.machine),
           .compiler = SLIMELAB_COMPILER,
           .cores = usable_cores(),
@@ -33,7 +34,10 @@ Machine this_machine() {
 }
 
 std::string now_text() {
-  return fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr)));
+  const std::time_t now = std::time(nullptr);
+  std::tm utc{};
+  std::array<char, 32> text{};
+  return {text.data(), std::strftime(text.data(), text.size(), "%FT%TZ", gmtime_r(&now, &utc))};
 }
 
 }  // namespace slimelab::host

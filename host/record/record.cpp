@@ -7,11 +7,37 @@
 #include <array>
 
 #include "query/seeds.hpp"
+#include "record/json.hpp"
+
+namespace slimelab {
+
+// Seeds are text, because many readers of JSON hold numbers as doubles.
+void to_json(host::Json& json, const Row& row) {
+  json = {{"seed", std::to_string(row.seed)},
+          {"x", row.x},
+          {"z", row.z},
+          {"score", row.score},
+          {"block_x", row.block_x()},
+          {"block_z", row.block_z()},
+          {"stencil", row.stencil}};
+}
+
+void from_json(const host::Json& json, Row& row) {
+  const auto seed = host::decimal_seed(json.at("seed"));
+  if (!seed) throw std::invalid_argument("a seed is not a number");
+  row = {*seed,
+         json.at("x"),
+         json.at("z"),
+         json.at("score"),
+         json.at("stencil"),
+         host::block_in_chunk(json.at("block_x"), json.at("block_z"))};
+}
+
+}  // namespace slimelab
 
 namespace slimelab::host {
 namespace {
 
-constexpr std::array kStatusTexts = {"ok", "declined", "skipped", "over budget", "failed", "wrong"};
 constexpr size_t kMostListedRanges = 100;
 
 /// A drawn stencil gives a line of weights for each row, and a sparse one "dx,dz,weight".
@@ -69,10 +95,6 @@ Json json_of(const Question& question) {
 
 }  // namespace
 
-const char* status_text(Status status) {
-  return kStatusTexts.at(static_cast<size_t>(status));
-}
-
 bool CaseRecord::went_well() const {
   const auto any = [&](auto test) { return std::any_of(results.begin(), results.end(), test); };
   return !any(std::mem_fn(&ScannerResult::is_at_fault)) &&
@@ -80,13 +102,19 @@ bool CaseRecord::went_well() const {
           any([](const ScannerResult& r) { return r.status == Status::kOverBudget; }));
 }
 
-CaseRecord record_of(const Case& this_case) {
+CaseRecord record_of(const Case& this_case, const CaseResult& result) {
   CaseRecord record;
   record.name = this_case.name;
   record.title = this_case.question.text();
   record.key = this_case.question.key();
-  record.question = json_of(this_case.question);
+  record.question = json_text(json_of(this_case.question));
   record.sample = this_case.sample;
+  record.results = result.results;
+  if (result.answer && !result.is_partial) {
+    record.count = result.answer->count();
+    record.hits_digest = result.answer->digest();
+    record.first_hits = result.answer->first(CaseRecord::kFirstHits);
+  }
   return record;
 }
 
@@ -100,28 +128,6 @@ void from_json(const Json& json, Status& status) {
   status = static_cast<Status>(found - kStatusTexts.begin());
 }
 
-// Seeds are text, because many readers of JSON hold numbers as doubles.
-void to_json(Json& json, const Row& row) {
-  json = {{"seed", std::to_string(row.seed)},
-          {"x", row.x},
-          {"z", row.z},
-          {"score", row.score},
-          {"block_x", row.block_x()},
-          {"block_z", row.block_z()},
-          {"stencil", row.stencil}};
-}
-
-void from_json(const Json& json, Row& row) {
-  const auto seed = decimal_seed(json.at("seed"));
-  if (!seed) refuse("a seed is not a number");
-  row = {*seed,
-         json.at("x"),
-         json.at("z"),
-         json.at("score"),
-         json.at("stencil"),
-         block_in_chunk(json.at("block_x"), json.at("block_z"))};
-}
-
 // A field that is added later must have a default, so that every older record still opens.
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sample, setup_seconds, wall_seconds, device_seconds,
                                    total_seconds, warmup, resumed, count, hits_digest)
@@ -130,10 +136,27 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PluginRecord, name, device, version, file, ha
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Difference, missing_count, extra_count, missing, extra)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ScannerResult, label, scanner, device, status, message, plugins,
                                    parts, parts_run, anchors, samples, figures, difference)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CaseRecord, name, title, key, question, sample, count,
-                                   hits_digest, first_hits, results)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Machine, cpu, system, compiler, cores, memory_bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StoredFile, name, path, hash)
+
+void to_json(Json& json, const CaseRecord& record) {
+  json = {{"name", record.name},
+          {"title", record.title},
+          {"key", record.key},
+          {"question", Json::parse(record.question)},
+          {"sample", record.sample},
+          {"count", record.count},
+          {"hits_digest", record.hits_digest},
+          {"first_hits", record.first_hits},
+          {"results", record.results}};
+}
+
+void from_json(const Json& json, CaseRecord& record) {
+  record = {
+      json.at("name"),   json.at("title"), json.at("key"),         json_text(json.at("question")),
+      json.at("sample"), json.at("count"), json.at("hits_digest"), json.at("first_hits"),
+      json.at("results")};
+}
 
 void to_json(Json& json, const Manifest& manifest) {
   json = {{"command", manifest.command},
@@ -150,10 +173,10 @@ void from_json(const Json& json, Manifest& manifest) {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Record, slimelab_version, name, description, started, imported,
                                    machine, inputs, cases)
 
-Json json_of(const Record& record) {
+std::string record_text(const Record& record, bool indented) {
   Json json = record;
   json["format"] = Record::kFormat;
-  return json;
+  return json_text(json, indented ? 1 : -1);
 }
 
 Record parse_record(const std::string& text, const std::string& source) {

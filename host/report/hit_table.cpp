@@ -1,6 +1,6 @@
 #include "report/hit_table.hpp"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <ostream>
 
@@ -64,7 +64,7 @@ std::string count_text(const Question& question, uint64_t count) {
 }
 
 void print_hit_table(std::ostream& out, const Question& question, const Answer& answer,
-                     uint64_t most) {
+                     uint64_t most, const Context& context) {
   std::vector<Row> first = answer.first(kShortList);
   if (first.empty()) return;
   if (question.ranking().by == Ranking::By::kSeed && answer.count() <= kShortList) {
@@ -85,9 +85,9 @@ void print_hit_table(std::ostream& out, const Question& question, const Answer& 
   table.print(out);
 
   const std::vector<size_t> widths = table.widths();
-  auto reader = answer.read();
+  const RowSource rows = rows_of(answer, context);
   for (uint64_t index = 0; index < most && out; ++index) {
-    const auto row = reader.next();
+    const auto row = rows();
     if (!row) return;
     if (index >= first.size()) table.print_line(out, cells_of(*row), widths);
   }

@@ -11,7 +11,7 @@
 #include "report/charts.hpp"
 #include "report/chunk_map.hpp"
 #include "report/hit_table.hpp"
-#include "report/results.hpp"
+#include "report/remarks.hpp"
 #include "report/speed.hpp"
 
 namespace slimelab::host {
@@ -57,7 +57,7 @@ Data speed_chart(const CaseRecord& case_record) {
     const Timing time = own_timing(result);
     bars.emplace_back(Object{{"name", scanner_text(result) + " on " + device_text(result)},
                              {"rate", rate_text(anchors_per_second(result))},
-                             {"gpu", Data(result.device_used() == "cuda")},
+                             {"gpu", Data(result.device_used() == kCuda)},
                              {"median", percent(result.anchors / time.median)},
                              {"slowest", percent(result.anchors / time.most)},
                              {"fastest", percent(result.anchors / time.least)}});

@@ -1,14 +1,14 @@
 #include "report/league.hpp"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <ostream>
 
-#include "base/console.hpp"
+#include "base/context.hpp"
 #include "base/numbers.hpp"
 #include "record/hits_csv.hpp"
+#include "report/json_output.hpp"
 #include "report/speed.hpp"
 
 namespace slimelab::host {
@@ -48,7 +48,7 @@ void rank(std::vector<Entry>& entries) {
     if (is_close) remarks.emplace_back("too close to call against the row above");
     if (entry.result->is_projected()) remarks.emplace_back("projected");
     if (!entry.run->record.imported.empty()) remarks.emplace_back("imported");
-    entry.remark = fmt::format("{}", fmt::join(remarks, "; "));
+    entry.remark = joined(remarks, "; ");
   }
 }
 
@@ -99,7 +99,7 @@ Table table_of(const Division& division) {
   return table;
 }
 
-nlohmann::ordered_json fields_of(const Division& division, const Entry& entry) {
+OutputJson fields_of(const Division& division, const Entry& entry) {
   const ScannerResult& result = *entry.result;
   return {{"case", division.title},
           {"key", division.key},
@@ -116,7 +116,7 @@ nlohmann::ordered_json fields_of(const Division& division, const Entry& entry) {
           {"remarks", entry.remark}};
 }
 
-void print_league_csv(std::ostream& out, const nlohmann::ordered_json& list) {
+void print_league_csv(std::ostream& out, const OutputJson& list) {
   out << "case,key,rank,scanner,device,lanes,machine,seconds,spread,anchors_per_second,speed,run,"
          "remarks\n";
   for (const auto& fields : list) {
@@ -139,7 +139,7 @@ const ScannerResult* counterpart(const ScannerResult& old, const CaseRecord& the
     return found == case_record.results.end() ? nullptr : &*found;
   };
   const ScannerResult* same = on(now, old.device);
-  return same != nullptr || on(then, "cpu") != nullptr ? same : on(now, "cpu");
+  return same != nullptr || on(then, kCpu) != nullptr ? same : on(now, kCpu);
 }
 
 using Pair = std::pair<const ScannerResult*, const ScannerResult*>;
@@ -166,15 +166,15 @@ std::string ranking_text(const std::vector<Pair>& pairs) {
 }  // namespace
 
 bool print_league(std::ostream& out, const std::vector<NamedRecord>& records,
-                  const std::string& format) {
+                  const std::string& format, const Context& context) {
   bool all_agree = true;
-  auto list = nlohmann::ordered_json::array();
+  auto list = OutputJson::array();
   for (const Division& division : divisions_of(records)) {
     if (division.answers_differ) {
-      note(
-          fmt::format("error: the runs have different hits for {}, so it is not ranked; replay "
-                      "them to see which is right",
-                      division.title));
+      note(context,
+           fmt::format("error: the runs have different hits for {}, so it is not ranked; replay "
+                       "them to see which is right",
+                       division.title));
       all_agree = false;
     }
     if (division.answers_differ || division.entries.empty()) continue;
@@ -190,7 +190,7 @@ bool print_league(std::ostream& out, const std::vector<NamedRecord>& records,
     }
   }
   if (format == "csv") print_league_csv(out, list);
-  if (format == "json") out << list.dump(1, ' ', false, Json::error_handler_t::replace) << '\n';
+  if (format == "json") out << output_text(list) << '\n';
   return all_agree;
 }
 

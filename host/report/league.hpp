@@ -17,7 +17,7 @@ struct NamedRecord {
 /// Ranks the scanners of each question, in `format`: table, markdown, csv or json. Returns false if
 /// the records differ on an answer; that question then gets no ranks.
 bool print_league(std::ostream& out, const std::vector<NamedRecord>& records,
-                  const std::string& format);
+                  const std::string& format, const Context& context);
 
 /// Old and new timings of a case, and whether the old ranking holds.
 void print_then_and_now(std::ostream& out, const CaseRecord& then, const CaseRecord& now);

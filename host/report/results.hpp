@@ -1,33 +1,36 @@
-// What a search prints: results to standard output, and what went wrong to standard error.
+// What a search prints.
 #pragma once
 
 #include <iosfwd>
 
-#include "benchmark/benchmark.hpp"
+#include "record/record.hpp"
+#include "slimelab/lab/print_style.hpp"
 
 namespace slimelab::host {
 
+/// All that came of an experiment.
 struct Results {
-  const Experiment& experiment;
-  const Record& record;
-  const std::vector<CaseOutcome>& outcomes;  ///< fewer than the cases after Ctrl-C
+  Experiment experiment;
+  Estimates estimates{};
+  Record record{};
+  std::vector<CaseResult> cases{};  ///< fewer than the experiment's after an interruption
 
-  bool is_partial() const { return outcomes.back().is_partial; }
+  bool is_partial() const { return !cases.empty() && cases.back().is_partial; }
+
+  /// The hits of all cases.
+  uint64_t count() const;
+
+  const Question& question(size_t index) const { return experiment.cases[index].question; }
+
+  /// The rows of a case to print. Of a partial answer there are only so many, so that Ctrl-C is
+  /// answered at once.
+  RowSource printed_rows(size_t index, const Context& context) const;
 };
 
-/// `format` is table, csv or json.
-void print_results(const Results& results, const std::string& format);
+/// In the experiment's format. With csv and json, what a table would say beside the rows is noted.
+void print_results(std::ostream& out, const Results& results, PrintStyle style,
+                   const Context& context);
 
-void write_all_hits(std::ostream& out, const Results& results);
-
-/// One line for each scanner that did not answer, and one for each reason to skip a device.
-void note_problems(const Record& record);
-
-void print_estimates(const Experiment& experiment, const Benchmark& benchmark,
-                     const std::string& format);
-
-/// "Case 2 of 3: 5x5; seed 1; the whole world"
-std::string case_heading(const std::string& name, const std::string& title, size_t index,
-                         size_t cases);
+void write_all_hits(std::ostream& out, const Results& results, const Context& context);
 
 }  // namespace slimelab::host

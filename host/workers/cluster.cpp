@@ -1,69 +1,68 @@
 #include "workers/cluster.hpp"
 
 #include <dlfcn.h>
-#include <fmt/format.h>
-#include <sched.h>
+#include <fmt/core.h>
 
-#include <csignal>
 #include <cstring>
 #include <thread>
+
+#include "base/system.hpp"
+#include "workers/wire.hpp"
 
 namespace slimelab::host {
 namespace {
 
-// A letter is a frame followed by the number of its link. An empty frame closes the link.
+// A letter is a message followed by the number of its worker. An empty message ends that worker.
 constexpr uint32_t kFarewell = 0;
 constexpr size_t kMostInFlight = 8;
 
-uint32_t remove_link_number(std::string& bytes) {
-  uint32_t link = 0;
-  std::memcpy(&link, &bytes[bytes.size() - sizeof link], sizeof link);
-  bytes.resize(bytes.size() - sizeof link);
-  return link;
-}
-
-Transport* load_transport() {
-  const fs::path file = program_root() / "lib/libslimelab-mpi.so";
-  if (!exists(file))
-    throw BadInput("--mpi needs a build with MPI; install Open MPI and build again");
-  void* module = dlopen(file.c_str(), RTLD_NOW | RTLD_GLOBAL);  // MPI's own plugins need GLOBAL
-  if (module == nullptr) throw BadInput(fmt::format("--mpi needs MPI: {}", dlerror()));
-  return reinterpret_cast<decltype(&slimelab_mpi_transport)>(
-      dlsym(module, "slimelab_mpi_transport"))();
+uint32_t remove_worker_number(std::string& bytes) {
+  uint32_t number = 0;
+  std::memcpy(&number, &bytes[bytes.size() - sizeof number], sizeof number);
+  bytes.resize(bytes.size() - sizeof number);
+  return number;
 }
 
 }  // namespace
 
-uint32_t usable_cores() {
-  cpu_set_t cores;
-  if (sched_getaffinity(0, sizeof cores, &cores) != 0) return std::thread::hardware_concurrency();
-  return CPU_COUNT(&cores);
+std::unique_ptr<Transport> start_mpi() {
+  const fs::path file = installation_root() / "lib/libslimelab-mpi.so";
+  if (!exists(file))
+    throw BadInput("--mpi needs a build with MPI; install Open MPI and build again");
+  void* module = dlopen(file.c_str(), RTLD_NOW | RTLD_GLOBAL);  // MPI's own plugins need GLOBAL
+  if (module == nullptr) throw BadInput(fmt::format("--mpi needs MPI: {}", dlerror()));
+  const auto start =
+      reinterpret_cast<decltype(&slimelab_mpi_transport)>(dlsym(module, "slimelab_mpi_transport"));
+  return std::unique_ptr<Transport>(start());
 }
 
-class Cluster::RemoteLink : public WorkerConnection {
+class Cluster::RemoteWorker : public Worker {
  public:
-  RemoteLink(Cluster& cluster, int rank)
-      : cluster_(cluster), rank_(rank), id_(++cluster.last_link_), inbox_(cluster.inboxes_[id_]) {}
+  RemoteWorker(Cluster& cluster, int rank)
+      : cluster_(cluster),
+        rank_(rank),
+        id_(++cluster.last_worker_),
+        inbox_(cluster.inboxes_[id_]) {}
 
-  ~RemoteLink() override {
+  ~RemoteWorker() override {
     cluster_.post(rank_, id_, "");
     cluster_.inboxes_.erase(id_);
   }
 
-  void send(const std::string& frame) override { cluster_.post(rank_, id_, frame); }
+  void send(const Request& request) override { cluster_.post(rank_, id_, encode(request)); }
   int fd() const override { return -1; }
   std::string where() const override { return fmt::format(" on rank {}", rank_); }
 
-  std::optional<std::string> take() override {
+  std::optional<Reply> take() override {
     // Fetching one letter a call keeps the inboxes short, so a slow host holds the ranks back.
-    if (auto letter = inbox_.empty() ? cluster_.transport_->receive() : std::nullopt) {
-      const auto inbox = cluster_.inboxes_.find(remove_link_number(letter->bytes));
+    if (auto letter = inbox_.empty() ? cluster_.transport_.receive() : std::nullopt) {
+      const auto inbox = cluster_.inboxes_.find(remove_worker_number(letter->bytes));
       if (inbox != cluster_.inboxes_.end()) inbox->second.push_back(std::move(letter->bytes));
     }
     if (inbox_.empty()) return std::nullopt;
-    std::string frame = std::move(inbox_.front());
+    Reply reply = decode_reply(inbox_.front());
     inbox_.pop_front();
-    return frame;
+    return reply;
   }
 
  private:
@@ -73,16 +72,14 @@ class Cluster::RemoteLink : public WorkerConnection {
   std::deque<std::string>& inbox_;
 };
 
-Cluster::Cluster() : transport_(load_transport()), ranks_(transport_->ranks()) {}
-
 Cluster::~Cluster() {
   if (ranks_.own != 0) return;
   for (int rank = 1; rank < ranks_.count; ++rank) post(rank, kFarewell, "");
   // A rank that the same signal has killed never answers. mpirun then ends the job.
   for (int remaining = ranks_.count - 1; remaining > 0;) {
-    auto letter = transport_->receive();
+    auto letter = transport_.receive();
     if (!letter) wait_for_any({}, true);
-    if (letter && remove_link_number(letter->bytes) == kFarewell) --remaining;
+    if (letter && remove_worker_number(letter->bytes) == kFarewell) --remaining;
   }
 }
 
@@ -91,45 +88,44 @@ uint32_t Cluster::own_cores() const {
   return std::clamp<uint32_t>(share, 1, usable_cores());
 }
 
-std::unique_ptr<WorkerConnection> Cluster::start_worker(int rank) {
-  return std::make_unique<RemoteLink>(*this, rank);
+std::unique_ptr<Worker> Cluster::start_worker(int rank) {
+  return std::make_unique<RemoteWorker>(*this, rank);
 }
 
-void Cluster::post(int rank, uint32_t link, const std::string& frame) {
-  transport_->post({rank, frame + std::string(reinterpret_cast<const char*>(&link), sizeof link)});
+void Cluster::post(int rank, uint32_t worker, const std::string& message) {
+  transport_.post(
+      {rank, message + std::string(reinterpret_cast<const char*>(&worker), sizeof worker)});
 }
 
-std::string Cluster::localized(const std::string& open_frame, Catalog& catalog) const {
-  Json request = unpack(open_frame);
-  const Plugin* own = catalog.find(request.at("name"), request.at("device"));
-  if (own != nullptr && request.at("is_listed")) request["library"] = own->file.string();
-  if (request.at("threads") == 0) request["threads"] = own_cores();
-  if (request.at("device") == "cuda") request["gpu"] = ranks_.own_on_machine;
-  return pack(request);
+Assignment Cluster::localized(Assignment assignment, Catalog& catalog) const {
+  const Plugin* own = catalog.find(assignment.name, assignment.device);
+  if (own != nullptr && assignment.is_listed) assignment.library = own->file;
+  if (assignment.threads == 0) assignment.threads = own_cores();
+  if (assignment.device == kCuda) assignment.gpu = ranks_.own_on_machine;
+  return assignment;
 }
 
 void Cluster::relay(Catalog& catalog) {
-  // Rank 0 decides when to stop, so that it can write its journal first.
-  std::signal(SIGINT, SIG_IGN);
-  std::signal(SIGTERM, SIG_IGN);
-  std::map<uint32_t, std::unique_ptr<WorkerConnection>> workers;
+  std::map<uint32_t, std::unique_ptr<Worker>> workers;
   while (true) {
-    while (auto letter = transport_->receive()) {
-      const uint32_t link = remove_link_number(letter->bytes);
-      if (link == kFarewell) return post(0, kFarewell, "");
+    while (auto letter = transport_.receive()) {
+      const uint32_t number = remove_worker_number(letter->bytes);
+      if (number == kFarewell) return post(0, kFarewell, "");
       if (letter->bytes.empty()) {
-        workers.erase(link);
-      } else if (workers.contains(link)) {
-        workers[link]->send(letter->bytes);
+        workers.erase(number);
+      } else if (workers.contains(number)) {
+        workers[number]->send(decode_request(letter->bytes));
       } else {
-        workers[link] = host::start_worker(false);
-        workers[link]->send(localized(letter->bytes, catalog));
+        // Rank 0 decides when to stop, so that it can write its journal first.
+        workers[number] = start_process_worker(OnTermination::kWaitForHost);
+        workers[number]->assign(
+            localized(std::get<Assignment>(decode_request(letter->bytes)), catalog));
       }
     }
-    std::vector<WorkerConnection*> watched;
-    for (const auto& [link, worker] : workers) {
-      if (transport_->in_flight() >= kMostInFlight) break;
-      if (const auto frame = worker->take()) post(0, link, *frame);
+    std::vector<Worker*> watched;
+    for (const auto& [number, worker] : workers) {
+      if (transport_.in_flight() >= kMostInFlight) break;
+      if (const auto reply = worker->take()) post(0, number, encode(*reply));
       watched.push_back(worker.get());
     }
     wait_for_any(watched, true);

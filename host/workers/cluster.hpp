@@ -1,5 +1,5 @@
-// Workers on other MPI ranks. Rank 0 runs the job as it would alone, with more links. Every other
-// rank starts workers of its own, and only relays frames between them and rank 0.
+// Workers on other MPI ranks. Rank 0 runs a search as it would alone, with more workers. Every
+// other rank starts workers of its own, and only relays messages between them and rank 0.
 #pragma once
 
 #include <deque>
@@ -8,15 +8,22 @@
 
 #include "plugin/catalog.hpp"
 #include "workers/mpi_transport.hpp"
+#include "workers/worker.hpp"
 
 namespace slimelab::host {
 
+/// Starts MPI, which a process can do only once. Throws BadInput if the build or the machine has
+/// none.
+std::unique_ptr<Transport> start_mpi();
+
+/// The ranks of a job, for the length of one search.
 class Cluster {
  public:
-  /// Starts MPI. Throws BadInput if the program or the machine has none.
-  Cluster();
+  explicit Cluster(Transport& transport) : transport_(transport), ranks_(transport.ranks()) {}
+  Cluster(const Cluster&) = delete;
+  Cluster& operator=(const Cluster&) = delete;
 
-  /// On rank 0, sends the other ranks home.
+  /// On rank 0, ends the others' relay().
   ~Cluster();
 
   const Ranks& ranks() const { return ranks_; }
@@ -24,26 +31,22 @@ class Cluster {
   /// This rank's share of its machine's cores.
   uint32_t own_cores() const;
 
-  /// On rank 0: a link to a new worker on another rank. Its first request is `open`, with the
-  /// plugin's `name` and `device`, and 0 `threads` for that rank's own share.
-  std::unique_ptr<WorkerConnection> start_worker(int rank);
+  /// On rank 0: a new worker on another rank.
+  std::unique_ptr<Worker> start_worker(int rank);
 
   /// On every other rank: relays until rank 0 is done. Plugins are looked up in `catalog`.
   void relay(Catalog& catalog);
 
  private:
-  class RemoteLink;
+  class RemoteWorker;
 
-  void post(int rank, uint32_t link, const std::string& frame);
-  std::string localized(const std::string& open_frame, Catalog& catalog) const;
+  void post(int rank, uint32_t worker, const std::string& message);
+  Assignment localized(Assignment assignment, Catalog& catalog) const;
 
-  std::unique_ptr<Transport> transport_;
+  Transport& transport_;
   Ranks ranks_;
-  uint32_t last_link_ = 0;
+  uint32_t last_worker_ = 0;
   std::map<uint32_t, std::deque<std::string>> inboxes_;
 };
-
-/// The cores that this process may run on.
-uint32_t usable_cores();
 
 }  // namespace slimelab::host

@@ -1,6 +1,8 @@
 #include "workers/scan_threads.hpp"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
+
+#include <cmath>
 
 namespace slimelab::host {
 
@@ -26,10 +28,10 @@ void BusyClock::reset() {
   wall_ = device_ = 0;
 }
 
-void BusyClock::write_to(BatchResult& report) {
+void BusyClock::write_to(BatchResult& result) {
   const std::scoped_lock lock(mutex_);
-  report.wall = wall_;
-  report.device = device_;
+  result.wall = wall_;
+  result.device = device_;
 }
 
 uint64_t sampled_part(uint64_t index, uint64_t sample, uint64_t parts) {
@@ -40,45 +42,44 @@ uint64_t sampled_part(uint64_t index, uint64_t sample, uint64_t parts) {
 /// Gathers what the parts of a batch report, and sends the hits on in pieces.
 class ScanThreads::BatchListener : public PartListener {
  public:
-  BatchListener(ScanThreads& lanes, Slot& slot, Batch batch) : lanes_(lanes), slot_(slot) {
-    report.batch = batch;
+  BatchListener(ScanThreads& owner, Slot& slot, Batch batch) : owner_(owner), slot_(slot) {
+    result.batch = batch;
   }
 
-  BatchResult report;
+  BatchResult result;
 
   void hits(std::span<const Hit> hits) override {
     for (const Hit& hit : hits) {
       hits_.push_back(hit);
       if (hits_.size() < kHitsInMessage) continue;
       const uint64_t part = slot_.part.exchange(kNoPart);
-      lanes_.clock_.leave();
+      owner_.clock_.leave();
       send_hits();
-      lanes_.clock_.enter();
+      owner_.clock_.enter();
       slot_.part = part;
     }
   }
-  void count(uint64_t number) override { report.counted += number; }
-  void device_time(double seconds) override { lanes_.clock_.add_device_time(seconds); }
+  void count(uint64_t number) override { result.counted += number; }
+  void device_time(double seconds) override { owner_.clock_.add_device_time(seconds); }
   void figure(const char* name, double value, bool is_sum) override {
-    if (std::isfinite(value)) merge(report.figures, name, {value, is_sum});
+    if (std::isfinite(value)) merge(result.figures, name, {value, is_sum});
   }
 
   void send_hits() {
     if (hits_.empty()) return;
-    lanes_.send_({{"first", report.batch.first}, {"hits", to_binary(hits_)}});
-    report.listed += hits_.size();
-    hits_.clear();
+    result.listed += hits_.size();
+    owner_.send_(BatchHits{result.batch.first, std::exchange(hits_, {})});
   }
 
  private:
   static constexpr size_t kHitsInMessage = 1 << 14;
-  ScanThreads& lanes_;
+  ScanThreads& owner_;
   Slot& slot_;
   std::vector<Hit> hits_;
 };
 
 ScanThreads::ScanThreads(const Library& library, OptionValues options, uint32_t threads,
-                         uint32_t device_index, std::function<void(const Json&)> send)
+                         uint32_t device_index, std::function<void(Reply)> send)
     : library_(library),
       options_(std::move(options)),
       threads_(threads),
@@ -91,7 +92,7 @@ ScanThreads::~ScanThreads() {
     stopping_ = true;
   }
   changed_.notify_all();
-  for (Slot& slot : lanes_) {
+  for (Slot& slot : slots_) {
     if (slot.thread.joinable()) slot.thread.join();
   }
 }
@@ -105,8 +106,8 @@ uint32_t ScanThreads::prepare(Query query, uint64_t parts, uint64_t sample) {
   clock_.reset();
   ++generation_;
   active_ = unprepared_ = static_cast<uint32_t>(std::clamp<uint64_t>(sample, 1, threads_));
-  for (auto index = static_cast<uint32_t>(lanes_.size()); index < active_; ++index) {
-    Slot& slot = lanes_.emplace_back();
+  for (auto index = static_cast<uint32_t>(slots_.size()); index < active_; ++index) {
+    Slot& slot = slots_.emplace_back();
     slot.thread = std::thread([this, &slot, index] { work(slot, index); });
   }
   changed_.notify_all();
@@ -122,7 +123,7 @@ void ScanThreads::enqueue(Batch batch) {
 }
 
 std::optional<uint64_t> ScanThreads::overdue_part(double seconds_passed, double limit) {
-  for (Slot& slot : lanes_) {
+  for (Slot& slot : slots_) {
     const uint64_t part = slot.part;
     if (part != kNoPart && (slot.seconds_in_part += seconds_passed) > limit) return part;
   }
@@ -157,7 +158,7 @@ void ScanThreads::work(Slot& slot, uint32_t index) {
       run_batch(slot, *instance, batch);
     } catch (const std::exception& error) {
       const uint64_t part = slot.part.exchange(kNoPart);
-      return send_(failure_message(fmt::format("{} (in part {})", error.what(), part)));
+      return send_(Failure{fmt::format("{} (in part {})", error.what(), part)});
     }
     lock.lock();
   }
@@ -180,11 +181,11 @@ void ScanThreads::run_batch(Slot& slot, Instance& instance, Batch batch) {
   }
   clock_.leave();
   slot.part = kNoPart;
-  listener.report.seconds = watch.seconds();
+  listener.result.seconds = watch.seconds();
 
   listener.send_hits();
-  clock_.write_to(listener.report);
-  send_(listener.report);
+  clock_.write_to(listener.result);
+  send_(listener.result);
 }
 
 }  // namespace slimelab::host

@@ -1,5 +1,5 @@
-// The threads of a worker. Each lane has a scanner instance of its own and takes batches of parts
-// from one queue.
+// The threads of a worker. Each has a scanner instance of its own, and takes batches of parts from
+// one queue.
 #pragma once
 
 #include <atomic>
@@ -11,18 +11,19 @@
 #include <thread>
 
 #include "base/stopwatch.hpp"
-#include "workers/wire.hpp"
+#include "plugin/library.hpp"
+#include "workers/messages.hpp"
 
 namespace slimelab::host {
 
-/// Runs while at least one lane is inside the plugin. Waiting for the host does not count.
+/// Runs while at least one thread is inside the plugin. Waiting for the host does not count.
 class BusyClock {
  public:
   void enter();
   void leave();
   void add_device_time(double seconds);
   void reset();
-  void write_to(BatchResult& report);
+  void write_to(BatchResult& result);
 
  private:
   std::mutex mutex_;
@@ -36,12 +37,12 @@ uint64_t sampled_part(uint64_t index, uint64_t sample, uint64_t parts);
 
 class ScanThreads {
  public:
-  /// `send` is called from every lane.
+  /// `send` is called from every thread.
   ScanThreads(const Library& library, OptionValues options, uint32_t threads, uint32_t device_index,
-              std::function<void(const Json&)> send);
+              std::function<void(Reply)> send);
   ~ScanThreads();
 
-  /// Readies as many lanes as there is work for, and returns their number. Batches then count
+  /// Readies as many threads as there is work for, and returns their number. Batches then count
   /// through `sample` of the query's `parts`.
   uint32_t prepare(Query query, uint64_t parts, uint64_t sample);
 
@@ -67,7 +68,7 @@ class ScanThreads {
   const Library& library_;
   OptionValues options_;
   uint32_t threads_, device_index_;
-  std::function<void(const Json&)> send_;
+  std::function<void(Reply)> send_;
 
   Query query_;
   uint64_t parts_ = 0, sample_ = 0;
@@ -81,7 +82,7 @@ class ScanThreads {
   uint32_t active_ = 0, unprepared_ = 0;
   std::exception_ptr prepare_error_;
   std::atomic<bool> stopping_ = false;
-  std::list<Slot> lanes_;
+  std::list<Slot> slots_;
 };
 
 }  // namespace slimelab::host

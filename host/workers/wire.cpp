@@ -1,78 +1,114 @@
 #include "workers/wire.hpp"
 
-#include "base/errors.hpp"
+#include <cereal/archives/binary.hpp>
+#include <cereal/types/map.hpp>
+#include <cereal/types/string.hpp>
+#include <cereal/types/variant.hpp>
+#include <cereal/types/vector.hpp>
+#include <sstream>
+
+namespace cereal {
+
+using namespace slimelab;
+using namespace slimelab::host;
+
+/// Writes or reads a list of plain structs in one piece.
+template <class Archive, class T>
+void as_block(Archive& archive, std::vector<T>& values) {
+  size_type size = values.size();
+  archive(make_size_tag(size));
+  values.resize(size);
+  archive(binary_data(values.data(), size * sizeof(T)));
+}
+
+template <class Archive>
+void serialize(Archive& archive, Stencil& stencil) {
+  archive(stencil.width, stencil.height, stencil.threshold);
+  as_block(archive, stencil.cells);
+}
+
+template <class Archive>
+void serialize(Archive& archive, Query& query) {
+  std::vector<SeedRange> ranges = query.seeds.ranges();
+  as_block(archive, ranges);
+  if (Archive::is_loading::value) query.seeds = Seeds(std::move(ranges));
+  archive(binary_data(&query.region, sizeof query.region), query.stencils, query.count_only);
+}
+
+template <class Archive>
+void serialize(Archive& archive, BatchHits& message) {
+  archive(message.batch);
+  as_block(archive, message.hits);
+}
+
+// The fields of each other type, which `m` stands for.
+#define SLIMELAB_FIELDS(Type, ...)                                                     \
+  template <class Archive>                                                             \
+  void serialize(Archive& archive, Type& m) { /* NOLINT(bugprone-macro-parentheses) */ \
+    archive(__VA_ARGS__);                                                              \
+  }
+
+SLIMELAB_FIELDS(AskInfo, m.library)
+SLIMELAB_FIELDS(AskDevices, m.library)
+SLIMELAB_FIELDS(AskPlan, m.library, m.options, m.query)
+SLIMELAB_FIELDS(Assignment, m.library, m.name, m.device, m.is_listed, m.options, m.threads, m.gpu,
+                m.time_limit)
+SLIMELAB_FIELDS(Prepare, m.query, m.sample)
+SLIMELAB_FIELDS(Batch, m.first, m.count)
+SLIMELAB_FIELDS(Raise, m.threshold)
+
+SLIMELAB_FIELDS(Option, m.type, m.name, m.help, m.default_value, m.choices)
+SLIMELAB_FIELDS(PluginInfo, m.name, m.version, m.summary, m.features, m.options, m.device, m.build)
+SLIMELAB_FIELDS(Devices, m.count, m.names)
+SLIMELAB_FIELDS(Plan, m.parts, m.seconds, m.setup_seconds)
+SLIMELAB_FIELDS(Assigned, m.hash, m.hardware)
+SLIMELAB_FIELDS(Prepared, m.parts, m.threads)
+SLIMELAB_FIELDS(Figure, m.value, m.is_sum)
+SLIMELAB_FIELDS(BatchResult, m.batch, m.listed, m.counted, m.seconds, m.wall, m.device, m.figures)
+SLIMELAB_FIELDS(Failure, m.text, m.kind)
+
+#undef SLIMELAB_FIELDS
+
+}  // namespace cereal
 
 namespace slimelab::host {
+namespace {
 
-void merge(Figures& figures, const std::string& name, Figure figure) {
-  const auto [kept, is_new] = figures.try_emplace(name, figure);
-  if (is_new) return;
-  double& value = kept->second.value;
-  value = figure.is_sum ? value + figure.value : std::max(value, figure.value);
+template <class Message>
+std::string to_bytes(const Message& message) {
+  std::ostringstream bytes;
+  cereal::BinaryOutputArchive{bytes}(message);
+  return std::move(bytes).str();
 }
 
-}  // namespace slimelab::host
-
-namespace slimelab {
-
-using namespace host;
-
-void to_json(Json& json, const Query& query) {
-  json = {{"seeds", to_binary(query.seeds.ranges())},
-          {"region", query.region},
-          {"count_only", query.count_only}};
-  for (const Stencil& s : query.stencils) {
-    json["stencils"].push_back({s.width, s.height, to_binary(s.cells), s.threshold});
-  }
+template <class Message>
+Message from_bytes(const std::string& bytes) {
+  std::istringstream stream(bytes);
+  Message message;
+  cereal::BinaryInputArchive{stream}(message);
+  return message;
 }
 
-void from_json(const Json& json, Query& query) {
-  query = {Seeds(from_binary<SeedRange>(json.at("seeds"))),
-           json.at("region"),
-           {},
-           json.at("count_only")};
-  for (const Json& s : json.at("stencils")) {
-    query.stencils.push_back({s.at(0), s.at(1), from_binary<Cell>(s.at(2)), s.at(3)});
-  }
+}  // namespace
+
+std::string encode(const Request& request) {
+  return to_bytes(request);
 }
 
-}  // namespace slimelab
-
-namespace slimelab::host {
-
-std::string pack(const Json& message) {
-  std::string frame;
-  Json::to_cbor(message, frame);
-  return frame;
+std::string encode(const Reply& reply) {
+  return to_bytes(reply);
 }
 
-Json unpack(std::string_view frame) {
-  Json message = Json::from_cbor(frame, true, false);
-  return message.is_object() ? std::move(message) : failure_message("its worker sent nonsense");
+Request decode_request(const std::string& bytes) {
+  return from_bytes<Request>(bytes);
 }
 
-Json failure_message(const std::string& text) {
-  return {{"error", "failed"}, {"text", text}};
-}
-
-Json current_error_message() {
+Reply decode_reply(const std::string& bytes) {
   try {
-    throw;
-  } catch (const Declined& reason) {
-    return {{"error", "declined"}, {"text", reason.what()}};
-  } catch (const BadOption& reason) {
-    return {{"error", "option"}, {"text", reason.what()}};
-  } catch (const std::exception& error) {
-    return failure_message(error.what());
+    return from_bytes<Reply>(bytes);
+  } catch (const std::exception&) {
+    return Failure{"its worker sent nonsense"};
   }
-}
-
-void throw_if_error(const Json& message) {
-  if (!message.contains("error")) return;
-  const std::string text = message.at("text");
-  if (message.at("error") == "declined") throw Declined(text);
-  if (message.at("error") == "option") throw BadOption(text);
-  throw ScannerError(text);
 }
 
 }  // namespace slimelab::host

@@ -1,4 +1,5 @@
-# find_package(slimelab) gives the header-only target slimelab::sdk and slimelab_add_plugin().
+# find_package(slimelab) gives slimelab::lab, the library; and for plugins, the header-only target
+# slimelab::sdk and slimelab_add_plugin().
 # This file lies in lib/cmake/slimelab/ of an installation or a build folder, wherever that is.
 if(CMAKE_VERSION VERSION_LESS 3.22)
   message(FATAL_ERROR "slimelab needs CMake 3.22 or later")
@@ -9,6 +10,15 @@ if(NOT TARGET slimelab::sdk)
   add_library(slimelab::sdk INTERFACE IMPORTED)
   set_target_properties(slimelab::sdk PROPERTIES
     INTERFACE_INCLUDE_DIRECTORIES "${slimelab_INCLUDE_DIR}")
+endif()
+
+if(NOT TARGET slimelab::lab)
+  get_filename_component(slimelab_LIBRARY "${CMAKE_CURRENT_LIST_DIR}/../../libslimelab.so" ABSOLUTE)
+  add_library(slimelab::lab SHARED IMPORTED)
+  set_target_properties(slimelab::lab PROPERTIES
+    IMPORTED_LOCATION "${slimelab_LIBRARY}"
+    INTERFACE_COMPILE_FEATURES cxx_std_20
+    INTERFACE_LINK_LIBRARIES slimelab::sdk)
 endif()
 
 include("${CMAKE_CURRENT_LIST_DIR}/slimelabPlugin.cmake")

@@ -1,0 +1,97 @@
+#include "api/result.hpp"
+
+#include <sstream>
+
+#include "base/text.hpp"
+#include "record/folder.hpp"
+#include "report/estimates.hpp"
+#include "report/remarks.hpp"
+
+namespace slimelab {
+
+using namespace host;
+
+bool Result::State::went_well() const {
+  return std::ranges::all_of(record.cases, &CaseRecord::went_well);
+}
+
+bool Result::complete() const {
+  const auto is_whole = [](const CaseRecord& record) {
+    const auto is_projected = [](const ScannerResult& result) { return result.is_projected(); };
+    return record.has_answer() && std::ranges::none_of(record.results, is_projected);
+  };
+  return cases() > 0 && std::ranges::all_of(state_->record.cases, is_whole);
+}
+
+size_t Result::cases() const {
+  return state_->cases.size();
+}
+
+uint64_t Result::count() const {
+  return state_->count();
+}
+
+std::vector<Row> Result::hits(size_t case_index) const {
+  std::vector<Row> all;
+  read_hits(case_index,
+            [&](std::span<const Row> some) { all.insert(all.end(), some.begin(), some.end()); });
+  return all;
+}
+
+void Result::read_hits(size_t case_index, const std::function<void(std::span<const Row>)>& take,
+                       const Context& context) const {
+  constexpr size_t kRowsInPiece = 4096;
+  const auto& answer = state_->cases.at(case_index).answer;
+  if (!answer) return;
+  std::vector<Row> piece;
+  for (const RowSource rows = rows_of(*answer, context); const auto row = rows();) {
+    piece.push_back(*row);
+    if (piece.size() < kRowsInPiece) continue;
+    take(piece);
+    piece.clear();
+  }
+  if (!piece.empty()) take(piece);
+}
+
+std::string Result::record() const {
+  return record_text(state_->record, false);
+}
+
+std::string Result::estimates() const {
+  std::ostringstream text;
+  print_estimates(text, state_->experiment, state_->estimates, "json");
+  return text.str();
+}
+
+const std::optional<fs::path>& Result::folder() const {
+  return state_->folder;
+}
+
+void Result::print(std::ostream& out, PrintStyle style, const Context& context) const {
+  const Experiment& experiment = state_->experiment;
+  if (cases() > 0) {
+    print_results(out, *state_, style, context);
+  } else if (!state_->estimates.empty()) {
+    print_estimates(out, experiment, state_->estimates, experiment.controls.format);
+  }
+}
+
+std::vector<std::string> Result::remarks() const {
+  std::vector<std::string> lines = problems(state_->record);
+  if (state_->is_partial()) lines.emplace_back("Interrupted, so the results are partial.");
+  if (!folder()) return lines;
+
+  if (!state_->is_partial()) {
+    lines.push_back("Wrote " + (*folder() / kReportFile).string() +
+                    ", with the record and the hits.");
+  }
+  const auto has_failure = [](const CaseResult& outcome) {
+    return std::ranges::count(outcome.results, Status::kFailed, &ScannerResult::status) > 0;
+  };
+  if (state_->is_partial() || std::ranges::any_of(state_->cases, has_failure)) {
+    lines.push_back(how_to_resume(*folder()));
+  }
+  return lines;
+}
+
+}  // namespace slimelab

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "report/results.hpp"
+#include "slimelab/lab.hpp"
+
+namespace slimelab {
+
+/// With no cases, it is that of a dry run or of an MPI rank that has only served.
+struct Result::State : host::Results {
+  std::optional<std::filesystem::path> folder{};
+
+  /// Whether every case has an answer, and no scanner was at fault.
+  bool went_well() const;
+};
+
+}  // namespace slimelab

@@ -1,0 +1,39 @@
+#include "base/system.hpp"
+
+#include <dlfcn.h>
+#include <link.h>
+#include <sched.h>
+#include <unistd.h>
+
+namespace slimelab::host {
+namespace {
+
+/// The folder above that of the file which holds this code: a program in bin/ or a library in lib/.
+std::filesystem::path find_root() {
+  Dl_info info{};
+  link_map* object = nullptr;
+  dladdr1(reinterpret_cast<void*>(&find_root), &info, reinterpret_cast<void**>(&object),
+          RTLD_DL_LINKMAP);
+  const bool is_program = object == nullptr || *object->l_name == '\0';
+  return std::filesystem::weakly_canonical(is_program ? "/proc/self/exe" : object->l_name)
+      .parent_path()
+      .parent_path();
+}
+
+// Found on loading, as the library's path may be relative to a folder that the caller then leaves.
+[[maybe_unused]] const std::filesystem::path& kRoot = installation_root();
+
+}  // namespace
+
+const std::filesystem::path& installation_root() {
+  static const std::filesystem::path root = find_root();
+  return root;
+}
+
+uint32_t usable_cores() {
+  cpu_set_t cores;
+  if (sched_getaffinity(0, sizeof cores, &cores) != 0) return sysconf(_SC_NPROCESSORS_ONLN);
+  return CPU_COUNT(&cores);
+}
+
+}  // namespace slimelab::host

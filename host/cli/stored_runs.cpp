@@ -1,0 +1,76 @@
+// archive, replay and compare.
+#include <iostream>
+
+#include "api/command_keys.hpp"
+#include "base/files.hpp"
+#include "cli/command.hpp"
+#include "cli/terminal.hpp"
+
+namespace slimelab::host {
+namespace {
+
+int archive_run(const Arguments& arguments) {
+  const fs::path entry = Lab().archive(arguments.words[0], arguments.flags);
+  std::cout << entry.string() << std::endl;
+  print_note("Write your conclusion into " + (entry / "README.md").string() + '.');
+  return kDone;
+}
+
+int replay_runs(const Arguments& arguments) {
+  std::vector<std::string> folders = arguments.words;
+  if (folders.size() > 1) {  // as from archive/*, which may list a README too
+    std::erase_if(folders, [](const std::string& word) { return fs::is_regular_file(word); });
+  }
+  if (folders.size() != 1 && arguments.has("out"))
+    throw BadInput("--out takes the replay of one folder");
+  if (folders.empty()) throw BadInput("replay takes run folders, not files");
+  ExitStatus worst = kDone;
+  for (const std::string& folder : folders) {
+    if (&folder != folders.data()) std::cout << '\n';
+    try {
+      // Each has a Lab of its own, so that it starts as cold as the run that it repeats.
+      if (!Lab().replay(folder, std::cout, arguments.flags, interruptible_context()))
+        worst = std::max(worst, kFailed);
+    } catch (const BadInput& error) {
+      print_note(std::string("error: ") + error.what());
+      worst = kBadInput;
+    }
+  }
+  return worst;
+}
+
+int compare_runs(const Arguments& arguments) {
+  const std::vector<fs::path> folders(arguments.words.begin(), arguments.words.end());
+  return Lab().compare(folders, std::cout, arguments.flags, terminal_context()) ? kDone : kFailed;
+}
+
+}  // namespace
+
+Command archive_command() {
+  return {"archive",
+          "DIR",
+          "File a finished run under archive/DATE-NAME, with a README to fill in",
+          "slimelab archive runs/2026-10-07-fft-vs-direct",
+          archive_keys(),
+          archive_run};
+}
+
+Command replay_command() {
+  return {"replay",
+          "DIR...",
+          "Run archive entries or run folders again, and compare hits and timings",
+          "slimelab replay archive/* --budget 10",
+          replay_keys(),
+          replay_runs};
+}
+
+Command compare_command() {
+  return {"compare",
+          "DIR...",
+          "Rank every scanner on every machine, for each case that runs have in common",
+          "slimelab compare archive/* --format markdown",
+          compare_keys(),
+          compare_runs};
+}
+
+}  // namespace slimelab::host

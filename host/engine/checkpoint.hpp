@@ -1,0 +1,52 @@
+// What lets a run be resumed: which parts of each scan are done, and the hits that they gave.
+//
+// To resume, the run is simply started again. Each scan first takes its hits from the checkpoint
+// and then runs only the parts that are missing, so nothing else needs to be stored.
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string>
+
+#include "engine/part_set.hpp"
+
+namespace slimelab::host {
+
+/// What one or more scans have cost.
+struct Timings {
+  double setup = 0, wall = 0, device = 0, total = 0;
+  Figures figures;
+};
+
+/// How far one query has come with one scanner.
+struct ScanState {
+  PartSet done;
+  uint64_t listed = 0, counted = 0;  ///< hits of the parts that are done
+  Timings timings;
+  std::string hardware;
+  uint32_t threads = 0;  ///< of all workers; a GPU has one
+};
+
+class Checkpoint {
+ public:
+  using TakeHits = std::function<void(std::span<const Hit>)>;
+
+  virtual ~Checkpoint() = default;
+
+  virtual bool is_resumed() const = 0;
+  virtual bool has_scan(const std::string& key) const = 0;
+
+  /// Notes a plugin's hash, and refuses one that differs from what the run has used so far.
+  virtual void pin(const std::string& plugin, const std::string& hash) = 0;
+
+  /// Makes `key` the current scan, and gives its stored hits to `take`. Keep the state up to date:
+  /// it may be stored at any call until the next begin().
+  virtual ScanState& begin(const std::string& key, const TakeHits& take) = 0;
+
+  /// Hits of the current scan. They count once their batch is in its `done`.
+  virtual void add_hits(uint64_t batch, std::span<const Hit> hits) = 0;
+
+  virtual void commit_if_due() = 0;
+};
+
+}  // namespace slimelab::host

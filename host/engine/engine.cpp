@@ -1,0 +1,89 @@
+#include "engine/engine.hpp"
+
+#include <fmt/core.h>
+
+#include <numeric>
+
+#include "base/numbers.hpp"
+#include "base/system.hpp"
+#include "workers/cluster.hpp"
+
+namespace slimelab::host {
+namespace {
+
+std::vector<uint32_t> gpus_to_use(const Resources& resources, uint32_t present) {
+  std::vector<uint32_t> gpus = resources.gpus;
+  if (resources.all_gpus || gpus.empty()) {
+    gpus.resize(resources.all_gpus ? present : 1);
+    std::iota(gpus.begin(), gpus.end(), 0);
+  }
+  if (gpus.back() >= present) {
+    throw BadInput(fmt::format("there is no GPU {}: this machine has {}, counted from 0",
+                               gpus.back(), counted(present, "GPU")));
+  }
+  return gpus;
+}
+
+}  // namespace
+
+Engine::Engine(std::vector<fs::path> plugin_files, bool in_process, Cluster* cluster)
+    : in_process_(in_process),
+      cluster_(cluster),
+      inspector_(in_process, context_),
+      catalog_(std::move(plugin_files), inspector_) {}
+
+bool Engine::can_serve(const std::vector<fs::path>& plugin_files, bool in_process) const {
+  return in_process == in_process_ && catalog_.is_current(plugin_files);
+}
+
+void Engine::serve(Context context) {
+  context_ = std::move(context);
+  inspector_.set_time_limit(WorkerInspector::kDefaultTimeLimit);
+  inspector_.drop_dead_worker();
+  workers_.tidy();
+}
+
+uint32_t Engine::own_threads(const Resources& resources) const {
+  if (resources.threads != 0) return resources.threads;
+  return cluster_ != nullptr ? cluster_->own_cores() : usable_cores();
+}
+
+Capacity Engine::capacity(const Resources& resources) const {
+  const double ranks = cluster_ != nullptr ? cluster_->ranks().count : 1;
+  return {.cores = ranks * std::min(own_threads(resources), usable_cores()),
+          .gpus = ranks * std::max<size_t>(resources.gpus.size(), 1),
+          .cuda_has_started = workers_.has_workers_on(kCuda)};
+}
+
+PartScheduler Engine::start_workers(const ScannerConfig& config, const Resources& resources) {
+  const Plugin& plugin = *config.plugin;
+  const bool on_gpu = plugin.info.device == kCuda;
+  Assignment assignment{.library = plugin.file,
+                        .name = plugin.info.name,
+                        .device = plugin.info.device,
+                        .is_listed = plugin.is_listed,
+                        .options = config.options,
+                        .threads = on_gpu ? 1 : resources.threads,
+                        .time_limit = resources.time_limit};
+  std::vector<std::unique_ptr<Worker>> workers;
+  for (int rank = 1; cluster_ != nullptr && rank < cluster_->ranks().count; ++rank) {
+    workers.emplace_back(cluster_->start_worker(rank))->assign(assignment);
+  }
+  if (!on_gpu) assignment.threads = own_threads(resources);
+  const uint32_t present = catalog_.devices(plugin).count;
+  for (const uint32_t gpu : gpus_to_use(on_gpu && !cluster_ ? resources : Resources{}, present)) {
+    assignment.gpu = gpu;
+    workers.emplace_back(in_process_ ? start_local_worker() : start_process_worker())
+        ->assign(assignment);
+  }
+  std::ranges::reverse(workers);  // this machine first
+  return {std::move(workers), plugin.file.filename(), resources.time_limit, context_};
+}
+
+PartScheduler& Engine::warm_workers(const ScannerConfig& config, const Resources& resources) {
+  PartScheduler* kept = workers_.find(config, resources);
+  return kept != nullptr ? *kept
+                         : workers_.add(config, resources, start_workers(config, resources));
+}
+
+}  // namespace slimelab::host

@@ -1,0 +1,50 @@
+// The plugins and their workers. An engine serves one call at a time, and stays warm for the next.
+#pragma once
+
+#include "engine/worker_cache.hpp"
+#include "workers/worker_inspector.hpp"
+
+namespace slimelab::host {
+
+class Cluster;
+
+class Engine {
+ public:
+  /// `cluster` is null without MPI, and otherwise outlives the engine.
+  Engine(std::vector<fs::path> plugin_files, bool in_process, Cluster* cluster = nullptr);
+  Engine(const Engine&) = delete;
+  Engine& operator=(const Engine&) = delete;
+
+  /// Whether a new engine with these arguments would behave like this one.
+  bool can_serve(const std::vector<fs::path>& plugin_files, bool in_process) const;
+
+  /// Begins a call or, with an empty context, ends it.
+  void serve(Context context);
+
+  const Context& context() const { return context_; }
+  Catalog& catalog() { return catalog_; }
+  WorkerCache& workers() { return workers_; }
+
+  /// How long a plugin may take to describe itself or to plan.
+  void set_time_limit(double seconds) { inspector_.set_time_limit(seconds); }
+
+  Capacity capacity(const Resources& resources) const;
+
+  /// Starts a worker for the CPU, one for each GPU, or one on each rank.
+  PartScheduler start_workers(const ScannerConfig& config, const Resources& resources);
+
+  /// The same, but they are kept in workers() and started only if none are there.
+  PartScheduler& warm_workers(const ScannerConfig& config, const Resources& resources);
+
+ private:
+  uint32_t own_threads(const Resources& resources) const;
+
+  bool in_process_;
+  Cluster* cluster_;
+  Context context_;
+  WorkerInspector inspector_;
+  Catalog catalog_;
+  WorkerCache workers_;
+};
+
+}  // namespace slimelab::host

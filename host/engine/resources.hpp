@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+namespace slimelab::host {
+
+/// How many of the machine's processors a scanner gets.
+struct Resources {
+  uint32_t threads = 0;        ///< 0 for all cores
+  std::vector<uint32_t> gpus;  ///< none for the first
+  bool all_gpus = false;
+  double time_limit = 30;
+
+  bool operator==(const Resources&) const = default;
+};
+
+/// What those resources come to on this machine and, under MPI, on the other ranks.
+struct Capacity {
+  double cores = 1, gpus = 1;
+  bool cuda_has_started = false;
+};
+
+}  // namespace slimelab::host

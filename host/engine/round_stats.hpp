@@ -1,0 +1,30 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "answer/hit_verifier.hpp"
+#include "engine/checkpoint.hpp"
+
+namespace slimelab::host {
+
+/// A plugin that has run.
+struct PluginRecord {
+  std::string name, device, version, file, hash, build;
+  std::map<std::string, std::string> options;
+  std::string hardware;  ///< the GPU; empty for the CPU
+  uint32_t lanes = 0;    ///< threads or GPUs
+};
+
+/// What a round has used and found, beside the answer.
+struct RoundStats {
+  Timings timings;
+  bool resumed = false;
+  uint64_t parts = 0, parts_run = 0;
+  double anchors = 0;
+  std::vector<PluginRecord> plugins;  ///< in the order of their last use
+  RejectedHits rejected;
+};
+
+}  // namespace slimelab::host

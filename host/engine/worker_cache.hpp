@@ -1,0 +1,44 @@
+// Workers that wait for their next scan, with their scanner set up and CUDA started.
+#pragma once
+
+#include <functional>
+#include <list>
+
+#include "engine/part_scheduler.hpp"
+#include "engine/resources.hpp"
+#include "engine/scanner_spec.hpp"
+
+namespace slimelab::host {
+
+class WorkerCache {
+ public:
+  /// The workers of a scanner, or null.
+  PartScheduler* find(const ScannerConfig& config, const Resources& resources);
+
+  PartScheduler& add(const ScannerConfig& config, const Resources& resources,
+                     PartScheduler scheduler);
+  void dismiss(const PartScheduler& scheduler);
+
+  /// Of the workers that the current call has used, ends those for which `is_wanted` does not hold.
+  void keep_only(const std::function<bool(const ScannerConfig&, const Resources&)>& is_wanted);
+
+  /// Between calls: ends the workers of all but the scanners that were used last, and forgets any
+  /// that have died.
+  void tidy();
+
+  bool has_workers_on(const std::string& device) const;
+
+ private:
+  static constexpr size_t kMostKept = 8;
+
+  struct Entry {
+    ScannerConfig config;
+    Resources resources;
+    PartScheduler scheduler;
+    bool is_of_this_call = true;
+  };
+
+  std::list<Entry> entries_;  ///< the last one used comes first
+};
+
+}  // namespace slimelab::host

@@ -1,0 +1,153 @@
+#include "experiment/read_experiment.hpp"
+
+#include <fmt/core.h>
+
+#include <bit>
+#include <set>
+
+#include "base/numbers.hpp"
+#include "base/unicode.hpp"
+#include "experiment/keys.hpp"
+#include "experiment/readers.hpp"
+#include "experiment/yaml.hpp"
+
+namespace slimelab::host {
+namespace {
+
+constexpr size_t kMostCases = 1000;
+
+/// Each case holds its own seeds and stencils. This bounds them all together, in list entries.
+constexpr size_t kLargestExperiment = 8'000'000;
+
+void check_tiles(const Case& this_case) {
+  const Region box = this_case.question.footprint(true);
+  const int64_t side = std::max(box.width, box.height);
+  for (const auto& [location, name, text] : this_case.tiles) {
+    const int64_t size = parse_integer(location, name, text, 1, INT32_MAX);
+    if (!std::has_single_bit<uint64_t>(size)) {
+      throw BadInputAt(location, fmt::format("the tile {} is not a power of two; try {}", size,
+                                             std::bit_ceil<uint64_t>(size)));
+    }
+    if (size < side) {
+      throw BadInputAt(
+          location,
+          fmt::format("the tile {} is smaller than the pattern, whose side is {}", size, side));
+    }
+  }
+}
+
+std::vector<DraftQuestion> read_goals(const Value& settings, Reading reading) {
+  if (settings.find("farm") == nullptr) {
+    if (const Value* stray = find_in_group(settings, Group::kFarm)) {
+      stray->fail(fmt::format("{} belongs to a farm search, under 'farm:'", stray->key));
+    }
+    return read_patterns(settings, reading);
+  }
+  Value others = settings;
+  std::erase_if(others.items, [](const Value& item) { return item.key == "farm"; });
+  for (const Group group : {Group::kPattern, Group::kMatching}) {
+    if (const Value* stray = find_in_group(others, group)) {
+      stray->fail(fmt::format("{} belongs to a pattern search, not to a farm", stray->key));
+    }
+  }
+  return {read_farm(settings, reading)};
+}
+
+size_t entries_in(const Case& this_case) {
+  const Question& question = this_case.question;
+  size_t entries = 2 * question.seeds.ranges().size() + 16 * this_case.scanners.size();
+  if (const PatternGoal* pattern = question.pattern()) {
+    for (const NamedStencil& named : pattern->stencils) entries += named.stencil.cells.size();
+  }
+  if (const FarmGoal* farm = question.farm()) entries += farm->mask.weights.size() / 8;
+  return entries + (this_case.expect.hits ? 2 * this_case.expect.hits->size() : 0);
+}
+
+/// Multiplies out the axes of the file, of each of its `cases`, and of the overrides.
+std::vector<Case> read_cases(const Value& file, const Value& overrides, Reading reading) {
+  const Value nothing{.kind = Value::Kind::kMap, .location = file.location};
+  const Value* listed = file.find("cases");
+  std::vector<Case> cases;
+  size_t entries = 0;
+  for (const Value& entry : listed != nullptr ? listed->list() : std::vector{nothing}) {
+    const Value own = flatten(entry);
+    for (const Value& item : own.items) {
+      if (item.key != "cases" && !is_control(item.key)) continue;
+      item.fail(fmt::format("{} belongs at the top of the file", item.key));
+    }
+    const Value settings = overlay(overlay(file, own), overrides);
+    std::vector<Value> regions = {nothing};
+    for (const Value* layer : {&file, &own, &overrides}) regions = overlay_regions(regions, *layer);
+
+    Case next = read_method(settings, reading.inputs);
+    if (const Value* name = own.find("name")) next.name = name->text();
+    const Seeds seeds = read_seeds(settings, reading);
+    for (DraftQuestion& draft : read_goals(settings, reading)) {
+      draft.question.seeds = seeds;
+      for (const Value& region : regions) {
+        read_region(region, draft, reading);
+        next.question = draft.question;
+        check_tiles(next);
+        entries += entries_in(next);
+        if (cases.size() == kMostCases || entries > kLargestExperiment) {
+          entry.fail(
+              fmt::format("the experiment is over the limit of {} cases, or of {} seeds and "
+                          "cells in all its cases; split it",
+                          grouped(kMostCases), grouped(kLargestExperiment / 2)));
+        }
+        cases.push_back(next);
+      }
+    }
+  }
+  return cases;
+}
+
+/// `expect` is the answer to the file's question, and says nothing of one that flags have changed.
+void drop_stale_expectations(Experiment& experiment, const Value& file, Inputs inputs) {
+  std::set<std::string> asked;
+  try {
+    std::vector<std::string> notes;
+    for (const Case& this_case : read_cases(file, {}, {inputs, notes}))
+      asked.insert(this_case.question.key());
+  } catch (const BadInput&) {
+    return;  // the file leaves part of its question to the flags
+  }
+  for (Case& this_case : experiment.cases) {
+    if ((!this_case.expect.hits && !this_case.expect.count) ||
+        asked.contains(this_case.question.key()))
+      continue;
+    this_case.expect = {};
+    experiment.notes.emplace_back("The flags change the question, so 'expect' is not checked.");
+  }
+}
+
+}  // namespace
+
+Experiment read_experiment(const Value& written, Value overrides, Inputs& inputs) {
+  if (written.kind == Value::Kind::kNull) written.fail("the experiment is empty");
+  const Value file = flatten(written);
+  overrides.mark_as_override();
+  overrides = flatten(overrides);
+  const Value settings = overlay(file, overrides);
+
+  Experiment experiment;
+  const Value* name = settings.find("name");
+  experiment.name = name != nullptr ? name->text() : "";
+  if (const Value* text = settings.find("description")) experiment.description = trim(text->text());
+  experiment.controls = read_controls(settings, inputs);
+  experiment.cases = read_cases(file, overrides, {inputs, experiment.notes});
+  if (!overrides.items.empty()) drop_stale_expectations(experiment, file, inputs);
+
+  std::set<std::string> seen;
+  std::erase_if(experiment.notes,
+                [&](const std::string& note) { return !seen.insert(note).second; });
+  return experiment;
+}
+
+Experiment read_experiment(Inputs& inputs, const std::string& source) {
+  const Value file = parse_yaml(decode(inputs.experiment, source), source);
+  const std::string overrides = inputs.overrides.empty() ? "{}" : inputs.overrides;
+  return read_experiment(file, parse_yaml(overrides, "the recorded flags"), inputs);
+}
+
+}  // namespace slimelab::host

@@ -1,0 +1,185 @@
+// How a question is to be answered: the scanners, their options and resources, and the rounds.
+#include <fmt/core.h>
+
+#include <set>
+
+#include "experiment/readers.hpp"
+#include "query/seeds.hpp"
+
+namespace slimelab::host {
+namespace {
+
+constexpr size_t kMostScannerRuns = 256;  // scanners times tiles, in one case
+constexpr int64_t kMostRounds = 10'000;
+
+/// The items under a key, where "a,b" stands for a list too.
+std::vector<Value> words_of(const Value& settings, const char* key, const char* separators = ",") {
+  std::vector<Value> words;
+  const Value* value = settings.find(key);
+  if (value == nullptr) return words;
+  for (Value item : value->list()) {
+    const std::vector<std::string> pieces = split(item.is_map() ? "" : item.text(), separators);
+    if (pieces.empty()) words.push_back(item);
+    for (const std::string& piece : pieces) {
+      item.scalar = piece;
+      words.push_back(item);
+    }
+  }
+  return words;
+}
+
+OptionSetting option_of(const Value& value) {
+  return {value.location, value.key, value.text()};
+}
+
+std::vector<std::string> read_devices(const Value& settings) {
+  std::vector<std::string> devices;
+  for (const Value& word : words_of(settings, "device")) {
+    const std::string device =
+        lower(word.text()) == "gpu" ? kCuda : word.choice({kCpu, kCuda, kAuto});
+    if (std::find(devices.begin(), devices.end(), device) == devices.end())
+      devices.push_back(device);
+  }
+  return devices;
+}
+
+ScannerRequest read_scanner(const Value& value, const Inputs& inputs) {
+  ScannerRequest request;
+  request.location = value.location;
+  if (!value.is_map()) {
+    const bool is_path =
+        value.text().ends_with(".so") || value.text().find('/') != std::string::npos;
+    if (is_path) request.library = inputs.path_of(value);
+    if (!is_path) request.name = lower(value.text());
+    return request;
+  }
+  request.devices = read_devices(value);
+  for (const Value& item : value.items) {
+    if (item.key == "name") {
+      request.name = lower(trim(item.text()));
+    } else if (item.key == "library") {
+      request.library = inputs.path_of(item);
+    } else if (item.key == "label") {
+      request.label = item.text();
+    } else if (item.key != "device") {
+      request.options.push_back(option_of(item));
+    }
+  }
+  if (request.name.empty() && request.library.empty()) {
+    value.fail("a scanner needs a name or a library, as in {name: fft, precision: double}");
+  }
+  return request;
+}
+
+std::vector<OptionSetting> read_options(const Value& settings) {
+  std::vector<OptionSetting> options;
+  for (const Value& item : words_of(settings, "option", "")) {
+    if (item.is_map()) {
+      std::ranges::transform(item.items, std::back_inserter(options), option_of);
+      continue;
+    }
+    const size_t equals = item.scalar.find('=');
+    if (equals == std::string::npos) item.fail("write an option as NAME=VALUE");
+    options.push_back({item.location, canonical_key(item.scalar.substr(0, equals)),
+                       item.scalar.substr(equals + 1)});
+  }
+  return options;
+}
+
+ExpectedHit read_expected_hit(const Value& value) {
+  const std::vector<Value>& fields = value.items;
+  if (!value.is_list() || fields.size() < 2 || fields.size() > 3) {
+    value.fail("write each expected hit as [x, z] or [seed, x, z], as in hits: [[5, -3]]");
+  }
+  ExpectedHit hit{std::nullopt,
+                  {fields.end()[-2].integer(INT32_MIN, INT32_MAX),
+                   fields.end()[-1].integer(INT32_MIN, INT32_MAX)}};
+  if (fields.size() == 3) {
+    std::vector<std::string> notes;
+    SeedList seeds(notes);
+    seeds.add_text(fields[0].line());
+    hit.seed = seeds.merged(value.location)[0];
+  }
+  return hit;
+}
+
+Expectation read_expectation(const Value& value) {
+  value.expect_keys({"hits", "count"});
+  Expectation expect;
+  if (const Value* count = value.find("count")) expect.count = count->integer(0, INT64_MAX);
+  if (const Value* hits = value.find("hits")) {
+    if (!hits->is_list()) hits->fail("hits takes a list, as in hits: [[5, -3]]");
+    expect.hits.emplace();
+    for (const Value& hit : hits->items) expect.hits->push_back(read_expected_hit(hit));
+  }
+  return expect;
+}
+
+bool is_overridden(const Value& settings, const char* key) {
+  return settings.find(key) != nullptr && settings.at(key).is_override;
+}
+
+}  // namespace
+
+Case read_method(const Value& settings, const Inputs& inputs) {
+  Case method;
+  for (const Value& scanner : words_of(settings, "scanner")) {
+    method.scanners.push_back(read_scanner(scanner, inputs));
+  }
+  if (method.scanners.empty()) method.scanners.emplace_back().name = kAuto;
+  method.devices = read_devices(settings);
+  if (method.devices.empty() && inputs.command != "run") method.devices = {kAuto};
+  if (const Value* tiles = settings.find("tile")) {
+    for (const Value& tile : tiles->list())
+      method.tiles.push_back({tile.location, "tile", tile.text()});
+  }
+  for (ScannerRequest& scanner : method.scanners) {  // flags override a scanner's own settings too
+    if (is_overridden(settings, "device")) scanner.devices.clear();
+    if (!is_overridden(settings, "tile")) continue;
+    std::erase_if(scanner.options,
+                  [](const OptionSetting& option) { return option.name == "tile"; });
+  }
+  method.options = read_options(settings);
+  if (method.scanners.size() * std::max<size_t>(method.tiles.size(), 1) > kMostScannerRuns) {
+    settings.fail(fmt::format("scanners times tiles is over the limit of {}", kMostScannerRuns));
+  }
+  read_resources(settings, method.resources);
+  if (const Value* v = settings.find("warmup")) method.warmup = v->integer(0, kMostRounds);
+  if (const Value* v = settings.find("repeats")) method.repeats = v->integer(1, kMostRounds);
+  if (const Value* v = settings.find("sample")) method.sample = v->integer(1, INT32_MAX);
+  if (const Value* v = settings.find("max-hits")) method.max_hits = v->integer(0, INT64_MAX);
+  if (const Value* v = settings.find("expect")) method.expect = read_expectation(*v);
+  return method;
+}
+
+void read_resources(const Value& settings, Resources& resources) {
+  if (const Value* v = settings.find("threads")) resources.threads = v->integer(1, 4096);
+  if (const Value* v = settings.find("time-limit")) resources.time_limit = v->integer(1, 1'000'000);
+  if (settings.find("gpus") == nullptr) return;
+  std::set<uint32_t> gpus;
+  resources.all_gpus = false;
+  for (const Value& word : words_of(settings, "gpus")) {
+    if (lower(word.text()) == "all") {
+      resources.all_gpus = true;
+    } else {
+      gpus.insert(word.integer(0, 255));
+    }
+  }
+  resources.gpus.assign(gpus.begin(), gpus.end());
+}
+
+Controls read_controls(const Value& settings, const Inputs& inputs) {
+  Controls controls;
+  for (const Value& folder : words_of(settings, "plugin-dir", "")) {
+    controls.plugin_dirs.push_back(inputs.path_of(folder));
+  }
+  if (const Value* v = settings.find("out")) controls.out = inputs.path_of(*v);
+  if (const Value* v = settings.find("format"))
+    controls.format = v->choice({"table", "csv", "json"});
+  if (const Value* v = settings.find("dry-run")) controls.dry_run = v->boolean();
+  if (const Value* v = settings.find("in-process")) controls.in_process = v->boolean();
+  if (const Value* v = settings.find("mpi")) controls.mpi = v->boolean();
+  return controls;
+}
+
+}  // namespace slimelab::host

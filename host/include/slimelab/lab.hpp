@@ -1,0 +1,114 @@
+// slimelab as a library: find_package(slimelab), and link slimelab::lab.
+//
+//   slimelab::Lab lab;
+//   const auto result = lab.find({{"seed", 0}, {"pattern", "2x2"}, {"radius", 500}});
+//   for (const slimelab::Row& hit : result.hits()) ...
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <iosfwd>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "slimelab/lab/context.hpp"
+#include "slimelab/lab/errors.hpp"
+#include "slimelab/lab/print_style.hpp"
+#include "slimelab/lab/row.hpp"
+#include "slimelab/lab/settings.hpp"
+
+#pragma GCC visibility push(default)
+namespace slimelab {
+
+/// What a search found. Copies share it, and it may outlive its Lab.
+class Result {
+ public:
+  struct State;
+  explicit Result(std::shared_ptr<const State> state) : state_(std::move(state)) {}
+
+  /// Whether the hits are all there are: not so for a sample, a dry run or an interrupted search.
+  bool complete() const;
+
+  /// The cases that were begun. A search has one, unless its settings sweep something.
+  size_t cases() const;
+
+  /// The hits of all cases, whether they were listed or only counted.
+  uint64_t count() const;
+
+  /// The listed hits of a case, from case 0, in the order of hits.csv.
+  std::vector<Row> hits(size_t case_index = 0) const;
+
+  /// The same in pieces, for lists that need not fit in memory.
+  void read_hits(size_t case_index, const std::function<void(std::span<const Row>)>& take,
+                 const Context& context = {}) const;
+
+  /// The text of record.json.
+  std::string record() const;
+
+  /// What each scanner was expected to cost, as `--dry-run --format json` prints it.
+  std::string estimates() const;
+
+  /// The run folder, if one was kept.
+  const std::optional<std::filesystem::path>& folder() const;
+
+  /// What the command line prints, in the form that the key `format` names.
+  void print(std::ostream& out, PrintStyle style = {}, const Context& context = {}) const;
+
+  /// A line for each scanner that did not answer, and where the run was stored or can be resumed.
+  std::vector<std::string> remarks() const;
+
+ private:
+  std::shared_ptr<const State> state_;
+};
+
+/// Each function does what the command of its name does, and takes its flags as settings. Any may
+/// throw BadInput or Interrupted, and std::runtime_error if a file cannot be written.
+///
+/// A Lab keeps its worker processes from call to call, and ends them when it is destroyed. Several
+/// threads may call it at once. After fork(), the child must neither use nor destroy it.
+class Lab {
+ public:
+  /// A search with the key `out` is stored there. Without it, each run() and each search that lasts
+  /// gets a new folder inside `runs`, if that is given.
+  explicit Lab(std::optional<std::filesystem::path> runs = std::nullopt);
+  Lab(const Lab&) = delete;
+  Lab& operator=(const Lab&) = delete;
+  ~Lab();
+
+  // The searches throw ScannerFailed, even if other scanners have answered.
+
+  Result find(const Settings& settings, const Context& context = {});
+  Result farm(const Settings& settings, const Context& context = {});
+
+  /// The settings override those of the file. With an empty path they are the whole experiment.
+  Result run(const std::filesystem::path& file, const Settings& settings = {},
+             const Context& context = {});
+  Result resume(const std::filesystem::path& folder, const Settings& settings = {},
+                const Context& context = {});
+
+  /// Returns the new entry's folder.
+  std::filesystem::path archive(const std::filesystem::path& folder, const Settings& settings = {});
+
+  /// Writes old and new timings to `out`. Returns whether all ran well and gave the stored hits.
+  bool replay(const std::filesystem::path& folder, std::ostream& out, const Settings& settings = {},
+              const Context& context = {});
+
+  /// Writes a league table to `out`. Returns whether the runs agree on every answer.
+  bool compare(const std::vector<std::filesystem::path>& folders, std::ostream& out,
+               const Settings& settings = {}, const Context& context = {});
+
+  /// Tests a scanner, given by name or by its library's path. Returns whether it passes.
+  bool check(const std::string& scanner, std::ostream& out, const Settings& settings = {},
+             const Context& context = {});
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace slimelab
+#pragma GCC visibility pop

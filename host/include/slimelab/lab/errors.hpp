@@ -1,0 +1,47 @@
+// The ways in which a call to a Lab can end early.
+#pragma once
+
+#include <memory>
+#include <stdexcept>
+#include <string>
+#include <utility>
+
+#pragma GCC visibility push(default)
+namespace slimelab {
+
+class Result;
+
+/// A setting or a file cannot be used. The message names it, and the cause.
+class BadInput : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// A scanner crashed, hung or was wrong, or none could answer.
+class ScannerFailed : public std::runtime_error {
+ public:
+  ScannerFailed(const std::string& message, std::shared_ptr<const Result> result)
+      : std::runtime_error(message), result_(std::move(result)) {}
+
+  /// What the other scanners found, and the record of them all.
+  const Result& result() const { return *result_; }
+
+ private:
+  std::shared_ptr<const Result> result_;
+};
+
+/// Context::stop_requested returned true.
+class Interrupted : public std::runtime_error {
+ public:
+  explicit Interrupted(std::shared_ptr<const Result> partial = nullptr)
+      : std::runtime_error("interrupted"), partial_(std::move(partial)) {}
+
+  /// What a search had found until then, or null.
+  const Result* partial() const { return partial_.get(); }
+
+ private:
+  std::shared_ptr<const Result> partial_;
+};
+
+}  // namespace slimelab
+#pragma GCC visibility pop

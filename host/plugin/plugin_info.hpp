@@ -1,0 +1,25 @@
+#pragma once
+
+#include <array>
+#include <map>
+#include <string>
+
+#include "slimelab/scanner.hpp"
+
+namespace slimelab::host {
+
+// The devices that a plugin can be for, as the ABI, experiments and records spell them.
+inline constexpr const char* kCpu = "cpu";
+inline constexpr const char* kCuda = "cuda";
+inline constexpr std::array kDevices = {kCpu, kCuda};
+
+/// Values of a scanner's options by name. One that is left out has its default.
+using OptionValues = std::map<std::string, std::string>;
+
+/// What a plugin says of itself.
+struct PluginInfo : Description {
+  std::string device;
+  std::string build;
+};
+
+}  // namespace slimelab::host

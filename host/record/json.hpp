@@ -1,0 +1,21 @@
+// JSON, for the few files that read or write it. It is slow to compile, so no header includes this.
+#pragma once
+
+#include <nlohmann/json.hpp>
+#include <string>
+
+#include "record/record.hpp"
+
+namespace slimelab::host {
+
+using Json = nlohmann::json;
+
+/// JSON text. Bytes that are not UTF-8, as a file name may have, become U+FFFD.
+inline std::string json_text(const Json& json, int indent = -1) {
+  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
+void to_json(Json& json, const Manifest& manifest);
+void from_json(const Json& json, Manifest& manifest);
+
+}  // namespace slimelab::host

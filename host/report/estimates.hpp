@@ -1,0 +1,14 @@
+// What --dry-run prints.
+#pragma once
+
+#include <iosfwd>
+
+#include "benchmark/benchmark.hpp"
+
+namespace slimelab::host {
+
+/// `format` is table, csv or json.
+void print_estimates(std::ostream& out, const Experiment& experiment, const Estimates& estimates,
+                     const std::string& format);
+
+}  // namespace slimelab::host

@@ -1,0 +1,84 @@
+#include "report/remarks.hpp"
+
+#include <fmt/core.h>
+
+#include <set>
+
+#include "base/numbers.hpp"
+#include "report/hit_table.hpp"
+#include "report/speed.hpp"
+
+namespace slimelab::host {
+
+std::string case_heading(const std::string& name, const std::string& title, size_t index,
+                         size_t cases) {
+  const std::string number = cases > 1 ? fmt::format("Case {} of {}", index + 1, cases) : "Search";
+  return printable(fmt::format("{}{}: {}", number, name.empty() ? "" : ", " + name, title));
+}
+
+std::string summary(const Question& question, const CaseResult& outcome) {
+  if (!outcome.answer) return "No answer.";
+  const uint64_t count = outcome.answer->count();
+  if (outcome.is_partial) return fmt::format("Partial result: {} so far.", counted(count, "hit"));
+  const std::vector<ScannerResult>& results = outcome.results;
+  const auto first = std::find_if(results.begin(), results.end(),
+                                  [](const ScannerResult& r) { return r.status == Status::kOk; });
+  if (first != results.end() && first->is_projected()) {
+    if (count == 0) return "Projection: the sample has no hit, though the whole may have some.";
+    return fmt::format("Projection: {} in the sample, and so about {} in all.",
+                       counted(count, "hit"),
+                       roughly(1.0 * count * first->parts / first->parts_run));
+  }
+  if (results.size() != 1 || first == results.end() || first->plugins.empty()) {
+    return count_text(question, count) + '.';
+  }
+  return fmt::format("{}. Searched by {} on {} in {}.", count_text(question, count),
+                     first->plugins.back().name, device_text(*first),
+                     duration_text(timing(*first, &Sample::total_seconds).median));
+}
+
+std::vector<std::string> footnotes(const Experiment& experiment) {
+  const auto any = [&](auto test) {
+    return std::any_of(experiment.cases.begin(), experiment.cases.end(),
+                       [&](const Case& this_case) { return test(this_case.question); });
+  };
+  std::vector<std::string> notes = {"The answers are for Minecraft Java Edition."};
+  if (any([](const Question& q) { return q.farm() != nullptr; })) {
+    notes.emplace_back(
+        "Biomes are not checked: mushroom fields and the deep dark spawn no slimes.");
+  }
+  if (any([](const Question& q) { return q.seeds.size() > uint64_t{1} << 32; })) {
+    notes.emplace_back(
+        "Each 48-bit seed stands for 65,536 world seeds with the same slime chunks: "
+        "add any multiple of 2^48.");
+    notes.emplace_back(
+        "Seeds come in large families, so one place can have far more or fewer than chance "
+        "predicts.");
+  }
+  return notes;
+}
+
+std::string how_to_resume(const fs::path& folder) {
+  return "To go on from here, run: slimelab resume " + shell_word(folder);
+}
+
+std::vector<std::string> problems(const Record& record) {
+  std::vector<std::string> lines;
+  std::set<std::string> said;
+  for (size_t index = 0; index < record.cases.size(); ++index) {
+    const std::string where = record.cases.size() > 1 ? fmt::format(" in case {}", index + 1) : "";
+    for (const ScannerResult& result : record.cases[index].results) {
+      const std::string who =
+          fmt::format("{} on {}{}", scanner_text(result), result.device_used(), where);
+      std::string line;
+      if (result.status == Status::kFailed) line = fmt::format("error: {} failed: ", who);
+      if (result.status == Status::kWrong) line = fmt::format("error: {} is wrong: ", who);
+      if (result.status == Status::kDeclined) line = fmt::format("{} declined: ", who);
+      if (result.status == Status::kSkipped) line = fmt::format("Skipped on {}: ", result.device);
+      if (!line.empty() && said.insert(line += result.message).second) lines.push_back(line);
+    }
+  }
+  return lines;
+}
+
+}  // namespace slimelab::host

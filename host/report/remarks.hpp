@@ -1,0 +1,26 @@
+// The sentences around a search's results.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "record/record.hpp"
+
+namespace slimelab::host {
+
+/// "Case 2 of 3: 5x5; seed 1; the whole world"
+std::string case_heading(const std::string& name, const std::string& title, size_t index,
+                         size_t cases);
+
+/// "3 hits.", marked if that is not the whole answer.
+std::string summary(const Question& question, const CaseResult& outcome);
+
+/// What the answers do not cover.
+std::vector<std::string> footnotes(const Experiment& experiment);
+
+std::string how_to_resume(const fs::path& folder);
+
+/// One line for each scanner that did not answer, and one for each reason to skip a device.
+std::vector<std::string> problems(const Record& record);
+
+}  // namespace slimelab::host

@@ -1,0 +1,63 @@
+#include "workers/server.hpp"
+
+#include <fmt/core.h>
+
+#include "base/files.hpp"
+#include "base/hash.hpp"
+
+namespace slimelab::host {
+
+void Server::handle(const Request& request) {
+  try {
+    std::visit([this](const auto& typed) { serve(typed); }, request);
+  } catch (const Declined& reason) {
+    reply_(Failure{reason.what(), Failure::Kind::kDeclined});
+  } catch (const BadOption& reason) {
+    reply_(Failure{reason.what(), Failure::Kind::kBadOption});
+  } catch (const std::exception& error) {
+    reply_(Failure{error.what()});
+  }
+}
+
+void Server::watch_for_hangs(double seconds_passed) {
+  if (!threads_) return;
+  if (const auto part = threads_->overdue_part(seconds_passed, assignment_.time_limit)) {
+    reply_(Failure{
+        fmt::format("hangs: part {} ran past the time limit of {} s, which --time-limit sets",
+                    *part, assignment_.time_limit)});
+  }
+}
+
+const Library& Server::library(const std::string& file) {
+  return libraries_.try_emplace(file, file).first->second;
+}
+
+void Server::serve(const AskInfo& request) {
+  reply_(library(request.library).info());
+}
+
+void Server::serve(const AskDevices& request) {
+  reply_(library(request.library).devices());
+}
+
+void Server::serve(const AskPlan& request) {
+  reply_(library(request.library).plan(request.query, request.options));
+}
+
+void Server::serve(const Assignment& assignment) {
+  assignment_ = assignment;
+  const Library& assigned = library(assignment.library);
+  const Devices devices = assigned.devices();
+  // Under MPI, `gpu` is the rank's number on its machine, and ranks may outnumber the GPUs.
+  threads_.emplace(assigned, assignment.options, assignment.threads, assignment.gpu % devices.count,
+                   reply_);
+  reply_(Assigned{hash_of(read_file(assignment.library, SIZE_MAX)), devices.names});
+}
+
+void Server::serve(const Prepare& request) {
+  const uint64_t parts =
+      library(assignment_.library).plan(request.query, assignment_.options).parts;
+  reply_(Prepared{parts, threads_.value().prepare(request.query, parts, request.sample)});
+}
+
+}  // namespace slimelab::host

@@ -1,0 +1,76 @@
+// The host's end of a worker, wherever that runs. No call waits for the worker's reply.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+
+#include "base/context.hpp"
+#include "workers/messages.hpp"
+
+namespace slimelab::host {
+
+/// Destroying a worker ends it, and waits for that.
+class Worker {
+ public:
+  virtual ~Worker() = default;
+
+  /// The first call to a worker that is to scan. It replies Assigned.
+  void assign(const Assignment& assignment) { send(assignment); }
+
+  /// Readies it to run `sample` evenly spread parts of the query. It replies Prepared.
+  void prepare(const Query& query, uint64_t sample) { send(Prepare{query, sample}); }
+
+  /// It replies with any number of BatchHits, and then a BatchResult.
+  void submit(Batch batch) { send(batch); }
+
+  /// Gives the parts that start from now on a higher threshold.
+  void raise(int32_t threshold) { send(Raise{threshold}); }
+
+  /// The next reply, if one has come. A Failure is thrown as Declined, BadOption or ScannerError.
+  std::optional<Reply> poll(const Context& context);
+
+  /// Waits for the next reply. A worker that is silent for `limit` seconds counts as hung.
+  template <class Expected>
+  Expected await(double limit, const Context& context) {
+    return expect<Expected>(await_any(limit, context));
+  }
+
+  template <class Expected>
+  Expected expect(Reply reply) const {
+    if (auto* expected = std::get_if<Expected>(&reply)) return std::move(*expected);
+    throw ScannerError("its worker answered out of turn" + where());
+  }
+
+  // What a back end provides.
+
+  virtual void send(const Request& request) = 0;
+
+  /// A reply, if one has come. A worker that has died gives a Failure with the cause.
+  virtual std::optional<Reply> take() = 0;
+
+  /// What becomes readable when a reply comes, or -1 if take() has to be tried again and again.
+  virtual int fd() const = 0;
+
+  /// " on rank 3", or nothing for a worker of this process.
+  virtual std::string where() const { return ""; }
+
+ private:
+  Reply await_any(double limit, const Context& context);
+};
+
+/// Returns when one of the workers may have a reply, after a tenth of a second at most, or within a
+/// millisecond if `briefly` or if one of them has no fd().
+void wait_for_any(std::span<Worker* const> workers, bool briefly = false);
+
+/// A worker inside this process, for a debugger or a profiler. A plugin that crashes or hangs there
+/// takes the host with it.
+std::unique_ptr<Worker> start_local_worker();
+
+/// What a worker process does when it gets SIGTERM.
+enum class OnTermination { kEnd, kWaitForHost };
+
+/// Starts bin/slimelab-worker.
+std::unique_ptr<Worker> start_process_worker(OnTermination on_termination = OnTermination::kEnd);
+
+}  // namespace slimelab::host

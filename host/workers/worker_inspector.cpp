@@ -1,0 +1,36 @@
+#include "workers/worker_inspector.hpp"
+
+namespace slimelab::host {
+
+template <class Expected>
+Expected WorkerInspector::ask(const Request& request) {
+  if (!worker_) worker_ = in_process_ ? start_local_worker() : start_process_worker();
+  worker_->send(request);
+  try {
+    return worker_->await<Expected>(time_limit_, context_);
+  } catch (const ScannerError&) {
+    worker_.reset();
+    throw;
+  } catch (const Interrupted&) {
+    worker_.reset();  // its reply would be taken for that to the next question
+    throw;
+  }
+}
+
+PluginInfo WorkerInspector::describe(const fs::path& file) {
+  return ask<PluginInfo>(AskInfo{file});
+}
+
+Devices WorkerInspector::devices(const fs::path& file) {
+  return ask<Devices>(AskDevices{file});
+}
+
+Plan WorkerInspector::plan(const fs::path& file, const OptionValues& options, const Query& query) {
+  return ask<Plan>(AskPlan{file, options, query});
+}
+
+void WorkerInspector::drop_dead_worker() {
+  if (worker_ && worker_->take()) worker_.reset();
+}
+
+}  // namespace slimelab::host
