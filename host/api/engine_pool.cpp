@@ -28,6 +28,11 @@ Engine& EnginePool::Lease::engine(const Controls& controls) {
   return *engine_;
 }
 
+void EnginePool::end_idle() {
+  const std::scoped_lock lock(mutex_);
+  idle_.clear();
+}
+
 /// Idle engines that cannot serve are ended, so that workers with old plugins do not pile up.
 std::unique_ptr<Engine> EnginePool::take(const std::vector<fs::path>& plugin_files,
                                          bool in_process) {

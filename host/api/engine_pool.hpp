@@ -35,6 +35,8 @@ class EnginePool {
     std::unique_ptr<Engine> engine_;
   };
 
+  void end_idle();
+
  private:
   std::unique_ptr<Engine> take(const std::vector<fs::path>& plugin_files, bool in_process);
   void give_back(std::unique_ptr<Engine> engine);

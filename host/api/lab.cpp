@@ -5,7 +5,8 @@
 #include "base/unicode.hpp"
 #include "experiment/read_experiment.hpp"
 #include "experiment/yaml.hpp"
-#include "record/folder.hpp"
+#include "query/seeds.hpp"
+#include "record/entry.hpp"
 
 namespace slimelab {
 
@@ -28,11 +29,36 @@ Experiment resumed_experiment(const fs::path& folder, const RunStart& start,
   return experiment;
 }
 
+/// Takes the results of a run that has nothing left to do, and returns whether it is one.
+bool load_if_finished(const fs::path& folder, Result::State& state) try {
+  const StoredRun run(folder);
+  auto cases = whole_results(run);
+  if (!cases) return false;
+  state.record = run.record;
+  state.cases = std::move(*cases);
+  state.folder = folder;
+  return true;
+} catch (const BadInput&) {
+  return false;  // the journal will give what is missing or damaged
+}
+
 }  // namespace
+
+int64_t parse_seed(const std::string& text, const Context& context) {
+  std::vector<std::string> notes;
+  SeedList seeds(notes);
+  seeds.add_text({{}, text});
+  for (const std::string& line : notes) note(context, line);
+  return seeds.merged({})[0];
+}
 
 Lab::Lab(std::optional<fs::path> runs) : state_(new State{std::move(runs)}) {}
 
 Lab::~Lab() = default;
+
+void Lab::release_workers() {
+  state_->engines.end_idle();
+}
 
 Result Lab::State::search_anew(Experiment experiment, const Inputs& inputs,
                                const Context& context) {
@@ -95,7 +121,7 @@ Result Lab::resume(const fs::path& folder, const Settings& settings, const Conte
     controls.plugin_dirs.assign(start.plugin_dirs.begin(), start.plugin_dirs.end());
   result->experiment = resumed_experiment(folder, start, given);
   result->experiment.controls = controls;
-  search(*result, lease.engine(controls), kept, {});
+  if (!load_if_finished(folder, *result)) search(*result, lease.engine(controls), kept, {});
   return conclude(result);
 }
 

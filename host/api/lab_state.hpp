@@ -6,7 +6,7 @@
 
 namespace slimelab {
 
-struct Lab::State {
+struct [[gnu::visibility("hidden")]] Lab::State {
   std::optional<std::filesystem::path> runs;
   host::EnginePool engines{};
 

@@ -31,6 +31,11 @@ uint64_t Result::count() const {
   return state_->count();
 }
 
+uint64_t Result::count(size_t case_index) const {
+  const auto& answer = state_->cases.at(case_index).answer;
+  return answer ? answer->count() : 0;
+}
+
 std::vector<Row> Result::hits(size_t case_index) const {
   std::vector<Row> all;
   read_hits(case_index,
@@ -82,8 +87,8 @@ std::vector<std::string> Result::remarks() const {
   if (!folder()) return lines;
 
   if (!state_->is_partial()) {
-    lines.push_back("Wrote " + (*folder() / kReportFile).string() +
-                    ", with the record and the hits.");
+    lines.push_back("The report is " + (*folder() / kReportFile).string() +
+                    ", beside the record and the hits.");
   }
   const auto has_failure = [](const CaseResult& outcome) {
     return std::ranges::count(outcome.results, Status::kFailed, &ScannerResult::status) > 0;

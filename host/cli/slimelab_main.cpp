@@ -8,15 +8,6 @@
 #include "cli/terminal.hpp"
 
 namespace slimelab::host {
-
-const std::vector<Command>& all_commands() {
-  static const std::vector<Command> commands = {
-      find_command(),    farm_command(),       map_command(),    run_command(),
-      resume_command(),  archive_command(),    replay_command(), compare_command(),
-      plugins_command(), new_plugin_command(), check_command(),  completion_command()};
-  return commands;
-}
-
 namespace {
 
 std::string overview() {

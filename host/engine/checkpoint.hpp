@@ -5,6 +5,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <span>
 #include <string>
 
@@ -36,8 +37,12 @@ class Checkpoint {
   virtual bool is_resumed() const = 0;
   virtual bool has_scan(const std::string& key) const = 0;
 
-  /// Notes a plugin's hash, and refuses one that differs from what the run has used so far.
-  virtual void pin(const std::string& plugin, const std::string& hash) = 0;
+  /// The hash that a plugin had when an earlier process began to use it for this run.
+  virtual std::optional<std::string> first_build(const std::string& plugin) const = 0;
+
+  /// Notes the hash of a plugin that has no first build. Returns whether this process is only now
+  /// beginning to use it.
+  virtual bool pin(const std::string& plugin, const std::string& hash) = 0;
 
   /// Makes `key` the current scan, and gives its stored hits to `take`. Keep the state up to date:
   /// it may be stored at any call until the next begin().

@@ -108,6 +108,31 @@ double ScanSession::cost(const Query& query) {
   }
 }
 
+std::string ScanSession::checkpoint_name(const Plugin& plugin) const {
+  if (round_.spec.plugin == nullptr)
+    return fmt::format("{}-{}", plugin.info.name, plugin.info.device);
+  return fmt::format("{} ({})", plugin.file.filename().string(), round_.spec.label);
+}
+
+bool ScanSession::has_changed(const Plugin& plugin) const {
+  const auto first = checkpoint_.first_build(checkpoint_name(plugin));
+  return first && *first != engine_.catalog().hash(plugin);
+}
+
+/// Another build may cut a query into other parts, so it never takes up the first build's scans.
+/// Every upgrade changes the built-in plugins, and theirs are then done again under other keys.
+void ScanSession::pin(const Plugin& plugin) {
+  const std::string name = checkpoint_name(plugin);
+  const bool is_new_here = checkpoint_.pin(name, engine_.catalog().hash(plugin));
+  if (!is_new_here || !has_changed(plugin)) return;
+  const std::string change = fmt::format(
+      "the plugin {} has changed since the run was started, so its parts may be others now", name);
+  if (!plugin.is_built_in()) throw BadInput(change + "; put the old build back or start again");
+  note(engine_.context(),
+       "warning: " + change +
+           ". Its scans start again; what the old build has done stays in the journal.");
+}
+
 // Journals hold this key, so the text that is hashed must never change for an existing query.
 std::string ScanSession::key_of(const ScannerConfig& config, const Query& query) const {
   const Region& region = query.region;
@@ -116,6 +141,7 @@ std::string ScanSession::key_of(const ScannerConfig& config, const Query& query)
                                  region.height, query.count_only);
   for (const SeedRange& r : query.seeds.ranges()) text += fmt::format("|{}..{}", r.first, r.last);
   for (const Stencil& stencil : query.stencils) text += stencil_key(stencil);
+  if (has_changed(*config.plugin)) text += "|build " + engine_.catalog().hash(*config.plugin);
   return hash_of(text);
 }
 
@@ -124,11 +150,7 @@ void ScanSession::scan(const Query& query, const HitSink& sink) {
     return checkpoint_.has_scan(key_of(candidate.config, candidate.queries[0].query) + " 1");
   };
   const ScanPlan chosen = plan(query, checkpoint_.is_resumed() ? is_begun : nullptr);
-  const Plugin& plugin = *chosen.config.plugin;
-  checkpoint_.pin(round_.spec.plugin != nullptr
-                      ? fmt::format("{} ({})", plugin.file.filename().string(), round_.spec.label)
-                      : fmt::format("{}-{}", plugin.info.name, plugin.info.device),
-                  engine_.catalog().hash(plugin));
+  pin(*chosen.config.plugin);
   for (const PlannedQuery& planned : chosen.queries) scan_planned(chosen.config, planned, sink);
   stats_.anchors += query.anchors();
 }

@@ -35,6 +35,9 @@ class ScanSession : public QueryRunner {
  private:
   class Scan;
 
+  std::string checkpoint_name(const Plugin& plugin) const;
+  bool has_changed(const Plugin& plugin) const;
+  void pin(const Plugin& plugin);
   std::string key_of(const ScannerConfig& config, const Query& query) const;
   void scan_planned(const ScannerConfig& config, const PlannedQuery& planned, const HitSink& sink);
   void account(const ScannerConfig& config, const ScanState& state);

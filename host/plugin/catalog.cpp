@@ -9,6 +9,7 @@
 #include "base/hash.hpp"
 #include "base/system.hpp"
 #include "base/text.hpp"
+#include "query/pattern.hpp"
 
 namespace slimelab::host {
 namespace {
@@ -17,13 +18,24 @@ bool is_named_for_cuda(const fs::path& file) {
   return file.filename().string().ends_with("-cuda.so");
 }
 
+fs::path built_in_folder() {
+  return installation_root() / "lib/slimelab";
+}
+
 void add_libraries(std::set<fs::path>& files, const fs::path& folder) {
   std::error_code missing;
-  for (const auto& entry : fs::directory_iterator(folder, missing)) {
+  for (const auto& entry : fs::directory_iterator(fs::canonical(folder, missing), missing)) {
     if (entry.path().extension() == ".so" && entry.is_regular_file()) {
-      files.insert(fs::canonical(entry.path()));
+      files.insert(entry.is_symlink() ? fs::canonical(entry.path()) : entry.path());
     }
   }
+}
+
+bool is_same(const Query& a, const Query& b) {
+  const auto ends = [](const SeedRange& range) { return std::pair(range.first, range.last); };
+  return covers(a.region, b.region) && covers(b.region, a.region) && a.count_only == b.count_only &&
+         std::ranges::equal(a.stencils, b.stencils, [](auto& s, auto& t) { return s == t; }) &&
+         std::ranges::equal(a.seeds.ranges(), b.seeds.ranges(), {}, ends, ends);
 }
 
 void throw_if_broken(const Plugin& plugin) {
@@ -42,9 +54,13 @@ const Option* Plugin::option(const std::string& name) const {
   return found == info.options.end() ? nullptr : &*found;
 }
 
+bool Plugin::is_built_in() const {
+  return file.parent_path() == weakly_canonical(built_in_folder());
+}
+
 std::vector<fs::path> plugin_files(const std::vector<fs::path>& folders) {
   std::set<fs::path> files;
-  add_libraries(files, installation_root() / "lib/slimelab");
+  add_libraries(files, built_in_folder());
   for (const fs::path& folder : folders) {
     if (!is_directory(folder)) {
       throw BadInput(fmt::format("the plugin folder {} does not exist", folder.string()));
@@ -125,7 +141,20 @@ Devices Catalog::devices(const Plugin& plugin) {
 
 Plan Catalog::plan(const Plugin& plugin, const OptionValues& options, const Query& query) {
   throw_if_broken(plugin);
-  return inspector_.plan(plugin.file, options, query);
+  if (!is_same(query, planned_query_)) {
+    planned_query_ = query;
+    plans_.clear();
+  }
+  const std::pair asked(&plugin, options);
+  if (!plans_.contains(asked)) {
+    try {
+      plans_.emplace(asked, inspector_.plan(plugin.file, options, query));
+    } catch (const Declined& reason) {
+      plans_.emplace(asked, reason);
+    }
+  }
+  if (const auto* reason = std::get_if<Declined>(&plans_.at(asked))) throw *reason;
+  return std::get<Plan>(plans_.at(asked));
 }
 
 const std::string& Catalog::hash(const Plugin& plugin) {

@@ -4,6 +4,7 @@
 
 #include <list>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "base/files.hpp"
@@ -19,6 +20,9 @@ struct Plugin {
   std::optional<FileStamp> stamp;
 
   const Option* option(const std::string& name) const;
+
+  /// Whether it came with the installation.
+  bool is_built_in() const;
 
   /// "sieve on cpu"
   std::string title() const { return info.name + " on " + info.device; }
@@ -68,6 +72,10 @@ class Catalog {
   std::list<Plugin> plugins_;
   std::map<const Plugin*, Devices> devices_;  ///< a count of 0 comes with the reason for it
   std::map<const Plugin*, std::string> hashes_;
+
+  // A query is planned for its estimate and again for each round, so the last one's plans are kept.
+  Query planned_query_;
+  std::map<std::pair<const Plugin*, OptionValues>, std::variant<Plan, Declined>> plans_;
 };
 
 }  // namespace slimelab::host

@@ -22,6 +22,27 @@ StoredRun::StoredRun(fs::path from)
   }
 }
 
+std::optional<std::vector<CaseResult>> whole_results(const StoredRun& run) {
+  std::vector<CaseResult> cases;
+  HitsReader hits(file_inside(run.folder, kHitsFile));
+  for (const CaseRecord& stored : run.record.cases) {
+    const Question& question = run.experiment.cases[cases.size()].question;
+    const size_t stencils = question.stencil_names().size();
+    const auto answer = std::make_shared<Answer>(question.ranking());
+    for (const RowSource rows = hits.rows_of_case(cases.size() + 1); const auto row = rows();) {
+      if (row->stencil >= stencils) return std::nullopt;
+      answer->add(*row);
+    }
+    if (question.count_only()) answer->add_count(stored.count);
+    answer->finish();
+    if (!stored.went_well() || answer->count() != stored.count ||
+        answer->digest() != stored.hits_digest)
+      return std::nullopt;
+    cases.push_back({stored.results, answer});
+  }
+  return cases;
+}
+
 std::optional<std::string> differs_from_stored(const Question& question, const CaseRecord& stored,
                                                const RowSource& stored_rows, const Answer& answer,
                                                const Context& context) {

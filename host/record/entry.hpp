@@ -19,6 +19,9 @@ struct StoredRun {
   Experiment experiment;  ///< with no controls: a stranger's file may not steer the program
 };
 
+/// The results of a run that went well, or nothing if it did not or if its hits are not all there.
+std::optional<std::vector<CaseResult>> whole_results(const StoredRun& run);
+
 /// How a new answer differs from what the folder holds for that case, or nothing if it is equal.
 std::optional<std::string> differs_from_stored(const Question& question, const CaseRecord& stored,
                                                const RowSource& stored_rows, const Answer& answer,

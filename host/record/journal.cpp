@@ -144,15 +144,14 @@ std::optional<std::string> Journal::get(const std::string& key) const try {
   explain(error);
 }
 
-void Journal::pin(const std::string& plugin, const std::string& hash) {
-  const std::string key = "plugin " + plugin;
-  if (const auto pinned = get(key); pinned && Json::parse(*pinned) != hash) {
-    throw BadInput(
-        fmt::format("the plugin {} has changed since the run was started, so its parts "
-                    "may be others now; put the old build back or start again",
-                    plugin));
-  }
-  pending_facts_[key] = json_text(hash);
+std::optional<std::string> Journal::first_build(const std::string& plugin) const {
+  const auto hash = get("plugin " + plugin);
+  return hash ? std::optional(Json::parse(*hash).get<std::string>()) : std::nullopt;
+}
+
+bool Journal::pin(const std::string& plugin, const std::string& hash) {
+  if (!first_build(plugin)) pending_facts_["plugin " + plugin] = json_text(hash);
+  return plugins_in_use_.insert(plugin).second;
 }
 
 bool Journal::has_scan(const std::string& key) const {

@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 
 #include "base/files.hpp"
 #include "base/stopwatch.hpp"
@@ -46,7 +47,8 @@ class Journal : public Checkpoint {
 
   bool is_resumed() const override { return is_resumed_; }
   bool has_scan(const std::string& key) const override;
-  void pin(const std::string& plugin, const std::string& hash) override;
+  std::optional<std::string> first_build(const std::string& plugin) const override;
+  bool pin(const std::string& plugin, const std::string& hash) override;
   ScanState& begin(const std::string& key, const TakeHits& take) override;
   void add_hits(uint64_t batch, std::span<const Hit> hits) override;
   void commit_if_due() override;
@@ -74,6 +76,7 @@ class Journal : public Checkpoint {
   std::unique_ptr<SQLite::Database> database_;
   bool is_resumed_ = false;
 
+  std::set<std::string> plugins_in_use_;
   std::string scan_;
   ScanState state_;
   std::map<std::string, std::string> pending_facts_;  ///< JSON by key

@@ -1,10 +1,11 @@
 // `archive`, `replay` and `compare`, through the real program.
-#include "base/json.hpp"
-#include "record/journal.hpp"
+#include <SQLiteCpp/Database.h>
+
+#include "record/json.hpp"
 #include "support/catch.hpp"
 #include "support/program.hpp"
 
-namespace slimelab::test {
+namespace slimelab::test::replay_test {
 namespace {
 
 /// A sandbox with the run folder "done" and its archive entry "entry", and without their sources.
@@ -143,14 +144,50 @@ TEST_CASE("what a release of format 1 stored still opens whole") {
   CHECK_THAT(replayed.out, has("The hits are equal (104)") && !has("not compared"));
   CHECK(box.run("compare run").status == 0);
   CHECK(box.run("archive run").status == 0);
+}
 
-  // `resume` would want the very plugin builds that wrote the journal, so it is read directly.
-  Journal journal(box.path("run"));
-  CHECK(journal.about().at("name") == "format-1");
-  size_t hits = 0;
-  journal.begin("aba67b4dbaf84e29e327ca1b6a066961 1",
-                [&](std::span<const Hit> stored) { hits += stored.size(); });
-  CHECK(hits == 104);
+TEST_CASE("a run of format 1 resumes") {
+  Sandbox box;
+  REQUIRE(box.shell("cp -r $SOURCE/tests/formats/1/run . && cp -r run old").status == 0);
+  const auto resume = [&] {
+    Ended ended = box.run("resume run --format csv");
+    INFO(ended.err);
+    REQUIRE(ended.status == 0);
+    CHECK(ended.out == box.read("old/hits.csv"));
+    CHECK(box.read("run/hits.csv") == ended.out);
+    return ended;
+  };
+  const auto samples_in = [&](const std::string& folder) {
+    const Json record = Json::parse(box.read(folder + "/record.json"));
+    Json samples;
+    for (const Json& stored : record.at("cases")) {
+      for (const Json& result : stored.at("results")) samples.push_back(result.at("samples"));
+    }
+    return samples;
+  };
+
+  SECTION("finished, and is left as it is") {
+    resume();
+    CHECK(box.read("run/record.json") == box.read("old/record.json"));
+  }
+  SECTION("unfinished, with the plugins of an upgrade") {
+    box.shell("rm run/{record.json,hits.csv}");
+    CHECK_THAT(resume().err, has("Its scans start again"));
+    const Json first = samples_in("run");
+    CHECK(first != samples_in("old"));
+    box.shell("rm run/record.json");
+    resume();
+    CHECK(samples_in("run") == first);
+  }
+  // The builds that wrote the journal are not at hand. Without their hashes, today's stand for
+  // them.
+  SECTION("unfinished, from the scans in its journal") {
+    box.shell("rm run/{record.json,hits.csv}");
+    SQLite::Database(box.path("run/journal.sqlite").string(), SQLite::OPEN_READWRITE)
+        .exec("DELETE FROM facts WHERE CAST(key AS TEXT) LIKE 'plugin %'");
+    resume();
+    CHECK(samples_in("run") == samples_in("old"));
+  }
 }
 
 // A round that is estimated at over 2 s is left out, which leaves each case to its faster scanners.
@@ -170,4 +207,4 @@ TEST_CASE("every archive entry replays on the CPU") {
              has("The hits are equal (1580)"));
 }
 
-}  // namespace slimelab::test
+}  // namespace slimelab::test::replay_test

@@ -24,6 +24,9 @@
 #pragma GCC visibility push(default)
 namespace slimelab {
 
+/// A seed as the game reads it: a decimal 64-bit integer, or else any text, which is hashed.
+int64_t parse_seed(const std::string& text, const Context& context = {});
+
 /// What a search found. Copies share it, and it may outlive its Lab.
 class Result {
  public:
@@ -36,10 +39,11 @@ class Result {
   /// The cases that were begun. A search has one, unless its settings sweep something.
   size_t cases() const;
 
-  /// The hits of all cases, whether they were listed or only counted.
+  /// The hits of all cases or of one, from case 0, whether they were listed or only counted.
   uint64_t count() const;
+  uint64_t count(size_t case_index) const;
 
-  /// The listed hits of a case, from case 0, in the order of hits.csv.
+  /// The listed hits of a case, in the order of hits.csv.
   std::vector<Row> hits(size_t case_index = 0) const;
 
   /// The same in pieces, for lists that need not fit in memory.
@@ -104,6 +108,9 @@ class Lab {
   /// Tests a scanner, given by name or by its library's path. Returns whether it passes.
   bool check(const std::string& scanner, std::ostream& out, const Settings& settings = {},
              const Context& context = {});
+
+  /// Ends the workers that are idle, which frees their memory and the GPU.
+  void release_workers();
 
  private:
   struct State;
