@@ -2,11 +2,13 @@ cmake_minimum_required(VERSION 3.22)
 project(slimelab VERSION 0.1.0 LANGUAGES C CXX)
 
 option(SLIMELAB_CUDA "Build the CUDA plugins if the toolkit is found" ON)
+option(SLIMELAB_PYTHON "Build the Python package if Python's headers are found" ON)
 option(SLIMELAB_TESTS "Build the tests" ON)
 option(SLIMELAB_WERROR "Treat warnings as errors" OFF)
 option(SLIMELAB_UNITY "Compile each folder of the host as one unit" ON)
 
-set(SLIMELAB_ARCHITECTURES "" CACHE STRING "'every', or a list in place of CMAKE_CUDA_ARCHITECTURES")
+set(SLIMELAB_ARCHITECTURES "" CACHE STRING
+    "'every', 'native' for what this machine can run, or a list in place of CMAKE_CUDA_ARCHITECTURES")
 
 include(cmake/Compilers.cmake)
 include(cmake/Dependencies.cmake)

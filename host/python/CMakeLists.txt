@@ -1,0 +1,41 @@
+# The package lies in python/slimelab/ of a build folder or an installation. In a wheel it is itself
+# the installation, with bin/ and lib/ inside it.
+if(SKBUILD)
+  set(need REQUIRED)
+  set(destination .)
+  set(library_path $ORIGIN/lib)
+else()
+  set(need QUIET)
+  set(destination python/slimelab)
+  set(library_path $ORIGIN/../../lib)
+endif()
+
+find_package(Python 3.10 ${need} COMPONENTS Interpreter Development.Module)
+if(Python_FOUND)
+  find_package(pybind11 2.10 CONFIG ${need})
+endif()
+if(NOT pybind11_FOUND)
+  message(NOTICE "No Python headers or no pybind11 were found: building without the Python package")
+  return()
+endif()
+
+set(package ${PROJECT_BINARY_DIR}/python/slimelab)
+Python_add_library(slimelab_python MODULE WITH_SOABI core.cpp)
+target_link_libraries(slimelab_python PRIVATE slimelab::lab slimelab::sdk pybind11::headers)
+target_compile_definitions(slimelab_python PRIVATE SLIMELAB_VERSION="${PROJECT_VERSION}")
+target_compile_options(slimelab_python PRIVATE $<$<CONFIG:Release>:-O2>)
+set_target_properties(slimelab_python PROPERTIES
+  OUTPUT_NAME _core
+  LIBRARY_OUTPUT_DIRECTORY ${package}
+  INSTALL_RPATH ${library_path})
+add_dependencies(fronts slimelab_python)
+set(SLIMELAB_INTERPRETER ${Python_EXECUTABLE} CACHE INTERNAL "For the tests")
+
+file(MAKE_DIRECTORY ${package})
+file(GLOB files CONFIGURE_DEPENDS slimelab/*.py slimelab/*.pyi slimelab/py.typed)
+foreach(file IN LISTS files)
+  cmake_path(GET file FILENAME name)
+  file(CREATE_LINK ${file} ${package}/${name} SYMBOLIC)
+endforeach()
+install(FILES ${files} DESTINATION ${destination})
+install(TARGETS slimelab_python DESTINATION ${destination})

@@ -1,0 +1,257 @@
+// slimelab._core: the public library, and no more, bound to Python. The package around it gives the
+// functions their keywords, their types and their documentation.
+#include <pybind11/pybind11.h>
+
+#include <chrono>
+#include <sstream>
+
+#include "slimelab/lab.hpp"
+#include "slimelab/rule.hpp"
+
+namespace slimelab::python {
+namespace {
+
+namespace py = pybind11;
+
+/// Bytes that are not UTF-8, as a file name may have, are kept the way Python keeps them.
+py::object text(const std::string& bytes) {
+  return py::bytes(bytes).attr("decode")("utf-8", "surrogateescape");
+}
+
+std::string bytes_of(py::handle text) {
+  return text.attr("encode")("utf-8", "surrogateescape").cast<std::string>();
+}
+
+Settings settings_of(const py::dict& map);
+
+SettingValue value_of(py::handle value) {
+  if (py::isinstance<py::str>(value)) return bytes_of(value);
+  if (py::isinstance<py::dict>(value))
+    return SettingValue::map(settings_of(value.cast<py::dict>()));
+  SettingValue::List items;
+  for (const py::handle item : value) items.push_back(value_of(item));
+  return SettingValue::list(std::move(items));
+}
+
+Settings settings_of(const py::dict& map) {
+  Settings settings;
+  for (const auto& [key, value] : map) settings.push_back({bytes_of(key), value_of(value)});
+  return settings;
+}
+
+/// One call into the library, which runs without the GIL and reports to a Python object. What that
+/// object raises stops the call, and is raised again at its end.
+class Call {
+ public:
+  explicit Call(py::object listener)
+      : listener_(std::move(listener)),
+        wants_progress_(listener_.attr("wants_progress").cast<bool>()) {}
+
+  template <class Work>
+  auto run(Work work) {
+    try {
+      auto value = [&] {
+        const py::gil_scoped_release release;
+        return work(context());
+      }();
+      raise_if_stopped();
+      return value;
+    } catch (const Interrupted& interruption) {
+      if (const Result* partial = interruption.partial(); partial && partial->folder()) {
+        listener_.attr("note")(text("warning: " + partial->remarks().back()));  // how to resume
+      }
+      raise_if_stopped();
+      throw;
+    } catch (const BadInput& error) {
+      raise("bad_input", error);
+    } catch (const std::runtime_error& error) {
+      raise("os_error", error);
+    }
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  /// Python runs its signal handlers only while it has the GIL, which other threads may be using.
+  static constexpr std::chrono::milliseconds kBetweenPolls{50};
+
+  Context context() {
+    return {
+        .stop_requested =
+            [this] {
+              if (Clock::now() >= next_poll_) {
+                tell([&] { listener_.attr("poll")(); });
+                next_poll_ = Clock::now() + kBetweenPolls;
+              }
+              return raised_ != nullptr;
+            },
+        .progress =
+            [this](const Progress& now) {
+              if (!wants_progress_) return;
+              tell([&] {
+                listener_.attr("progress")(text(now.title), now.share, now.anchors_per_second,
+                                           now.seconds_left, now.is_last);
+              });
+            },
+        .note =
+            [this](const std::string& line) { tell([&] { listener_.attr("note")(text(line)); }); }};
+  }
+
+  template <class Message>
+  void tell(Message message) {
+    if (raised_) return;
+    const py::gil_scoped_acquire acquire;
+    try {
+      message();
+    } catch (const py::error_already_set&) {
+      raised_ = std::current_exception();
+    }
+  }
+
+  void raise_if_stopped() const {
+    if (raised_) std::rethrow_exception(raised_);
+  }
+
+  /// Raises the exception that the listener's method makes of an error.
+  [[noreturn]] void raise(const char* method, const std::exception& error) const {
+    raise_if_stopped();
+    const py::object exception = listener_.attr(method)(text(error.what()));
+    PyErr_SetObject(py::type::handle_of(exception).ptr(), exception.ptr());
+    throw py::error_already_set();
+  }
+
+  py::object listener_;
+  bool wants_progress_;
+  std::exception_ptr raised_;
+  Clock::time_point next_poll_ = Clock::now() + kBetweenPolls;
+};
+
+/// The layout of slimelab.HIT.
+struct ArrayRow {
+  int64_t seed, x, z, score, block_x, block_z, case_number, stencil;
+};
+
+/// A search's result. Its buffer holds the hits of all cases.
+struct Found {
+  Found(Result found, const Context& context, std::optional<std::string> how_it_failed = {})
+      : result(std::move(found)), failure(std::move(how_it_failed)) {
+    hits.reserve(1);  // a buffer needs an address, even if it is empty
+    for (size_t index = 0; index < result.cases(); ++index) {
+      const size_t size_after = hits.size() + result.count(index);
+      const auto take = [&](std::span<const Row> rows) {
+        hits.reserve(size_after);  // only here, as a case that counts has no rows
+        for (const Row& row : rows) {
+          hits.push_back({row.seed, row.x, row.z, row.score, row.block_x(), row.block_z(),
+                          static_cast<int64_t>(index + 1), row.stencil});
+        }
+      };
+      result.read_hits(index, take, context);
+    }
+  }
+
+  Result result;
+  std::optional<std::string> failure;
+  std::vector<ArrayRow> hits;
+};
+
+Found search(Lab& lab, const std::string& command, const py::bytes& file, const py::dict& keywords,
+             py::object listener) {
+  const std::string path = file;
+  const Settings settings = settings_of(keywords);
+  return Call(std::move(listener)).run([&](const Context& context) {
+    try {
+      if (command == "find") return Found(lab.find(settings, context), context);
+      if (command == "farm") return Found(lab.farm(settings, context), context);
+      if (command == "run") return Found(lab.run(path, settings, context), context);
+      return Found(lab.resume(path, settings, context), context);
+    } catch (const ScannerFailed& failure) {
+      return Found(failure.result(), context, failure.what());
+    }
+  });
+}
+
+/// Returns whether it passed, and what it wrote.
+py::tuple report(Lab& lab, const std::string& command, const py::list& names,
+                 const py::dict& keywords, py::object listener) {
+  std::vector<std::filesystem::path> paths;
+  for (const py::handle name : names) paths.emplace_back(name.cast<std::string>());
+  const Settings settings = settings_of(keywords);
+  std::ostringstream out;
+  const bool passed = Call(std::move(listener)).run([&](const Context& context) {
+    if (command == "replay") return lab.replay(paths.at(0), out, settings, context);
+    if (command == "check") return lab.check(paths.at(0), out, settings, context);
+    return lab.compare(paths, out, settings, context);
+  });
+  return py::make_tuple(passed, text(out.str()));
+}
+
+py::bytes archive(Lab& lab, const py::bytes& folder, const py::dict& keywords,
+                  py::object listener) {
+  const std::string path = folder;
+  const Settings settings = settings_of(keywords);
+  return Call(std::move(listener)).run([&](const Context&) {
+    return lab.archive(path, settings).string();
+  });
+}
+
+int64_t seed_of(const py::str& typed, py::object listener) {
+  const std::string bytes = bytes_of(typed);
+  return Call(std::move(listener)).run([&](const Context& context) {
+    return parse_seed(bytes, context);
+  });
+}
+
+/// Takes contiguous arrays of one length: three of int64, and one of bool for the answers.
+void test_chunks(const py::buffer& seeds, const py::buffer& xs, const py::buffer& zs,
+                 const py::buffer& answers) {
+  const py::buffer_info out = answers.request(true);
+  const auto numbers = [](const py::buffer& array) {
+    return static_cast<const int64_t*>(array.request().ptr);
+  };
+  const int64_t* seed = numbers(seeds);
+  const int64_t* x = numbers(xs);
+  const int64_t* z = numbers(zs);
+  const py::gil_scoped_release release;
+  for (py::ssize_t i = 0; i < out.size; ++i)
+    static_cast<bool*>(out.ptr)[i] = is_slime(seed[i], x[i], z[i]);
+}
+
+void bind_found(py::module_& module) {
+  py::class_<Found>(module, "Found", py::buffer_protocol())
+      .def_buffer([](Found& found) {
+        return py::buffer_info(reinterpret_cast<uint8_t*>(found.hits.data()),
+                               found.hits.size() * sizeof(ArrayRow));
+      })
+      .def("count", [](const Found& found) { return found.result.count(); })
+      .def("complete", [](const Found& found) { return found.result.complete(); })
+      .def("record", [](const Found& found) { return found.result.record(); })
+      .def("estimates", [](const Found& found) { return found.result.estimates(); })
+      .def(
+          "folder",
+          [](const Found& found) { return py::bytes(found.result.folder().value_or("").string()); })
+      .def("failure",
+           [](const Found& found) { return found.failure ? text(*found.failure) : py::none(); })
+      .def("remarks", [](const Found& found) {
+        py::list lines;
+        for (const std::string& line : found.result.remarks()) lines.append(text(line));
+        return lines;
+      });
+}
+
+}  // namespace
+}  // namespace slimelab::python
+
+PYBIND11_MODULE(_core, module) {
+  using namespace slimelab::python;
+  module.attr("VERSION") = SLIMELAB_VERSION;
+  bind_found(module);
+  py::class_<slimelab::Lab>(module, "Lab")
+      .def(py::init())
+      .def("search", search)
+      .def("report", report)
+      .def("archive", archive)
+      .def("release_workers", &slimelab::Lab::release_workers)
+      .def("abandon", [](py::handle lab) { lab.inc_ref(); });
+  module.def("seed_of", seed_of);
+  module.def("test_chunks", test_chunks);
+}

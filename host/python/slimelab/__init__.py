@@ -1,0 +1,33 @@
+"""Finds slime chunks in Minecraft worlds: patterns, farm sites, and the seeds that have them.
+
+>>> slimelab.find(seed=0, pattern="2x2", radius=500).hits[["x", "z"]]
+
+A keyword is a key of an experiment file, or a flag of the command line, with _ for -.
+"""
+
+from ._commands import archive, check, compare, farm, find, replay, resume, run
+from ._core import VERSION
+from ._lab import close
+from ._rule import is_slime
+from ._types import HIT, BadInput, Progress, Report, Result, ScannerFailed
+
+__version__ = VERSION
+
+__all__ = [
+    "HIT",
+    "BadInput",
+    "Progress",
+    "Report",
+    "Result",
+    "ScannerFailed",
+    "archive",
+    "check",
+    "close",
+    "compare",
+    "farm",
+    "find",
+    "is_slime",
+    "replay",
+    "resume",
+    "run",
+]

@@ -1,0 +1,133 @@
+"""A function for each command. None of them holds the GIL while it works."""
+
+import json
+import os
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Literal, TypeAlias, cast
+
+import numpy as np
+
+from ._lab import shared_lab
+from ._listener import Listener, reworded
+from ._settings import plain_settings
+from ._types import HIT, BadInput, Progress, Report, Result, ScannerFailed
+
+PathName: TypeAlias = str | os.PathLike[str]
+OnProgress: TypeAlias = Callable[[Progress], object] | None
+
+
+def find(*, progress: OnProgress = None, **settings: object) -> Result:
+    """Finds a pattern of slime chunks in a world, or the seeds that show it.
+
+    >>> find(seed=413563856, pattern="3x3", world=True, nearest=3)
+
+    The usual keywords:
+        seed: an int, text as typed in the game, a range, a list of those, or "all".
+        pattern: "WxH", rows of # (slime) . (not) ? (any) in a list or joined by /, or a file.
+        center, radius: in chunks. Or center_block and radius_blocks, or world=True.
+        nearest, count, mismatches, orientations: which hits are wanted.
+        scanner, device, threads: what searches. The fastest is chosen by default.
+        out: a run folder to write, from which an interrupted search can be resumed.
+        progress: called with a Progress now and then. What it raises stops the search.
+
+    Raises BadInput, ScannerFailed, or KeyboardInterrupt at Ctrl-C.
+    """
+    return _search("find", "", settings, progress)
+
+
+def farm(*, progress: OnProgress = None, **settings: object) -> Result:
+    """Finds where to stand so that the most slime chunks, or the fewest, are in range.
+
+    >>> farm(seed="Glacier", mask="chunks", best=5)
+
+    It takes the keywords of find() for seeds, the region and scanners, and these:
+        mask: "blocks" (the default), "chunks", "disc:R", "WxH" or a file.
+        best: the number of sites, 10 by default. Or at_least or at_most, for a score.
+        fewest: rank the fewest slime chunks first.
+        all_positions: list every position, and not only the best of each site.
+    """
+    return _search("farm", "", settings, progress)
+
+
+def run(file: PathName | None = None, *, progress: OnProgress = None, **settings: object) -> Result:
+    """Runs an experiment file, whose keys the keywords override, or the keywords alone.
+
+    >>> run("experiments/league.yaml", repeats=1, out="runs/league")
+
+    Only `out` makes it write a run folder. The timings are in the result's record.
+    """
+    return _search("run", file or "", settings, progress)
+
+
+def resume(folder: PathName, *, progress: OnProgress = None, **settings: object) -> Result:
+    """Finishes the run in a folder. It takes threads, gpus, plugin_dir, time_limit and mpi."""
+    return _search("resume", folder, settings, progress)
+
+
+def archive(folder: PathName, **settings: object) -> Path:
+    """Files a finished run as a new entry, and returns its folder. It takes name and out."""
+    with shared_lab() as lab:
+        entry = lab.archive(os.fsencode(folder), plain_settings(settings), Listener())
+    return Path(os.fsdecode(entry))
+
+
+def replay(folder: PathName, *, progress: OnProgress = None, **settings: object) -> Report:
+    """Runs an archive entry or a run folder again. It passes if the hits are the stored ones.
+
+    It takes device, threads, gpus, plugin_dir, time_limit, warmup, repeats, out, budget and trust.
+    """
+    return _report("replay", [folder], settings, progress)
+
+
+def compare(*folders: PathName, **settings: object) -> Report:
+    """Ranks the scanners of some runs, case by case. It passes if they agree on the hits.
+
+    Its text is a table or, by `format`, "markdown", "csv" or "json".
+    """
+    if not folders:
+        raise BadInput("compare needs run folders")
+    return _report("compare", list(folders), settings, None)
+
+
+def check(scanner: PathName, *, progress: OnProgress = None, **settings: object) -> Report:
+    """Tests a plugin, given by its file or its scanner's name, for conformance.
+
+    It takes device, option, plugin_dir, threads, time_limit, variant, effort and query.
+    """
+    return _report("check", [scanner], settings, progress)
+
+
+def _search(
+    command: Literal["find", "farm", "run", "resume"],
+    path: PathName,
+    settings: Mapping[str, object],
+    progress: OnProgress,
+) -> Result:
+    listener = Listener(progress)
+    with shared_lab() as lab:
+        found = lab.search(command, os.fsencode(path), plain_settings(settings), listener)
+    result = Result(
+        hits=np.frombuffer(cast(bytes, found), HIT),
+        count=found.count(),
+        complete=found.complete(),
+        folder=Path(os.fsdecode(found.folder())) if found.folder() else None,
+        record=json.loads(found.record()),
+        estimates=json.loads(found.estimates()),
+    )
+    if (failure := found.failure()) is not None:
+        raise ScannerFailed(reworded(failure), result)
+    for line in found.remarks():
+        listener.note(line)
+    return result
+
+
+def _report(
+    command: Literal["replay", "compare", "check"],
+    names: list[PathName],
+    settings: Mapping[str, object],
+    progress: OnProgress,
+) -> Report:
+    encoded = [os.fsencode(name) for name in names]
+    with shared_lab() as lab:
+        return Report(*lab.report(command, encoded, plain_settings(settings), Listener(progress)))

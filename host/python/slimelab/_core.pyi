@@ -1,0 +1,48 @@
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._listener import Listener
+from ._settings import Plain
+
+VERSION: str
+
+class Found:
+    """A search's result. It is also a buffer, which holds the hits."""
+
+    def count(self) -> int: ...
+    def complete(self) -> bool: ...
+    def record(self) -> str: ...
+    def estimates(self) -> str: ...
+    def folder(self) -> bytes: ...
+    def failure(self) -> str | None: ...
+    def remarks(self) -> list[str]: ...
+
+class Lab:
+    def search(
+        self,
+        command: Literal["find", "farm", "run", "resume"],
+        path: bytes,
+        settings: dict[str, Plain],
+        listener: Listener,
+    ) -> Found: ...
+    def report(
+        self,
+        command: Literal["replay", "compare", "check"],
+        names: list[bytes],
+        settings: dict[str, Plain],
+        listener: Listener,
+    ) -> tuple[bool, str]: ...
+    def archive(self, folder: bytes, settings: dict[str, Plain], listener: Listener) -> bytes: ...
+    def release_workers(self) -> None: ...
+    def abandon(self) -> None:
+        """Keeps it from ever being destroyed."""
+
+def seed_of(typed: str, listener: Listener) -> int: ...
+def test_chunks(
+    seeds: NDArray[np.int64],
+    xs: NDArray[np.int64],
+    zs: NDArray[np.int64],
+    answers: NDArray[np.bool_],
+) -> None: ...

@@ -1,0 +1,10 @@
+"""The command `slimelab` of a package that pip has installed."""
+
+import os
+import sys
+from pathlib import Path
+
+
+def main() -> None:
+    program = str(Path(__file__).parent / "bin/slimelab")
+    os.execv(program, [program, *sys.argv[1:]])

@@ -1,0 +1,50 @@
+"""From keywords to settings: text, lists and maps, as an experiment file has them."""
+
+import os
+from collections.abc import Iterable, Mapping
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from ._types import BadInput
+
+Plain: TypeAlias = str | list["Plain"] | dict[str, "Plain"]
+
+_EXACT_FLOATS = 2**53
+_LONGEST_RANGE = 4_000_000
+
+
+def plain_settings(keywords: Mapping[Any, object], *, of_seeds: bool = False) -> dict[str, Plain]:
+    """None stands for a keyword that is left out."""
+    return {
+        str(key): _plain(str(key), value, of_seeds or str(key) in ("seed", "seeds"))
+        for key, value in keywords.items()
+        if value is not None
+    }
+
+
+def _plain(key: str, value: object, is_seed: bool) -> Plain:
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if isinstance(value, str | bytes | os.PathLike):
+        return os.fsdecode(value)
+    if isinstance(value, bool) and not is_seed:
+        return "true" if value else "false"
+    if isinstance(value, int | float):
+        return _number(key, value, is_seed)
+    if isinstance(value, range) and is_seed and value and value.step == 1:
+        return f"{value.start}..{value.stop - 1}"
+    if isinstance(value, range) and value[_LONGEST_RANGE:]:
+        raise BadInput(f"{key}: a range this long must be one of seeds, with the step 1")
+    if isinstance(value, Mapping):
+        return plain_settings(value, of_seeds=is_seed)
+    if isinstance(value, Iterable):
+        return [_plain(key, item, is_seed) for item in value]
+    raise BadInput(f"{key}: a {type(value).__name__} is no text, number, list or dict")
+
+
+def _number(key: str, number: float, is_seed: bool) -> str:
+    is_whole = isinstance(number, int) or (number.is_integer() and abs(number) < _EXACT_FLOATS)
+    if is_seed and (not is_whole or isinstance(number, bool)):
+        raise BadInput(f"{key}: {number} is no exact whole number; give a seed as an int or a str")
+    return str(int(number)) if is_whole else repr(number)

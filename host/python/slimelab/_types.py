@@ -1,0 +1,74 @@
+"""What the functions return and raise."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+_COLUMNS = ("seed", "x", "z", "score", "block_x", "block_z", "case", "stencil")
+
+HIT = np.dtype([(name, np.int64) for name in _COLUMNS])
+"""The numeric columns of hits.csv. All have 64 bits, so that x * x does not overflow."""
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    """What a search found."""
+
+    hits: NDArray[np.void]
+    """The rows of hits.csv, as an array of HIT. It is empty for a search that only counts."""
+    count: int
+    """The hits of all cases, whether they were listed or only counted."""
+    complete: bool
+    """Whether these are all the hits there are. Not so for a sample or a dry run."""
+    folder: Path | None
+    """The run folder, if `out` asked for one."""
+    record: dict[str, Any] = field(repr=False)
+    """record.json: what was asked, which scanners ran, and how long they took."""
+    estimates: list[dict[str, Any]] = field(repr=False)
+    """What each scanner was expected to cost, which is all that a dry run gives."""
+
+
+@dataclass(frozen=True)
+class Report:
+    """The outcome of a replay, a comparison or a check. It is true if that passed."""
+
+    passed: bool
+    text: str = field(repr=False)
+    """What the command line prints. So does print(report)."""
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+    def __str__(self) -> str:
+        return self.text
+
+
+@dataclass(frozen=True)
+class Progress:
+    """How far one scan has come. A search for the nearest hits or the best sites makes several."""
+
+    title: str
+    """Such as "sieve on cpu"."""
+    share: float
+    """From 0 to 1."""
+    anchors_per_second: float
+    """0 until it is known, and so is `seconds_left`."""
+    seconds_left: float
+    is_last: bool
+    """This is the scan's last report, whether or not it reached its end."""
+
+
+class BadInput(ValueError):
+    """A keyword or a file cannot be used. The message names it, and the cause."""
+
+
+class ScannerFailed(RuntimeError):
+    """A scanner crashed, hung or was wrong, or none could answer."""
+
+    def __init__(self, message: str, result: Result | None = None) -> None:
+        super().__init__(message)
+        self.result = result
+        """What the other scanners found, and the record of them all."""
