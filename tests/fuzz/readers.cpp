@@ -4,7 +4,7 @@
 #include <sstream>
 
 #include "base/unicode.hpp"
-#include "experiment/experiment.hpp"
+#include "experiment/read_experiment.hpp"
 #include "query/queries.hpp"
 #include "report/league.hpp"
 #include "report/speed.hpp"
@@ -72,11 +72,11 @@ bool try_experiment(const std::string& bytes) {
   return accepts([&] {
     // The file "self" holds the same bytes, so that the readers of named files get them too.
     Inputs inputs{"run", bytes, "", {{"self", bytes}, {"p", "##\n#.\n"}}, std::nullopt};
-    for (Case& one : read_experiment(inputs, "e").cases) {
-      require(!one.question.text().empty(), "a title");
-      auto* farm = std::get_if<FarmGoal>(&one.question.goal);
+    for (Case& this_case : read_experiment(inputs, "e").cases) {
+      require(!this_case.question.text().empty(), "a title");
+      auto* farm = std::get_if<FarmGoal>(&this_case.question.goal);
       if (farm != nullptr) farm->best = 0;  // spares the search for a likely threshold
-      for (const Query& query : main_queries(one.question)) check_query(query);
+      for (const Query& query : main_queries(this_case.question)) check_query(query);
     }
   });
 }
@@ -84,14 +84,14 @@ bool try_experiment(const std::string& bytes) {
 bool try_record(const std::string& bytes) {
   return accepts([&] {
     const Record record = parse_record(decode(bytes, "r"), "r");
-    const Json written = json_of(record);
-    require(json_of(parse_record(json_text(written), "r")) == written, "a round trip");
+    const std::string written = record_text(record, false);
+    require(record_text(parse_record(written, "r"), false) == written, "a round trip");
     std::ostringstream out;
-    for (const CaseRecord& one : record.cases) {
-      timing_table(one).print(out);
-      print_then_and_now(out, one, one);
+    for (const CaseRecord& stored : record.cases) {
+      timing_table(stored).print(out);
+      print_then_and_now(out, stored, stored);
     }
-    print_league(out, {{"r", record}}, "table");
+    print_league(out, {{"r", record}}, "table", {});
   });
 }
 

@@ -3,7 +3,7 @@
 #include "support/plugins.hpp"
 #include "support/program.hpp"
 
-namespace slimelab::test {
+namespace slimelab::test::check_test {
 namespace {
 
 /// The command that a failed check prints last.
@@ -148,7 +148,12 @@ TEST_CASE("every built-in CUDA plugin passes check", "[cuda]") {
   require_built_in_plugins_pass("cuda");
 }
 
+TEST_CASE("the starter of the first release still passes check") {
+  require_pass("$PLUGINS/release-1/starter-1-cpu.so");
+}
+
 TEST_CASE("the CUDA starter passes check", "[cuda]") {
+  require_pass("$PLUGINS/release-1/starter-1-cuda.so");
   require_pass("$PLUGINS/starter-cuda.so");
 }
 
@@ -158,4 +163,4 @@ TEST_CASE("check catches an illegal memory access", "[cuda]") {
   CHECK_THAT(ended.out, has("illegal memory access"));
 }
 
-}  // namespace slimelab::test
+}  // namespace slimelab::test::check_test

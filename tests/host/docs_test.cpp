@@ -5,7 +5,7 @@
 #include "support/catch.hpp"
 #include "support/program.hpp"
 
-namespace slimelab::test {
+namespace slimelab::test::docs_test {
 
 TEST_CASE("the sh blocks of each page run from top to bottom") {
   const std::string page = GENERATE("README.md", "docs/players.md", "docs/experiments.md",
@@ -36,4 +36,4 @@ TEST_CASE("each link in the manual leads to a file") {
   CHECK(ended.out == "fine\n");
 }
 
-}  // namespace slimelab::test
+}  // namespace slimelab::test::docs_test

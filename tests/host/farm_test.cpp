@@ -9,7 +9,7 @@
 #include "support/program.hpp"
 #include "support/subject.hpp"
 
-namespace slimelab::test {
+namespace slimelab::test::farm_test {
 namespace {
 
 using Rows = std::vector<std::string>;
@@ -206,4 +206,4 @@ TEST_CASE("on a terminal a farm has a map, in colour unless NO_COLOR is set") {
   CHECK_THAT(plain, !has("48;5;"));
 }
 
-}  // namespace slimelab::test
+}  // namespace slimelab::test::farm_test

@@ -1,10 +1,10 @@
 // Plugins in a run: how they are found, and that a faulty one costs its own row and no more.
-#include "base/json.hpp"
+#include "record/json.hpp"
 #include "support/catch.hpp"
 #include "support/program.hpp"
 #include "support/subject.hpp"
 
-namespace slimelab::test {
+namespace slimelab::test::faults_test {
 namespace {
 
 /// It spans the test plugins' tiles, and has a hit that only the redraw makes.
@@ -85,7 +85,7 @@ TEST_CASE("a plugin is found in four ways") {
   CHECK(box.shell(search + "--scanner plain").status == 2);
 
   for (const std::string& command :
-       {"mkdir -p home/bin home/lib/slimelab && cp $(command -v slimelab) home/bin/ && "
+       {"mkdir -p home/bin home/lib/slimelab && cp $(command -v slimelab){,-worker} home/bin/ && "
         "cp mine/* home/lib/slimelab/ && home/bin/" +
             search + "--scanner plain",
         search + "--scanner plain --plugin-dir mine",
@@ -123,4 +123,4 @@ TEST_CASE("--in-process runs a plugin where a debugger sees it") {
   CHECK(box.run(search + "crashes-cpu.so").status == 128 + 11);
 }
 
-}  // namespace slimelab::test
+}  // namespace slimelab::test::faults_test

@@ -8,7 +8,7 @@
 #include "support/program.hpp"
 #include "support/subject.hpp"
 
-namespace slimelab::test {
+namespace slimelab::test::find_test {
 namespace {
 
 using Rows = std::vector<std::string>;
@@ -190,4 +190,4 @@ TEST_CASE("auto takes the GPU for a large search, and not for a small one", "[cu
           .size() == 99'994);
 }
 
-}  // namespace slimelab::test
+}  // namespace slimelab::test::find_test

@@ -5,7 +5,7 @@
 #include "support/catch.hpp"
 #include "support/program.hpp"
 
-namespace slimelab::test {
+namespace slimelab::test::input_test {
 namespace {
 
 using Rows = std::vector<std::string>;
@@ -270,4 +270,4 @@ TEST_CASE("each limit is refused quickly, under a cap on memory and time") {
   check_refusal(box.shell(capped + "run e.yaml"), {cause});
 }
 
-}  // namespace slimelab::test
+}  // namespace slimelab::test::input_test

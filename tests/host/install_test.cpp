@@ -3,7 +3,7 @@
 #include "support/program.hpp"
 #include "support/subject.hpp"
 
-namespace slimelab::test {
+namespace slimelab::test::install_test {
 namespace {
 
 /// Runs a script that must succeed, and returns what it printed.
@@ -31,6 +31,28 @@ TEST_CASE("a new plugin builds, passes and races in an installation that was mov
   CHECK_THAT(box.read("my_own-1/build/CMakeCache.txt"), has("moved here/lib/cmake/slimelab"));
   CHECK_THAT(out, has("my_own-1 on cpu passes"));
   CHECK_THAT(out, has("/tp @s 817104 ~ 6705984"));
+}
+
+TEST_CASE("the library's example builds and runs against an installation that was moved") {
+  Sandbox box;
+  const std::string out = succeed(box, R"sh(
+      cmake --install "$BUILD" --prefix first; mv first 'moved here'
+      cmake -S "$SOURCE/docs/example" -B example -DCMAKE_PREFIX_PATH="$PWD/moved here" \
+        -DCMAKE_CXX_FLAGS="$(sed -n 's/^CMAKE_CXX_FLAGS:STRING=//p' "$BUILD/CMakeCache.txt")"
+      cmake --build example
+      example/nearest 413563856)sh");
+  CHECK_THAT(out, has("3x3 at block -45056, -31824"));
+  CHECK_THAT(box.shell("example/nearest ''").err, has("the seed is empty"));
+  CHECK_THAT(box.shell("nm -DC --defined-only 'moved here/lib/libslimelab.so'").out,
+             has("slimelab::Lab::find") && !has("slimelab::host") && !has("SQLite"));
+}
+
+TEST_CASE("the library's headers go with the SDK's, and need no other") {
+  Sandbox box;
+  succeed(box, R"sh(
+      printf '#include <slimelab/%s.hpp>\n' lab scanner exact redraw chance > all.cpp
+      c++ -std=c++20 -fsyntax-only -I "$BUILD/include" all.cpp)sh");
+  CHECK(box.shell("grep -rh '#include <.*[./]' $SOURCE/host/include").out.empty());
 }
 
 TEST_CASE("a project in C alone finds the build folder by the PATH") {
@@ -78,4 +100,4 @@ TEST_CASE("new-plugin refuses a bad or taken name, and overwrites nothing") {
   CHECK(box.read("mine/cpu.cpp") == "my work");
 }
 
-}  // namespace slimelab::test
+}  // namespace slimelab::test::install_test

@@ -4,7 +4,7 @@
 #include "support/catch.hpp"
 #include "support/program.hpp"
 
-namespace slimelab::test {
+namespace slimelab::test::mpi_test {
 namespace {
 
 const std::string kMpirun =
@@ -76,4 +76,4 @@ TEST_CASE("the program needs MPI only for --mpi") {
   CHECK_THAT(ended.err, has("--mpi needs"));
 }
 
-}  // namespace slimelab::test
+}  // namespace slimelab::test::mpi_test

@@ -8,7 +8,7 @@
 #include "support/catch.hpp"
 #include "support/program.hpp"
 
-namespace slimelab::test {
+namespace slimelab::test::resume_test {
 namespace {
 
 // Each takes a few seconds, in many parts.
@@ -179,4 +179,4 @@ TEST_CASE("a run of several rounds resumes with all its samples") {
   CHECK(box.shell("grep -c '\"wall_seconds\": 0.0,' run/record.json").out == "0\n");
 }
 
-}  // namespace slimelab::test
+}  // namespace slimelab::test::resume_test

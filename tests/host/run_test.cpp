@@ -1,9 +1,9 @@
 // `run` and its folder, through the real program.
-#include "base/json.hpp"
+#include "record/json.hpp"
 #include "support/catch.hpp"
 #include "support/program.hpp"
 
-namespace slimelab::test {
+namespace slimelab::test::run_test {
 namespace {
 
 constexpr const char* kExperiment = R"(# two seeds
@@ -171,4 +171,4 @@ TEST_CASE("every command has help with an example, and completes in bash") {
   CHECK(complete("compare --format m") == "markdown\n");
 }
 
-}  // namespace slimelab::test
+}  // namespace slimelab::test::run_test

@@ -10,7 +10,7 @@
 #include "query/seeds.hpp"
 #include "support/catch.hpp"
 
-namespace slimelab::test {
+namespace slimelab::test::readers_test {
 namespace {
 
 std::string mutated(std::string text, std::mt19937_64& random) {
@@ -97,4 +97,4 @@ TEST_CASE("a flag's text survives being stored as YAML") {
   }
 }
 
-}  // namespace slimelab::test
+}  // namespace slimelab::test::readers_test

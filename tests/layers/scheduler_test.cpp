@@ -1,16 +1,15 @@
 // The scheduler and the worker's threads, all in one process, where ThreadSanitizer sees them.
-#include <random>
-
-#include "answer/sorter.hpp"
-#include "engine/part_scheduler.hpp"
+#include "cli/terminal.hpp"
+#include "engine/engine.hpp"
+#include "engine/part_set.hpp"
 #include "engine/progress_meter.hpp"
 #include "query/reference.hpp"
-#include "report/speed.hpp"
 #include "support/catch.hpp"
 #include "support/subject.hpp"
 #include "workers/scan_threads.hpp"
+#include "workers/wire.hpp"
 
-namespace slimelab::test {
+namespace slimelab::test::scheduler_test {
 namespace {
 
 struct Tape : ScanListener {
@@ -21,29 +20,22 @@ struct Tape : ScanListener {
   void hits(uint64_t /*batch*/, std::span<const Hit> more) override {
     found.insert(found.end(), more.begin(), more.end());
   }
-  void finished(const BatchResult& report) override {
-    for (uint64_t i = 0; i < report.batch.count; ++i) ++runs[report.batch.first + i];
+  void finished(const BatchResult& result) override {
+    for (uint64_t i = 0; i < result.batch.count; ++i) ++runs[result.batch.first + i];
   }
   int32_t tick() override { return threshold; }
 };
 
-ScannerResult timed(const std::vector<double>& wall, double device_share = 0) {
-  ScannerResult result;
-  result.samples.push_back({0, 99, 99, 99, true, false, 0, ""});
-  for (const double s : wall)
-    result.samples.push_back({0, s, s * device_share, s, false, false, 0, ""});
-  return result;
-}
-
 }  // namespace
 
 TEST_CASE("each part runs once, on any number of threads, query after query") {
-  Catalog catalog({}, true);
+  Engine engine(plugin_files({}), true);
+  Catalog& catalog = engine.catalog();
   const ScannerConfig config{catalog.find("fft", "cpu"), {{"tile", "64"}}};
   REQUIRE(config.plugin != nullptr);
   Resources resources;
   resources.threads = GENERATE(1, 3, 8);
-  PartScheduler scheduler(config, resources, catalog, nullptr);
+  PartScheduler scheduler = engine.start_workers(config, resources);
 
   for (const int64_t radius : {1200, 10, 900}) {
     Query asked = query(radius, around(0, 0, radius), pattern("2x2"));
@@ -52,7 +44,7 @@ TEST_CASE("each part runs once, on any number of threads, query after query") {
     scheduler.prepare(asked, parts, parts);
     Tape tape;
     if (radius == 900) tape.threshold = asked.stencils[0].threshold = 3;
-    scheduler.scan(PartSet(parts_of({0, parts})), tape);
+    scheduler.scan({{0, parts}}, tape);
 
     std::sort(tape.found.begin(), tape.found.end(), hit_before);
     CHECK((tape.found == reference::hits(asked)));
@@ -69,36 +61,29 @@ TEST_CASE("a sample spreads evenly over any number of parts") {
   CHECK(sampled_part(1, 2, uint64_t{1} << 62) == uint64_t{3} << 60);
 }
 
-TEST_CASE("the sorter sorts on disk as in memory") {
-  std::vector<uint32_t> values(GENERATE(0, 5, 4096, 5000, 50'000));
-  std::generate(values.begin(), values.end(), std::mt19937(1));
-  Sorter<uint32_t, std::less<>> sorter({}, 4096);
-  for (const uint32_t value : values) sorter.add(value);
-  sorter.finish();
-  std::vector<uint32_t> sorted;
-  for (auto reader = sorter.read(); const auto value = reader.next();) sorted.push_back(*value);
-  std::sort(values.begin(), values.end());
-  CHECK((sorted == values));
-}
-
-TEST_CASE("timings leave out the warm-up, and ratios use the right clock") {
-  const ScannerResult cpu = timed({4, 1, 3, 2});
-  CHECK(own_timing(cpu).median == 2.5);
-  CHECK(own_timing(cpu).spread() == Approx(1.2));
-  CHECK(speed_ratio(timed({1}, 0.1), timed({1}, 0.5)) == Approx(5));
-  CHECK(speed_ratio(timed({1}, 0.1), cpu) == Approx(2.5));
-  CHECK(too_close_to_call(cpu, timed({3.9, 5})));
-  CHECK(!too_close_to_call(cpu, timed({4.5, 5})));
-
-  ScannerResult sampled = cpu;
-  sampled.parts = 100;
-  sampled.parts_run = 4;
-  CHECK(own_timing(sampled).median == 62.5);
+TEST_CASE("a set of parts knows its gaps") {
+  PartSet done;
+  for (const Batch batch : {Batch{7, 2}, Batch{0, 3}, Batch{3, 1}}) done.add(batch);
+  CHECK(done.size() == 6);
+  CHECK(done.runs().size() == 2);
+  CHECK((done.contains(3) && !done.contains(4)));
+  const std::vector<Batch> gaps = done.gaps(10);
+  REQUIRE(gaps.size() == 2);
+  CHECK((gaps[0].first == 4 && gaps[0].count == 3 && gaps[1].first == 9 && gaps[1].count == 1));
 }
 
 TEST_CASE("the progress bar tells the rate and the time left of this process") {
-  CHECK(Progress("sieve", 8e9, 0.25).line(0.5, 10) ==
+  const Context context;
+  CHECK(progress_line(ProgressMeter(context, "sieve", 8e9, 0.25).at(0.5, 10)) ==
         "[##########----------]  50.0%  200 M/s  20.0 s left  sieve");
 }
 
-}  // namespace slimelab::test
+TEST_CASE("a message that is cut short is a failure, and no crash") {
+  const std::string bytes = encode(Reply(BatchHits{7, {{1, 2, 3, 4, 0}, {5, 6, 7, 8, 1}}}));
+  CHECK(std::get<BatchHits>(decode_reply(bytes)).hits.back() == Hit{5, 6, 7, 8, 1});
+  for (size_t size = 0; size < bytes.size(); ++size) {
+    CHECK(std::holds_alternative<Failure>(decode_reply(bytes.substr(0, size))));
+  }
+}
+
+}  // namespace slimelab::test::scheduler_test

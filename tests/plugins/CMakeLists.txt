@@ -1,12 +1,14 @@
 # Plugins for the tests of the host. They stay out of lib/slimelab/, where the program would list
 # them.
-set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/plugins)
+set(folder tests/plugins)
 add_custom_target(test-plugins)
 
 function(test_plugin name device)
   slimelab_add_plugin(${name} DEVICE ${device} SOURCES ${ARGN})
+  set_target_properties(${name}-${device} PROPERTIES
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${folder})
   add_dependencies(test-plugins ${name}-${device})
-  install(TARGETS ${name}-${device} LIBRARY DESTINATION tests/plugins
+  install(TARGETS ${name}-${device} LIBRARY DESTINATION ${folder}
           COMPONENT tests EXCLUDE_FROM_ALL)
 endfunction()
 
@@ -32,4 +34,11 @@ test_plugin(starter cpu ${PROJECT_SOURCE_DIR}/sdk/starter/cpu.cpp)
 if(SLIMELAB_HAS_CUDA)
   test_plugin(starter cuda ${PROJECT_SOURCE_DIR}/sdk/starter/cuda.cu)
   test_plugin(illegal-access cuda illegal_access.cu)
+endif()
+
+# What `new-plugin` wrote in the first release. It must always compile, so never edit it.
+set(folder tests/plugins/release-1)
+test_plugin(starter-1 cpu starter-1/cpu.cpp)
+if(SLIMELAB_HAS_CUDA)
+  test_plugin(starter-1 cuda starter-1/cuda.cu)
 endif()

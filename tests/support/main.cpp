@@ -13,7 +13,7 @@
 #include "support/subject.hpp"
 
 int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
-  if (argc > 1 && std::string_view(argv[1]) == "[cuda]") {
+  if (argc > 1 && std::string_view(argv[1]).starts_with("[cuda]")) {
     if (const auto reason = slimelab::test::why_no_gpu()) {
       std::cout << "GPU tests skipped: " << *reason << '\n';
       return 77;

@@ -1,0 +1,96 @@
+// The search for each goal, over a fake scanner.
+#include <fmt/core.h>
+
+#include "support/catch.hpp"
+#include "support/fakes.hpp"
+
+namespace slimelab::test::goals_test {
+namespace {
+
+Question question_of(const std::string& yaml) {
+  return case_of(yaml).question;
+}
+
+std::vector<Row> first_of(std::vector<Row> rows, size_t count, Ranking ranking) {
+  std::sort(rows.begin(), rows.end(), ranking);
+  rows.resize(std::min(count, rows.size()));
+  return rows;
+}
+
+}  // namespace
+
+TEST_CASE("a pattern is listed or counted in one query") {
+  const std::string search = "{seed: 0, n: 2, x0: -500, z0: -500, width: 1000, height: 1000";
+  FakeRunner runner;
+  CHECK(runner.rows(question_of(search + "}")).size() == 104);
+
+  const Question counting = question_of(search + ", count: true}");
+  Answer answer(counting.ranking());
+  find_answer(counting, runner, answer);
+  CHECK(answer.count() == 104);
+  REQUIRE(runner.asked.size() == 2);
+  CHECK(runner.asked[1].count_only);
+}
+
+TEST_CASE("the nearest hits are the first of the whole list") {
+  const size_t keep = GENERATE(1, 9, 5000);
+  const std::string search =
+      "{seeds: 3..4, pattern: '##/#?', orientations: all, center: [40, -70], radius: 150";
+  const Question nearest = question_of(fmt::format("{}, nearest: {}}}", search, keep));
+  const std::vector<Row> all = FakeRunner().rows(question_of(search + "}"));
+  REQUIRE(all.size() > 100);
+  CHECK((FakeRunner().rows(nearest) == first_of(all, keep, nearest.ranking())));
+}
+
+TEST_CASE("the nearest hits of a world need only the squares around its centre") {
+  FakeRunner runner;
+  CHECK((runner.rows(question_of("{seed: 1, n: 2, world: true, nearest: 2}")) ==
+         std::vector<Row>{{1, -42, 64, 4}, {1, 42, -78, 4}}));
+  CHECK(runner.anchors_scanned() < 1e6);
+}
+
+TEST_CASE("the best sites are the first of all sites, found with rising thresholds") {
+  const std::string farm = GENERATE("mask: 5x5", "mask: 7x7, fewest: true", "inner: 3, outer: 20");
+  const auto with = [&](const char* more) {
+    return question_of(fmt::format("{{seeds: 5..6, radius: 70, farm: {{{}, {}}}}}", farm, more));
+  };
+  const Question best = with("best: 4");
+  const std::vector<Row> all = FakeRunner().rows(with("best: 1000000"));
+  REQUIRE(all.size() > 20);
+  FakeRunner runner;
+  CHECK((runner.rows(best) == first_of(all, 4, best.ranking())));
+  REQUIRE(runner.asked.size() > 1);
+  CHECK(runner.asked.back().stencil().threshold > runner.asked.front().stencil().threshold);
+}
+
+TEST_CASE("a known farm is found without any plugin") {
+  const std::vector<Row> rows = FakeRunner().rows(
+      question_of("{seed: -2152535657050944081, center: [240, 480], radius: 30, farm: {best: 1}}"));
+  REQUIRE(rows.size() == 1);
+  CHECK(std::tuple(rows[0].score, rows[0].block_x(), rows[0].block_z()) ==
+        std::tuple(10169, 3951, 7741));
+}
+
+TEST_CASE("an interrupted search keeps the best that it has seen") {
+  const Question question = question_of("{seed: 1, pattern: '#', radius: 99, nearest: 50}");
+  FakeRunner runner;
+  runner.hits_until_interrupt = 20;
+  Answer answer(question.ranking());
+  CHECK_THROWS_AS(find_answer(question, runner, answer), Interrupted);
+  CHECK(answer.count() == 20);
+}
+
+TEST_CASE("the rule is part of the question") {
+  const Question usual = question_of("{seed: 9, radius: 20, farm: {inner: 3, outer: 20, best: 3}}");
+  Question salted = usual;
+  salted.rule.salt = 12345;
+  CHECK(salted.key() != usual.key());
+  FakeRunner runner;
+  runner.rule = salted.rule;
+  const std::vector<Row> rows = runner.rows(salted);
+  REQUIRE(rows.size() == 3);
+  CHECK(std::ranges::all_of(rows, [&](const Row& row) { return salted.confirms(row); }));
+  CHECK(!usual.confirms(rows[0]));
+}
+
+}  // namespace slimelab::test::goals_test
