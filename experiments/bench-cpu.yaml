@@ -1,5 +1,5 @@
 name: bench-cpu
-description: The CPU figures of docs/performance.md, on one thread. Each case is named after its target.
+description: The CPU figures of docs/performance.md, on one thread.
 seeds: [61692151016558]
 regions: [world]
 devices: [cpu]
@@ -7,24 +7,27 @@ threads: 1
 warmup: 1
 repeats: 3
 cases:
-  - name: tiled 8x, probe 60x
+  - name: 5x5 in a square of side 16384
     regions: [{x0: 46973, z0: 415028, width: 16384, height: 16384}]
     pattern: 5x5
     scanners: [direct, tiled, {name: fft, tile: 2048}, probe]
     expect: {hits: [[51069, 419124]]}
-  - {name: '20,000x', pattern: 5x5, scanners: [direct, sieve], sample: 100}
-  - {name: '10,000x', pattern: 4x4, scanners: [direct, sieve], sample: 100}
-  - {name: '2,000x', pattern: 3x3, scanners: [direct, sieve], sample: 100}
-  - {name: one thread, pattern: 4x4, scanners: [sieve]}
-  - {name: 'two threads, 1.8 times one', pattern: 4x4, scanners: [sieve], threads: 2}
+  - {name: 5x5 in a world, pattern: 5x5, scanners: [direct, sieve], sample: 100}
+  - {name: 4x4 in a world, pattern: 4x4, scanners: [direct, sieve], sample: 100}
+  - {name: 3x3 in a world, pattern: 3x3, scanners: [direct, sieve], sample: 100}
+  - {name: 4x4 on one thread, pattern: 4x4, scanners: [sieve]}
+  - {name: 4x4 on two threads, pattern: 4x4, scanners: [sieve], threads: 2}
 
-  - name: 8 times SlimeRadar
+  - name: sites of 45 chunks within 40000
     farm: {mask: chunks, at-least: 45}
     regions: [{center: [0, 0], radius: 40000}]
     scanners: [density]
-  - {name: 35 times SlimeRadar, farm: {mask: chunks, at-least: 45}, scanners: [density], sample: 50}
+  - name: sites of 45 chunks in a world
+    farm: {mask: chunks, at-least: 45}
+    scanners: [density]
+    sample: 50
 
-  - name: 20,000 places a second, which is 839 s
+  - name: 5x5 in all seeds within 2048
     seeds: all
     regions: [{center: [0, 0], radius: 2048}]
     pattern: 5x5
