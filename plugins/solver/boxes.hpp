@@ -2,112 +2,124 @@
 //
 // They have the same lead, so the rough middles that suit the lead are found once. These come in
 // *boxes*. Bits 4 to 7 of c are all clear and bits 11 to 14 all set, so counting up in either field
-// moves every place alike, until the field overflows in some cell. A box reaches up to that point
-// in both fields, and the lead's arc has one length all over it.
+// moves every point alike, forwards or backwards, until the field overflows in some cell. A box
+// reaches that far in both fields, and the lead's arc has one length all over it.
 //
 // Any other cell overflows once at most in each field, so the box's four corners show every
 // distance that it can have from the lead. A repeat is ruled out if one cell is too far at all
-// four. Between repeats only a cell's shift differs: one test is an add, a xor and a multiply-add.
+// four. Between repeats only a cell's offset differs: one test is an add, a xor and a multiply-add.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 #include "solver/piece.hpp"
 
 namespace slimelab::solver {
 
-inline constexpr uint32_t kRise = 1 << 11;  ///< one count in the upper field, as kStep in the lower
-static_assert((~kRoughScramble & 15 * kRise) == 0);
+static_assert(Bits<11, 14>::of(kRoughScramble) == 0b1111);
 
 /// The counts from a rough middle until a field overflows in some cell of the lead.
-template <uint32_t kUnit>
-SLIMELAB_HD uint32_t room_in_field(View<Term> lead, uint32_t rough) {
+template <class Field>
+SLIMELAB_HD uint32_t room_in(View<CircleCell> lead, uint32_t rough) {
   uint32_t fullest = 0;
-  for (const Term& term : lead) fullest = std::max(fullest, (rough + term.shift) & 15 * kUnit);
-  return 16 - fullest / kUnit;
-}
-
-/// The branches of a stem at which a box starts and passes the sieve.
-SLIMELAB_HD inline uint64_t box_starts(const Sieve& sieve, View<Term> lead, uint32_t stem) {
-  constexpr uint64_t field_is_zero = low_bits(kRise / Sieve::kStems);
-  uint64_t allowed = ~uint64_t{0};
-  uint64_t starts = field_is_zero;
-  for (uint32_t i = 1; i < lead.size; ++i) {
-    allowed &= sieve.branches(lead[0], lead[i], stem);
-    const uint32_t added = (stem + lead[i].shift) / Sieve::kStems % Sieve::kBranches;
-    starts |= field_is_zero << 1 << (63 - added);
+  for (const CircleCell& cell : lead) {
+    fullest = std::max(fullest, (rough + cell.offset) & Field::kMask);
   }
-  return allowed & starts;
+  return Field::kValues - fullest / Field::kUnit;
 }
 
+/// A mask of the values of bits 9 to 14 at which a box starts and the lead is near the pivot. A box
+/// starts where bits 11 to 14 are zero in the pivot, or have just overflowed in another cell.
+SLIMELAB_HD inline uint64_t box_starts(const NearTable& table, View<CircleCell> lead,
+                                       uint32_t bits0to8) {
+  constexpr uint64_t zero_in_pivot = low_bits(Bits<9, 10>::kValues);
+  uint64_t near = ~uint64_t{0};
+  uint64_t starts = zero_in_pivot;
+  for (uint32_t i = 1; i < lead.size; ++i) {
+    near &= table.near(lead[0], lead[i], bits0to8);
+    // The cell overflows from the value 64 - addend on. No one shift may be by 64.
+    const uint32_t addend = Bits<9, 14>::of(bits0to8 + lead[i].offset);
+    starts |= zero_in_pivot << 1 << (63 - addend);
+  }
+  return near & starts;
+}
+
+/// A rectangle of rough middles. Its width lies in bits 4 to 7, and its height in bits 11 to 14.
 class alignas(16) Box {
  public:
   Box() = default;
 
   /// The box whose least rough middle is `first`.
-  SLIMELAB_HD Box(View<Term> lead, uint32_t first)
+  SLIMELAB_HD Box(View<CircleCell> lead, uint32_t first)
       : first_(first),
-        along_((room_in_field<kStep>(lead, first) - 1) * kStep),
-        up_((room_in_field<kRise>(lead, first) - 1) * kRise) {
-    Arc arc(lead[0].place(first, kRoughScramble));
-    for (uint32_t i = 1; i < lead.size; ++i) arc.add(lead[i].place(first, kRoughScramble));
+        across_((room_in<Across>(lead, first) - 1) * Across::kUnit),
+        up_((room_in<Up>(lead, first) - 1) * Up::kUnit) {
+    Arc arc(lead[0].point(first, kRoughScramble));
+    for (uint32_t i = 1; i < lead.size; ++i) arc.add(lead[i].point(first, kRoughScramble));
     arc_length_ = arc.length();
-    for (uint32_t i = 0; i < 4; ++i) {
-      const uint32_t turned = kStride * (i % 2 * along_ - i / 2 * up_);
-      window_starts_[i] = arc.start() + arc.length() - kRoughArc + turned;
+    for (uint32_t corner = 0; corner < kCorners; ++corner) {
+      const uint32_t turned = kStride * (across_to(corner) - up_to(corner));
+      near_starts_[corner] = arc.start() + arc.length() - kRoughArc + turned;
     }
   }
 
   SLIMELAB_HD bool suits_lead() const { return arc_length_ <= kRoughArc; }
 
   /// Whether a cell comes within kRoughArc of both ends of the lead's arc anywhere in the box.
-  SLIMELAB_HD bool may_suit(const Term& term) const {
+  SLIMELAB_HD bool may_suit(const CircleCell& cell) const {
     uint32_t nearest = ~0U;
-    for (uint32_t i = 0; i < 4; ++i) {
-      const uint32_t corner = first_ + i % 2 * along_ + i / 2 * up_;
-      const Term in_window{term.shift, term.base - window_starts_[i]};
-      nearest = std::min(nearest, in_window.place(corner, kRoughScramble));
+    for (uint32_t corner = 0; corner < kCorners; ++corner) {
+      const uint32_t rough = first_ + across_to(corner) + up_to(corner);
+      const CircleCell from_start{cell.offset, cell.base - near_starts_[corner]};
+      nearest = std::min(nearest, from_start.point(rough, kRoughScramble));
     }
     return nearest <= 2 * kRoughArc - arc_length_;
   }
 
-  SLIMELAB_HD uint32_t size() const { return steps() * (up_ / kRise + 1); }
+  SLIMELAB_HD uint32_t size() const { return width() * (up_ / Up::kUnit + 1); }
 
   SLIMELAB_HD uint32_t operator[](uint32_t index) const {
-    return first_ + index % steps() * kStep + index / steps() * kRise;
+    return first_ + index % width() * Across::kUnit + index / width() * Up::kUnit;
   }
 
  private:
-  SLIMELAB_HD uint32_t steps() const { return along_ / kStep + 1; }
+  using Across = Bits<4, 7>;
+  using Up = Bits<11, 14>;
+  static constexpr uint32_t kCorners = 4;
+
+  SLIMELAB_HD uint32_t width() const { return across_ / Across::kUnit + 1; }
+  SLIMELAB_HD uint32_t across_to(uint32_t corner) const { return corner % 2 * across_; }
+  SLIMELAB_HD uint32_t up_to(uint32_t corner) const { return corner / 2 * up_; }
 
   uint32_t first_;
-  uint32_t along_, up_;  ///< from the first corner to the next, in each field
+  uint32_t across_, up_;  ///< from the first corner to the next, in each field
   uint32_t arc_length_;
-  uint32_t window_starts_[4];  ///< where the places that suit the lead start, at each corner
+  uint32_t near_starts_[kCorners];  ///< where the points near both ends of the lead's arc start
 };
 
 /// How the first few cells after the lead differ between the repeats of a class along x.
-struct Repeats {
+struct RepeatOffsets {
   static constexpr uint32_t kMostCells = 12;
 
-  uint32_t moves[kMostCells][kMostRepeats];  ///< what a repeat adds to a cell's shift
+  uint32_t added[kMostCells][kMostRepeats];  ///< what a repeat adds to a cell's offset
 
   SLIMELAB_HD static uint32_t cells(const Pattern& pattern) {
     return std::min(pattern.slime - pattern.lead, uint32_t{kMostCells});
   }
 
-  /// Fills in a repeat's moves, which hold for every root and row. `x` is the anchor of repeat 0.
-  SLIMELAB_HD void place(const Pattern& pattern, int64_t x, uint32_t repeat) {
+  /// Fills in one repeat, which holds for every root and row. `x` is the anchor of repeat 0.
+  SLIMELAB_HD void set(const Pattern& pattern, int64_t x, uint32_t repeat) {
     for (uint32_t i = 0; i < cells(pattern); ++i) {
       const uint32_t cell = pattern.lead + i;
       const uint64_t there = pattern.offset(cell, x + repeat * kPeriodX, 0);
-      moves[i][repeat] = static_cast<uint32_t>((there - pattern.offset(cell, x, 0)) >> kLowBits);
+      added[i][repeat] = static_cast<uint32_t>((there - pattern.offset(cell, x, 0)) >> kLowBits);
     }
   }
 
-  /// The term of the `i`th cell after the lead, given the same at repeat 0.
-  SLIMELAB_HD Term moved(const Term& term, uint32_t i, uint32_t repeat) const {
-    return {term.shift + moves[i][repeat], term.base};
+  /// The `i`th cell after the lead at a repeat, given that cell at repeat 0.
+  SLIMELAB_HD CircleCell moved(const CircleCell& cell, uint32_t i, uint32_t repeat) const {
+    return {cell.offset + added[i][repeat], cell.base};
   }
 };
 

@@ -17,9 +17,9 @@ double times_half(double value, uint32_t times) {
   return std::ldexp(value, -static_cast<int>(times));
 }
 
-/// The chance that so many random places lie within an arc of this length.
-double chance_within(uint32_t places, uint32_t arc) {
-  return places * std::pow(arc / 0x1p32, places - 1);
+/// The chance that so many random points lie within an arc of this length.
+double chance_within(uint32_t points, uint32_t arc) {
+  return points * std::pow(arc / 0x1p32, points - 1);
 }
 
 /// How many times more roots a pattern has than independent cells would give. Parities go together
@@ -39,9 +39,9 @@ double kinship(const OrderedCells& cells) {
 
 Cost::Cost(const Query& query, const OrderedCells& cells, const Method& method, const Rates& rates)
     : cells_(cells), pattern_(cells.pattern()), method_(method), rates_(rates) {
-  for (uint32_t i = pattern_.lead; i < pattern_.slime && probes_ < kMostProbes; ++i) {
+  for (uint32_t i = pattern_.lead; i < pattern_.slime && strips_ < kMostStrips; ++i) {
     const int64_t distance = std::abs(pattern_.cells[i].dx - pattern_.cells[0].dx);
-    probes_ += distance != 0 && distance <= kReach;
+    strips_ += distance != 0 && distance <= kReach;
   }
   kinship_ = kinship(cells);
   roots_ = kinship_ * times_half(kLowStates, pattern_.slime);
@@ -56,7 +56,7 @@ Cost::Cost(const Query& query, const OrderedCells& cells, const Method& method, 
   }
 }
 
-/// The work on one root at one anchor, the sieve aside.
+/// The work on one root at one anchor, the look-ups aside.
 double Cost::finishing_seconds(const Query& query) const {
   const double seeds = query.seeds.size() / double{kLowStates};
   const double ranges = query.seeds.ranges().size() * rates_.cell_test / 4;
@@ -84,8 +84,8 @@ double Cost::root_latency() const {
 double Cost::root_seconds(double repeats) const {
   if (method_.solved_bits == kLowBits) return repeats * finishing_;
   if (method_.shares_lead) return boxes_seconds(repeats) + repeats * finishing_;
-  const double sifted = times_half(2 << kRoughBits, pattern_.slime);
-  return repeats * (rates_.sieve + sifted * rates_.rough + finishing_);
+  const double near = times_half(2 << kRoughBits, pattern_.slime);
+  return repeats * (rates_.look_ups + near * rates_.rough + finishing_);
 }
 
 /// Finding a root's boxes, and ruling them out at each repeat.
@@ -94,16 +94,16 @@ double Cost::boxes_seconds(double repeats) const {
   const double size = 256 / (runs * runs);
   const double boxes = (1 << kRoughBits) / size * chance_within(pattern_.lead, kRoughArc);
   const double passing = std::min(0.9, 0.28 * std::pow(1 + 2.0 / (pattern_.lead + 1), 2));
-  const double left = boxes * repeats * std::pow(passing, Repeats::cells(pattern_));
-  return rates_.sieve + boxes * rates_.box +
+  const double left = boxes * repeats * std::pow(passing, RepeatOffsets::cells(pattern_));
+  return rates_.look_ups + boxes * rates_.box +
          left * (pattern_.slime * rates_.cell_test + size * pattern_.lead * rates_.rough / 2);
 }
 
-/// One state against the strips along a row, where each probe passes with this chance.
-double Cost::strip_seconds(double chance, uint32_t probes, double classes) const {
+/// One state against the strips along a row, where each strip passes with this chance.
+double Cost::strip_seconds(double chance, uint32_t strips, double classes) const {
   const double until_empty = 4 + std::log(2048) / -std::log(chance);
-  return std::ceil(classes / rates_.probe_width) * std::min<double>(probes, until_empty) *
-         rates_.probe;
+  return std::ceil(classes / rates_.strip_width) * std::min<double>(strips, until_empty) *
+         rates_.strip;
 }
 
 double Cost::row_seconds(double repeats_z) const {
@@ -113,18 +113,18 @@ double Cost::row_seconds(double repeats_z) const {
 
 /// The redraw pass along one row of anchors, after the test of the columns.
 double Cost::redraw_seconds(const Extent& extent) const {
-  const double passing = std::min(1.0, std::sqrt(kinship_) * std::pow(kEvenOrGained, probes_));
+  const double passing = std::min(1.0, std::sqrt(kinship_) * std::pow(kEvenOrGained, strips_));
   const double check =
       std::min(pattern_.cells.size - pattern_.slime + 3.5, 10.0) * rates_.cell_test;
-  return gained_fits_ * (strip_seconds(kEvenOrGained, probes_, extent.classes_x) +
+  return gained_fits_ * (strip_seconds(kEvenOrGained, strips_, extent.classes_x) +
                          passing * extent.classes_x * extent.repeats_x * check);
 }
 
 double Cost::seconds(const Extent& extent) const {
   const double lead_roots = kLowStates >> pattern_.lead;
-  const double candidates = times_half(lead_roots, probes_);
+  const double candidates = times_half(lead_roots, strips_);
   const double finding =
-      lead_roots * strip_seconds(0.5, probes_, extent.classes_x) +
+      lead_roots * strip_seconds(0.5, strips_, extent.classes_x) +
       extent.classes_x * (candidates * 2 + roots_ * pattern_.slime / 4) * rates_.cell_test +
       extent.classes_x * roots_ * rates_.listing;
   const double solving = extent.classes_x * roots_ *

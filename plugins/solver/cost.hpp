@@ -12,12 +12,12 @@ namespace slimelab::solver {
 struct Rates {
   double lead_test;    ///< one lead cell's parity
   double column_test;  ///< a gained state in a family's column
-  double probe;        ///< one strip, for `probe_width` classes
-  double probe_width;
+  double strip;        ///< one strip, for `strip_width` classes
+  double strip_width;
   double cell_test;  ///< a cell whose offset has to be worked out
   double listing;    ///< a root's way through the list, which only the GPU has
-  double sieve;      ///< all rough middles of a root
-  double rough;      ///< a rough middle that passes the sieve
+  double look_ups;   ///< all rough middles of a root, in the NearTable
+  double rough;      ///< a rough middle that passes the NearTable
   double box;        ///< a box at all repeats
   double hit;        ///< one that is listed
   double part;       ///< starting and ending a part
@@ -31,11 +31,11 @@ struct Rates {
 
 inline constexpr Rates kCpuRates{.lead_test = 1.5e-10,
                                  .column_test = 2e-9,
-                                 .probe = 4e-9,
-                                 .probe_width = 1024,
+                                 .strip = 4e-9,
+                                 .strip_width = 1024,
                                  .cell_test = 5e-9,
                                  .listing = 0,
-                                 .sieve = 1.4e-6,
+                                 .look_ups = 1.4e-6,
                                  .rough = 1e-8,
                                  .box = 2e-7,
                                  .hit = 5e-9,
@@ -50,11 +50,11 @@ inline constexpr Rates kCpuRates{.lead_test = 1.5e-10,
 
 inline constexpr Rates kCudaRates{.lead_test = 3e-13,
                                   .column_test = 3e-12,
-                                  .probe = 1.6e-12,
-                                  .probe_width = 64,
+                                  .strip = 1.6e-12,
+                                  .strip_width = 64,
                                   .cell_test = 4e-12,
                                   .listing = 2.5e-10,
-                                  .sieve = 3.5e-9,
+                                  .look_ups = 3.5e-9,
                                   .rough = 5e-12,
                                   .box = 3.5e-10,
                                   .hit = 2e-8,
@@ -94,14 +94,14 @@ class Cost {
   double finishing_seconds(const Query& query) const;
   double root_seconds(double repeats) const;
   double boxes_seconds(double repeats) const;
-  double strip_seconds(double chance, uint32_t probes, double classes) const;
+  double strip_seconds(double chance, uint32_t strips, double classes) const;
   double redraw_seconds(const Extent& extent) const;
 
   const OrderedCells& cells_;
   Pattern pattern_;
   Method method_;
   Rates rates_;
-  uint32_t probes_ = 0;  ///< cells that have a strip, seen from the pivot
+  uint32_t strips_ = 0;  ///< cells that have a strip, seen from the pivot
   double kinship_ = 1, roots_ = 0, listed_ = 0, finishing_ = 0, gained_fits_ = 0;
 };
 

@@ -16,7 +16,7 @@ class Cpu : public CpuScanner {
     layout_ = Layout(query, options, kCpuRates);
     tables_ = {StripTable::even().view(StripTable::even().words().data()),
                StripTable::even_or_gained().view(StripTable::even_or_gained().words().data()),
-               Sieve{Sieve::table().data()}, view_of(RedrawTable::gained().states())};
+               NearTable{NearTable::all_masks().data()}, view_of(RedrawTable::gained().states())};
   }
 
   void run(const Query& query, const Part& part, Sink& sink) const {

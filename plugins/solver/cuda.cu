@@ -13,16 +13,16 @@ class DeviceTables {
     if (gained_.size() == 0) {
       even_.upload(StripTable::even().words());
       even_or_gained_.upload(StripTable::even_or_gained().words());
-      sieve_.upload(Sieve::table());
+      near_.upload(NearTable::all_masks());
       gained_.upload(RedrawTable::gained().states());
     }
     return {StripTable::even().view(even_.data()),
-            StripTable::even_or_gained().view(even_or_gained_.data()), Sieve{sieve_.data()},
+            StripTable::even_or_gained().view(even_or_gained_.data()), NearTable{near_.data()},
             gained_.view()};
   }
 
  private:
-  cuda::Buffer<uint64_t> even_, even_or_gained_, sieve_, gained_;
+  cuda::Buffer<uint64_t> even_, even_or_gained_, near_, gained_;
 };
 
 /// One of the kernels that solve roots, with a grid that just fills the device.
@@ -47,7 +47,7 @@ struct Solving {
     int bytes = 0;
     SLIMELAB_CUDA(cudaGetDevice(&device));
     SLIMELAB_CUDA(cudaDeviceGetAttribute(&bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, device));
-    const size_t room = (bytes - Sieve::kSize * sizeof(uint64_t)) / sizeof(Workspace);
+    const size_t room = (bytes - NearTable::kSize * sizeof(uint64_t)) / sizeof(Workspace);
     const size_t warps = std::min<size_t>(room, kMostTogetherWarps);
     kernel = solve_together;
     threads = warps * kLanes;
@@ -84,8 +84,8 @@ class Cuda : public cuda::Scanner {
   void run(const Query& /*query*/, const Part& part, Sink& sink) {
     const Piece piece = layout_[part.index];
     main_pass(piece, sink);
-    if (batches(piece.gained) == 0) return;
-    const dim3 grid(piece.z.classes * piece.z.repeats, batches(piece.gained), families_.size());
+    if (blocks_for(piece.gained) == 0) return;
+    const dim3 grid(piece.z.classes * piece.z.repeats, blocks_for(piece.gained), families_.size());
     hits_.collect(sink, [&](cuda::HitWriter out) {
       redraw_pass<<<grid, kRowThreads>>>(search_, tables_, families_.data(), members_.data(), piece,
                                          out);
@@ -100,7 +100,7 @@ class Cuda : public cuda::Scanner {
     const View<Root> roots{roots_.data(), static_cast<uint32_t>(count)};
     hits_.collect(sink, [&](cuda::HitWriter out) {
       solving_.kernel<<<solving_.blocks, solving_.threads, solving_.shared_bytes>>>(
-          search_, tables_.sieve, roots, piece, out);
+          search_, tables_.near, roots, piece, out);
     });
   }
 
@@ -115,7 +115,7 @@ class Cuda : public cuda::Scanner {
   }
 
   uint64_t list_roots(const Piece& piece, Sink& sink) {
-    const dim3 grid(piece.z.classes, batches(piece.lows));
+    const dim3 grid(piece.z.classes, blocks_for(piece.lows));
     const RootWriter out{roots_.data(), roots_.view().size, root_count_.data()};
     root_count_.zero();
     sink.device_time(timer_.time(

@@ -19,13 +19,14 @@ constexpr double kSlowestRoot = 0.4;  // seconds
 /// The ways to solve a query that the options allow.
 std::vector<Method> methods(const Query& query, const Pattern& pattern, const Options& options) {
   const bool all_seeds = query.seeds.ranges().size() == 1 && query.seeds.size() > kStateMask;
-  const bool only_terms = pattern.cells.size == pattern.slime && pattern.slime <= kMostTerms;
+  const bool all_on_circle =
+      pattern.cells.size == pattern.slime && pattern.slime <= kMostCircleCells;
   const std::string& bits = options.text("bits");
   const std::string& share = options.text("share");
   std::vector<Method> list;
   for (const uint32_t solved : {kLowBits, kTopShift, kStateBits}) {
     if (bits != "auto" && bits != std::to_string(solved)) continue;
-    const bool counts_arcs = solved == kStateBits && query.count_only && all_seeds && only_terms;
+    const bool counts_arcs = solved == kStateBits && query.count_only && all_seeds && all_on_circle;
     const bool many_tops =
         solved == kStateBits ? !counts_arcs : query.seeds.size() >> kTopShift >= 16;
     for (const bool shares_lead : {false, true}) {
@@ -130,7 +131,7 @@ void Layout::cut(const Cost& cost, const Rates& rates) {
   };
   const auto rows_are_long = [&] {
     const Extent piece = extent();
-    return piece.classes_x > 32 * rates.probe_width &&
+    return piece.classes_x > 32 * rates.strip_width &&
            cost.seconds(piece) > 100 * piece.classes_z * cost.row_seconds(piece.repeats_z);
   };
   const auto always = [] { return true; };

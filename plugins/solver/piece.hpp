@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "solver/near_table.hpp"
 #include "solver/search.hpp"
 
 namespace slimelab::solver {
@@ -45,7 +46,7 @@ struct Piece {
 /// What depends on no query, in host or device memory.
 struct Tables {
   Strips even, even_or_gained;
-  Sieve sieve;
+  NearTable near;
   View<uint64_t> gained;
 };
 
@@ -73,7 +74,7 @@ struct LeadColumn {
   uint32_t count;
   uint32_t offsets[kMostLeadCells];
 
-  SLIMELAB_HD void place(const Pattern& pattern, int64_t z) {
+  SLIMELAB_HD void set(const Pattern& pattern, int64_t z) {
     count = pattern.lead;
     for (uint32_t i = 0; i < count; ++i)
       offsets[i] = static_cast<uint32_t>(pattern.offset(i, 0, z));
@@ -89,7 +90,7 @@ struct FamilyColumn {
   uint32_t count;
   uint64_t offsets[kMostNeighbours];
 
-  SLIMELAB_HD void place(const Family& family, int64_t z) {
+  SLIMELAB_HD void set(const Family& family, int64_t z) {
     count = family.neighbours;
     for (uint32_t i = 0; i < count; ++i) {
       offsets[i] = z_term(z + family.neighbour_dz[i]) - z_term(z + family.dz);

@@ -1,8 +1,8 @@
 // The kernels that work along a row of classes: finding roots, and the redraw pass.
 //
-// Both have the same shape. A block tests a batch of states in one column, whose offsets are the
-// same all along the row, and lists the few that fit. Then it tests each of those against the
-// strips, 64 classes to a thread. Neighbouring threads read neighbouring words.
+// Both have the same shape. A block tests some states in one column, whose offsets are the same all
+// along the row, and lists the few that fit. Then it tests each of those against the strips, 64
+// classes to a thread. Neighbouring threads read neighbouring words.
 #pragma once
 
 #include "slimelab/cuda/thread_sink.cuh"
@@ -11,29 +11,29 @@
 namespace slimelab::solver {
 
 constexpr uint32_t kRowThreads = 128;
-constexpr uint32_t kBatch = 4096;
+constexpr uint32_t kStatesPerBlock = 4096;
 
-inline uint32_t batches(const Slice& slice) {
-  return ceil_div(slice.end - slice.first, kBatch);
+inline uint32_t blocks_for(const Slice& slice) {
+  return ceil_div(slice.end - slice.first, kStatesPerBlock);
 }
 
-/// The states of one batch that fit a column. It lives in shared memory, and the whole block calls
-/// each function.
+/// Those of a block's states that fit a column. The list lives in shared memory, and the whole
+/// block calls each function.
 class Shortlist {
  public:
-  /// Lists the indices of batch blockIdx.y whose state, state_at(index), the column allows. Thread
-  /// 0 may have placed the column just before.
+  /// Lists this block's indices of the slice whose state, state_at(index), the column allows.
+  /// Thread 0 may have set the column just before.
   template <class Column, class StateAt>
   __device__ void fill(const Slice& slice, const Column& column, StateAt state_at) {
-    const uint32_t first = slice.first + blockIdx.y * kBatch;
+    const uint32_t first = slice.first + blockIdx.y * kStatesPerBlock;
     if (threadIdx.x == 0) {
       first_ = first;
       count_ = 0;
     }
     __syncthreads();
-    const uint32_t size = min(kBatch, slice.end - first);
+    const uint32_t size = min(kStatesPerBlock, slice.end - first);
     for (uint32_t i = threadIdx.x; i < size; i += kRowThreads) {
-      if (allows_all(column, state_at(first + i))) places_[atomicAdd(&count_, 1)] = i;
+      if (allows_all(column, state_at(first + i))) indices_[atomicAdd(&count_, 1)] = i;
     }
     __syncthreads();
   }
@@ -45,14 +45,14 @@ class Shortlist {
   template <class StateAt, class Visit>
   __device__ void cross(const Strips& strips, const Pattern& pattern, uint32_t held,
                         const Span<kPeriodX>& x, int64_t z, StateAt state_at, Visit visit) {
-    if (threadIdx.x == 0) probe_count_ = strips.line_up(pattern, held, x.first, z, probes_);
+    if (threadIdx.x == 0) lined_up_count_ = strips.line_up(pattern, held, x.first, z, lined_up_);
     __syncthreads();
-    const View<Probe> probes{probes_, probe_count_};
+    const View<CellStrip> lined_up{lined_up_, lined_up_count_};
     const uint32_t words = ceil_div(x.classes, 64U);
     for (uint32_t i = threadIdx.x; i < count_ * words; i += kRowThreads) {
-      const auto state = state_at(first_ + places_[i / words]);
+      const auto state = state_at(first_ + indices_[i / words]);
       const uint32_t first = i % words * 64;
-      uint64_t left = strips.fits(probes, static_cast<uint32_t>(state), first, x.classes);
+      uint64_t left = strips.fits(lined_up, static_cast<uint32_t>(state), first, x.classes);
       while (left != 0) visit(state, first + take_bit(left));
     }
     __syncthreads();
@@ -68,9 +68,9 @@ class Shortlist {
     return true;
   }
 
-  Probe probes_[kMostProbes];
-  uint32_t probe_count_, first_, count_;
-  uint16_t places_[kBatch];
+  CellStrip lined_up_[kMostStrips];
+  uint32_t lined_up_count_, first_, count_;
+  uint16_t indices_[kStatesPerBlock];
 };
 
 /// Roots in device memory. A full list still counts.
@@ -85,7 +85,7 @@ struct RootWriter {
   }
 };
 
-/// The grid's x and y are rows of classes and batches of low states.
+/// The grid's x and y are rows of classes and runs of low states.
 __global__ void __launch_bounds__(kRowThreads)
     find_roots(Pattern pattern, const __grid_constant__ Strips even, Piece piece, RootWriter out) {
   __shared__ LeadColumn lead;
@@ -93,7 +93,7 @@ __global__ void __launch_bounds__(kRowThreads)
   const int64_t z = piece.z.at(blockIdx.x);
   const auto low_at = [](uint32_t index) { return low_state(index); };
 
-  if (threadIdx.x == 0) lead.place(pattern, z);
+  if (threadIdx.x == 0) lead.set(pattern, z);
   list.fill(piece.lows, lead, low_at);
   list.cross(even, pattern, 0, piece.x, z, low_at, [&](uint32_t low, uint32_t index) {
     if (!is_root(pattern, low, piece.x.at(index), z)) return;
@@ -101,7 +101,7 @@ __global__ void __launch_bounds__(kRowThreads)
   });
 }
 
-/// The grid's x, y and z are rows of anchors, batches of gained states, and families.
+/// The grid's x, y and z are rows of anchors, runs of gained states, and families.
 __global__ void __launch_bounds__(kRowThreads)
     redraw_pass(Search search, const __grid_constant__ Tables tables, const Family* families,
                 const uint32_t* members, Piece piece, cuda::HitWriter out) {
@@ -114,7 +114,7 @@ __global__ void __launch_bounds__(kRowThreads)
   const Family& family = families[blockIdx.z];
   const auto gained = [&](uint32_t index) { return tables.gained[index]; };
 
-  if (threadIdx.x == 0) column.place(family, z);
+  if (threadIdx.x == 0) column.set(family, z);
   list.fill(piece.gained, column, gained);
   if (list.empty()) return;
 

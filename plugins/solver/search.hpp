@@ -25,7 +25,7 @@ struct Method {
 };
 
 /// One of several threads that try seeds in turn.
-struct Share {
+struct Thread {
   uint32_t index = 0, of = 1;
 };
 
@@ -35,8 +35,8 @@ struct Search {
   int32_t score;
   Method method;
 
-  SLIMELAB_HD uint32_t term_count() const {
-    return pattern.slime < kMostTerms ? pattern.slime : kMostTerms;
+  SLIMELAB_HD uint32_t circle_cells() const {
+    return pattern.slime < kMostCircleCells ? pattern.slime : kMostCircleCells;
   }
 
   /// Whether the seed shows the pattern, by the exact rule, and belongs to `pass`.
@@ -63,8 +63,8 @@ struct Search {
 
   /// Tries the seeds that give the pivot a state ending in the solved bits of `state`.
   template <class Out>
-  SLIMELAB_HD void walk(uint64_t state, int64_t x, int64_t z, Out& out, Share share = {}) const {
-    for_each_seed(state - pattern.terms(0, x, z), method.solved_bits, share, [&](uint64_t seed) {
+  SLIMELAB_HD void walk(uint64_t state, int64_t x, int64_t z, Out& out, Thread thread = {}) const {
+    for_each_seed(state - pattern.terms(0, x, z), method.solved_bits, thread, [&](uint64_t seed) {
       if (is_hit(seed, x, z, kMainPass)) out.hit(static_cast<int64_t>(seed), x, z, score);
     });
   }
@@ -72,16 +72,16 @@ struct Search {
   /// Reports the hits that grow from a root and a rough middle. Only with `many_tops` may the work
   /// be shared.
   template <class Out>
-  SLIMELAB_HD void finish(uint32_t root, uint32_t rough, View<Term> terms, int64_t x, int64_t z,
-                          Out& out, Share share = {}) const {
+  SLIMELAB_HD void finish(uint32_t root, uint32_t rough, View<CircleCell> cells, int64_t x,
+                          int64_t z, Out& out, Thread thread = {}) const {
     for (uint32_t middle = rough; middle >> kMiddleBits == 0; middle += 1 << kRoughBits) {
-      const Arc arc = arc_within(kArc, terms, middle, kMiddleScramble);
+      const Arc arc = arc_within(kArc, cells, middle, kMiddleScramble);
       if (arc.length() > kArc) continue;
       const uint64_t state = uint64_t{middle} << kLowBits | root;
       if (method.solved_bits == kStateBits) {
-        turn(state, arc, x, z, out, share);
+        turn(state, arc, x, z, out, thread);
       } else {
-        walk(state, x, z, out, share);
+        walk(state, x, z, out, thread);
       }
     }
   }
@@ -89,13 +89,13 @@ struct Search {
  private:
   /// Calls visit(seed) for the seeds of the ranges whose low `bits` bits are those of `ending`.
   template <class Visit>
-  SLIMELAB_HD void for_each_seed(uint64_t ending, uint32_t bits, Share share, Visit visit) const {
+  SLIMELAB_HD void for_each_seed(uint64_t ending, uint32_t bits, Thread thread, Visit visit) const {
     const uint64_t period = uint64_t{1} << bits;
     for (const SeedRange& range : ranges) {
       const auto first = static_cast<uint64_t>(range.first);
       const uint64_t last = static_cast<uint64_t>(range.last) - first;
-      uint64_t i = ((ending - first) & (period - 1)) + share.index * period;
-      for (; i <= last; i += share.of * period) visit(first + i);
+      uint64_t i = ((ending - first) & (period - 1)) + thread.index * period;
+      for (; i <= last; i += thread.of * period) visit(first + i);
     }
   }
 
@@ -103,18 +103,18 @@ struct Search {
   /// between 0 and kArc.
   template <class Out>
   SLIMELAB_HD void turn(uint64_t state, const Arc& arc, int64_t x, int64_t z, Out& out,
-                        Share share) const {
-    constexpr uint32_t notch = 4 << kMiddleBits;
-    constexpr uint64_t one_notch = inverse_of(kStride / 4) << kTopShift;
+                        Thread thread) const {
+    constexpr uint32_t notch = 4 << kMiddleBits;                          // 1/8192 of the circle
+    constexpr uint64_t one_notch = inverse_of(kStride / 4) << kTopShift;  // what it adds to a seed
     const uint32_t end = arc.start() % notch + arc.length();
     if (end > kArc) return;
     const uint32_t turns = (kArc - end) / notch + 1;
     const uint64_t seed = state - pattern.terms(0, x, z) - arc.start() / notch * one_notch;
 
-    // A place right on kArc is the one multiple of ten that Java draws again.
+    // A point right on kArc is the one multiple of ten that Java draws again.
     const uint32_t certain = method.counts_arcs ? turns - ((kArc - end) % notch == 0) : 0;
     if (certain != 0) out.count(certain);
-    for (uint32_t i = certain + share.index; i < turns; i += share.of) {
+    for (uint32_t i = certain + thread.index; i < turns; i += thread.of) {
       try_seed(seed + i * one_notch, x, z, kMainPass, out);
     }
   }

@@ -1,8 +1,8 @@
 // The kernels that take a list of roots to hits.
 //
-// A warp solves one root at a time, with the sieve's table in shared memory and a ladder of stems
-// in each lane. Roots cluster in a few classes, which is why they come from a list: it spreads them
-// over all warps.
+// A warp solves one root at a time, with the NearTable in shared memory and one value of the other
+// bits (see near_table.hpp) in each lane. Roots cluster in a few classes, which is why they come
+// from a list: it spreads them over all warps.
 #pragma once
 
 #include "slimelab/cuda/thread_sink.cuh"
@@ -14,7 +14,7 @@ constexpr uint32_t kLanes = 32;
 constexpr uint32_t kWholeWarp = ~0U;
 constexpr uint32_t kSolveThreads = 512;
 constexpr uint32_t kSolveWarps = kSolveThreads / kLanes;
-static_assert(Sieve::kLadders == kLanes && kMostTerms <= kLanes);
+static_assert(kOtherValues == kLanes && kMostCircleCells <= kLanes);
 
 __device__ inline uint32_t lane() {
   return threadIdx.x % kLanes;
@@ -48,78 +48,82 @@ __device__ void for_each_anchor(View<Root> roots, const Piece& piece, uint32_t w
   });
 }
 
-/// Copies the sieve's table into shared memory.
-__device__ inline Sieve in_shared_memory(const Sieve& sieve) {
-  __shared__ uint64_t masks[Sieve::kSize];
-  for (uint32_t i = threadIdx.x; i < Sieve::kSize; i += blockDim.x) masks[i] = sieve.masks[i];
+/// Copies the table into shared memory.
+__device__ inline NearTable in_shared_memory(const NearTable& table) {
+  __shared__ uint64_t masks[NearTable::kSize];
+  for (uint32_t i = threadIdx.x; i < NearTable::kSize; i += blockDim.x) masks[i] = table.masks[i];
   __syncthreads();
   return {masks};
 }
 
-/// Each lane works out one term.
-__device__ inline View<Term> place_terms(Term* terms, const Search& search, uint32_t root,
-                                         int64_t x, int64_t z) {
+/// Each lane works out one cell.
+__device__ inline View<CircleCell> put_on_circle(CircleCell* cells, const Search& search,
+                                                 uint32_t root, int64_t x, int64_t z) {
   __syncwarp();
-  if (lane() < search.term_count()) {
-    terms[lane()] = term_of(root, search.pattern.offset(lane(), x, z));
+  if (lane() < search.circle_cells()) {
+    cells[lane()] = circle_cell(root, search.pattern.offset(lane(), x, z));
   }
   __syncwarp();
-  return {terms, search.term_count()};
+  return {cells, search.circle_cells()};
 }
 
 /// Finishes a rough middle from each lane that has one. The few that lead to hits lead to very
 /// many, so the warp shares out those.
 __device__ inline void finish_by_warp(const Search& search, uint32_t root, bool has_rough,
-                                      uint32_t rough, View<Term> terms, int64_t x, int64_t z,
+                                      uint32_t rough, View<CircleCell> cells, int64_t x, int64_t z,
                                       cuda::ThreadSink& sink) {
-  const bool suits = has_rough && suits_all(terms, rough);
+  const bool suits = has_rough && suits_all(cells, rough);
   if (!search.method.many_tops) {
-    if (suits) search.finish(root, rough, terms, x, z, sink);
+    if (suits) search.finish(root, rough, cells, x, z, sink);
     return;
   }
   for (uint32_t lanes = __ballot_sync(kWholeWarp, suits); lanes != 0; lanes &= lanes - 1) {
     const uint32_t chosen = __shfl_sync(kWholeWarp, rough, __ffs(lanes) - 1);
-    search.finish(root, chosen, terms, x, z, sink, {lane(), kLanes});
+    search.finish(root, chosen, cells, x, z, sink, {lane(), kLanes});
   }
 }
 
 /// With few seeds in the ranges, a thread tries all that end in a root.
 __global__ void __launch_bounds__(kSolveThreads)
-    walk_roots(Search search, Sieve /*sieve*/, View<Root> roots, Piece piece, cuda::HitWriter out) {
+    walk_roots(Search search, NearTable /*table*/, View<Root> roots, Piece piece,
+               cuda::HitWriter out) {
   cuda::ThreadSink sink(out);
   for_each_anchor(roots, piece, blockIdx.x * kSolveThreads + threadIdx.x, gridDim.x * kSolveThreads,
                   [&](uint32_t root, int64_t x, int64_t z) { search.walk(root, x, z, sink); });
   sink.finish();
 }
 
-/// The branches of a stem that all cells allow. It looks at four cells between tests for none.
-__device__ inline uint64_t sift(const Sieve& sieve, View<Term> terms, uint32_t stem) {
-  const Term pivot = terms[0];
-  uint64_t branches = ~uint64_t{0};
+/// A mask of the values of bits 9 to 14 that keep all cells near the pivot. It looks up four cells
+/// between tests for an empty mask.
+__device__ inline uint64_t near_all(const NearTable& table, View<CircleCell> cells,
+                                    uint32_t bits0to8) {
+  const CircleCell pivot = cells[0];
+  uint64_t mask = ~uint64_t{0};
   uint32_t i = 1;
-  for (; i + 4 <= terms.size && branches != 0; i += 4) {
-    for (uint32_t j = 0; j < 4; ++j) branches &= sieve.branches(pivot, terms[i + j], stem);
+  for (; i + 4 <= cells.size && mask != 0; i += 4) {
+    for (uint32_t j = 0; j < 4; ++j) mask &= table.near(pivot, cells[i + j], bits0to8);
   }
 #pragma unroll 1
-  for (; i < terms.size && branches != 0; ++i) branches &= sieve.branches(pivot, terms[i], stem);
-  return branches;
+  for (; i < cells.size && mask != 0; ++i) mask &= table.near(pivot, cells[i], bits0to8);
+  return mask;
 }
 
 /// Solves each root at each anchor on its own.
 __global__ void __launch_bounds__(kSolveThreads, 2)
-    solve_apart(Search search, Sieve table, View<Root> roots, Piece piece, cuda::HitWriter out) {
-  __shared__ Term all_terms[kSolveWarps][kMostTerms];
-  const Sieve sieve = in_shared_memory(table);
+    solve_apart(Search search, NearTable in_global_memory, View<Root> roots, Piece piece,
+                cuda::HitWriter out) {
+  __shared__ CircleCell all_cells[kSolveWarps][kMostCircleCells];
+  const NearTable table = in_shared_memory(in_global_memory);
   const auto solve = [&](uint32_t root, int64_t x, int64_t z) {
     cuda::ThreadSink sink(out);
-    const View<Term> terms = place_terms(all_terms[warp()], search, root, x, z);
+    const View<CircleCell> cells = put_on_circle(all_cells[warp()], search, root, x, z);
 #pragma unroll 1
-    for (uint32_t step = 0; step < Sieve::kSteps; ++step) {
-      const uint32_t stem = Sieve::stem(lane(), step);
-      for (uint64_t left = sift(sieve, terms, stem); __any_sync(kWholeWarp, left != 0);) {
+    for (uint32_t count = 0; count < kCounts; ++count) {
+      const uint32_t bits0to8 = join_bits0to8(lane(), count);
+      for (uint64_t left = near_all(table, cells, bits0to8); __any_sync(kWholeWarp, left != 0);) {
         const bool has_rough = left != 0;
-        const uint32_t rough = has_rough ? take_bit(left) * Sieve::kStems + stem : 0;
-        finish_by_warp(search, root, has_rough, rough, terms, x, z, sink);
+        const uint32_t rough = has_rough ? take_rough(left, bits0to8) : 0;
+        finish_by_warp(search, root, has_rough, rough, cells, x, z, sink);
       }
     }
     sink.finish();

@@ -20,8 +20,8 @@ inline constexpr uint32_t kLowStates = 1 << kLowBits;
 
 inline constexpr int32_t kReach = 8;           ///< cells more columns away than this have no strip
 inline constexpr uint32_t kLinePadding = 16;   ///< words, so that a read never has to wrap
-inline constexpr uint32_t kProbesPerLook = 4;  ///< between looks at whether any anchor is left
-inline constexpr uint32_t kMostProbes = 32;
+inline constexpr uint32_t kStripsPerLook = 4;  ///< between looks at whether any anchor is left
+inline constexpr uint32_t kMostStrips = 32;
 
 /// Clears the lowest set bit, of which there must be one, and returns its index.
 SLIMELAB_HD inline uint32_t take_bit(uint64_t& bits) {
@@ -57,7 +57,7 @@ struct Strip {
 };
 
 /// One cell's strip, lined up with the first anchor of a row.
-struct alignas(16) Probe {
+struct alignas(16) CellStrip {
   Strip strip;
   uint32_t key;  ///< of the cell's offset from the cell that is held fixed
 };
@@ -75,40 +75,40 @@ struct Strips {
   const uint64_t* words;
   Strip by_distance[2 * kReach + 1];
 
-  /// Fills `probes` for the slime cells within reach of the cell `held`, and returns how many there
-  /// are. The last is repeated up to a multiple of kProbesPerLook.
+  /// Fills `lined_up` for the slime cells within reach of the cell `held`, and returns how many
+  /// there are. The last is copied up to a multiple of kStripsPerLook.
   SLIMELAB_HD uint32_t line_up(const Pattern& pattern, uint32_t held, int64_t x, int64_t z,
-                               Probe* probes) const {
+                               CellStrip* lined_up) const {
     const uint64_t held_terms = pattern.terms(held, x, z);
     uint32_t count = 0;
-    for (uint32_t i = 0; i < pattern.slime && count < kMostProbes; ++i) {
+    for (uint32_t i = 0; i < pattern.slime && count < kMostStrips; ++i) {
       const int32_t distance = pattern.cells[i].dx - pattern.cells[held].dx;
       if (distance == 0 || distance < -kReach || distance > kReach) continue;
       const Strip strip = by_distance[distance + kReach];
       const auto offset = static_cast<uint32_t>(pattern.terms(i, x, z) - held_terms);
-      probes[count++] = {strip, offset * strip.multiplier};
+      lined_up[count++] = {strip, offset * strip.multiplier};
     }
-    for (; count % kProbesPerLook != 0; ++count) probes[count] = probes[count - 1];
+    for (; count % kStripsPerLook != 0; ++count) lined_up[count] = lined_up[count - 1];
     return count;
   }
 
-  /// Where a probe's answers start for the anchors from `first` on, if the held cell has `state`.
-  SLIMELAB_HD BitPointer find(const Probe& probe, uint32_t state, uint32_t first) const {
-    const Strip& strip = probe.strip;
-    const uint32_t key = state * strip.multiplier + probe.key;
+  /// Where a cell's answers start for the anchors from `first` on, if the held cell has `state`.
+  SLIMELAB_HD BitPointer find(const CellStrip& cell, uint32_t state, uint32_t first) const {
+    const Strip& strip = cell.strip;
+    const uint32_t key = state * strip.multiplier + cell.key;
     const uint32_t line = key & ((1U << strip.line_bits) - 1);
     const uint32_t bit = ((key >> strip.line_bits) + first) & (strip.line_length() - 1);
     return {words + (strip.first_word + line * strip.line_words() + bit / 64), bit % 64};
   }
 
   /// A bit for each of the 64 anchors from `first` on: whether it lies before `end`, and every
-  /// probed cell has the property.
-  SLIMELAB_HD uint64_t fits(View<Probe> probes, uint32_t state, uint32_t first,
+  /// lined-up cell has the property.
+  SLIMELAB_HD uint64_t fits(View<CellStrip> lined_up, uint32_t state, uint32_t first,
                             uint32_t end) const {
     uint64_t fits = low_bits(end - first);
-    for (uint32_t i = 0; i < probes.size && fits != 0; i += kProbesPerLook) {
-      for (uint32_t j = 0; j < kProbesPerLook; ++j)
-        fits &= find(probes[i + j], state, first).read();
+    for (uint32_t i = 0; i < lined_up.size && fits != 0; i += kStripsPerLook) {
+      for (uint32_t j = 0; j < kStripsPerLook; ++j)
+        fits &= find(lined_up[i + j], state, first).read();
     }
     return fits;
   }

@@ -2,7 +2,8 @@
 // world spends most of its time here.
 //
 // A warp takes one root in one row of anchors, and shares out each stage in its own way:
-//   1. Each lane climbs a ladder of stems, and asks the sieve where boxes start.
+//   1. Each lane counts through bits 4 to 7 for one value of the other bits, and finds where
+//      boxes start.
 //   2. Those wait in a queue until each lane can measure one.
 //   3. For each box that suits the lead, each lane tests two repeats.
 //   4. For the rare repeat that is left, each lane finishes some of the box's rough middles.
@@ -14,47 +15,47 @@
 namespace slimelab::solver {
 
 constexpr uint32_t kMostTogetherWarps = 32;
-constexpr uint32_t kRowsPerTask = 8;      ///< repeats along z that share one table of Repeats
+constexpr uint32_t kRowsPerTask = 8;      ///< repeats along z that share their RepeatOffsets
 constexpr uint32_t kCellsBeforeLook = 4;  ///< fewer hardly ever rule out all repeats
 static_assert(kMostRepeats == 2 * kLanes);
 
 /// One warp's shared memory.
 struct Workspace {
-  Repeats repeats;
-  Term first_terms[kMostTerms];  ///< at repeat 0
-  Term terms[kMostTerms];
+  RepeatOffsets offsets;
+  CircleCell first_cells[kMostCircleCells];  ///< at repeat 0
+  CircleCell cells[kMostCircleCells];
   Box boxes[kLanes];
   uint32_t queue[2 * kLanes];
 };
 
-/// One root at `count` repeats, from the anchor (x, z) on. The whole warp calls each function.
+/// One root at `repeats` repeats, from the anchor (x, z) on. The whole warp calls each function.
 struct Together {
   const Search& search;
   Workspace& space;
   cuda::ThreadSink& sink;
-  uint32_t root, count;
+  uint32_t root, repeats;
   int64_t x, z;
 
-  __device__ View<Term> lead() const { return {space.first_terms, search.pattern.lead}; }
+  __device__ View<CircleCell> lead() const { return {space.first_cells, search.pattern.lead}; }
 
-  __device__ void solve(const Sieve& sieve) const {
-    place_terms(space.first_terms, search, root, x, z);
+  __device__ void solve(const NearTable& table) const {
+    put_on_circle(space.first_cells, search, root, x, z);
     uint32_t queued = 0;
-    for (uint32_t step = 0; __any_sync(kWholeWarp, step < Sieve::kSteps);) {
-      const uint32_t stem = Sieve::stem(lane(), step);
-      const uint64_t starts = step < Sieve::kSteps ? box_starts(sieve, lead(), stem) : 0;
-      step += room_in_field<kStep>(lead(), stem);
-      queued = enqueue(queued, stem, starts);
+    for (uint32_t count = 0; __any_sync(kWholeWarp, count < kCounts);) {
+      const uint32_t bits0to8 = join_bits0to8(lane(), count);
+      const uint64_t starts = count < kCounts ? box_starts(table, lead(), bits0to8) : 0;
+      count += room_in<Bits<4, 7>>(lead(), bits0to8);
+      queued = enqueue(queued, bits0to8, starts);
     }
     if (queued != 0) measure(0, queued);
   }
 
-  /// Queues a stem's boxes, measures them when there is one for each lane, and returns the new
-  /// length of the queue.
-  __device__ uint32_t enqueue(uint32_t queued, uint32_t stem, uint64_t starts) const {
+  /// Queues the boxes that start in a mask, measures them when there is one for each lane, and
+  /// returns the new length of the queue.
+  __device__ uint32_t enqueue(uint32_t queued, uint32_t bits0to8, uint64_t starts) const {
     while (const uint32_t lanes = __ballot_sync(kWholeWarp, starts != 0)) {
       const uint32_t slot = queued + __popc(lanes & ((1U << lane()) - 1));
-      if (starts != 0) space.queue[slot] = take_bit(starts) * Sieve::kStems + stem;
+      if (starts != 0) space.queue[slot] = take_rough(starts, bits0to8);
       queued += __popc(lanes);
       if (queued >= kLanes) measure(queued -= kLanes, kLanes);
     }
@@ -71,14 +72,14 @@ struct Together {
   }
 
   __device__ void try_repeats(const Box box) const {
-    bool low = lane() < count;
-    bool high = lane() + kLanes < count;
+    bool low = lane() < repeats;
+    bool high = lane() + kLanes < repeats;
 #pragma unroll
-    for (uint32_t i = 0; i < Repeats::kMostCells; ++i) {
-      if (i == Repeats::cells(search.pattern)) break;
-      const Term term = space.first_terms[search.pattern.lead + i];
-      low &= box.may_suit(space.repeats.moved(term, i, lane()));
-      high &= box.may_suit(space.repeats.moved(term, i, lane() + kLanes));
+    for (uint32_t i = 0; i < RepeatOffsets::kMostCells; ++i) {
+      if (i == RepeatOffsets::cells(search.pattern)) break;
+      const CircleCell cell = space.first_cells[search.pattern.lead + i];
+      low &= box.may_suit(space.offsets.moved(cell, i, lane()));
+      high &= box.may_suit(space.offsets.moved(cell, i, lane() + kLanes));
       if (i + 1 >= kCellsBeforeLook && !__any_sync(kWholeWarp, low || high)) return;
     }
     uint64_t left = uint64_t{__ballot_sync(kWholeWarp, high)} << kLanes;
@@ -87,29 +88,30 @@ struct Together {
   }
 
   __device__ void finish(const Box& box, int64_t anchor_x) const {
-    const View<Term> terms = place_terms(space.terms, search, root, anchor_x, z);
+    const View<CircleCell> cells = put_on_circle(space.cells, search, root, anchor_x, z);
     for (uint32_t first = 0; first < box.size(); first += kLanes) {
       const uint32_t i = first + lane();
-      finish_by_warp(search, root, i < box.size(), box[i], terms, anchor_x, z, sink);
+      finish_by_warp(search, root, i < box.size(), box[i], cells, anchor_x, z, sink);
     }
   }
 };
 
 /// Needs a Workspace of dynamic shared memory for each warp.
 __global__ void __launch_bounds__(kMostTogetherWarps* kLanes, 1)
-    solve_together(Search search, Sieve table, View<Root> roots, Piece piece, cuda::HitWriter out) {
+    solve_together(Search search, NearTable in_global_memory, View<Root> roots, Piece piece,
+                   cuda::HitWriter out) {
   extern __shared__ Workspace spaces[];
   Workspace& space = spaces[warp()];
-  const Sieve sieve = in_shared_memory(table);
+  const NearTable table = in_shared_memory(in_global_memory);
   const uint32_t tasks = ceil_div(piece.z.repeats, kRowsPerTask);
   const auto solve = [&](const Root& root, uint32_t task) {
     const int64_t x = piece.x.at(root.x);
-    const uint32_t count = piece.x.repeats_of(root.x);
-    space.repeats.place(search.pattern, x, lane());  // each lane reads only what it wrote
-    space.repeats.place(search.pattern, x, lane() + kLanes);
+    const uint32_t repeats = piece.x.repeats_of(root.x);
+    space.offsets.set(search.pattern, x, lane());  // each lane reads only what it wrote
+    space.offsets.set(search.pattern, x, lane() + kLanes);
     for (uint32_t k = task; k < piece.z.repeats_of(root.z); k += tasks) {
       cuda::ThreadSink sink(out);
-      Together{search, space, sink, root.low, count, x, piece.z.at(root.z, k)}.solve(sieve);
+      Together{search, space, sink, root.low, repeats, x, piece.z.at(root.z, k)}.solve(table);
       sink.finish();
     }
   };
