@@ -10,8 +10,47 @@
 namespace slimelab::solver {
 namespace {
 
+// ---- What follows from the rule ----
+
 constexpr double kGainedStates = 91'744;
-constexpr double kEvenOrGained = 0.67;  // the share of low states
+constexpr double kHighStates = 1 << (kStateBits - kLowBits);  // that end in one root
+constexpr double kEven = 0.5;                                 // the share of low states
+constexpr double kEvenOrGained = 0.67;                        // the share of low states
+constexpr double kSlimeIfEven = 0.2;                          // the share of even draws
+constexpr double kCircle = 0x1p32;                            // its length
+
+// ---- Fitted: work in cell tests, each of which takes Rates::cell_test ----
+
+constexpr double kTestsPerRange = 0.25;     // to find the first seed of a range that has an ending
+constexpr double kTestsPerFalseRoot = 2;    // to reject a low state that has passed the strips
+constexpr double kTestsPerRootCell = 0.25;  // to confirm one slime cell of a root
+constexpr double kTestsToFail = 1.5;        // of slime cells, until a tried seed fails
+constexpr double kTestsToFailGained = 3.5;  // of slime cells, until a seed of the redraw pass fails
+constexpr double kMostTestsToFail = 10;     // of all cells, however many must not be slime
+
+// ---- Fitted: work in rough middles, each of which takes Rates::rough ----
+
+constexpr double kRoughsPerArc = 0.5;      // to measure the arc of a middle that suits all cells
+constexpr double kRoughsPerBoxCell = 0.5;  // to test a lead cell at one rough middle of a box
+
+// ---- Fitted: how much each filter lets pass ----
+
+/// The chance that a cell suits a box is this for a very long lead. A short one has larger boxes,
+/// which raise the chance up to the second figure.
+constexpr double kCellSuitsSmallestBox = 0.28;
+constexpr double kCellSuitsLargestBox = 0.9;
+
+/// Strips are read until none of so many anchors is left: those of a warp, at 64 to a lane.
+constexpr double kAnchorsReadTogether = 2048;
+
+// ---- Fitted to the squares from 3x3 to 6x6 and a column of 12: the logarithm of kinship() ----
+
+constexpr double kKinshipPerFirstLoop = 0.09;  // in a pattern with few loops
+constexpr double kKinshipPerLaterLoop = 0.41;  // in one with many, for each beyond kFreeLoops
+constexpr double kFreeLoops = 4.8;
+constexpr double kKinshipPerLeadCell = 0.3;  // for each beyond kFreeLeadCells
+constexpr double kFreeLeadCells = 5;
+constexpr double kMostKinship = 500;  // keeps the result finite
 
 double times_half(double value, uint32_t times) {
   return std::ldexp(value, -static_cast<int>(times));
@@ -19,20 +58,20 @@ double times_half(double value, uint32_t times) {
 
 /// The chance that so many random points lie within an arc of this length.
 double chance_within(uint32_t points, uint32_t arc) {
-  return points * std::pow(arc / 0x1p32, points - 1);
+  return points * std::pow(arc / kCircle, points - 1);
 }
 
 /// How many times more roots a pattern has than independent cells would give. Parities go together
-/// around each rectangle of cells, and along a column. The curves are fitted to the squares from
-/// 3x3 to 6x6, and to a column of 12.
+/// around each *loop*, which is a rectangle of cells, and along a column.
 double kinship(const OrderedCells& cells) {
   std::set<int32_t> rows;
   for (const Family& family : cells.families()) rows.insert(family.dz);
   const Pattern pattern = cells.pattern();
   const double loops = pattern.slime + 1.0 - rows.size() - cells.columns();
   const double exponent =
-      std::max({0.41 * (loops - 4.8), 0.09 * loops, 0.3 * (pattern.lead - 5.0)});
-  return std::exp(std::clamp(exponent, 0.0, 500.0));
+      std::max({kKinshipPerLaterLoop * (loops - kFreeLoops), kKinshipPerFirstLoop * loops,
+                kKinshipPerLeadCell * (pattern.lead - kFreeLeadCells)});
+  return std::exp(std::clamp(exponent, 0.0, kMostKinship));
 }
 
 }  // namespace
@@ -46,7 +85,7 @@ Cost::Cost(const Query& query, const OrderedCells& cells, const Method& method, 
   kinship_ = kinship(cells);
   roots_ = kinship_ * times_half(kLowStates, pattern_.slime);
   if (!query.count_only) {
-    listed_ = query.seeds.size() / double{kLowStates} * std::pow(0.2, pattern_.slime) *
+    listed_ = query.seeds.size() / double{kLowStates} * std::pow(kSlimeIfEven, pattern_.slime) *
               std::pow(1 - kSlimeChance, pattern_.cells.size - pattern_.slime);
   }
   finishing_ = finishing_seconds(query);
@@ -59,21 +98,22 @@ Cost::Cost(const Query& query, const OrderedCells& cells, const Method& method, 
 /// The work on one root at one anchor, the look-ups aside.
 double Cost::finishing_seconds(const Query& query) const {
   const double seeds = query.seeds.size() / double{kLowStates};
-  const double ranges = query.seeds.ranges().size() * rates_.cell_test / 4;
-  const double slime = seeds * std::pow(0.2, pattern_.slime);
+  const double ranges = query.seeds.ranges().size() * rates_.cell_test * kTestsPerRange;
+  const double slime = seeds * std::pow(kSlimeIfEven, pattern_.slime);
   const double full_check = pattern_.cells.size * rates_.cell_test;
   const double failed_check =
-      std::min(pattern_.cells.size - pattern_.slime + 1.5, 10.0) * rates_.cell_test;
+      std::min(pattern_.cells.size - pattern_.slime + kTestsToFail, kMostTestsToFail) *
+      rates_.cell_test;
   if (method_.solved_bits == kLowBits) return ranges + seeds * failed_check + slime * full_check;
 
   const double middles = (1 << kMiddleBits) * chance_within(pattern_.slime, kArc);
-  const double arcs = middles * rates_.rough / 2;
+  const double arcs = middles * rates_.rough * kRoughsPerArc;
   if (method_.solved_bits == kTopShift) {
     const double walked = seeds / (1 << kMiddleBits);
     return arcs + middles * (ranges + walked * failed_check) + slime * full_check;
   }
   if (method_.counts_arcs) return arcs;
-  return arcs + 0x1p30 * std::pow(0.2, pattern_.slime) * (full_check + ranges);
+  return arcs + kHighStates * std::pow(kSlimeIfEven, pattern_.slime) * (full_check + ranges);
 }
 
 double Cost::root_latency() const {
@@ -84,24 +124,30 @@ double Cost::root_latency() const {
 double Cost::root_seconds(double repeats) const {
   if (method_.solved_bits == kLowBits) return repeats * finishing_;
   if (method_.shares_lead) return boxes_seconds(repeats) + repeats * finishing_;
-  const double near = times_half(2 << kRoughBits, pattern_.slime);
+  // About half of the rough middles keep a cell near the pivot.
+  const double near = times_half(1 << kRoughBits, pattern_.slime - 1);
   return repeats * (rates_.look_ups + near * rates_.rough + finishing_);
 }
 
 /// Finding a root's boxes, and ruling them out at each repeat.
 double Cost::boxes_seconds(double repeats) const {
-  const double runs = 16 * (1 - std::pow(15.0 / 16, pattern_.lead));  // in each field
-  const double size = 256 / (runs * runs);
+  // Each lead cell overflows at one of a field's counts, and so cuts the field into runs.
+  constexpr double counts = kCounts;
+  const double runs = counts * (1 - std::pow((counts - 1) / counts, pattern_.lead));
+  const double size = counts * counts / (runs * runs);
   const double boxes = (1 << kRoughBits) / size * chance_within(pattern_.lead, kRoughArc);
-  const double passing = std::min(0.9, 0.28 * std::pow(1 + 2.0 / (pattern_.lead + 1), 2));
+  const double growth = 1 + 2.0 / (pattern_.lead + 1);  // of a cell's chance, by each field
+  const double passing =
+      std::min(kCellSuitsLargestBox, kCellSuitsSmallestBox * std::pow(growth, 2));
   const double left = boxes * repeats * std::pow(passing, RepeatOffsets::cells(pattern_));
   return rates_.look_ups + boxes * rates_.box +
-         left * (pattern_.slime * rates_.cell_test + size * pattern_.lead * rates_.rough / 2);
+         left * (pattern_.slime * rates_.cell_test +
+                 size * pattern_.lead * rates_.rough * kRoughsPerBoxCell);
 }
 
 /// One state against the strips along a row, where each strip passes with this chance.
 double Cost::strip_seconds(double chance, uint32_t strips, double classes) const {
-  const double until_empty = 4 + std::log(2048) / -std::log(chance);
+  const double until_empty = kStripsPerLook + std::log(kAnchorsReadTogether) / -std::log(chance);
   return std::ceil(classes / rates_.strip_width) * std::min<double>(strips, until_empty) *
          rates_.strip;
 }
@@ -115,7 +161,8 @@ double Cost::row_seconds(double repeats_z) const {
 double Cost::redraw_seconds(const Extent& extent) const {
   const double passing = std::min(1.0, std::sqrt(kinship_) * std::pow(kEvenOrGained, strips_));
   const double check =
-      std::min(pattern_.cells.size - pattern_.slime + 3.5, 10.0) * rates_.cell_test;
+      std::min(pattern_.cells.size - pattern_.slime + kTestsToFailGained, kMostTestsToFail) *
+      rates_.cell_test;
   return gained_fits_ * (strip_seconds(kEvenOrGained, strips_, extent.classes_x) +
                          passing * extent.classes_x * extent.repeats_x * check);
 }
@@ -124,8 +171,10 @@ double Cost::seconds(const Extent& extent) const {
   const double lead_roots = kLowStates >> pattern_.lead;
   const double candidates = times_half(lead_roots, strips_);
   const double finding =
-      lead_roots * strip_seconds(0.5, strips_, extent.classes_x) +
-      extent.classes_x * (candidates * 2 + roots_ * pattern_.slime / 4) * rates_.cell_test +
+      lead_roots * strip_seconds(kEven, strips_, extent.classes_x) +
+      extent.classes_x *
+          (candidates * kTestsPerFalseRoot + roots_ * pattern_.slime * kTestsPerRootCell) *
+          rates_.cell_test +
       extent.classes_x * roots_ * rates_.listing;
   const double solving = extent.classes_x * roots_ *
                          (root_seconds(extent.repeats_x) + extent.repeats_x * listed_ * rates_.hit);

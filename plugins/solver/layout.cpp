@@ -15,6 +15,13 @@ constexpr double kHitsPerPart = 1e6;
 constexpr double kRootsPerPart = 8e6;
 constexpr double kMostHitsPerRoot = 2e6;
 constexpr double kSlowestRoot = 0.4;  // seconds
+constexpr double kWantedParts = 512;  // unless they would be shorter or longer than the Rates allow
+constexpr uint64_t kManyTops = 16;    // seeds to try for each middle; see Method::many_tops
+
+/// A row of classes is long if it has more than so many reads of a strip, and costs more than so
+/// many times what an empty row does. It can then be halved at little loss.
+constexpr double kLongRowReads = 32;
+constexpr double kLongRowCost = 100;
 
 /// The ways to solve a query that the options allow.
 std::vector<Method> methods(const Query& query, const Pattern& pattern, const Options& options) {
@@ -28,7 +35,7 @@ std::vector<Method> methods(const Query& query, const Pattern& pattern, const Op
     if (bits != "auto" && bits != std::to_string(solved)) continue;
     const bool counts_arcs = solved == kStateBits && query.count_only && all_seeds && all_on_circle;
     const bool many_tops =
-        solved == kStateBits ? !counts_arcs : query.seeds.size() >> kTopShift >= 16;
+        solved == kStateBits ? !counts_arcs : query.seeds.size() >> kTopShift >= kManyTops;
     for (const bool shares_lead : {false, true}) {
       const bool wanted = share != (shares_lead ? "roots" : "lead");
       if (solved == kLowBits ? !shares_lead : wanted) {
@@ -119,7 +126,7 @@ void Layout::cut(const Cost& cost, const Rates& rates) {
   const auto total_seconds = [&] { return cost.seconds(extent()) * x_.pieces() * z_.pieces(); };
   const double seconds =
       std::max(cost.root_latency(),
-               std::clamp(total_seconds() / 512, rates.shortest_part, rates.longest_part));
+               std::clamp(total_seconds() / kWantedParts, rates.shortest_part, rates.longest_part));
   const auto load = [&] {  // of one piece, in parts
     const Extent piece = extent();
     const double hits = piece.anchors() * cost.roots_per_class() * cost.listed_hits_per_root();
@@ -131,8 +138,8 @@ void Layout::cut(const Cost& cost, const Rates& rates) {
   };
   const auto rows_are_long = [&] {
     const Extent piece = extent();
-    return piece.classes_x > 32 * rates.strip_width &&
-           cost.seconds(piece) > 100 * piece.classes_z * cost.row_seconds(piece.repeats_z);
+    return piece.classes_x > kLongRowReads * rates.strip_width &&
+           cost.seconds(piece) > kLongRowCost * piece.classes_z * cost.row_seconds(piece.repeats_z);
   };
   const auto always = [] { return true; };
 
