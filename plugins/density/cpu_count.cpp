@@ -12,62 +12,63 @@
 #include <hwy/foreach_target.h>  // must come before highway.h
 #include <hwy/highway.h>
 
+#include "slimelab/simd/rule-inl.hpp"
+
 HWY_BEFORE_NAMESPACE();
 namespace slimelab::density::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
+using namespace simd::HWY_NAMESPACE;
 
-using Tag = hn::CappedTag<uint32_t, 16>;
 using SignedTag = hn::RebindToSigned<Tag>;
-using Words = hn::Vec<Tag>;
 using Scores = hn::Vec<SignedTag>;
 
 /// Picks one anchor's mask for all lanes.
 struct OneAnchor {
   uint32_t anchor;
 
-  HWY_INLINE Words operator()(const auto& masks) const { return hn::Set(Tag(), masks[anchor]); }
+  HWY_INLINE Vector operator()(const auto& masks) const { return hn::Set(Tag(), masks[anchor]); }
 };
 
 /// Picks an anchor's mask for each lane.
 struct AnchorsFrom {
   uint32_t first;
 
-  HWY_INLINE Words operator()(const auto& masks) const { return hn::LoadU(Tag(), &masks[first]); }
+  HWY_INLINE Vector operator()(const auto& masks) const { return hn::LoadU(Tag(), &masks[first]); }
 };
 
 #if HWY_TARGET == HWY_SCALAR || HWY_TARGET <= HWY_AVX3_DL
 
 /// Adds the bits of `words` that lie under the term's picked masks.
-HWY_INLINE Words tally(Words counts, Words words, const auto& term, auto pick) {
+HWY_INLINE Vector tally(Vector counts, Vector words, const auto& term, auto pick) {
   return hn::Add(counts, hn::PopulationCount(hn::And(words, pick(term.masks))));
 }
 
-HWY_INLINE Words total(Words counts) {
+HWY_INLINE Vector total(Vector counts) {
   return counts;
 }
 
 #else  // Bits are counted by table look-up, so keep a count for each byte until the end.
 
-HWY_INLINE Words count_nibbles(Words nibbles) {
+HWY_INLINE Vector count_nibbles(Vector nibbles) {
   HWY_ALIGN static constexpr uint8_t kCounts[] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
   return hn::TableLookupBytes(hn::LoadDup128(hn::Repartition<uint8_t, Tag>(), kCounts), nibbles);
 }
 
-HWY_INLINE Words tally(Words counts, Words words, const auto& term, auto pick) {
-  const Words low = hn::And(words, pick(term.low));
-  const Words high = hn::And(hn::ShiftRight<4>(words), pick(term.high));
+HWY_INLINE Vector tally(Vector counts, Vector words, const auto& term, auto pick) {
+  const Vector low = hn::And(words, pick(term.low));
+  const Vector high = hn::And(hn::ShiftRight<4>(words), pick(term.high));
   return hn::Add(counts, hn::Add(count_nibbles(low), count_nibbles(high)));
 }
 
-HWY_INLINE Words total(Words counts) {
-  const Words even = hn::Set(Tag(), 0x00FF00FF);
-  const Words pairs = hn::Add(hn::And(counts, even), hn::And(hn::ShiftRight<8>(counts), even));
+HWY_INLINE Vector total(Vector counts) {
+  const Vector even = hn::Set(Tag(), 0x00FF00FF);
+  const Vector pairs = hn::Add(hn::And(counts, even), hn::And(hn::ShiftRight<8>(counts), even));
   return hn::ShiftRight<16>(hn::Add(pairs, hn::ShiftLeft<16>(pairs)));
 }
 
 #endif
 
-HWY_INLINE Scores add_plane(Scores scores, Words counts, int32_t weight) {
+HWY_INLINE Scores add_plane(Scores scores, Vector counts, int32_t weight) {
   const SignedTag tag;
   return hn::Add(scores, hn::Mul(hn::BitCast(tag, total(counts)), hn::Set(tag, weight)));
 }
@@ -86,12 +87,12 @@ HWY_INLINE uint32_t bound_words(const BoundCounter& bound, int32_t least, const 
   Scores north_west = hn::Zero(SignedTag());
   Scores north_east = north_west, south_west = north_west, south_east = north_west;
   for (const auto& group : bound.groups) {
-    Words nw = hn::Zero(tag);
-    Words ne = nw, sw = nw, se = nw;
+    Vector nw = hn::Zero(tag);
+    Vector ne = nw, sw = nw, se = nw;
     HWY_UNROLL(4)
     for (const auto& term : group.terms) {
-      const Words west = hn::LoadU(tag, words + term.offset);
-      const Words east = hn::LoadU(tag, words + term.offset + lanes);
+      const Vector west = hn::LoadU(tag, words + term.offset);
+      const Vector east = hn::LoadU(tag, words + term.offset + lanes);
       nw = tally(nw, west, term, OneAnchor{0});
       ne = tally(ne, east, term, OneAnchor{0});
       sw = tally(sw, west, term, OneAnchor{1});
@@ -131,11 +132,11 @@ uint32_t score_word(const ScoreCounter& counter, int32_t threshold, const uint32
     Scores north = hn::Zero(SignedTag());
     Scores south = north;
     for (const auto& group : counter.groups) {
-      Words n = hn::Zero(tag);
-      Words s = n;
+      Vector n = hn::Zero(tag);
+      Vector s = n;
       HWY_UNROLL(4)
       for (const auto& term : group.terms) {
-        const Words chunks = hn::Set(tag, word[term.offset]);
+        const Vector chunks = hn::Set(tag, word[term.offset]);
         n = tally(n, chunks, term, AnchorsFrom{bit});
         s = tally(s, chunks, term, AnchorsFrom{bit + kHalf});
       }

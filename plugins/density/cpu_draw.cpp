@@ -10,22 +10,20 @@
 #include <hwy/foreach_target.h>  // must come before highway.h
 #include <hwy/highway.h>
 
+#include "slimelab/simd/rule-inl.hpp"
+
 HWY_BEFORE_NAMESPACE();
 namespace slimelab::density::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
+using namespace simd::HWY_NAMESPACE;
 
 constexpr size_t kMostLanes = 16;
-using Tag = hn::CappedTag<uint32_t, kMostLanes>;
-using Words = hn::Vec<Tag>;
-
-HWY_INLINE Words all(uint64_t value) {
-  return hn::Set(Tag(), static_cast<uint32_t>(value));
-}
+static_assert(hn::MaxLanes(Tag()) <= kMostLanes);
 
 constexpr uint32_t kSignBit = 1U << 31;
 
 /// `value` comes plus 2^31, as most targets compare only signed numbers.
-HWY_INLINE hn::Mask<Tag> is_at_most(Words value, uint32_t limit) {
+HWY_INLINE hn::Mask<Tag> is_at_most(Vector value, uint32_t limit) {
   const hn::RebindToSigned<Tag> as_signed;
   const auto beyond = hn::BitCast(as_signed, all(limit + 1 + kSignBit));
   return hn::RebindMask(Tag(), hn::Lt(hn::BitCast(as_signed, value), beyond));
@@ -33,8 +31,8 @@ HWY_INLINE hn::Mask<Tag> is_at_most(Words value, uint32_t limit) {
 
 /// An even draw times this factor is its fifth, which is small only for a multiple of five. An odd
 /// one gets 2^31 more, and could come out small only if it had a 32nd bit.
-HWY_INLINE hn::Mask<Tag> are_multiples_of_ten(Words draws) {
-  const Words fifths = hn::Mul(draws, all(kOneFifth + kSignBit));
+HWY_INLINE hn::Mask<Tag> are_multiples_of_ten(Vector draws) {
+  const Vector fifths = hn::Mul(draws, all(kOneFifth + kSignBit));
   return is_at_most(hn::Xor(fifths, all(kSignBit)), kLargestFifth / 2);
 }
 
@@ -43,8 +41,8 @@ HWY_INLINE hn::Mask<Tag> are_multiples_of_ten(Words draws) {
 /// The words whose bits are is_set(dx, dz). Rows are shifted in, last first, so that only four bits
 /// are needed as constants.
 template <class IsSet>
-HWY_INLINE Words words_of(IsSet is_set) {
-  Words word = hn::Zero(Tag());
+HWY_INLINE Vector words_of(IsSet is_set) {
+  Vector word = hn::Zero(Tag());
   HWY_UNROLL(8)
   for (uint32_t done = 0; done < kWordHeight; ++done) {
     const uint32_t dz = kWordHeight - 1 - done;
@@ -60,7 +58,7 @@ HWY_INLINE Words words_of(IsSet is_set) {
 #else  // A mask is a vector of ones here. An average with it shifts a bit in at the top of 16.
 
 template <class IsSet>
-HWY_INLINE Words words_of(IsSet is_set) {
+HWY_INLINE Vector words_of(IsSet is_set) {
   const hn::Repartition<uint16_t, Tag> halves;
   const auto ones = [&](uint32_t dx, uint32_t dz) {
     return hn::BitCast(halves, hn::VecFromMask(Tag(), is_set(dx, dz)));
@@ -93,20 +91,8 @@ struct Rows {
 };
 
 /// `term` for a vector of columns, plus `row`.
-HWY_INLINE Words sum_of(const uint32_t& term, uint32_t row) {
+HWY_INLINE Vector sum_of(const uint32_t& term, uint32_t row) {
   return hn::Add(hn::Load(Tag(), &term), all(row));
-}
-
-/// As in draws.hpp, from the sum of the terms' low 16 bits. Its carry is in bit 16.
-HWY_INLINE Words low_share(Words sum) {
-  const Words scrambled = hn::Xor(hn::And(sum, all(0xFFFF)), all(kLowScramble));
-  const Words product = hn::Add(hn::Mul(scrambled, all(kLowMultiplier)), all(kIncrement));
-  return hn::Add(hn::ShiftRight<kLift>(product), hn::Mul(scrambled, all(kUpperMultiplier)));
-}
-
-/// What the state's upper half adds to the long draw.
-HWY_INLINE Words upper_share(Words upper_state) {
-  return hn::Mul(hn::Xor(upper_state, all(kUpperScramble)), all(kMultiplier));
 }
 
 HWY_NOINLINE void draw_carefully(const Columns& columns, uint32_t first, int64_t z,
@@ -126,12 +112,12 @@ HWY_NOINLINE void draw_carefully(const Columns& columns, uint32_t first, int64_t
 HWY_NOINLINE bool draw_quickly(const Columns& columns, uint32_t column, const Rows& rows,
                                uint32_t* words) {
   const Tag tag;
-  Words largest = hn::Zero(tag);
-  const Words word = words_of([&](uint32_t dx, uint32_t dz) {
-    const Words sum = sum_of(columns.lower[dx][column], rows.lower[dz]);
-    const Words state =
+  Vector largest = hn::Zero(tag);
+  const Vector word = words_of([&](uint32_t dx, uint32_t dz) {
+    const Vector sum = sum_of(columns.lower[dx][column], rows.lower[dz]);
+    const Vector state =
         hn::Add(sum_of(columns.upper[0][dx][column], rows.upper[dz]), hn::ShiftRight<kLift>(sum));
-    const Words draws = hn::ShiftRight<1>(hn::Add(low_share(sum), upper_share(state)));
+    const Vector draws = hn::ShiftRight<1>(hn::Add(value_from_low(sum), value_from_high(state)));
     largest = hn::Max(largest, draws);
     return are_multiples_of_ten(draws);
   });
@@ -159,17 +145,17 @@ struct Classes {
 HWY_NOINLINE void find_classes(const Columns& columns, uint32_t column, const Rows& rows,
                                Classes& classes) {
   const Tag tag;
-  Words parities = hn::Zero(tag);
+  Vector parities = hn::Zero(tag);
   for (size_t bit = kWordBits; bit-- > 0;) {
     const size_t dx = bit % kWordWidth;
     const size_t dz = bit / kWordWidth;
-    const Words sum = sum_of(columns.lower[dx][column], rows.lower[dz]);
-    const Words carry = hn::ShiftRight<kLift>(sum);
-    const Words first = hn::Add(hn::Load(tag, &columns.upper[0][dx][column]), carry);
-    const Words second = hn::Add(hn::Load(tag, &columns.upper[1][dx][column]), carry);
-    const Words low = low_share(sum);
-    const Words draw = hn::Add(low, upper_share(hn::Add(first, all(rows.upper[dz]))));
-    const Words offset = hn::Mul(hn::Sub(low, hn::And(draw, all(1))), all(kOneFifth));
+    const Vector sum = sum_of(columns.lower[dx][column], rows.lower[dz]);
+    const Vector carry = hn::ShiftRight<kLift>(sum);
+    const Vector first = hn::Add(hn::Load(tag, &columns.upper[0][dx][column]), carry);
+    const Vector second = hn::Add(hn::Load(tag, &columns.upper[1][dx][column]), carry);
+    const Vector low = value_from_low(sum);
+    const Vector draw = hn::Add(low, value_from_high(hn::Add(first, all(rows.upper[dz]))));
+    const Vector offset = hn::Mul(hn::Sub(low, hn::And(draw, all(1))), all(kOneFifth));
     const auto odd = hn::TestBit(draw, all(2));
     hn::Store(hn::IfThenElse(odd, second, first), tag, classes.column[0][bit]);
     hn::Store(hn::IfThenElse(odd, first, second), tag, classes.column[1][bit]);
@@ -180,12 +166,12 @@ HWY_NOINLINE void find_classes(const Columns& columns, uint32_t column, const Ro
 }
 
 /// A vector of words of one layer.
-HWY_INLINE Words draw_layer(const Classes& classes, uint32_t repeat_z, const Rows& rows) {
+HWY_INLINE Vector draw_layer(const Classes& classes, uint32_t repeat_z, const Rows& rows) {
   const auto& columns = classes.column[repeat_z % 2];
   return words_of([&](uint32_t dx, uint32_t dz) {
     const uint32_t bit = dz * kWordWidth + dx;
-    const Words state = sum_of(columns[bit][0], rows.upper[dz]);
-    const Words product = hn::Mul(hn::Xor(state, all(kUpperScramble)), all(kFifthOfMultiplier));
+    const Vector state = sum_of(columns[bit][0], rows.upper[dz]);
+    const Vector product = hn::Mul(hn::Xor(state, all(kUpperScramble)), all(kFifthOfMultiplier));
     return is_at_most(hn::Add(product, hn::Load(Tag(), classes.offset[bit])), kLargestFifth);
   });
 }
@@ -198,9 +184,9 @@ void draw_repeats(const Columns& columns, int64_t z, uint32_t repeats_down, uint
   Classes classes;
   for (uint32_t column = 0; column < columns.count; column += hn::Lanes(tag)) {
     find_classes(columns, column, rows[0], classes);
-    Words odd = hn::Load(tag, classes.odd);
+    Vector odd = hn::Load(tag, classes.odd);
     for (uint32_t j = 0; j < repeats_down; ++j) {
-      const Words layer = draw_layer(classes, j, rows[j]);
+      const Vector layer = draw_layer(classes, j, rows[j]);
       hn::Store(hn::AndNot(odd, layer), tag, words + 2 * j * sheet_step + column);
       hn::Store(hn::And(odd, layer), tag, words + (2 * j + 1) * sheet_step + column);
       odd = hn::Not(odd);

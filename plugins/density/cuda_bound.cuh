@@ -34,7 +34,7 @@ __device__ void add_piece(const Strip<kRepeats>& strip, uint32_t top, uint32_t a
   strip.load(top, across, patches);
 #pragma unroll
   for (uint32_t dz = 0; dz < kPieceRows; ++dz) {
-    const uint2 mask = __ldg(masks + dz * kWarp);
+    const uint2 mask = __ldg(masks + dz * kWarpSize);
 #pragma unroll
     for (uint32_t row = 0; row < kBandRows; ++row) {
       sums[row] = product(patches[row + dz].even, patches[row + dz].odd, mask, sums[row]);
@@ -65,8 +65,8 @@ __device__ uint32_t bound_band(const Strip<kRepeats>& strip, const Bound& bound,
 #pragma unroll 1
     for (uint32_t i = 1; i < pieces.places.size; ++i) {
       if (pieces.factors[i] != 1) scale(sums, pieces.factors[i], 0);
-      add_piece(strip, top + pieces.places[i].y, pieces.places[i].x, masks + i * kPieceRows * kWarp,
-                sums);
+      add_piece(strip, top + pieces.places[i].y, pieces.places[i].x,
+                masks + i * kPieceRows * kWarpSize, sums);
     }
     scale(sums, 1, bound.bias);
   }

@@ -77,11 +77,11 @@ class MaskTable {
 
   static void add_piece(const Masks (&halves)[kBlocksPerWord], uint2 place, Table& table) {
     table.places.push_back(place);
-    for (uint32_t i = 0; i < kPieceRows * kWarp; ++i) {
-      const uint32_t block = i % kWarp / kQuad;
+    for (uint32_t i = 0; i < kPieceRows * kWarpSize; ++i) {
+      const uint32_t block = i % kWarpSize / kQuad;
       const Masks& half = halves[block % kBlocksPerWord];
       const uint32_t column = place.x + i % kQuad * 2 - block / kBlocksPerWord;  // may wrap
-      const uint32_t row = place.y + i / kWarp;
+      const uint32_t row = place.y + i / kWarpSize;
       table.masks.push_back({half.at(column, row), half.at(column + 1, row)});
     }
   }

@@ -7,17 +7,18 @@
 
 #include <cstdint>
 
+#include "slimelab/cuda/warp.cuh"
+
 namespace slimelab::density {
 
-inline constexpr uint32_t kWarp = 32;
+using cuda::kWarpSize;
+using cuda::kWholeWarp;
+using cuda::lane;
+
 inline constexpr uint32_t kQuad = 4;
 inline constexpr uint32_t kProductWords = 8;  // in a row or a mask
 inline constexpr uint32_t kProductMasks = 8;
 inline constexpr uint32_t kProductRows = 16;
-
-__device__ inline uint32_t lane() {
-  return threadIdx.x % kWarp;
-}
 
 /// A lane's share of a product, by row and by mask.
 struct Counts {

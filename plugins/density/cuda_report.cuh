@@ -12,8 +12,8 @@ namespace slimelab::density {
 
 __device__ inline int32_t warp_sum(int32_t value) {
 #pragma unroll
-  for (uint32_t distance = kWarp / 2; distance != 0; distance /= 2) {
-    value += __shfl_xor_sync(~0U, value, distance);
+  for (uint32_t distance = kWarpSize / 2; distance != 0; distance /= 2) {
+    value += __shfl_xor_sync(kWholeWarp, value, distance);
   }
   return value;
 }
@@ -31,10 +31,10 @@ struct Reporter {
     hits &= anchors.bits;
     if (!kFirstDraws && sink.count_only()) return sink.count(__popc(hits));
     const int64_t seed = seed_at(seeds, anchors.seed_index);
-    for (; __any_sync(~0U, hits != 0); hits &= hits - 1) {
+    for (; __any_sync(kWholeWarp, hits != 0); hits &= hits - 1) {
       const uint32_t bit = (__ffs(hits) - 1) % kWordBits;
       Hit hit = anchors.hit(seed, bit, scores[bit]);
-      if (kFirstDraws) hit.score = judge_each(__ballot_sync(~0U, hits != 0), hit);
+      if (kFirstDraws) hit.score = judge_each(__ballot_sync(kWholeWarp, hits != 0), hit);
       if (hits != 0 && hit.score >= threshold) sink.hit(seed, hit.x, hit.z, hit.score);
     }
   }
@@ -43,16 +43,16 @@ struct Reporter {
   /// Gives each of `lanes` the exact score of its hit, or INT32_MIN if the redraw pass owns it.
   /// The lanes share out the cells of one hit after another.
   __device__ int32_t judge_each(uint32_t lanes, const Hit& hit) const {
-    const uint32_t first = cells.size * lane() / kWarp;
-    const View<Cell> share{cells.data + first, cells.size * (lane() + 1) / kWarp - first};
+    const uint32_t first = cells.size * lane() / kWarpSize;
+    const View<Cell> share{cells.data + first, cells.size * (lane() + 1) / kWarpSize - first};
     int32_t own = 0;
     for (; lanes != 0; lanes &= lanes - 1) {
       const uint32_t owner = __ffs(lanes) - 1;
       const Judgement judged =
-          judge(share, __shfl_sync(~0U, hit.seed, owner), __shfl_sync(~0U, hit.x, owner),
-                __shfl_sync(~0U, hit.z, owner));
+          judge(share, __shfl_sync(kWholeWarp, hit.seed, owner),
+                __shfl_sync(kWholeWarp, hit.x, owner), __shfl_sync(kWholeWarp, hit.z, owner));
       const int32_t score = warp_sum(judged.score);
-      const bool is_helped = __any_sync(~0U, judged.helping_cell >= 0);
+      const bool is_helped = __any_sync(kWholeWarp, judged.helping_cell >= 0);
       if (lane() == owner) own = is_helped ? INT32_MIN : score;
     }
     return own;

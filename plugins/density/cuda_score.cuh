@@ -13,7 +13,7 @@ namespace slimelab::density {
 
 /// A warp's shared memory.
 struct Scratch {
-  StripWord queue[kProductRows + kWarp];
+  StripWord queue[kProductRows + kWarpSize];
   int32_t scores[kProductRows][kWordBits + 1];
 };
 
@@ -30,7 +30,7 @@ class Candidates {
   /// Takes this lane's words of a band, as bound_band() gives them. After the last band no word is
   /// left waiting.
   __device__ void take(uint32_t top, uint32_t words, bool is_last) {
-    while (__any_sync(~0U, words != 0) || (is_last && queued_ != 0)) {
+    while (__any_sync(kWholeWarp, words != 0) || (is_last && queued_ != 0)) {
       const bool has_grown = enqueue(top, words);
       words &= words - 1;
       while (queued_ >= (has_grown ? kProductRows : 1)) score_queued();
@@ -40,16 +40,16 @@ class Candidates {
  private:
   /// Queues one word of each lane that has any. Returns whether any had.
   __device__ bool enqueue(uint32_t top, uint32_t words) {
-    const uint32_t lanes = __ballot_sync(~0U, words != 0);
+    const cuda::Vote vote(words != 0);
     if (words != 0) {
       const uint32_t bit = __ffs(words) - 1;
-      scratch_.queue[queued_ + __popc(lanes & ((1U << lane()) - 1))] = {
-          static_cast<uint16_t>(top + bit / 2), static_cast<uint8_t>(lane()),
-          static_cast<uint8_t>(bit % 2)};
+      scratch_.queue[queued_ + vote.rank()] = {static_cast<uint16_t>(top + bit / 2),
+                                               static_cast<uint8_t>(lane()),
+                                               static_cast<uint8_t>(bit % 2)};
     }
-    queued_ += __popc(lanes);
+    queued_ += vote.count();
     __syncwarp();
-    return lanes != 0;
+    return vote.any();
   }
 
   /// Takes up to 16 words from the queue, and reports their hits. A quad scores two of them, and
@@ -67,7 +67,7 @@ class Candidates {
 #pragma unroll 1
     for (uint32_t stage = stages_[0].factors.size == 0 ? 1 : 0; stage < stages_.size(); ++stage) {
       const int32_t best = score(stages_[stage], first_word, second_word, scores);
-      if (!__any_sync(~0U, best >= reporter_.threshold)) return;
+      if (!__any_sync(kWholeWarp, best >= reporter_.threshold)) return;
     }
     const uint32_t first_hits = keep(scores, 0, scratch_.scores[first]);
     const uint32_t second_hits = keep(scores, 1, scratch_.scores[second]);
@@ -95,7 +95,7 @@ class Candidates {
 #pragma unroll 1
       for (const int32_t weight : planes.factors) {
 #pragma unroll
-        for (uint32_t p = 0; p < kScoreProducts; ++p, mask += kWarp) {
+        for (uint32_t p = 0; p < kScoreProducts; ++p, mask += kWarpSize) {
           scores[p].add(product(row, later_row, __ldg(mask), {}), weight);
         }
       }
@@ -119,8 +119,8 @@ class Candidates {
       if (score >= reporter_.threshold) hits |= 1U << bit;
     }
     hits <<= shift;
-    hits |= __shfl_xor_sync(~0U, hits, 1);
-    return hits | __shfl_xor_sync(~0U, hits, 2);
+    hits |= __shfl_xor_sync(kWholeWarp, hits, 1);
+    return hits | __shfl_xor_sync(kWholeWarp, hits, 2);
   }
 
   const Strip<kRepeats>& strip_;

@@ -11,7 +11,7 @@
 namespace slimelab::density {
 
 inline constexpr uint32_t kSearchWarps = 4;
-inline constexpr uint32_t kSearchThreads = kSearchWarps * kWarp;
+inline constexpr uint32_t kSearchThreads = kSearchWarps * kWarpSize;
 inline constexpr uint32_t kStripRows = 16 * kBandRows;
 
 /// The words past a bitmap's end that a search may read. They never decide anything.
@@ -33,7 +33,7 @@ __global__ void __launch_bounds__(kSearchThreads, 6)
                   const __grid_constant__ Search search,
                   const __grid_constant__ cuda::HitWriter out) {
   __shared__ Scratch scratch[kSearchWarps];
-  const uint32_t warp = threadIdx.x / kWarp;
+  const uint32_t warp = threadIdx.x / kWarpSize;
   const uint32_t index = blockIdx.x * kSearchWarps + warp;
   const uint32_t left = index / tile.layers() * kStripColumns;
   if (left >= bitmap.columns) return;

@@ -49,14 +49,15 @@ SLIMELAB_HD constexpr uint32_t lower_bits(uint64_t lifted) {
 }
 
 /// What the low 16 bits of a lifted state add to long_draw().
-SLIMELAB_HD constexpr uint32_t low_share(uint64_t state) {
+SLIMELAB_HD constexpr uint32_t long_draw_from_low(uint64_t state) {
   const uint32_t low = lower_bits(state) ^ kLowScramble;
   return ((low * kLowMultiplier + uint32_t{kIncrement}) >> kLift) + low * kUpperMultiplier;
 }
 
 /// Twice the first draw of a lifted state, plus a bit that the draw drops.
 SLIMELAB_HD constexpr uint32_t long_draw(uint64_t state) {
-  return low_share(state) + (upper(state) ^ kUpperScramble) * static_cast<uint32_t>(kMultiplier);
+  return long_draw_from_low(state) +
+         (upper(state) ^ kUpperScramble) * static_cast<uint32_t>(kMultiplier);
 }
 
 /// A word by the exact rule, from the lifted terms of its 4 columns and 8 rows.
@@ -90,8 +91,8 @@ SLIMELAB_HD constexpr uint32_t fifth_of_draw(uint32_t upper_state, uint32_t offs
 SLIMELAB_HD constexpr Class class_of(uint64_t column, uint64_t row) {
   const uint64_t state = column + row;
   const uint32_t draw = long_draw(state);
-  return {(low_share(state) - (draw & 1)) * kOneFifth, upper(state) - upper(column) - upper(row),
-          draw >> 1 & 1};
+  return {(long_draw_from_low(state) - (draw & 1)) * kOneFifth,
+          upper(state) - upper(column) - upper(row), draw >> 1 & 1};
 }
 
 }  // namespace slimelab::density

@@ -8,9 +8,13 @@
 
 #include "fft/tile.hpp"
 #include "slimelab/cuda/thread_sink.cuh"
+#include "slimelab/cuda/warp.cuh"
 #include "slimelab/rule.hpp"
 
 namespace slimelab::fft {
+
+using cuda::kWarpSize;
+using cuda::kWholeWarp;
 
 inline constexpr uint32_t kThreads = 256;
 inline constexpr uint32_t kRowsPerThread = 16;
@@ -75,10 +79,10 @@ __global__ void __launch_bounds__(kThreads)
 /// Raises `*largest` to the largest value of the warp. Floats from 0 up are ordered as their bits.
 /// Reading it first spares nearly all warps the atomic operation.
 __device__ inline void gather_largest(float value, float* largest) {
-  for (int distance = 16; distance > 0; distance /= 2) {
-    value = fmaxf(value, __shfl_xor_sync(~0U, value, distance));
+  for (int distance = kWarpSize / 2; distance > 0; distance /= 2) {
+    value = fmaxf(value, __shfl_xor_sync(kWholeWarp, value, distance));
   }
-  if (threadIdx.x % 32 == 0 && value > *static_cast<volatile float*>(largest)) {
+  if (cuda::lane() == 0 && value > *static_cast<volatile float*>(largest)) {
     atomicMax(reinterpret_cast<int*>(largest), __float_as_int(value));
   }
 }
@@ -87,19 +91,19 @@ __device__ inline void gather_largest(float value, float* largest) {
 /// warp shares out the cells of each in turn.
 __device__ inline int32_t score_together(View<Cell> cells, bool wanted, int64_t seed, int32_t x,
                                          int32_t z) {
-  const uint32_t lane = threadIdx.x % 32;
+  const uint32_t lane = cuda::lane();
   int32_t own_score = 0;
-  for (uint32_t lanes = __ballot_sync(~0U, wanted); lanes != 0; lanes &= lanes - 1) {
+  for (uint32_t lanes = __ballot_sync(kWholeWarp, wanted); lanes != 0; lanes &= lanes - 1) {
     const int owner = __ffs(static_cast<int>(lanes)) - 1;
-    const int64_t peak_seed = __shfl_sync(~0U, seed, owner);
-    const int32_t peak_x = __shfl_sync(~0U, x, owner);
-    const int32_t peak_z = __shfl_sync(~0U, z, owner);
+    const int64_t peak_seed = __shfl_sync(kWholeWarp, seed, owner);
+    const int32_t peak_x = __shfl_sync(kWholeWarp, x, owner);
+    const int32_t peak_z = __shfl_sync(kWholeWarp, z, owner);
     int32_t score = 0;
-    for (uint32_t i = lane; i < cells.size; i += 32) {
+    for (uint32_t i = lane; i < cells.size; i += kWarpSize) {
       score += score_at({&cells[i], 1}, peak_seed, peak_x, peak_z);
     }
-    for (int distance = 16; distance > 0; distance /= 2)
-      score += __shfl_xor_sync(~0U, score, distance);
+    for (int distance = kWarpSize / 2; distance > 0; distance /= 2)
+      score += __shfl_xor_sync(kWholeWarp, score, distance);
     if (static_cast<int>(lane) == owner) own_score = score;
   }
   return own_score;
@@ -127,7 +131,7 @@ __global__ void __launch_bounds__(kThreads)
   }
   gather_largest(error, largest_error);
 
-  if (!__any_sync(~0U, has_peak)) return;
+  if (!__any_sync(kWholeWarp, has_peak)) return;
 
   cuda::ThreadSink sink(out);
   const int64_t x = tile.anchors.x0 + share.column;

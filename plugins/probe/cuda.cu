@@ -4,11 +4,12 @@
 #include "probe/probe.hpp"
 #include "slimelab/cuda/scanner.cuh"
 #include "slimelab/cuda/thread_sink.cuh"
+#include "slimelab/cuda/warp.cuh"
 #include "slimelab/plugin.hpp"
 
 namespace slimelab::probe {
 
-constexpr uint32_t kLanes = 32;  // a block is one warp
+using cuda::kWarpSize;  // a block is one warp
 
 /// One launch. Its unit of work is 32 rows by `span` columns of one phase. Rows are counted
 /// through all seeds, so that even a tiny region fills the warps.
@@ -30,8 +31,11 @@ struct Lead {
   uint32_t steps_taken;
 };
 
+/// Passes a first draw that is a multiple of ten and any that is redrawn, so it misses no slime.
 /// `raised` is the state times 2^16, which leaves twice the draw in the high word of the product.
 __device__ bool may_be_slime(uint64_t raised) {
+  constexpr auto kInverseOfFive = static_cast<uint32_t>(inverse_of(5));
+  constexpr uint32_t kMultiplesOfTwenty = UINT32_MAX / 20 + 1;  // as in is_multiple_of_ten()
   const uint64_t value = (raised ^ kScramble << 16) * kMultiplier + (kIncrement << 16);
   const uint32_t doubled = static_cast<uint32_t>(value >> 32) & ~1U;
   const uint32_t fifth = doubled * kInverseOfFive;
@@ -45,9 +49,9 @@ class Leads {
       : job_(job), stack_(stack), sink_(sink) {}
 
   __device__ void push(bool is_lead, const Lead& lead) {
-    const uint32_t lanes = __ballot_sync(~0U, is_lead);
-    if (is_lead) stack_[size_ + __popc(lanes & ((1U << threadIdx.x) - 1))] = lead;
-    size_ += __popc(lanes);
+    const cuda::Vote vote(is_lead);
+    if (is_lead) stack_[size_ + vote.rank(threadIdx.x)] = lead;
+    size_ += vote.count();
   }
 
   __device__ void follow_until_fewer_than(uint32_t limit) {
@@ -63,7 +67,7 @@ class Leads {
  private:
   /// A lead for each lane. Where they run out, it has no candidates.
   __device__ Lead pop() {
-    const uint32_t taken = size_ < kLanes ? size_ : kLanes;
+    const uint32_t taken = size_ < kWarpSize ? size_ : kWarpSize;
     size_ -= taken;
     __syncwarp();
     const Lead lead = threadIdx.x < taken ? stack_[size_ + threadIdx.x] : Lead{};
@@ -93,43 +97,43 @@ __device__ uint32_t probe_columns(uint64_t row_term, const uint64_t* column_term
                                   uint32_t columns) {
   uint32_t found = 0;
 #pragma unroll
-  for (uint32_t i = 0; i < kLanes; ++i) {
+  for (uint32_t i = 0; i < kWarpSize; ++i) {
     if (i % 4 == 0 && i >= columns) break;
     if (may_be_slime(row_term + column_terms[i])) found |= 1U << i;
   }
-  return columns < kLanes ? found & ((1U << columns) - 1) : found;
+  return columns < kWarpSize ? found & ((1U << columns) - 1) : found;
 }
 
 __device__ void scan_unit(const Job& job, uint64_t unit, Leads& leads) {
-  __shared__ __align__(16) uint64_t column_terms[kLanes];
+  __shared__ __align__(16) uint64_t column_terms[kWarpSize];
   const uint32_t lane = threadIdx.x;
   const Grid& grid = job.grid;
   const uint32_t first = unit % job.spans * job.span;
   const uint32_t end = first + job.span < grid.columns ? first + job.span : grid.columns;
   const uint32_t phase = unit / job.spans % grid.phases;
-  const uint64_t row = unit / job.spans / grid.phases * kLanes + lane;
+  const uint64_t row = unit / job.spans / grid.phases * kWarpSize + lane;
   const bool has_row = row < job.rows;
 
   const int64_t seed = seed_at(job.seeds, job.first_seed + (has_row ? row / grid.rows : 0));
   const uint32_t z = grid.z(phase, row % grid.rows);
   const uint64_t row_term = (static_cast<uint64_t>(seed) + z_term(z)) << 16;
   uint32_t x = grid.x(phase, first);
-  for (uint32_t column = first; column < end; column += kLanes, x += kLanes * grid.step_x) {
+  for (uint32_t column = first; column < end; column += kWarpSize, x += kWarpSize * grid.step_x) {
     __syncwarp();
     column_terms[lane] = x_term(x + lane * grid.step_x) << 16;
     __syncwarp();
     uint32_t found = probe_columns(row_term, column_terms, end - column);
     if (!has_row) found = 0;
-    for (; __any_sync(~0U, found != 0); found &= found - 1) {
+    for (; __any_sync(cuda::kWholeWarp, found != 0); found &= found - 1) {
       const uint32_t lead_x = x + (__ffs(found) - 1) * grid.step_x;
       leads.push(found != 0, {seed, lead_x, z, job.all_candidates, 0});
-      leads.follow_until_fewer_than(kLanes);
+      leads.follow_until_fewer_than(kWarpSize);
     }
   }
 }
 
-__global__ void __launch_bounds__(kLanes) scan(Job job, cuda::HitWriter out) {
-  __shared__ Lead stack[2 * kLanes];
+__global__ void __launch_bounds__(kWarpSize) scan(Job job, cuda::HitWriter out) {
+  __shared__ Lead stack[2 * kWarpSize];
   cuda::ThreadSink sink(out);
   Leads leads(job, stack, sink);
   for (uint64_t unit = blockIdx.x; unit < job.units; unit += gridDim.x) scan_unit(job, unit, leads);
@@ -156,13 +160,13 @@ class Cuda : public cuda::Scanner {
     candidates_.upload(strategy_.candidates);
     cells_.upload(slime_cells_first(query.stencil()));
     hits_.prepare(options);
-    most_blocks_ = 8 * cuda::resident_blocks(scan, kLanes);
+    most_blocks_ = 8 * cuda::resident_blocks(scan, kWarpSize);
   }
 
   void run(const Query& /*query*/, const Part& part, Sink& sink) {
     const Job job = job_for(tiling_[part.index], part.threshold());
     const uint64_t blocks = std::min(job.units, most_blocks_);
-    hits_.collect(sink, [&](cuda::HitWriter out) { scan<<<blocks, kLanes>>>(job, out); });
+    hits_.collect(sink, [&](cuda::HitWriter out) { scan<<<blocks, kWarpSize>>>(job, out); });
   }
 
  private:
@@ -177,9 +181,9 @@ class Cuda : public cuda::Scanner {
   Job job_for(const Piece& piece, int32_t score) const {
     const Grid grid = strategy_.grid(piece.region);
     const uint64_t rows = piece.seed_count * grid.rows;
-    const uint64_t bands = ceil_div<uint64_t>(rows, kLanes) * grid.phases;
-    const uint64_t squares = bands * ceil_div(grid.columns, kLanes);
-    const uint32_t span = kLanes * std::clamp<uint64_t>(squares / most_blocks_, 1, 32);
+    const uint64_t bands = ceil_div<uint64_t>(rows, kWarpSize) * grid.phases;
+    const uint64_t squares = bands * ceil_div(grid.columns, kWarpSize);
+    const uint32_t span = kWarpSize * std::clamp<uint64_t>(squares / most_blocks_, 1, 32);
     const uint32_t spans = ceil_div(grid.columns, span);
     return {.grid = grid,
             .seeds = seeds_.view(),

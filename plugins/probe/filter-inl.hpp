@@ -1,4 +1,4 @@
-// The filter (see probe.hpp) in 32-bit vector lanes. A state is held as low + 2^16 high, where
+// The axis terms and the filter in 32-bit vector lanes. A state is held as low + 2^16 high, where
 // `low` may run past 16 bits until the test carries it over. Compiled once for each vector target.
 #if defined(SLIMELAB_PROBE_FILTER_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef SLIMELAB_PROBE_FILTER_INL
@@ -9,18 +9,13 @@
 
 #include <hwy/highway.h>
 
-#include "probe/probe.hpp"
+#include "slimelab/simd/rule-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace slimelab::probe::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
-using Tag = hn::CappedTag<uint32_t, 16>;
-using Vector = hn::Vec<Tag>;
-
-HWY_INLINE Vector all(uint64_t value) {
-  return hn::Set(Tag(), static_cast<uint32_t>(value));
-}
+using namespace simd::HWY_NAMESPACE;
 
 HWY_INLINE Vector mul_add(Vector a, Vector b, Vector addend) {
   return hn::Add(hn::Mul(a, b), addend);
@@ -53,16 +48,10 @@ HWY_INLINE void add_z_term(Vector z, Vector& low, Vector& high) {
   add_int(hn::Mul(z, all(kZLinear)), low, high);
 }
 
+/// Passes a first draw that is a multiple of ten and any that is redrawn, so it misses no slime.
 HWY_INLINE hn::Mask<Tag> may_be_slime(Vector low, Vector high) {
-  const Vector l = low_half(hn::Xor(low, all(kScramble)));
-  const Vector h = hn::Xor(hn::Add(high, hn::ShiftRight<16>(low)), all(kScramble >> 16));
-  Vector value = hn::ShiftRight<16>(mul_add(l, all(kMultiplier & 0xFFFF), all(kIncrement)));
-  value = mul_add(l, all(kMultiplier >> 16), value);
-  value = mul_add(h, all(kMultiplier), value);
-  const Vector doubled = hn::AndNot(all(1), value);
-  const Vector twentieth = hn::RotateRight<2>(hn::Mul(doubled, all(kInverseOfFive)));
-  return hn::Or(hn::Lt(twentieth, all(kMultiplesOfTwenty)),
-                hn::Gt(doubled, all(2 * kFirstRedrawn - 1)));
+  const Vector doubled = doubled_first_draw(low, high);
+  return hn::Or(is_multiple_of_twenty(doubled), hn::Gt(doubled, all(2 * kFirstRedrawn - 1)));
 }
 
 }  // namespace slimelab::probe::HWY_NAMESPACE

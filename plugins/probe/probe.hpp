@@ -17,12 +17,6 @@ inline Description description() {
           .features = kCount};
 }
 
-// The filter passes a first draw that is a multiple of ten and any that is redrawn, so it misses no
-// slime chunk. It works on twice the draw: times kInverseOfFive and rotated by two bits, that is
-// below kMultiplesOfTwenty exactly if it is one of them.
-inline constexpr auto kInverseOfFive = static_cast<uint32_t>(inverse_of(5));
-inline constexpr uint32_t kMultiplesOfTwenty = UINT32_MAX / 20 + 1;
-
 /// Gives the candidates that outlived all steps the exact test.
 struct Verifier {
   View<Cell> candidates;

@@ -23,7 +23,7 @@ class Cuda : public cuda::Scanner {
     cells_.upload(slime_cells_first(query.stencil()));
     redraws_.prepare(query);
     hits_.prepare(options);
-    cuda::resident_blocks(sweep_patches, kLanes, shared_bytes(pattern_));
+    cuda::resident_blocks(sweep_patches, kWarpSize, shared_bytes(pattern_));
   }
 
   void run(const Query& /*query*/, const Part& part, Sink& sink) {
@@ -31,7 +31,7 @@ class Cuda : public cuda::Scanner {
     const Job job = job_for(share, part.threshold());
     const uint64_t blocks = std::min<uint64_t>(job.units, 1 << 18);
     hits_.collect(sink, [&](cuda::HitWriter out) {
-      sweep_patches<<<blocks, kLanes, shared_bytes(pattern_)>>>(job, out);
+      sweep_patches<<<blocks, kWarpSize, shared_bytes(pattern_)>>>(job, out);
       redraws_.launch(share.first_seed, share.seed_count, share.first_row, share.end_row,
                       part.threshold(), out);
     });

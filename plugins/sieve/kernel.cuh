@@ -8,12 +8,15 @@
 #include "sieve/patches.hpp"
 #include "sieve/pattern.hpp"
 #include "slimelab/cuda/thread_sink.cuh"
+#include "slimelab/cuda/warp.cuh"
 
 namespace slimelab::sieve {
 
-inline constexpr uint32_t kLanes = 32;
+using cuda::kWarpSize;
+using cuda::kWholeWarp;
+
 inline constexpr uint32_t kWordsPerLane = 4;
-inline constexpr uint32_t kLineWords = kLanes * kWordsPerLane;
+inline constexpr uint32_t kLineWords = kWarpSize * kWordsPerLane;
 inline constexpr uint32_t kWordBytes = sizeof(uint32_t), kLineBytes = kLineWords * kWordBytes;
 inline constexpr uint32_t kFewRepeats = 16;
 
@@ -43,7 +46,7 @@ __device__ inline uint32_t quick_test(const Class& found, const Pattern& pattern
   struct alignas(16) RowTerms {
     uint32_t of_cell[kQuickCells];
   };
-  __shared__ RowTerms rows[kLanes];
+  __shared__ RowTerms rows[kWarpSize];
   RowTerms own_row;
   uint32_t columns[kQuickCells];
   uint32_t addends[kQuickCells];
@@ -92,7 +95,7 @@ class Sweep {
       : job_(job), patch_(patch), seed_(seed), window_(window) {
 #pragma unroll
     for (uint32_t i = 0; i < kWordsPerLane; ++i) {
-      const uint32_t z = patch.z0 + job.pattern.corner.dz + i * kLanes + threadIdx.x;
+      const uint32_t z = patch.z0 + job.pattern.corner.dz + i * kWarpSize + threadIdx.x;
       row_terms_[i] = static_cast<uint64_t>(seed) + z_term(z);
     }
   }
@@ -117,7 +120,7 @@ class Sweep {
     const Line terms(kTable, patch_.x0 + job_.pattern.corner.dx + line);
     uint32_t* words = words_at(line, 0);
 #pragma unroll
-    for (uint32_t i = 0; i < kWordsPerLane; ++i) words[i * kLanes] = terms.word(row_terms_[i]);
+    for (uint32_t i = 0; i < kWordsPerLane; ++i) words[i * kWarpSize] = terms.word(row_terms_[i]);
   }
 
   __device__ void compare(uint32_t line, cuda::ThreadSink& sink) const {
@@ -126,7 +129,7 @@ class Sweep {
     uint32_t agree[kWordsPerLane];
 #pragma unroll
     for (uint32_t i = 0; i < kWordsPerLane; ++i) {
-      parities[i] = first[i * kLanes];
+      parities[i] = first[i * kWarpSize];
       agree[i] = ~0U;
     }
 #pragma unroll
@@ -137,15 +140,15 @@ class Sweep {
       for (uint32_t i = 0; i < kWordsPerLane; ++i) {
 #pragma unroll
         for (uint32_t cell = group; cell < group + kGroup; ++cell) {
-          agree[i] &= ~(parities[i] ^ words_at(line, job_.places[cell])[i * kLanes]);
+          agree[i] &= ~(parities[i] ^ words_at(line, job_.places[cell])[i * kWarpSize]);
         }
         any |= agree[i];
       }
-      if (!__any_sync(~0U, any != 0)) return;
+      if (!__any_sync(kWholeWarp, any != 0)) return;
     }
 #pragma unroll 1
     for (uint32_t i = 0; i < kWordsPerLane; ++i) {
-      visit_classes(line, i * kLanes, agree[0], first[i * kLanes], sink);
+      visit_classes(line, i * kWarpSize, agree[0], first[i * kWarpSize], sink);
 #pragma unroll
       for (uint32_t j = 1; j < kWordsPerLane; ++j) agree[j - 1] = agree[j];  // stays in registers
     }
@@ -162,10 +165,10 @@ class Sweep {
       }
       return;
     }
-    for (uint32_t lanes = __ballot_sync(~0U, classes != 0); lanes != 0; lanes &= lanes - 1) {
+    for (uint32_t lanes = __ballot_sync(kWholeWarp, classes != 0); lanes != 0; lanes &= lanes - 1) {
       const uint32_t lane = lowest_bit(lanes);
-      const uint32_t word = __shfl_sync(~0U, parities, lane);
-      for (uint32_t bits = __shfl_sync(~0U, classes, lane); bits != 0; bits &= bits - 1) {
+      const uint32_t word = __shfl_sync(kWholeWarp, parities, lane);
+      for (uint32_t bits = __shfl_sync(kWholeWarp, classes, lane); bits != 0; bits &= bits - 1) {
         visit_repeats(job_, patch_.class_at(seed_, line, first_row + lane, lowest_bit(bits), word),
                       sink);
       }
@@ -179,7 +182,7 @@ class Sweep {
   uint32_t row_terms_[kWordsPerLane];
 };
 
-static __global__ void __launch_bounds__(kLanes)
+static __global__ void __launch_bounds__(kWarpSize)
     sweep_patches(const __grid_constant__ Job job, cuda::HitWriter out) {
   extern __shared__ __align__(16) char window[];
   cuda::ThreadSink sink(out);

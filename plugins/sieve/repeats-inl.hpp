@@ -11,19 +11,17 @@
 
 #include "sieve/pattern.hpp"
 #include "sieve/repeats.hpp"
+#include "slimelab/simd/rule-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace slimelab::sieve::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
-constexpr uint32_t kMostLanes = 16;
-using Tag = hn::CappedTag<uint32_t, kMostLanes>;
-using Vector = hn::Vec<Tag>;
-constexpr Tag kTag;
+using namespace simd::HWY_NAMESPACE;
 
-HWY_INLINE Vector all(uint64_t value) {
-  return hn::Set(kTag, static_cast<uint32_t>(value));
-}
+constexpr Tag kTag;
+constexpr uint32_t kMostLanes = 16;
+static_assert(hn::MaxLanes(kTag) <= kMostLanes);
 
 template <int kBits>
 HWY_INLINE Vector shift_signed(Vector value) {

@@ -50,7 +50,7 @@ struct Solving {
     const size_t room = (bytes - NearTable::kSize * sizeof(uint64_t)) / sizeof(Workspace);
     const size_t warps = std::min<size_t>(room, kMostTogetherWarps);
     kernel = solve_together;
-    threads = warps * kLanes;
+    threads = warps * kWarpSize;
     shared_bytes = warps * sizeof(Workspace);
     SLIMELAB_CUDA(
         cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, shared_bytes));

@@ -22,8 +22,9 @@ namespace hn = hwy::HWY_NAMESPACE;
 constexpr uint32_t kCellsLookedUp = 16;  ///< in the NearTable; any others are left to suits_all()
 constexpr uint32_t kStatesAtOnce = 64;
 
-/// Keeps a count until the part ends, which saves a call to the host for each hit.
-struct Tally {
+/// The `out` of search.hpp. It keeps a count until the part ends, which saves a call to the host
+/// for each hit. The SDK's Tally cannot count many hits at once.
+struct Reporter {
   Sink& sink;
   uint64_t counted = 0;
 
@@ -183,7 +184,7 @@ void for_each_fit(const Strips& strips, View<CellStrip> lined_up, uint32_t state
 class Scan {
  public:
   Scan(const Layout& layout, const Search& search, const Tables& tables, const Piece& piece,
-       Tally& out)
+       Reporter& out)
       : layout_(layout), search_(search), tables_(tables), piece_(piece), out_(out) {}
 
   /// Finds the roots of a row of classes, and solves each at all its repeats.
@@ -287,7 +288,7 @@ class Scan {
   const Search& search_;
   const Tables& tables_;
   const Piece& piece_;
-  Tally& out_;
+  Reporter& out_;
   CellStrip lined_up_[kMostStrips] = {};
   CircleCell cells_[kMostCircleCells] = {};
   CircleCell first_cells_[kMostCircleCells] = {};
@@ -299,8 +300,8 @@ class Scan {
 
 HWY_FLATTEN void scan_piece(const Layout& layout, const Search& search, const Tables& tables,
                             const Piece& piece, Sink& sink) {
-  Tally tally{sink};
-  Scan scan(layout, search, tables, piece, tally);
+  Reporter out{sink};
+  Scan scan(layout, search, tables, piece, out);
   for (uint32_t row = 0; row < piece.z.classes; ++row) {
     scan.main_pass(row);
     for (uint32_t repeat = 0; repeat < piece.z.repeats_of(row); ++repeat) {
@@ -309,7 +310,7 @@ HWY_FLATTEN void scan_piece(const Layout& layout, const Search& search, const Ta
       }
     }
   }
-  if (tally.counted != 0) sink.count(tally.counted);
+  if (out.counted != 0) sink.count(out.counted);
 }
 
 }  // namespace slimelab::solver::HWY_NAMESPACE

@@ -6,22 +6,21 @@
 #pragma once
 
 #include "slimelab/cuda/thread_sink.cuh"
+#include "slimelab/cuda/warp.cuh"
 #include "solver/piece.hpp"
 
 namespace slimelab::solver {
 
-constexpr uint32_t kLanes = 32;
-constexpr uint32_t kWholeWarp = ~0U;
-constexpr uint32_t kSolveThreads = 512;
-constexpr uint32_t kSolveWarps = kSolveThreads / kLanes;
-static_assert(kOtherValues == kLanes && kMostCircleCells <= kLanes);
+using cuda::kWarpSize;
+using cuda::kWholeWarp;
+using cuda::lane;
 
-__device__ inline uint32_t lane() {
-  return threadIdx.x % kLanes;
-}
+constexpr uint32_t kSolveThreads = 512;
+constexpr uint32_t kSolveWarps = kSolveThreads / kWarpSize;
+static_assert(kOtherValues == kWarpSize && kMostCircleCells <= kWarpSize);
 
 __device__ inline uint32_t warp() {
-  return threadIdx.x / kLanes;
+  return threadIdx.x / kWarpSize;
 }
 
 /// Shares out the roots, each `copies` times, and calls visit(root, copy) for this worker's share.
@@ -79,7 +78,7 @@ __device__ inline void finish_by_warp(const Search& search, uint32_t root, bool 
   }
   for (uint32_t lanes = __ballot_sync(kWholeWarp, suits); lanes != 0; lanes &= lanes - 1) {
     const uint32_t chosen = __shfl_sync(kWholeWarp, rough, __ffs(lanes) - 1);
-    search.finish(root, chosen, cells, x, z, sink, {lane(), kLanes});
+    search.finish(root, chosen, cells, x, z, sink, {lane(), kWarpSize});
   }
 }
 

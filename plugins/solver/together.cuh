@@ -17,15 +17,15 @@ namespace slimelab::solver {
 constexpr uint32_t kMostTogetherWarps = 32;
 constexpr uint32_t kRowsPerTask = 8;      ///< repeats along z that share their RepeatOffsets
 constexpr uint32_t kCellsBeforeLook = 4;  ///< fewer hardly ever rule out all repeats
-static_assert(kMostRepeats == 2 * kLanes);
+static_assert(kMostRepeats == 2 * kWarpSize);
 
 /// One warp's shared memory.
 struct Workspace {
   RepeatOffsets offsets;
   CircleCell first_cells[kMostCircleCells];  ///< at repeat 0
   CircleCell cells[kMostCircleCells];
-  Box boxes[kLanes];
-  uint32_t queue[2 * kLanes];
+  Box boxes[kWarpSize];
+  uint32_t queue[2 * kWarpSize];
 };
 
 /// One root at `repeats` repeats, from the anchor (x, z) on. The whole warp calls each function.
@@ -53,13 +53,14 @@ struct Together {
   /// Queues the boxes that start in a mask, measures them when there is one for each lane, and
   /// returns the new length of the queue.
   __device__ uint32_t enqueue(uint32_t queued, uint32_t bits0to8, uint64_t starts) const {
-    while (const uint32_t lanes = __ballot_sync(kWholeWarp, starts != 0)) {
-      const uint32_t slot = queued + __popc(lanes & ((1U << lane()) - 1));
+    while (true) {
+      const cuda::Vote vote(starts != 0);
+      if (!vote.any()) return queued;
+      const uint32_t slot = queued + vote.rank();
       if (starts != 0) space.queue[slot] = take_rough(starts, bits0to8);
-      queued += __popc(lanes);
-      if (queued >= kLanes) measure(queued -= kLanes, kLanes);
+      queued += vote.count();
+      if (queued >= kWarpSize) measure(queued -= kWarpSize, kWarpSize);
     }
-    return queued;
   }
 
   __device__ void measure(uint32_t first, uint32_t boxes) const {
@@ -73,23 +74,23 @@ struct Together {
 
   __device__ void try_repeats(const Box box) const {
     bool low = lane() < repeats;
-    bool high = lane() + kLanes < repeats;
+    bool high = lane() + kWarpSize < repeats;
 #pragma unroll
     for (uint32_t i = 0; i < RepeatOffsets::kMostCells; ++i) {
       if (i == RepeatOffsets::cells(search.pattern)) break;
       const CircleCell cell = space.first_cells[search.pattern.lead + i];
       low &= box.may_suit(space.offsets.moved(cell, i, lane()));
-      high &= box.may_suit(space.offsets.moved(cell, i, lane() + kLanes));
+      high &= box.may_suit(space.offsets.moved(cell, i, lane() + kWarpSize));
       if (i + 1 >= kCellsBeforeLook && !__any_sync(kWholeWarp, low || high)) return;
     }
-    uint64_t left = uint64_t{__ballot_sync(kWholeWarp, high)} << kLanes;
+    uint64_t left = uint64_t{__ballot_sync(kWholeWarp, high)} << kWarpSize;
     left |= __ballot_sync(kWholeWarp, low);
     while (left != 0) finish(box, x + take_bit(left) * kPeriodX);
   }
 
   __device__ void finish(const Box& box, int64_t anchor_x) const {
     const View<CircleCell> cells = put_on_circle(space.cells, search, root, anchor_x, z);
-    for (uint32_t first = 0; first < box.size(); first += kLanes) {
+    for (uint32_t first = 0; first < box.size(); first += kWarpSize) {
       const uint32_t i = first + lane();
       finish_by_warp(search, root, i < box.size(), box[i], cells, anchor_x, z, sink);
     }
@@ -97,7 +98,7 @@ struct Together {
 };
 
 /// Needs a Workspace of dynamic shared memory for each warp.
-__global__ void __launch_bounds__(kMostTogetherWarps* kLanes, 1)
+__global__ void __launch_bounds__(kMostTogetherWarps* kWarpSize, 1)
     solve_together(Search search, NearTable in_global_memory, View<Root> roots, Piece piece,
                    cuda::HitWriter out) {
   extern __shared__ Workspace spaces[];
@@ -108,14 +109,14 @@ __global__ void __launch_bounds__(kMostTogetherWarps* kLanes, 1)
     const int64_t x = piece.x.at(root.x);
     const uint32_t repeats = piece.x.repeats_of(root.x);
     space.offsets.set(search.pattern, x, lane());  // each lane reads only what it wrote
-    space.offsets.set(search.pattern, x, lane() + kLanes);
+    space.offsets.set(search.pattern, x, lane() + kWarpSize);
     for (uint32_t k = task; k < piece.z.repeats_of(root.z); k += tasks) {
       cuda::ThreadSink sink(out);
       Together{search, space, sink, root.low, repeats, x, piece.z.at(root.z, k)}.solve(table);
       sink.finish();
     }
   };
-  const uint32_t warps = blockDim.x / kLanes;
+  const uint32_t warps = blockDim.x / kWarpSize;
   share_out(roots, tasks, blockIdx.x * warps + warp(), gridDim.x * warps, solve);
 }
 

@@ -1,12 +1,6 @@
 // The lanes of a vector cannot leave a test one by one. But testing the first cell of every anchor
 // means testing every chunk, so the results are kept as bits, and each later cell is a shift and an
 // AND for 32 anchors a lane.
-//
-// The chunk test stays in 32-bit lanes. With the scrambled state split at bit 16 into h and l,
-//
-//   v >> 16 = A h + (A >> 16) l + (((A mod 2^16) l + 11) >> 16)     mod 2^32,
-//
-// which is twice the first draw, plus a bit that does not count.
 #include "tiled/bitmap.hpp"
 
 #include <algorithm>
@@ -17,32 +11,15 @@
 #include <hwy/foreach_target.h>  // must come before highway.h
 #include <hwy/highway.h>
 
+#include "slimelab/simd/rule-inl.hpp"
+
 HWY_BEFORE_NAMESPACE();
 namespace slimelab::tiled::HWY_NAMESPACE {
 namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
-using Tag = hn::CappedTag<uint32_t, kMostLanes>;
-using Words = hn::Vec<Tag>;
-
-HWY_INLINE Words all(uint64_t value) {
-  return hn::Set(Tag(), static_cast<uint32_t>(value));
-}
-
-/// Twice the first draw of the state 2^16 high + low. `low` may have a carry in bit 16.
-HWY_INLINE Words doubled_draw(Words high, Words low) {
-  const Words h = hn::Xor(hn::Add(high, hn::ShiftRight<16>(low)), all(kScramble >> 16));
-  const Words l = hn::And(hn::Xor(low, all(kScramble)), all(0xFFFF));
-  const Words bottom = hn::Add(hn::Mul(l, all(kMultiplier & 0xFFFF)), all(kIncrement));
-  const Words top = hn::Add(hn::Mul(h, all(kMultiplier)), hn::Mul(l, all(kMultiplier >> 16)));
-  return hn::And(hn::Add(top, hn::ShiftRight<16>(bottom)), all(~1U));
-}
-
-/// As is_multiple_of_ten(), for a doubled draw.
-HWY_INLINE hn::Mask<Tag> is_multiple_of_20(Words number) {
-  const Words twentieth = hn::RotateRight<2>(hn::Mul(number, all(inverse_of(5))));
-  return hn::Lt(twentieth, all(UINT32_MAX / 20 + 1));
-}
+using namespace simd::HWY_NAMESPACE;
+static_assert(hn::MaxLanes(Tag()) <= kMostLanes);
 
 /// Fills one band by first draws. Returns whether Java would draw again for any of its chunks.
 bool fill_band(const uint32_t* x_high, const uint32_t* x_low, uint32_t columns, int64_t seed,
@@ -54,16 +31,16 @@ bool fill_band(const uint32_t* x_high, const uint32_t* x_low, uint32_t columns, 
     z_low[row] = term & 0xFFFF;
   }
   const Tag tag;
-  Words largest = hn::Zero(tag);
+  Vector largest = hn::Zero(tag);
   for (uint32_t column = 0; column < columns; column += hn::Lanes(tag)) {
-    const Words high = hn::LoadU(tag, x_high + column);
-    const Words low = hn::LoadU(tag, x_low + column);
-    Words bits = hn::Zero(tag);
+    const Vector high = hn::LoadU(tag, x_high + column);
+    const Vector low = hn::LoadU(tag, x_low + column);
+    Vector bits = hn::Zero(tag);
     for (uint32_t row = z_terms.size; row-- > 0;) {
-      const Words draw =
-          doubled_draw(hn::Add(high, all(z_high[row])), hn::Add(low, all(z_low[row])));
+      const Vector draw =
+          doubled_first_draw(hn::Add(low, all(z_low[row])), hn::Add(high, all(z_high[row])));
       largest = hn::Max(largest, draw);
-      bits = hn::Sub(hn::Add(bits, bits), hn::VecFromMask(tag, is_multiple_of_20(draw)));
+      bits = hn::Sub(hn::Add(bits, bits), hn::VecFromMask(tag, is_multiple_of_twenty(draw)));
     }
     hn::StoreU(bits, tag, words + column);
   }
@@ -71,10 +48,10 @@ bool fill_band(const uint32_t* x_high, const uint32_t* x_low, uint32_t columns, 
 }
 
 /// The chunks under one cell, for the strips whose own words start at `words`.
-HWY_INLINE Words under(const Cell& cell, const uint32_t* words, uint32_t pitch) {
+HWY_INLINE Vector under(const Cell& cell, const uint32_t* words, uint32_t pitch) {
   const uint32_t* upper = words + cell.dz / kStripRows * pitch + cell.dx;
   const auto shift = static_cast<int>(cell.dz % kStripRows);
-  const Words lower = hn::ShiftLeft<1>(hn::LoadU(Tag(), upper + pitch));  // no shift may reach 32
+  const Vector lower = hn::ShiftLeft<1>(hn::LoadU(Tag(), upper + pitch));  // no shift may reach 32
   return hn::Or(hn::ShiftRightSame(hn::LoadU(Tag(), upper), shift),
                 hn::ShiftLeftSame(lower, 31 - shift));
 }
@@ -84,10 +61,10 @@ void search_band(const uint32_t* words, uint32_t pitch, View<Cell> cells, Strip 
   const Tag tag;
   const auto lanes = static_cast<uint32_t>(hn::Lanes(tag));
   for (uint32_t column = 0; column < columns; column += lanes) {
-    Words alive = all(first_rows(first.rows));
+    Vector alive = all(first_rows(first.rows));
     bool any_alive = true;
     for (uint32_t i = 0; i < cells.size && any_alive; ++i) {
-      const Words slime = under(cells[i], words + column, pitch);
+      const Vector slime = under(cells[i], words + column, pitch);
       alive = cells[i].weight > 0 ? hn::And(slime, alive) : hn::AndNot(slime, alive);
       any_alive = !hn::AllTrue(tag, hn::Eq(alive, hn::Zero(tag)));
     }
