@@ -1,8 +1,24 @@
-// Draws a tile's bitmap on the GPU. A thread owns a word, and a block a stretch of one row.
+// Draws a tile's bitmap on the GPU. A thread owns a *word*, the bits of 4 x 8 chunks, and a block
+// owns a stretch of one row of words.
 //
-// With repeats, a thread keeps what its 32 classes have in common in registers and runs through
-// the layers. A draw then takes five instructions and settles two chunks. Without
-// repeats it takes about fifteen for one.
+// Without repeats, a chunk takes about fifteen instructions. With them, five settle two chunks.
+// Chunks 2^17 apart are the *repeats* of one *class*, and their draws are even and odd in turn,
+// like the squares of a checkerboard. Only an even draw can be slime. So in each *pair* of repeats
+// along x, a class needs one draw, and one *layer* of words holds the results for both:
+//
+//                      pair 0        pair 1
+//                    west  east    west  east
+//                  +-------------+-------------+
+//     repeat_z 0   |  a     b    |  a     b    |     a: classes whose draw is even in the first
+//                  +-------------+-------------+        repeat are drawn here
+//     repeat_z 1   |  b     a    |  b     a    |     b: the other classes are drawn here
+//                  +-------------+-------------+
+//     repeat_z 2   |  a     b    |  a     b    |     Each box is a layer. Its number is
+//                  +-------------+-------------+     pair * tile.z.repeats + repeat_z.
+//
+// A thread keeps what its 32 classes have in common in registers, and draws its word of every
+// layer. In each pair it takes the even repeat_z first and then the odd, so that its classes change
+// sides only twice.
 #pragma once
 
 #include <cstdint>
@@ -16,7 +32,12 @@ namespace slimelab::density {
 inline constexpr uint32_t kDrawThreads = 128;
 inline constexpr uint32_t kExactRowsPerBlock = 8;
 
-/// The lifted terms of the four columns of chunks in a word.
+/// The blocks of draw_repeats() that must fit on a multiprocessor. Five leave a thread 96
+/// registers: 73 for its Classes, and the rest for the draws.
+inline constexpr uint32_t kResidentDrawBlocks = 5;
+
+/// seed + F(x) for the four columns of chunks in a word. Terms are *lifted*: shifted left by 16
+/// bits, so that upper() gives the bits 16 to 47 that a draw needs (see draws.hpp).
 struct ColumnTerms {
   uint64_t terms[kWordWidth];
 
@@ -26,11 +47,11 @@ struct ColumnTerms {
   }
 };
 
-/// A word that is put together from its bits. Each half is summed in the low bits of a float, which
-/// gives the work to units that would be idle: integer logic can take only half of what an SM
-/// issues.
+/// A word that is put together from its bits. Integer logic can take only half of what a
+/// multiprocessor issues, so the bits are added up in floats, by units that would be idle.
 class WordBuilder {
  public:
+  /// `if (condition) half += 2^(bit % 16)`, spelt in PTX so that it is one predicated addition.
   __device__ void set_if(bool condition, uint32_t bit) {
     asm("{ .reg .pred p; setp.ne.u32 p, %1, 0; @p add.f32 %0, %0, %2; }"
         : "+f"(halves_[bit / 16])
@@ -38,18 +59,26 @@ class WordBuilder {
   }
 
   __device__ uint32_t word() const {
-    return __byte_perm(__float_as_uint(halves_[0]), __float_as_uint(halves_[1]), 0x5410);
+    return __byte_perm(__float_as_uint(halves_[0]), __float_as_uint(halves_[1]), kLowBytesOfBoth);
   }
 
  private:
-  float halves_[2] = {0x1p23F, 0x1p23F};
+  /// From 2^23 on, a float's last bit is worth 1. So the low bits of the float 2^23 + n are n.
+  static constexpr float kEmptyHalf = 0x1p23F;
+
+  /// Each digit picks a byte: 0 and 1 are the first float's lowest, 4 and 5 the second's.
+  static constexpr uint32_t kLowBytesOfBoth = 0x5410;
+
+  float halves_[2] = {kEmptyHalf, kEmptyHalf};
 };
 
+/// For the rare word in which Java draws again. It is kept out of the loop that calls it.
 __attribute__((noinline)) __device__ inline uint32_t redrawn_word(ColumnTerms columns,
                                                                   const uint64_t* rows) {
   return careful_word(columns.terms, rows);
 }
 
+/// A word by the exact rule, from the lifted terms of its columns and its eight rows.
 __device__ inline uint32_t exact_word(const ColumnTerms& columns, const uint64_t* rows) {
   WordBuilder word;
   uint32_t largest = 0;
@@ -62,7 +91,8 @@ __device__ inline uint32_t exact_word(const ColumnTerms& columns, const uint64_t
   return largest < kFirstRedrawnDoubled ? word.word() : redrawn_word(columns, rows);
 }
 
-/// Draws a tile without repeats, by the exact rule. The grid's x and y are columns and rows.
+/// Draws a tile without repeats, by the exact rule. The grid's x and y are columns and rows of
+/// words.
 __global__ void __launch_bounds__(kDrawThreads)
     draw_exact(Tile tile, View<SeedRun> seeds, Bitmap bitmap) {
   __shared__ uint64_t rows[kExactRowsPerBlock * kWordHeight];
@@ -83,7 +113,15 @@ __global__ void __launch_bounds__(kDrawThreads)
   }
 }
 
-/// The 32 classes of a word.
+/// The 32 classes of a word, each on the side of a pair where its draw is even.
+///
+/// Between calls of move(), for the class at `bit` in column dx of the word,
+///
+///   columns_[bit] = its carry + (its bit in goes_east_ ? west_[dx] : east_[dx]).
+///
+/// That is, a class stands on the side that it will leave next. Before the first move both terms
+/// are zero. So a move needs no copy of the carries, which would take 32 more registers: it adds
+/// the new side's term less the old side's.
 class Classes {
  public:
   __device__ Classes(const ColumnTerms& columns, const uint64_t* rows) {
@@ -92,30 +130,30 @@ class Classes {
       const Class one = class_of(columns.terms[bit % kWordWidth], rows[bit / kWordWidth]);
       offsets_[bit] = one.offset;
       columns_[bit] = one.carry;
-      odd_ |= one.parity << bit;
+      goes_east_ |= one.parity << bit;
     }
   }
 
-  /// The classes whose draw is odd in the first repeat of the next move.
-  __device__ uint32_t odd() const {
-    return odd_;
+  /// The classes that the next move puts in the east repeat, as their draw is odd in the west.
+  __device__ uint32_t goes_east() const {
+    return goes_east_;
   }
 
-  /// Puts each class on the one of two repeats in which its draw is even. Calls must alternate
-  /// between the even and the odd rows of repeats, so that all classes change sides each time.
-  __device__ void move(const ColumnTerms& first, const ColumnTerms& second) {
+  /// Puts each class on its side of the pair with these terms. All classes change sides each time,
+  /// so calls must be for the even and the odd repeat_z in turn, the even first.
+  __device__ void move(const ColumnTerms& west, const ColumnTerms& east) {
 #pragma unroll
     for (uint32_t dx = 0; dx < kWordWidth; ++dx) {
-      const uint32_t to_first = upper(first.terms[dx]) - second_[dx];
-      const uint32_t to_second = upper(second.terms[dx]) - first_[dx];
-      first_[dx] = upper(first.terms[dx]);
-      second_[dx] = upper(second.terms[dx]);
+      const uint32_t east_to_west = upper(west.terms[dx]) - east_[dx];
+      const uint32_t west_to_east = upper(east.terms[dx]) - west_[dx];
+      west_[dx] = upper(west.terms[dx]);
+      east_[dx] = upper(east.terms[dx]);
 #pragma unroll
       for (uint32_t bit = dx; bit < kWordBits; bit += kWordWidth) {
-        columns_[bit] += (odd_ >> bit & 1) != 0 ? to_second : to_first;
+        columns_[bit] += (goes_east_ >> bit & 1) != 0 ? west_to_east : east_to_west;
       }
     }
-    odd_ = ~odd_;
+    goes_east_ = ~goes_east_;
   }
 
   /// A layer's word, from the upper halves of its rows' terms.
@@ -130,14 +168,14 @@ class Classes {
   }
 
  private:
-  uint32_t offsets_[kWordBits];
-  uint32_t columns_[kWordBits];  // the upper half of the term, plus the carry
-  uint32_t first_[kWordWidth] = {}, second_[kWordWidth] = {};  // the terms of the last move
-  uint32_t odd_ = 0;
+  uint32_t offsets_[kWordBits];  ///< Class::offset
+  uint32_t columns_[kWordBits];  ///< the upper half of the column's term, plus Class::carry
+  uint32_t west_[kWordWidth] = {}, east_[kWordWidth] = {};  ///< the last move's upper halves
+  uint32_t goes_east_ = 0;
 };
 
-/// Draws a tile's layers by first draws alone. The grid's x and y are columns and rows.
-__global__ void __launch_bounds__(kDrawThreads, 5)
+/// Draws a tile's layers by first draws alone. The grid's x and y are columns and rows of words.
+__global__ void __launch_bounds__(kDrawThreads, kResidentDrawBlocks)
     draw_repeats(Tile tile, View<SeedRun> seeds, Bitmap bitmap) {
   __shared__ uint64_t first_rows[kWordHeight];
   alignas(16) __shared__ uint32_t upper_rows[kMostRepeats * kWordHeight];
@@ -155,18 +193,19 @@ __global__ void __launch_bounds__(kDrawThreads, 5)
   const auto x = static_cast<uint32_t>(tile.x.at(0, tile.offset_of(column)));
   const uint32_t word = bitmap.index(column, blockIdx.y);
   Classes classes(ColumnTerms(seed, x), first_rows);
-  bitmap.words[bitmap.parities + word] = classes.odd();
+  bitmap.words[bitmap.parities + word] = classes.goes_east();
 
   for (uint32_t pair = 0; pair < tile.pairs(); ++pair) {
-    const ColumnTerms first(seed, x + 2 * pair * kPeriod);
-    const ColumnTerms second(seed, x + (2 * pair + 1) * kPeriod);
+    const ColumnTerms west(seed, x + 2 * pair * kPeriod);
+    const ColumnTerms east(seed, x + (2 * pair + 1) * kPeriod);
 #pragma unroll 1
-    for (uint32_t start = 0; start < 2; ++start) {
-      classes.move(first, second);
-      uint32_t out = (pair * tile.z.repeats + start) * bitmap.layer_words + word;
+    for (uint32_t first_z = 0; first_z < 2; ++first_z) {
+      classes.move(west, east);
+      uint32_t out = (pair * tile.z.repeats + first_z) * bitmap.layer_words + word;
 #pragma unroll 2
-      for (uint32_t j = start; j < tile.z.repeats; j += 2, out += 2 * bitmap.layer_words) {
-        bitmap.words[out] = classes.layer(upper_rows + j * kWordHeight);
+      for (uint32_t repeat_z = first_z; repeat_z < tile.z.repeats;
+           repeat_z += 2, out += 2 * bitmap.layer_words) {
+        bitmap.words[out] = classes.layer(upper_rows + repeat_z * kWordHeight);
       }
     }
   }
