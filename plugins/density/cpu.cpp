@@ -21,7 +21,7 @@ constexpr Device kCore{.prices = {.tile = 3e-6,
                                   .bound = 7.5e-11,
                                   .candidate = 1.2e-8,
                                   .score = 1.2e-9,
-                                  .score_batch = 1,
+                                  .scored_together = 1,
                                   .judge = 4e-9,
                                   .redraw_cell = 4e-9,
                                   .redraw_row = 5e-8,
@@ -42,7 +42,7 @@ struct RowSearch {
   bool has_first_draws;  ///< and so leaves some hits to the redraw pass
   Sink& sink;
 
-  void operator()(const Tile& tile, Place place, const uint32_t* row) const {
+  void operator()(const Tile& tile, WordPosition position, const uint32_t* row) const {
     const int32_t least = bound.groups.empty() ? 0 : threshold;
     uint32_t candidates[kPitch];
     const uint32_t found = find_candidates(bound, least, row, tile.pitch(), candidates);
@@ -52,8 +52,8 @@ struct RowSearch {
       if (!screen.groups.empty() && score_word(screen, threshold, row + column, scores) == 0)
         continue;
       const uint32_t hits = score_word(exact, threshold, row + column, scores);
-      place.column = column;
-      if (hits != 0) report(tile.anchors(place), hits, scores);
+      position.column = column;
+      if (hits != 0) report(tile.anchors(position), hits, scores);
     }
   }
 
@@ -105,16 +105,16 @@ class Cpu : public CpuScanner {
 
   void run(const Query& query, const Part& part, Sink& sink) {
     const Layout& layout = method_->layout();
-    const Share share = layout.share(part.index);
+    const Piece piece = layout.piece(part.index);
     const Scoring::Choice choice = method_->choose(part.threshold());
     const RowSearch search{query,  bounds_[choice.bound], screens_[choice.screen],
                            exact_, part.threshold(),      layout.with_repeats(),
                            sink};
-    layout.for_each_tile(share, [&](const Tile& tile) { scan(tile, search); });
+    layout.for_each_tile(piece, [&](const Tile& tile) { scan(tile, search); });
 
     if (!layout.with_repeats()) return;
-    const auto [first_row, end_row] = layout.redraw_range(share, redraws_.rows());
-    for (uint64_t i = share.first_seed; i < share.end_seed; ++i) {
+    const auto [first_row, end_row] = layout.redraw_range(piece, redraws_.rows());
+    for (uint64_t i = piece.first_seed; i < piece.end_seed; ++i) {
       redraws_.run(query.seeds[i], first_row, end_row, part.threshold(), sink);
     }
   }

@@ -11,7 +11,7 @@ namespace slimelab::density {
 /// The words from one row of a sheet to the next, and so the most columns of a tile.
 inline constexpr uint32_t kPitch = 256;
 
-/// The lifted terms of a tile's columns of chunks, by their place in the word and by word.
+/// The lifted terms of a tile's columns of chunks, by their column in the word and by word.
 struct alignas(64) Columns {
   uint32_t lower[kWordWidth][kPitch];
   uint32_t upper[2][kWordWidth][kPitch];  ///< for each of a pair of repeats

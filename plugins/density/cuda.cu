@@ -20,7 +20,7 @@ constexpr Device kGpu{.prices = {.tile = 1e-5,
                                  .bound = 4.5e-14,
                                  .candidate = 3.5e-11,
                                  .score = 5e-13,
-                                 .score_batch = 8,
+                                 .scored_together = 8,
                                  .judge = 1.5e-12,
                                  .redraw_cell = 7e-9,
                                  .redraw_row = 4e-11,
@@ -105,19 +105,19 @@ class Cuda : public cuda::Scanner {
 
   void run(const Query& /*query*/, const Part& part, Sink& sink) {
     const Layout& layout = method_->layout();
-    const Share share = layout.share(part.index);
+    const Piece piece = layout.piece(part.index);
     const Scoring::Choice choice = method_->choose(part.threshold());
     const Search search{Bound(bounds_[choice.bound].view(), part.threshold()),
                         {screens_[choice.screen].view(), exact_.view()},
                         {seeds_.view(), redraws_.cells(), part.threshold()}};
     hits_.collect(sink, [&](cuda::HitWriter out) {
       size_t turn = 0;
-      layout.for_each_tile(share, [&](const Tile& tile) {
+      layout.for_each_tile(piece, [&](const Tile& tile) {
         pipelines_[turn++ % pipelines_.size()].start(kernels_, tile, search, out);
       });
       if (!layout.with_repeats()) return;
-      const auto [first_row, end_row] = layout.redraw_range(share, redraws_.rows());
-      redraws_.launch(share.first_seed, share.end_seed - share.first_seed, first_row, end_row,
+      const auto [first_row, end_row] = layout.redraw_range(piece, redraws_.rows());
+      redraws_.launch(piece.first_seed, piece.end_seed - piece.first_seed, first_row, end_row,
                       part.threshold(), out);
     });
   }

@@ -16,24 +16,24 @@ inline constexpr uint32_t kBandRows = 8;
 /// A bound and its threshold, as a test of a sign. The planes' score is summed in units of the last
 /// weight. A block fails if that sum plus `bias`, xor `flip`, is negative.
 struct Bound {
-  MaskView pieces;
+  MaskView panels;
   int32_t bias;
   int32_t flip;  ///< all bits set for a negative unit
 
-  Bound(const MaskView& laid, int32_t threshold) : pieces(laid), flip(laid.unit < 0 ? ~0 : 0) {
+  Bound(const MaskView& laid, int32_t threshold) : panels(laid), flip(laid.unit < 0 ? ~0 : 0) {
     const double units = 1.0 * threshold / laid.unit;
     bias = -static_cast<int32_t>(laid.unit > 0 ? std::ceil(units) : std::floor(units) + 1);
   }
 };
 
-/// Counts one piece of the window for each row of a band.
+/// Counts one panel of the window for each row of a band.
 template <bool kRepeats>
-__device__ void add_piece(const Strip<kRepeats>& strip, uint32_t top, uint32_t across,
+__device__ void add_panel(const Strip<kRepeats>& strip, uint32_t top, uint32_t across,
                           const uint2* masks, Counts (&sums)[kBandRows]) {
-  Patch patches[kBandRows + kPieceRows - 1];
+  Patch patches[kBandRows + kPanelRows - 1];
   strip.load(top, across, patches);
 #pragma unroll
-  for (uint32_t dz = 0; dz < kPieceRows; ++dz) {
+  for (uint32_t dz = 0; dz < kPanelRows; ++dz) {
     const uint2 mask = __ldg(masks + dz * kWarpSize);
 #pragma unroll
     for (uint32_t row = 0; row < kBandRows; ++row) {
@@ -51,22 +51,22 @@ __device__ inline void scale(Counts (&sums)[kBandRows], int32_t factor, int32_t 
 /// and parity p. A bound without planes lets every word pass.
 template <bool kRepeats>
 __device__ uint32_t bound_band(const Strip<kRepeats>& strip, const Bound& bound, uint32_t top) {
-  const MaskView& pieces = bound.pieces;
-  if (pieces.places.size == 0) return ~0U;
+  const MaskView& panels = bound.panels;
+  if (panels.offsets.size == 0) return ~0U;
 
-  // Most bounds are one piece. Starting at the bias leaves them nothing to do but the products.
-  const bool has_more = pieces.places.size > 1;
-  const uint2* masks = pieces.masks + lane();
+  // Most bounds are one panel. Starting at the bias leaves them nothing to do but the products.
+  const bool has_more = panels.offsets.size > 1;
+  const uint2* masks = panels.masks + lane();
   Counts sums[kBandRows];
 #pragma unroll
   for (Counts& sum : sums) sum = Counts::all(has_more ? 0 : bound.bias);
-  add_piece(strip, top, 0, masks, sums);
+  add_panel(strip, top, 0, masks, sums);
   if (has_more) {
 #pragma unroll 1
-    for (uint32_t i = 1; i < pieces.places.size; ++i) {
-      if (pieces.factors[i] != 1) scale(sums, pieces.factors[i], 0);
-      add_piece(strip, top + pieces.places[i].y, pieces.places[i].x,
-                masks + i * kPieceRows * kWarpSize, sums);
+    for (uint32_t i = 1; i < panels.offsets.size; ++i) {
+      if (panels.factors[i] != 1) scale(sums, panels.factors[i], 0);
+      add_panel(strip, top + panels.offsets[i].y, panels.offsets[i].x,
+                masks + i * kPanelRows * kWarpSize, sums);
     }
     scale(sums, 1, bound.bias);
   }

@@ -12,7 +12,7 @@
 namespace slimelab::density {
 
 /// A warp's shared memory.
-struct Scratch {
+struct Workspace {
   StripWord queue[kProductRows + kWarpSize];
   int32_t scores[kProductRows][kWordBits + 1];
 };
@@ -24,8 +24,8 @@ template <bool kRepeats>
 class Candidates {
  public:
   __device__ Candidates(const Strip<kRepeats>& strip, const ScoreStages& stages,
-                        const Reporter& reporter, Scratch& scratch, cuda::ThreadSink& sink)
-      : strip_(strip), stages_(stages), reporter_(reporter), scratch_(scratch), sink_(sink) {}
+                        const Reporter& reporter, Workspace& space, cuda::ThreadSink& sink)
+      : strip_(strip), stages_(stages), reporter_(reporter), space_(space), sink_(sink) {}
 
   /// Takes this lane's words of a band, as bound_band() gives them. After the last band no word is
   /// left waiting.
@@ -43,9 +43,9 @@ class Candidates {
     const cuda::Vote vote(words != 0);
     if (words != 0) {
       const uint32_t bit = __ffs(words) - 1;
-      scratch_.queue[queued_ + vote.rank()] = {static_cast<uint16_t>(top + bit / 2),
-                                               static_cast<uint8_t>(lane()),
-                                               static_cast<uint8_t>(bit % 2)};
+      space_.queue[queued_ + vote.rank()] = {static_cast<uint16_t>(top + bit / 2),
+                                             static_cast<uint8_t>(lane()),
+                                             static_cast<uint8_t>(bit % 2)};
     }
     queued_ += vote.count();
     __syncwarp();
@@ -59,8 +59,8 @@ class Candidates {
     queued_ -= count;
     const uint32_t first = lane() / kQuad;
     const uint32_t second = first + kProductRows / 2;
-    const StripWord first_word = scratch_.queue[queued_ + min(first, count - 1)];
-    const StripWord second_word = scratch_.queue[queued_ + min(second, count - 1)];
+    const StripWord first_word = space_.queue[queued_ + min(first, count - 1)];
+    const StripWord second_word = space_.queue[queued_ + min(second, count - 1)];
     __syncwarp();
 
     Counts scores[kScoreProducts];
@@ -69,8 +69,8 @@ class Candidates {
       const int32_t best = score(stages_[stage], first_word, second_word, scores);
       if (!__any_sync(kWholeWarp, best >= reporter_.threshold)) return;
     }
-    const uint32_t first_hits = keep(scores, 0, scratch_.scores[first]);
-    const uint32_t second_hits = keep(scores, 1, scratch_.scores[second]);
+    const uint32_t first_hits = keep(scores, 0, space_.scores[first]);
+    const uint32_t second_hits = keep(scores, 1, space_.scores[second]);
     __syncwarp();
 
     const bool is_first = lane() % kQuad == 0;
@@ -78,7 +78,7 @@ class Candidates {
     const bool has_word = lane() % kQuad < 2 && slot < count;
     const uint32_t hits = is_first ? first_hits : second_hits;
     const Anchors anchors = strip_.anchors(is_first ? first_word : second_word);
-    reporter_.report<kRepeats>(anchors, has_word ? hits : 0, scratch_.scores[slot], sink_);
+    reporter_.report<kRepeats>(anchors, has_word ? hits : 0, space_.scores[slot], sink_);
   }
 
   /// Anchor 8p + m of a word is mask m of product p. Returns the best of this lane's scores.
@@ -88,10 +88,10 @@ class Candidates {
     for (Counts& counts : scores) counts = {};
     const uint2* mask = planes.masks + lane();
 #pragma unroll 1
-    for (uint32_t step = 0; step < planes.places.size; step += kProductWords) {
-      const uint2* places = &planes.places[step + lane() % kQuad * 2];
-      const uint2 row{strip_.word(first, places[0]), strip_.word(first, places[1])};
-      const uint2 later_row{strip_.word(second, places[0]), strip_.word(second, places[1])};
+    for (uint32_t step = 0; step < planes.offsets.size; step += kProductWords) {
+      const uint2* offsets = &planes.offsets[step + lane() % kQuad * 2];
+      const uint2 row{strip_.word(first, offsets[0]), strip_.word(first, offsets[1])};
+      const uint2 later_row{strip_.word(second, offsets[0]), strip_.word(second, offsets[1])};
 #pragma unroll 1
       for (const int32_t weight : planes.factors) {
 #pragma unroll
@@ -126,7 +126,7 @@ class Candidates {
   const Strip<kRepeats>& strip_;
   const ScoreStages& stages_;
   const Reporter& reporter_;
-  Scratch& scratch_;
+  Workspace& space_;
   cuda::ThreadSink& sink_;
   uint32_t queued_ = 0;
 };

@@ -12,11 +12,12 @@ namespace slimelab::density {
 
 inline constexpr uint32_t kSearchWarps = 4;
 inline constexpr uint32_t kSearchThreads = kSearchWarps * kWarpSize;
+inline constexpr uint32_t kResidentSearchBlocks = 6;  // leaves a thread 80 registers
 inline constexpr uint32_t kStripRows = 16 * kBandRows;
 
 /// The words past a bitmap's end that a search may read. They never decide anything.
 inline size_t search_overrun(const Tile& tile) {
-  return (2 * tile.rows() + kBandRows + kPieceRows) * kStripColumns;
+  return (2 * tile.rows() + kBandRows + kPanelRows) * kStripColumns;
 }
 
 struct Search {
@@ -28,11 +29,11 @@ struct Search {
 /// Along the grid's x, warps go by column and then by layer, so that those of a block share their
 /// parities in the cache. The grid's y is rows.
 template <bool kRepeats>
-__global__ void __launch_bounds__(kSearchThreads, 6)
+__global__ void __launch_bounds__(kSearchThreads, kResidentSearchBlocks)
     search_strips(const __grid_constant__ Tile tile, const __grid_constant__ Bitmap bitmap,
                   const __grid_constant__ Search search,
                   const __grid_constant__ cuda::HitWriter out) {
-  __shared__ Scratch scratch[kSearchWarps];
+  __shared__ Workspace space[kSearchWarps];
   const uint32_t warp = threadIdx.x / kWarpSize;
   const uint32_t index = blockIdx.x * kSearchWarps + warp;
   const uint32_t left = index / tile.layers() * kStripColumns;
@@ -40,7 +41,7 @@ __global__ void __launch_bounds__(kSearchThreads, 6)
 
   const Strip<kRepeats> strip(tile, bitmap, left, index % tile.layers());
   cuda::ThreadSink sink(out);
-  Candidates<kRepeats> candidates(strip, search.stages, search.reporter, scratch[warp], sink);
+  Candidates<kRepeats> candidates(strip, search.stages, search.reporter, space[warp], sink);
   constexpr uint32_t kSheets = kRepeats ? ~0U : 0x55555555;  // both parities, or the even one
   const uint32_t own = tile.has_anchors(left + lane()) ? kSheets : 0;
   const uint32_t bottom = min((blockIdx.y + 1) * kStripRows, tile.anchor_rows());

@@ -1,4 +1,4 @@
-// The piece of a tile's bitmap that one warp searches: a strip of one layer.
+// What one warp searches of a tile's bitmap: a strip of one layer.
 #pragma once
 
 #include <cstdint>
@@ -42,9 +42,9 @@ class Strip {
     }
   }
 
-  /// The word that lies `place.x` columns and `place.y` rows after `first` in its sheet.
-  __device__ uint32_t word(StripWord first, uint2 place) const {
-    const uint32_t word = bitmap_.index(left_ + first.column + place.x, first.row + place.y);
+  /// The word that lies `offset.x` columns and `offset.y` rows after `first` in its sheet.
+  __device__ uint32_t word(StripWord first, uint2 offset) const {
+    const uint32_t word = bitmap_.index(left_ + first.column + offset.x, first.row + offset.y);
     const uint32_t both = __ldg(bitmap_.words + (start() + word));
     if (!kRepeats) return both;
     const uint32_t odd = __ldg(bitmap_.words + (bitmap_.parities + word));

@@ -20,8 +20,8 @@ struct Demand {
   int64_t tile_side;  ///< 0 leaves it to the layout
 };
 
-/// A part: tiles `first_tile` up to `end_tile` of some seeds.
-struct Share {
+/// A part's work: tiles `first_tile` up to `end_tile` of some seeds.
+struct Piece {
   uint64_t first_seed, end_seed;
   uint64_t first_tile, end_tile;
 };
@@ -54,7 +54,7 @@ class Layout {
   uint64_t parts() const { return count_parts(slices(), ceil_div(seeds_, seeds_per_part_)); }
   Tile largest_tile() const { return tile(0, 0); }
 
-  Share share(uint64_t part) const {
+  Piece piece(uint64_t part) const {
     const uint64_t seed = part / slices() * seeds_per_part_;
     const uint64_t tile = part % slices() * tiles_per_part_;
     return {seed, std::min(seed + seeds_per_part_, seeds_), tile,
@@ -62,18 +62,18 @@ class Layout {
   }
 
   template <class Visit>
-  void for_each_tile(const Share& share, Visit visit) const {
-    for (uint64_t seed = share.first_seed; seed < share.end_seed; seed += seeds_per_tile_) {
-      for (uint64_t i = share.first_tile; i < share.end_tile; ++i) visit(tile(seed, i));
+  void for_each_tile(const Piece& piece, Visit visit) const {
+    for (uint64_t seed = piece.first_seed; seed < piece.end_seed; seed += seeds_per_tile_) {
+      for (uint64_t i = piece.first_tile; i < piece.end_tile; ++i) visit(tile(seed, i));
     }
   }
 
   /// The first and the end row that a part takes over, if the redraw pass has `rows` in all.
-  std::pair<int64_t, int64_t> redraw_range(const Share& share, int64_t rows) const {
+  std::pair<int64_t, int64_t> redraw_range(const Piece& piece, int64_t rows) const {
     const auto row_of = [&](__uint128_t tile) {
       return static_cast<int64_t>(tile * rows / tiles_);
     };
-    return {row_of(share.first_tile), row_of(share.end_tile)};
+    return {row_of(piece.first_tile), row_of(piece.end_tile)};
   }
 
  private:
@@ -138,7 +138,7 @@ class Layout {
     seeds_per_tile_ = static_cast<uint64_t>(std::max(room / whole.seed_columns(), 1.0));
   }
 
-  /// Puts about `tiles` tiles in a part: some of one batch of seeds, or all of several.
+  /// Puts about `tiles` tiles in a part: some of one group of seeds, or all of several.
   void group(double tiles) {
     const auto wanted = static_cast<uint64_t>(std::clamp(tiles, 1.0, 0x1p20));
     tiles_per_part_ = ceil_div(tiles_, ceil_div(tiles_, wanted));
@@ -168,7 +168,7 @@ class Layout {
   bool with_repeats_ = false;
   Axis x_, z_;
   uint64_t seeds_ = 1, seeds_per_tile_ = 1, seeds_per_part_ = 1;
-  uint64_t tiles_ = 1, tiles_per_part_ = 1;  // of one batch of seeds
+  uint64_t tiles_ = 1, tiles_per_part_ = 1;  // of one group of seeds
   double seconds_ = 0;
 };
 

@@ -61,7 +61,7 @@ struct Scoring {
     };
     std::vector<double> screened;  // the share of all words that each screen passes on
     for (const Filter& screen : screens) {
-      screened.push_back(prices.score_batch * kWordBits * screen.passing(threshold));
+      screened.push_back(prices.scored_together * kWordBits * screen.passing(threshold));
     }
     Choice best{0, 0, HUGE_VAL};
     for (size_t b = 0; b < bounds.size(); ++b) {

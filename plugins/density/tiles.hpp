@@ -34,7 +34,7 @@ struct Span {
 };
 
 /// Where a word lies in a tile.
-struct Place {
+struct WordPosition {
   uint32_t repeat_x, repeat_z;
   uint32_t column, row;
 };
@@ -86,11 +86,12 @@ struct Tile {
     return column % seed_columns() * kWordWidth;
   }
 
-  SLIMELAB_HD Anchors anchors(const Place& place) const {
-    const uint32_t dx = offset_of(place.column);
-    const uint32_t dz = place.row * kWordHeight;
-    return {seed_index(place.column), x.at(place.repeat_x, dx), z.at(place.repeat_z, dz),
-            corner_bits(x.anchors_from(place.repeat_x, dx), z.anchors_from(place.repeat_z, dz))};
+  SLIMELAB_HD Anchors anchors(const WordPosition& position) const {
+    const uint32_t dx = offset_of(position.column);
+    const uint32_t dz = position.row * kWordHeight;
+    return {
+        seed_index(position.column), x.at(position.repeat_x, dx), z.at(position.repeat_z, dz),
+        corner_bits(x.anchors_from(position.repeat_x, dx), z.anchors_from(position.repeat_z, dz))};
   }
 };
 

@@ -19,8 +19,8 @@ using cuda::kWholeWarp;
 inline constexpr uint32_t kThreads = 256;
 inline constexpr uint32_t kRowsPerThread = 16;
 
-/// One thread's share of a batch: a few rows of one column of one tile.
-struct Share {
+/// What one thread takes of a batch: a few rows of one column of one tile.
+struct Segment {
   uint32_t slot, column, row, rows;
   size_t offset;  ///< of its first value in the batch's memory
 };
@@ -40,7 +40,7 @@ struct Batch {
     return ceil_div<size_t>(slots * shape.chunks() / rows_per_thread(), kThreads);
   }
 
-  __device__ Share share() const {
+  __device__ Segment segment() const {
     const uint32_t thread = blockIdx.x * kThreads + threadIdx.x;
     const uint32_t column = thread % shape.width;
     const uint32_t line = thread / shape.width * rows_per_thread();
@@ -57,13 +57,13 @@ __global__ void __launch_bounds__(kThreads) draw_cells(View<Cell> cells, Shape s
 /// Writes the bitmaps. Empty slots get the last tile again, as they are transformed too.
 template <class Real>
 __global__ void __launch_bounds__(kThreads) fill(Batch batch, Real* images) {
-  const Share share = batch.share();
-  if (share.slot >= batch.slots) return;
-  const Tile tile = batch.tiles[batch.first_tile + std::min(share.slot, batch.filled - 1)];
-  const uint64_t base = static_cast<uint64_t>(tile.seed) + x_term(tile.anchors.x0 + share.column);
-  for (uint32_t i = 0; i < share.rows; ++i) {
-    images[share.offset + i * batch.shape.pitch()] =
-        is_slime(base + z_term(tile.anchors.z0 + share.row + i));
+  const Segment segment = batch.segment();
+  if (segment.slot >= batch.slots) return;
+  const Tile tile = batch.tiles[batch.first_tile + std::min(segment.slot, batch.filled - 1)];
+  const uint64_t base = static_cast<uint64_t>(tile.seed) + x_term(tile.anchors.x0 + segment.column);
+  for (uint32_t i = 0; i < segment.rows; ++i) {
+    images[segment.offset + i * batch.shape.pitch()] =
+        is_slime(base + z_term(tile.anchors.z0 + segment.row + i));
   }
 }
 
@@ -113,12 +113,12 @@ template <class Real>
 __global__ void __launch_bounds__(kThreads)
     find_peaks(Batch batch, const Real* __restrict__ scores, PeakCheck check, float* largest_error,
                cuda::HitWriter out) {
-  const Share share = batch.share();
-  const Tile tile = batch.tiles[batch.first_tile + std::min(share.slot, batch.filled - 1)];
-  const bool has_anchors = share.slot < batch.filled && share.column < tile.anchors.width;
+  const Segment segment = batch.segment();
+  const Tile tile = batch.tiles[batch.first_tile + std::min(segment.slot, batch.filled - 1)];
+  const bool has_anchors = segment.slot < batch.filled && segment.column < tile.anchors.width;
   const int32_t rows =
-      has_anchors ? std::min<int64_t>(share.rows, tile.anchors.height - share.row) : 0;
-  const auto value_at = [&](int32_t i) { return scores[share.offset + i * batch.shape.pitch()]; };
+      has_anchors ? std::min<int64_t>(segment.rows, tile.anchors.height - segment.row) : 0;
+  const auto value_at = [&](int32_t i) { return scores[segment.offset + i * batch.shape.pitch()]; };
 
   // Peaks are rare, and a first loop without branches lets all its loads overlap.
   float error = 0;
@@ -134,9 +134,9 @@ __global__ void __launch_bounds__(kThreads)
   if (!__any_sync(kWholeWarp, has_peak)) return;
 
   cuda::ThreadSink sink(out);
-  const int64_t x = tile.anchors.x0 + share.column;
-  for (int32_t i = 0; i < static_cast<int32_t>(share.rows); ++i) {
-    const int64_t z = tile.anchors.z0 + share.row + i;
+  const int64_t x = tile.anchors.x0 + segment.column;
+  for (int32_t i = 0; i < static_cast<int32_t>(segment.rows); ++i) {
+    const int64_t z = tile.anchors.z0 + segment.row + i;
     const bool is_peak = i < rows && check.is_peak(value_at(i));
     const int32_t score = score_together(check.cells, is_peak, tile.seed, x, z);
     if (is_peak && score >= check.threshold) sink.hit(tile.seed, x, z, score, check.stencil);

@@ -11,8 +11,8 @@
 #include <memory>
 #include <span>
 
-#include "probe/batch.hpp"
 #include "probe/filter-inl.hpp"
+#include "probe/workspace.hpp"
 #include "slimelab/plugin.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -63,40 +63,41 @@ void compute_row_terms(Rows& rows) {
   }
 }
 
-void find_leads(Batch& batch) {
-  const Rows& rows = batch.rows;
+void find_leads(Workspace& space) {
+  const Rows& rows = space.rows;
   const uint32_t row_count = rows.size;
-  uint32_t* next = batch.leads.place.data();
-  for (uint32_t column = 0; column < batch.columns; ++column) {
-    const uint64_t term = x_term(batch.x0 + column * batch.step_x);
+  uint32_t* next = space.leads.position.data();
+  for (uint32_t column = 0; column < space.columns; ++column) {
+    const uint64_t term = x_term(space.x0 + column * space.step_x);
     const Vector low = all(term & 0xFFFF);
     const Vector high = all(term >> 16);
     const Vector end = all((column << Rows::kBits) + row_count);
-    Vector place = hn::Iota(kTag, column << Rows::kBits);
+    Vector position = hn::Iota(kTag, column << Rows::kBits);
     for (uint32_t i = 0; i < row_count; i += hn::Lanes(kTag)) {
       const auto slime = may_be_slime(hn::Add(low, hn::Load(kTag, &rows.low[i])),
                                       hn::Add(high, hn::Load(kTag, &rows.high[i])));
-      const auto leads = hn::And(slime, hn::Lt(place, end));
-      store_chosen(place, leads, next);
+      const auto leads = hn::And(slime, hn::Lt(position, end));
+      store_chosen(position, leads, next);
       next += hn::CountTrue(kTag, leads);
-      place = hn::Add(place, all(hn::Lanes(kTag)));
+      position = hn::Add(position, all(hn::Lanes(kTag)));
     }
   }
-  batch.leads.size = next - batch.leads.place.data();
+  space.leads.size = next - space.leads.position.data();
 }
 
 /// Takes one round of steps with every lead, and keeps those that still have a candidate.
-void follow_leads(Batch& batch, std::span<const Step> round) {
-  Leads& leads = batch.leads;
+void follow_leads(Workspace& space, std::span<const Step> round) {
+  Leads& leads = space.leads;
   const uint32_t size = leads.size;
   uint32_t kept = 0;
   for (uint32_t i = 0; i < size; i += hn::Lanes(kTag)) {
-    const Vector place = hn::Load(kTag, &leads.place[i]);
-    const Vector row = hn::And(place, all(Rows::kCapacity - 1));
-    const Vector x = mul_add(hn::ShiftRight<Rows::kBits>(place), all(batch.step_x), all(batch.x0));
-    const Vector z = gather(batch.rows.z, row);
-    const Vector seed_low = gather(batch.rows.seed_low, row);
-    const Vector seed_high = gather(batch.rows.seed_high, row);
+    const Vector position = hn::Load(kTag, &leads.position[i]);
+    const Vector row = hn::And(position, all(Rows::kCapacity - 1));
+    const Vector x =
+        mul_add(hn::ShiftRight<Rows::kBits>(position), all(space.step_x), all(space.x0));
+    const Vector z = gather(space.rows.z, row);
+    const Vector seed_low = gather(space.rows.seed_low, row);
+    const Vector seed_high = gather(space.rows.seed_high, row);
     Vector alive = hn::IfThenElseZero(hn::FirstN(kTag, size - i), hn::Load(kTag, &leads.alive[i]));
     for (const Step& step : round) {
       Vector low = seed_low;
@@ -106,36 +107,36 @@ void follow_leads(Batch& batch, std::span<const Step> round) {
       alive = hn::AndNot(hn::IfThenZeroElse(may_be_slime(low, high), all(step.needed_by)), alive);
     }
     const auto survivors = hn::Gt(alive, hn::Zero(kTag));
-    store_chosen(place, survivors, &leads.place[kept]);
+    store_chosen(position, survivors, &leads.position[kept]);
     store_chosen(alive, survivors, &leads.alive[kept]);
     kept += hn::CountTrue(kTag, survivors);
   }
   leads.size = kept;
 }
 
-/// Reports the hits whose probe lies in one of the batch's rows, and empties the batch.
-void scan_rows(Batch& batch, const Grid& grid, uint32_t phase, const Strategy& strategy,
+/// Reports the hits whose probe lies in one of the workspace's rows, and empties those.
+void scan_rows(Workspace& space, const Grid& grid, uint32_t phase, const Strategy& strategy,
                const Verifier& verifier, Tally& tally) {
-  const Rows& rows = batch.rows;
-  Leads& leads = batch.leads;
-  compute_row_terms(batch.rows);
+  const Rows& rows = space.rows;
+  Leads& leads = space.leads;
+  compute_row_terms(space.rows);
   const uint32_t most_columns = Leads::kCapacity / rows.size;
   for (uint32_t column = 0; column < grid.columns; column += most_columns) {
-    batch.x0 = grid.x(phase, column);
-    batch.step_x = grid.step_x;
-    batch.columns = std::min(most_columns, grid.columns - column);
-    find_leads(batch);
+    space.x0 = grid.x(phase, column);
+    space.step_x = grid.step_x;
+    space.columns = std::min(most_columns, grid.columns - column);
+    find_leads(space);
     std::fill_n(leads.alive.begin(), leads.size, strategy.all_candidates());
     for (size_t i = 0; i < strategy.steps.size() && leads.size != 0; i += kStepsPerRound) {
-      follow_leads(batch, {&strategy.steps[i], kStepsPerRound});
+      follow_leads(space, {&strategy.steps[i], kStepsPerRound});
     }
     for (uint32_t i = 0; i < leads.size; ++i) {
-      const uint32_t row = leads.place[i] % Rows::kCapacity;
-      const uint32_t x = batch.x0 + (leads.place[i] >> Rows::kBits) * batch.step_x;
+      const uint32_t row = leads.position[i] % Rows::kCapacity;
+      const uint32_t x = space.x0 + (leads.position[i] >> Rows::kBits) * space.step_x;
       verifier.verify(rows.seed[row], x, rows.z[row], leads.alive[i], tally);
     }
   }
-  batch.rows.size = 0;
+  space.rows.size = 0;
 }
 
 }  // namespace slimelab::probe::HWY_NAMESPACE
@@ -166,10 +167,10 @@ class Cpu : public CpuScanner {
     const Verifier verifier{
         view_of(strategy_.candidates), {view_of(cells_), part.threshold()}, piece.region};
     Tally tally(sink);
-    Rows& rows = batch_->rows;
+    Rows& rows = space_->rows;
     for (uint32_t phase = 0; phase < grid.phases; ++phase) {
       const auto scan = [&] {
-        HWY_DYNAMIC_DISPATCH(scan_rows)(*batch_, grid, phase, strategy_, verifier, tally);
+        HWY_DYNAMIC_DISPATCH(scan_rows)(*space_, grid, phase, strategy_, verifier, tally);
       };
       for (uint64_t i = 0; i < piece.seed_count; ++i) {
         const int64_t seed = query.seeds[piece.first_seed + i];
@@ -194,7 +195,7 @@ class Cpu : public CpuScanner {
   Strategy strategy_;
   Tiling tiling_;
   std::vector<Cell> cells_;
-  std::unique_ptr<Batch> batch_ = std::make_unique<Batch>();
+  std::unique_ptr<Workspace> space_ = std::make_unique<Workspace>();
 };
 
 }  // namespace slimelab::probe

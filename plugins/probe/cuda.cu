@@ -11,9 +11,9 @@ namespace slimelab::probe {
 
 using cuda::kWarpSize;  // a block is one warp
 
-/// One launch. Its unit of work is 32 rows by `span` columns of one phase. Rows are counted
-/// through all seeds, so that even a tiny region fills the warps.
-struct Job {
+/// The kernel's arguments. Its unit of work is 32 rows by `span` columns of one phase. Rows are
+/// counted through all seeds, so that even a tiny region fills the warps.
+struct Launch {
   Grid grid;
   View<SeedRun> seeds;
   uint64_t first_seed, rows;
@@ -45,8 +45,8 @@ __device__ bool may_be_slime(uint64_t raised) {
 /// The leads that a warp has yet to follow. All its lanes make every call together.
 class Leads {
  public:
-  __device__ Leads(const Job& job, Lead* stack, cuda::ThreadSink& sink)
-      : job_(job), stack_(stack), sink_(sink) {}
+  __device__ Leads(const Launch& launch, Lead* stack, cuda::ThreadSink& sink)
+      : launch_(launch), stack_(stack), sink_(sink) {}
 
   __device__ void push(bool is_lead, const Lead& lead) {
     const cuda::Vote vote(is_lead);
@@ -57,9 +57,9 @@ class Leads {
   __device__ void follow_until_fewer_than(uint32_t limit) {
     while (size_ >= limit) {
       Lead lead = pop();
-      if (lead.alive != 0 && job_.steps.size != 0) take_round(lead);
-      const bool is_done = lead.steps_taken == job_.steps.size;
-      if (is_done) job_.verifier.verify(lead.seed, lead.x, lead.z, lead.alive, sink_);
+      if (lead.alive != 0 && launch_.steps.size != 0) take_round(lead);
+      const bool is_done = lead.steps_taken == launch_.steps.size;
+      if (is_done) launch_.verifier.verify(lead.seed, lead.x, lead.z, lead.alive, sink_);
       push(lead.alive != 0 && !is_done, lead);
     }
   }
@@ -76,7 +76,7 @@ class Leads {
   }
 
   __device__ void take_round(Lead& lead) const {
-    const Step* round = &job_.steps[lead.steps_taken];
+    const Step* round = &launch_.steps[lead.steps_taken];
 #pragma unroll
     for (uint32_t i = 0; i < kStepsPerRound; ++i) {
       const Step step = round[i];
@@ -86,7 +86,7 @@ class Leads {
     lead.steps_taken += kStepsPerRound;
   }
 
-  const Job& job_;
+  const Launch& launch_;
   Lead* stack_;
   cuda::ThreadSink& sink_;
   uint32_t size_ = 0;
@@ -104,17 +104,17 @@ __device__ uint32_t probe_columns(uint64_t row_term, const uint64_t* column_term
   return columns < kWarpSize ? found & ((1U << columns) - 1) : found;
 }
 
-__device__ void scan_unit(const Job& job, uint64_t unit, Leads& leads) {
+__device__ void scan_unit(const Launch& launch, uint64_t unit, Leads& leads) {
   __shared__ __align__(16) uint64_t column_terms[kWarpSize];
   const uint32_t lane = threadIdx.x;
-  const Grid& grid = job.grid;
-  const uint32_t first = unit % job.spans * job.span;
-  const uint32_t end = first + job.span < grid.columns ? first + job.span : grid.columns;
-  const uint32_t phase = unit / job.spans % grid.phases;
-  const uint64_t row = unit / job.spans / grid.phases * kWarpSize + lane;
-  const bool has_row = row < job.rows;
+  const Grid& grid = launch.grid;
+  const uint32_t first = unit % launch.spans * launch.span;
+  const uint32_t end = first + launch.span < grid.columns ? first + launch.span : grid.columns;
+  const uint32_t phase = unit / launch.spans % grid.phases;
+  const uint64_t row = unit / launch.spans / grid.phases * kWarpSize + lane;
+  const bool has_row = row < launch.rows;
 
-  const int64_t seed = seed_at(job.seeds, job.first_seed + (has_row ? row / grid.rows : 0));
+  const int64_t seed = seed_at(launch.seeds, launch.first_seed + (has_row ? row / grid.rows : 0));
   const uint32_t z = grid.z(phase, row % grid.rows);
   const uint64_t row_term = (static_cast<uint64_t>(seed) + z_term(z)) << 16;
   uint32_t x = grid.x(phase, first);
@@ -126,17 +126,18 @@ __device__ void scan_unit(const Job& job, uint64_t unit, Leads& leads) {
     if (!has_row) found = 0;
     for (; __any_sync(cuda::kWholeWarp, found != 0); found &= found - 1) {
       const uint32_t lead_x = x + (__ffs(found) - 1) * grid.step_x;
-      leads.push(found != 0, {seed, lead_x, z, job.all_candidates, 0});
+      leads.push(found != 0, {seed, lead_x, z, launch.all_candidates, 0});
       leads.follow_until_fewer_than(kWarpSize);
     }
   }
 }
 
-__global__ void __launch_bounds__(kWarpSize) scan(Job job, cuda::HitWriter out) {
+__global__ void __launch_bounds__(kWarpSize) scan(Launch launch, cuda::HitWriter out) {
   __shared__ Lead stack[2 * kWarpSize];
   cuda::ThreadSink sink(out);
-  Leads leads(job, stack, sink);
-  for (uint64_t unit = blockIdx.x; unit < job.units; unit += gridDim.x) scan_unit(job, unit, leads);
+  Leads leads(launch, stack, sink);
+  for (uint64_t unit = blockIdx.x; unit < launch.units; unit += gridDim.x)
+    scan_unit(launch, unit, leads);
   leads.follow_until_fewer_than(1);
   sink.finish();
 }
@@ -164,9 +165,9 @@ class Cuda : public cuda::Scanner {
   }
 
   void run(const Query& /*query*/, const Part& part, Sink& sink) {
-    const Job job = job_for(tiling_[part.index], part.threshold());
-    const uint64_t blocks = std::min(job.units, most_blocks_);
-    hits_.collect(sink, [&](cuda::HitWriter out) { scan<<<blocks, kWarpSize>>>(job, out); });
+    const Launch launch = launch_for(tiling_[part.index], part.threshold());
+    const uint64_t blocks = std::min(launch.units, most_blocks_);
+    hits_.collect(sink, [&](cuda::HitWriter out) { scan<<<blocks, kWarpSize>>>(launch, out); });
   }
 
  private:
@@ -178,7 +179,7 @@ class Cuda : public cuda::Scanner {
                                 .part = 0.1};
 
   /// Spans are long where there is work to spare, since a unit takes a while to start.
-  Job job_for(const Piece& piece, int32_t score) const {
+  Launch launch_for(const Piece& piece, int32_t score) const {
     const Grid grid = strategy_.grid(piece.region);
     const uint64_t rows = piece.seed_count * grid.rows;
     const uint64_t bands = ceil_div<uint64_t>(rows, kWarpSize) * grid.phases;

@@ -168,17 +168,17 @@ class Cpu : public CpuScanner {
   }
 
   void run(const Query& query, const Part& part, Sink& sink) {
-    const Share share = schedule_[part.index];
+    const Piece piece = schedule_[part.index];
     const auto scan = HWY_DYNAMIC_DISPATCH(scan_patch);
     const Matcher matcher{view_of(cells_), part.threshold()};
     Tally tally(sink);
-    for (uint64_t i = 0; i < share.seed_count; ++i) {
-      const int64_t seed = query.seeds[share.first_seed + i];
-      for (uint64_t j = 0; j < share.patch_count; ++j) {
-        scan(pattern_, matcher, seed, schedule_.patches()[share.first_patch + j],
+    for (uint64_t i = 0; i < piece.seed_count; ++i) {
+      const int64_t seed = query.seeds[piece.first_seed + i];
+      for (uint64_t j = 0; j < piece.patch_count; ++j) {
+        scan(pattern_, matcher, seed, schedule_.patches()[piece.first_patch + j],
              kCosts.few_repeats, memory_.get(), tally);
       }
-      redraws_.run(seed, share.first_row, share.end_row, part.threshold(), sink);
+      redraws_.run(seed, piece.first_row, piece.end_row, part.threshold(), sink);
     }
     tally.finish();
   }

@@ -27,12 +27,12 @@ class Cuda : public cuda::Scanner {
   }
 
   void run(const Query& /*query*/, const Part& part, Sink& sink) {
-    const Share share = schedule_[part.index];
-    const Job job = job_for(share, part.threshold());
-    const uint64_t blocks = std::min<uint64_t>(job.units, 1 << 18);
+    const Piece piece = schedule_[part.index];
+    const Launch launch = launch_for(piece, part.threshold());
+    const uint64_t blocks = std::min<uint64_t>(launch.units, 1 << 18);
     hits_.collect(sink, [&](cuda::HitWriter out) {
-      sweep_patches<<<blocks, kWarpSize, shared_bytes(pattern_)>>>(job, out);
-      redraws_.launch(share.first_seed, share.seed_count, share.first_row, share.end_row,
+      sweep_patches<<<blocks, kWarpSize, shared_bytes(pattern_)>>>(launch, out);
+      redraws_.launch(piece.first_seed, piece.seed_count, piece.first_row, piece.end_row,
                       part.threshold(), out);
     });
   }
@@ -53,21 +53,23 @@ class Cuda : public cuda::Scanner {
             .redraw_row = 4e-11};
   }
 
-  Job job_for(const Share& share, int32_t score) const {
-    const auto place = [](Offset cell) { return cell.dx * kLineBytes + cell.dz * kWordBytes; };
-    Job job{.pattern = pattern_,
-            .matcher = {cells_.view(), score},
-            .seeds = redraws_.seeds(),
-            .patches = schedule_.patches(),
-            .first_seed = share.first_seed,
-            .first_patch = share.first_patch,
-            .patch_count = share.patch_count,
-            .units = share.seed_count * share.patch_count,
-            .window_mask = pattern_.window() * kLineBytes - 1,
-            .first_place = place(pattern_.first),
-            .places = {}};
-    std::ranges::transform(pattern_.others, job.places, place);
-    return job;
+  Launch launch_for(const Piece& piece, int32_t score) const {
+    const auto byte_offset = [](Offset cell) {
+      return cell.dx * kLineBytes + cell.dz * kWordBytes;
+    };
+    Launch launch{.pattern = pattern_,
+                  .matcher = {cells_.view(), score},
+                  .seeds = redraws_.seeds(),
+                  .patches = schedule_.patches(),
+                  .first_seed = piece.first_seed,
+                  .first_patch = piece.first_patch,
+                  .patch_count = piece.patch_count,
+                  .units = piece.seed_count * piece.patch_count,
+                  .window_mask = pattern_.window() * kLineBytes - 1,
+                  .first_offset = byte_offset(pattern_.first),
+                  .other_offsets = {}};
+    std::ranges::transform(pattern_.others, launch.other_offsets, byte_offset);
+    return launch;
   }
 
   Pattern pattern_;

@@ -22,16 +22,16 @@ inline constexpr uint32_t kFewRepeats = 16;
 
 static __device__ const ParityTable kTable;
 
-/// One launch: `patch_count` patches for each of some seeds.
-struct Job {
+/// The kernel's arguments: `patch_count` patches for each of some seeds.
+struct Launch {
   Pattern pattern;
   Matcher matcher;
   View<SeedRun> seeds;
   Patches patches;
   uint64_t first_seed, first_patch, patch_count, units;
-  uint32_t window_mask;                   ///< wraps a place, which is a byte of the window
-  uint32_t first_place;                   ///< of the cells' words, while line 0 is compared
-  uint32_t places[Pattern::kMostOthers];  ///< likewise
+  uint32_t window_mask;   ///< wraps an offset in bytes around the window
+  uint32_t first_offset;  ///< of the first cell's words, while line 0 is compared
+  uint32_t other_offsets[Pattern::kMostOthers];  ///< of the other cells' words
 };
 
 /// The window, and room for rows past the end of a patch to read beyond it.
@@ -79,52 +79,54 @@ __device__ inline uint32_t quick_test(const Class& found, const Pattern& pattern
 }
 
 /// The whole warp visits the repeats of one class.
-__device__ inline void visit_repeats(const Job& job, const Class& found, cuda::ThreadSink& sink) {
+__device__ inline void visit_repeats(const Launch& launch, const Class& found,
+                                     cuda::ThreadSink& sink) {
   const uint32_t first_row = (threadIdx.x + found.parity) % 2;
-  uint32_t passed = quick_test(found, job.pattern, first_row);
+  uint32_t passed = quick_test(found, launch.pattern, first_row);
   passed &= threadIdx.x < found.columns ? (1U << (found.rows + 1 - first_row) / 2) - 1 : 0;
   for (; passed != 0; passed &= passed - 1) {
-    found.verify(threadIdx.x, first_row + 2 * lowest_bit(passed), job.matcher, sink);
+    found.verify(threadIdx.x, first_row + 2 * lowest_bit(passed), launch.matcher, sink);
   }
 }
 
 /// A lane holds the rows lane, lane + 32, and so on. All lanes make every call together.
 class Sweep {
  public:
-  __device__ Sweep(const Job& job, int64_t seed, const Patch& patch, char* window)
-      : job_(job), patch_(patch), seed_(seed), window_(window) {
+  __device__ Sweep(const Launch& launch, int64_t seed, const Patch& patch, char* window)
+      : launch_(launch), patch_(patch), seed_(seed), window_(window) {
 #pragma unroll
     for (uint32_t i = 0; i < kWordsPerLane; ++i) {
-      const uint32_t z = patch.z0 + job.pattern.corner.dz + i * kWarpSize + threadIdx.x;
+      const uint32_t z = patch.z0 + launch.pattern.corner.dz + i * kWarpSize + threadIdx.x;
       row_terms_[i] = static_cast<uint64_t>(seed) + z_term(z);
     }
   }
 
   __device__ void run(cuda::ThreadSink& sink) const {
-    const uint32_t lead = job_.pattern.width - 1;
-    for (uint32_t line = 0; line < patch_.lines + lead; ++line) {
+    const uint32_t ahead = launch_.pattern.width - 1;
+    for (uint32_t line = 0; line < patch_.lines + ahead; ++line) {
       __syncwarp();
       fill(line);
       __syncwarp();
-      if (line >= lead) compare(line - lead, sink);
+      if (line >= ahead) compare(line - ahead, sink);
     }
   }
 
  private:
-  __device__ uint32_t* words_at(uint32_t line, uint32_t place) const {
-    const uint32_t byte = (line * kLineBytes + threadIdx.x * kWordBytes + place) & job_.window_mask;
+  __device__ uint32_t* words_at(uint32_t line, uint32_t offset) const {
+    const uint32_t byte =
+        (line * kLineBytes + threadIdx.x * kWordBytes + offset) & launch_.window_mask;
     return reinterpret_cast<uint32_t*>(window_ + byte);
   }
 
   __device__ void fill(uint32_t line) const {
-    const Line terms(kTable, patch_.x0 + job_.pattern.corner.dx + line);
+    const Line terms(kTable, patch_.x0 + launch_.pattern.corner.dx + line);
     uint32_t* words = words_at(line, 0);
 #pragma unroll
     for (uint32_t i = 0; i < kWordsPerLane; ++i) words[i * kWarpSize] = terms.word(row_terms_[i]);
   }
 
   __device__ void compare(uint32_t line, cuda::ThreadSink& sink) const {
-    const uint32_t* first = words_at(line, job_.first_place);
+    const uint32_t* first = words_at(line, launch_.first_offset);
     uint32_t parities[kWordsPerLane];
     uint32_t agree[kWordsPerLane];
 #pragma unroll
@@ -134,13 +136,13 @@ class Sweep {
     }
 #pragma unroll
     for (uint32_t group = 0; group < Pattern::kMostOthers; group += kGroup) {
-      if (group == job_.pattern.other_count) break;
+      if (group == launch_.pattern.other_count) break;
       uint32_t any = 0;
 #pragma unroll
       for (uint32_t i = 0; i < kWordsPerLane; ++i) {
 #pragma unroll
         for (uint32_t cell = group; cell < group + kGroup; ++cell) {
-          agree[i] &= ~(parities[i] ^ words_at(line, job_.places[cell])[i * kWarpSize]);
+          agree[i] &= ~(parities[i] ^ words_at(line, launch_.other_offsets[cell])[i * kWarpSize]);
         }
         any |= agree[i];
       }
@@ -161,7 +163,7 @@ class Sweep {
     if (patch_.class_at(seed_, 0, 0, 0, 0).has_few_repeats(kFewRepeats)) {
       for (; classes != 0; classes &= classes - 1) {
         patch_.class_at(seed_, line, first_row + threadIdx.x, lowest_bit(classes), parities)
-            .verify_all(job_.matcher, sink);
+            .verify_all(launch_.matcher, sink);
       }
       return;
     }
@@ -169,13 +171,13 @@ class Sweep {
       const uint32_t lane = lowest_bit(lanes);
       const uint32_t word = __shfl_sync(kWholeWarp, parities, lane);
       for (uint32_t bits = __shfl_sync(kWholeWarp, classes, lane); bits != 0; bits &= bits - 1) {
-        visit_repeats(job_, patch_.class_at(seed_, line, first_row + lane, lowest_bit(bits), word),
-                      sink);
+        visit_repeats(launch_,
+                      patch_.class_at(seed_, line, first_row + lane, lowest_bit(bits), word), sink);
       }
     }
   }
 
-  const Job& job_;
+  const Launch& launch_;
   Patch patch_;
   int64_t seed_;
   char* window_;
@@ -183,12 +185,13 @@ class Sweep {
 };
 
 static __global__ void __launch_bounds__(kWarpSize)
-    sweep_patches(const __grid_constant__ Job job, cuda::HitWriter out) {
+    sweep_patches(const __grid_constant__ Launch launch, cuda::HitWriter out) {
   extern __shared__ __align__(16) char window[];
   cuda::ThreadSink sink(out);
-  for (uint64_t unit = blockIdx.x; unit < job.units; unit += gridDim.x) {
-    const int64_t seed = seed_at(job.seeds, job.first_seed + unit / job.patch_count);
-    Sweep(job, seed, job.patches[job.first_patch + unit % job.patch_count], window).run(sink);
+  for (uint64_t unit = blockIdx.x; unit < launch.units; unit += gridDim.x) {
+    const int64_t seed = seed_at(launch.seeds, launch.first_seed + unit / launch.patch_count);
+    Sweep(launch, seed, launch.patches[launch.first_patch + unit % launch.patch_count], window)
+        .run(sink);
   }
   sink.finish();
 }

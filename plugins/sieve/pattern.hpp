@@ -29,7 +29,7 @@ struct Pattern {
   Offset first{};                ///< the slime cell that the others must agree with
   Offset others[kMostOthers]{};  ///< filled up with `first` to a whole number of groups
   uint32_t other_count = 0;
-  Offset quick[kQuickCells]{};  ///< filled up likewise
+  Offset quick[kQuickCells]{};  ///< the cells of the quick test, filled up with `first`
 
   Pattern() = default;
 

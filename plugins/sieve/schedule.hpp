@@ -36,8 +36,8 @@ inline double setup_seconds(const Stencil& stencil) {
   return stencil.lowest_score() < 0 ? 0.012 : 0.006;
 }
 
-/// Some patches and some rows of the redraw pass, for each of some seeds.
-struct Share {
+/// A part's work: some patches and some rows of the redraw pass, for each of some seeds.
+struct Piece {
   uint64_t first_seed, seed_count;
   uint64_t first_patch, patch_count;
   int64_t first_row, end_row;
@@ -63,7 +63,7 @@ class Schedule {
   double seconds() const { return seconds_; }
   uint64_t parts() const { return count_parts(slices_, ceil_div(seeds_, seeds_per_part_)); }
 
-  Share operator[](uint64_t part) const {
+  Piece operator[](uint64_t part) const {
     const uint64_t first_seed = part / slices_ * seeds_per_part_;
     const uint64_t slice = part % slices_;
     const uint64_t first_patch = start_of(slice, patches_.size());

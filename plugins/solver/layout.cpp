@@ -46,7 +46,7 @@ std::vector<Method> methods(const Query& query, const Pattern& pattern, const Op
   return list;
 }
 
-/// The least size that covers `whole` in as many pieces as `size` does.
+/// The least size that covers `whole` in as many steps as `size` does.
 int64_t evened(int64_t size, int64_t whole) {
   return ceil_div(whole, ceil_div(whole, std::clamp<int64_t>(size, 1, whole)));
 }
@@ -85,10 +85,10 @@ double Layout::Axis::anchors_per_class() const {
 }
 
 template <int64_t kPeriod>
-Span<kPeriod> Layout::Axis::span(uint64_t piece) const {
+Span<kPeriod> Layout::Axis::span(uint64_t index) const {
   const int64_t tiles = ceil_div(classes, tile);
-  const int64_t first_class = static_cast<int64_t>(piece) % tiles * tile;
-  const int64_t first_repeat = static_cast<int64_t>(piece) / tiles * block;
+  const int64_t first_class = static_cast<int64_t>(index) % tiles * tile;
+  const int64_t first_repeat = static_cast<int64_t>(index) / tiles * block;
   return {first + first_class + first_repeat * kPeriod, first + size,
           static_cast<uint32_t>(std::min(tile, classes - first_class)),
           static_cast<uint32_t>(std::min(block, repeats - first_repeat))};
@@ -123,23 +123,24 @@ Extent Layout::extent() const {
 }
 
 void Layout::cut(const Cost& cost, const Rates& rates) {
-  const auto total_seconds = [&] { return cost.seconds(extent()) * x_.pieces() * z_.pieces(); };
+  const auto total_seconds = [&] { return cost.seconds(extent()) * x_.spans() * z_.spans(); };
   const double seconds =
       std::max(cost.root_latency(),
                std::clamp(total_seconds() / kWantedParts, rates.shortest_part, rates.longest_part));
-  const auto load = [&] {  // of one piece, in parts
-    const Extent piece = extent();
-    const double hits = piece.anchors() * cost.roots_per_class() * cost.listed_hits_per_root();
-    return std::max({cost.seconds(piece) / seconds, hits / kHitsPerPart,
-                     piece.classes() * cost.roots_per_class() / kRootsPerPart});
+  const auto load = [&] {  // of one rectangle with all its slices, in parts
+    const Extent rectangle = extent();
+    const double hits = rectangle.anchors() * cost.roots_per_class() * cost.listed_hits_per_root();
+    return std::max({cost.seconds(rectangle) / seconds, hits / kHitsPerPart,
+                     rectangle.classes() * cost.roots_per_class() / kRootsPerPart});
   };
   const auto halve = [&](int64_t& size, int64_t whole, auto allowed) {
     while (size > 1 && load() > rates.slices && allowed()) size = evened((size + 1) / 2, whole);
   };
   const auto rows_are_long = [&] {
-    const Extent piece = extent();
-    return piece.classes_x > kLongRowReads * rates.strip_width &&
-           cost.seconds(piece) > kLongRowCost * piece.classes_z * cost.row_seconds(piece.repeats_z);
+    const Extent rectangle = extent();
+    return rectangle.classes_x > kLongRowReads * rates.strip_width &&
+           cost.seconds(rectangle) >
+               kLongRowCost * rectangle.classes_z * cost.row_seconds(rectangle.repeats_z);
   };
   const auto always = [] { return true; };
 
@@ -153,7 +154,7 @@ void Layout::cut(const Cost& cost, const Rates& rates) {
   halve(x_.block, x_.repeats, always);
   slices_ = static_cast<uint64_t>(std::clamp<double>(std::ceil(load()), 1, kLowStates));
 
-  plan_.parts = count_parts(count_parts(x_.pieces(), z_.pieces()), slices_);
+  plan_.parts = count_parts(count_parts(x_.spans(), z_.spans()), slices_);
   const double stragglers = rates.warps > 1 ? cost.root_latency() : 0;
   plan_.seconds = total_seconds() + plan_.parts * (rates.part + stragglers);
   plan_.setup_seconds = rates.setup;
@@ -161,8 +162,8 @@ void Layout::cut(const Cost& cost, const Rates& rates) {
 
 Piece Layout::operator[](uint64_t part) const {
   const uint64_t slice = part % slices_;
-  const uint64_t piece = part / slices_;
-  return {x_.span<kPeriodX>(piece % x_.pieces()), z_.span<kPeriodZ>(piece / x_.pieces()),
+  const uint64_t rectangle = part / slices_;
+  return {x_.span<kPeriodX>(rectangle % x_.spans()), z_.span<kPeriodZ>(rectangle / x_.spans()),
           slice_of(kLowStates, slice, slices_),
           slice_of(RedrawTable::gained().states().size(), slice, slices_)};
 }

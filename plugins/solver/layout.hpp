@@ -38,11 +38,11 @@ class Layout {
     Axis() = default;
     Axis(int64_t first, int64_t size, int64_t period, int64_t most_classes);
 
-    uint64_t pieces() const { return ceil_div(classes, tile) * ceil_div(repeats, block); }
+    uint64_t spans() const { return ceil_div(classes, tile) * ceil_div(repeats, block); }
     double anchors_per_class() const;
 
     template <int64_t kPeriod>
-    Span<kPeriod> span(uint64_t piece) const;
+    Span<kPeriod> span(uint64_t index) const;
   };
 
   Extent extent() const;

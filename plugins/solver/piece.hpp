@@ -35,7 +35,7 @@ struct Slice {
   uint32_t first, end;
 };
 
-/// Some anchors, and a slice of the candidates at each.
+/// A part's work: some anchors, and a slice of the candidates at each.
 struct Piece {
   Span<kPeriodX> x;
   Span<kPeriodZ> z;

@@ -17,8 +17,8 @@ constexpr int64_t kTileSide = 128;
 constexpr uint64_t kStripsPerBlock = 512;
 constexpr uint64_t kMostBlocks = 65535;  // along a grid's y
 
-/// The work of one launch. The grid's x is the tile, and its y a group of seeds.
-struct Work {
+/// The kernel's arguments. The grid's x is the tile, and its y a group of seeds.
+struct Launch {
   TileGrid tiles;
   View<SeedRun> seeds;
   uint64_t first_seed, seed_count, seeds_per_block;
@@ -26,10 +26,10 @@ struct Work {
   int32_t score;
 };
 
-__global__ void __launch_bounds__(kThreads) scan(Work work, cuda::HitWriter out) {
+__global__ void __launch_bounds__(kThreads) scan(Launch launch, cuda::HitWriter out) {
   constexpr uint32_t kTerms = kTileSide + kLongestSide - 1;
   __shared__ uint64_t x_terms[kTerms], z_terms[kTerms];
-  const Region tile = work.tiles[blockIdx.x];
+  const Region tile = launch.tiles[blockIdx.x];
   for (uint32_t i = threadIdx.x; i < kTerms; i += kThreads) {
     x_terms[i] = x_term(tile.x0 + i);
     z_terms[i] = z_term(tile.z0 + i);
@@ -39,14 +39,14 @@ __global__ void __launch_bounds__(kThreads) scan(Work work, cuda::HitWriter out)
   const auto width = static_cast<uint32_t>(tile.width);
   const auto height = static_cast<uint32_t>(tile.height);
   const uint32_t strips = width * ceil_div(height, kStripRows);
-  const uint64_t first_seed = blockIdx.y * work.seeds_per_block;
-  const uint32_t seed_count = std::min(work.seeds_per_block, work.seed_count - first_seed);
+  const uint64_t first_seed = blockIdx.y * launch.seeds_per_block;
+  const uint32_t seed_count = std::min(launch.seeds_per_block, launch.seed_count - first_seed);
   cuda::ThreadSink sink(out);
   for (uint32_t i = threadIdx.x; i < seed_count * strips; i += kThreads) {
-    const int64_t seed = seed_at(work.seeds, work.first_seed + first_seed + i / strips);
+    const int64_t seed = seed_at(launch.seeds, launch.first_seed + first_seed + i / strips);
     const Strip strip = strip_at(i % strips % width, i % strips / width * kStripRows, height);
-    const uint32_t matched = matches(work.cells, {x_terms, z_terms}, seed, strip);
-    report(matched, seed, tile, strip, work.score, sink);
+    const uint32_t matched = matches(launch.cells, {x_terms, z_terms}, seed, strip);
+    report(matched, seed, tile, strip, launch.score, sink);
   }
   sink.finish();
 }
@@ -77,10 +77,10 @@ class Cuda : public cuda::Scanner {
     const uint64_t strips = tiles[0].width * ceil_div<int64_t>(tiles[0].height, kStripRows);
     const uint64_t seeds_per_block =
         std::max(kStripsPerBlock / strips, ceil_div(piece.seed_count, kMostBlocks));
-    const Work work{tiles,           seeds_.view(), piece.first_seed, piece.seed_count,
-                    seeds_per_block, cells_.view(), part.threshold()};
+    const Launch launch{tiles,           seeds_.view(), piece.first_seed, piece.seed_count,
+                        seeds_per_block, cells_.view(), part.threshold()};
     const dim3 grid(tiles.size(), ceil_div(piece.seed_count, seeds_per_block));
-    hits_.collect(sink, [&](cuda::HitWriter out) { scan<<<grid, kThreads>>>(work, out); });
+    hits_.collect(sink, [&](cuda::HitWriter out) { scan<<<grid, kThreads>>>(launch, out); });
   }
 
  private:

@@ -22,7 +22,7 @@ struct AxisTerms {
   const uint64_t* z;
 };
 
-/// A strip's place in its tile.
+/// Where a strip lies in its tile.
 struct Strip {
   uint32_t column, row;
   uint32_t rows;  ///< from 1 to kStripRows

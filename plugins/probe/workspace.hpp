@@ -28,18 +28,18 @@ struct Rows {
   }
 };
 
-/// A lead's place is its column, counted from the first of the batch, and then its row.
+/// A lead's position is its column, counted from Workspace::x0, and then its row.
 struct Leads {
   static constexpr uint32_t kCapacity = 1 << 14, kSpareLanes = 16;
   using Words = std::array<uint32_t, kCapacity + kSpareLanes>;
 
-  alignas(64) Words place{};
+  alignas(64) Words position{};
   alignas(64) Words alive{};  ///< one bit for each candidate
   uint32_t size = 0;
 };
 
 /// `columns` columns of probes, from `x0` on, in each of the rows.
-struct Batch {
+struct Workspace {
   Rows rows;
   Leads leads;
   uint32_t x0 = 0, step_x = 1, columns = 0;
