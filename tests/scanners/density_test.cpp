@@ -5,6 +5,7 @@
 
 #include "density/odds.hpp"
 #include "query/reference.hpp"
+#include "scanners/scanners.hpp"
 #include "slimelab/redraw.hpp"
 #include "support/catch.hpp"
 #include "support/plugins.hpp"
@@ -12,8 +13,7 @@
 namespace slimelab::test {
 namespace {
 
-constexpr int64_t kWorldSeed = 61692151016558;
-constexpr int64_t kPeriod = 1 << 17;
+constexpr int64_t kRepeatDistance = 1 << 17;
 constexpr int32_t kReach = 8;  // from a farm's anchor to the player's chunk
 
 Stencil chunks_mask(int32_t threshold) {
@@ -37,11 +37,11 @@ std::vector<Hit> listed_farms(const std::string& file, int64_t seed) {
 }
 
 std::vector<Hit> world_farms() {
-  return listed_farms("ring-seed61692151016558-world-at-least-54.csv", kWorldSeed);
+  return listed_farms("ring-seed61692151016558-world-at-least-54.csv", kSeedOf5x5);
 }
 
 std::vector<Hit> best_discs() {
-  return {farm_hit(kWorldSeed, -674162, 340485, 62), farm_hit(kWorldSeed, -176359, 182174, 62)};
+  return {farm_hit(kSeedOf5x5, -674162, 340485, 62), farm_hit(kSeedOf5x5, -176359, 182174, 62)};
 }
 
 template <class Keep>
@@ -112,13 +112,13 @@ struct Paths {
 };
 
 /// A query in which the redraw of one chunk moves one anchor across the threshold.
-struct Planted {
+struct PlantedRedraw {
   Query query;
   Hit anchor;
   bool is_hit;
 };
 
-Planted plant_redraw(Dice& dice, bool is_gained) {
+PlantedRedraw plant_redraw(Dice& dice, bool is_gained) {
   Stencil stencil = dice.stencil(20);
   const Cell cell = stencil.cells[dice.roll(0, std::ssize(stencil.cells) - 1)];
   const auto& states = (is_gained ? RedrawTable::gained() : RedrawTable::lost()).states();
@@ -140,7 +140,7 @@ void check_redraws(const std::string& device, int rounds) {
   Subject fft("fft-" + device);
   for (int round = 0; round < rounds; ++round) {
     CAPTURE(round);
-    const Planted planted = plant_redraw(dice, round % 2 == 0);
+    const PlantedRedraw planted = plant_redraw(dice, round % 2 == 0);
     const std::vector<Hit> expected = reference::hits(planted.query);
     REQUIRE(std::ranges::count(expected, planted.anchor) == (planted.is_hit ? 1 : 0));
     paths.check(planted.query, expected);
@@ -203,11 +203,12 @@ TEST_CASE("density finds a world's best farms in the later repeats of windows") 
   Subject subject("density-cpu", {{"repeats", "always"}});
   const auto check_windows = [&](const Stencil& mask, const std::vector<Hit>& farms) {
     for (const Hit& farm : farms) {
-      const Region window = farm.x % 2 == 0
-                                ? Region{farm.x - kPeriod - 9, farm.z - 5, kPeriod + 20, 16}
-                                : Region{farm.x - 5, farm.z - kPeriod - 9, 16, kPeriod + 20};
+      const Region window =
+          farm.x % 2 == 0
+              ? Region{farm.x - kRepeatDistance - 9, farm.z - 5, kRepeatDistance + 20, 16}
+              : Region{farm.x - 5, farm.z - kRepeatDistance - 9, 16, kRepeatDistance + 20};
       const auto inside = [&](const Hit& hit) { return contains(window, hit.x, hit.z); };
-      REQUIRE(difference(subject.hits(query(kWorldSeed, window, mask)), those(farms, inside)) ==
+      REQUIRE(difference(subject.hits(query(kSeedOf5x5, window, mask)), those(farms, inside)) ==
               kNone);
     }
   };
@@ -217,12 +218,12 @@ TEST_CASE("density finds a world's best farms in the later repeats of windows") 
 
 TEST_CASE("density's first part of a world is right in all its repeats") {
   constexpr int64_t kSide = 24;
-  const Query asked = query(kWorldSeed, world(chunks_mask(0)), chunks_mask(30));
+  const Query asked = query(kSeedOf5x5, world(chunks_mask(0)), chunks_mask(30));
   std::vector<Hit> expected;
   for (int64_t i = 0; i < 2 * 29; ++i) {
-    const Region corner{asked.region.x0 + i % 2 * kPeriod, asked.region.z0 + i / 2 * kPeriod, kSide,
-                        kSide};
-    std::ranges::copy(reference::hits(query(kWorldSeed, corner, asked.stencil())),
+    const Region corner{asked.region.x0 + i % 2 * kRepeatDistance,
+                        asked.region.z0 + i / 2 * kRepeatDistance, kSide, kSide};
+    std::ranges::copy(reference::hits(query(kSeedOf5x5, corner, asked.stencil())),
                       std::back_inserter(expected));
   }
   std::ranges::sort(expected, hit_before);
@@ -230,8 +231,8 @@ TEST_CASE("density's first part of a world is right in all its repeats") {
 
   Subject subject("density-cpu", {{"repeats", "always"}, {"tile", std::to_string(kSide)}});
   const auto in_corner = [&](const Hit& hit) {
-    return (hit.x - asked.region.x0) % kPeriod < kSide &&
-           (hit.z - asked.region.z0) % kPeriod < kSide;
+    return (hit.x - asked.region.x0) % kRepeatDistance < kSide &&
+           (hit.z - asked.region.z0) % kRepeatDistance < kSide;
   };
   REQUIRE(difference(those(subject.scan_parts(asked, {0}).hits, in_corner), expected) == kNone);
 }
@@ -253,8 +254,8 @@ TEST_CASE("density agrees with direct on weighted stencils") {
 }
 
 TEST_CASE("density's paths with and without repeats agree") {
-  check_paths_agree("cpu", {-300'001, 77, 4 * kPeriod + 1001, 21}, 6);
-  check_paths_agree("cpu", {INT32_MAX - 40, INT32_MIN, 13, 33 * kPeriod + 5}, 2);
+  check_paths_agree("cpu", {-300'001, 77, 4 * kRepeatDistance + 1001, 21}, 6);
+  check_paths_agree("cpu", {INT32_MAX - 40, INT32_MIN, 13, 33 * kRepeatDistance + 5}, 2);
 }
 
 TEST_CASE("density shares work between repeats by itself where that pays") {
@@ -277,11 +278,11 @@ TEST_CASE("density on CUDA finds the known farms", "[cuda]") {
   check_ring_of_seed_0("cuda");
   Subject subject("density-cuda");
   const Region ring_world = around(-kReach, -kReach, 1'874'990);
-  REQUIRE(difference(subject.hits(query(kWorldSeed, ring_world, chunks_mask(54))), world_farms()) ==
+  REQUIRE(difference(subject.hits(query(kSeedOf5x5, ring_world, chunks_mask(54))), world_farms()) ==
           kNone);
 
   const auto discs =
-      subject.hits(query(kWorldSeed, around(-kReach, -kReach, 1'875'000), disc_mask(55)));
+      subject.hits(query(kSeedOf5x5, around(-kReach, -kReach, 1'875'000), disc_mask(55)));
   CHECK(discs.size() == 4317);
   CHECK(those(discs, [](const Hit& hit) { return hit.score >= 60; }).size() == 25);
   CHECK(difference(those(discs, [](const Hit& hit) { return hit.score >= 62; }), best_discs()) ==
@@ -297,9 +298,9 @@ TEST_CASE("density on CUDA agrees with direct on weighted stencils", "[cuda]") {
 }
 
 TEST_CASE("density's paths with and without repeats agree on CUDA", "[cuda]") {
-  check_paths_agree("cuda", {-300'001, 77, 2 * kPeriod + 1001, kPeriod + 333}, 5);
-  check_paths_agree("cuda", {INT32_MIN, -9, 33 * kPeriod + 5, 50}, 6);
-  check_paths_agree("cuda", {INT32_MAX - 40, INT32_MIN, 13, 33 * kPeriod + 5}, 6);
+  check_paths_agree("cuda", {-300'001, 77, 2 * kRepeatDistance + 1001, kRepeatDistance + 333}, 5);
+  check_paths_agree("cuda", {INT32_MIN, -9, 33 * kRepeatDistance + 5, 50}, 6);
+  check_paths_agree("cuda", {INT32_MAX - 40, INT32_MIN, 13, 33 * kRepeatDistance + 5}, 6);
 }
 
 }  // namespace slimelab::test

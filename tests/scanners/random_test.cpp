@@ -4,6 +4,7 @@
 
 #include "check/random_queries.hpp"
 #include "query/reference.hpp"
+#include "scanners/scanners.hpp"
 #include "support/catch.hpp"
 #include "support/plugins.hpp"
 
@@ -37,47 +38,81 @@ void check_trial(Subject& subject, const Trial& trial) {
   REQUIRE(found.count == trial.expected.size());
 }
 
-/// Checks every query that the scanner expects to answer in `seconds`.
-void check_scanner(const std::string& plugin, double seconds) {
-  INFO(plugin);
-  Subject subject(plugin);
-  uint64_t taken = 0;
-  for (const Trial& trial : trials(subject.info().features)) {
-    if (!within_reach(subject, trial.query, seconds)) continue;
-    check_trial(subject, trial);
-    ++taken;
-  }
-  const std::map<std::string, uint64_t> least = {
-      {"direct", kQueries}, {"tiled", kQueries / 2}, {"fft", kQueries * 3 / 4}};
-  const auto own = least.find(subject.info().name);
-  CHECK(taken >= (own != least.end() ? own->second : kQueries / 25));
+/// How many of the queries a scanner must answer. It is asked all that it does not decline, unless
+/// there is a limit on the seconds that its plan may name.
+struct Quota {
+  uint64_t least;
+  double seconds = INFINITY;
+};
+
+/// Only the solver needs a limit, as some of the queries would take it minutes.
+Quota quota_of(const std::string& scanner, const std::string& device) {
+  const Quota solver = device == "cpu" ? Quota{25, 0.05} : Quota{130, 0.3};
+  const std::map<std::string, Quota> quotas = {
+      {"direct", {kQueries}}, {"tiled", {237}},   {"fft", {383}},    {"probe", {185}},
+      {"sieve", {173}},       {"density", {388}}, {"solver", solver}};
+  return quotas.at(scanner);
 }
 
+bool takes_within(const Subject& subject, const Query& asked, double seconds) {
+  try {
+    return subject.plan(asked).seconds <= seconds;
+  } catch (const Declined&) {
+    return false;
+  }
+}
+
+void check_scanner(const std::string& scanner, const std::string& device) {
+  if (is_left_out(scanner)) return;
+  CAPTURE(scanner);
+  Subject subject(plugin_name(scanner, device));
+  const Quota quota = quota_of(scanner, device);
+  uint64_t answered = 0;
+  for (const Trial& trial : trials(subject.info().features)) {
+    if (!takes_within(subject, trial.query, quota.seconds)) continue;
+    check_trial(subject, trial);
+    ++answered;
+  }
+  CHECK(answered >= quota.least);
+}
+
+struct LargeQuery {
+  Required required;  ///< to agree with direct
+  Query query;
+};
+
 /// Queries of about `anchors` anchors, too many for the reference, that span tiles and parts.
-std::vector<Query> large_queries(int64_t anchors) {
+std::vector<LargeQuery> large_queries(int64_t anchors) {
   const auto side = static_cast<int64_t>(std::sqrt(anchors));
   const auto with_seeds = [](int64_t count, Region region) {
     return Query{Seeds({{-count / 2, -1}, {7, count / 2}}), region, {pattern("##/#./?#")}};
   };
-  return {query(11, {-side / 3, 1'000'003, side + 1, side - 2}, pattern("#?#/.##")),
-          query(12, {77, -side / 2, side, side}, ring(1, 16, 14)),
-          query(13, {-anchors / 8, 5, anchors / 4, 1}, pattern("2x2")),
-          query(14, {5, -anchors / 8, 1, anchors / 4}, pattern("2x2")),
-          with_seeds(anchors / 16, {3, -4, 1, 1}),
-          with_seeds(anchors / 1000, {-20, 9, 21, 35})};
+  const Scanners weighted = {"fft", "density"};
+  const Scanners exact = {"tiled", "fft", "probe", "sieve", "density"};
+  const Scanners with_solver = {"tiled", "fft", "probe", "sieve", "density", "solver"};
+  return {
+      {{.cpu = exact, .cuda = exact},
+       query(11, {-side / 3, 1'000'003, side + 1, side - 2}, pattern("#?#/.##"))},
+      {{.cpu = weighted, .cuda = weighted},
+       query(12, {77, -side / 2, side, side}, ring(1, 16, 14))},
+      {{.cpu = exact, .cuda = exact}, query(13, {-anchors / 8, 5, anchors / 4, 1}, pattern("2x2"))},
+      {{.cpu = exact, .cuda = exact}, query(14, {5, -anchors / 8, 1, anchors / 4}, pattern("2x2"))},
+      {{.cpu = with_solver, .cuda = with_solver}, with_seeds(anchors / 16, {3, -4, 1, 1})},
+      {{.cpu = exact, .cuda = with_solver}, with_seeds(anchors / 1000, {-20, 9, 21, 35})}};
 }
 
 void check_against_direct(const std::string& device, int64_t anchors) {
-  Subject direct("direct-" + device);
-  for (Query& asked : large_queries(anchors)) {
+  Subject direct(plugin_name("direct", device));
+  for (LargeQuery& large : large_queries(anchors)) {
+    Query& asked = large.query;
     CAPTURE(asked.seeds.size(), asked.region.width, asked.region.height);
     const std::vector<Hit> expected = direct.hits(asked);
     REQUIRE(!expected.empty());
-    for (const std::string& plugin : plugins_for(device)) {
-      INFO(plugin);
-      Subject subject(plugin);
+    for (const std::string& scanner : large.required.on(device)) {
+      if (is_left_out(scanner)) continue;
+      CAPTURE(scanner);
+      Subject subject(plugin_name(scanner, device));
       asked.count_only = false;
-      if (!within_reach(subject, asked, 0.3)) continue;
       CHECK(difference(subject.hits(asked), expected) == kNone);
       asked.count_only = (subject.info().features & kCount) != 0;
       CHECK(subject.scan(asked).count == expected.size());
@@ -106,20 +141,20 @@ TEST_CASE("the random queries keep the contract, and most have hits") {
 }
 
 TEST_CASE("CPU scanners agree with the reference on every vector target") {
-  for (const std::string& plugin : plugins_for("cpu")) {
-    if (plugin == "direct-cpu" || plugin == "fft-cpu") {  // they have no Highway code
-      check_scanner(plugin, 0.3);
+  for (const std::string& scanner : kAllScanners) {
+    if (scanner == "direct" || scanner == "fft") {  // they have no Highway code
+      check_scanner(scanner, "cpu");
       continue;
     }
     for_each_vector_target([&](const std::string& target) {
       INFO(target);
-      check_scanner(plugin, 0.05);
+      check_scanner(scanner, "cpu");
     });
   }
 }
 
 TEST_CASE("CUDA scanners agree with the reference", "[cuda]") {
-  for (const std::string& plugin : plugins_for("cuda")) check_scanner(plugin, 0.3);
+  for (const std::string& scanner : kAllScanners) check_scanner(scanner, "cuda");
 }
 
 TEST_CASE("CPU scanners agree with direct on large queries") {

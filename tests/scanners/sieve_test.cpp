@@ -13,8 +13,6 @@ namespace {
 using sieve::kPeriod;
 using Random = std::mt19937_64;
 
-constexpr int64_t kSeedOf5x5 = 61692151016558;
-
 int64_t between(Random& random, int64_t least, int64_t most) {
   return least + static_cast<int64_t>(random() % static_cast<uint64_t>(most - least + 1));
 }
@@ -130,10 +128,6 @@ void check_repeats_in_both_directions(Subject& subject, Random& random) {
   }
 }
 
-std::vector<Hit> world_hits(int64_t seed, const std::string& drawn) {
-  return Subject("sieve-cpu").hits(query(seed, world(pattern(drawn)), pattern(drawn)));
-}
-
 }  // namespace
 
 TEST_CASE("a word holds the parities of 32 chunks") {
@@ -172,13 +166,6 @@ TEST_CASE("the sieve declines what it cannot filter") {
   for (const Stencil& stencil : {inexact, pattern("../.?"), pattern("65x1")}) {
     CHECK_THROWS_AS(subject.plan(query(0, around(0, 0, 9), stencil)), Declined);
   }
-}
-
-TEST_CASE("the sieve searches whole worlds on the CPU") {
-  CHECK(world_hits(kSeedOf5x5, "5x5") == std::vector<Hit>{{kSeedOf5x5, 51069, 419124, 25, 0}});
-  const int64_t seed = 100103745034619;
-  CHECK(world_hits(seed, "4x4") ==
-        std::vector<Hit>{{seed, 3401, 6057, 16, 0}, {seed, 3401, 6058, 16, 0}});
 }
 
 TEST_CASE("the sieve finds the listed 3x3s of a band on the CPU") {

@@ -84,13 +84,13 @@ std::vector<SeedRange> random_ranges(std::mt19937_64& random, int64_t size) {
 }
 
 void check_known_answers(const std::string& plugin, const OptionValues& options) {
-  struct Answer {
+  struct KnownSeeds {
     std::string drawn;
     int64_t x, z;
     size_t count;
     std::vector<int64_t> seeds;
   };
-  const std::vector<Answer> answers = {
+  const std::vector<KnownSeeds> answers = {
       {"5x5", 51069, 419124, 24, {10358701894766, 61692151016558, 110070658444398}},
       {"4x4", 325, -533, 46, {15726108879}},
       {kHeart, -5, -147, 1181, {22428888508636}},
@@ -151,13 +151,13 @@ void check_against_brute_force(const std::string& device) {
   check_random_patterns(by_middles, plugin, {tops, together}, 11, 3, kStates / 50, 2);
 }
 
-struct Planted {
+struct PlantedSeed {
   int64_t seed, x;
 };
 
 /// A seed and an anchor in row z at which `cell` has one of `states` and all other cells match.
-Planted plant(const Stencil& stencil, const Cell& cell, const std::vector<uint64_t>& states,
-              int64_t z) {
+PlantedSeed plant(const Stencil& stencil, const Cell& cell, const std::vector<uint64_t>& states,
+                  int64_t z) {
   for (int64_t x = 0;; ++x) {
     for (const uint64_t state : states) {
       const auto seed = static_cast<int64_t>(state - x_term(x + cell.dx) - z_term(z + cell.dz));

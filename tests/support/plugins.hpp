@@ -28,15 +28,6 @@ inline std::vector<std::string> plugins_for(const std::string& device) {
   return names;
 }
 
-/// Whether the scanner takes the query, and expects to need `seconds` at most.
-inline bool within_reach(const Subject& subject, const Query& query, double seconds) {
-  try {
-    return subject.plan(query).seconds <= seconds;
-  } catch (const Declined&) {
-    return false;
-  }
-}
-
 inline constexpr const char* kNone = "";
 
 /// Where two sorted lists first differ, or kNone.
