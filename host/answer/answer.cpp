@@ -1,6 +1,6 @@
 #include "answer/answer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <xxhash.h>
 
 #include <bit>

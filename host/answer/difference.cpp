@@ -1,6 +1,6 @@
 #include "answer/difference.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/numbers.hpp"
 

@@ -1,6 +1,6 @@
 #include "answer/hit_verifier.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "query/reference.hpp"
 

@@ -1,6 +1,6 @@
 #include "api/search.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/numbers.hpp"
 #include "record/folder.hpp"

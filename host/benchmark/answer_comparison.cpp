@@ -1,6 +1,6 @@
 #include "benchmark/answer_comparison.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/numbers.hpp"
 

@@ -1,6 +1,6 @@
 #include "benchmark/benchmark.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/numbers.hpp"
 #include "benchmark/answer_comparison.hpp"

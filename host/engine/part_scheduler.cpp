@@ -1,6 +1,6 @@
 #include "engine/part_scheduler.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/system.hpp"
 

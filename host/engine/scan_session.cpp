@@ -1,6 +1,6 @@
 #include "engine/scan_session.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

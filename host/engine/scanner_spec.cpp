@@ -1,6 +1,6 @@
 #include "engine/scanner_spec.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/numbers.hpp"
 #include "base/text.hpp"

@@ -1,6 +1,6 @@
 #include "experiment/read_experiment.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 #include <set>

@@ -1,5 +1,5 @@
 // How a question is to be answered: the scanners, their options and resources, and the rounds.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

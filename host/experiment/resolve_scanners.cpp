@@ -1,6 +1,6 @@
 #include "experiment/resolve_scanners.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

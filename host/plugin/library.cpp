@@ -1,6 +1,6 @@
 #include "plugin/library.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <boost/dll/shared_library.hpp>

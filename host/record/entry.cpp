@@ -1,7 +1,7 @@
 #include "record/entry.hpp"
 #include "experiment/read_experiment.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace slimelab::host {
 

@@ -2,7 +2,7 @@
 #include "base/hash.hpp"
 #include "base/unicode.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

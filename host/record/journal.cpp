@@ -1,7 +1,7 @@
 #include "record/journal.hpp"
 
 #include <SQLiteCpp/SQLiteCpp.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sqlite3.h>
 
 #include "base/hash.hpp"

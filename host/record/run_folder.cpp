@@ -1,6 +1,6 @@
 #include "record/run_folder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "record/folder.hpp"
 

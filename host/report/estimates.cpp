@@ -1,6 +1,6 @@
 #include "report/estimates.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <ostream>
 

@@ -1,6 +1,6 @@
 #include "report/plugin_list.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <ostream>
 #include <set>

@@ -1,6 +1,6 @@
 #include "report/remarks.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

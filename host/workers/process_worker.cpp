@@ -1,7 +1,7 @@
 // The back end that every plugin runs in unless the user asks otherwise: a process behind a socket.
 #include "workers/process_worker.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <spawn.h>
 #include <sys/socket.h>
 #include <sys/wait.h>

@@ -1,6 +1,6 @@
 #include "workers/scan_threads.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #include "workers/server.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/files.hpp"
 #include "base/hash.hpp"

@@ -1,6 +1,6 @@
 // bin/slimelab-worker: a Server behind a socket, in a process that a plugin may crash.
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <poll.h>
 #include <sys/socket.h>
 #include <unistd.h>

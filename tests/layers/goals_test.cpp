@@ -1,5 +1,5 @@
 // The search for each goal, over a fake scanner.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/catch.hpp"
 #include "support/fakes.hpp"
