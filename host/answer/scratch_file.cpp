@@ -1,26 +1,41 @@
 #include "answer/scratch_file.hpp"
 
 #include <fcntl.h>
+#include <linux/magic.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 #include <cstdlib>
-#include <filesystem>
 #include <system_error>
 
 namespace slimelab::host {
 namespace {
 
-[[noreturn]] void fail_on_disk() {
-  throw std::system_error(errno, std::generic_category(),
-                          "cannot sort the hits on disk (TMPDIR names the folder for that)");
+/// /tmp is memory on many systems, and the hits come here because they do not fit in memory.
+std::string scratch_folder() {
+  if (const char* chosen = std::getenv("TMPDIR"); chosen != nullptr && *chosen != '\0')
+    return chosen;
+  for (const char* folder : {"/var/tmp", "/tmp", "."}) {
+    struct statfs system {};
+    if (statfs(folder, &system) != 0 || access(folder, W_OK) != 0) continue;
+    if (system.f_type != TMPFS_MAGIC && system.f_type != RAMFS_MAGIC) return folder;
+  }
+  return "/tmp";
 }
 
 }  // namespace
 
-ScratchFile::ScratchFile() {
-  std::string name = std::filesystem::temp_directory_path() / "slimelab-XXXXXX";
+void ScratchFile::fail() const {
+  const int cause = errno;
+  throw std::system_error(
+      cause, std::generic_category(),
+      "cannot sort the hits in the folder " + folder_ + " (TMPDIR names another)");
+}
+
+ScratchFile::ScratchFile() : folder_(scratch_folder()) {
+  std::string name = folder_ + "/slimelab-XXXXXX";
   fd_ = mkostemp(name.data(), O_CLOEXEC);
-  if (fd_ < 0) fail_on_disk();
+  if (fd_ < 0) fail();
   unlink(name.c_str());
 }
 
@@ -31,13 +46,13 @@ ScratchFile::~ScratchFile() {
 void ScratchFile::append(std::span<const std::byte> bytes) const {
   while (!bytes.empty()) {
     const ssize_t written = write(fd_, bytes.data(), bytes.size());
-    if (written < 0) fail_on_disk();
+    if (written < 0) fail();
     bytes = bytes.subspan(written);
   }
 }
 
 void ScratchFile::read(size_t offset, std::span<std::byte> bytes) const {
-  if (pread(fd_, bytes.data(), bytes.size(), offset) != std::ssize(bytes)) fail_on_disk();
+  if (pread(fd_, bytes.data(), bytes.size(), offset) != std::ssize(bytes)) fail();
 }
 
 }  // namespace slimelab::host

@@ -2,10 +2,11 @@
 
 #include <cstddef>
 #include <span>
+#include <string>
 
 namespace slimelab::host {
 
-/// A file in TMPDIR that has no name, and so cannot be left behind.
+/// A file on disk, or in TMPDIR if that is set. It has no name, and so cannot be left behind.
 class ScratchFile {
  public:
   ScratchFile();
@@ -17,6 +18,9 @@ class ScratchFile {
   void read(size_t offset, std::span<std::byte> bytes) const;
 
  private:
+  [[noreturn]] void fail() const;
+
+  std::string folder_;
   int fd_;
 };
 

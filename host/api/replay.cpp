@@ -122,8 +122,8 @@ bool Lab::replay(const fs::path& folder, std::ostream& out, const Settings& sett
   const StoredRun run(folder);
   file_inside(folder, kHitsFile);
   const Controls controls = read_controls(given, {});
-  out << printable(fmt::format("Replaying {}, of {}. {}", folder.string(),
-                               run.record.started.substr(0, 10), run.record.imported))
+  out << one_line(fmt::format("Replaying {}, of {}. {}", folder.string(),
+                              run.record.started.substr(0, 10), run.record.imported))
       << std::endl;
 
   EnginePool::Lease lease(state_->engines, controls, context);

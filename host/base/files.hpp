@@ -19,7 +19,8 @@ inline constexpr size_t kMebibyte = 1 << 20;
 /// The bytes of a file that the user named at `location`. A larger one than `limit` is refused.
 std::string read_file(const fs::path& file, size_t limit, const SourceLocation& location = {});
 
-/// Writes a file under a temporary name and then renames it, so that it is whole or absent.
+/// Writes a file under a temporary name and then renames it, so that it is whole or absent, even
+/// after a power cut.
 void write_file(const fs::path& file, const std::function<void(std::ostream&)>& write);
 void write_file(const fs::path& file, std::string_view bytes);
 

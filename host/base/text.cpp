@@ -5,23 +5,24 @@
 
 #include <algorithm>
 #include <cstring>
-#include <numeric>
 
 namespace slimelab::host {
 namespace {
 
+/// The slips of a finger that lie between two words. Swapping two neighbours is one.
 size_t edit_distance(std::string_view a, std::string_view b) {
-  std::vector<size_t> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const char letter : a) {
-    size_t diagonal = row[0]++;
-    for (size_t j = 1; j < row.size(); ++j) {
-      const size_t changed = diagonal + (letter != b[j - 1]);
-      diagonal = row[j];
-      row[j] = std::min({changed, row[j] + 1, row[j - 1] + 1});
+  std::vector table(a.size() + 1, std::vector<size_t>(b.size() + 1));
+  for (size_t i = 0; i <= a.size(); ++i) {
+    for (size_t j = 0; j <= b.size(); ++j) {
+      size_t& slips = table[i][j] = i + j;
+      if (i == 0 || j == 0) continue;
+      slips = std::min(
+          {table[i - 1][j] + 1, table[i][j - 1] + 1, table[i - 1][j - 1] + (a[i - 1] != b[j - 1])});
+      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+        slips = std::min(slips, table[i - 2][j - 2] + 1);
     }
   }
-  return row.back();
+  return table.back().back();
 }
 
 }  // namespace
@@ -78,18 +79,10 @@ std::string joined(const std::vector<std::string>& pieces, std::string_view sepa
 
 std::string in_quotes(std::string_view text) {
   constexpr size_t kLongest = 60;
-  if (text.size() <= kLongest) return fmt::format("'{}'", text);
+  if (text.size() <= kLongest) return fmt::format("'{}'", one_line(text));
   size_t cut = kLongest;
   while (cut > 0 && (text[cut] & 0xC0) == 0x80) --cut;  // back to the start of a character
-  return fmt::format("'{}...'", text.substr(0, cut));
-}
-
-std::string printable(std::string_view text) {
-  std::string result(text);
-  std::replace_if(
-      result.begin(), result.end(),
-      [](unsigned char c) { return (c < ' ' && c != '\n') || c == 0x7F; }, ' ');
-  return result;
+  return fmt::format("'{}...'", one_line(text.substr(0, cut)));
 }
 
 std::string shell_word(const std::string& word) {
@@ -106,7 +99,8 @@ std::string suggestion(std::string_view typed, const std::vector<std::string>& n
     return edit_distance(word, a) < edit_distance(word, b);
   });
   if (nearest == names.end()) return "there are none";
-  if (edit_distance(word, *nearest) <= std::max<size_t>(2, word.size() / 3)) {
+  const size_t letters = word.size() - std::ranges::count(word, '-');
+  if (edit_distance(word, *nearest) <= std::max<size_t>(1, letters / 3)) {
     return fmt::format("did you mean '{}'?", *nearest);
   }
   return "choose from " + joined(names, ", ");

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/errors.hpp"
+#include "base/printable.hpp"
 
 namespace slimelab::host {
 
@@ -29,9 +30,6 @@ std::string joined(const std::vector<std::string>& pieces, std::string_view sepa
 
 /// In quotes for a message, cut short if it is long.
 std::string in_quotes(std::string_view text);
-
-/// With control characters replaced, so that a stranger's text cannot steer a terminal.
-std::string printable(std::string_view text);
 
 /// A path or other word as it must be typed in a shell.
 std::string shell_word(const std::string& word);

@@ -43,14 +43,20 @@ std::string without_mark(const std::string& bytes, const std::string& source) {
 }  // namespace
 
 std::string decode(const std::string& bytes, const std::string& source) {
+  if (bytes.starts_with("\x1F\x8B"))
+    throw BadInputAt({source}, "this is a compressed file, not text");
   std::string text = replaced(replaced(without_mark(bytes, source), "\r\n", "\n"), "\r", "\n");
-  size_t damage = std::min(text.find("\uFFFD"), text.find('\0'));
-  if (const uint8_t* invalid = u8_check(utf8_units(text), text.size())) {
-    damage = std::min<size_t>(damage, invalid - utf8_units(text));
+  if (text.find('\0') != std::string::npos) {
+    throw BadInputAt({source}, "this is a binary file, or UTF-16 text without a byte order mark");
   }
-  if (damage == std::string::npos) return text;
-  const auto line = static_cast<int>(std::count(text.data(), text.data() + damage, '\n')) + 1;
+  const uint8_t* damage = u8_check(utf8_units(text), text.size());
+  if (damage == nullptr) return text;
+  const auto line = static_cast<int>(std::count(utf8_units(text), damage, '\n')) + 1;
   throw BadInputAt({source, line}, "this is not UTF-8 text; save the file as UTF-8");
+}
+
+bool is_utf8(std::string_view text) {
+  return u8_check(utf8_units(text), text.size()) == nullptr;
 }
 
 std::u16string utf16(std::string_view text) {

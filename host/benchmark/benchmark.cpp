@@ -115,6 +115,9 @@ CostEstimate Benchmark::estimate(const Case& this_case, const ScannerSpec& spec)
   cost.result.device = spec.device;
   ScanSession session(engine_, checkpoint_, {"", spec, this_case.resources, question.rule});
   catch_failure(cost.result, [&] {
+    // A scanner that would decline in the middle of the search must do so now.
+    if (const auto first = opening_query(question); first && this_case.sample == 0)
+      session.plan(*first);
     for (const Query& query :
          main_queries(this_case.sample != 0 ? question : likely_extent(question))) {
       const ScanPlan chosen = session.plan(query);

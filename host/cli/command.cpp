@@ -50,6 +50,11 @@ po::parsed_options parse_with_boost(const Command& command, const po::options_de
     for (const Key& key : command.flags) names.push_back(flag_text(key));
     const std::string typed = error.get_option_name().substr(0, error.get_option_name().find('='));
     if (try_number(typed)) throw stray_word(command, typed);
+    for (const Command& other : all_commands()) {
+      if (std::ranges::count(other.flags, typed, flag_text) == 0) continue;
+      throw BadInput(fmt::format("{} has no flag {}; it belongs to {}", command.name,
+                                 in_quotes(typed), other.name));
+    }
     throw BadInput(fmt::format("{} has no flag {}; {}", command.name, in_quotes(typed),
                                suggestion(typed, names)));
   } catch (const po::error& error) {

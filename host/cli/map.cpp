@@ -4,7 +4,7 @@
 
 #include "cli/command.hpp"
 #include "cli/terminal.hpp"
-#include "experiment/readers.hpp"
+#include "experiment/read_experiment.hpp"
 #include "report/chunk_map.hpp"
 
 namespace slimelab::host {
@@ -17,7 +17,7 @@ ChunkMap read_map(Value flags) {
       flags.find("radius") || flags.find("radius-blocks") || flags.find("width");
   if (!has_extent) flags.set({Value::Kind::kText, {}, "radius", "0"});
 
-  Inputs inputs{"find", "", "", {}, fs::path()};
+  Inputs inputs{"map", "", "", {}, fs::path()};
   const Experiment experiment = read_experiment(flags, {.kind = Value::Kind::kMap}, inputs);
   for (const std::string& line : experiment.notes) print_note(line);
   const Question& question = experiment.cases[0].question;
@@ -29,7 +29,7 @@ ChunkMap read_map(Value flags) {
                                ChunkMap::kLargestSide, ChunkMap::kLargestSide / 2));
   }
 
-  const Point block = read_center_block(flags);
+  const Point block = question.center_block.value_or(Point{});
   ChunkMap map = map_of(
       question, {question.seeds[0], static_cast<int32_t>(question.center.x),
                  static_cast<int32_t>(question.center.z), 0, 0, block_in_chunk(block.x, block.z)});

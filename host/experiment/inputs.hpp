@@ -12,7 +12,7 @@
 namespace slimelab::host {
 
 struct Inputs {
-  std::string command;     ///< run, find or farm
+  std::string command;     ///< run, find, farm or map
   std::string experiment;  ///< the file's bytes, or YAML made from the flags
   std::string overrides;   ///< YAML made from the flags that were given with a file
   std::map<std::string, std::string> files;  ///< bytes by name, with "flag:" before an override's
@@ -20,6 +20,11 @@ struct Inputs {
   /// The folder that the experiment's paths start from. There is none for inputs that come from a
   /// run folder: then no file but those in `files` is ever read.
   std::optional<fs::path> folder;
+
+  /// How the texts are read. A stored run keeps its own, and so the question that it has answered.
+  /// 1 hashes every seed that is no number; 2 finds the seed in a pasted reply, link or list.
+  static constexpr int kLatestReading = 2;
+  int reading = kLatestReading;
 
   bool has_file(const Value& name) const;
 

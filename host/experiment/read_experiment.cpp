@@ -37,9 +37,14 @@ void check_tiles(const Case& this_case) {
 }
 
 std::vector<DraftQuestion> read_goals(const Value& settings, Reading reading) {
-  if (settings.find("farm") == nullptr) {
+  // `run` has no flag for the farm itself: with no pattern, any of a farm's keys asks for one.
+  const bool implies_farm = reading.inputs.command == "run" &&
+                            !find_in_group(settings, Group::kPattern) &&
+                            find_in_group(settings, Group::kFarm);
+  if (settings.find("farm") == nullptr && !implies_farm) {
     if (const Value* stray = find_in_group(settings, Group::kFarm)) {
-      stray->fail(fmt::format("{} belongs to a farm search, under 'farm:'", stray->key));
+      stray->fail(fmt::format("{} belongs to a farm search, under 'farm:', and not to a pattern",
+                              stray->key));
     }
     return read_patterns(settings, reading);
   }
@@ -102,6 +107,16 @@ std::vector<Case> read_cases(const Value& file, const Value& overrides, Reading 
   return cases;
 }
 
+void warn_if_out_is_a_file(Experiment& experiment) {
+  const fs::path out = experiment.controls.out.value_or("");
+  const auto endings = {".png", ".svg", ".jpg", ".csv", ".json", ".html", ".txt"};
+  if (std::ranges::count(endings, lower(out.extension().string())) == 0) return;
+  experiment.notes.push_back(
+      fmt::format("warning: --out names a run folder, so {} will be a folder. For a picture, use "
+                  "`slimelab map`; for a file of hits, add --format csv > FILE.",
+                  in_quotes(out.string())));
+}
+
 /// `expect` is the answer to the file's question, and says nothing of one that flags have changed.
 void drop_stale_expectations(Experiment& experiment, const Value& file, Inputs inputs) {
   std::set<std::string> asked;
@@ -135,6 +150,7 @@ Experiment read_experiment(const Value& written, Value overrides, Inputs& inputs
   experiment.name = name != nullptr ? name->text() : "";
   if (const Value* text = settings.find("description")) experiment.description = trim(text->text());
   experiment.controls = read_controls(settings, inputs);
+  warn_if_out_is_a_file(experiment);
   experiment.cases = read_cases(file, overrides, {inputs, experiment.notes});
   if (!overrides.items.empty()) drop_stale_expectations(experiment, file, inputs);
 

@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "base/numbers.hpp"
+#include "experiment/json_lists.hpp"
 #include "experiment/readers.hpp"
+#include "experiment/yaml.hpp"
 
 namespace slimelab::host {
 namespace {
@@ -36,14 +38,22 @@ Mask disc_mask(const Value& value, const std::string& radius_text) {
   const auto radius = try_number(radius_text);
   if (!radius || *radius < 0 || *radius >= 32) {
     value.fail(
-        "write a disc as disc:R, with a radius below 32 chunks, such as disc:8 or disc:8.25");
+        "write a disc as disc:R, with a radius in chunks, not blocks, and below 32, such as disc:8 "
+        "or disc:8.25");
   }
   return chunk_ring_mask(fmt::format("disc:{}", *radius), -1, static_cast<int>(*radius * *radius));
 }
 
+Mask grid_mask(std::string name, const Value& rows) {
+  return drawn_mask(std::move(name), parse_weights(grid_lines(rows), rows.location));
+}
+
 /// A drawing, in which '#' counts and all else does not, or rows of weights.
 Mask file_mask(const Value& name, Inputs& inputs) {
-  const std::vector<Line> rows = drawing_lines(inputs.text_of(name, kMebibyte), name.text());
+  const std::string text = inputs.text_of(name, kMebibyte);
+  if (const auto json = json_in(text, name.text()))
+    return grid_mask(fs::path(name.text()).filename(), *json);
+  const std::vector<Line> rows = drawing_lines(text, name.text());
   const bool has_weights = !rows.empty() && !parse_block(rows[0]) &&
                            rows[0].text.find_first_of("#.?Xx") == std::string::npos &&
                            rows[0].text.find_first_of(", \t") != std::string::npos;
@@ -55,7 +65,9 @@ Mask file_mask(const Value& name, Inputs& inputs) {
 
 Mask read_mask(const Value& settings, Inputs& inputs) {
   const Value* value = settings.find("mask");
-  const std::string word = !value ? "blocks" : value->is_map() ? "" : lower(trim(value->text()));
+  const std::string word = !value                                ? "blocks"
+                           : value->is_map() || value->is_list() ? ""
+                                                                 : lower(trim(value->text()));
   if (word == "blocks") return spawn_ring_mask(settings);
   for (const char* key : {"inner", "outer", "y-offset"}) {
     if (const Value* ring = settings.find(key)) {
@@ -66,6 +78,9 @@ Mask read_mask(const Value& settings, Inputs& inputs) {
     value->expect_keys({"file"});
     return file_mask(value->at("file"), inputs);
   }
+  if (value->is_list()) return grid_mask("as listed", *value);
+  if (word.starts_with("[["))
+    return grid_mask("as listed", parse_yaml(word, value->location.source));
   if (word == "chunks") return chunk_ring_mask("chunks", 1, 64);
   if (word == "disc" || word.starts_with("disc:")) {
     return disc_mask(*value, word.substr(std::min<size_t>(word.size(), 5)));

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "base/list_file.hpp"
 #include "base/numbers.hpp"
+#include "experiment/json_lists.hpp"
 #include "experiment/readers.hpp"
 
 namespace slimelab::host {
@@ -19,7 +21,10 @@ struct ReadPattern : NamedStencil {
 std::vector<Line> rows_of(const Value& value, Inputs& inputs) {
   if (value.is_map()) {
     value.expect_keys({"file"});
-    return drawing_lines(inputs.text_of(value.at("file"), kMebibyte), value.at("file").text());
+    const Value& name = value.at("file");
+    const std::string text = inputs.text_of(name, kMebibyte);
+    const auto json = json_in(text, name.text());
+    return json ? grid_lines(*json) : drawing_lines(text, name.text());
   }
   std::vector<Line> rows;
   for (const Value& item : value.list()) {
@@ -40,7 +45,10 @@ ReadPattern pattern_file(const Value& name, Inputs& inputs) {
 }
 
 ReadPattern chunk_file(const Value& name, Inputs& inputs) {
-  const auto [stencil, corner] = parse_chunks(inputs.text_of(name, kMebibyte), name.text());
+  const std::string text = inputs.text_of(name, kMebibyte);
+  const auto json = json_in(text, name.text());
+  const auto [stencil, corner] =
+      parse_chunks(json ? chunk_lines(*json) : list_lines(text, name.text()), name.text());
   return {{counted(stencil.cells.size(), "listed chunk"), stencil}, corner};
 }
 

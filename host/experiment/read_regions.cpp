@@ -73,6 +73,14 @@ int64_t block_coordinate(const Value& center, const std::string& word) {
   return kBlocksPerChunk * parse_integer(center.location, "center", word, INT32_MIN, INT32_MAX);
 }
 
+/// The block that `center-block` names, or the north-west block of the chunk that `center` names.
+Point read_center_block(const Value& fields) {
+  const Value* center = fields.find("center") ? fields.find("center") : fields.find("center-block");
+  if (center == nullptr) return {};
+  const std::vector<std::string> words = coordinates_of(*center);
+  return {block_coordinate(*center, words[0]), block_coordinate(*center, words[1])};
+}
+
 Region rectangle_of(const Value& fields) {
   for (const char* key : {"x0", "z0", "width", "height"}) {
     if (fields.find(key) != nullptr) continue;
@@ -91,6 +99,14 @@ int64_t radius_of(const Value& fields, const Question& question) {
     return ceil_div(blocks->integer(0, INT32_MAX), kBlocksPerChunk);
   }
   return question.farm() ? kFarmRadius : kPatternRadius;
+}
+
+std::string rounding_note(const Region& region) {
+  const auto blocks = [](int64_t first, int64_t chunks) {
+    return fmt::format("{} to {}", first * kBlocksPerChunk, (first + chunks) * kBlocksPerChunk - 1);
+  };
+  return fmt::format("The region is rounded out to whole chunks: blocks x {}, z {}.",
+                     blocks(region.x0, region.width), blocks(region.z0, region.height));
 }
 
 void check_reach(const SourceLocation& location, const Question& question, Reading reading) {
@@ -136,13 +152,6 @@ std::vector<Value> overlay_regions(std::vector<Value> regions, const Value& laye
   return regions;
 }
 
-Point read_center_block(const Value& fields) {
-  const Value* center = fields.find("center") ? fields.find("center") : fields.find("center-block");
-  if (center == nullptr) return {};
-  const std::vector<std::string> words = coordinates_of(*center);
-  return {block_coordinate(*center, words[0]), block_coordinate(*center, words[1])};
-}
-
 void read_region(const Value& given, DraftQuestion& draft, Reading reading) {
   Value fields = given;
   std::erase_if(fields.items, [](const Value& v) { return v.key == "world" && !v.boolean(); });
@@ -157,6 +166,7 @@ void read_region(const Value& given, DraftQuestion& draft, Reading reading) {
       fields.items.empty() ? fields.location : fields.items.back().location;
   const Point block = read_center_block(fields);
   question.center = {chunk_of(block.x), chunk_of(block.z)};
+  question.center_block = fields.find("center-block") ? std::optional(block) : std::nullopt;
   question.world = fields.find("world") != nullptr;
   if (question.world) {
     const Region box = question.footprint(false);
@@ -176,6 +186,8 @@ void read_region(const Value& given, DraftQuestion& draft, Reading reading) {
   }
   question.center = middle_of(question.region);
   check_reach(location, question, reading);
+  if (reading.inputs.command != "map" && (question.center_block || fields.find("radius-blocks")))
+    reading.notes.push_back(rounding_note(question.region));
 }
 
 }  // namespace slimelab::host

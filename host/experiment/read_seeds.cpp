@@ -1,5 +1,6 @@
 #include "experiment/keys.hpp"
 #include "experiment/readers.hpp"
+#include "query/pasted_seeds.hpp"
 #include "query/seeds.hpp"
 
 namespace slimelab::host {
@@ -7,12 +8,29 @@ namespace {
 
 constexpr size_t kLargestSeedFile = 16 * kMebibyte;
 
+bool is_of_a_save(const fs::path& path) {
+  std::error_code unreadable;
+  const std::string name = lower(path.filename().string());
+  return name.starts_with("level.dat") || name == "world_gen_settings.dat" ||
+         exists(path / "level.dat", unreadable);
+}
+
 void add_seed_file(SeedList& seeds, const Value& name, Inputs& inputs) {
+  if (inputs.folder && is_of_a_save(inputs.path_of(name))) {
+    name.fail(in_quotes(name.text()) +
+              " belongs to a save, which slimelab does not read. Leave it as it is, and type /seed "
+              "in that world");
+  }
   seeds.add_file(inputs.text_of(name, kLargestSeedFile), name.text());
 }
 
 void add_seeds(SeedList& seeds, const Value& value, Inputs& inputs) {
-  if (!value.is_map()) return seeds.add(value.line());
+  if (!value.is_map()) {
+    // A bare word is a seed's text, even if a folder has that name.
+    const bool is_path = inputs.folder && value.text().find('/') != std::string::npos;
+    if (is_path && is_of_a_save(inputs.path_of(value))) refuse_save(value.line());
+    return seeds.add(value.line());
+  }
   value.expect_keys({"from", "to", "file", "text"});
   if (const Value* file = value.find("file")) add_seed_file(seeds, *file, inputs);
   if (const Value* text = value.find("text")) seeds.add_text(text->line());
@@ -27,7 +45,7 @@ Seeds read_seeds(const Value& settings, Reading reading) {
   const Value* first = find_in_group(settings, Group::kSeeds);
   if (first == nullptr) settings.fail("a seed is needed: give --seed, or 'seeds' in a file");
 
-  SeedList seeds(reading.notes);
+  SeedList seeds(reading.notes, reading.inputs.reading >= 2);
   for (const Value& setting : settings.items) {
     if (!setting.key.starts_with("seed")) continue;
     for (const Value& value : setting.list()) {

@@ -39,7 +39,4 @@ std::vector<Value> overlay_regions(std::vector<Value> regions, const Value& laye
 /// Gives the question its region and its centre.
 void read_region(const Value& given, DraftQuestion& draft, Reading reading);
 
-/// The block that `center-block` names, or the north-west block of the chunk that `center` names.
-Point read_center_block(const Value& fields);
-
 }  // namespace slimelab::host

@@ -9,6 +9,8 @@
 #include <set>
 #include <sstream>
 
+#include "base/unicode.hpp"
+
 namespace slimelab::host {
 namespace {
 
@@ -30,7 +32,7 @@ class TreeBuilder : public YAML::EventHandler {
   void OnDocumentEnd() override {}
 
   void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
-    add({.location = place_of(mark)}, anchor);
+    add({.location = location_of(mark)}, anchor);
   }
 
   void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
@@ -40,7 +42,7 @@ class TreeBuilder : public YAML::EventHandler {
            "a comma ends a value here; write numbers without commas, as in 1000 or 1_000, "
            "or put a space after the comma if two values are meant");
     }
-    add({.kind = Value::Kind::kText, .location = place_of(mark), .scalar = text}, anchor);
+    add({.kind = Value::Kind::kText, .location = location_of(mark), .scalar = text}, anchor);
   }
 
   void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
@@ -70,10 +72,10 @@ class TreeBuilder : public YAML::EventHandler {
     std::set<std::string> keys{};
   };
 
-  SourceLocation place_of(const YAML::Mark& mark) const { return {source_, mark.line + 1}; }
+  SourceLocation location_of(const YAML::Mark& mark) const { return {source_, mark.line + 1}; }
 
   [[noreturn]] void fail(const YAML::Mark& mark, const std::string& cause) const {
-    throw BadInputAt(place_of(mark), cause);
+    throw BadInputAt(location_of(mark), cause);
   }
 
   /// The "000" of [1,000].
@@ -99,7 +101,7 @@ class TreeBuilder : public YAML::EventHandler {
   }
 
   void open(Value::Kind kind, const YAML::Mark& mark, YAML::anchor_t anchor) {
-    open_.push_back({{.kind = kind, .location = place_of(mark)}, anchor});
+    open_.push_back({{.kind = kind, .location = location_of(mark)}, anchor});
     charge_one(open_.back().value, open_.size());
   }
 
@@ -156,18 +158,33 @@ class TreeBuilder : public YAML::EventHandler {
   int documents_ = 0;
 };
 
-void emit(YAML::Emitter& out, const Value& value) {
-  if (value.is_text()) {
-    out << YAML::DoubleQuoted << value.scalar;
-    return;
+// yaml-cpp's emitter would turn some characters, such as U+10FFFF, into others.
+std::string in_double_quotes(const Value& owner, const std::string& text) {
+  if (!is_utf8(text)) {
+    owner.fail(
+        fmt::format("{} is not UTF-8, so it cannot be stored; type it in a UTF-8 terminal or, if "
+                    "it is a file's name, rename the file",
+                    in_quotes(text)));
   }
-  if (value.is_list()) out << YAML::Flow;
-  out << (value.is_map() ? YAML::BeginMap : YAML::BeginSeq);
-  for (const Value& item : value.items) {
-    if (value.is_map()) out << item.key;
-    emit(out, item);
-  }
-  out << (value.is_map() ? YAML::EndMap : YAML::EndSeq);
+  const std::string inside = with_escapes(replaced(replaced(text, "\\", "\\\\"), "\"", "\\\""));
+  return '"' + replaced(replaced(inside, "\n", "\\n"), "\u00A0", "\\u00a0") + '"';
+}
+
+std::string flow_text(const Value& value);
+
+std::string entry_text(const Value& item) {
+  const bool is_word =
+      !item.key.empty() && item.key != "null" && std::islower(item.key[0] & 0xFF) &&
+      item.key.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-") == std::string::npos;
+  return (is_word ? item.key : in_double_quotes(item, item.key)) + ": " + flow_text(item);
+}
+
+std::string flow_text(const Value& value) {
+  if (value.is_text()) return in_double_quotes(value, value.scalar);
+  std::vector<std::string> items;
+  std::ranges::transform(value.items, std::back_inserter(items),
+                         value.is_map() ? entry_text : flow_text);
+  return value.is_list() ? '[' + joined(items, ", ") + ']' : '{' + joined(items, ", ") + '}';
 }
 
 }  // namespace
@@ -186,10 +203,10 @@ Value parse_yaml(const std::string& text, const std::string& source) {
   return builder.take();
 }
 
-std::string yaml_text(const Value& value) {
-  YAML::Emitter out;
-  emit(out, value);
-  return std::string(out.c_str()) + '\n';
+std::string yaml_text(const Value& settings) {
+  std::string text;
+  for (const Value& item : settings.items) text += entry_text(item) + '\n';
+  return text.empty() ? "{}\n" : text;
 }
 
 }  // namespace slimelab::host

@@ -11,8 +11,8 @@ namespace slimelab::host {
 /// second document, an alias that holds itself, and nesting or aliases beyond the limits.
 Value parse_yaml(const std::string& text, const std::string& source);
 
-/// Text that parse_yaml() reads back to the same value.
-std::string yaml_text(const Value& value);
+/// Text that parse_yaml() reads back to the same map. Throws BadInput for what is not UTF-8.
+std::string yaml_text(const Value& settings);
 
 /// Refuses a tab in the indentation, and a pattern row that YAML would take for a comment.
 void refuse_yaml_traps(const std::string& text, const std::string& source);

@@ -18,6 +18,7 @@ size_t comment_start(const std::string& line) {
     const bool starts_word = i == 0 || std::string_view(" \t[{,").find(line[i - 1]) != kNone;
     if (quote != '\0') {
       if (line[i] == quote) quote = '\0';
+      if (line[i] == '\\' && quote == '"') ++i;
     } else if (starts_word && (line[i] == '"' || line[i] == '\'')) {
       quote = line[i];
     } else if (starts_word && line[i] == '#') {

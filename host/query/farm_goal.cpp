@@ -31,8 +31,15 @@ Region FarmGoal::footprint(bool /*largest*/) const {
   return {-mask.player_dx(), -mask.player_dz(), mask.width, mask.height};
 }
 
-double FarmGoal::chance() const {
-  return limit ? hit_chance(typical_stencil(), least_merit()) : 1;
+double FarmGoal::expected_rows(const Region& region) const {
+  const double positions =
+      area(region) * (limit ? hit_chance(typical_stencil(), least_merit()) : 1);
+  if (all_positions) return positions;
+  // A square whose positions are all within reach of each other holds one site at most.
+  const auto squares = [](int64_t length) {
+    return static_cast<double>(ceil_div<int64_t>(length, kSiteReach + 1));
+  };
+  return std::min(positions, squares(region.width) * squares(region.height));
 }
 
 double FarmGoal::perfect_share() const {

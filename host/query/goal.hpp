@@ -37,12 +37,15 @@ struct PatternGoal {
   /// The chunks that the smallest or the largest stencil covers, from a row at 0,0.
   Region footprint(bool largest) const;
 
-  /// The rows that chance predicts for one anchor, before any are cut to keep().
-  double chance() const;
+  /// The rows that chance predicts in a region of one world, before any are cut to keep().
+  double expected_rows(const Region& region) const;
 };
 
 /// The positions from which a mask covers the most slime, or the least.
 struct FarmGoal {
+  /// A site outranks every position within this many chunks on both axes.
+  static constexpr int32_t kSiteReach = 8;
+
   Mask mask;
   bool fewest = false;
   std::optional<int32_t> limit{};  ///< --at-least, or --at-most with `fewest`
@@ -57,7 +60,7 @@ struct FarmGoal {
   std::vector<std::string> stencil_names() const { return {mask.name}; }
   LaidStencil stencil_of(const Row& row) const;
   Region footprint(bool largest) const;
-  double chance() const;
+  double expected_rows(const Region& region) const;
 
   /// A score times this is a merit: the higher, the better.
   int32_t sign() const { return fewest ? -1 : 1; }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 #include "base/list_file.hpp"
@@ -144,6 +145,14 @@ std::optional<Stencil> parse_block(const Line& typed) {
   const std::string text = replaced(lower(typed.text), "\u00D7", "x");
   const std::vector<std::string> sides = split(text, "x*");
   if (sides.size() != 2 || !try_number(sides[0]) || !try_number(sides[1])) return std::nullopt;
+  if (std::max(*try_number(sides[0]), *try_number(sides[1])) > kLargestDrawing) {
+    throw BadInputAt(typed.location,
+                     fmt::format("sizes are in chunks, from 1 to {} a side; if {} is in blocks, "
+                                 "that is {:g}x{:g} chunks",
+                                 kLargestDrawing, in_quotes(typed.text),
+                                 std::ceil(*try_number(sides[0]) / kBlocksPerChunk),
+                                 std::ceil(*try_number(sides[1]) / kBlocksPerChunk)));
+  }
   const int64_t width = parse_integer(typed.location, "the width", sides[0], 1, kLargestDrawing);
   const int64_t height = parse_integer(typed.location, "the height", sides[1], 1, kLargestDrawing);
   const WeightRow row{typed.location, std::vector<int32_t>(width, 1)};
@@ -185,9 +194,9 @@ Stencil parse_weights(const std::vector<Line>& lines, const SourceLocation& loca
   return stencil_of(rows, location);
 }
 
-ListedChunks parse_chunks(const std::string& text, const std::string& source) {
+ListedChunks parse_chunks(const std::vector<Line>& lines, const std::string& source) {
   std::map<std::pair<int64_t, int64_t>, int32_t> weights;  // by z and x
-  for (const auto& [location, fields] : chunk_rows(list_lines(text, source))) {
+  for (const auto& [location, fields] : chunk_rows(lines)) {
     if (fields.size() > 3 || fields.size() < 2) {
       throw BadInputAt(location, "write a slime chunk as x,z and one that is not as x,z,0");
     }
@@ -221,13 +230,13 @@ ListedChunks parse_chunks(const std::string& text, const std::string& source) {
 
 std::string stencil_text(const Stencil& stencil) {
   std::string size = fmt::format("{}x{}", stencil.width, stencil.height);
-  const int64_t places = int64_t{stencil.width} * stencil.height;
+  const int64_t chunks = int64_t{stencil.width} * stencil.height;
   const auto cells = std::ssize(stencil.cells);
   if (stencil.highest_score() - stencil.lowest_score() != cells) return size + " weighted";
-  if (stencil.highest_score() == places) return size;
-  if (places > 36) return fmt::format("{} with {} slime", size, stencil.highest_score());
+  if (stencil.highest_score() == chunks) return size;
+  if (chunks > 36) return fmt::format("{} with {} slime", size, stencil.highest_score());
 
-  std::string rows(places + stencil.height - 1, '?');
+  std::string rows(chunks + stencil.height - 1, '?');
   for (int32_t dz = 1; dz < stencil.height; ++dz) rows[dz * (stencil.width + 1) - 1] = '/';
   for (const Cell& c : stencil.cells) {
     rows[c.dz * (stencil.width + 1) + c.dx] = c.weight > 0 ? '#' : '.';

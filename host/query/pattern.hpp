@@ -33,7 +33,7 @@ struct ListedChunks {
 };
 
 /// Lines of "x,z" for a slime chunk, or "x,z,0" for one that is not.
-ListedChunks parse_chunks(const std::string& text, const std::string& source);
+ListedChunks parse_chunks(const std::vector<Line>& lines, const std::string& source);
 
 /// "5x5", "#.#/###", or the size of a stencil that is too large or too weighted to draw in a line.
 std::string stencil_text(const Stencil& stencil);

@@ -37,11 +37,11 @@ Region PatternGoal::footprint(bool largest) const {
   return box;
 }
 
-double PatternGoal::chance() const {
+double PatternGoal::expected_rows(const Region& region) const {
   double sum = 0;
   for (const NamedStencil& named : stencils)
     sum += hit_chance(named.stencil, named.stencil.threshold);
-  return sum;
+  return sum * area(region);
 }
 
 }  // namespace slimelab::host

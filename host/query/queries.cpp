@@ -16,9 +16,8 @@ std::vector<Query> main_queries(const PatternGoal& /*goal*/, const Question& que
   return queries;
 }
 
-std::vector<Query> main_queries(const FarmGoal& goal, const Question& question) {
-  const int32_t likely = goal.best != 0 ? likely_merit(question, 2.0 * goal.best) : INT32_MIN;
-  const auto query = farm_query(question, question.region, std::max(goal.least_merit(), likely));
+std::vector<Query> main_queries(const FarmGoal& /*goal*/, const Question& question) {
+  const auto query = farm_query(question, question.region, main_merit(question));
   return query ? std::vector{*query} : std::vector<Query>{};
 }
 
@@ -78,6 +77,12 @@ int32_t likely_merit(const Question& question, double wanted) {
     }
   }
   return low;
+}
+
+int32_t main_merit(const Question& question) {
+  const auto& goal = std::get<FarmGoal>(question.goal);
+  const int32_t likely = goal.best != 0 ? likely_merit(question, 2.0 * goal.best) : INT32_MIN;
+  return std::max(goal.least_merit(), likely);
 }
 
 std::vector<Query> main_queries(const Question& question) {

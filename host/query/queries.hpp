@@ -18,14 +18,18 @@ struct PatternQuery {
 std::vector<PatternQuery> pattern_queries(const Question& question, const Region& window);
 
 /// The query that passes every position of a farm search inside `window` whose merit can reach
-/// `threshold`. There is none if no position can.
+/// `threshold`, and perhaps others: its own threshold is of the bounding stencil, and may be
+/// higher. There is none if no position can.
 std::optional<Query> farm_query(const Question& question, const Region& window, int32_t threshold);
 
 /// The highest merit that chance predicts for `wanted` positions of a farm search, or more.
 int32_t likely_merit(const Question& question, double wanted);
 
-/// The queries that do the bulk of the work, for estimates and samples. A search for the best
-/// sites gets the threshold at which chance predicts enough of them.
+/// The merit that the bulk of a farm search asks for: its limit or, in a search for the best sites,
+/// that which chance predicts for enough of them.
+int32_t main_merit(const Question& question);
+
+/// The queries that do the bulk of the work, for estimates and samples.
 std::vector<Query> main_queries(const Question& question);
 
 /// The part of a search for the nearest hits or the best sites that chance says will be needed.

@@ -19,7 +19,8 @@ Ranking Question::ranking() const {
 }
 
 double Question::expected_rows() const {
-  return anchors() * std::visit([](const auto& own) { return own.chance(); }, goal);
+  return seeds.size() *
+         std::visit([&](const auto& own) { return own.expected_rows(region); }, goal);
 }
 
 Region Question::footprint(bool largest) const {

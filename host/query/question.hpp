@@ -19,6 +19,7 @@ struct Question {
   bool world = false;  ///< each stencil takes those anchors from which it lies inside the world
   Point center{};
   Rule rule{};
+  std::optional<Point> center_block{};  ///< if the user named one; it has no bearing on the answer
 
   /// The goal if it is of that kind, or null.
   const PatternGoal* pattern() const { return std::get_if<PatternGoal>(&goal); }
@@ -30,7 +31,7 @@ struct Question {
   Ranking ranking() const;
   double anchors() const { return static_cast<double>(seeds.size()) * area(region); }
 
-  /// The hits or qualifying positions that chance predicts in the whole region.
+  /// The rows that chance predicts in the whole region.
   double expected_rows() const;
 
   /// The chunks that the smallest or the largest stencil covers, from a row at 0,0.

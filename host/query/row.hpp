@@ -1,7 +1,6 @@
 // Rows from hits, and the orders that answers come in.
 #pragma once
 
-#include <cmath>
 #include <cstdint>
 #include <tuple>
 
@@ -28,11 +27,6 @@ struct Ranking {
     const __int128 dx = row.x - center.x;
     const __int128 dz = row.z - center.z;
     return dx * dx + dz * dz;
-  }
-
-  /// In chunks.
-  double distance(const Row& row) const {
-    return std::sqrt(static_cast<double>(distance_squared(row)));
   }
 
   bool operator()(const Row& a, const Row& b) const {

@@ -9,11 +9,13 @@
 #include "base/list_file.hpp"
 #include "base/numbers.hpp"
 #include "base/unicode.hpp"
+#include "query/pasted_seeds.hpp"
 
 namespace slimelab::host {
 namespace {
 
 constexpr size_t kMostSeedNotes = 20;
+constexpr size_t kLongestTypedSeed = 32;
 
 int64_t java_hash(const std::string& text) {
   uint32_t hash = 0;
@@ -70,7 +72,21 @@ void SeedList::add(const Line& typed) {
       return add_range({typed.location, from}, {typed.location, to});
     }
   }
-  add_text(typed);
+  add_pasted({typed.location, text});
+}
+
+void SeedList::add_pasted(const Line& typed) {
+  const auto found = reads_pasted_ ? seeds_pasted_in(typed) : std::nullopt;
+  found ? add_found(*found, in_quotes(typed.text)) : add_text(typed);
+}
+
+void SeedList::add_found(const std::vector<Line>& seeds, const std::string& where) {
+  if (++pasted_ <= kMostSeedNotes) {
+    notes_.push_back(fmt::format("{} is read as {}.", where,
+                                 seeds.size() == 1 ? "the seed " + in_quotes(seeds[0].text)
+                                                   : counted(seeds.size(), "seed")));
+  }
+  for (const Line& seed : seeds) add_text(seed);
 }
 
 void SeedList::add_text(const Line& typed) {
@@ -78,6 +94,11 @@ void SeedList::add_text(const Line& typed) {
   if (text.empty()) throw BadInputAt(typed.location, "the seed is empty");
   if (const auto seed = decimal_seed(text)) return ranges_.push_back({*seed, *seed});
 
+  if (!is_utf8(text)) {
+    throw BadInputAt(typed.location, fmt::format("the seed {} is not UTF-8, so it would be hashed "
+                                                 "to another world; type it in a UTF-8 terminal",
+                                                 in_quotes(text)));
+  }
   const int64_t seed = java_hash(text);
   ranges_.push_back({seed, seed});
   const bool damaged = looks_like_a_number(text);
@@ -89,6 +110,16 @@ void SeedList::add_text(const Line& typed) {
                             typed.location.prefix(), in_quotes(text), seed)
               : fmt::format("The text {} is hashed as the game would hash it, to the seed {}.",
                             in_quotes(text), seed));
+  if (utf16(text).size() > kLongestTypedSeed) {
+    notes_.push_back(
+        fmt::format("warning: the game's box keeps only the first {} characters of a seed, and {} "
+                    "is longer. Give only those, unless a server's level-seed has it whole.",
+                    kLongestTypedSeed, in_quotes(text)));
+  }
+  if (text.find("\uFFFD") != std::string::npos) {
+    notes_.push_back(
+        fmt::format("warning: {} has the mark that stands for a lost character.", in_quotes(text)));
+  }
 }
 
 void SeedList::add_range(const Line& from, const Line& to) {
@@ -107,8 +138,15 @@ void SeedList::add_range(const Line& from, const Line& to) {
 
 void SeedList::add_file(const std::string& text, const std::string& source) {
   const std::vector<Line> lines = list_lines(text, source);
+  if (const auto found = reads_pasted_ ? seeds_pasted_as_file(lines) : std::nullopt) {
+    if (text.find("level-seed") != std::string::npos) {
+      notes_.emplace_back(
+          "warning: level-seed counts only when a world is made. /seed on the server is certain.");
+    }
+    return add_found(*found, source);
+  }
   if (const auto rows = named_rows(lines, {"seed"})) {
-    for (const auto& [location, cells] : *rows) add_text({location, cells.at("seed")});
+    for (const auto& [location, cells] : *rows) add_pasted({location, cells.at("seed")});
     return;
   }
   for (const Line& line : lines) add_file_line(line);

@@ -19,10 +19,12 @@ std::optional<int64_t> decimal_seed(const std::string& text);
 /// Gathers seeds from wherever the user wrote them.
 class SeedList {
  public:
-  /// `notes` gets a line for text that was hashed.
-  explicit SeedList(std::vector<std::string>& notes) : notes_(notes) {}
+  /// `notes` gets a line for text that was hashed. Unless `reads_pasted`, text that is no number is
+  /// always hashed.
+  explicit SeedList(std::vector<std::string>& notes, bool reads_pasted = true)
+      : notes_(notes), reads_pasted_(reads_pasted) {}
 
-  /// One seed, FROM..TO or `all`.
+  /// One seed, FROM..TO, `all`, or what pasted_seeds.hpp reads.
   void add(const Line& typed);
 
   /// One seed, whatever it is spelt like.
@@ -38,10 +40,13 @@ class SeedList {
 
  private:
   void add_file_line(const Line& line);
+  void add_pasted(const Line& typed);
+  void add_found(const std::vector<Line>& seeds, const std::string& where);
 
   std::vector<std::string>& notes_;
+  bool reads_pasted_;
   std::vector<SeedRange> ranges_;
-  size_t hashed_ = 0, damaged_ = 0;
+  size_t hashed_ = 0, damaged_ = 0, pasted_ = 0;
 };
 
 /// The first `count` seeds.

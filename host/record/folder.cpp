@@ -62,7 +62,8 @@ std::string slug(const std::string& name) {
 }
 
 Manifest manifest_of(const Inputs& inputs) {
-  Manifest manifest{inputs.command, hash_of(inputs.experiment), inputs.overrides, {}};
+  Manifest manifest{
+      inputs.command, hash_of(inputs.experiment), inputs.overrides, {}, inputs.reading};
   for (const auto& [name, bytes] : inputs.files) {
     manifest.files.push_back(
         {name, path_for_copy(name, manifest.files.size() + 1), hash_of(bytes)});
@@ -80,12 +81,15 @@ void store_inputs(const fs::path& folder, const Inputs& inputs) {
 }
 
 Inputs load_inputs(const fs::path& folder, const Manifest& manifest) {
+  if (manifest.reading > Inputs::kLatestReading)
+    throw BadInput(folder.string() + " is of a newer format; upgrade slimelab");
   Inputs inputs{
       manifest.command,
       read_unedited(folder, kExperimentFile, manifest.experiment_hash, kLargestExperimentFile),
       manifest.overrides,
       {},
-      std::nullopt};
+      std::nullopt,
+      manifest.reading};
   size_t room = kLargestStoredInputs;
   for (const StoredFile& file : manifest.files) {
     if (file.name.empty()) throw BadInput(folder.string() + " is damaged: a file has no name");

@@ -8,7 +8,7 @@
 namespace slimelab::host {
 
 std::string csv_cell(const std::string& text) {
-  std::string cell = trim(replaced(printable(text), "\n", " "));
+  std::string cell = trim(one_line(text));
   if (cell.find_first_of("=+-@") == 0) cell.insert(0, "'");
   if (cell.find_first_of(",;\"") == std::string::npos) return cell;
   return '"' + replaced(cell, "\"", "\"\"") + '"';

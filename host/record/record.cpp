@@ -162,12 +162,13 @@ void to_json(Json& json, const Manifest& manifest) {
   json = {{"command", manifest.command},
           {"experiment_hash", manifest.experiment_hash},
           {"overrides", manifest.overrides},
-          {"files", manifest.files}};
+          {"files", manifest.files},
+          {"reading", manifest.reading}};
 }
 
 void from_json(const Json& json, Manifest& manifest) {
   manifest = {json.at("command"), json.at("experiment_hash"), json.at("overrides"),
-              json.at("files")};
+              json.at("files"), json.value("reading", 1)};
 }
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Record, slimelab_version, name, description, started, imported,
@@ -176,7 +177,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Record, slimelab_version, name, description, 
 std::string record_text(const Record& record, bool indented) {
   Json json = record;
   json["format"] = Record::kFormat;
-  return json_text(json, indented ? 1 : -1);
+  return with_escapes(json_text(json, indented ? 1 : -1));
 }
 
 Record parse_record(const std::string& text, const std::string& source) {

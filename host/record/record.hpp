@@ -41,6 +41,7 @@ struct StoredFile {
 struct Manifest {
   std::string command, experiment_hash, overrides;
   std::vector<StoredFile> files;
+  int reading = 1;  ///< as in Inputs
 };
 
 struct Record {

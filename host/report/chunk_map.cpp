@@ -101,7 +101,7 @@ std::string terminal_map(const ChunkMap& map, bool in_colour) {
     axis.resize(gutter + 1 + 2 * column, ' ');
     axis += fmt::format("|{}", view.x0 + column);
   }
-  std::string text = printable(map.caption) + '\n' + axis + '\n';
+  std::string text = one_line(map.caption) + '\n' + axis + '\n';
   for (int64_t z = view.z0; z < view.z0 + view.height; ++z) {
     text += fmt::format("{:>{}} ", z, gutter);
     for (int64_t x = view.x0; x < view.x0 + view.width; ++x) {

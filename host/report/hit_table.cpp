@@ -34,10 +34,12 @@ std::vector<HitColumn> columns_for(const Question& question) {
   columns.push_back({{"chunk z", true}, number(&Row::z)});
   columns.push_back({{"block x", true}, number(&Row::block_x)});
   columns.push_back({{"block z", true}, number(&Row::block_z)});
-  columns.push_back({{"distance (blocks)", true}, [&question](const Row& row) {
-                       return grouped(
-                           std::llround(question.ranking().distance(row) * kBlocksPerChunk));
-                     }});
+  const Point from = question.center_block.value_or(
+      Point{question.center.x * kBlocksPerChunk, question.center.z * kBlocksPerChunk});
+  columns.push_back(
+      {{"distance (blocks)", true}, [from](const Row& row) {
+         return grouped(std::llround(std::hypot(row.block_x() - from.x, row.block_z() - from.z)));
+       }});
   if (const auto names = question.stencil_names(); names.size() > 1) {
     columns.push_back({{"pattern"}, [names](const Row& row) { return names[row.stencil]; }});
   }

@@ -182,7 +182,8 @@ std::string report_page(const Experiment& experiment, const Record& record) {
                     {"has_charts", Data(!charts.empty())},
                     {"charts", charts},
                     {"machine", table_data(machine_table(record))}};
-  return kainjow::mustache::mustache(std::string(embedded::report_mustache)).render(page);
+  return printable(
+      kainjow::mustache::mustache(std::string(embedded::report_mustache)).render(page));
 }
 
 }  // namespace slimelab::host

@@ -180,7 +180,7 @@ bool print_league(std::ostream& out, const std::vector<NamedRecord>& records,
     if (division.answers_differ || division.entries.empty()) continue;
     for (const Entry& entry : division.entries) list.push_back(fields_of(division, entry));
     if (format == "table") {
-      out << printable(division.title) << "\n\n";
+      out << one_line(division.title) << "\n\n";
       table_of(division).print(out);
       out << '\n';
     } else if (format == "markdown") {

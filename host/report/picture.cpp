@@ -126,7 +126,7 @@ std::string Picture::svg() const {
       R"(<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {0:g} {1:g}" width="{0:g}" )"
       R"(height="{1:g}" role="img" font-family="sans-serif" font-size="11" fill="#{2:06x}">)"
       "<title>{3}</title>{4}",
-      width, height, colour::kInk, escaped(title),
+      width, height, colour::kInk, escaped(one_line(title)),
       svg_of(Box{0, 0, width, height, colour::kPaper}));
   for (const auto& shape : shapes) text += std::visit([](auto& s) { return svg_of(s); }, shape);
   return text + "</svg>\n";

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "base/numbers.hpp"
+#include "query/reference.hpp"
 #include "report/hit_table.hpp"
 #include "report/speed.hpp"
 
@@ -13,7 +14,7 @@ namespace slimelab::host {
 std::string case_heading(const std::string& name, const std::string& title, size_t index,
                          size_t cases) {
   const std::string number = cases > 1 ? fmt::format("Case {} of {}", index + 1, cases) : "Search";
-  return printable(fmt::format("{}{}: {}", number, name.empty() ? "" : ", " + name, title));
+  return one_line(fmt::format("{}{}: {}", number, name.empty() ? "" : ", " + name, title));
 }
 
 std::string summary(const Question& question, const CaseResult& outcome) {
@@ -35,6 +36,20 @@ std::string summary(const Question& question, const CaseResult& outcome) {
   return fmt::format("{}. Searched by {} on {} in {}.", count_text(question, count),
                      first->plugins.back().name, device_text(*first),
                      duration_text(timing(*first, &Sample::total_seconds).median));
+}
+
+std::optional<std::string> score_at_center(const Question& question) {
+  if (!question.farm() || !question.center_block || question.seeds.size() > 1) return std::nullopt;
+  const auto [x, z] = *question.center_block;
+  const Row asked{question.seeds[0],
+                  static_cast<int32_t>(chunk_of(x)),
+                  static_cast<int32_t>(chunk_of(z)),
+                  0,
+                  0,
+                  block_in_chunk(x, z)};
+  const auto [stencil, corner] = question.stencil_of(asked);
+  return fmt::format("Block {},{} itself scores {}.", x, z,
+                     reference::score(stencil, asked.seed, corner.x, corner.z, question.rule));
 }
 
 std::vector<std::string> footnotes(const Experiment& experiment) {
@@ -75,7 +90,8 @@ std::vector<std::string> problems(const Record& record) {
       if (result.status == Status::kWrong) line = fmt::format("error: {} is wrong: ", who);
       if (result.status == Status::kDeclined) line = fmt::format("{} declined: ", who);
       if (result.status == Status::kSkipped) line = fmt::format("Skipped on {}: ", result.device);
-      if (!line.empty() && said.insert(line += result.message).second) lines.push_back(line);
+      if (!line.empty() && said.insert(line += result.message).second)
+        lines.push_back(one_line(line));
     }
   }
   return lines;

@@ -15,6 +15,9 @@ std::string case_heading(const std::string& name, const std::string& title, size
 /// "3 hits.", marked if that is not the whole answer.
 std::string summary(const Question& question, const CaseResult& outcome);
 
+/// What a farm scores at the very block that the user named as the centre, or nothing.
+std::optional<std::string> score_at_center(const Question& question);
+
 /// What the answers do not cover.
 std::vector<std::string> footnotes(const Experiment& experiment);
 

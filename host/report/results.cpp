@@ -51,6 +51,7 @@ void print_case(std::ostream& out, const Results& results, size_t index, PrintSt
       out << terminal_map(map_of(question, outcome.answer->first(1)[0]), style.colour) << '\n';
     }
   }
+  if (const auto line = score_at_center(question)) out << *line << '\n';
   out << summary(question, outcome) << "\n\n";
 }
 
@@ -118,6 +119,7 @@ void print_results(std::ostream& out, const Results& results, PrintStyle style,
   out.flush();
   for (size_t index = 0; index < results.cases.size(); ++index) {
     note(context, heading(results, index));
+    if (const auto line = score_at_center(results.question(index))) note(context, *line);
     note(context, summary(results.question(index), results.cases[index]));
   }
   for (const std::string& line : footnotes(results.experiment)) note(context, line);

@@ -12,15 +12,11 @@ size_t characters_in(const std::string& text) {
   return std::count_if(text.begin(), text.end(), [](char c) { return (c & 0xC0) != 0x80; });
 }
 
-std::string on_one_line(const std::string& text) {
-  return replaced(printable(text), "\n", " ");
-}
-
 }  // namespace
 
 std::string markdown_text(const std::string& text) {
   std::string cell;
-  for (const char c : on_one_line(text)) {
+  for (const char c : one_line(text)) {
     if (std::string_view("\\`*_[]<>|&~").find(c) != std::string_view::npos) cell += '\\';
     cell += c;
   }
@@ -52,7 +48,7 @@ void Table::print_line(std::ostream& out, const std::vector<std::string>& cells,
     line += (columns[i].is_number ? gap + cells[i] : cells[i] + gap) + "  ";
   }
   line.erase(line.find_last_not_of(' ') + 1);
-  out << on_one_line(line) << '\n';
+  out << one_line(line) << '\n';
 }
 
 void Table::print(std::ostream& out) const {
@@ -65,7 +61,7 @@ void Table::print(std::ostream& out) const {
 }
 
 void Table::print_markdown(std::ostream& out) const {
-  for (const Column& column : columns) out << "| " << column.heading << ' ';
+  for (const Column& column : columns) out << "| " << markdown_text(column.heading) << ' ';
   out << "|\n";
   for (const Column& column : columns) out << (column.is_number ? "|--:" : "|---");
   out << "|\n";

@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "query/queries.hpp"
-#include "query/seeds.hpp"
 #include "search/goals.hpp"
+#include "search/lowest_seeds.hpp"
 
 namespace slimelab::host {
 namespace {
@@ -19,7 +19,12 @@ class NearestSearch {
         rows_per_anchor_(question.expected_rows() / area(question.region)) {}
 
   void run() {
-    if (rows_per_anchor_ > kCheapRows && lowest_seeds_suffice()) return;
+    const ScanInto scan_seeds = [this, fewer = question_](const Seeds& seeds,
+                                                          const Region& window) mutable {
+      fewer.seeds = seeds;
+      scan(fewer, window);
+    };
+    if (lowest_seeds_suffice(question_, top_, rows_per_anchor_, scan_seeds)) return;
     for (int64_t radius = first_radius();; radius = next_radius(radius)) {
       scan(question_, square(radius));
       if (covers(square(radius), question_.region) || certain_radius() <= radius) return;
@@ -72,19 +77,6 @@ class NearestSearch {
     const bool all_is_cheap = rows_within(kEverywhere) < kCheapRows &&
                               cost_within(kEverywhere) < 2 * cost_within(doubled);
     return all_is_cheap ? kEverywhere : doubled;
-  }
-
-  /// Where the centre alone has hits in very many seeds, the lowest seeds decide.
-  bool lowest_seeds_suffice() {
-    const auto all = static_cast<double>(question_.seeds.size());
-    Question fewer = question_;
-    const double likely = std::min(4 * all * question_.keep() / rows_per_anchor_ + 1, all);
-    for (auto count = static_cast<uint64_t>(likely); count < question_.seeds.size(); count *= 8) {
-      fewer.seeds = first_seeds(question_.seeds, count);
-      scan(fewer, square(0));
-      if (top_.is_full()) return true;
-    }
-    return false;
   }
 
   const Question& question_;

@@ -10,6 +10,9 @@ namespace slimelab::host {
 /// Adds the question's rows to `answer`. After Interrupted, that holds what was found until then.
 void find_answer(const Question& question, QueryRunner& runner, Answer& answer);
 
+/// The first query of find_answer(), if its threshold is lower than that of the main queries.
+std::optional<Query> opening_query(const Question& question);
+
 /// Asks only the main queries and keeps all their rows, for a runner that samples their parts.
 void list_all(const Question& question, QueryRunner& runner, Answer& answer);
 

@@ -84,8 +84,9 @@ SiteScorer::Bounds SiteScorer::bounds_from(int64_t seed, Point corner) const {
 bool SiteScorer::is_site(const Row& position) const {
   if (is_outranked_from_inside(position)) return false;
 
-  const Point corner{position.x - kReach, position.z - kReach};
-  const Region near = intersection(question_.region, {corner.x, corner.z, kSide, kSide});
+  const Region square = square_around({position.x, position.z}, kReach);
+  const Point corner{square.x0, square.z0};
+  const Region near = intersection(question_.region, square);
   const Bounds bounds = bounds_from(position.seed, corner);
   const Ranking outranks = question_.ranking();
   for (int64_t z = near.z0; z < near.z0 + near.height; ++z) {

@@ -12,9 +12,6 @@ namespace slimelab::host {
 
 class SiteScorer {
  public:
-  /// A site outranks every position within this many chunks on both axes.
-  static constexpr int32_t kReach = 8;
-
   /// `goal` is that of `question`, which outlives the scorer.
   SiteScorer(const FarmGoal& goal, const Question& question);
 
@@ -27,6 +24,7 @@ class SiteScorer {
   int32_t best_possible() const;
 
  private:
+  static constexpr int32_t kReach = FarmGoal::kSiteReach;
   static constexpr int32_t kSide = 2 * kReach + 1;
 
   /// A bound on the merit of each position in a square of neighbours, by row and column.

@@ -10,7 +10,9 @@
 #include "query/queries.hpp"
 #include "query/seeds.hpp"
 #include "search/goals.hpp"
+#include "search/lowest_seeds.hpp"
 #include "search/site_scorer.hpp"
+#include "slimelab/chance.hpp"
 
 namespace slimelab::host {
 namespace {
@@ -81,6 +83,9 @@ class BestSites {
   /// Every site above the K-th score is known. Of those that tie with it, finds the nearest.
   void settle_ties() {
     crowded_up_to_ = INT32_MIN;
+    const double ties = question_.seeds.size() * hit_chance(farm_.typical_stencil(), last_merit());
+    if (lowest_seeds_suffice(question_, top_, ties, std::bind_front(&BestSites::scan, this)))
+      return;
     for (int64_t radius = 0;; radius = std::max<int64_t>(2 * radius, 1)) {
       const Region square = square_around(question_.center, radius);
       scan(question_.seeds, square);
@@ -101,6 +106,15 @@ class BestSites {
 
 }  // namespace
 
+std::optional<Query> opening_query(const Question& question) {
+  const FarmGoal* goal = question.farm();
+  if (goal == nullptr || goal->best == 0) return std::nullopt;
+  const auto [seeds, window] = growing_samples(question).front();
+  auto query = farm_query(question, window, goal->least_merit());
+  if (query) query->seeds = seeds;
+  return query;
+}
+
 void find_top(const FarmGoal& goal, const Question& question, QueryRunner& runner, TopK& top) {
   BestSites(goal, question, runner, top).run();
 }
@@ -108,10 +122,11 @@ void find_top(const FarmGoal& goal, const Question& question, QueryRunner& runne
 void list_rows(const FarmGoal& goal, const Question& question, QueryRunner& runner,
                Answer& answer) {
   const SiteScorer scorer(goal, question);
+  const int32_t least_merit = main_merit(question);
   for (const Query& query : main_queries(question)) {
     const auto take = [&](const Hit& hit) {
       const Row position = scorer.position_of(hit);
-      if (goal.sign() * position.score < query.stencil().threshold) return;
+      if (goal.sign() * position.score < least_merit) return;
       if (goal.all_positions || scorer.is_site(position)) answer.add(position);
     };
     runner.scan(query, {take});

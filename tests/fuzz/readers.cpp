@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <sstream>
 
+#include "base/list_file.hpp"
 #include "base/unicode.hpp"
 #include "experiment/read_experiment.hpp"
 #include "query/queries.hpp"
@@ -63,8 +64,8 @@ bool try_pattern(const std::string& bytes) {
       check_stencil(turned.stencil);
   });
   const bool weighted = accepts([&] { check_stencil(parse_weights(rows(), {})); });
-  const bool listed =
-      accepts([&] { check_stencil(parse_chunks(decode(bytes, "p"), "p").stencil); });
+  const bool listed = accepts(
+      [&] { check_stencil(parse_chunks(list_lines(decode(bytes, "p"), "p"), "p").stencil); });
   return drawn || weighted || listed;
 }
 

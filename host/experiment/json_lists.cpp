@@ -1,0 +1,48 @@
+#include "experiment/json_lists.hpp"
+
+#include "experiment/yaml.hpp"
+
+namespace slimelab::host {
+
+std::optional<Value> json_in(const std::string& text, const std::string& source) {
+  const std::string start = trim(text);
+  const bool is_json = start.starts_with('{') ||
+                       (start.starts_with('[') && trim(start.substr(1)).find_first_of("[{") == 0);
+  if (!is_json) return std::nullopt;
+  return parse_yaml(replaced(text, "\t", " "), source);  // JSON is YAML, but for tabs
+}
+
+std::vector<Line> chunk_lines(const Value& json) {
+  const Value* list = &json;
+  if (json.is_map())
+    list = json.find("slimechunks") ? json.find("slimechunks") : json.find("slime-chunks");
+  if (list == nullptr || !list->is_list()) {
+    json.fail(
+        "write chunks in JSON as [[3, -7], [12, 40]], or as an object with that under slimeChunks");
+  }
+  std::vector<Line> lines;
+  for (const Value& chunk : list->items) {
+    std::vector<std::string> fields;
+    if (chunk.is_map()) chunk.expect_keys({"x", "z"});
+    for (Value field : chunk.is_map() ? std::vector{chunk.at("x"), chunk.at("z")} : chunk.list()) {
+      field.key = "a chunk's coordinate";
+      fields.push_back(std::to_string(field.integer(INT32_MIN, INT32_MAX)));
+    }
+    lines.push_back({chunk.location, joined(fields, ",")});
+  }
+  return lines;
+}
+
+std::vector<Line> grid_lines(const Value& json) {
+  std::vector<Line> lines;
+  for (const Value& row : json.list()) {
+    if (!row.is_list()) row.fail("write the rows as a list of lists, such as [[0, 1], [1, 1]]");
+    Line& line = lines.emplace_back(Line{row.location, ""});
+    for (const Value& cell : row.items) {
+      line.text += (cell.text() == "true" ? "1" : cell.text() == "false" ? "0" : cell.text()) + ' ';
+    }
+  }
+  return lines;
+}
+
+}  // namespace slimelab::host

@@ -1,0 +1,22 @@
+// Chunks, masks and patterns as other tools save them: in JSON. They become the lines that our own
+// files have.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "experiment/value.hpp"
+
+namespace slimelab::host {
+
+/// The text's value, if it starts as only JSON does: with an object, or with a list of lists or of
+/// objects.
+std::optional<Value> json_in(const std::string& text, const std::string& source);
+
+/// "x,z" for each of [[x, z], ...] or [{"x": x, "z": z}, ...], which may stand under "slimeChunks".
+std::vector<Line> chunk_lines(const Value& json);
+
+/// A line for each row of [[0, 1], [1, 1]], as parse_weights() takes it.
+std::vector<Line> grid_lines(const Value& json);
+
+}  // namespace slimelab::host
