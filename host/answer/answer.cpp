@@ -11,16 +11,20 @@ namespace slimelab::host {
 static_assert(sizeof(Row) == 24 && std::has_unique_object_representations_v<Row> &&
               std::endian::native == std::endian::little);
 
-void Answer::add(const Row& row) {
+void Digest::add(const Row& row) {
   const XXH128_hash_t hash = XXH3_128bits(&row, sizeof row);
-  digest_[0] += hash.high64;
-  digest_[1] += hash.low64;
-  ++count_;
-  rows_.add(row);
+  sums_[0] += hash.high64;
+  sums_[1] += hash.low64;
 }
 
-std::string Answer::digest() const {
-  return fmt::format("{:016x}{:016x}", digest_[0], digest_[1]);
+std::string Digest::text() const {
+  return fmt::format("{:016x}{:016x}", sums_[0], sums_[1]);
+}
+
+void Answer::add(const Row& row) {
+  digest_.add(row);
+  ++count_;
+  rows_.add(row);
 }
 
 std::vector<Row> Answer::first(size_t most) const {

@@ -10,6 +10,16 @@
 
 namespace slimelab::host {
 
+/// The same for the same rows in any order (see docs/formats.md).
+class Digest {
+ public:
+  void add(const Row& row);
+  std::string text() const;
+
+ private:
+  std::array<uint64_t, 2> sums_{};
+};
+
 class Answer {
  public:
   explicit Answer(Ranking ranking) : rows_(ranking) {}
@@ -22,8 +32,7 @@ class Answer {
 
   uint64_t count() const { return count_; }
 
-  /// The same for the same rows in any order (see docs/formats.md).
-  std::string digest() const;
+  std::string digest() const { return digest_.text(); }
 
   auto read() const { return rows_.read(); }
   std::vector<Row> first(size_t most) const;
@@ -31,7 +40,7 @@ class Answer {
  private:
   Sorter<Row, Ranking> rows_;
   uint64_t count_ = 0;
-  std::array<uint64_t, 2> digest_{};
+  Digest digest_;
 };
 
 /// The K rows that rank highest among those offered.

@@ -41,6 +41,7 @@ std::string first_hits_of(const StoredRun& run) {
 fs::path Lab::archive(const fs::path& folder, const Settings& settings) {
   const Value given = checked_settings(settings, archive_keys());
   const StoredRun run(folder);
+  refuse_unless_whole(run);
   const std::string hits = first_hits_of(run);
   const Value* name = given.find("name");
   const Value* parent = given.find("out");
@@ -54,7 +55,7 @@ fs::path Lab::archive(const fs::path& folder, const Settings& settings) {
   write_file(entry / "README.md", readme_for(run.record, entry));
   Record record = run.record;
   record.inputs = manifest_of(run.inputs);
-  store_record(entry, record);
+  store_record(entry, std::move(record));
   return entry;
 }
 

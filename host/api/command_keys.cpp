@@ -3,7 +3,9 @@
 namespace slimelab::host {
 
 std::vector<Key> resume_keys() {
-  return keys_of({}, {"threads", "gpus", "plugin-dir", "time-limit", "mpi", "format"});
+  return keys_of(
+      {}, {"threads", "gpus", "plugin-dir", "time-limit", "mpi", "format"},
+      {{Group::kRun, "trust", "", "load the old builds of changed plugins from the folder"}});
 }
 
 std::vector<Key> archive_keys() {

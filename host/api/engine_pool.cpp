@@ -10,8 +10,14 @@ EnginePool::Lease::Lease(EnginePool& pool, const Controls& controls, const Conte
   if (!has_served()) return;
   // Rank 0 decides when to stop. The question only tells the caller that work has begun.
   if (context.stop_requested) context.stop_requested();
-  Engine own(plugin_files(controls.plugin_dirs), false);
-  cluster_->relay(own.catalog());
+  std::optional<Engine> own;
+  cluster_->relay([&](Assignment& assignment) {
+    if (!own) own.emplace(plugin_files(controls.plugin_dirs), false);
+    if (!assignment.is_listed) return;
+    own->catalog().prefer({assignment.hash});
+    const Plugin* plugin = own->catalog().find(assignment.name, assignment.device);
+    if (plugin != nullptr) assignment.library = plugin->file;
+  });
 }
 
 EnginePool::Lease::~Lease() {

@@ -1,48 +1,15 @@
-// The Lab, and its searches. Each of its other commands has a file of its own.
-#include "api/command_keys.hpp"
+// The Lab, and its new searches. Each of its other commands has a file of its own.
 #include "api/lab_state.hpp"
 #include "api/search.hpp"
 #include "base/unicode.hpp"
 #include "experiment/read_experiment.hpp"
 #include "experiment/yaml.hpp"
 #include "query/seeds.hpp"
-#include "record/entry.hpp"
+#include "record/folder.hpp"
 
 namespace slimelab {
 
 using namespace host;
-
-namespace {
-
-/// The experiment that a journal was started with, on the resources that `settings` name.
-Experiment resumed_experiment(const fs::path& folder, const RunStart& start,
-                              const Value& settings) {
-  Inputs inputs = load_inputs(folder, start.inputs);
-  Experiment experiment = read_experiment(inputs, folder / kExperimentFile);
-  experiment.name = start.name;
-  size_t index = 0;
-  for (Case& this_case : experiment.cases) {
-    read_resources(settings, this_case.resources);
-    for (ScannerRequest& scanner : this_case.scanners)
-      scanner.library = start.libraries.at(index++);
-  }
-  return experiment;
-}
-
-/// Takes the results of a run that has nothing left to do, and returns whether it is one.
-bool load_if_finished(const fs::path& folder, Result::State& state) try {
-  const StoredRun run(folder);
-  auto cases = whole_results(run);
-  if (!cases) return false;
-  state.record = run.record;
-  state.cases = std::move(*cases);
-  state.folder = folder;
-  return true;
-} catch (const BadInput&) {
-  return false;  // the journal will give what is missing or damaged
-}
-
-}  // namespace
 
 int64_t parse_seed(const std::string& text, const Context& context) {
   std::vector<std::string> notes;
@@ -105,24 +72,6 @@ Result Lab::run(const fs::path& file, const Settings& settings, const Context& c
       read_experiment(parse_yaml(decode(inputs.experiment, file), file), overrides, inputs);
   if (experiment.name.empty()) experiment.name = file.stem();
   return state_->search_anew(std::move(experiment), inputs, context);
-}
-
-Result Lab::resume(const fs::path& folder, const Settings& settings, const Context& context) {
-  const Value given = checked_settings(settings, resume_keys());
-  Controls controls = read_controls(given, {});
-  const auto result = std::make_shared<Result::State>();
-  EnginePool::Lease lease(state_->engines, controls, context);
-  if (lease.has_served()) return Result(result);  // the journal is for rank 0 alone
-
-  RunFolder kept(folder);
-  const RunStart& start = kept.journal().start();
-  if (given.find("format") == nullptr) controls.format = start.format;
-  if (controls.plugin_dirs.empty())
-    controls.plugin_dirs.assign(start.plugin_dirs.begin(), start.plugin_dirs.end());
-  result->experiment = resumed_experiment(folder, start, given);
-  result->experiment.controls = controls;
-  if (!load_if_finished(folder, *result)) search(*result, lease.engine(controls), kept, {});
-  return conclude(result);
 }
 
 }  // namespace slimelab

@@ -86,14 +86,14 @@ std::vector<std::string> Result::remarks() const {
   if (state_->is_partial()) lines.emplace_back("Interrupted, so the results are partial.");
   if (!folder()) return lines;
 
-  if (!state_->is_partial()) {
+  if (state_->is_stored) {
     lines.push_back("The report is " + (*folder() / kReportFile).string() +
                     ", beside the record and the hits.");
   }
   const auto has_failure = [](const CaseResult& outcome) {
     return std::ranges::count(outcome.results, Status::kFailed, &ScannerResult::status) > 0;
   };
-  if (state_->is_partial() || std::ranges::any_of(state_->cases, has_failure)) {
+  if (!state_->is_stored || std::ranges::any_of(state_->cases, has_failure)) {
     lines.push_back(how_to_resume(*folder()));
   }
   return lines;

@@ -2,8 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
 #include "base/numbers.hpp"
 #include "record/folder.hpp"
+#include "record/plugin_copies.hpp"
 #include "report/html.hpp"
 #include "report/remarks.hpp"
 
@@ -24,21 +27,64 @@ Record empty_record(const Experiment& experiment, const RunStart& start) {
           .cases = {}};
 }
 
+void refuse_too_large_a_record(const Results& results) {
+  const size_t bytes = most_record_bytes(results.experiment, results.estimates);
+  if (bytes <= kLargestRecord) return;
+  throw BadInput(
+      fmt::format("the record of this experiment could take {} MiB, and the limit is {} MiB; split "
+                  "it, or ask for fewer rounds",
+                  bytes / kMebibyte, kLargestRecord / kMebibyte));
+}
+
+/// A case is still open if a scanner has failed and none has answered. One that was skipped for
+/// want of a GPU is open only in a run that has nothing else to show, or that began with a GPU.
+bool has_open_case(const Record& record, bool is_resumed) {
+  const bool has_answers = std::ranges::any_of(record.cases, &CaseRecord::has_answer);
+  return std::ranges::any_of(record.cases, [&](const CaseRecord& one) {
+    return one.lacks_answer_for(Status::kFailed) ||
+           (one.lacks_answer_for(Status::kSkipped) && (is_resumed || !has_answers));
+  });
+}
+
+/// Whether a scanner that went well in the folder's record has not done so now.
+bool would_lose_results(const fs::path& folder, const Record& record) try {
+  const auto good_results = [](const Record& of) {
+    std::set<std::tuple<size_t, std::string, std::string>> good;
+    for (size_t index = 0; index < of.cases.size(); ++index) {
+      for (const ScannerResult& result : of.cases[index].results) {
+        if (result.status == Status::kOk) good.emplace(index, result.label, result.device);
+      }
+    }
+    return good;
+  };
+  return !std::ranges::includes(good_results(record), good_results(load_record(folder)));
+} catch (const BadInput&) {
+  return false;  // there is no record to lose
+}
+
 void store_results(const fs::path& folder, const Results& results, const Context& context) {
   write_file(folder / kHitsFile, [&](std::ostream& out) { write_all_hits(out, results, context); });
   write_file(folder / kReportFile, report_page(results.experiment, results.record));
   store_record(folder, results.record);  // last, as it marks the run as finished
+  std::error_code ignored;
+  if (std::ranges::all_of(results.record.cases, &CaseRecord::went_well))
+    fs::remove_all(plugin_copies_in(folder), ignored);
 }
 
 void run_and_store(Result::State& state, Benchmark& benchmark, RunFolder& folder,
                    const Context& context) {
+  Journal& journal = folder.journal();
   state.cases = benchmark.run();
   for (size_t index = 0; index < state.cases.size(); ++index) {
     state.record.cases.push_back(record_of(state.experiment.cases[index], state.cases[index]));
   }
-  if (state.is_partial() || folder.path()) folder.journal().commit();
+  if (!state.is_partial() && state.went_well()) journal.stop_copying();
+  if (state.is_partial() || folder.path()) journal.commit();
   state.folder = folder.path();
-  if (state.folder && !state.is_partial()) store_results(*state.folder, state, context);
+  state.is_stored = state.folder && !state.is_partial() &&
+                    !has_open_case(state.record, journal.is_resumed()) &&
+                    !(journal.is_resumed() && would_lose_results(*state.folder, state.record));
+  if (state.is_stored) store_results(*state.folder, state, context);
 }
 
 }  // namespace
@@ -50,6 +96,7 @@ void search(Result::State& state, Engine& engine, RunFolder& folder, SearchOptio
   benchmark.skip_longer_than(options.budget);
   state.estimates = benchmark.estimates();
   state.record = empty_record(state.experiment, journal.start());
+  if (folder.may_be_kept() && !journal.is_resumed()) refuse_too_large_a_record(state);
   if (state.experiment.controls.dry_run) return;
 
   const double seconds = total_seconds(state.experiment, state.estimates);

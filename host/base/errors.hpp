@@ -35,4 +35,9 @@ struct Unavailable : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// The same, though its device is there: the user may be able to mend this.
+struct Unusable : Unavailable {
+  using Unavailable::Unavailable;
+};
+
 }  // namespace slimelab::host

@@ -30,6 +30,10 @@ const std::filesystem::path& installation_root() {
   return root;
 }
 
+bool has_nvidia_driver() {
+  return access("/dev/nvidiactl", F_OK) == 0 || access("/usr/lib/wsl/lib/libcuda.so.1", F_OK) == 0;
+}
+
 uint32_t usable_cores() {
   cpu_set_t cores;
   if (sched_getaffinity(0, sizeof cores, &cores) != 0) return sysconf(_SC_NPROCESSORS_ONLN);

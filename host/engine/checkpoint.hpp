@@ -10,6 +10,7 @@
 #include <string>
 
 #include "engine/part_set.hpp"
+#include "plugin/catalog.hpp"
 
 namespace slimelab::host {
 
@@ -28,6 +29,14 @@ struct ScanState {
   uint32_t threads = 0;  ///< of all workers; a GPU has one
 };
 
+/// A plugin as a run uses it.
+struct UsedPlugin {
+  const Plugin& plugin;
+  bool is_named_by_path;
+  std::string name;  ///< in the checkpoint
+  std::string hash;
+};
+
 class Checkpoint {
  public:
   using TakeHits = std::function<void(std::span<const Hit>)>;
@@ -35,14 +44,18 @@ class Checkpoint {
   virtual ~Checkpoint() = default;
 
   virtual bool is_resumed() const = 0;
-  virtual bool has_scan(const std::string& key) const = 0;
+
+  /// How many parts of a scan an earlier process has done, if it began that scan.
+  virtual std::optional<uint64_t> parts_done(const std::string& key) const = 0;
 
   /// The hash that a plugin had when an earlier process began to use it for this run.
-  virtual std::optional<std::string> first_build(const std::string& plugin) const = 0;
+  virtual std::optional<std::string> first_build(const UsedPlugin& used) const = 0;
 
-  /// Notes the hash of a plugin that has no first build. Returns whether this process is only now
-  /// beginning to use it.
-  virtual bool pin(const std::string& plugin, const std::string& hash) = 0;
+  /// Makes this the plugin's first build, unless it has one. A copy of the file may be kept.
+  virtual void pin(const UsedPlugin& used) = 0;
+
+  /// Whether it has a copy of the library that the plugin was when the run began.
+  virtual bool has_copy_of(const UsedPlugin& used) const = 0;
 
   /// Makes `key` the current scan, and gives its stored hits to `take`. Keep the state up to date:
   /// it may be stored at any call until the next begin().

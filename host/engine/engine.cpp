@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
 #include <numeric>
 
 #include "base/numbers.hpp"
@@ -38,9 +39,16 @@ bool Engine::can_serve(const std::vector<fs::path>& plugin_files, bool in_proces
 
 void Engine::serve(Context context) {
   context_ = std::move(context);
-  inspector_.set_time_limit(WorkerInspector::kDefaultTimeLimit);
+  inspector_.set_time_limit(kDefaultTimeLimit);
   inspector_.drop_dead_worker();
   workers_.tidy();
+  catalog_.prefer({});
+  noted_.clear();
+  has_given_up_gpu_ = false;
+}
+
+void Engine::note_once(const std::string& line) {
+  if (noted_.insert(line).second) note(context_, line);
 }
 
 uint32_t Engine::own_threads(const Resources& resources) const {
@@ -52,38 +60,50 @@ Capacity Engine::capacity(const Resources& resources) const {
   const double ranks = cluster_ != nullptr ? cluster_->ranks().count : 1;
   return {.cores = ranks * std::min(own_threads(resources), usable_cores()),
           .gpus = ranks * std::max<size_t>(resources.gpus.size(), 1),
-          .cuda_has_started = workers_.has_workers_on(kCuda)};
+          .cuda_has_started = workers_.has_workers_on(kCuda),
+          .has_given_up_gpu = has_given_up_gpu_};
 }
 
 PartScheduler Engine::start_workers(const ScannerConfig& config, const Resources& resources) {
   const Plugin& plugin = *config.plugin;
   const bool on_gpu = plugin.info.device == kCuda;
-  Assignment assignment{.library = plugin.file,
-                        .name = plugin.info.name,
-                        .device = plugin.info.device,
-                        .is_listed = plugin.is_listed,
-                        .options = config.options,
-                        .threads = on_gpu ? 1 : resources.threads,
-                        .time_limit = resources.time_limit};
+  const Assignment assignment{.library = plugin.file,
+                              .name = plugin.info.name,
+                              .device = plugin.info.device,
+                              .hash = catalog_.hash(plugin),
+                              .is_listed = plugin.is_listed,
+                              .options = config.options,
+                              .threads = on_gpu ? 1 : resources.threads,
+                              .time_limit = resources.time_limit};
   std::vector<std::unique_ptr<Worker>> workers;
+  Assignment own = assignment;
+  if (!on_gpu) own.threads = own_threads(resources);
+  const uint32_t present = catalog_.devices(plugin).count;
+  for (const uint32_t gpu : gpus_to_use(on_gpu && !cluster_ ? resources : Resources{}, present)) {
+    own.gpu = gpu;
+    workers.emplace_back(in_process_ ? start_local_worker() : start_process_worker())->assign(own);
+  }
   for (int rank = 1; cluster_ != nullptr && rank < cluster_->ranks().count; ++rank) {
     workers.emplace_back(cluster_->start_worker(rank))->assign(assignment);
   }
-  if (!on_gpu) assignment.threads = own_threads(resources);
-  const uint32_t present = catalog_.devices(plugin).count;
-  for (const uint32_t gpu : gpus_to_use(on_gpu && !cluster_ ? resources : Resources{}, present)) {
-    assignment.gpu = gpu;
-    workers.emplace_back(in_process_ ? start_local_worker() : start_process_worker())
-        ->assign(assignment);
-  }
-  std::ranges::reverse(workers);  // this machine first
-  return {std::move(workers), plugin.file.filename(), resources.time_limit, context_};
+  return {std::move(workers), plugin.file.filename(), in_process_ ? INFINITY : resources.time_limit,
+          context_};
 }
 
-PartScheduler& Engine::warm_workers(const ScannerConfig& config, const Resources& resources) {
+PartScheduler& Engine::prepared_workers(const ScannerConfig& config, const Resources& resources,
+                                        const Query& query, uint64_t parts, uint64_t sample) {
   PartScheduler* kept = workers_.find(config, resources);
-  return kept != nullptr ? *kept
-                         : workers_.add(config, resources, start_workers(config, resources));
+  PartScheduler& scheduler =
+      kept != nullptr ? *kept : workers_.add(config, resources, start_workers(config, resources));
+  try {
+    if (scheduler.hash() != catalog_.hash(*config.plugin))
+      throw ScannerError("its library was replaced during the run");
+    scheduler.prepare(query, parts, sample);
+  } catch (...) {
+    workers_.dismiss(scheduler);
+    throw;
+  }
+  return scheduler;
 }
 
 }  // namespace slimelab::host

@@ -28,13 +28,21 @@ class Engine {
   /// How long a plugin may take to describe itself or to plan.
   void set_time_limit(double seconds) { inspector_.set_time_limit(seconds); }
 
+  /// Notes a line, unless this call has done so before.
+  void note_once(const std::string& line);
+
+  /// For the rest of this call, the device `auto` means the CPU.
+  void give_up_gpu() { has_given_up_gpu_ = true; }
+
   Capacity capacity(const Resources& resources) const;
 
   /// Starts a worker for the CPU, one for each GPU, or one on each rank.
   PartScheduler start_workers(const ScannerConfig& config, const Resources& resources);
 
-  /// The same, but they are kept in workers() and started only if none are there.
-  PartScheduler& warm_workers(const ScannerConfig& config, const Resources& resources);
+  /// The same, but kept in workers(), started only if none are there, and prepared for `sample` of
+  /// the query's `parts`.
+  PartScheduler& prepared_workers(const ScannerConfig& config, const Resources& resources,
+                                  const Query& query, uint64_t parts, uint64_t sample);
 
  private:
   uint32_t own_threads(const Resources& resources) const;
@@ -45,6 +53,8 @@ class Engine {
   WorkerInspector inspector_;
   Catalog catalog_;
   WorkerCache workers_;
+  std::set<std::string> noted_;
+  bool has_given_up_gpu_ = false;
 };
 
 }  // namespace slimelab::host

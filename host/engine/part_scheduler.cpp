@@ -17,7 +17,9 @@ PartScheduler::PartScheduler(std::vector<std::unique_ptr<Worker>> workers,
     : time_limit_(time_limit), context_(context) {
   for (std::unique_ptr<Worker>& worker : workers) {
     const auto assigned = worker->await<Assigned>(time_limit_, context_);
-    if (members_.empty()) assigned_ = assigned;
+    if (members_.empty()) hash_ = assigned.hash;
+    if (std::ranges::count(hardware_, assigned.hardware) == 0)
+      hardware_.push_back(assigned.hardware);
     if (assigned.hash != hash()) {
       throw BadInput(
           fmt::format("{}{} is a different build from the one on rank 0 (hash {}, not {}); "
@@ -29,11 +31,10 @@ PartScheduler::PartScheduler(std::vector<std::unique_ptr<Worker>> workers,
 }
 
 bool PartScheduler::is_alive() {
-  return std::ranges::none_of(members_,
-                              [](Member& member) { return member.worker->take().has_value(); });
+  return std::ranges::all_of(members_, [](Member& member) { return member.worker->is_alive(); });
 }
 
-uint32_t PartScheduler::prepare(const Query& query, uint64_t parts, uint64_t sample) {
+void PartScheduler::prepare(const Query& query, uint64_t parts, uint64_t sample) {
   for (const Member& member : members_) member.worker->prepare(query, sample);
   threshold_ = query.stencil().threshold;
   highest_score_ = query.stencil().highest_score();
@@ -50,7 +51,6 @@ uint32_t PartScheduler::prepare(const Query& query, uint64_t parts, uint64_t sam
     member.batch_size = 1;
     threads_ += member.threads;
   }
-  return threads_;
 }
 
 void PartScheduler::scan(const std::vector<Batch>& runs, ScanListener& listener) {
@@ -73,6 +73,8 @@ void PartScheduler::scan(const std::vector<Batch>& runs, ScanListener& listener)
       std::optional<Reply> reply = member.worker->poll(context_);
       if (!reply) continue;
       heard = true;
+      member.silent_seconds = 0;
+      if (std::holds_alternative<Heartbeat>(*reply)) continue;
       if (const auto* some = std::get_if<BatchHits>(&*reply)) {
         listener.hits(some->batch, some->hits);
         continue;
@@ -84,7 +86,16 @@ void PartScheduler::scan(const std::vector<Batch>& runs, ScanListener& listener)
       result.device = device = std::max(device, result.device);
       listener.finished(result);
     }
-    if (!heard) wait_for_any(workers);
+    if (!heard) count_silence(wait_for_any(workers));
+  }
+}
+
+/// A worker reports its own parts that hang, but cannot if it has been stopped as a whole.
+void PartScheduler::count_silence(double seconds) {
+  constexpr double kGraceSeconds = 2;
+  for (Member& member : members_) {
+    if (member.batches > 0 && (member.silent_seconds += seconds) > time_limit_ + kGraceSeconds)
+      throw member.worker->hang(time_limit_);
   }
 }
 

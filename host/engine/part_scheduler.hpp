@@ -31,14 +31,19 @@ class PartScheduler {
   PartScheduler(std::vector<std::unique_ptr<Worker>> workers, const std::string& library,
                 double time_limit, const Context& context);
 
-  const std::string& hash() const { return assigned_.hash; }
-  const std::string& hardware() const { return assigned_.hardware; }
+  const std::string& hash() const { return hash_; }
+
+  /// The name of each kind of device that the workers use.
+  const std::vector<std::string>& hardware() const { return hardware_; }
 
   /// Between scans: whether every worker is still there.
   bool is_alive();
 
-  /// Readies the workers to run `sample` of the query's `parts`, and returns their threads in all.
-  uint32_t prepare(const Query& query, uint64_t parts, uint64_t sample);
+  /// Readies the workers to run `sample` of the query's `parts`.
+  void prepare(const Query& query, uint64_t parts, uint64_t sample);
+
+  /// Those of all workers that the last prepare() found work for.
+  uint32_t threads() const { return threads_; }
 
   void scan(const std::vector<Batch>& runs, ScanListener& listener);
 
@@ -47,8 +52,10 @@ class PartScheduler {
     std::unique_ptr<Worker> worker;
     uint32_t threads = 0, batches = 0;
     uint64_t batch_size = 1;
+    double silent_seconds = 0;
   };
 
+  void count_silence(double seconds);
   void hand_out();
   Batch take_parts(uint64_t most);
   void finish_batch(Member& member, const BatchResult& result) const;
@@ -56,7 +63,8 @@ class PartScheduler {
   std::vector<Member> members_;
   double time_limit_;
   const Context& context_;
-  Assigned assigned_;
+  std::string hash_;
+  std::vector<std::string> hardware_;
   uint32_t threads_ = 0;
   int32_t threshold_ = 0, highest_score_ = 0;
   std::deque<Batch> unassigned_;

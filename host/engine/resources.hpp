@@ -19,6 +19,7 @@ struct Resources {
 struct Capacity {
   double cores = 1, gpus = 1;
   bool cuda_has_started = false;
+  bool has_given_up_gpu = false;
 };
 
 }  // namespace slimelab::host

@@ -27,10 +27,14 @@ class ScanSession::Scan : public ScanListener {
     add_count(state_.counted);
   }
 
-  ScanState& state() { return state_; }
+  const ScanState& state() const { return state_; }
   void reject_duplicates() { verifier_.reject_duplicates(context_); }
 
-  void run(PartScheduler& scheduler, uint64_t parts, const std::string& title) {
+  void run(PartScheduler& scheduler, uint64_t parts, double setup_seconds,
+           const std::string& title) {
+    state_.threads = scheduler.threads();
+    state_.hardware = joined(scheduler.hardware(), "; ");
+    state_.timings.setup += setup_seconds;
     parts_ = parts;
     before_ = state_.timings;
     progress_.emplace(context_, title, planned_.query.anchors() * parts / planned_.plan.parts,
@@ -96,8 +100,12 @@ class ScanSession::Scan : public ScanListener {
 
 ScanPlan ScanSession::plan(const Query& query, const ScannerSelector::IsBegun& is_begun) {
   if (!round_.rule.is_default()) throw Declined("plugins know only the default slime rule");
-  return ScannerSelector(engine_.catalog(), round_.spec, engine_.capacity(round_.resources))
-      .pick(query, is_begun);
+  ScanPlan chosen =
+      ScannerSelector(engine_.catalog(), round_.spec, engine_.capacity(round_.resources))
+          .pick(query, is_begun);
+  if (!chosen.why_not_gpu.empty())
+    engine_.note_once("warning: the GPU is passed over: " + chosen.why_not_gpu);
+  return chosen;
 }
 
 double ScanSession::cost(const Query& query) {
@@ -108,29 +116,35 @@ double ScanSession::cost(const Query& query) {
   }
 }
 
-std::string ScanSession::checkpoint_name(const Plugin& plugin) const {
-  if (round_.spec.plugin == nullptr)
-    return fmt::format("{}-{}", plugin.info.name, plugin.info.device);
-  return fmt::format("{} ({})", plugin.file.filename().string(), round_.spec.label);
+UsedPlugin ScanSession::use_of(const Plugin& plugin) const {
+  const bool by_path = round_.spec.plugin != nullptr;
+  return {plugin, by_path,
+          by_path ? fmt::format("{} ({})", plugin.file.filename().string(), round_.spec.label)
+                  : fmt::format("{}-{}", plugin.info.name, plugin.info.device),
+          engine_.catalog().hash(plugin)};
 }
 
 bool ScanSession::has_changed(const Plugin& plugin) const {
-  const auto first = checkpoint_.first_build(checkpoint_name(plugin));
-  return first && *first != engine_.catalog().hash(plugin);
+  const UsedPlugin used = use_of(plugin);
+  return checkpoint_.first_build(used).value_or(used.hash) != used.hash;
 }
 
 /// Another build may cut a query into other parts, so it never takes up the first build's scans.
-/// Every upgrade changes the built-in plugins, and theirs are then done again under other keys.
+/// Every upgrade changes the built-in plugins. If the old ones are gone, the new ones scan again
+/// under other keys.
 void ScanSession::pin(const Plugin& plugin) {
-  const std::string name = checkpoint_name(plugin);
-  const bool is_new_here = checkpoint_.pin(name, engine_.catalog().hash(plugin));
-  if (!is_new_here || !has_changed(plugin)) return;
+  const UsedPlugin used = use_of(plugin);
+  if (!has_changed(plugin)) return checkpoint_.pin(used);
   const std::string change = fmt::format(
-      "the plugin {} has changed since the run was started, so its parts may be others now", name);
+      "the plugin {} has changed since the run was started, so its parts may be others now",
+      used.name);
+  if (checkpoint_.has_copy_of(used)) {
+    throw BadInput(change + "; add --trust to load the old build from the run folder");
+  }
   if (!plugin.is_built_in()) throw BadInput(change + "; put the old build back or start again");
-  note(engine_.context(),
-       "warning: " + change +
-           ". Its scans start again; what the old build has done stays in the journal.");
+  engine_.note_once("warning: " + change +
+                    ". Its scans start again. If you still have the old build, stop and resume "
+                    "with its folder as --plugin-dir.");
 }
 
 // Journals hold this key, so the text that is hashed must never change for an existing query.
@@ -147,12 +161,65 @@ std::string ScanSession::key_of(const ScannerConfig& config, const Query& query)
 
 void ScanSession::scan(const Query& query, const HitSink& sink) {
   const ScannerSelector::IsBegun is_begun = [&](const ScanPlan& candidate) {
-    return checkpoint_.has_scan(key_of(candidate.config, candidate.queries[0].query) + " 1");
+    return checkpoint_.parts_done(key_of(candidate.config, candidate.queries[0].query) + " 1")
+        .has_value();
   };
-  const ScanPlan chosen = plan(query, checkpoint_.is_resumed() ? is_begun : nullptr);
+  ScanPlan chosen = plan(query, checkpoint_.is_resumed() ? is_begun : nullptr);
   pin(*chosen.config.plugin);
-  for (const PlannedQuery& planned : chosen.queries) scan_planned(chosen.config, planned, sink);
+  for (size_t next = 0; next < chosen.queries.size();) {
+    try {
+      scan_planned(chosen.config, chosen.queries[next], sink);
+      ++next;
+    } catch (const SetUpFailed& failure) {
+      chosen = plan_on_cpu(query, chosen.queries[next].first_stencil, failure,
+                           checkpoint_.is_resumed() ? is_begun : nullptr);
+      pin(*chosen.config.plugin);
+      next = 0;
+    }
+  }
   stats_.anchors += query.anchors();
+}
+
+/// The plan for the stencils that a GPU has left undone. Throws the GPU's error if there is none.
+ScanPlan ScanSession::plan_on_cpu(Query query, uint32_t first_stencil, const SetUpFailed& failure,
+                                  const ScannerSelector::IsBegun& is_begun) try {
+  engine_.give_up_gpu();
+  query.stencils.erase(query.stencils.begin(), query.stencils.begin() + first_stencil);
+  ScanPlan rest = plan(query, is_begun);
+  for (PlannedQuery& planned : rest.queries) planned.first_stencil += first_stencil;
+  engine_.note_once(
+      fmt::format("warning: the GPU failed in set-up ({}), so the search goes on with the CPU.",
+                  failure.what()));
+  return rest;
+} catch (const Declined&) {
+  throw ScannerError(failure.what());
+} catch (const Unavailable&) {
+  throw ScannerError(failure.what());
+}
+
+/// Workers that are ready for the query. Throws SetUpFailed if `auto` should try the CPU.
+PartScheduler& ScanSession::set_up(const ScannerConfig& config, const PlannedQuery& planned,
+                                   uint64_t parts) {
+  const bool on_gpu = config.plugin->info.device == kCuda;
+  const auto try_again = [&](const std::exception& error) {
+    if (on_gpu && engine_.workers().has_workers_on(kCuda)) {
+      engine_.workers().end_workers_on(kCuda);  // those that wait may hold the memory that it lacks
+    } else if (on_gpu && round_.spec.device == kAuto) {
+      throw SetUpFailed(error.what());
+    } else {
+      throw;
+    }
+  };
+  while (true) {
+    try {
+      return engine_.prepared_workers(config, round_.resources, planned.query, planned.plan.parts,
+                                      parts);
+    } catch (const ScannerError& error) {
+      try_again(error);
+    } catch (const Declined& reason) {
+      try_again(reason);
+    }
+  }
 }
 
 void ScanSession::scan_planned(const ScannerConfig& config, const PlannedQuery& planned,
@@ -162,31 +229,24 @@ void ScanSession::scan_planned(const ScannerConfig& config, const PlannedQuery& 
   key += fmt::format(" {}", ++times_scanned_[key]);
   const uint64_t parts =
       std::min(planned.plan.parts, round_.sample != 0 ? round_.sample : UINT64_MAX);
-
-  Scan scan(*this, planned, sink, key);
-  ScanState& state = scan.state();
-  const uint64_t done = state.done.size();
+  const uint64_t done = checkpoint_.parts_done(key).value_or(0);
   stats_.resumed = stats_.resumed || (done > 0 && done < parts);
-  if (done < parts) {
-    const Stopwatch setup_watch;
-    PartScheduler& scheduler = engine_.warm_workers(config, round_.resources);
-    try {
-      if (scheduler.hash() != engine_.catalog().hash(*config.plugin)) {
-        throw ScannerError("its library was replaced during the run");
-      }
-      state.threads = scheduler.prepare(planned.query, planned.plan.parts, parts);
-      state.hardware = scheduler.hardware();
-      state.timings.setup += setup_watch.seconds();
-      scan.run(scheduler, parts, config.plugin->title());
-    } catch (...) {
-      engine_.workers().dismiss(scheduler);
-      throw;
-    }
+
+  // The sink gets no stored hit before set-up has succeeded, so another plugin can still take over.
+  const Stopwatch watch;
+  PartScheduler* scheduler = done < parts ? &set_up(config, planned, parts) : nullptr;
+  const double setup_seconds = watch.seconds();
+  try {
+    Scan scan(*this, planned, sink, key);
+    if (scheduler != nullptr) scan.run(*scheduler, parts, setup_seconds, config.plugin->title());
+    scan.reject_duplicates();
+    account(config, scan.state());
+  } catch (...) {
+    if (scheduler != nullptr) engine_.workers().dismiss(*scheduler);
+    throw;
   }
-  scan.reject_duplicates();
   stats_.parts += planned.plan.parts;
   stats_.parts_run += parts;
-  account(config, state);
 }
 
 void ScanSession::account(const ScannerConfig& config, const ScanState& state) {

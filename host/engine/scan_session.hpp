@@ -35,10 +35,17 @@ class ScanSession : public QueryRunner {
  private:
   class Scan;
 
-  std::string checkpoint_name(const Plugin& plugin) const;
+  struct SetUpFailed : std::runtime_error {
+    using std::runtime_error::runtime_error;
+  };
+
+  UsedPlugin use_of(const Plugin& plugin) const;
   bool has_changed(const Plugin& plugin) const;
   void pin(const Plugin& plugin);
   std::string key_of(const ScannerConfig& config, const Query& query) const;
+  ScanPlan plan_on_cpu(Query query, uint32_t first_stencil, const SetUpFailed& failure,
+                       const ScannerSelector::IsBegun& is_begun);
+  PartScheduler& set_up(const ScannerConfig& config, const PlannedQuery& planned, uint64_t parts);
   void scan_planned(const ScannerConfig& config, const PlannedQuery& planned, const HitSink& sink);
   void account(const ScannerConfig& config, const ScanState& state);
 

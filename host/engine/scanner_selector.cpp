@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "base/system.hpp"
 #include "base/text.hpp"
 
 namespace slimelab::host {
@@ -31,11 +32,16 @@ bool is_preferred(const ScanPlan& a, const ScanPlan& b) {
 
 ScanPlan ScannerSelector::pick(const Query& query, const IsBegun& is_begun) && {
   std::optional<ScanPlan> best;
-  for (const char* device : kDevices) {
+  for (const std::string device : kDevices) {
     if (spec_.device != kAuto && spec_.device != device) continue;
+    if (spec_.device == kAuto && device == kCuda && capacity_.has_given_up_gpu) break;
     // CUDA plugins are not even loaded for a query that the CPU ends before CUDA has started.
     if (best && best->seconds < start_seconds(device) && !is_begun) break;
 
+    if (device == kCuda && catalog_.on(kCuda).empty() && has_nvidia_driver()) {
+      gpu_problem_ =
+          "slimelab was built without CUDA; install the CUDA Toolkit, and run ./dev build";
+    }
     for (ScanPlan& plan : candidates(device, query, is_begun)) {
       if (best && !is_preferred(plan, *best)) break;
       const Plugin& plugin = *plan.config.plugin;
@@ -44,6 +50,7 @@ ScanPlan ScannerSelector::pick(const Query& query, const IsBegun& is_begun) && {
     }
   }
   if (!best) explain_failure();
+  if (best->config.plugin->info.device != kCuda) best->why_not_gpu = gpu_problem_;
   return std::move(*best);
 }
 
@@ -85,12 +92,20 @@ bool ScannerSelector::attempt(const Plugin& plugin, const std::function<void()>&
     declines_.insert((spec_.scanner == kAuto ? plugin.info.name + ": " : "") + reason.what());
   } catch (const BadOption& reason) {
     throw spec_.complaint(plugin, reason);
+  } catch (const Unusable& reason) {
+    keep_obstacle(plugin, reason.what());
   } catch (const Unavailable&) {
-    obstacle_ = std::current_exception();
-  } catch (const ScannerError&) {
-    obstacle_ = std::current_exception();
+    keep_obstacle(plugin, "");
+  } catch (const ScannerError& error) {
+    keep_obstacle(plugin, error.what());
   }
   return false;
+}
+
+/// Takes the exception that is being handled. `to_mend` is empty if the device is not there at all.
+void ScannerSelector::keep_obstacle(const Plugin& plugin, const std::string& to_mend) {
+  obstacle_ = std::current_exception();
+  if (plugin.info.device == kCuda && gpu_problem_.empty()) gpu_problem_ = to_mend;
 }
 
 /// A device that is missing matters only to a user who has asked for it.

@@ -21,8 +21,9 @@ struct PlannedQuery {
 struct ScanPlan {
   ScannerConfig config;
   std::vector<PlannedQuery> queries;
-  double seconds;         ///< on this machine, with start-up
-  bool is_begun = false;  ///< by the run that is being resumed
+  double seconds;             ///< on this machine, with start-up
+  bool is_begun = false;      ///< by the run that is being resumed
+  std::string why_not_gpu{};  ///< if one is there and would have been chosen
 };
 
 /// Makes one choice. Its arguments must outlive it.
@@ -43,12 +44,14 @@ class ScannerSelector {
   ScanPlan estimate(const ScannerConfig& config, const Query& query);
   double start_seconds(const std::string& device) const;
   bool attempt(const Plugin& plugin, const std::function<void()>& step);
+  void keep_obstacle(const Plugin& plugin, const std::string& to_mend);
   [[noreturn]] void explain_failure() const;
 
   Catalog& catalog_;
   const ScannerSpec& spec_;
   Capacity capacity_;
   std::set<std::string> declines_;
+  std::string gpu_problem_;
   std::exception_ptr obstacle_;  ///< the last reason why a plugin cannot run here
 };
 

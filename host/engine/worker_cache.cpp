@@ -40,4 +40,9 @@ bool WorkerCache::has_workers_on(const std::string& device) const {
       entries_, [&](const Entry& entry) { return entry.config.plugin->info.device == device; });
 }
 
+void WorkerCache::end_workers_on(const std::string& device) {
+  entries_.remove_if(
+      [&](const Entry& entry) { return entry.config.plugin->info.device == device; });
+}
+
 }  // namespace slimelab::host

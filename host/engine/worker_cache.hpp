@@ -27,6 +27,7 @@ class WorkerCache {
   void tidy();
 
   bool has_workers_on(const std::string& device) const;
+  void end_workers_on(const std::string& device);
 
  private:
   static constexpr size_t kMostKept = 8;

@@ -84,8 +84,9 @@ std::vector<const Plugin*> Catalog::on(const std::string& device) {
     if (device != kCuda && is_named_for_cuda(file)) continue;
     const Plugin& plugin = load_canonical(file);
     if (plugin.info.device != device) continue;
-    const Plugin* other = by_name.try_emplace(plugin.info.name, &plugin).first->second;
-    if (other == &plugin) continue;
+    const Plugin*& other = by_name.try_emplace(plugin.info.name, &plugin).first->second;
+    if (other != &plugin && !preferred_.empty() && is_preferred(plugin, *other)) other = &plugin;
+    if (other == &plugin || !preferred_.empty()) continue;
     throw BadInput(fmt::format(
         "two {} plugins are called '{}': {} and {}. Remove one or, to race them, name each by "
         "{{library: PATH, label: TEXT}} from outside the plugin folders",
@@ -95,6 +96,13 @@ std::vector<const Plugin*> Catalog::on(const std::string& device) {
   found.reserve(by_name.size());
   for (const auto& [name, plugin] : by_name) found.push_back(plugin);
   return found;
+}
+
+bool Catalog::is_preferred(const Plugin& plugin, const Plugin& to_other) {
+  const auto merit = [&](const Plugin& one) {
+    return std::pair(preferred_.contains(hash(one)), one.is_built_in());
+  };
+  return merit(plugin) > merit(to_other);
 }
 
 const Plugin* Catalog::find(const std::string& name, const std::string& device) {
@@ -128,15 +136,15 @@ Devices Catalog::devices(const Plugin& plugin) {
   throw_if_broken(plugin);
   if (!devices_.contains(&plugin)) {
     try {
-      const Devices found = inspector_.devices(plugin.file);
-      devices_[&plugin] = found;
+      devices_.emplace(&plugin, inspector_.devices(plugin.file));
+    } catch (const NoDevice& reason) {
+      devices_.emplace(&plugin, std::make_exception_ptr(Unavailable(reason.what())));
     } catch (const Declined& reason) {
-      devices_[&plugin] = {0, reason.what()};
+      devices_.emplace(&plugin, std::make_exception_ptr(Unusable(reason.what())));
     }
   }
-  const Devices& known = devices_[&plugin];
-  if (known.count == 0) throw Unavailable(known.names);
-  return known;
+  if (const auto* known = std::get_if<Devices>(&devices_.at(&plugin))) return *known;
+  std::rethrow_exception(std::get<std::exception_ptr>(devices_.at(&plugin)));
 }
 
 Plan Catalog::plan(const Plugin& plugin, const OptionValues& options, const Query& query) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <list>
+#include <set>
 #include <string>
 #include <variant>
 #include <vector>
@@ -50,7 +51,11 @@ class Catalog {
   /// Whether it is the catalog of these files, and no library that it knows has changed.
   bool is_current(const std::vector<fs::path>& files) const;
 
-  /// The plugins for a device. Two with one name are an error.
+  /// Among plugins with one name, takes that with one of these hashes, or else the built-in one or
+  /// the first. With no hashes, two plugins with one name are an error.
+  void prefer(std::set<std::string> hashes) { preferred_ = std::move(hashes); }
+
+  /// The plugins for a device.
   std::vector<const Plugin*> on(const std::string& device);
   const Plugin* find(const std::string& name, const std::string& device);
   const Plugin& load(const fs::path& file);
@@ -66,11 +71,13 @@ class Catalog {
 
  private:
   const Plugin& load_canonical(const fs::path& file);
+  bool is_preferred(const Plugin& plugin, const Plugin& to_other);
 
   std::vector<fs::path> files_;
   Inspector& inspector_;
   std::list<Plugin> plugins_;
-  std::map<const Plugin*, Devices> devices_;  ///< a count of 0 comes with the reason for it
+  std::set<std::string> preferred_;
+  std::map<const Plugin*, std::variant<Devices, std::exception_ptr>> devices_;
   std::map<const Plugin*, std::string> hashes_;
 
   // A query is planned for its estimate and again for each round, so the last one's plans are kept.

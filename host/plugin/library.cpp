@@ -153,8 +153,17 @@ Library::Library(const std::filesystem::path& file)
 
 Devices Library::devices() const {
   Devices found;
-  if (scanner_->devices != nullptr) found.names = call(scanner_->devices, &found.count);
-  if (found.count == 0) throw Declined("there is no device");
+  try {
+    if (scanner_->devices != nullptr) found.names = call(scanner_->devices, &found.count);
+  } catch (const Declined& reason) {
+    // So the first release's SDK says that there is no card.
+    for (const std::string_view none :
+         {"no NVIDIA driver is installed", "no CUDA-capable device is detected"}) {
+      if (reason.what() == none) throw NoDevice(reason.what());
+    }
+    throw;
+  }
+  if (found.count == 0) throw NoDevice(found.names.empty() ? "there is no device" : found.names);
   return found;
 }
 

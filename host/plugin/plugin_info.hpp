@@ -16,6 +16,11 @@ inline constexpr std::array kDevices = {kCpu, kCuda};
 /// Values of a scanner's options by name. One that is left out has its default.
 using OptionValues = std::map<std::string, std::string>;
 
+/// The machine has no device of the plugin's kind at all, as against one that cannot be used.
+struct NoDevice : Declined {
+  using Declined::Declined;
+};
+
 /// What a plugin says of itself.
 struct PluginInfo : Description {
   std::string device;

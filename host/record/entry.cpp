@@ -1,5 +1,7 @@
 #include "record/entry.hpp"
+#include "base/numbers.hpp"
 #include "experiment/read_experiment.hpp"
+#include "record/journal.hpp"
 
 #include <fmt/format.h>
 
@@ -19,6 +21,30 @@ StoredRun::StoredRun(fs::path from)
                   record.cases.end(), is_same)) {
     throw BadInput(fmt::format("{} is damaged or was edited: its cases are not those of {}",
                                (folder / kRecordFile).string(), kExperimentFile));
+  }
+}
+
+void refuse_unless_whole(const StoredRun& run) {
+  const std::string remedy = "; try: slimelab resume " + shell_word(run.folder);
+  HitsReader hits(file_inside(run.folder, kHitsFile));
+  for (size_t index = 0; index < run.record.cases.size(); ++index) {
+    const CaseRecord& stored = run.record.cases[index];
+    if (stored.lacks_answer_for(Status::kFailed)) {
+      throw BadInput(fmt::format("the run in {} is not finished, as a scanner failed in case {}{}",
+                                 run.folder.string(), index + 1, remedy));
+    }
+    if (!stored.has_answer() || run.experiment.cases[index].question.count_only()) continue;
+    uint64_t count = 0;
+    Digest digest;
+    for (const RowSource rows = hits.rows_of_case(index + 1); const auto row = rows(); ++count)
+      digest.add(*row);
+    const bool is_archived =
+        count == kArchivedHits && stored.count > count && !exists(run.folder / Journal::kFileName);
+    if (is_archived || (count == stored.count && digest.text() == stored.hits_digest)) continue;
+    throw BadInput(
+        fmt::format("{} was cut short or edited: its {} of case {} are not the {} of the record{}",
+                    (run.folder / kHitsFile).string(), counted(count, "hit"), index + 1,
+                    grouped(stored.count), remedy));
   }
 }
 

@@ -10,9 +10,6 @@
 namespace slimelab::host {
 namespace {
 
-constexpr size_t kLargestRecord = 64 * kMebibyte;
-constexpr size_t kLargestStoredInputs = 256 * kMebibyte;
-
 /// A copy keeps its relative path where it can, so that the copied experiment runs as it stands.
 std::string path_for_copy(const std::string& name, size_t index) {
   static const std::set<std::string> reserved = {
@@ -98,8 +95,16 @@ Inputs load_inputs(const fs::path& folder, const Manifest& manifest) {
   return inputs;
 }
 
-void store_record(const fs::path& folder, const Record& record) {
-  write_file(folder / kRecordFile, record_text(record, true) + '\n');
+void store_record(const fs::path& folder, Record record) {
+  std::string text = record_text(record, true);
+  if (text.size() >= kLargestRecord) {  // of very many wrong hits, only the numbers are kept
+    for (CaseRecord& case_record : record.cases) {
+      for (ScannerResult& result : case_record.results)
+        result.difference.missing = result.difference.extra = {};
+    }
+    text = record_text(record, true);
+  }
+  write_file(folder / kRecordFile, text + '\n');
 }
 
 Record load_record(const fs::path& folder) {

@@ -14,6 +14,7 @@ inline constexpr const char* kRecordFile = "record.json";
 inline constexpr const char* kHitsFile = "hits.csv";
 inline constexpr const char* kReportFile = "report.html";
 inline constexpr size_t kLargestExperimentFile = kMebibyte;
+inline constexpr size_t kLargestStoredInputs = 256 * kMebibyte;
 
 /// Throws BadInput unless `folder` is absent or empty, since a run overwrites nothing.
 void refuse_used_folder(const fs::path& folder);
@@ -30,7 +31,7 @@ void store_inputs(const fs::path& folder, const Inputs& inputs);
 /// Throws BadInput if a file was edited after the run.
 Inputs load_inputs(const fs::path& folder, const Manifest& manifest);
 
-void store_record(const fs::path& folder, const Record& record);
+void store_record(const fs::path& folder, Record record);
 Record load_record(const fs::path& folder);
 
 /// The path of a plain file inside the folder. Throws BadInput if it is missing or leads outside.

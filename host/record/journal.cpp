@@ -6,6 +6,7 @@
 
 #include "base/hash.hpp"
 #include "record/json.hpp"
+#include "record/plugin_copies.hpp"
 
 namespace slimelab::host {
 
@@ -50,7 +51,7 @@ SQLite::Statement statement(SQLite::Database& database, const char* sql,
                             const Arguments&... arguments) {
   SQLite::Statement prepared(database, sql);
   int index = 0;
-  const auto bind = [&]<class T>(const T& argument) {
+  [[maybe_unused]] const auto bind = [&]<class T>(const T& argument) {
     if constexpr (std::is_integral_v<T>) {
       prepared.bind(++index, argument);
     } else {
@@ -68,7 +69,7 @@ Journal::Journal(RunStart start, MakeFolder make_folder)
 
 Journal::~Journal() = default;
 
-Journal::Journal(const fs::path& folder) : is_resumed_(true) {
+Journal::Journal(const fs::path& folder) : is_resumed_(true), is_stored_(true) {
   const auto nothing_to_resume = [&] {
     return BadInput(fmt::format(
         "{} holds no journal of a started run, so there is nothing to resume", folder.string()));
@@ -108,6 +109,7 @@ void Journal::create(const fs::path& folder) {
   database_->exec(fmt::format("PRAGMA user_version = {}", kFormat));
   put("about", json_text(start_));
   transaction.commit();
+  is_stored_ = true;
 }
 
 void Journal::damaged(std::string_view how) const {
@@ -144,18 +146,37 @@ std::optional<std::string> Journal::get(const std::string& key) const try {
   explain(error);
 }
 
-std::optional<std::string> Journal::first_build(const std::string& plugin) const {
-  const auto hash = get("plugin " + plugin);
+std::optional<std::string> Journal::first_build(const UsedPlugin& used) const {
+  const auto hash = get("plugin " + used.name);
   return hash ? std::optional(Json::parse(*hash).get<std::string>()) : std::nullopt;
 }
 
-bool Journal::pin(const std::string& plugin, const std::string& hash) {
-  if (!first_build(plugin)) pending_facts_["plugin " + plugin] = json_text(hash);
-  return plugins_in_use_.insert(plugin).second;
+std::set<std::string> Journal::first_builds() const try {
+  std::set<std::string> hashes;
+  auto row = statement(*database_, "SELECT key FROM facts WHERE CAST(key AS TEXT) LIKE 'plugin %'");
+  while (row.executeStep()) {
+    if (const auto hash = get(row.getColumn(0).getString()))
+      hashes.insert(Json::parse(*hash).get<std::string>());
+  }
+  return hashes;
+} catch (const SQLite::Exception& error) {
+  explain(error);
 }
 
-bool Journal::has_scan(const std::string& key) const {
-  return get("scan " + key).has_value();
+void Journal::pin(const UsedPlugin& used) {
+  if (keeps_nothing() || !pinned_.insert(used.name).second || first_build(used)) return;
+  pending_facts_["plugin " + used.name] = json_text(used.hash);
+  pending_copies_.push_back(used);
+}
+
+bool Journal::has_copy_of(const UsedPlugin& used) const {
+  const fs::path copy = copy_of_plugin(file_.parent_path(), used.plugin, used.is_named_by_path);
+  return is_regular_file(copy) && hash_of(read_file(copy, SIZE_MAX)) == first_build(used);
+}
+
+std::optional<uint64_t> Journal::parts_done(const std::string& key) const {
+  const auto stored = get("scan " + key);
+  return stored ? std::optional(scan_state_of(Json::parse(*stored)).done.size()) : std::nullopt;
 }
 
 ScanState& Journal::begin(const std::string& key, const TakeHits& take) {
@@ -226,6 +247,10 @@ void Journal::write_pending() try {
     if (const auto folder = make_folder()) create(*folder);
   }
   if (!database_) return;
+  for (const UsedPlugin& used : std::exchange(pending_copies_, {})) {
+    const fs::path copy = copy_of_plugin(file_.parent_path(), used.plugin, used.is_named_by_path);
+    if (!exists(copy)) keep_copy(used.plugin.file, used.hash, copy);
+  }
   SQLite::Transaction transaction(*database_);
   for (const auto& [scan, batch, bytes] : pending_hits_) {
     statement(*database_, "INSERT INTO hits VALUES (?, ?, ?, ?)", scan, batch, bytes,

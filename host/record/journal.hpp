@@ -43,12 +43,24 @@ class Journal : public Checkpoint {
   ~Journal() override;
 
   const RunStart& start() const { return start_; }
+  bool keeps_nothing() const { return !database_ && !make_folder_; }
+
+  /// Whether there is a file from which the run can be resumed.
+  bool is_stored() const { return is_stored_; }
+
   void commit();
 
+  /// Call it once every scan is done: no copy of a plugin is needed from then on.
+  void stop_copying() { pending_copies_.clear(); }
+
+  /// The hashes of all first builds.
+  std::set<std::string> first_builds() const;
+
   bool is_resumed() const override { return is_resumed_; }
-  bool has_scan(const std::string& key) const override;
-  std::optional<std::string> first_build(const std::string& plugin) const override;
-  bool pin(const std::string& plugin, const std::string& hash) override;
+  std::optional<uint64_t> parts_done(const std::string& key) const override;
+  std::optional<std::string> first_build(const UsedPlugin& used) const override;
+  void pin(const UsedPlugin& used) override;
+  bool has_copy_of(const UsedPlugin& used) const override;
   ScanState& begin(const std::string& key, const TakeHits& take) override;
   void add_hits(uint64_t batch, std::span<const Hit> hits) override;
   void commit_if_due() override;
@@ -60,7 +72,6 @@ class Journal : public Checkpoint {
     std::string bytes;
   };
 
-  bool keeps_nothing() const { return !database_ && !make_folder_; }
   void open(const fs::path& folder, int flags);
   void create(const fs::path& folder);
   void take_stored_hits(const TakeHits& take);
@@ -74,9 +85,10 @@ class Journal : public Checkpoint {
   MakeFolder make_folder_;
   fs::path file_;
   std::unique_ptr<SQLite::Database> database_;
-  bool is_resumed_ = false;
+  bool is_resumed_ = false, is_stored_ = false;
 
-  std::set<std::string> plugins_in_use_;
+  std::set<std::string> pinned_;
+  std::vector<UsedPlugin> pending_copies_;
   std::string scan_;
   ScanState state_;
   std::map<std::string, std::string> pending_facts_;  ///< JSON by key

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 
 #include "query/seeds.hpp"
 #include "record/json.hpp"
@@ -100,6 +101,34 @@ bool CaseRecord::went_well() const {
   return !any(std::mem_fn(&ScannerResult::is_at_fault)) &&
          (has_answer() ||
           any([](const ScannerResult& r) { return r.status == Status::kOverBudget; }));
+}
+
+bool CaseRecord::lacks_answer_for(Status status) const {
+  return !has_answer() && std::ranges::count(results, status, &ScannerResult::status) > 0;
+}
+
+size_t most_record_bytes(const Experiment& experiment, const Estimates& estimates) {
+  // The indented text of each, with its longest numbers. A letter of a name may become \uXXXX.
+  constexpr size_t kCase = 8000, kScanner = 4000, kRound = 400, kCell = 40, kWeight = 5,
+                   kLetter = 6;
+  size_t bytes = 16 * kMebibyte;  // the description, the flags and the list of files
+  for (size_t index = 0; index < estimates.size(); ++index) {
+    const Case& this_case = experiment.cases[index];
+    bytes += kCase + kLetter * (this_case.name.size() + this_case.question.text().size());
+    for (const CostEstimate& cost : estimates[index]) {
+      bytes += kScanner + kLetter * cost.result.label.size() +
+               kRound * (this_case.warmup + this_case.repeats);
+    }
+    const PatternGoal* pattern = this_case.question.pattern();
+    for (const auto& [name, stencil] :
+         pattern ? std::span(pattern->stencils) : std::span<const NamedStencil>()) {
+      const bool is_drawn = std::max(stencil.width, stencil.height) <= kLargestDrawing;
+      bytes += kRound + kLetter * name.size() +
+               (is_drawn ? (kWeight * stencil.width + kCell) * stencil.height
+                         : kCell * stencil.cells.size());
+    }
+  }
+  return bytes;
 }
 
 CaseRecord record_of(const Case& this_case, const CaseResult& result) {

@@ -23,6 +23,9 @@ struct CaseRecord {
 
   /// Whether no scanner was at fault and, unless all were over a budget, one answered.
   bool went_well() const;
+
+  /// Whether it has no answer, and a scanner with that status.
+  bool lacks_answer_for(Status status) const;
 };
 
 struct Machine {
@@ -60,6 +63,12 @@ Machine this_machine();
 
 /// The time in UTC, as "2026-10-07T12:00:00Z".
 std::string now_text();
+
+/// No record is larger, so that each can be read back.
+inline constexpr size_t kLargestRecord = 512 * kMebibyte;
+
+/// A size that the experiment's record will not exceed, but for its lists of wrong hits.
+size_t most_record_bytes(const Experiment& experiment, const Estimates& estimates);
 
 /// On one line, or as record.json has it.
 std::string record_text(const Record& record, bool indented);

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "base/unicode.hpp"
+#include "experiment/yaml.hpp"
 #include "record/folder.hpp"
 
 namespace slimelab::host {
@@ -19,6 +21,32 @@ RunStart start_of(const Experiment& experiment, const Inputs& inputs) {
   return start;
 }
 
+/// What a run folder could not give back is refused now, and not when the run is to be resumed.
+void refuse_unless_readable(const Inputs& inputs, const RunStart& start) {
+  const auto refuse = [](const std::string& cause) {
+    throw BadInput("a run folder could not hold this search: " + cause);
+  };
+  try {
+    for (const std::string* text : {&inputs.experiment, &inputs.overrides}) {
+      if (text->size() > kLargestExperimentFile) throw BadInput("they are over the limit of 1 MiB");
+      parse_yaml(decode(*text, "flags"), "flags");
+    }
+  } catch (const BadInput& error) {
+    refuse(std::string("its flags cannot be read back (") + error.what() +
+           "); give long lists in files");
+  }
+  size_t bytes = 0;
+  for (const auto& [name, content] : inputs.files) bytes += content.size();
+  if (bytes > kLargestStoredInputs)
+    refuse(fmt::format("its files are over the limit of {} MiB", kLargestStoredInputs / kMebibyte));
+  for (const auto* paths : {&start.plugin_dirs, &start.libraries}) {
+    for (const std::string& path : *paths) {
+      if (!is_utf8(path))
+        refuse(fmt::format("the path {} is not UTF-8; rename it", in_quotes(path)));
+    }
+  }
+}
+
 }  // namespace
 
 RunFolder::RunFolder(const Experiment& experiment, const Inputs& inputs, const Fallback& fallback,
@@ -30,13 +58,16 @@ RunFolder::RunFolder(const Experiment& experiment, const Inputs& inputs, const F
                                             : [&, parent = fallback.parent.value_or("")] {
                                                 return make(experiment, inputs, parent, context);
                                               }) {
-  if (!experiment.controls.out) return;
-  refuse_used_folder(*experiment.controls.out);
-  if (std::max(inputs.experiment.size(), inputs.overrides.size()) > kLargestExperimentFile) {
-    throw BadInput(
-        "the settings are too long for a run folder to read back; give long lists of seeds in a "
-        "file");
-  }
+  if (experiment.controls.out) refuse_used_folder(*experiment.controls.out);
+  if (may_be_kept()) refuse_unless_readable(inputs, journal_.start());
+}
+
+RunFolder::~RunFolder() {
+  if (!path_ || journal_.is_stored()) return;
+  // It was empty or absent before, and can be neither resumed nor, as it is, used again.
+  std::error_code ignored;
+  for (const auto& entry : fs::directory_iterator(*path_, ignored)) fs::remove_all(entry, ignored);
+  if (!was_there_) fs::remove(*path_, ignored);
 }
 
 std::optional<fs::path> RunFolder::make(const Experiment& experiment, const Inputs& inputs,
@@ -45,8 +76,9 @@ std::optional<fs::path> RunFolder::make(const Experiment& experiment, const Inpu
     const std::string day = journal_.start().started.substr(0, 10);
     const auto& out = experiment.controls.out;
     if (out) refuse_used_folder(*out);
+    was_there_ = out && exists(*out);
     const fs::path folder = out ? *out : make_new_folder(parent, day + "-" + slug(experiment.name));
-    store_inputs(folder, inputs);
+    create_directories(folder);
     path_ = folder;
   } catch (const fs::filesystem_error& error) {
     const std::string cause = fmt::format("cannot make the run folder {}: {}",
@@ -54,6 +86,7 @@ std::optional<fs::path> RunFolder::make(const Experiment& experiment, const Inpu
     if (is_required_) throw BadInput(cause + "; name another with --out");
     note(context, "warning: " + cause + ". The search goes on, but cannot be resumed.");
   }
+  if (path_) store_inputs(*path_, inputs);
   if (path_ && !is_required_)
     note(context, fmt::format("Keeping this search in {}.", path_->string()));
   return path_;

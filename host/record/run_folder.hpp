@@ -26,10 +26,15 @@ class RunFolder {
   RunFolder(const RunFolder&) = delete;
   RunFolder& operator=(const RunFolder&) = delete;
 
+  /// Takes away a folder that never got its journal, as on a full disk.
+  ~RunFolder();
+
   Journal& journal() { return journal_; }
 
-  /// Nothing, until it has been made.
-  const std::optional<fs::path>& path() const { return path_; }
+  /// Nothing, until it has been made and has its journal.
+  std::optional<fs::path> path() const { return journal_.is_stored() ? path_ : std::nullopt; }
+
+  bool may_be_kept() const { return !journal_.keeps_nothing(); }
 
   /// Whether the run gets a folder however short it is.
   bool is_required() const { return is_required_; }
@@ -39,6 +44,7 @@ class RunFolder {
                                const fs::path& parent, const Context& context);
 
   std::optional<fs::path> path_;
+  bool was_there_ = false;
   bool is_required_;
   Journal journal_;
 };

@@ -24,7 +24,8 @@ std::vector<Listed> list_plugins(Catalog& catalog) {
   for (const char* device : kDevices) {
     for (const Plugin* plugin : catalog.on(device)) {
       try {
-        list.push_back({plugin, "ready", catalog.devices(*plugin).names});
+        list.push_back(
+            {plugin, "ready", joined(split(catalog.devices(*plugin).names, "\n"), "; ")});
       } catch (const Unavailable& reason) {
         list.push_back({plugin, "unavailable", reason.what()});
       } catch (const ScannerError& error) {

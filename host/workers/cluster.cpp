@@ -6,6 +6,7 @@
 #include <cstring>
 #include <thread>
 
+#include "base/files.hpp"
 #include "base/system.hpp"
 #include "workers/wire.hpp"
 
@@ -97,15 +98,18 @@ void Cluster::post(int rank, uint32_t worker, const std::string& message) {
       {rank, message + std::string(reinterpret_cast<const char*>(&worker), sizeof worker)});
 }
 
-Assignment Cluster::localized(Assignment assignment, Catalog& catalog) const {
-  const Plugin* own = catalog.find(assignment.name, assignment.device);
-  if (own != nullptr && assignment.is_listed) assignment.library = own->file;
+std::unique_ptr<Worker> Cluster::start_own_worker(Assignment assignment,
+                                                  const Localize& localize) const {
+  localize(assignment);
   if (assignment.threads == 0) assignment.threads = own_cores();
   if (assignment.device == kCuda) assignment.gpu = ranks_.own_on_machine;
-  return assignment;
+  // Rank 0 decides when to stop, so that it can write its journal first.
+  auto worker = start_process_worker(OnTermination::kWaitForHost);
+  worker->assign(assignment);
+  return worker;
 }
 
-void Cluster::relay(Catalog& catalog) {
+void Cluster::relay(const Localize& localize) {
   std::map<uint32_t, std::unique_ptr<Worker>> workers;
   while (true) {
     while (auto letter = transport_.receive()) {
@@ -116,10 +120,15 @@ void Cluster::relay(Catalog& catalog) {
       } else if (workers.contains(number)) {
         workers[number]->send(decode_request(letter->bytes));
       } else {
-        // Rank 0 decides when to stop, so that it can write its journal first.
-        workers[number] = start_process_worker(OnTermination::kWaitForHost);
-        workers[number]->assign(
-            localized(std::get<Assignment>(decode_request(letter->bytes)), catalog));
+        try {
+          auto worker =
+              start_own_worker(std::get<Assignment>(decode_request(letter->bytes)), localize);
+          workers[number] = std::move(worker);
+        } catch (const BadInput& error) {
+          post(0, number, encode(Failure{error.what(), Failure::Kind::kBadInput}));
+        } catch (const std::exception& error) {
+          post(0, number, encode(Failure{error.what()}));
+        }
       }
     }
     std::vector<Worker*> watched;

@@ -3,10 +3,10 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <map>
 #include <memory>
 
-#include "plugin/catalog.hpp"
 #include "workers/mpi_transport.hpp"
 #include "workers/worker.hpp"
 
@@ -19,6 +19,8 @@ std::unique_ptr<Transport> start_mpi();
 /// The ranks of a job, for the length of one search.
 class Cluster {
  public:
+  using Localize = std::function<void(Assignment&)>;
+
   explicit Cluster(Transport& transport) : transport_(transport), ranks_(transport.ranks()) {}
   Cluster(const Cluster&) = delete;
   Cluster& operator=(const Cluster&) = delete;
@@ -34,14 +36,15 @@ class Cluster {
   /// On rank 0: a new worker on another rank.
   std::unique_ptr<Worker> start_worker(int rank);
 
-  /// On every other rank: relays until rank 0 is done. Plugins are looked up in `catalog`.
-  void relay(Catalog& catalog);
+  /// On every other rank: relays until rank 0 is done. Each assignment goes through `localize`,
+  /// which names this rank's own library in it. What that throws is sent to rank 0.
+  void relay(const Localize& localize);
 
  private:
   class RemoteWorker;
 
   void post(int rank, uint32_t worker, const std::string& message);
-  Assignment localized(Assignment assignment, Catalog& catalog) const;
+  std::unique_ptr<Worker> start_own_worker(Assignment assignment, const Localize& localize) const;
 
   Transport& transport_;
   Ranks ranks_;

@@ -28,13 +28,19 @@ FrameSocket::~FrameSocket() {
   close(fd_);
 }
 
+void FrameSocket::set_time_limit(double seconds) const {
+  const timeval limit{static_cast<time_t>(seconds), 0};
+  for (const int direction : {SO_SNDTIMEO, SO_RCVTIMEO})
+    setsockopt(fd_, SOL_SOCKET, direction, &limit, sizeof limit);
+}
+
 void FrameSocket::send(std::string_view frame) const {
   const auto size = static_cast<uint32_t>(frame.size());
   const std::string bytes =
       std::string(reinterpret_cast<const char*>(&size), sizeof size).append(frame);
   for (std::string_view rest = bytes; !rest.empty();) {
     const ssize_t sent = TEMP_FAILURE_RETRY(::send(fd_, rest.data(), rest.size(), MSG_NOSIGNAL));
-    if (sent < 0) return;
+    if (sent < 0) return hang_up();
     rest.remove_prefix(sent);
   }
 }

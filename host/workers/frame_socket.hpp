@@ -17,6 +17,9 @@ class FrameSocket {
 
   int fd() const { return fd_; }
 
+  /// A peer that stalls for so long in the middle of a frame counts as gone.
+  void set_time_limit(double seconds) const;
+
   /// A frame to a peer that has gone is dropped: receive() tells of that.
   void send(std::string_view frame) const;
 

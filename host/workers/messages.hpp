@@ -27,7 +27,7 @@ void merge(Figures& figures, const std::string& name, Figure figure);
 /// The scanner that a worker runs for the rest of its life.
 struct Assignment {
   std::string library;
-  std::string name, device;  ///< by these another rank finds its own copy, if `is_listed`
+  std::string name, device, hash;  ///< by these another rank finds its own copy, if `is_listed`
   bool is_listed = false;
   OptionValues options;
   uint32_t threads = 0;  ///< 0 leaves it to the rank
@@ -87,14 +87,18 @@ struct BatchResult {
   Figures figures{};
 };
 
+/// Comes once a second while a part runs, so that the host can tell a slow worker from a stopped
+/// one.
+struct Heartbeat {};
+
 struct Failure {
-  enum class Kind { kError, kDeclined, kBadOption };
+  enum class Kind { kError, kDeclined, kNoDevice, kBadOption, kBadInput };
 
   std::string text;
   Kind kind = Kind::kError;
 };
 
-using Reply =
-    std::variant<PluginInfo, Devices, Plan, Assigned, Prepared, BatchHits, BatchResult, Failure>;
+using Reply = std::variant<PluginInfo, Devices, Plan, Assigned, Prepared, BatchHits, BatchResult,
+                           Heartbeat, Failure>;
 
 }  // namespace slimelab::host

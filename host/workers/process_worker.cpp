@@ -25,6 +25,7 @@ namespace {
 class ProcessWorker : public Worker {
  public:
   ProcessWorker(int ours, int theirs, OnTermination on_termination) : socket_(ours) {
+    socket_.set_time_limit(kDefaultTimeLimit);
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, theirs, kWorkerSocket);
@@ -42,7 +43,12 @@ class ProcessWorker : public Worker {
 
   ~ProcessWorker() override { end(); }
 
-  void send(const Request& request) override { socket_.send(encode(request)); }
+  void send(const Request& request) override {
+    if (const auto* assignment = std::get_if<Assignment>(&request))
+      socket_.set_time_limit(assignment->time_limit + 1);
+    socket_.send(encode(request));
+  }
+
   int fd() const override { return socket_.fd(); }
 
   std::optional<Reply> take() override {
@@ -60,7 +66,7 @@ class ProcessWorker : public Worker {
       if (waitpid(pid_, &status_, WNOHANG) != 0) {
         pid_ = 0;
       } else if (watch.seconds() > 0.2) {
-        kill(pid_, SIGKILL);
+        was_killed_ = kill(pid_, SIGKILL) == 0;
       }
     }
     return status_;
@@ -70,6 +76,8 @@ class ProcessWorker : public Worker {
     const int status = end();
     if (WIFEXITED(status)) return fmt::format("ended its worker by exit({})", WEXITSTATUS(status));
     const int signal = WTERMSIG(status);
+    if (was_killed_ && signal == SIGKILL)
+      return "hangs: its worker stopped in the middle of a message";
     return fmt::format(
         "{} signal SIG{} ({})",
         signal == SIGKILL || signal == SIGTERM ? "its worker was ended by" : "crashed with",
@@ -79,6 +87,7 @@ class ProcessWorker : public Worker {
   FrameSocket socket_;
   pid_t pid_ = 0;
   int status_ = 0;
+  bool was_killed_ = false;
 };
 
 }  // namespace

@@ -122,6 +122,10 @@ void ScanThreads::enqueue(Batch batch) {
   changed_.notify_all();
 }
 
+bool ScanThreads::is_busy() const {
+  return std::ranges::any_of(slots_, [](const Slot& slot) { return slot.part != kNoPart; });
+}
+
 std::optional<uint64_t> ScanThreads::overdue_part(double seconds_passed, double limit) {
   for (Slot& slot : slots_) {
     const uint64_t part = slot.part;

@@ -49,6 +49,9 @@ class ScanThreads {
   void enqueue(Batch batch);
   void raise_threshold(int32_t threshold) { threshold_ = threshold; }
 
+  /// Whether a part is running.
+  bool is_busy() const;
+
   /// Says that time has passed, and returns a part that has now run longer than `limit` seconds.
   std::optional<uint64_t> overdue_part(double seconds_passed, double limit);
 

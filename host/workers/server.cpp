@@ -4,12 +4,24 @@
 
 #include "base/files.hpp"
 #include "base/hash.hpp"
+#include "base/text.hpp"
 
 namespace slimelab::host {
+namespace {
+
+/// A plugin names each device on a line of its own, or all of them in one.
+std::string name_of(const Devices& devices, uint32_t index) {
+  const std::vector<std::string> names = split(devices.names, "\n");
+  return names.empty() ? "" : names[std::min<size_t>(index, names.size() - 1)];
+}
+
+}  // namespace
 
 void Server::handle(const Request& request) {
   try {
     std::visit([this](const auto& typed) { serve(typed); }, request);
+  } catch (const NoDevice& reason) {
+    reply_(Failure{reason.what(), Failure::Kind::kNoDevice});
   } catch (const Declined& reason) {
     reply_(Failure{reason.what(), Failure::Kind::kDeclined});
   } catch (const BadOption& reason) {
@@ -21,6 +33,10 @@ void Server::handle(const Request& request) {
 
 void Server::watch_for_hangs(double seconds_passed) {
   if (!threads_) return;
+  if (threads_->is_busy() && (silent_seconds_ += seconds_passed) >= 1) {
+    silent_seconds_ = 0;
+    reply_(Heartbeat{});
+  }
   if (const auto part = threads_->overdue_part(seconds_passed, assignment_.time_limit)) {
     reply_(Failure{
         fmt::format("hangs: part {} ran past the time limit of {} s, which --time-limit sets",
@@ -49,9 +65,9 @@ void Server::serve(const Assignment& assignment) {
   const Library& assigned = library(assignment.library);
   const Devices devices = assigned.devices();
   // Under MPI, `gpu` is the rank's number on its machine, and ranks may outnumber the GPUs.
-  threads_.emplace(assigned, assignment.options, assignment.threads, assignment.gpu % devices.count,
-                   reply_);
-  reply_(Assigned{hash_of(read_file(assignment.library, SIZE_MAX)), devices.names});
+  const uint32_t index = assignment.gpu % devices.count;
+  threads_.emplace(assigned, assignment.options, assignment.threads, index, reply_);
+  reply_(Assigned{hash_of(read_file(assignment.library, SIZE_MAX)), name_of(devices, index)});
 }
 
 void Server::serve(const Prepare& request) {

@@ -17,7 +17,8 @@ class Server {
 
   void handle(const Request& request);
 
-  /// Says that time has passed. A part that has now run past the time limit gets a Failure.
+  /// Says that time has passed. It may send a Heartbeat; a part that has now run past the time
+  /// limit gets a Failure.
   void watch_for_hangs(double seconds_passed);
 
  private:
@@ -34,6 +35,7 @@ class Server {
   std::function<void(Reply)> reply_;
   std::map<std::string, Library> libraries_;
   Assignment assignment_;
+  double silent_seconds_ = 0;
   std::optional<ScanThreads> threads_;
 };
 

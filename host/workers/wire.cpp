@@ -41,6 +41,9 @@ void serialize(Archive& archive, BatchHits& message) {
   as_block(archive, message.hits);
 }
 
+template <class Archive>
+void serialize(Archive& /*archive*/, Heartbeat& /*message*/) {}
+
 // The fields of each other type, which `m` stands for.
 #define SLIMELAB_FIELDS(Type, ...)                                                     \
   template <class Archive>                                                             \
@@ -51,8 +54,8 @@ void serialize(Archive& archive, BatchHits& message) {
 SLIMELAB_FIELDS(AskInfo, m.library)
 SLIMELAB_FIELDS(AskDevices, m.library)
 SLIMELAB_FIELDS(AskPlan, m.library, m.options, m.query)
-SLIMELAB_FIELDS(Assignment, m.library, m.name, m.device, m.is_listed, m.options, m.threads, m.gpu,
-                m.time_limit)
+SLIMELAB_FIELDS(Assignment, m.library, m.name, m.device, m.hash, m.is_listed, m.options, m.threads,
+                m.gpu, m.time_limit)
 SLIMELAB_FIELDS(Prepare, m.query, m.sample)
 SLIMELAB_FIELDS(Batch, m.first, m.count)
 SLIMELAB_FIELDS(Raise, m.threshold)

@@ -15,29 +15,44 @@ std::optional<Reply> Worker::poll(const Context& context) {
   const auto* failure = reply ? std::get_if<Failure>(&*reply) : nullptr;
   if (failure == nullptr) return reply;
   const std::string text = failure->text + where();
-  if (failure->kind == Failure::Kind::kDeclined) throw Declined(text);
-  if (failure->kind == Failure::Kind::kBadOption) throw BadOption(text);
-  throw ScannerError(text);
+  switch (failure->kind) {
+    case Failure::Kind::kDeclined: throw Declined(text);
+    case Failure::Kind::kNoDevice: throw NoDevice(text);
+    case Failure::Kind::kBadOption: throw BadOption(text);
+    case Failure::Kind::kBadInput: throw BadInput(text);
+    default: throw ScannerError(text);
+  }
 }
 
 Reply Worker::await_any(double limit, const Context& context) {
   for (double waited = 0; waited < limit;) {
-    const Stopwatch watch;
-    wait_for_any(std::array{this});
-    waited += std::min(watch.seconds(), 0.2);  // Ctrl-Z stops the worker too
-    if (auto reply = poll(context)) return std::move(*reply);
+    waited += wait_for_any(std::array{this});
+    auto reply = poll(context);
+    if (reply && !std::holds_alternative<Heartbeat>(*reply)) return std::move(*reply);
   }
-  throw ScannerError(
-      fmt::format("hangs: no answer within the time limit of {} s{}", limit, where()));
+  throw hang(limit);
 }
 
-void wait_for_any(std::span<Worker* const> workers, bool briefly) {
+ScannerError Worker::hang(double limit) const {
+  return ScannerError{
+      fmt::format("hangs: no answer within the time limit of {} s{}", limit, where())};
+}
+
+bool Worker::is_alive() {
+  std::optional<Reply> reply = take();
+  while (reply && std::holds_alternative<Heartbeat>(*reply)) reply = take();
+  return !reply;
+}
+
+double wait_for_any(std::span<Worker* const> workers, bool briefly) {
   std::vector<pollfd> watched;
   for (const Worker* worker : workers) {
     if (worker->fd() >= 0) watched.push_back({worker->fd(), POLLIN, 0});
   }
   const timespec longest{0, briefly || watched.size() < workers.size() ? 900'000 : 100'000'000};
+  const Stopwatch watch;
   ppoll(watched.data(), watched.size(), &longest, nullptr);
+  return std::min(watch.seconds(), 0.2);
 }
 
 }  // namespace slimelab::host

@@ -10,6 +10,9 @@
 
 namespace slimelab::host {
 
+/// The seconds that a plugin may take over one step, unless the user sets another limit.
+inline constexpr double kDefaultTimeLimit = 30;
+
 /// Destroying a worker ends it, and waits for that.
 class Worker {
  public:
@@ -27,7 +30,7 @@ class Worker {
   /// Gives the parts that start from now on a higher threshold.
   void raise(int32_t threshold) { send(Raise{threshold}); }
 
-  /// The next reply, if one has come. A Failure is thrown as Declined, BadOption or ScannerError.
+  /// The next reply, if one has come. A Failure is thrown, as the error that its kind names.
   std::optional<Reply> poll(const Context& context);
 
   /// Waits for the next reply. A worker that is silent for `limit` seconds counts as hung.
@@ -41,6 +44,12 @@ class Worker {
     if (auto* expected = std::get_if<Expected>(&reply)) return std::move(*expected);
     throw ScannerError("its worker answered out of turn" + where());
   }
+
+  /// The error for a worker that has been silent for too long.
+  ScannerError hang(double limit) const;
+
+  /// While nothing is asked of it: whether it is still there.
+  bool is_alive();
 
   // What a back end provides.
 
@@ -60,8 +69,9 @@ class Worker {
 };
 
 /// Returns when one of the workers may have a reply, after a tenth of a second at most, or within a
-/// millisecond if `briefly` or if one of them has no fd().
-void wait_for_any(std::span<Worker* const> workers, bool briefly = false);
+/// millisecond if `briefly` or if one of them has no fd(). Returns the seconds waited, without
+/// those for which Ctrl-Z stopped the host and its workers alike.
+double wait_for_any(std::span<Worker* const> workers, bool briefly = false);
 
 /// A worker inside this process, for a debugger or a profiler. A plugin that crashes or hangs there
 /// takes the host with it.

@@ -30,7 +30,7 @@ Plan WorkerInspector::plan(const fs::path& file, const OptionValues& options, co
 }
 
 void WorkerInspector::drop_dead_worker() {
-  if (worker_ && worker_->take()) worker_.reset();
+  if (worker_ && !worker_->is_alive()) worker_.reset();
 }
 
 }  // namespace slimelab::host

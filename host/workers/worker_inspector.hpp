@@ -16,7 +16,6 @@ class WorkerInspector : public Inspector {
   Devices devices(const fs::path& file) override;
   Plan plan(const fs::path& file, const OptionValues& options, const Query& query) override;
 
-  static constexpr double kDefaultTimeLimit = 30;
   void set_time_limit(double seconds) { time_limit_ = seconds; }
 
   /// Lets go of a worker that has died while it was idle.

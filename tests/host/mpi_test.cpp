@@ -66,6 +66,14 @@ TEST_CASE("ranks with different plugin builds are refused") {
   CHECK_THAT(ended.err, has("on rank 1 is a different build"));
 }
 
+TEST_CASE("an error on another rank ends the job with its message") {
+  const std::string search = " slimelab find --seed 1 -n 2 --radius 99 --device cpu --mpi ";
+  const Ended ended =
+      Sandbox().shell(kMpirun + "-n 1" + search + ": -n 1" + search + "--plugin-dir absent");
+  CHECK(ended.status == 2);
+  CHECK_THAT(ended.err, has("absent does not exist on rank 1"));
+}
+
 TEST_CASE("the program needs MPI only for --mpi") {
   Sandbox box;
   CHECK_THAT(box.shell("ldd $(command -v slimelab)").out,

@@ -116,7 +116,21 @@ TEST_CASE("a dead worker ends the run, which can be resumed") {
   const Ended ended = running.wait();
   CHECK(ended.status == 1);
   CHECK_THAT(ended.err, has("SIGKILL") && has("slimelab resume run"));
+  CHECK(!exists(box.path("run/record.json")));
   check_resume(box, kFind);
+}
+
+TEST_CASE("a worker that is stopped as a whole does not outlive the time limit") {
+  Sandbox box;
+  Running running = box.start("exec slimelab " + kEndless + "--time-limit 2 --out run " +
+                              GENERATE("", "--count"));
+  await_journal(box, 1);
+  const std::vector<pid_t> workers = running.children();
+  for (const pid_t worker : workers) kill(worker, SIGSTOP);
+  const Ended ended = running.wait();
+  CHECK(ended.status == 1);
+  CHECK_THAT(ended.err, has("hangs") && has("slimelab resume run"));
+  CHECK(std::ranges::all_of(workers, has_ended));
 }
 
 TEST_CASE("a full disk ends the run, which can be resumed") {

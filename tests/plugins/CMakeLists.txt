@@ -36,6 +36,13 @@ if(SLIMELAB_HAS_CUDA)
   test_plugin(illegal-access cuda illegal_access.cu)
 endif()
 
+set(folder tests/plugins/mock)
+foreach(device cpu cuda)
+  test_plugin(mock-${device} cpu mock_gpu.cpp)
+  set_target_properties(mock-${device}-cpu PROPERTIES OUTPUT_NAME mock-${device})
+  target_compile_definitions(mock-${device}-cpu PRIVATE DEVICE="${device}")
+endforeach()
+
 # What `new-plugin` wrote in the first release. It must always compile, so never edit it.
 set(folder tests/plugins/release-1)
 test_plugin(starter-1 cpu starter-1/cpu.cpp)

@@ -61,7 +61,10 @@ def run(file: PathName | None = None, *, progress: OnProgress = None, **settings
 
 
 def resume(folder: PathName, *, progress: OnProgress = None, **settings: object) -> Result:
-    """Finishes the run in a folder. It takes threads, gpus, plugin_dir, time_limit and mpi."""
+    """Finishes the run in a folder.
+
+    It takes threads, gpus, plugin_dir, time_limit, mpi and trust.
+    """
     return _search("resume", folder, settings, progress)
 
 

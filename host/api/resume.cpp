@@ -1,0 +1,82 @@
+#include "api/command_keys.hpp"
+#include "api/lab_state.hpp"
+#include "api/search.hpp"
+#include "experiment/read_experiment.hpp"
+#include "record/entry.hpp"
+#include "record/plugin_copies.hpp"
+
+namespace slimelab {
+
+using namespace host;
+
+namespace {
+
+/// The experiment that a journal was started with, on the resources that `settings` name.
+Experiment resumed_experiment(const fs::path& folder, const RunStart& start,
+                              const Value& settings) {
+  Inputs inputs = load_inputs(folder, start.inputs);
+  Experiment experiment = read_experiment(inputs, folder / kExperimentFile);
+  experiment.name = start.name;
+  size_t index = 0;
+  for (Case& this_case : experiment.cases) {
+    read_resources(settings, this_case.resources);
+    for (ScannerRequest& scanner : this_case.scanners)
+      scanner.library = start.libraries.at(index++);
+  }
+  return experiment;
+}
+
+/// Takes the results of a run that has nothing left to do, and returns whether it is one.
+bool load_if_finished(const fs::path& folder, Result::State& state) try {
+  const StoredRun run(folder);
+  auto cases = whole_results(run);
+  if (!cases) return false;
+  state.record = run.record;
+  state.cases = std::move(*cases);
+  state.folder = folder;
+  state.is_stored = true;
+  return true;
+} catch (const BadInput&) {
+  return false;  // the journal will give what is missing or damaged
+}
+
+/// Puts the run folder's copies of its plugins within reach.
+void trust_copies(const fs::path& folder, Experiment& experiment) {
+  if (!is_directory(plugin_copies_in(folder))) return;
+  experiment.controls.plugin_dirs.push_back(plugin_copies_in(folder));
+  for (Case& this_case : experiment.cases) {
+    for (ScannerRequest& scanner : this_case.scanners) {
+      if (scanner.library.empty()) continue;
+      const fs::path copy = copy_of_library(folder, scanner.library);
+      if (exists(copy)) scanner.library = copy;
+    }
+  }
+}
+
+}  // namespace
+
+Result Lab::resume(const fs::path& folder, const Settings& settings, const Context& context) {
+  const Value given = checked_settings(settings, resume_keys());
+  const Controls asked = read_controls(given, {});
+  const auto result = std::make_shared<Result::State>();
+  EnginePool::Lease lease(state_->engines, asked, context);
+  if (lease.has_served()) return Result(result);  // the journal is for rank 0 alone
+
+  RunFolder kept(folder);
+  const RunStart& start = kept.journal().start();
+  Experiment& experiment = result->experiment = resumed_experiment(folder, start, given);
+  Controls& controls = experiment.controls = asked;
+  if (given.find("format") == nullptr) controls.format = start.format;
+  if (load_if_finished(folder, *result)) return conclude(result);
+
+  for (const fs::path plugin_dir : start.plugin_dirs) {
+    if (is_directory(plugin_dir)) controls.plugin_dirs.push_back(plugin_dir);
+  }
+  if (given.is_on("trust")) trust_copies(folder, experiment);
+  Engine& engine = lease.engine(controls);
+  engine.catalog().prefer(kept.journal().first_builds());
+  search(*result, engine, kept, {});
+  return conclude(result);
+}
+
+}  // namespace slimelab
