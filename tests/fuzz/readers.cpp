@@ -82,6 +82,20 @@ bool try_experiment(const std::string& bytes) {
   });
 }
 
+bool try_list(const std::string& bytes) {
+  const auto read_by = [&](const char* experiment) {
+    return accepts([&] {
+      Inputs inputs{"run", experiment, "", {{"list", bytes}}, std::nullopt};
+      for (const Case& this_case : read_experiment(inputs, "e").cases) {
+        for (const Query& query : main_queries(this_case.question)) check_query(query);
+      }
+    });
+  };
+  const bool as_chunks = read_by("{seed: 0, radius: 0, chunks: list}");
+  const bool as_mask = read_by("{seed: 0, farm: {mask: list, at-least: 1}}");
+  return read_by("{seed-file: list, n: 1}") || as_chunks || as_mask;
+}
+
 bool try_record(const std::string& bytes) {
   return accepts([&] {
     const Record record = parse_record(decode(bytes, "r"), "r");

@@ -10,6 +10,7 @@ namespace slimelab::test {
 /// Each returns whether the bytes were accepted.
 bool try_pattern(const std::string& bytes);
 bool try_experiment(const std::string& bytes);
+bool try_list(const std::string& bytes);
 bool try_record(const std::string& bytes);
 
 }  // namespace slimelab::test

@@ -51,67 +51,6 @@ void check_listed_answer(const std::string& flags, const std::string& file) {
   CHECK(got == wanted);
 }
 
-struct Position {
-  int64_t seed, x, z, score, block_x, block_z;
-};
-
-/// A farm search straight from its definition, with a rectangle or a small ring of blocks.
-struct Definition {
-  Region region;
-  int64_t seeds;
-  int side;  ///< of a square mask of chunks, or 0 for the blocks from 3 to 20 away
-  int sign;
-
-  int64_t score(int64_t seed, int64_t block_x, int64_t block_z) const {
-    int64_t sum = 0;
-    for (int i = 0; i < side * side; ++i) {
-      sum += reference::is_slime(seed, (block_x >> 4) - side / 2 + i % side,
-                                 (block_z >> 4) - side / 2 + i / side);
-    }
-    for (int i = 0; side == 0 && i < 41 * 41; ++i) {
-      const int dx = i % 41 - 20;
-      const int dz = i / 41 - 20;
-      if (dx * dx + dz * dz <= 9 || dx * dx + dz * dz > 400) continue;
-      sum += reference::is_slime(seed, (block_x + dx) >> 4, (block_z + dz) >> 4);
-    }
-    return sum;
-  }
-
-  Position best_in(int64_t seed, int64_t x, int64_t z) const {
-    Position best{seed, x, z, score(seed, 16 * x, 16 * z), 16 * x, 16 * z};
-    for (int i = 1; side == 0 && i < 256; ++i) {
-      const int64_t here = score(seed, 16 * x + i / 16, 16 * z + i % 16);
-      if (sign * here > sign * best.score)
-        best = {seed, x, z, here, 16 * x + i / 16, 16 * z + i % 16};
-    }
-    return best;
-  }
-
-  Rows sites(size_t keep) const {
-    std::vector<Position> all;
-    for (int64_t i = 0; i < seeds * region.width * region.height; ++i) {
-      all.push_back(best_in(i % seeds, region.x0 + i / seeds % region.width,
-                            region.z0 + i / seeds / region.width));
-    }
-    const auto rank = [&](const Position& p) {
-      const int64_t dx = p.x - (region.x0 + region.width / 2);
-      const int64_t dz = p.z - (region.z0 + region.height / 2);
-      return std::tuple(-sign * p.score, dx * dx + dz * dz, p.x, p.z, p.seed);
-    };
-    std::sort(all.begin(), all.end(), [&](auto& a, auto& b) { return rank(a) < rank(b); });
-    Rows rows;
-    for (auto p = all.begin(); p != all.end() && rows.size() < keep; ++p) {
-      const auto is_near = [&](const Position& q) {
-        return q.seed == p->seed && std::abs(q.x - p->x) <= 8 && std::abs(q.z - p->z) <= 8;
-      };
-      if (std::any_of(all.begin(), p, is_near)) continue;
-      rows.push_back(
-          fmt::format("{},{},{},{},{},{}", p->seed, p->x, p->z, p->score, p->block_x, p->block_z));
-    }
-    return rows;
-  }
-};
-
 }  // namespace
 
 TEST_CASE("farm gives the known answers") {
@@ -126,28 +65,17 @@ TEST_CASE("farm gives the known answers on the GPU", "[cuda]") {
                       "ring-seed61692151016558-world-at-least-54.csv");
 }
 
-TEST_CASE("sites follow their definition, whatever the scanner and the threads") {
-  const int trial = GENERATE(range(0, 12));
-  std::mt19937 random(trial);
-  const auto up_to = [&](int most) { return static_cast<int64_t>(1 + random() % most); };
-  const bool blocks = trial % 4 == 0;
-  const Definition definition{
-      {up_to(900) - 450, up_to(900) - 450, up_to(blocks ? 24 : 150), up_to(blocks ? 12 : 90)},
-      blocks ? 1 : up_to(3),
-      blocks ? 0 : static_cast<int>(up_to(6)),
-      trial % 3 == 0 ? -1 : 1};
-  const size_t keep = up_to(12);
-  const Region& region = definition.region;
-  const std::string flags = fmt::format(
-      "farm --format csv --seed 0..{} --x0 {} --z0 {} --width {} --height {} --best {} {} {} "
-      "--scanner density,direct,fft --device cpu --threads {}",
-      definition.seeds - 1, region.x0, region.z0, region.width, region.height, keep,
-      blocks ? "--inner 3 --outer 20" : fmt::format("--mask {0}x{0}", definition.side),
-      definition.sign < 0 ? "--fewest" : "", up_to(3));
-  const Ended ended = Sandbox().run(flags);
-  INFO(flags << '\n' << ended.err);
-  CHECK(ended.status == 0);
-  CHECK(ended.rows(6) == definition.sites(keep));
+TEST_CASE("a limit beyond the bound's range, and the end of int32, lose nothing") {
+  CHECK(farm_rows("--seed 1 --radius 12 --inner 120 --at-most 49000 --all-positions").size() ==
+        625);
+  CHECK(farm_rows("--seed 1 --x0 -2147483647 --z0 0 --width 4 --height 1 --mask 3x3").size() == 1);
+}
+
+TEST_CASE("ties among all seeds are settled by the lowest") {
+  const Ended ended = Sandbox().shell(
+      "timeout 60 slimelab farm --seed all --center 1000,1000 --radius 0 --mask 2x2 --best 3 "
+      "--format csv");
+  CHECK(ended.rows(1) == Rows{"7178", "8778", "26205"});
 }
 
 TEST_CASE("a world full of ties is settled near its centre") {

@@ -63,6 +63,15 @@ TEST_CASE("the best sites are the first of all sites, found with rising threshol
   CHECK(runner.asked.back().stencil().threshold > runner.asked.front().stencil().threshold);
 }
 
+TEST_CASE("a crowd of ties is settled near the centre, in the lowest seeds") {
+  const std::string goal = GENERATE("farm: {mask: 1x1, best: 3}", "pattern: '#', nearest: 3");
+  const Question all = question_of("{seeds: all, center: [7, -9], radius: 2, " + goal + "}");
+  const Question some = question_of("{seeds: 0..99, center: [7, -9], radius: 2, " + goal + "}");
+  FakeRunner runner;
+  CHECK((runner.rows(all) == FakeRunner().rows(some)));
+  CHECK(runner.anchors_scanned() < 1e5);
+}
+
 TEST_CASE("a known farm is found without any plugin") {
   const std::vector<Row> rows = FakeRunner().rows(
       question_of("{seed: -2152535657050944081, center: [240, 480], radius: 30, farm: {best: 1}}"));

@@ -53,10 +53,18 @@ TEST_CASE("a reader refuses mutated input, or keeps the contract") {
   check_mutations(try_pattern, ".#?\n### ; note\n", 3000);
   check_mutations(try_pattern, "x,z\n5,-3\n700,12,0\n", 3000);
   check_mutations(try_experiment,
-                  "seeds: [1, {from: -3, to: 9}, {file: self}]\npatterns: [2x3, {file: p}]\n"
+                  "seeds: [1, {from: -3, to: 9}, {text: all}]\npatterns: [2x3, {file: p}]\n"
                   "regions: [world, {x0: 2147483000, z0: 0, width: 640, height: 9}]\n"
                   "cases: [{orientations: all}, {farm: {mask: 3x3, at-most: 1}}]\n",
                   3000);
+  for (const char* json :
+       {R"({"slimeChunks": [[3, -7], {"x": 1, "z": 2}]})", "[[0, 1], [true, -2]]"}) {
+    check_mutations(try_list, json, 1000);
+  }
+  for (const char* seeds :
+       {"Seed: [-12]\nhttps://a/#seed=%41&x=1\n5, 6\n", "[\n1,\n-2]", "motd=a\nlevel-seed=4"}) {
+    check_mutations(try_list, seeds, 1000);
+  }
   check_mutations(try_record,
                   read_file(SLIMELAB_SOURCE_DIR "/tests/formats/1/run/record.json", kMebibyte),
                   600);

@@ -1,0 +1,5 @@
+seed: "Seed: [-123]"
+n: "2"
+radius: "100"
+scanner: "direct"
+device: "cpu"
