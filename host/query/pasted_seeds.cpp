@@ -73,8 +73,9 @@ Pasted from_setting(const Line& typed) {
   if (key == kLevelSeed) {
     if (value.empty())
       refuse_as_seed(typed, "a server's setting with no seed in it; type /seed on the server");
-    if (value.find('\\') != kAbsent)
-      refuse_as_seed(typed, "a server's setting with escapes in it; type /seed on the server");
+    if (value.find_first_of("\\\"") != kAbsent)
+      refuse_as_seed(typed,
+                     "a server's setting with escapes or quotes in it; type /seed on the server");
     return one(typed, std::move(value));
   }
   if (key.ends_with("seed") && is_integer(value))

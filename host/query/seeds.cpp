@@ -137,7 +137,11 @@ void SeedList::add_range(const Line& from, const Line& to) {
 }
 
 void SeedList::add_file(const std::string& text, const std::string& source) {
-  const std::vector<Line> lines = list_lines(text, source);
+  std::vector<Line> lines = list_lines(text, source);
+  std::erase_if(
+      lines, [this](const Line& line) {  // what a spreadsheet or a chat puts around a list
+        return reads_pasted_ && (line.text.starts_with("sep=") || line.text.starts_with("```"));
+      });
   if (const auto found = reads_pasted_ ? seeds_pasted_as_file(lines) : std::nullopt) {
     if (text.find("level-seed") != std::string::npos) {
       notes_.emplace_back(

@@ -66,9 +66,11 @@ TEST_CASE("a seed file may be a JSON list or a server's settings, but no save") 
   };
   CHECK(with_file("s.json", "[\r\n\t5,\r\n\t\"-3\"\r\n]\r\n").rows(1) == Rows{"-3", "5"});
   CHECK(with_file("s.json", "[-5]").rows(1) == Rows{"-5"});
+  CHECK(with_file("s.csv", "```\nsep=;\nseed\n5\n```\n").rows(1) == Rows{"5"});
   const std::string settings = "#Minecraft server properties\nlevel-name=world\nmotd=Hello\n";
   CHECK(with_file("server.properties", settings + "level-seed=-42\n").rows(1) == Rows{"-42"});
   check_refusal(with_file("server.properties", settings + "level-seed=\n"), "/seed");
+  check_refusal(with_file("server.properties", settings + "level-seed=\"5\"\n"), "quotes");
   check_refusal(with_file("server.properties", settings), "/seed");
   check_refusal(with_file("s.json", "{\"seed\": 5}"), "JSON object");
   for (const char* name : {"level.dat", "copy.bin"}) {
