@@ -20,7 +20,7 @@ Value value_at(const SourceLocation& location, const std::string& key, const Set
     for (const SettingValue& item : *list) value.items.push_back(value_at(location, key, item));
   } else {
     value.kind = Value::Kind::kMap;
-    value.items = value_of(std::get<Settings>(given.content())).items;
+    value.items = value_of(*std::get<SettingValue::Map>(given.content())).items;
   }
   return value;
 }

@@ -6,6 +6,7 @@
 #include <concepts>
 #include <filesystem>
 #include <initializer_list>
+#include <memory>
 #include <string>
 #include <utility>
 #include <variant>
@@ -20,7 +21,8 @@ using Settings = std::vector<Setting>;
 class SettingValue {
  public:
   using List = std::vector<SettingValue>;
-  using Content = std::variant<std::string, List, Settings>;
+  using Map = std::shared_ptr<const Settings>;
+  using Content = std::variant<std::string, List, Map>;
 
   SettingValue(std::string text) : content_(std::move(text)) {}
   SettingValue(const char* text) : content_(text) {}
@@ -54,7 +56,7 @@ inline SettingValue SettingValue::list(List items) {
 
 inline SettingValue SettingValue::map(Settings items) {
   SettingValue value("");
-  value.content_ = std::move(items);
+  value.content_ = std::make_shared<const Settings>(std::move(items));
   return value;
 }
 
