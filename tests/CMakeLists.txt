@@ -10,6 +10,7 @@ install(PROGRAMS run-gpu-tests DESTINATION tests COMPONENT tests EXCLUDE_FROM_AL
 string(REPLACE "-O3" "-O1" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 
 add_subdirectory(plugins)
+add_subdirectory(mutants)
 
 find_package(Catch2 REQUIRED)
 add_library(test_support STATIC support/main.cpp support/program.cpp support/subject.cpp)

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <ostream>
@@ -15,6 +15,8 @@ namespace slimelab {
 using namespace host;
 
 namespace {
+
+constexpr size_t kLongestArgument = 128 * 1024;  ///< that Linux passes to a program
 
 bool chooses_trials(const Value& flag) {
   return flag.key == "variant" || flag.key == "effort" || flag.key == "query";
@@ -47,21 +49,24 @@ std::string flag_words(const Value& flag) {
   return words;
 }
 
-/// The command for the failed trial alone or, if that would pass, for the whole suite.
+/// The command for the failed trial alone or, if that would pass or be too long, for the whole
+/// suite.
 std::string repeating_command(const Plugin& plugin, const Value& flags,
                               const check::Failure& failure) {
   const fs::path relative = "." / fs::proximate(plugin.file);
   const bool is_below = !relative.string().starts_with("./../");
+  const std::string query = check::trial_text(failure.trial);
+  const bool alone = failure.stands_alone && query.size() < kLongestArgument;
   std::string command = "slimelab check " + shell_word(is_below ? relative : plugin.file);
   for (const Value& flag : flags.items) {
-    if (chooses_trials(flag) && failure.stands_alone) continue;
+    if (chooses_trials(flag) && alone) continue;
     command += flag_words(flag);
   }
-  if (!failure.stands_alone) return command;
+  if (!alone) return command;
   for (const auto& [name, value] : failure.trial.options) {
     command += fmt::format(" --option {}={}", name, value);
   }
-  return command + " --query " + shell_word(check::trial_text(failure.trial));
+  return command + " --query " + shell_word(query);
 }
 
 /// Prints the verdict, and returns whether the scanner passes.
@@ -104,7 +109,7 @@ check::Outcome examine_as_asked(check::ConformanceRunner& runner, const ScannerS
   check::SuiteSettings settings;
   if (const Value* v = flags.find("variant")) settings.variant = v->integer(0, INT64_MAX);
   if (const Value* v = flags.find("effort")) settings.effort = v->integer(1, 100);
-  settings.sweep_tiles = std::ranges::count(spec.options, "tile", &OptionSetting::name) == 0;
+  for (const OptionSetting& option : spec.options) settings.given_options.insert(option.name);
   return check::run_suite(runner, settings);
 }
 

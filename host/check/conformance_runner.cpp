@@ -8,11 +8,13 @@
 #include "base/numbers.hpp"
 #include "query/hit.hpp"
 #include "query/reference.hpp"
+#include "slimelab/chance.hpp"
 
 namespace slimelab::host::check {
 namespace {
 
 constexpr size_t kMostHits = 20'000'000;
+constexpr double kFewHits = 10'000;
 
 std::string anchor_text(const Query& query, const Hit& hit) {
   return fmt::format("({},{}) of seed {}{}", hit.x, hit.z, hit.seed,
@@ -37,7 +39,9 @@ std::vector<Hit> corner_hits(const Query& query) {
 }
 
 /// The query cut in two along each long axis, at no round number.
+/// Where hits are few, the pieces of a count list them.
 std::vector<Query> uneven_pieces(const Query& query) {
+  const bool count_only = query.count_only && expected_hits(query) > kFewHits;
   const auto cut = [](int64_t length) {
     const int64_t first = length / 7 | 1;
     using Stretches = std::vector<std::pair<int64_t, int64_t>>;
@@ -50,7 +54,7 @@ std::vector<Query> uneven_pieces(const Query& query) {
         pieces.push_back({slice_of(query.seeds, first_seed, seeds),
                           {query.region.x0 + dx, query.region.z0 + dz, width, height},
                           query.stencils,
-                          query.count_only});
+                          count_only});
       }
     }
   }
@@ -114,7 +118,7 @@ struct ConformanceRunner::Reported : ScanListener {
       if (total() == right) return std::nullopt;
       return Fault{Fault::Kind::kCount,
                    fmt::format("counted {}, but {} {}", host::counted(total(), "hit"),
-                               is_small(query) ? "the reference finds" : "in pieces it counts",
+                               is_small(query) ? "the reference finds" : "in pieces it finds",
                                grouped(right))};
     }
     if (counted != 0) return Fault{Fault::Kind::kCount, "counted hits that it was asked to list"};

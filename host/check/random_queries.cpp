@@ -1,44 +1,18 @@
 #include "check/random_queries.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
-#include <random>
 #include <vector>
 
+#include "check/dice.hpp"
+#include "check/planting.hpp"
 #include "query/reference.hpp"
-#include "slimelab/redraw.hpp"
 #include "slimelab/scanner.hpp"
 
 namespace slimelab::host::check {
 namespace {
-
-/// The standard's distributions differ between libraries, so these use the engine's bits alone.
-class Dice {
- public:
-  explicit Dice(uint64_t seed) : engine_(seed) {}
-
-  uint64_t bits() { return engine_(); }
-  int64_t between(int64_t least, int64_t most) {
-    return least + static_cast<int64_t>(bits() % static_cast<uint64_t>(most - least + 1));
-  }
-  bool one_in(int64_t n) { return between(1, n) == 1; }
-
- private:
-  std::mt19937_64 engine_;
-};
-
-struct Size {
-  int64_t width, height;
-};
-
-/// A chunk of one world.
-struct Anchor {
-  int64_t seed, x, z;
-
-  bool is_slime(int32_t dx, int32_t dz) const { return reference::is_slime(seed, x + dx, z + dz); }
-};
 
 enum class Kind { kSolid, kPattern, kEmpty, kCopied, kScattered, kMismatches, kMask, kWeighted };
 constexpr std::array kKindNames = {"solid",     "pattern",    "no slime", "copied",
@@ -162,13 +136,6 @@ int64_t random_seed(Dice& dice) {
   return seeds.at(dice.between(0, 3));
 }
 
-/// A seed for which Java's redraw overturns the first draw of chunk (x, z).
-int64_t overturning_seed(Dice& dice, int64_t x, int64_t z) {
-  const auto& states = (dice.one_in(2) ? RedrawTable::gained() : RedrawTable::lost()).states();
-  const uint64_t state = states[dice.bits() % states.size()];
-  return static_cast<int64_t>(state - x_term(x) - z_term(z) + (dice.bits() << 48));
-}
-
 /// At most `most` seeds, in up to five ranges. One of them holds `seed`.
 Seeds seeds_around(Dice& dice, int64_t seed, int64_t most) {
   const int64_t count = dice.between(1, std::min<int64_t>(most, 5));
@@ -233,7 +200,10 @@ RandomQuery random_query(uint64_t number, uint64_t features) {
   const bool redrawn = dice.one_in(3);
   const auto dx = static_cast<int32_t>(dice.between(0, drawn.width - 1));
   const auto dz = static_cast<int32_t>(dice.between(0, drawn.height - 1));
-  if (redrawn) anchor.seed = overturning_seed(dice, anchor.x + dx, anchor.z + dz);
+  if (redrawn) {
+    const Redraw redraw = dice.one_in(2) ? Redraw::kGained : Redraw::kLost;
+    anchor.seed = overturning_seed(dice, redraw, anchor.x + dx, anchor.z + dz);
+  }
 
   Stencil stencil = random_stencil(dice, kind, drawn, anchor);
   if (redrawn) make_decisive(stencil, anchor, dx, dz);

@@ -5,13 +5,14 @@
 
 #include "base/context.hpp"
 #include "base/stopwatch.hpp"
+#include "check/edges.hpp"
 
 namespace slimelab::host::check {
 namespace {
 
 // Budgets at effort 1. They count what the plans say, so every machine gets the same trials.
-constexpr double kTopicSeconds = 0.3;
-constexpr double kLargeSeconds = 0.06;
+constexpr double kFixedSeconds = 0.3;    ///< that a large trial may cost whatever its size
+constexpr double kOptionSeconds = 0.15;  ///< for the sample that each other value of an option gets
 
 constexpr double kFewestAnchors = 0x1p20;
 constexpr double kGrowth = 32;  ///< from one size of a scalable trial to the next that is run
@@ -20,6 +21,27 @@ constexpr double kGrowth = 32;  ///< from one size of a scalable trial to the ne
 struct Cost {
   double planned = 0, measured = 0;
 };
+
+/// Another value for one of the scanner's options.
+struct Setting {
+  std::string option, value;
+  int tile = 0;  ///< the value, if it is a side for the option "tile"
+};
+
+/// Nothing says which numbers and texts an option takes, so those keep their defaults.
+std::vector<Setting> other_values(const Option& option) {
+  std::vector<Setting> settings;
+  if (option.type == SLIMELAB_OPTION_INTEGER && option.name == "tile") {
+    for (const int side : {32, 128}) settings.push_back({option.name, std::to_string(side), side});
+  }
+  const std::string values = option.type == SLIMELAB_OPTION_BOOLEAN  ? "false|true"
+                             : option.type == SLIMELAB_OPTION_CHOICE ? option.choices
+                                                                     : "";
+  for (const std::string& value : split(values, "|")) {
+    if (value != option.default_value) settings.push_back({option.name, value});
+  }
+  return settings;
+}
 
 class Suite {
  public:
@@ -33,21 +55,26 @@ class Suite {
     show_progress(runner_.context(), {.title = title, .share = share_done, .is_last = is_last});
   }
 
-  void run_topic(const Topic& topic) {
-    double budget = kTopicSeconds * effort_;
-    for (const Trial& trial : topic.trials) {
-      budget -= run_within(topic.name, trial, budget).planned;
+  void run_topic(const Topic& topic, const OptionValues& options = {}) {
+    if (outcome.failure) return;
+    double budget = topic.seconds * effort_;
+    std::vector<Trial> trials = topic.trials();
+    for (Trial& trial : trials) {
+      trial.options = options;
+      budget -= run_within(topic.name, trial, budget, topic.trial_seconds * effort_).planned;
     }
   }
 
   /// Works up to the largest size, so that a plan which is far too hopeful does little harm.
-  void run_scalable(const Scalable& scalable) {
+  void run_scalable(const Scalable& scalable, const OptionValues& options = {}) {
     if (outcome.failure) return;
-    const double allowed = std::max(kTopicSeconds, scalable.seconds_for_parts) * effort_;
-    const double largest = largest_size(scalable);
+    const double allowed =
+        std::max({kFixedSeconds, scalable.seconds_for_parts, scalable.seconds_for_most}) * effort_;
+    const double largest = largest_size(scalable, options);
     const int steps = static_cast<int>(std::log2(largest / kFewestAnchors) / std::log2(kGrowth));
     for (int step = steps; step >= 0; --step) {
       Trial trial = scalable.of_size(largest / std::pow(kGrowth, step));
+      trial.options = options;
       if (trial.known.empty()) plant_last_anchor(trial.query);
       const Cost cost = run_within(scalable.topic, trial, allowed);
       if (step > 0 && cost.measured > 0.1 + 20 * cost.planned) {
@@ -57,14 +84,15 @@ class Suite {
     }
   }
 
-  Cost run_within(const std::string& topic, const Trial& trial, double budget) {
+  Cost run_within(const std::string& topic, Trial trial, double budget, double wanted = INFINITY) {
     if (outcome.failure) return {};
     if (since_shown_.seconds() > 0.2) show("Checking " + topic);
     Score& score = score_of(topic);
     Finding finding;
     double seconds = 0;
+    const double asked_area = area(trial.query.region);
     try {
-      seconds = runner_.plan(trial).seconds;
+      seconds = narrow_until(trial, wanted);
       if (seconds > budget) {
         ++score.too_slow;
         return {};
@@ -83,9 +111,30 @@ class Suite {
       outcome.failure = {trial, *finding.fault, true};
     } else {
       ++score.passed;
+      score.narrowed += area(trial.query.region) < asked_area;
       score.hits += finding.hits;
     }
     return {seconds, finding.seconds};
+  }
+
+  /// Asks some of the suite again with one option changed. Returns whether any of it passed.
+  bool run_with(const Setting& setting, uint64_t variant) {
+    if (outcome.failure) return false;
+    const PluginInfo& info = runner_.plugin().info;
+    const OptionValues options = {{setting.option, setting.value}};
+    const std::string name = setting.option + "=" + setting.value;
+    if (setting.tile != 0) {
+      run_topic({name, [&] { return tile_trials(info, variant, setting.tile); }}, options);
+    } else {
+      if (sample_.empty()) sample_ = sample_of_topics(info, variant);
+      run_topic({name, [&] { return sample_; }, kOptionSeconds, kOptionSeconds / 30}, options);
+      for (Scalable& scalable :
+           sample_of_large_edges(info.features, variant + outcome.scores.size())) {
+        scalable.topic = name;
+        run_scalable(scalable, options);
+      }
+    }
+    return score_of(name).passed != 0;
   }
 
  private:
@@ -94,37 +143,61 @@ class Suite {
     return found != outcome.scores.end() ? *found : outcome.scores.emplace_back(Score{topic});
   }
 
+  /// Returns the seconds of the trial's plan, which are more than `wanted` if it gets no narrower.
+  double narrow_until(Trial& trial, double wanted) {
+    while (true) {
+      const double seconds = runner_.plan(trial).seconds;
+      auto smaller = seconds > wanted ? narrowed(trial) : std::nullopt;
+      if (!smaller) return seconds;
+      trial = std::move(*smaller);
+    }
+  }
+
   Cost decline(Score& score, const std::string& reason) {
     ++score.declined;
     ++outcome.declines[reason];
     return {};
   }
 
-  /// The most anchors that the budget allows. It allows more to reach three parts.
-  double largest_size(const Scalable& scalable) {
-    double largest = kFewestAnchors;
-    uint64_t parts = 0;
-    for (int bits = std::ilogb(largest); bits <= std::ilogb(scalable.most_anchors); ++bits) {
-      const double anchors = std::ldexp(1, bits);
+  /// The most anchors that the budget allows. It allows more to reach three parts, and while twice
+  /// the anchors cost hardly more.
+  double largest_size(const Scalable& scalable, const OptionValues& options) {
+    double anchors = scalable.most_anchors;
+    const auto plan = [&]() -> std::optional<Plan> {
       try {
-        const Plan plan = runner_.plan(scalable.of_size(anchors));
-        const double allowed = std::max(kLargeSeconds, parts < 3 ? scalable.seconds_for_parts : 0);
-        if (plan.seconds > allowed * effort_) break;
-        largest = anchors;
-        parts = plan.parts;
-      } catch (const ScannerError&) {
-        return anchors;  // the trial will show it
+        return runner_.plan({.query = scalable.of_size(anchors).query, .options = options});
       } catch (const Declined&) {
-        continue;  // it may take a larger one
+        return std::nullopt;
       } catch (const BadOption&) {
-        continue;
+        return std::nullopt;
       }
+    };
+    try {
+      const auto most = scalable.seconds_for_most != 0 ? plan() : std::nullopt;
+      if (most && most->seconds <= scalable.seconds_for_most * effort_) return anchors;
+
+      double largest = kFewestAnchors;
+      Plan before{.parts = 0, .seconds = INFINITY};
+      for (int bits = std::ilogb(largest); bits <= std::ilogb(scalable.most_anchors); ++bits) {
+        anchors = std::ldexp(1, bits);
+        const auto next = plan();
+        if (!next) continue;  // it may take a larger one
+        const double allowed =
+            std::max({scalable.seconds, before.parts < 3 ? scalable.seconds_for_parts : 0,
+                      next->seconds < 1.4 * before.seconds ? kFixedSeconds : 0});
+        if (next->seconds > allowed * effort_) break;
+        largest = anchors;
+        before = *next;
+      }
+      return largest;
+    } catch (const ScannerError&) {
+      return anchors;  // the trial will show it
     }
-    return largest;
   }
 
   ConformanceRunner& runner_;
   int effort_;
+  std::vector<Trial> sample_;  ///< of the topics, once an option has needed it
   Stopwatch since_shown_;
 };
 
@@ -140,22 +213,27 @@ Outcome run_suite(ConformanceRunner& runner, const SuiteSettings& settings) {
   const PluginInfo& info = runner.plugin().info;
   Suite suite(runner, settings.effort);
   const auto topics = fixed_topics(info, settings.variant, settings.effort);
-  const auto scalables = scalable_trials(info, settings.variant);
-  const double step = 1.0 / (topics.size() + scalables.size() + 1);
+  std::vector<Scalable> scalables = large_edges(info.features, settings.variant);
+  std::ranges::move(scalable_trials(info, settings.variant), std::back_inserter(scalables));
+  const double step = 1.0 / (topics.size() + scalables.size() + info.options.size());
   for (const Topic& topic : topics) {
     suite.run_topic(topic);
+    suite.share_done += step;
+  }
+  for (const Option& option : info.options) {
+    bool is_tried = settings.given_options.contains(option.name);
+    for (const Setting& setting : is_tried ? std::vector<Setting>{} : other_values(option)) {
+      is_tried |= suite.run_with(setting, settings.variant);
+    }
+    if (!is_tried) suite.outcome.untried_options.push_back(option.name);
     suite.share_done += step;
   }
   for (const Scalable& scalable : scalables) {
     suite.run_scalable(scalable);
     suite.share_done += step;
   }
-  const Option* tile = runner.plugin().option("tile");
-  if (settings.sweep_tiles && tile != nullptr && tile->type == SLIMELAB_OPTION_INTEGER) {
-    for (const int side : {32, 128}) suite.run_topic(tile_topic(info, settings.variant, side));
-  }
   suite.share_done = 1;
-  if (auto& failure = suite.outcome.failure) {
+  if (auto& failure = suite.outcome.failure; failure && settings.shrinks) {
     suite.show("Shrinking a failed query");
     failure = shrink(runner, *failure);
   }

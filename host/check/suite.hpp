@@ -4,6 +4,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,8 @@ namespace slimelab::host::check {
 struct Score {
   std::string topic;
   uint64_t passed = 0, declined = 0, too_slow = 0, hits = 0;
+  uint64_t narrowed =
+      0;  ///< of those that passed, the ones that were too slow in their whole region
   bool failed = false;
 };
 
@@ -23,7 +26,8 @@ struct Outcome {
   std::vector<Score> scores;
   std::map<std::string, uint64_t> declines;  ///< how often each reason was given
   std::optional<std::string> bad_option;     ///< the first complaint about the options
-  std::optional<Failure> failure;            ///< shrunk
+  std::vector<std::string> untried_options;  ///< that no trial passed with another value of
+  std::optional<Failure> failure;
 
   uint64_t total(uint64_t Score::*field) const;
 };
@@ -31,7 +35,8 @@ struct Outcome {
 struct SuiteSettings {
   uint64_t variant = 1;
   int effort = 1;
-  bool sweep_tiles = true;
+  std::set<std::string> given_options{};  ///< by the user; they keep their values
+  bool shrinks = true;                    ///< a failure
 };
 
 Outcome run_suite(ConformanceRunner& runner, const SuiteSettings& settings);

@@ -12,7 +12,9 @@ namespace slimelab::host::check {
 /// Trials of a fixed size, the simplest first.
 struct Topic {
   std::string name;
-  std::vector<Trial> trials;
+  std::function<std::vector<Trial>()> trials;  ///< they are made when their turn comes
+  double seconds = 0.3;                        ///< that their plans may add up to, at effort 1
+  double trial_seconds = 0.05;  ///< a trial whose plan says more is narrowed, if it can be
 };
 
 /// One kind of trial in any size, so that the scanner's speed can decide how large it gets.
@@ -20,14 +22,19 @@ struct Scalable {
   std::string topic;
   std::function<Trial(double anchors)> of_size;
   double most_anchors;
-  double seconds_for_parts;  ///< what it may cost to reach a size that has several parts
+  double seconds;                ///< that its plan may say, at effort 1
+  double seconds_for_parts = 0;  ///< what it may cost to reach a size that has several parts
+  double seconds_for_most = 0;   ///< what it may cost at `most_anchors`
 };
 
 /// `variant` seeds all that is random, and `effort` multiplies the number of random queries.
 std::vector<Topic> fixed_topics(const PluginInfo& info, uint64_t variant, int effort);
 
-/// The same with a small value for the option "tile".
-Topic tile_topic(const PluginInfo& info, uint64_t variant, int tile);
+/// Some of each of those topics, in a random order, to be asked with other options.
+std::vector<Trial> sample_of_topics(const PluginInfo& info, uint64_t variant);
+
+/// Queries whose stencils fit a small value of the option "tile".
+std::vector<Trial> tile_trials(const PluginInfo& info, uint64_t variant, int tile);
 
 std::vector<Scalable> scalable_trials(const PluginInfo& info, uint64_t variant);
 

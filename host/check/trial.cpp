@@ -14,7 +14,6 @@ namespace slimelab::host::check {
 namespace {
 
 constexpr double kMostListed = 5e6;
-constexpr int32_t kLowestThreshold = -(1 << 24);  ///< so that no scanner's slack overflows
 
 class TrialReader {
  public:
@@ -47,10 +46,12 @@ class TrialReader {
   }
 
   /// Exactly `count` numbers between commas.
-  std::vector<int32_t> numbers(const std::string& text, size_t count) const {
-    std::vector<int32_t> values;
+  template <class Number = int32_t>
+  std::vector<Number> numbers(const std::string& text, size_t count,
+                              Number most = INT32_MAX) const {
+    std::vector<Number> values;
     for (const std::string& field : split(text, ",")) {
-      values.push_back(parse_integer(location_, "a number", field, INT32_MIN, INT32_MAX));
+      values.push_back(parse_integer(location_, "a number", field, INT32_MIN, most));
     }
     require(values.size() == count,
             fmt::format("{} must be {}", in_quotes(text), counted(count, "number")));
@@ -63,9 +64,7 @@ class TrialReader {
     if (key == "seeds") {
       read_seeds(value);
     } else if (key == "region") {
-      const auto n = numbers(value, 4);
-      require(n[2] > 0 && n[3] > 0, "the region is empty");
-      trial_.query.region = {n[0], n[1], n[2], n[3]};
+      read_region(value);
     } else if (key == "stencil") {
       read_stencil(split(value, "/"));
     } else if (key == "raise") {
@@ -79,6 +78,13 @@ class TrialReader {
       require(word == "count" || word == "again", "a query has no word " + in_quotes(word));
       (word == "count" ? trial_.query.count_only : trial_.again) = true;
     }
+  }
+
+  /// A side may be as long as int32 has numbers.
+  void read_region(const std::string& text) {
+    const auto n = numbers<int64_t>(text, 4, int64_t{1} << 32);
+    require(n[2] > 0 && n[3] > 0, "the region is empty");
+    trial_.query.region = {n[0], n[1], n[2], n[3]};
   }
 
   void read_seeds(const std::string& text) {
@@ -130,6 +136,19 @@ Seeds slice_of(const Seeds& seeds, uint64_t first, uint64_t count) {
     if (kept.first <= kept.last) ranges.push_back(kept);
   }
   return Seeds(std::move(ranges));
+}
+
+std::optional<Trial> narrowed(Trial trial) {
+  Region& region = trial.query.region;
+  if (trial.known.empty() || area(region) == 1) return std::nullopt;
+  const Hit& hit = trial.known.front();
+  const auto narrow = [](int64_t& start, int64_t& length, int64_t kept) {
+    start = kept - (kept - start) / 4;
+    length = ceil_div<int64_t>(length, 4);
+  };
+  narrow(region.x0, region.width, hit.x);
+  narrow(region.z0, region.height, hit.z);
+  return trial;
 }
 
 std::string trial_text(const Trial& trial) {

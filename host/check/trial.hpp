@@ -1,6 +1,7 @@
 // One question of the conformance suite, and its form as text for `check --query`.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -10,11 +11,13 @@
 
 namespace slimelab::host::check {
 
+inline constexpr int32_t kLowestThreshold = -(1 << 24);  ///< so that no scanner's slack overflows
+
 struct Trial {
   Query query;
   int32_t raise = 0;         ///< added to the first stencil's threshold after the query is prepared
   bool again = false;        ///< the parts run from last to first, and then twice more
-  std::vector<Hit> known{};  ///< true hits; those inside the query must be reported
+  std::vector<Hit> known{};  ///< those that are hits of the query must be reported
   OptionValues options{};    ///< the suite's own, beside the user's
 };
 
@@ -23,6 +26,10 @@ bool is_small(const Query& query);
 
 /// `count` seeds, from the one with the index `first` on.
 Seeds slice_of(const Seeds& seeds, uint64_t first, uint64_t count);
+
+/// The trial with a quarter of each side of its region, around its first known hit. There is
+/// none if it has no such hit, or only one anchor.
+std::optional<Trial> narrowed(Trial trial);
 
 /// All but the options, as words: "seeds=0..9,12 region=X0,Z0,W,H stencil=W,H,THRESHOLD/DX,DZ,
 /// WEIGHT/... raise=N count again hit=SEED,X,Z,STENCIL".

@@ -6,7 +6,8 @@
 
 namespace slimelab::host {
 
-/// What became of each topic of the conformance suite, and why the scanner declined what it did.
+/// What became of each topic of the conformance suite, why the scanner declined what it did, and
+/// which options kept their defaults.
 void print_check_scores(std::ostream& out, const check::Outcome& outcome);
 
 }  // namespace slimelab::host

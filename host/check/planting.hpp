@@ -1,0 +1,78 @@
+// Queries of any shape that are sure to have a hit.
+//
+// A random query of an unusual shape has no hit, so a scanner that finds nothing passes it. Here
+// the hit comes first: seeds are tried until the stencil's first and last cell lie on slime, and
+// its other cells are then read off that world. Its threshold is the score there, with none to
+// spare.
+#pragma once
+
+#include <optional>
+
+#include "check/dice.hpp"
+#include "check/trial.hpp"
+#include "query/reference.hpp"
+
+namespace slimelab::host::check {
+
+struct Size {
+  int64_t width, height;
+};
+
+/// A chunk of one world.
+struct Anchor {
+  int64_t seed, x, z;
+
+  bool is_slime(int32_t dx, int32_t dz) const { return reference::is_slime(seed, x + dx, z + dz); }
+};
+
+/// How a stencil weighs the chunks under it. A chunk that is not slime is *bare*.
+enum class Form {
+  kExact,       ///< + on slime, - on bare chunks
+  kSlimeOnly,   ///< kExact without its negative cells
+  kBareOnly,    ///< kExact without its positive cells
+  kNearMiss,    ///< kExact, but wrong about the last cell: the one form that plants no hit
+  kMismatches,  ///< wrong about some cells, and allows just as many
+  kMost,        ///< + everywhere, as a farm's mask
+  kFewest,      ///< - everywhere
+  kWeighted     ///< any weight anywhere
+};
+
+/// Whether Java's redraw gives a chunk its slime, or takes it.
+enum class Redraw { kNone, kGained, kLost };
+
+/// A place in a list.
+enum class Place { kFirst, kLast, kAny };
+
+struct Recipe {
+  // The stencil.
+  Form form = Form::kExact;
+  Size box{1, 1};
+  int32_t margin = 0;           ///< empty rows and columns on each side of the box
+  int64_t slime = 2, bare = 2;  ///< cells on chunks of each kind, as far as the box has them
+  int64_t filled = 0;           ///< if not 0, the cells are the first so many of the box instead
+  int32_t weight = 1;           ///< of each cell, without its sign; 0 gives each its own
+  int64_t mismatches = 1;
+  int32_t most_threshold = INT32_MAX;
+  int32_t raise = 0;  ///< the stencil's threshold is this much below that of the parts
+  int64_t stencils = 1;
+
+  // The hit. What is left open is drawn, and coordinates are kept within int32.
+  std::optional<int64_t> seed{}, x{}, z{};
+  Redraw redraw = Redraw::kNone;  ///< of one cell; it overrides `seed`
+  Place redrawn_cell = Place::kFirst;
+
+  // The query around it. Ranges that would pass an end of int64 are cut.
+  Size region{1, 1};
+  Place column = Place::kAny, row = Place::kAny;
+  int64_t ranges = 1, range_length = 1, range_gap = 1;
+  Place among_seeds = Place::kAny;
+  bool count_only = false;
+};
+
+/// The trial's `known` has the planted anchor, once for each stencil.
+Trial plant(const Recipe& recipe, Dice& dice);
+
+/// A seed for which the redraw overturns the first draw of chunk (x, z).
+int64_t overturning_seed(Dice& dice, Redraw redraw, int64_t x, int64_t z);
+
+}  // namespace slimelab::host::check
