@@ -67,7 +67,13 @@ void set_slime(Recipe& r, int64_t cells) {
 
 void fill(Recipe& r, int64_t width, int64_t height) {
   r.box = {width, height};
+  r.step = 1;
   r.filled = width * height;
+}
+
+void space_out(Recipe& r, Size box, int64_t step) {
+  fill(r, box.width, box.height);
+  r.step = step;
 }
 
 /// The stencil is a block of this size, with the known hit's anchor so far inside it.
@@ -103,7 +109,15 @@ Dimension stencil_sizes() {
           [](Recipe& r, int64_t n) {
             r.box = {n, n};
           })
-      .at({1, 28, 64}, &Recipe::margin);
+      .at({1, 28, 64}, &Recipe::margin)
+      // Both diagonals, every second column, the first alone, and a chessboard.
+      .at({9, 7, 2, 8},
+          [](Recipe& r, int64_t step) {
+            space_out(r, {8, 8}, step);
+          })
+      .at({2}, [](Recipe& r, int64_t step) {
+        space_out(r, {5, 5}, step);
+      });
 }
 
 Dimension cell_counts() {
@@ -207,6 +221,14 @@ Dimension coordinates() {
       .at(places, &Recipe::x)
       .at(places, &Recipe::z)
       .at({0, -1, INT32_MIN, INT32_MAX}, [](Recipe& r, int64_t n) { r.x = r.z = n; })
+      .at({0, -1},
+          [](Recipe& r, int64_t n) {
+            r.x = n, r.region = {300, 1};
+          })
+      .at({0, -1},
+          [](Recipe& r, int64_t n) {
+            r.z = n, r.region = {1, 300};
+          })
       // Only so thin a stencil lets an anchor lie at the very end.
       .at({INT32_MAX}, [](Recipe& r, int64_t n) { r.x = n, r.box.width = 1; })
       .at({INT32_MAX}, [](Recipe& r, int64_t n) { r.z = n, r.box.height = 1; });
@@ -323,11 +345,11 @@ std::vector<Trial> mixed_trials(const std::vector<Dimension>& all, Dice& dice, s
 
 constexpr double kLargeEdgeSeconds = 0.015;
 
-/// Spreads a recipe over this many anchors.
+/// Lengthens one dimension of a recipe, until it has this many anchors in all.
 using Spread = void (*)(Recipe&, int64_t anchors);
 
 void over_one_range(Recipe& r, int64_t anchors) {
-  r.range_length = anchors;
+  r.range_length = anchors / (r.region.width * r.region.height);
 }
 
 void over_ranges(Recipe& r, int64_t anchors) {
@@ -336,11 +358,11 @@ void over_ranges(Recipe& r, int64_t anchors) {
 }
 
 void over_a_row(Recipe& r, int64_t anchors) {
-  r.region = {anchors, 1};
+  r.region = {anchors / r.ranges / r.region.height, r.region.height};
 }
 
 void over_a_column(Recipe& r, int64_t anchors) {
-  r.region = {1, anchors};
+  r.region = {r.region.width, anchors / r.ranges / r.region.width};
 }
 
 void over_a_square(Recipe& r, int64_t anchors) {
@@ -371,9 +393,10 @@ std::vector<Topic> edge_topics(uint64_t features, uint64_t variant, int effort) 
 
 std::vector<Scalable> large_edges(uint64_t features, uint64_t variant) {
   std::vector<Scalable> all;
-  const auto add = [&](const char* topic, Spread spread, double most_anchors, Recipe recipe) {
-    if (recipe.count_only && (features & kCount) == 0) return;
-    const auto of_size = [=, number = all.size()](double anchors) mutable {
+  const auto add = [&](const char* topic, Spread spread, double most_anchors, const Recipe& base) {
+    if (base.count_only && (features & kCount) == 0) return;
+    const auto of_size = [=, number = all.size()](double anchors) {
+      Recipe recipe = base;
       Dice dice(variant + (number << 32));
       recipe.slime =
           std::max<int64_t>(std::log10(anchors), 10);  // for few hits but the planted one
@@ -386,10 +409,15 @@ std::vector<Scalable> large_edges(uint64_t features, uint64_t variant) {
   constexpr Size kSmall{16, 16};
   constexpr Size kLargest{64, 64};  // that can be drawn
 
+  for (const KnownHit& hit : {kLongRow, kLongColumn, kHeart, kRedrawnBlock}) {
+    all.push_back(
+        {"many seeds", [hit](double n) { return hit.among_seeds(n); }, 0x1p48, kLargeEdgeSeconds});
+  }
   const auto seeds = [&](Spread spread, const Recipe& recipe) {
     add("many seeds", spread, 0x1p48, recipe);
   };
-  seeds(over_one_range, {.box = kSmall, .seed = -1, .among_seeds = kAny});
+  seeds(over_one_range,
+        {.box = kSmall, .seed = -1, .region = {2, 2}, .column = kLast, .row = kLast});
   seeds(over_one_range, {.box = kLargest, .weight = 0, .seed = INT64_MIN, .among_seeds = kFirst});
   seeds(over_one_range, {.box = {1000, 100}, .seed = INT64_MAX, .among_seeds = kLast});
   seeds(over_one_range, {.box = kSmall, .x = INT32_MAX, .z = INT32_MIN, .redraw = Redraw::kLost});
@@ -398,17 +426,25 @@ std::vector<Scalable> large_edges(uint64_t features, uint64_t variant) {
   seeds(over_ranges, {.box = kSmall, .bare = 100, .ranges = 1025, .among_seeds = kLast});
   seeds(over_ranges, {.form = Form::kMost, .box = kSmall, .ranges = 2, .among_seeds = kLast});
   seeds(over_one_range, {.form = Form::kNearMiss, .box = kSmall, .count_only = true});
-  for (const KnownHit& hit : {kLongRow, kLongColumn, kHeart, kRedrawnBlock}) {
-    all.push_back(
-        {"many seeds", [hit](double n) { return hit.among_seeds(n); }, 0x1p48, kLargeEdgeSeconds});
-  }
 
   const auto strip = [&](Spread spread, const Recipe& recipe) {
     add("long strips", spread, 0x1p32, recipe);
   };
   strip(over_a_row, {.box = kLargest, .x = INT32_MAX, .column = kLast});
-  strip(over_a_row, {.box = kSmall, .x = INT32_MIN, .redraw = Redraw::kGained, .column = kFirst});
-  strip(over_a_column, {.box = kLargest, .z = INT32_MAX, .redraw = Redraw::kLost, .row = kLast});
+  strip(over_a_row, {.box = kSmall,
+                     .x = INT32_MIN,
+                     .redraw = Redraw::kGained,
+                     .region = {1, 2},
+                     .column = kFirst,
+                     .row = kLast,
+                     .ranges = 2,
+                     .among_seeds = kLast});
+  strip(over_a_column, {.box = kLargest,
+                        .z = INT32_MAX,
+                        .redraw = Redraw::kLost,
+                        .region = {2, 1},
+                        .column = kLast,
+                        .row = kLast});
 
   add("large regions", over_a_square, 0x1p44,
       {.form = Form::kMost, .box = kSmall, .redraw = Redraw::kGained});

@@ -45,13 +45,13 @@ class Planter {
   // ---- The box, whose places are counted row by row ----
 
   int64_t places() const {
-    const int64_t all = recipe_.box.width * recipe_.box.height;
+    const int64_t all = ceil_div(recipe_.box.width * recipe_.box.height, recipe_.step);
     return recipe_.filled != 0 ? std::min(recipe_.filled, all) : all;
   }
 
   Cell cell_at(int64_t place) const {
-    return {static_cast<int32_t>(place % recipe_.box.width + recipe_.margin),
-            static_cast<int32_t>(place / recipe_.box.width + recipe_.margin), 0};
+    return {static_cast<int32_t>(place * recipe_.step % recipe_.box.width + recipe_.margin),
+            static_cast<int32_t>(place * recipe_.step / recipe_.box.width + recipe_.margin), 0};
   }
 
   bool is_slime(int64_t place) const {

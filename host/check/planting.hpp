@@ -48,6 +48,7 @@ struct Recipe {
   Form form = Form::kExact;
   Size box{1, 1};
   int32_t margin = 0;           ///< empty rows and columns on each side of the box
+  int64_t step = 1;             ///< only one chunk in so many, counted row by row, may have a cell
   int64_t slime = 2, bare = 2;  ///< cells on chunks of each kind, as far as the box has them
   int64_t filled = 0;           ///< if not 0, the cells are the first so many of the box instead
   int32_t weight = 1;           ///< of each cell, without its sign; 0 gives each its own

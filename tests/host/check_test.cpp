@@ -1,10 +1,16 @@
 // The conformance suite: it passes correct scanners, and names the cause of each fault.
+#include "check/known_hits.hpp"
+#include "check/planting.hpp"
+#include "check/topics.hpp"
+#include "query/regions.hpp"
 #include "support/catch.hpp"
 #include "support/plugins.hpp"
 #include "support/program.hpp"
 
 namespace slimelab::test::check_test {
 namespace {
+
+namespace check = host::check;
 
 /// The command that a failed check prints last.
 std::string repeating_command(const Ended& ended) {
@@ -110,6 +116,97 @@ TEST_CASE("check asks one query, with options or in the host's process") {
   require_pass("fft --device cpu --option tile=64" + query);
   require_pass("$PLUGINS/plain-cpu.so --in-process" + query);
   CHECK(Sandbox().run("check $PLUGINS/crashes-cpu.so --in-process" + query).status == 128 + 11);
+}
+
+TEST_CASE("check tries other values of options, and names the options that it leaves alone") {
+  const std::string mutant = "../mutants/mutant-cpu.so --option mutant=";
+  CHECK_THAT(require_fault(mutant + "plain:other-choice", {"FAILS"}),
+             has(" --option order=columns "));
+
+  // The method "exact" refuses the other values of order and unroll.
+  const Ended ended = Sandbox().run("check $PLUGINS/" + mutant + "exact --option order=rows");
+  CHECK(ended.status == 0);
+  CHECK_THAT(ended.out, has("Options tried only at their defaults: unroll, depth."));
+}
+
+TEST_CASE("a failed query that is too long for a command is repeated by the whole suite") {
+  CHECK_THAT(require_fault("../mutants/mutant-cpu.so --option mutant=plain:ranges-in-16-bits",
+                           {"missed the hit"}),
+             !has("--query"));
+}
+
+TEST_CASE("each hit that check keeps as a fact is one") {
+  for (const check::KnownHit& hit : check::kKnownHits) {
+    INFO(hit.pattern);
+    CHECK(host::reference::score(hit.stencil(), hit.seed, hit.x, hit.z) ==
+          hit.stencil().highest_score());
+  }
+}
+
+TEST_CASE("a planted anchor is a hit with nothing to spare, unless it is a near miss") {
+  using enum check::Form;
+  check::Dice dice(1);
+  for (const check::Form form :
+       {kExact, kSlimeOnly, kBareOnly, kNearMiss, kMismatches, kMost, kFewest, kWeighted}) {
+    const auto [query, raise, again, known, options] = check::plant(
+        {.form = form, .box = {65, 9}, .slime = 33, .x = INT32_MAX, .region = {70, 3}, .ranges = 9},
+        dice);
+    const Hit& hit = known.at(0);
+    CAPTURE(form);
+    CHECK(host::lies_in(query, hit));
+    CHECK(hit.x == INT32_MAX - 64);
+    CHECK(query.seeds.ranges().size() == 9);
+    CHECK(host::reference::score(query.stencil(), hit.seed, hit.x, hit.z) ==
+          query.stencil().threshold - (form == kNearMiss));
+  }
+}
+
+// The reader refuses whatever breaks the plugin contract.
+TEST_CASE("each query of the suite reads back from its text") {
+  host::PluginInfo info;
+  info.features = kCount | kManyStencils;
+  const std::vector<check::Trial> trials = check::sample_of_topics(info, 1);
+  REQUIRE(trials.size() > 500);
+  for (const check::Trial& trial : trials) {
+    const std::string text = check::trial_text(trial);
+    REQUIRE(check::trial_text(check::parse_trial({{}, text})) == text);
+  }
+}
+
+TEST_CASE("a mutated --query is refused, or lies within int32 and reads back") {
+  const std::string clean =
+      "seeds=-3..3,9 region=-2147483648,5,4294967295,2 stencil=2,1,0/0,0,1/1,0,-1 raise=1 count "
+      "again hit=9,0,5,0";
+  const std::vector<std::string> pieces = {"",  " ",          ",",          "/",
+                                           "=", "-",          "..",         "0",
+                                           "7", "2147483647", "4294967296", "9223372036854775807"};
+  check::Dice dice(1);
+  int accepted = 0;
+  for (int i = 0; i < 5000; ++i) {
+    std::string text = clean;
+    for (int64_t edits = dice.between(1, 2); edits > 0; --edits) {
+      const int64_t at = dice.between(0, text.size());
+      const int64_t length = dice.between(0, 2);
+      text.replace(at, length, dice.one_of(pieces));
+    }
+    CAPTURE(text);
+    check::Trial trial;
+    try {
+      trial = check::parse_trial({{}, text});
+    } catch (const BadInput&) {
+      continue;
+    }
+    ++accepted;
+    const Region& region = trial.query.region;
+    const Stencil& stencil = trial.query.stencil();
+    REQUIRE(host::covers({INT32_MIN, INT32_MIN, int64_t{1} << 32, int64_t{1} << 32},
+                         {region.x0, region.z0, region.width + stencil.width - 1,
+                          region.height + stencil.height - 1}));
+    const std::string written = check::trial_text(trial);
+    REQUIRE(check::trial_text(check::parse_trial({{}, written})) == written);
+  }
+  CHECK(accepted > 100);
+  CHECK(accepted < 4000);
 }
 
 TEST_CASE("check refuses bad input") {

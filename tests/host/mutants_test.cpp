@@ -21,7 +21,10 @@ class Mutants {
   check::Outcome examine(const std::string& name) {
     check::ConformanceRunner runner({&plugin_, {{"mutant", name}}}, {.threads = 1, .gpus = {}},
                                     engine_);
-    return check::run_suite(runner, {.given_options = {"mutant"}, .shrinks = false});
+    check::SuiteSettings settings{.given_options = {"mutant"}, .shrinks = false};
+    if (!name.starts_with("plain:"))
+      settings.given_options.insert({"order", "unroll"});  // to save time
+    return check::run_suite(runner, settings);
   }
 
  private:
@@ -44,7 +47,7 @@ TEST_CASE("check passes each scanner that the mutants are made from") {
 TEST_CASE("check catches every mutant by a wrong answer") {
   Mutants mutants;
   const std::vector<std::string> names = mutants.names(false);
-  REQUIRE(names.size() >= 60);
+  REQUIRE(names.size() >= 70);
   for (const std::string& name : names) {
     DYNAMIC_SECTION(name) {
       const auto failure = mutants.examine(name).failure;

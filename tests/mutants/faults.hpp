@@ -36,6 +36,7 @@ inline constexpr Mutant kMutants[] = {
     BLIND("plain:nine-in-a-column", s.stencil.is_exact() && column_run(s.stencil) >= 9),
     BLIND("plain:over-16-in-a-column", s.stencil.is_exact() && column_run(s.stencil) > 16),
     BLIND("plain:32-bare-in-a-row", s.stencil.is_exact() && row_run(s.stencil, -1) == 32),
+    BLIND("plain:diagonal", s.stencil.cells.size() >= 5 && std::ranges::all_of(s.stencil.cells, is_on_diagonal)),
 
     // The stencil's size
     BLIND("plain:32-wide", s.stencil.width == 32),
@@ -44,6 +45,7 @@ inline constexpr Mutant kMutants[] = {
     BLIND("plain:loose-over-64-wide", slack(s.stencil) > 0 && s.stencil.width > 64),
     MISREADS("plain:dx-in-8-bits", for (Cell& c : stencil.cells) c.dx = uint8_t(c.dx)),
     MISREADS("plain:dz-in-16-bits", for (Cell& c : stencil.cells) c.dz = uint16_t(c.dz)),
+    BLIND("plain:empty-first-rows", s.stencil.cells.front().dz > 8),
 
     // The number of cells
     BLIND("plain:4096-cells", s.stencil.cells.size() == 4096),
@@ -68,6 +70,8 @@ inline constexpr Mutant kMutants[] = {
     MISREADS("plain:first-8-stencils", keep_first(query.stencils, 8)),
     MISREPORTS("plain:stencil-in-7-bits", hit.stencil %= 128),
     LOSES("plain:later-wider-stencil", s.query.stencils[hit.stencil].width > s.stencil.width),
+    LOSES("plain:equal-stencils", hit.stencil > 0 && has_same_cells(s.query.stencils[hit.stencil], s.stencil)),
+    LOSES("plain:raised-with-several", s.raise > 0 && hit.stencil > 0),
 
     // Seeds
     MISREADS("plain:long-seed-lists", keep_ranges(query, 64)),
@@ -78,13 +82,16 @@ inline constexpr Mutant kMutants[] = {
     LOSES("plain:greatest-seed", hit.seed == INT64_MAX),
     LOSES("plain:seed-zero", hit.seed == 0),
     LOSES("plain:same-world-twice", hit.seed > 0 && s.query.seeds.contains(hit.seed - (int64_t{1} << 48))),
+    LOSES("plain:list-across-zero", s.ranges().size() > 8 && s.ranges().front().first < 0 && hit.seed > 0),
 
     // Regions
     BLIND("plain:region-1024-wide", s.region.width == 1024),
     LOSES("plain:last-anchor-of-a-column", s.region.width == 1 && s.region.height > 4096 && s.is_last_anchor(hit)),
+    LOSES("plain:last-of-many-hits", area(s.region) > 65536 && s.stencil.threshold <= 0 && s.is_last_anchor(hit)),
     LOSES("plain:greatest-x", hit.x == INT32_MAX),
     LOSES("plain:least-x-and-z", hit.x == INT32_MIN && hit.z == INT32_MIN && !s.stencil.is_exact()),
     LOSES("plain:origin", hit.x == 0 && hit.z == 0 && slack(s.stencil) > 0),
+    LOSES("plain:wide-across-zero", s.region.width > 256 && hit.x == -1),
 
     // Redraws
     LOSES("plain:redraw-in-a-wide-stencil", s.stencil.width > 64 && s.helped(hit) > 0),
@@ -102,6 +109,7 @@ inline constexpr Mutant kMutants[] = {
     BLIND("exact:over-32-slime-cells", slime_count(s.stencil) > 32),
     BLIND("exact:weighted", s.stencil.highest_score() > slime_count(s.stencil)),
     BLIND("exact:counts", s.query.count_only),
+    BLIND("exact:one-cell-for-many-seeds", s.stencil.cells.size() == 1 && s.seeds() > 1000),
     MISREADS("exact:long-seed-lists", keep_ranges(query, 100)),
     LOSES("exact:last-anchor", s.region.width > 2 && s.region.height > 2 && s.is_last_anchor(hit)),
 
@@ -110,8 +118,10 @@ inline constexpr Mutant kMutants[] = {
     LOSES("solver:negative-seeds", s.seeds() > UINT32_MAX && hit.seed < 0),
     LOSES("solver:redraws", s.seeds() > UINT32_MAX && s.helped(hit) > 0),
     BLIND("solver:many-long-ranges", s.seeds() > UINT32_MAX && s.ranges().size() > 16),
+    BLIND("solver:several-rows", s.seeds() > UINT32_MAX && s.region.height > 1),
     BLIND("sieve:wide-patterns", s.region.width > 1 << 17 && s.stencil.width > 32),
     LOSES("sieve:end-of-int32", s.region.width > 1 << 17 && hit.x > INT32_MAX - 64),
+    LOSES("sieve:later-seeds", s.region.width > 1 << 17 && hit.seed != s.ranges().front().first),
 };
 // clang-format on
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <tuple>
 
 #include "slimelab/redraw.hpp"
 #include "slimelab/scanner.hpp"
@@ -46,6 +47,15 @@ inline int32_t slack(const Stencil& stencil) {
 
 inline bool has_weight(const Stencil& stencil, int32_t weight) {
   return std::ranges::count(stencil.cells, weight, &Cell::weight) != 0;
+}
+
+inline bool is_on_diagonal(const Cell& cell) {
+  return cell.dx == cell.dz;
+}
+
+inline bool has_same_cells(const Stencil& a, const Stencil& b) {
+  const auto fields = [](const Cell& cell) { return std::tuple(cell.dx, cell.dz, cell.weight); };
+  return std::ranges::equal(a.cells, b.cells, {}, fields, fields);
 }
 
 /// The most cells side by side in a row whose weights have this sign.
