@@ -157,10 +157,11 @@ Dimension seed_values() {
     const int64_t power = int64_t{1} << bits;
     seeds.insert(seeds.end(), {power - 1, power, -power, -power - 1});
   }
-  return Dimension{"seeds"}.at(seeds, &Recipe::seed).at(seeds, [](Recipe& r, int64_t seed) {
-    r.seed = seed;
-    r.range_length = 20;
-  });
+  return Dimension{"seeds"}
+      .at(seeds, &Recipe::seed)
+      .at(seeds, [](Recipe& r, int64_t seed) { r.seed = seed, r.range_length = 20; })
+      .at({-1, 1, INT64_MIN, INT64_MAX},
+          [](Recipe& r, int64_t seed) { r.seed = seed, r.ranges = 20; });
 }
 
 Dimension seed_lists() {

@@ -130,9 +130,10 @@ TEST_CASE("check tries other values of options, and names the options that it le
 }
 
 TEST_CASE("a failed query that is too long for a command is repeated by the whole suite") {
-  CHECK_THAT(require_fault("../mutants/mutant-cpu.so --option mutant=plain:ranges-in-16-bits",
-                           {"missed the hit"}),
-             !has("--query"));
+  const std::string arguments = "mutant-cpu.so --option mutant=plain:ranges-in-16-bits";
+  const Ended ended = Sandbox().run("check $PLUGINS/../mutants/" + arguments);
+  CHECK(ended.status == 1);
+  CHECK_THAT(repeating_command(ended), has("ranges-in-16-bits") && !has("--query"));
 }
 
 TEST_CASE("each hit that check keeps as a fact is one") {
