@@ -11,6 +11,36 @@ namespace slimelab {
 
 using namespace host;
 
+namespace {
+
+Result search_anew(EnginePool& engines, const std::optional<fs::path>& runs, Experiment experiment,
+                   const Inputs& inputs, const Context& context) {
+  const auto result = std::make_shared<Result::State>(Result::State{{std::move(experiment)}});
+  const Controls& controls = result->experiment.controls;
+  EnginePool::Lease lease(engines, controls, context);
+  if (lease.has_served()) return Result(result);
+
+  for (const std::string& line : result->experiment.notes) note(context, line);
+  RunFolder folder(result->experiment, inputs, {runs, inputs.command != "run"}, context);
+  search(*result, lease.engine(controls), folder, {.strict = true});
+  return conclude(result);
+}
+
+/// A search that consists of settings alone. `command` is find, farm or run.
+Result search_by_settings(EnginePool& engines, const std::optional<fs::path>& runs,
+                          const std::string& command, const Settings& settings,
+                          const Context& context) {
+  Value written = value_of(settings);
+  if (command == "farm" && !written.find("farm"))
+    written.set({.kind = Value::Kind::kMap, .key = "farm"});
+  Inputs inputs{command, yaml_text(without_controls(written)), "", {}, fs::path()};
+  Experiment experiment = read_experiment(written, {.kind = Value::Kind::kMap}, inputs);
+  if (experiment.name.empty()) experiment.name = command;
+  return search_anew(engines, runs, std::move(experiment), inputs, context);
+}
+
+}  // namespace
+
 int64_t parse_seed(const std::string& text, const Context& context) {
   std::vector<std::string> notes;
   SeedList seeds(notes);
@@ -27,40 +57,17 @@ void Lab::release_workers() {
   state_->engines.end_idle();
 }
 
-Result Lab::State::search_anew(Experiment experiment, const Inputs& inputs,
-                               const Context& context) {
-  const auto result = std::make_shared<Result::State>(Result::State{{std::move(experiment)}});
-  const Controls& controls = result->experiment.controls;
-  EnginePool::Lease lease(engines, controls, context);
-  if (lease.has_served()) return Result(result);
-
-  for (const std::string& line : result->experiment.notes) note(context, line);
-  RunFolder folder(result->experiment, inputs, {runs, inputs.command != "run"}, context);
-  search(*result, lease.engine(controls), folder, {.strict = true});
-  return conclude(result);
-}
-
-Result Lab::State::search_by_settings(const std::string& command, const Settings& settings,
-                                      const Context& context) {
-  Value written = value_of(settings);
-  if (command == "farm" && !written.find("farm"))
-    written.set({.kind = Value::Kind::kMap, .key = "farm"});
-  Inputs inputs{command, yaml_text(without_controls(written)), "", {}, fs::path()};
-  Experiment experiment = read_experiment(written, {.kind = Value::Kind::kMap}, inputs);
-  if (experiment.name.empty()) experiment.name = command;
-  return search_anew(std::move(experiment), inputs, context);
-}
-
 Result Lab::find(const Settings& settings, const Context& context) {
-  return state_->search_by_settings("find", settings, context);
+  return search_by_settings(state_->engines, state_->runs, "find", settings, context);
 }
 
 Result Lab::farm(const Settings& settings, const Context& context) {
-  return state_->search_by_settings("farm", settings, context);
+  return search_by_settings(state_->engines, state_->runs, "farm", settings, context);
 }
 
 Result Lab::run(const fs::path& file, const Settings& settings, const Context& context) {
-  if (file.empty()) return state_->search_by_settings("run", settings, context);
+  if (file.empty())
+    return search_by_settings(state_->engines, state_->runs, "run", settings, context);
   const Value overrides = value_of(settings);
   const Value lasting = without_controls(overrides);
   Inputs inputs{"run",
@@ -71,7 +78,7 @@ Result Lab::run(const fs::path& file, const Settings& settings, const Context& c
   Experiment experiment =
       read_experiment(parse_yaml(decode(inputs.experiment, file), file), overrides, inputs);
   if (experiment.name.empty()) experiment.name = file.stem();
-  return state_->search_anew(std::move(experiment), inputs, context);
+  return search_anew(state_->engines, state_->runs, std::move(experiment), inputs, context);
 }
 
 }  // namespace slimelab
