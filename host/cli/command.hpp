@@ -16,7 +16,9 @@ struct Arguments {
   Settings flags;
   std::vector<std::string> words;  ///< what is not a flag
 
-  bool has(std::string_view key) const { return std::ranges::count(flags, key, &Setting::key) > 0; }
+  bool has(std::string_view key) const {
+    return std::ranges::any_of(flags, [&](const Setting& flag) { return flag.key == key; });
+  }
 };
 
 struct Command {
