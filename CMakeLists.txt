@@ -19,9 +19,12 @@ include(cmake/Headers.cmake)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(SLIMELAB_PLUGIN_DIR ${PROJECT_BINARY_DIR}/lib/slimelab)
 
-# An installed file looks for libraries in lib/, where a package puts them. An old-style RPATH
-# serves the libraries of those libraries too.
+# A file looks for libraries in lib/, where a package puts them, and then where the linker found
+# them. An old-style RPATH serves the libraries of those libraries too. The build tree has the same
+# run paths: CMake would pad its own with empty entries, which stand for the current folder.
 set(CMAKE_INSTALL_RPATH $ORIGIN/../lib $ORIGIN/.. /usr/local/cuda/lib64)
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
 string(APPEND CMAKE_EXE_LINKER_FLAGS " -Wl,--disable-new-dtags")
 string(APPEND CMAKE_SHARED_LINKER_FLAGS " -Wl,--disable-new-dtags")
 
@@ -32,4 +35,5 @@ add_subdirectory(host)
 if(SLIMELAB_TESTS)
   enable_testing()
   add_subdirectory(tests)
+  add_subdirectory(tests/gpu)
 endif()

@@ -6,7 +6,8 @@ include(cmake/slimelabPlugin.cmake)
 
 # The CMake package is laid out in the build folder too, so that plugins can be built against that.
 set(package ${PROJECT_BINARY_DIR}/lib/cmake/slimelab)
-foreach(file slimelabConfig.cmake slimelabPlugin.cmake plugin.map)
+foreach(file slimelabConfig.cmake slimelabCuda.cmake slimelabPlugin.cmake slimelabRunPath.cmake
+             plugin.map)
   configure_file(cmake/${file} ${package}/${file} COPYONLY)
 endforeach()
 include(CMakePackageConfigHelpers)

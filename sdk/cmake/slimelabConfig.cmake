@@ -1,5 +1,5 @@
 # find_package(slimelab) gives slimelab::lab, the library; and for plugins, the header-only target
-# slimelab::sdk and slimelab_add_plugin().
+# slimelab::sdk, slimelab_add_plugin() and slimelab_enable_cuda().
 # This file lies in lib/cmake/slimelab/ of an installation or a build folder, wherever that is.
 if(CMAKE_VERSION VERSION_LESS 3.22)
   message(FATAL_ERROR "slimelab needs CMake 3.22 or later")
@@ -21,4 +21,5 @@ if(NOT TARGET slimelab::lab)
     INTERFACE_LINK_LIBRARIES slimelab::sdk)
 endif()
 
+include("${CMAKE_CURRENT_LIST_DIR}/slimelabCuda.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/slimelabPlugin.cmake")

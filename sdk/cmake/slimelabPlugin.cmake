@@ -1,8 +1,10 @@
+include("${CMAKE_CURRENT_LIST_DIR}/slimelabRunPath.cmake")
+
 # slimelab_add_plugin(NAME DEVICE cpu|cuda SOURCES ... [LIBRARIES ...])
 #
 # Adds the target NAME-DEVICE, which builds the plugin NAME-DEVICE.so. It exports one symbol and
 # carries its compiler and flags for the record. The sources are C++20, C or, after
-# enable_language(CUDA), CUDA.
+# slimelab_enable_cuda() or enable_language(CUDA), CUDA.
 function(slimelab_add_plugin name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" DEVICE "SOURCES;LIBRARIES")
   if(arg_DEVICE STREQUAL "cuda")
@@ -27,6 +29,8 @@ function(slimelab_add_plugin name)
     VISIBILITY_INLINES_HIDDEN ON)
   target_link_options(${target} PRIVATE
     "LINKER:--version-script=${CMAKE_CURRENT_FUNCTION_LIST_DIR}/plugin.map" "LINKER:-z,defs")
+  # At the end of the folder, when the target has all its libraries.
+  cmake_language(EVAL CODE "cmake_language(DEFER CALL _slimelab_link_with_final_run_path ${target})")
 
   string(TOUPPER "${CMAKE_BUILD_TYPE}" type)
   set(build ${CMAKE_${language}_COMPILER_ID} ${CMAKE_${language}_COMPILER_VERSION}
@@ -40,6 +44,9 @@ function(slimelab_add_plugin name)
     # CMake 3.25 cannot ask nvcc for C++20 by itself.
     target_compile_options(${target} PRIVATE
       -std=c++20 "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr;${SLIMELAB_CUDA_MATH}>")
+    # So that the plugin can tell which cards it runs on without starting them.
+    target_compile_definitions(${target} PRIVATE
+      "SLIMELAB_CUDA_CODE=\"$<JOIN:$<TARGET_PROPERTY:CUDA_ARCHITECTURES>, >\"")
   elseif(language STREQUAL "CXX")
     target_compile_features(${target} PRIVATE cxx_std_20)
   endif()

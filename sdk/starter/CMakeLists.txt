@@ -11,15 +11,8 @@ endif()
 slimelab_add_plugin(starter DEVICE cpu SOURCES cpu.cpp)
 
 if(EXISTS ${PROJECT_SOURCE_DIR}/cuda.cu)
-  include(CheckLanguage)
-  check_language(CUDA)
-  if(CMAKE_CUDA_COMPILER)
-    # Machine code for Hopper, and PTX that the driver compiles for any other card from Turing on.
-    set(CMAKE_CUDA_ARCHITECTURES "75-virtual;90-real" CACHE STRING "GPU architectures")
-    enable_language(CUDA)
+  slimelab_enable_cuda()  # for this machine's cards; -DSLIMELAB_ARCHITECTURES=every for all
+  if(SLIMELAB_HAS_CUDA)
     slimelab_add_plugin(starter DEVICE cuda SOURCES cuda.cu)
-  else()
-    message(WARNING "No CUDA Toolkit (nvcc) was found: cuda.cu is left out")
-    unset(CMAKE_CUDA_COMPILER CACHE)  # look again next time
   endif()
 endif()

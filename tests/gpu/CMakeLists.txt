@@ -1,0 +1,6 @@
+if(SLIMELAB_HAS_CUDA)
+  add_executable(leave-gpu-memory leave_gpu_memory.cpp)
+  set_target_properties(leave-gpu-memory PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  target_link_libraries(leave-gpu-memory PRIVATE CUDA::cudart_static)
+  install(TARGETS leave-gpu-memory DESTINATION tests COMPONENT tests EXCLUDE_FROM_ALL)
+endif()
