@@ -1,5 +1,5 @@
 // The scanner of cpu.cpp on the GPU: each thread scores every cell of one anchor at a time.
-#include "slimelab/cuda/scanner.cuh"
+#include "slimelab/cuda/paced_scanner.cuh"
 #include "slimelab/plugin.hpp"
 #include "slimelab/tiling.hpp"
 
@@ -21,7 +21,7 @@ __global__ void scan(Piece piece, View<SeedRun> seeds, View<Cell> cells, int32_t
   }
 }
 
-struct Cuda : cuda::Scanner {
+struct Cuda : cuda::PacedScanner {
   static Description describe() {
     return {.name = "starter",
             .version = "0.1",
@@ -31,8 +31,7 @@ struct Cuda : cuda::Scanner {
 
   /// This must not touch the GPU.
   static Plan plan(const Query& query, const Options& /*options*/) {
-    return {.parts = tiling(query).parts(),
-            .seconds = query.anchors() * (query.stencil().cells.size() + 4) * 4e-12};
+    return {.parts = tiling(query).parts(), .seconds = query.anchors() * seconds_per_anchor(query)};
   }
 
   /// Set-up for one query, which is timed apart from the search.
@@ -40,15 +39,23 @@ struct Cuda : cuda::Scanner {
     cells.upload(query.stencil().cells);
     seeds.upload(query.seeds.runs());
     hits.prepare(options);
+    pacer.prepare(options);
     blocks = cuda::resident_blocks(scan, kThreads);
   }
 
-  /// collect() times the kernel, and launches it again if the hits overflow the buffer.
+  /// cut() makes slices that are short on this card. collect() times the kernel, and launches it
+  /// again if the hits overflow the buffer.
   void run(const Query& query, const Part& part, Sink& sink) {
-    const Piece piece = tiling(query)[part.index];
-    hits.collect(sink, [&](cuda::HitWriter out) {
-      scan<<<blocks, kThreads>>>(piece, seeds.view(), cells.view(), part.threshold(), out);
+    pacer.cut(tiling(query)[part.index], seconds_per_anchor(query), [&](const Piece& slice) {
+      return hits.collect(sink, [&](cuda::HitWriter out) {
+        scan<<<blocks, kThreads>>>(slice, seeds.view(), cells.view(), part.threshold(), out);
+      });
     });
+  }
+
+  /// On an H100.
+  static double seconds_per_anchor(const Query& query) {
+    return (query.stencil().cells.size() + 4) * 4e-12;
   }
 
   static Tiling tiling(const Query& query) {
@@ -58,6 +65,7 @@ struct Cuda : cuda::Scanner {
   cuda::Buffer<Cell> cells;
   cuda::Buffer<SeedRun> seeds;
   cuda::HitBuffer hits;
+  cuda::Pacer pacer;
   int blocks = 0;
 };
 

@@ -28,7 +28,10 @@ class Gatherer : public PartListener {
     result.count += hits.size();
   }
   void count(uint64_t number) override { result.count += number; }
-  void device_time(double seconds) override { result.device_seconds += seconds; }
+  void device_time(double seconds) override {
+    result.device_seconds += seconds;
+    ++result.launches;
+  }
   void figure(const char* name, double value, bool is_sum) override {
     double& kept = result.figures[name];
     kept = is_sum ? kept + value : std::max(kept, value);

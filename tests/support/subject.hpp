@@ -33,6 +33,7 @@ struct Scanned {
   std::vector<Hit> hits;  ///< in the order of hit_key(), with duplicates left in
   uint64_t count = 0;     ///< named and counted hits together
   double device_seconds = 0;
+  uint64_t launches = 0;  ///< the times that some device time was reported
   std::map<std::string, double> figures;
 };
 

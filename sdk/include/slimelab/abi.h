@@ -164,8 +164,11 @@ typedef struct slimelab_scanner {
   const slimelab_option* const* options;
   uint64_t option_count;
 
-  /* Sets the number of usable devices and may name them in the message, or declines and says why
-   * it cannot run here. Called before any `create`. Null means one device, always there. */
+  /* Sets the number of usable devices, and may name them in the message: each on a line of its own,
+   * in the order of `device_index`. A machine that has no such device at all is OK with a count of
+   * 0, and the message may say so. DECLINED means that one is there but cannot be used, and says
+   * why and what would mend it. Called before any `create`, and also in a process that lives long
+   * and never runs a part, so it leaves no device started. Null means one device, always there. */
   int32_t (*devices)(uint32_t* count, slimelab_message* message);
 
   /* Splits a query or declines it. Called from any thread, perhaps on a machine where the scanner

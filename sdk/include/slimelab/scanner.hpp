@@ -137,8 +137,8 @@ class Sink {
 
 /// The devices that a scanner can use on this machine.
 struct Devices {
-  uint32_t count = 1;
-  std::string names{};
+  uint32_t count = 1;   ///< 0 if the machine has none; throw Declined if it has one that is no use
+  std::string names{};  ///< a line for each in index order, or why there are none
 };
 
 /// The base of a scanner that runs on the CPU.

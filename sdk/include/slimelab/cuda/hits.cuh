@@ -58,25 +58,34 @@ class HitBuffer {
   static int64_t capacity(const Options& options) { return options.integer("buffer", 1, 1 << 26); }
 
   void prepare(const Options& options) {
-    hits_.resize(capacity(options));
+    hits_.resize_to_fit(capacity(options), kFewestHits);
     counter_.resize(1);
   }
 
   /// Calls launch(HitWriter), which starts kernels on the default stream, as often as it takes.
-  /// Their hits and their device time go to the sink.
+  /// Their hits and their device time go to the sink. Returns the seconds of one such call.
   template <class Launch>
-  void collect(Sink& sink, Launch launch) {
-    collect_slice(sink, launch, 0, 0);
+  double collect(Sink& sink, Launch launch) {
+    return collect_slice(sink, launch, 0, 0);
   }
 
  private:
+  static constexpr size_t kFewestHits = 1 << 16;  // to make room for, where memory is short
+
   /// Collects the hits whose hash ends in the `bits` low bits of `slice`.
   template <class Launch>
-  void collect_slice(Sink& sink, Launch& launch, int bits, uint64_t slice) {
+  double collect_slice(Sink& sink, Launch& launch, int bits, uint64_t slice) {
     const HitWriter writer{hits_.data(), counter_.data(), sink.count_only() ? 0 : hits_.size(),
                            (uint64_t{1} << bits) - 1, slice};
     counter_.zero();
-    sink.device_time(timer_.time([&] { launch(writer); }));
+    const double seconds = timer_.time([&] { launch(writer); });
+    sink.device_time(seconds);
+    drain(sink, launch, bits, slice);
+    return seconds;
+  }
+
+  template <class Launch>
+  void drain(Sink& sink, Launch& launch, int bits, uint64_t slice) {
     const uint64_t found = counter_.download(1)[0];
     if (found == 0) return;
     if (sink.count_only()) return sink.count(found);

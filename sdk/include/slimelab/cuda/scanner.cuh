@@ -6,6 +6,7 @@
 
 #include "slimelab/cuda/hits.cuh"
 #include "slimelab/cuda/runtime.cuh"
+#include "slimelab/cuda/survey.cuh"
 #include "slimelab/scanner.hpp"
 
 namespace slimelab::cuda {
@@ -13,37 +14,29 @@ namespace slimelab::cuda {
 struct Scanner {
   static constexpr const char* kDevice = "cuda";
 
+  /// The cards that this plugin's code runs on. The others have no index.
   static Devices devices() {
-    int driver = 0;
-    SLIMELAB_CUDA(cudaDriverGetVersion(&driver));
-    if (driver == 0) throw Declined("no NVIDIA driver is installed");
-
-    int count = 0;
-    const cudaError_t status = cudaGetDeviceCount(&count);
-    if (status == cudaErrorInsufficientDriver) {
-      throw Declined("the NVIDIA driver is older than CUDA " + version_text(CUDART_VERSION));
-    }
-    if (status != cudaSuccess) throw Declined(cudaGetErrorString(status));
-
-    cudaDeviceProp first{};
-    SLIMELAB_CUDA(cudaGetDeviceProperties(&first, 0));
-    return {static_cast<uint32_t>(count),
-            std::string(first.name) + " (driver for CUDA " + version_text(driver) + ")"};
+    return detail::usable_devices(detail::own_code(), detail::this_machine());
   }
 
   static void select_device(uint32_t index) {
-    SLIMELAB_CUDA(cudaSetDevice(static_cast<int>(index)));
+    const detail::Code code = detail::own_code();
+    const detail::Machine& machine = detail::this_machine();
+    const std::vector<int> usable = detail::usable_cards(code, machine);
+    if (usable.empty()) throw Declined(detail::kNoCard);
+    if (index >= usable.size())
+      throw std::runtime_error("there is no GPU " + std::to_string(index));
+    SLIMELAB_CUDA(cudaSetDevice(usable[index]));
+
+    detail::Card card = machine.cards[usable[index]];
+    card.load_error = detail::load_error();
+    if (!card.load_error.empty()) throw Declined(detail::objection(code, card, machine.driver));
   }
 
   static std::vector<Option> device_options() { return {HitBuffer::option()}; }
   static void check_device_options(const Options& options) { HitBuffer::capacity(options); }
 
   void prepare(const Query& /*query*/, const Options& /*options*/) {}
-
- private:
-  static std::string version_text(int version) {
-    return std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10);
-  }
 };
 
 }  // namespace slimelab::cuda

@@ -1,0 +1,33 @@
+// Which instructions a GPU counts bits with.
+#pragma once
+
+#include <string>
+
+#include "density/device.hpp"
+#include "slimelab/scanner.hpp"
+
+namespace slimelab::density {
+
+inline Option counting_option() {
+  return Option::choice("counting", "auto|tensor|integer",
+                        "whether bits are counted by tensor cores or by integer instructions");
+}
+
+/// `card` is the GPU's architecture, such as 86, and `code` the one that the kernels were compiled
+/// for. Only Ampere, Ada and Hopper have the product of bit matrices. Turing has a poorer one or no
+/// tensor cores at all, and later cards emulate it.
+inline bool counts_on_tensor_cores(const std::string& counting, int card, int code) {
+  if (counting != "auto") return counting == "tensor";
+  return code >= 80 && card < 100;
+}
+
+/// What the same GPU takes with integer instructions, whose rate of bit counts sets the pace.
+constexpr Prices with_integer_counting(Prices prices) {
+  prices.bound = 3.2e-13;
+  prices.candidate = 5e-11;
+  prices.score = 8e-12;
+  prices.scored_together = 1;
+  return prices;
+}
+
+}  // namespace slimelab::density
