@@ -1,14 +1,16 @@
 // The CUDA scanner. Each tile is drawn into device memory by one kernel and searched by another.
 // Tiles take turns on two streams, so that each fills the ends of the other's launches.
+#include <algorithm>
 #include <array>
-#include <memory>
 #include <optional>
 
-#include "density/cuda_draw.cuh"
-#include "density/cuda_search.cuh"
+#include "density/counting.hpp"
+#include "density/cuda_integer.cuh"
+#include "density/cuda_pipeline.cuh"
+#include "density/cuda_tensor.cuh"
 #include "density/density.hpp"
+#include "slimelab/cuda/paced_scanner.cuh"
 #include "slimelab/cuda/redraw.cuh"
-#include "slimelab/cuda/scanner.cuh"
 #include "slimelab/plugin.hpp"
 
 namespace slimelab::density {
@@ -31,58 +33,27 @@ constexpr Device kGpu{.prices = {.tile = 1e-5,
                       .most_columns = 1 << 20,
                       .repeats_across = kMostRepeats};
 
-/// The kernels of the path with repeats, or of the one without.
-struct Kernels {
-  void (*draw)(Tile, View<SeedRun>, Bitmap);
-  void (*search)(Tile, Bitmap, Search, cuda::HitWriter);
-  uint32_t draw_rows;  ///< for each block
-};
+template <class Panels, template <bool> class Scorer>
+Kernels kernels_for(bool with_repeats) {
+  if (with_repeats) return {draw_repeats, search_strips<true, Panels, Scorer>, 1};
+  return {draw_exact, search_strips<false, Panels, Scorer>, kExactRowsPerBlock};
+}
 
-const Kernels kWithRepeats{draw_repeats, search_strips<true>, 1};
-const Kernels kWithoutRepeats{draw_exact, search_strips<false>, kExactRowsPerBlock};
+bool uses_tensor_cores(const Options& options) {
+  cudaFuncAttributes code{};
+  SLIMELAB_CUDA(cudaFuncGetAttributes(&code, draw_exact));
+  const int card = 10 * cuda::device_attribute(cudaDevAttrComputeCapabilityMajor) +
+                   cuda::device_attribute(cudaDevAttrComputeCapabilityMinor);
+  return counts_on_tensor_cores(options.text("counting"), card, code.ptxVersion);
+}
 
-/// A bitmap, and the stream that draws and searches it. The stream is a blocking one, so its work
-/// lies between whatever the default stream is given before and after.
-class Pipeline {
+class Cuda : public cuda::PacedScanner {
  public:
-  Pipeline() {
-    cudaStream_t stream = nullptr;
-    SLIMELAB_CUDA(cudaStreamCreate(&stream));
-    stream_.reset(stream);
+  static Description describe() {
+    Description about = description();
+    about.options.push_back(counting_option());
+    return about;
   }
-
-  void prepare(const Layout& layout) {
-    const Tile tile = layout.largest_tile();
-    const size_t sheets = tile.layers() + (layout.with_repeats() ? 1 : 0);
-    bitmap_.resize(sheets * tile.sheet_words() + search_overrun(tile));
-    bitmap_.zero();
-  }
-
-  void start(const Kernels& kernels, const Tile& tile, const Search& search,
-             cuda::HitWriter out) const {
-    const Bitmap bitmap(tile, bitmap_.data());
-    cudaStream_t stream = stream_.get();
-    const dim3 draw_grid(ceil_div(bitmap.columns, kDrawThreads),
-                         ceil_div(tile.rows(), kernels.draw_rows));
-    kernels.draw<<<draw_grid, kDrawThreads, 0, stream>>>(tile, search.reporter.seeds, bitmap);
-
-    const uint32_t strips = bitmap.columns / kStripColumns * tile.layers();
-    const dim3 search_grid(ceil_div(strips, kSearchWarps),
-                           ceil_div(tile.anchor_rows(), kStripRows));
-    kernels.search<<<search_grid, kSearchThreads, 0, stream>>>(tile, bitmap, search, out);
-  }
-
- private:
-  struct Destroy {
-    void operator()(cudaStream_t stream) const { cudaStreamDestroy(stream); }
-  };
-  std::unique_ptr<CUstream_st, Destroy> stream_;
-  cuda::Buffer<uint32_t> bitmap_;
-};
-
-class Cuda : public cuda::Scanner {
- public:
-  static Description describe() { return description(); }
 
   static Plan plan(const Query& query, const Options& options) {
     const Layout layout = Method(query, options, kGpu).layout();
@@ -90,16 +61,23 @@ class Cuda : public cuda::Scanner {
   }
 
   void prepare(const Query& query, const Options& options) {
-    const Method& method = method_.emplace(query, options, kGpu);
-    upload(method.scoring());
+    Method& method = method_.emplace(query, options, kGpu);
+    const bool on_tensor_cores = uses_tensor_cores(options);
+    part_words_ = query.anchors() / kWordBits / method.layout().parts();
+    other_seconds_ = method.layout().seconds() / method.layout().parts() -
+                     part_words_ * method.choose(query.stencil().threshold).seconds;
+    if (!on_tensor_cores) method.choose_by(with_integer_counting(kGpu.prices));
+    upload(method.scoring(), on_tensor_cores);
     seeds_.upload(query.seeds.runs());
     hits_.prepare(options);
-    for (Pipeline& pipeline : pipelines_) pipeline.prepare(method.layout());
+    pacer_.prepare(options);
     const bool with_repeats = method.layout().with_repeats();
     if (with_repeats) redraws_.prepare(query);
-    kernels_ = with_repeats ? kWithRepeats : kWithoutRepeats;
+    kernels_ = on_tensor_cores ? kernels_for<TensorPanels, TensorScorer>(with_repeats)
+                               : kernels_for<IntegerPanels, IntegerScorer>(with_repeats);
     cuda::resident_blocks(kernels_.draw, kDrawThreads);
     cuda::resident_blocks(kernels_.search, kSearchThreads);
+    for (Pipeline& pipeline : pipelines_) pipeline.prepare(method.layout());
     SLIMELAB_CUDA(cudaDeviceSynchronize());
   }
 
@@ -110,30 +88,55 @@ class Cuda : public cuda::Scanner {
     const Search search{Bound(bounds_[choice.bound].view(), part.threshold()),
                         {screens_[choice.screen].view(), exact_.view()},
                         {seeds_.view(), redraws_.cells(), part.threshold()}};
-    hits_.collect(sink, [&](cuda::HitWriter out) {
-      size_t turn = 0;
-      layout.for_each_tile(piece, [&](const Tile& tile) {
-        pipelines_[turn++ % pipelines_.size()].start(kernels_, tile, search, out);
+    const uint64_t units = layout.tiles_in(piece) * kUnitsPerTile;
+    const double seconds = std::max(other_seconds_, 0.0) + part_words_ * choice.seconds;
+    pacer_.cut({units, seconds}, [&](uint64_t first, uint64_t end) {
+      return hits_.collect(sink, [&](cuda::HitWriter out) {
+        start_units(piece, first, end, search, out);
+        if (end == units && layout.with_repeats()) start_redraws(piece, part.threshold(), out);
       });
-      if (!layout.with_repeats()) return;
-      const auto [first_row, end_row] = layout.redraw_range(piece, redraws_.rows());
-      redraws_.launch(piece.first_seed, piece.end_seed - piece.first_seed, first_row, end_row,
-                      part.threshold(), out);
     });
   }
 
  private:
-  void upload(const Scoring& scoring) {
+  /// With a heavy stencil on a small card, even one tile takes too long for a launch.
+  static constexpr uint64_t kUnitsPerTile = 128;
+
+  void start_units(const Piece& piece, uint64_t first, uint64_t end, const Search& search,
+                   cuda::HitWriter out) const {
+    for (uint64_t i = first / kUnitsPerTile; i * kUnitsPerTile < end; ++i) {
+      const Tile tile = method_->layout().tile_in(piece, i);
+      const auto slice_at = [&](uint64_t unit) {
+        const uint64_t start = i * kUnitsPerTile;
+        return (std::clamp(unit, start, start + kUnitsPerTile) - start) * tile.slices() /
+               kUnitsPerTile;
+      };
+      if (slice_at(first) == slice_at(end)) continue;
+      const Tile slice = tile.slice(slice_at(first), slice_at(end));
+      pipelines_[i % pipelines_.size()].start(kernels_, slice, search, out);
+    }
+  }
+
+  /// It takes as long for one overturned chunk as for all of a part's, so it is not cut.
+  void start_redraws(const Piece& piece, int32_t threshold, cuda::HitWriter out) const {
+    const auto [first_row, end_row] = method_->layout().redraw_range(piece, redraws_.rows());
+    redraws_.launch(piece.first_seed, piece.end_seed - piece.first_seed, first_row, end_row,
+                    threshold, out);
+  }
+
+  void upload(const Scoring& scoring, bool for_tensor_cores) {
     bounds_.resize(scoring.bounds.size());
     for (size_t i = 0; i < bounds_.size(); ++i)
-      bounds_[i].lay_bound(scoring.bounds[i].planes, scoring.window);
+      bounds_[i].lay_bound(scoring.bounds[i].planes, scoring.window, for_tensor_cores);
     screens_.resize(scoring.screens.size());
     for (size_t i = 0; i < screens_.size(); ++i)
-      screens_[i].lay_scores(scoring.screens[i].planes, scoring.window);
-    exact_.lay_scores(scoring.exact, scoring.window);
+      screens_[i].lay_scores(scoring.screens[i].planes, scoring.window, for_tensor_cores);
+    exact_.lay_scores(scoring.exact, scoring.window, for_tensor_cores);
   }
 
   std::optional<Method> method_;
+  double part_words_ = 0;     // of anchors, on average
+  double other_seconds_ = 0;  // that are planned for a part, apart from bounds and scores
   Kernels kernels_{};
   std::vector<MaskTable> bounds_, screens_;
   MaskTable exact_;
@@ -141,6 +144,7 @@ class Cuda : public cuda::Scanner {
   cuda::Buffer<SeedRun> seeds_;
   cuda::Redraws redraws_;
   cuda::HitBuffer hits_;
+  cuda::Pacer pacer_;
 };
 
 }  // namespace slimelab::density

@@ -1,6 +1,6 @@
-// Bounds on the tensor cores. One bit-matrix product counts a row of the window for all 64 blocks
-// across a strip, in both sheets of a layer, and leaves each lane the counts of its own word. The
-// windows of neighbouring rows overlap, so a *band* of rows is bounded at once.
+// Bounds for the blocks of a strip. The windows of neighbouring rows overlap, so a *band* of rows
+// is bounded at once, one panel of the window after another. Each lane gets the counts of its own
+// column of words, by sheet and by block.
 #pragma once
 
 #include <cmath>
@@ -26,22 +26,6 @@ struct Bound {
   }
 };
 
-/// Counts one panel of the window for each row of a band.
-template <bool kRepeats>
-__device__ void add_panel(const Strip<kRepeats>& strip, uint32_t top, uint32_t across,
-                          const uint2* masks, Counts (&sums)[kBandRows]) {
-  Patch patches[kBandRows + kPanelRows - 1];
-  strip.load(top, across, patches);
-#pragma unroll
-  for (uint32_t dz = 0; dz < kPanelRows; ++dz) {
-    const uint2 mask = __ldg(masks + dz * kWarpSize);
-#pragma unroll
-    for (uint32_t row = 0; row < kBandRows; ++row) {
-      sums[row] = product(patches[row + dz].even, patches[row + dz].odd, mask, sums[row]);
-    }
-  }
-}
-
 __device__ inline void scale(Counts (&sums)[kBandRows], int32_t factor, int32_t addend) {
 #pragma unroll
   for (Counts& sum : sums) sum.scale(factor, addend);
@@ -49,24 +33,22 @@ __device__ inline void scale(Counts (&sums)[kBandRows], int32_t factor, int32_t 
 
 /// This lane's words in a band that have a block whose bound passes. Bit 2 r + p stands for row r
 /// and parity p. A bound without planes lets every word pass.
-template <bool kRepeats>
+template <class Panels, bool kRepeats>
 __device__ uint32_t bound_band(const Strip<kRepeats>& strip, const Bound& bound, uint32_t top) {
   const MaskView& panels = bound.panels;
   if (panels.offsets.size == 0) return ~0U;
 
-  // Most bounds are one panel. Starting at the bias leaves them nothing to do but the products.
+  // On tensor cores most bounds are one panel. Starting at the bias leaves them only the products.
   const bool has_more = panels.offsets.size > 1;
-  const uint2* masks = panels.masks + lane();
   Counts sums[kBandRows];
 #pragma unroll
   for (Counts& sum : sums) sum = Counts::all(has_more ? 0 : bound.bias);
-  add_panel(strip, top, 0, masks, sums);
+  Panels::add(strip, top, 0, panels.masks, 0, sums);
   if (has_more) {
 #pragma unroll 1
     for (uint32_t i = 1; i < panels.offsets.size; ++i) {
       if (panels.factors[i] != 1) scale(sums, panels.factors[i], 0);
-      add_panel(strip, top + panels.offsets[i].y, panels.offsets[i].x,
-                masks + i * kPanelRows * kWarpSize, sums);
+      Panels::add(strip, top + panels.offsets[i].y, panels.offsets[i].x, panels.masks, i, sums);
     }
     scale(sums, 1, bound.bias);
   }
@@ -78,6 +60,12 @@ __device__ uint32_t bound_band(const Strip<kRepeats>& strip, const Bound& bound,
     failed = __funnelshift_l((blocks[0] ^ bound.flip) & (blocks[1] ^ bound.flip), failed, 1);
   }
   return ~failed;
+}
+
+/// The word that a bit of bound_band() stands for in the lane `owner`.
+__device__ inline StripWord band_word(uint32_t top, uint32_t owner, uint32_t bit) {
+  return {static_cast<uint16_t>(top + bit / 2), static_cast<uint8_t>(owner),
+          static_cast<uint8_t>(bit % 2)};
 }
 
 }  // namespace slimelab::density

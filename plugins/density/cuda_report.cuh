@@ -23,17 +23,17 @@ struct Reporter {
   View<Cell> cells;
   int32_t threshold;
 
-  /// Reports the anchors of a lane's word that are set in `hits`. Scores that come from first draws
-  /// alone are judged again.
-  template <bool kFirstDraws>
-  __device__ void report(const Anchors& anchors, uint32_t hits, const int32_t* scores,
+  /// Reports the anchors of a lane's word that are set in `hits`, with score_of(bit). Scores that
+  /// come from first draws alone are judged again.
+  template <bool kFirstDraws, class ScoreOf>
+  __device__ void report(const Anchors& anchors, uint32_t hits, ScoreOf score_of,
                          cuda::ThreadSink& sink) const {
     hits &= anchors.bits;
     if (!kFirstDraws && sink.count_only()) return sink.count(__popc(hits));
     const int64_t seed = seed_at(seeds, anchors.seed_index);
     for (; __any_sync(kWholeWarp, hits != 0); hits &= hits - 1) {
       const uint32_t bit = (__ffs(hits) - 1) % kWordBits;
-      Hit hit = anchors.hit(seed, bit, scores[bit]);
+      Hit hit = anchors.hit(seed, bit, score_of(bit));
       if (kFirstDraws) hit.score = judge_each(__ballot_sync(kWholeWarp, hits != 0), hit);
       if (hits != 0 && hit.score >= threshold) sink.hit(seed, hit.x, hit.z, hit.score);
     }

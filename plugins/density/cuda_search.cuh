@@ -1,16 +1,14 @@
 // Searches a tile's bitmap on the GPU. A warp walks down a strip, bounds each band and scores what
-// passes. The tensor cores do all the counting, so a bound can follow the stencil's outline to the
-// chunk and still cost far less than drawing it.
+// passes. `Panels` and `Scorer` do the counting, on the tensor cores or by integer instructions.
 #pragma once
 
 #include <cstdint>
 
 #include "density/cuda_bound.cuh"
-#include "density/cuda_score.cuh"
+#include "density/cuda_report.cuh"
 
 namespace slimelab::density {
 
-inline constexpr uint32_t kSearchWarps = 4;
 inline constexpr uint32_t kSearchThreads = kSearchWarps * kWarpSize;
 inline constexpr uint32_t kResidentSearchBlocks = 6;  // leaves a thread 80 registers
 inline constexpr uint32_t kStripRows = 16 * kBandRows;
@@ -28,12 +26,11 @@ struct Search {
 
 /// Along the grid's x, warps go by column and then by layer, so that those of a block share their
 /// parities in the cache. The grid's y is rows.
-template <bool kRepeats>
+template <bool kRepeats, class Panels, template <bool> class Scorer>
 __global__ void __launch_bounds__(kSearchThreads, kResidentSearchBlocks)
     search_strips(const __grid_constant__ Tile tile, const __grid_constant__ Bitmap bitmap,
                   const __grid_constant__ Search search,
                   const __grid_constant__ cuda::HitWriter out) {
-  __shared__ Workspace space[kSearchWarps];
   const uint32_t warp = threadIdx.x / kWarpSize;
   const uint32_t index = blockIdx.x * kSearchWarps + warp;
   const uint32_t left = index / tile.layers() * kStripColumns;
@@ -41,14 +38,14 @@ __global__ void __launch_bounds__(kSearchThreads, kResidentSearchBlocks)
 
   const Strip<kRepeats> strip(tile, bitmap, left, index % tile.layers());
   cuda::ThreadSink sink(out);
-  Candidates<kRepeats> candidates(strip, search.stages, search.reporter, space[warp], sink);
+  Scorer<kRepeats> scorer(strip, search.stages, search.reporter, sink);
   constexpr uint32_t kSheets = kRepeats ? ~0U : 0x55555555;  // both parities, or the even one
   const uint32_t own = tile.has_anchors(left + lane()) ? kSheets : 0;
   const uint32_t bottom = min((blockIdx.y + 1) * kStripRows, tile.anchor_rows());
   for (uint32_t top = blockIdx.y * kStripRows; top < bottom; top += kBandRows) {
     const uint32_t inside = (1U << 2 * min(bottom - top, kBandRows)) - 1;
-    const uint32_t passed = bound_band(strip, search.bound, top);
-    candidates.take(top, passed & own & inside, top + kBandRows >= bottom);
+    const uint32_t passed = bound_band<Panels>(strip, search.bound, top);
+    scorer.take(top, passed & own & inside, top + kBandRows >= bottom);
   }
   sink.finish();
 }

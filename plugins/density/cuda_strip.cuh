@@ -9,6 +9,8 @@
 
 namespace slimelab::density {
 
+inline constexpr uint32_t kSearchWarps = 4;  // in a block, each with a strip
+
 /// A word of a strip, in the sheet that the classes of this parity belong to.
 struct StripWord {
   uint16_t row;
@@ -39,6 +41,21 @@ class Strip {
       const uint2 both = __ldg(layer + row * kStripColumns / 2);
       const uint2 odd = kRepeats ? __ldg(parities + row * kStripColumns / 2) : uint2{0, 0};
       patches[row] = {{both.x & ~odd.x, both.y & ~odd.y}, {both.x & odd.x, both.y & odd.y}};
+    }
+  }
+
+  /// In each of some rows, a lane gets the word that lies `across` columns after its own.
+  template <uint32_t kRows>
+  __device__ void load_column(uint32_t top, uint32_t across, uint32_t (&even)[kRows],
+                              uint32_t (&odd)[kRows]) const {
+    const uint32_t first = bitmap_.index(left_ + across + lane(), top);
+    const uint32_t* layer = bitmap_.words + (start() + first);
+    const uint32_t* parities = bitmap_.words + (bitmap_.parities + first);
+#pragma unroll
+    for (uint32_t row = 0; row < kRows; ++row) {
+      const uint32_t both = __ldg(layer + row * kStripColumns);
+      odd[row] = kRepeats ? both & __ldg(parities + row * kStripColumns) : 0;
+      even[row] = both ^ odd[row];
     }
   }
 

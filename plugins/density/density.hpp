@@ -46,6 +46,12 @@ class Method {
   const Scoring& scoring() const { return scoring_; }
   const Layout& layout() const { return layout_; }
 
+  /// Has choose() go by the prices of the device at hand. The layout stays as it was planned.
+  void choose_by(const Prices& prices) {
+    prices_ = prices;
+    choice_ = scoring_.cheapest(threshold_, prices_);
+  }
+
   /// The filters for a part with this threshold.
   Scoring::Choice choose(int32_t threshold) {
     if (threshold != threshold_) choice_ = scoring_.cheapest(threshold, prices_);

@@ -61,11 +61,21 @@ class Layout {
             std::min(tile + tiles_per_part_, tiles_)};
   }
 
+  uint64_t tiles_in(const Piece& piece) const {
+    return ceil_div(piece.end_seed - piece.first_seed, seeds_per_tile_) *
+           (piece.end_tile - piece.first_tile);
+  }
+
+  /// A piece's tiles go by seed, and then by place.
+  Tile tile_in(const Piece& piece, uint64_t index) const {
+    const uint64_t places = piece.end_tile - piece.first_tile;
+    return tile(piece.first_seed + index / places * seeds_per_tile_,
+                piece.first_tile + index % places);
+  }
+
   template <class Visit>
   void for_each_tile(const Piece& piece, Visit visit) const {
-    for (uint64_t seed = piece.first_seed; seed < piece.end_seed; seed += seeds_per_tile_) {
-      for (uint64_t i = piece.first_tile; i < piece.end_tile; ++i) visit(tile(seed, i));
-    }
+    for (uint64_t i = 0, tiles = tiles_in(piece); i < tiles; ++i) visit(tile_in(piece, i));
   }
 
   /// The first and the end row that a part takes over, if the redraw pass has `rows` in all.

@@ -26,6 +26,11 @@ struct Span {
     return start + repeat * kPeriod + offset;
   }
 
+  /// The same repeats, from the offset `first` up to `stop` at most.
+  Span cut(uint32_t first, uint32_t stop) const {
+    return {start + first, end, std::min(stop, length) - first, repeats};
+  }
+
   /// How many of a repeat's anchors lie at `offset` or beyond. Not positive if there are none.
   SLIMELAB_HD int32_t anchors_from(uint32_t repeat, uint32_t offset) const {
     const int64_t left = end - at(repeat, 0);
@@ -84,6 +89,18 @@ struct Tile {
   /// The first chunk of a column of words, counted from the start of the tile.
   SLIMELAB_HD uint32_t offset_of(uint32_t column) const {
     return column % seed_columns() * kWordWidth;
+  }
+
+  /// It can be cut into this many slices: of seeds, of rows or of columns, whichever are most.
+  uint32_t slices() const { return std::max({seeds, anchor_rows(), anchor_columns()}); }
+
+  /// Slices `first` up to `end`, as a tile of their own.
+  Tile slice(uint32_t first, uint32_t end) const {
+    if (slices() == seeds) return {first_seed + first, end - first, x, z, window};
+    if (slices() == anchor_rows()) {
+      return {first_seed, seeds, x, z.cut(first * kWordHeight, end * kWordHeight), window};
+    }
+    return {first_seed, seeds, x.cut(first * kWordWidth, end * kWordWidth), z, window};
   }
 
   SLIMELAB_HD Anchors anchors(const WordPosition& position) const {

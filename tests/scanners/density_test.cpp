@@ -91,13 +91,29 @@ Stencil reached_by(double share, Stencil stencil) {
   return stencil;
 }
 
+/// A device, and for a GPU the instructions that it counts with.
+struct Variant {
+  std::string device, counting{};
+
+  Subject subject(const std::string& repeats = "auto", const std::string& tile = "0") const {
+    OptionValues options{{"repeats", repeats}, {"tile", tile}};
+    if (!counting.empty()) options["counting"] = counting;
+    return Subject("density-" + device, options);
+  }
+};
+
+const Variant kOnCpu{"cpu"};
+
+Variant each_way_on_cuda() {
+  return {"cuda", GENERATE("tensor", "integer")};
+}
+
 /// The scanner on one device, held to each of its paths.
 struct Paths {
   Subject with, without;
 
-  explicit Paths(const std::string& device, const std::string& tile = "0")
-      : with("density-" + device, {{"repeats", "always"}, {"tile", tile}}),
-        without("density-" + device, {{"repeats", "never"}, {"tile", tile}}) {}
+  explicit Paths(const Variant& variant, const std::string& tile = "0")
+      : with(variant.subject("always", tile)), without(variant.subject("never", tile)) {}
 
   /// Both must list these hits, and count as many.
   void check(Query asked, const std::vector<Hit>& expected) {
@@ -133,11 +149,11 @@ PlantedRedraw plant_redraw(Dice& dice, bool is_gained) {
   return {query(seed, region, stencil), {seed, x, z, score, 0}, is_hit};
 }
 
-void check_redraws(const std::string& device, int rounds) {
+void check_redraws(const Variant& variant, int rounds) {
   Dice dice(1);
-  Paths paths(device);
-  Subject direct("direct-" + device);
-  Subject fft("fft-" + device);
+  Paths paths(variant);
+  Subject direct("direct-" + variant.device);
+  Subject fft("fft-" + variant.device);
   for (int round = 0; round < rounds; ++round) {
     CAPTURE(round);
     const PlantedRedraw planted = plant_redraw(dice, round % 2 == 0);
@@ -150,9 +166,9 @@ void check_redraws(const std::string& device, int rounds) {
 }
 
 /// Rare hits make the bounds matter, small tiles the seams, and a raise the choice of bound.
-void check_weighted_stencils(const std::string& device, int rounds) {
+void check_weighted_stencils(const Variant& variant, int rounds) {
   Dice dice(2);
-  Subject direct("direct-" + device);
+  Subject direct("direct-" + variant.device);
   for (int round = 0; round < rounds; ++round) {
     CAPTURE(round);
     const Stencil stencil = reached_by(3e-4, dice.stencil(round % 8 == 0 ? 64 : 18));
@@ -163,7 +179,7 @@ void check_weighted_stencils(const std::string& device, int rounds) {
                 around(dice.roll(-99'999, 99'999), 0, side / 2),
                 {stencil}};
     const std::vector<Hit> expected = direct.hits(asked);
-    Paths paths(device, round % 2 == 0 ? "0" : "37");
+    Paths paths(variant, round % 2 == 0 ? "0" : "37");
     paths.check(asked, expected);
 
     asked.stencils[0].threshold = stencil.lowest_score();
@@ -172,9 +188,9 @@ void check_weighted_stencils(const std::string& device, int rounds) {
   }
 }
 
-void check_paths_agree(const std::string& device, const Region& region, int rounds) {
+void check_paths_agree(const Variant& variant, const Region& region, int rounds) {
   Dice dice(3);
-  Paths paths(device);
+  Paths paths(variant);
   for (int round = 0; round < rounds; ++round) {
     CAPTURE(round, region.width, region.height);
     const Stencil shape = round == 0 ? chunks_mask(0) : dice.stencil(20);
@@ -187,16 +203,16 @@ void check_paths_agree(const std::string& device, const Region& region, int roun
   }
 }
 
-void check_ring_of_seed_0(const std::string& device) {
+void check_ring_of_seed_0(const Variant& variant) {
   const Region region{-20000 - kReach, -20000 - kReach, 40000, 40000};
-  REQUIRE(difference(Subject("density-" + device).hits(query(0, region, chunks_mask(45))),
+  REQUIRE(difference(variant.subject().hits(query(0, region, chunks_mask(45))),
                      listed_farms("ring-seed0-at-least-45.csv", 0)) == kNone);
 }
 
 }  // namespace
 
 TEST_CASE("density finds the known farms of seed 0") {
-  check_ring_of_seed_0("cpu");
+  check_ring_of_seed_0(kOnCpu);
 }
 
 TEST_CASE("density finds a world's best farms in the later repeats of windows") {
@@ -238,24 +254,24 @@ TEST_CASE("density's first part of a world is right in all its repeats") {
 }
 
 TEST_CASE("density agrees with direct and fft where a redraw decides") {
-  check_redraws("cpu", 60);  // on the best target, which the list below may lack
+  check_redraws(kOnCpu, 60);  // on the best target, which the list below may lack
   for_each_vector_target([](const std::string& target) {
     INFO(target);
-    check_redraws("cpu", 12);
+    check_redraws(kOnCpu, 12);
   });
 }
 
 TEST_CASE("density agrees with direct on weighted stencils") {
-  check_weighted_stencils("cpu", 48);
+  check_weighted_stencils(kOnCpu, 48);
   for_each_vector_target([](const std::string& target) {
     INFO(target);
-    check_weighted_stencils("cpu", 9);
+    check_weighted_stencils(kOnCpu, 9);
   });
 }
 
 TEST_CASE("density's paths with and without repeats agree") {
-  check_paths_agree("cpu", {-300'001, 77, 4 * kRepeatDistance + 1001, 21}, 6);
-  check_paths_agree("cpu", {INT32_MAX - 40, INT32_MIN, 13, 33 * kRepeatDistance + 5}, 2);
+  check_paths_agree(kOnCpu, {-300'001, 77, 4 * kRepeatDistance + 1001, 21}, 6);
+  check_paths_agree(kOnCpu, {INT32_MAX - 40, INT32_MIN, 13, 33 * kRepeatDistance + 5}, 2);
 }
 
 TEST_CASE("density shares work between repeats by itself where that pays") {
@@ -274,9 +290,12 @@ TEST_CASE("density declines a very wide stencil") {
                     has("128 chunks"));
 }
 
-TEST_CASE("density on CUDA finds the known farms", "[cuda]") {
-  check_ring_of_seed_0("cuda");
-  Subject subject("density-cuda");
+TEST_CASE("density on CUDA finds the known farms", "[cuda][little-memory]") {
+  const Variant variant = each_way_on_cuda();
+  CAPTURE(variant.counting);
+  check_ring_of_seed_0(variant);
+  Subject subject = variant.subject();
+  REQUIRE(std::ranges::count(subject.info().options, "counting", &Option::name) == 1);
   const Region ring_world = around(-kReach, -kReach, 1'874'990);
   REQUIRE(difference(subject.hits(query(kSeedOf5x5, ring_world, chunks_mask(54))), world_farms()) ==
           kNone);
@@ -290,17 +309,23 @@ TEST_CASE("density on CUDA finds the known farms", "[cuda]") {
 }
 
 TEST_CASE("density on CUDA agrees with direct and fft where a redraw decides", "[cuda]") {
-  check_redraws("cuda", 60);
+  const Variant variant = each_way_on_cuda();
+  CAPTURE(variant.counting);
+  check_redraws(variant, 60);
 }
 
 TEST_CASE("density on CUDA agrees with direct on weighted stencils", "[cuda]") {
-  check_weighted_stencils("cuda", 48);
+  const Variant variant = each_way_on_cuda();
+  CAPTURE(variant.counting);
+  check_weighted_stencils(variant, 48);
 }
 
 TEST_CASE("density's paths with and without repeats agree on CUDA", "[cuda]") {
-  check_paths_agree("cuda", {-300'001, 77, 2 * kRepeatDistance + 1001, kRepeatDistance + 333}, 5);
-  check_paths_agree("cuda", {INT32_MIN, -9, 33 * kRepeatDistance + 5, 50}, 6);
-  check_paths_agree("cuda", {INT32_MAX - 40, INT32_MIN, 13, 33 * kRepeatDistance + 5}, 6);
+  const Variant variant = each_way_on_cuda();
+  CAPTURE(variant.counting);
+  check_paths_agree(variant, {-300'001, 77, 2 * kRepeatDistance + 1001, kRepeatDistance + 333}, 5);
+  check_paths_agree(variant, {INT32_MIN, -9, 33 * kRepeatDistance + 5, 50}, 6);
+  check_paths_agree(variant, {INT32_MAX - 40, INT32_MIN, 13, 33 * kRepeatDistance + 5}, 6);
 }
 
 }  // namespace slimelab::test

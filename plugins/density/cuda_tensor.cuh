@@ -1,15 +1,35 @@
-// Exact scores on the tensor cores. The words that a bound lets pass wait in a queue until there
-// are 16. Their windows are then the rows of products whose masks are the 32 anchors of a word.
+// Bounds and scores on the tensor cores.
+//
+// For a bound, one product of bit matrices counts a row of a panel for all 64 blocks across a
+// strip, in both sheets of a layer. The words that pass wait in a queue until there are 16. Their
+// windows are then the rows of products whose masks are the 32 anchors of a word.
 #pragma once
 
-#include <array>
 #include <cstdint>
 
-#include "density/cuda_masks.cuh"
+#include "density/cuda_bound.cuh"
 #include "density/cuda_report.cuh"
-#include "density/cuda_strip.cuh"
 
 namespace slimelab::density {
+
+struct TensorPanels {
+  /// Counts a panel for each row of a band.
+  template <bool kRepeats>
+  __device__ static void add(const Strip<kRepeats>& strip, uint32_t top, uint32_t across,
+                             const uint2* masks, uint32_t panel, Counts (&sums)[kBandRows]) {
+    Patch patches[kBandRows + kPanelRows - 1];
+    strip.load(top, across, patches);
+    masks = masks + lane() + panel * kPanelRows * kWarpSize;
+#pragma unroll
+    for (uint32_t dz = 0; dz < kPanelRows; ++dz) {
+      const uint2 mask = __ldg(masks + dz * kWarpSize);
+#pragma unroll
+      for (uint32_t row = 0; row < kBandRows; ++row) {
+        sums[row] = product(patches[row + dz].even, patches[row + dz].odd, mask, sums[row]);
+      }
+    }
+  }
+};
 
 /// A warp's shared memory.
 struct Workspace {
@@ -17,15 +37,17 @@ struct Workspace {
   int32_t scores[kProductRows][kWordBits + 1];
 };
 
-/// The screen, which may have no planes, and the exact weights.
-using ScoreStages = std::array<MaskView, 2>;
+__device__ inline Workspace& own_workspace() {
+  __shared__ Workspace spaces[kSearchWarps];
+  return spaces[threadIdx.x / kWarpSize];
+}
 
 template <bool kRepeats>
-class Candidates {
+class TensorScorer {
  public:
-  __device__ Candidates(const Strip<kRepeats>& strip, const ScoreStages& stages,
-                        const Reporter& reporter, Workspace& space, cuda::ThreadSink& sink)
-      : strip_(strip), stages_(stages), reporter_(reporter), space_(space), sink_(sink) {}
+  __device__ TensorScorer(const Strip<kRepeats>& strip, const ScoreStages& stages,
+                          const Reporter& reporter, cuda::ThreadSink& sink)
+      : strip_(strip), stages_(stages), reporter_(reporter), space_(own_workspace()), sink_(sink) {}
 
   /// Takes this lane's words of a band, as bound_band() gives them. After the last band no word is
   /// left waiting.
@@ -41,12 +63,7 @@ class Candidates {
   /// Queues one word of each lane that has any. Returns whether any had.
   __device__ bool enqueue(uint32_t top, uint32_t words) {
     const cuda::Vote vote(words != 0);
-    if (words != 0) {
-      const uint32_t bit = __ffs(words) - 1;
-      space_.queue[queued_ + vote.rank()] = {static_cast<uint16_t>(top + bit / 2),
-                                             static_cast<uint8_t>(lane()),
-                                             static_cast<uint8_t>(bit % 2)};
-    }
+    if (words != 0) space_.queue[queued_ + vote.rank()] = band_word(top, lane(), __ffs(words) - 1);
     queued_ += vote.count();
     __syncwarp();
     return vote.any();
@@ -78,7 +95,8 @@ class Candidates {
     const bool has_word = lane() % kQuad < 2 && slot < count;
     const uint32_t hits = is_first ? first_hits : second_hits;
     const Anchors anchors = strip_.anchors(is_first ? first_word : second_word);
-    reporter_.report<kRepeats>(anchors, has_word ? hits : 0, space_.scores[slot], sink_);
+    const auto score_of = [&](uint32_t bit) { return space_.scores[slot][bit]; };
+    reporter_.report<kRepeats>(anchors, has_word ? hits : 0, score_of, sink_);
   }
 
   /// Anchor 8p + m of a word is mask m of product p. Returns the best of this lane's scores.
