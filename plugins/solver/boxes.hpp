@@ -108,12 +108,17 @@ struct RepeatOffsets {
     return std::min(pattern.slime - pattern.lead, uint32_t{kMostCells});
   }
 
+  SLIMELAB_HD static uint32_t added_by(const Pattern& pattern, int64_t x, uint32_t repeat,
+                                       uint32_t i) {
+    const uint32_t cell = pattern.lead + i;
+    const uint64_t there = pattern.offset(cell, x + repeat * kPeriodX, 0);
+    return static_cast<uint32_t>((there - pattern.offset(cell, x, 0)) >> kLowBits);
+  }
+
   /// Fills in one repeat, which holds for every root and row. `x` is the anchor of repeat 0.
   SLIMELAB_HD void set(const Pattern& pattern, int64_t x, uint32_t repeat) {
     for (uint32_t i = 0; i < cells(pattern); ++i) {
-      const uint32_t cell = pattern.lead + i;
-      const uint64_t there = pattern.offset(cell, x + repeat * kPeriodX, 0);
-      added[i][repeat] = static_cast<uint32_t>((there - pattern.offset(cell, x, 0)) >> kLowBits);
+      added[i][repeat] = added_by(pattern, x, repeat, i);
     }
   }
 

@@ -1,8 +1,11 @@
-#include "slimelab/cuda/scanner.cuh"
+#include <algorithm>
+#include <utility>
+
+#include "slimelab/cuda/paced_scanner.cuh"
 #include "slimelab/plugin.hpp"
 #include "solver/layout.hpp"
 #include "solver/rows.cuh"
-#include "solver/together.cuh"
+#include "solver/solving.cuh"
 
 namespace slimelab::solver {
 
@@ -25,108 +28,112 @@ class DeviceTables {
   cuda::Buffer<uint64_t> even_, even_or_gained_, near_, gained_;
 };
 
-/// One of the kernels that solve roots, with a grid that just fills the device.
-struct Solving {
-  decltype(&solve_apart) kernel = nullptr;
-  uint32_t threads = kSolveThreads;
-  size_t shared_bytes = 0;
-  uint32_t blocks = 0;
-
-  Solving() = default;
-
-  explicit Solving(const Method& method)
-      : kernel(method.solved_bits == kLowBits ? walk_roots : solve_apart) {
-    if (method.shares_lead) share_lead();
-    blocks = cuda::resident_blocks(kernel, threads, shared_bytes);
-  }
-
- private:
-  /// Takes as many warps to a block as the device has shared memory for.
-  void share_lead() {
-    int device = 0;
-    int bytes = 0;
-    SLIMELAB_CUDA(cudaGetDevice(&device));
-    SLIMELAB_CUDA(cudaDeviceGetAttribute(&bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, device));
-    const size_t room = (bytes - NearTable::kSize * sizeof(uint64_t)) / sizeof(Workspace);
-    const size_t warps = std::min<size_t>(room, kMostTogetherWarps);
-    kernel = solve_together;
-    threads = warps * kWarpSize;
-    shared_bytes = warps * sizeof(Workspace);
-    SLIMELAB_CUDA(
-        cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, shared_bytes));
-  }
-};
-
-class Cuda : public cuda::Scanner {
+class Cuda : public cuda::PacedScanner {
  public:
-  static Description describe() { return description(); }
+  static Description describe() {
+    Description about = description();
+    about.options.push_back(shared_memory_option());
+    return about;
+  }
 
   static Plan plan(const Query& query, const Options& options) {
     return Layout(query, options, kCudaRates).plan();
   }
 
   void prepare(const Query& query, const Options& options) {
-    layout_ = Layout(query, options, kCudaRates);
+    const Plan before = std::exchange(layout_, Layout(query, options, kCudaRates)).plan();
+    for (cuda::Pacer* pacer : {&finding_pacer_, &solving_pacer_, &redraw_pacer_}) {
+      if (layout_.plan().seconds != before.seconds) *pacer = {};  // the kernels' shares differ
+      pacer->prepare(options);
+    }
     tables_ = device_tables_.view();
     cells_.upload(layout_.cells().cells());
     families_.upload(layout_.cells().families());
     members_.upload(layout_.cells().members());
     ranges_.upload(query.seeds.ranges());
     search_ = layout_.search(cells_.view(), ranges_.view());
-    roots_.resize(8 * cuda::HitBuffer::capacity(options));
     root_count_.resize(1);
     hits_.prepare(options);
-    solving_ = Solving(layout_.method());
-    cuda::resident_blocks(find_roots, kRowThreads);
-    cuda::resident_blocks(redraw_pass, kRowThreads);
+    roots_.resize_to_fit(std::max(8 * cuda::HitBuffer::capacity(options), kPeriodX), kPeriodX);
+    solving_ = Solving(layout_.method(), shared_room(options));
+    finding_blocks_ = cuda::resident_blocks(find_roots, kRowThreads);
+    redraw_blocks_ = cuda::resident_blocks(redraw_pass, kRowThreads);
   }
 
   void run(const Query& /*query*/, const Part& part, Sink& sink) {
     const Piece piece = layout_[part.index];
     main_pass(piece, sink);
-    if (blocks_for(piece.gained) == 0) return;
-    const dim3 grid(piece.z.classes * piece.z.repeats, blocks_for(piece.gained), families_.size());
-    hits_.collect(sink, [&](cuda::HitWriter out) {
-      redraw_pass<<<grid, kRowThreads>>>(search_, tables_, families_.data(), members_.data(), piece,
-                                         out);
-    });
+    if (blocks_for(piece.gained) != 0) run_redraw_pass(piece, sink);
   }
 
  private:
+  /// Any of the three kernels may take nearly all of this, so each has a pacer that finds out.
+  double part_seconds() const { return layout_.plan().seconds / layout_.plan().parts; }
+
   void main_pass(const Piece& piece, Sink& sink) {
     const uint64_t count = list_roots(piece, sink);
-    if (count > roots_.size()) return run_in_halves(piece, count, sink);
-    if (count == 0) return;
-    const View<Root> roots{roots_.data(), static_cast<uint32_t>(count)};
-    hits_.collect(sink, [&](cuda::HitWriter out) {
-      solving_.kernel<<<solving_.blocks, solving_.threads, solving_.shared_bytes>>>(
-          search_, tables_.near, roots, piece, out);
+    if (count > roots_.size()) return run_in_halves(piece, sink);
+    const double seconds = part_seconds() * count / std::max(layout_.roots_per_part(), 1.0);
+    const cuda::Pacer::Work paced{count, seconds, solving_.roots_at_once(piece)};
+    solving_pacer_.cut(paced, [&](uint64_t first, uint64_t end) {
+      const View<Root> roots{roots_.data() + first, static_cast<uint32_t>(end - first)};
+      return hits_.collect(sink, [&](cuda::HitWriter out) {
+        solving_.start(search_, tables_.near, roots, piece, out);
+      });
     });
   }
 
-  /// For a piece with more roots than the list holds.
-  void run_in_halves(const Piece& piece, uint64_t count, Sink& sink) {
+  /// For a piece with more roots than the list holds. Those of one low state in one row always fit.
+  void run_in_halves(const Piece& piece, Sink& sink) {
     const auto [first, end] = piece.lows;
-    const uint32_t middle = (first + end) / 2;
-    if (middle == first) roots_.resize(count);
-    for (const Slice lows : {Slice{first, middle}, Slice{middle, end}}) {
-      if (lows.first != lows.end) main_pass({piece.x, piece.z, lows, {}}, sink);
+    const uint32_t rows = piece.z.classes;
+    if (end - first > 1) {
+      main_pass({piece.x, piece.z, {first, (first + end) / 2}, {}}, sink);
+      main_pass({piece.x, piece.z, {(first + end) / 2, end}, {}}, sink);
+    } else {
+      main_pass({piece.x, piece.z.only(0, rows / 2), piece.lows, {}}, sink);
+      main_pass({piece.x, piece.z.only(rows / 2, rows), piece.lows, {}}, sink);
     }
   }
 
   uint64_t list_roots(const Piece& piece, Sink& sink) {
-    const dim3 grid(piece.z.classes, blocks_for(piece.lows));
-    const RootWriter out{roots_.data(), roots_.view().size, root_count_.data()};
+    const RowWork work{piece, &Piece::lows};
     root_count_.zero();
-    sink.device_time(timer_.time(
-        [&] { find_roots<<<grid, kRowThreads>>>(search_.pattern, tables_.even, piece, out); }));
+    const cuda::Pacer::Work paced{work.units(), part_seconds(),
+                                  finding_blocks_ / work.blocks_per_unit()};
+    finding_pacer_.cut(paced, [&](uint32_t first, uint32_t end) {
+      const Piece slice = work.slice(first, end);
+      const dim3 grid(slice.z.classes, blocks_for(slice.lows));
+      const RootWriter out{roots_.data(), roots_.view().size, root_count_.data(),
+                           work.is_by_row() ? first : 0};
+      const double seconds = timer_.time(
+          [&] { find_roots<<<grid, kRowThreads>>>(search_.pattern, tables_.even, slice, out); });
+      sink.device_time(seconds);
+      return seconds;
+    });
     return root_count_.download(1)[0];
+  }
+
+  void run_redraw_pass(const Piece& piece, Sink& sink) {
+    const RowWork work{piece, &Piece::gained};
+    const uint64_t blocks_per_unit = families_.size() * piece.z.repeats * work.blocks_per_unit();
+    const cuda::Pacer::Work paced{work.units(), part_seconds(), redraw_blocks_ / blocks_per_unit};
+    redraw_pacer_.cut(paced, [&](uint32_t first, uint32_t end) {
+      const Piece slice = work.slice(first, end);
+      const dim3 grid(slice.z.classes * slice.z.repeats, blocks_for(slice.gained),
+                      families_.size());
+      return hits_.collect(sink, [&](cuda::HitWriter out) {
+        redraw_pass<<<grid, kRowThreads>>>(search_, tables_, families_.data(), members_.data(),
+                                           slice, out);
+      });
+    });
   }
 
   Layout layout_;
   Search search_{};
   Tables tables_{};
   Solving solving_;
+  uint64_t finding_blocks_ = 1, redraw_blocks_ = 1;  // that the device runs at once
   DeviceTables device_tables_;
   cuda::Buffer<Cell> cells_;
   cuda::Buffer<Family> families_;
@@ -135,6 +142,7 @@ class Cuda : public cuda::Scanner {
   cuda::Buffer<SeedRange> ranges_;
   cuda::Buffer<Root> roots_;
   cuda::HitBuffer hits_;
+  cuda::Pacer finding_pacer_, solving_pacer_, redraw_pacer_;
   cuda::Timer timer_;
 };
 

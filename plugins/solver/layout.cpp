@@ -154,6 +154,8 @@ void Layout::cut(const Cost& cost, const Rates& rates) {
   halve(x_.block, x_.repeats, always);
   slices_ = static_cast<uint64_t>(std::clamp<double>(std::ceil(load()), 1, kLowStates));
 
+  roots_per_part_ = extent().classes() * cost.roots_per_class() / slices_;
+
   plan_.parts = count_parts(count_parts(x_.spans(), z_.spans()), slices_);
   const double stragglers = rates.warps > 1 ? cost.root_latency() : 0;
   plan_.seconds = total_seconds() + plan_.parts * (rates.part + stragglers);

@@ -22,6 +22,9 @@ class Layout {
   Plan plan() const { return plan_; }
   Piece operator[](uint64_t part) const;
 
+  /// That an average part has.
+  double roots_per_part() const { return roots_per_part_; }
+
   const OrderedCells& cells() const { return cells_; }
   const Method& method() const { return method_; }
 
@@ -53,6 +56,7 @@ class Layout {
   int32_t score_ = 0;
   Axis x_, z_;
   uint64_t slices_ = 1;
+  double roots_per_part_ = 0;
   Plan plan_;
 };
 

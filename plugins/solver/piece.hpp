@@ -24,6 +24,9 @@ struct Span {
     return first + index + repeat * kPeriod;
   }
 
+  /// The classes from `from` up to `to`.
+  Span only(uint32_t from, uint32_t to) const { return {first + from, end, to - from, repeats}; }
+
   /// The last repeat may lie outside the region for some classes.
   SLIMELAB_HD uint32_t repeats_of(uint32_t index) const {
     return repeats - (at(index, repeats - 1) >= end);

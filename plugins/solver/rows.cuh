@@ -5,6 +5,8 @@
 // classes to a thread. Neighbouring threads read neighbouring words.
 #pragma once
 
+#include <algorithm>
+
 #include "slimelab/cuda/thread_sink.cuh"
 #include "solver/piece.hpp"
 
@@ -16,6 +18,31 @@ constexpr uint32_t kStatesPerBlock = 4096;
 inline uint32_t blocks_for(const Slice& slice) {
   return ceil_div(slice.end - slice.first, kStatesPerBlock);
 }
+
+/// A piece's work for one of these kernels, as units for a pacer: its rows, or its runs of
+/// `states`, whichever are more.
+struct RowWork {
+  using States = Slice Piece::*;
+
+  Piece whole;
+  States states;
+
+  bool is_by_row() const { return whole.z.classes >= blocks_for(whole.*states); }
+  uint32_t units() const { return std::max(whole.z.classes, blocks_for(whole.*states)); }
+  uint32_t blocks_per_unit() const { return std::min(whole.z.classes, blocks_for(whole.*states)); }
+
+  Piece slice(uint32_t first, uint32_t end) const {
+    Piece piece = whole;
+    const Slice all = whole.*states;
+    if (is_by_row()) {
+      piece.z = whole.z.only(first, end);
+    } else {
+      piece.*states = {all.first + first * kStatesPerBlock,
+                       std::min(all.first + end * kStatesPerBlock, all.end)};
+    }
+    return piece;
+  }
+};
 
 /// Those of a block's states that fit a column. The list lives in shared memory, and the whole
 /// block calls each function.
@@ -78,6 +105,7 @@ struct RootWriter {
   Root* roots;
   uint32_t capacity;
   unsigned long long* count;
+  uint32_t first_row;  ///< of the launch, among those of the piece that the list is for
 
   __device__ void push(const Root& root) const {
     const uint64_t slot = atomicAdd(count, 1ULL);
@@ -97,7 +125,8 @@ __global__ void __launch_bounds__(kRowThreads)
   list.fill(piece.lows, lead, low_at);
   list.cross(even, pattern, 0, piece.x, z, low_at, [&](uint32_t low, uint32_t index) {
     if (!is_root(pattern, low, piece.x.at(index), z)) return;
-    out.push({low, static_cast<uint16_t>(index), static_cast<uint16_t>(blockIdx.x)});
+    out.push(
+        {low, static_cast<uint16_t>(index), static_cast<uint16_t>(out.first_row + blockIdx.x)});
   });
 }
 

@@ -16,7 +16,6 @@ using cuda::kWholeWarp;
 using cuda::lane;
 
 constexpr uint32_t kSolveThreads = 512;
-constexpr uint32_t kSolveWarps = kSolveThreads / kWarpSize;
 static_assert(kOtherValues == kWarpSize && kMostCircleCells <= kWarpSize);
 
 __device__ inline uint32_t warp() {
@@ -107,10 +106,13 @@ __device__ inline uint64_t near_all(const NearTable& table, View<CircleCell> cel
   return mask;
 }
 
-/// Solves each root at each anchor on its own.
-__global__ void __launch_bounds__(kSolveThreads, 2)
+/// Solves each root at each anchor on its own. A multiprocessor runs 1024 threads of it: in two
+/// blocks, or in one if it has no room for two tables.
+template <uint32_t kBlocks>
+__global__ void __launch_bounds__(2 * kSolveThreads / kBlocks, kBlocks)
     solve_apart(Search search, NearTable in_global_memory, View<Root> roots, Piece piece,
                 cuda::HitWriter out) {
+  constexpr uint32_t kSolveWarps = 2 * kSolveThreads / kBlocks / kWarpSize;
   __shared__ CircleCell all_cells[kSolveWarps][kMostCircleCells];
   const NearTable table = in_shared_memory(in_global_memory);
   const auto solve = [&](uint32_t root, int64_t x, int64_t z) {

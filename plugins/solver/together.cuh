@@ -14,14 +14,54 @@
 
 namespace slimelab::solver {
 
-constexpr uint32_t kMostTogetherWarps = 32;
 constexpr uint32_t kRowsPerTask = 8;      ///< repeats along z that share their RepeatOffsets
 constexpr uint32_t kCellsBeforeLook = 4;  ///< fewer hardly ever rule out all repeats
 static_assert(kMostRepeats == 2 * kWarpSize);
 
+/// The RepeatOffsets of a warp, in its shared memory. A lane reads only what it wrote: its own two
+/// repeats, one in each half. That leaves registers for as many warps as a block can have.
+struct SharedOffsets {
+  static constexpr uint32_t kMostWarps = 32;
+  using Stored = RepeatOffsets;
+
+  RepeatOffsets& stored;
+
+  __device__ SharedOffsets(Stored& place, const Pattern& pattern, int64_t x) : stored(place) {
+    stored.set(pattern, x, lane());
+    stored.set(pattern, x, lane() + kWarpSize);
+  }
+
+  __device__ CircleCell moved(const CircleCell& cell, uint32_t i, uint32_t half) const {
+    return stored.moved(cell, i, lane() + half * kWarpSize);
+  }
+};
+
+/// The same in registers. A warp then needs a third of the shared memory, which is what limits the
+/// warps on a card with 64 KB or 100 KB.
+struct RegisterOffsets {
+  static constexpr uint32_t kMostWarps = 20;  // leaves a thread 96 registers
+  struct Stored {};
+
+  uint32_t added[RepeatOffsets::kMostCells][2] = {};
+
+  __device__ RegisterOffsets(Stored& /*place*/, const Pattern& pattern, int64_t x) {
+#pragma unroll
+    for (uint32_t i = 0; i < RepeatOffsets::kMostCells; ++i) {
+      if (i >= RepeatOffsets::cells(pattern)) continue;
+      added[i][0] = RepeatOffsets::added_by(pattern, x, lane(), i);
+      added[i][1] = RepeatOffsets::added_by(pattern, x, lane() + kWarpSize, i);
+    }
+  }
+
+  __device__ CircleCell moved(const CircleCell& cell, uint32_t i, uint32_t half) const {
+    return {cell.offset + added[i][half], cell.base};
+  }
+};
+
 /// One warp's shared memory.
+template <class Offsets>
 struct Workspace {
-  RepeatOffsets offsets;
+  typename Offsets::Stored offsets;
   CircleCell first_cells[kMostCircleCells];  ///< at repeat 0
   CircleCell cells[kMostCircleCells];
   Box boxes[kWarpSize];
@@ -29,9 +69,11 @@ struct Workspace {
 };
 
 /// One root at `repeats` repeats, from the anchor (x, z) on. The whole warp calls each function.
+template <class Offsets>
 struct Together {
   const Search& search;
-  Workspace& space;
+  Workspace<Offsets>& space;
+  const Offsets& offsets;
   cuda::ThreadSink& sink;
   uint32_t root, repeats;
   int64_t x, z;
@@ -79,8 +121,8 @@ struct Together {
     for (uint32_t i = 0; i < RepeatOffsets::kMostCells; ++i) {
       if (i == RepeatOffsets::cells(search.pattern)) break;
       const CircleCell cell = space.first_cells[search.pattern.lead + i];
-      low &= box.may_suit(space.offsets.moved(cell, i, lane()));
-      high &= box.may_suit(space.offsets.moved(cell, i, lane() + kWarpSize));
+      low &= box.may_suit(offsets.moved(cell, i, 0));
+      high &= box.may_suit(offsets.moved(cell, i, 1));
       if (i + 1 >= kCellsBeforeLook && !__any_sync(kWholeWarp, low || high)) return;
     }
     uint64_t left = uint64_t{__ballot_sync(kWholeWarp, high)} << kWarpSize;
@@ -98,21 +140,22 @@ struct Together {
 };
 
 /// Needs a Workspace of dynamic shared memory for each warp.
-__global__ void __launch_bounds__(kMostTogetherWarps* kWarpSize, 1)
+template <class Offsets>
+__global__ void __launch_bounds__(Offsets::kMostWarps* kWarpSize, 1)
     solve_together(Search search, NearTable in_global_memory, View<Root> roots, Piece piece,
                    cuda::HitWriter out) {
-  extern __shared__ Workspace spaces[];
-  Workspace& space = spaces[warp()];
+  extern __shared__ __align__(16) char spaces[];
+  auto& space = reinterpret_cast<Workspace<Offsets>*>(spaces)[warp()];
   const NearTable table = in_shared_memory(in_global_memory);
   const uint32_t tasks = ceil_div(piece.z.repeats, kRowsPerTask);
   const auto solve = [&](const Root& root, uint32_t task) {
     const int64_t x = piece.x.at(root.x);
     const uint32_t repeats = piece.x.repeats_of(root.x);
-    space.offsets.set(search.pattern, x, lane());  // each lane reads only what it wrote
-    space.offsets.set(search.pattern, x, lane() + kWarpSize);
+    const Offsets offsets(space.offsets, search.pattern, x);
     for (uint32_t k = task; k < piece.z.repeats_of(root.z); k += tasks) {
       cuda::ThreadSink sink(out);
-      Together{search, space, sink, root.low, repeats, x, piece.z.at(root.z, k)}.solve(table);
+      const int64_t z = piece.z.at(root.z, k);
+      Together<Offsets>{search, space, offsets, sink, root.low, repeats, x, z}.solve(table);
       sink.finish();
     }
   };

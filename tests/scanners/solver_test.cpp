@@ -347,12 +347,42 @@ TEST_CASE("the CUDA solver's plan counts the listing of roots, even for one seed
   }
 }
 
-TEST_CASE("the CUDA solver finds the known seeds", "[cuda]") {
+TEST_CASE("the CUDA solver finds the known seeds", "[cuda][little-memory]") {
   check_known_answers("solver-cuda", {});
   check_known_answers("solver-cuda", {{"share", "lead"}});
 
-  Subject cramped("solver-cuda", {{"buffer", "4"}});  // too small for the hits and for the roots
+  Subject cramped("solver-cuda", {{"buffer", "4"}});  // too small for the hits
   CHECK(cramped.hits(all_seeds({51069, 419124, 1, 1}, pattern("5x5"))).size() == 24);
+}
+
+TEST_CASE("the CUDA solver loses nothing when its list of roots is full", "[cuda]") {
+  Subject roomy("solver-cuda");
+  Subject cramped("solver-cuda", {{"buffer", "4"}});
+  const Query many_roots = all_seeds({-20, 9, 40, 40}, pattern("3x3"));
+  CHECK(count(cramped, many_roots) == count(roomy, many_roots));
+
+  const Query crowded = query(7, {0, 0, 60'000, 5}, pattern("#"));  // a low state overflows it
+  const auto first_part = [&](Subject& subject) {
+    Query counted = crowded;
+    counted.count_only = true;
+    return subject.scan_parts(counted, {0}).count;
+  };
+  CHECK(first_part(cramped) == first_part(roomy));
+}
+
+TEST_CASE("the CUDA solver finds the same seeds in the shapes for smaller cards", "[cuda]") {
+  const Query row = all_seeds({-1'874'999, 419124, 3'749'994, 1}, pattern("4x5"));
+  const std::vector<Hit> expected = Subject("solver-cuda").hits(row);
+  for (const char* kilobytes : {"100", "64"}) {
+    for (const char* share : {"roots", "lead"}) {
+      CAPTURE(kilobytes, share);
+      const OptionValues options{{"shared-kb", kilobytes}, {"share", share}};
+      Subject subject("solver-cuda", options);
+      REQUIRE(std::ranges::count(subject.info().options, "shared-kb", &Option::name) == 1);
+      CHECK(difference(subject.hits(row), expected) == kNone);
+      check_known_answers("solver-cuda", options);
+    }
+  }
 }
 
 TEST_CASE("the CUDA solver equals brute force", "[cuda]") {
