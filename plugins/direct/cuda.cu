@@ -3,7 +3,7 @@
 #include <bit>
 
 #include "direct/direct.hpp"
-#include "slimelab/cuda/scanner.cuh"
+#include "slimelab/cuda/paced_scanner.cuh"
 #include "slimelab/cuda/thread_sink.cuh"
 #include "slimelab/plugin.hpp"
 #include "slimelab/tiling.hpp"
@@ -54,7 +54,7 @@ dim3 grid_for(const Piece& piece, dim3 block) {
           blocks(piece.region.height, block.y * kRowsPerThread), blocks(piece.seed_count, block.z)};
 }
 
-class Cuda : public cuda::Scanner {
+class Cuda : public cuda::PacedScanner {
  public:
   static Description describe() { return description(); }
 
@@ -67,19 +67,22 @@ class Cuda : public cuda::Scanner {
 
   void prepare(const Query& query, const Options& options) {
     tiling_ = tiling(query);
+    seconds_per_anchor_ = seconds_per_anchor(query);
     cells_.upload(test_order(query.stencil()));
     seeds_.upload(query.seeds.runs());
     hits_.prepare(options);
+    pacer_.prepare(options);
     cuda::resident_blocks(scan, kThreads);
   }
 
   void run(const Query& query, const Part& part, Sink& sink) {
-    const Piece piece = tiling_[part.index];
     const int32_t slack = query.stencil().highest_score() - part.threshold();
-    const dim3 block = block_for(piece.region);
-    const dim3 grid = grid_for(piece, block);
-    hits_.collect(sink, [&](cuda::HitWriter out) {
-      scan<<<grid, block>>>(piece, seeds_.view(), cells_.view(), slack, part.threshold(), out);
+    pacer_.cut(tiling_[part.index], seconds_per_anchor_, [&](const Piece& slice) {
+      const dim3 block = block_for(slice.region);
+      const dim3 grid = grid_for(slice, block);
+      return hits_.collect(sink, [&](cuda::HitWriter out) {
+        scan<<<grid, block>>>(slice, seeds_.view(), cells_.view(), slack, part.threshold(), out);
+      });
     });
   }
 
@@ -94,9 +97,11 @@ class Cuda : public cuda::Scanner {
   }
 
   Tiling tiling_;
+  double seconds_per_anchor_ = 0;
   cuda::Buffer<Cell> cells_;
   cuda::Buffer<SeedRun> seeds_;
   cuda::HitBuffer hits_;
+  cuda::Pacer pacer_;
 };
 
 }  // namespace slimelab::direct

@@ -5,7 +5,7 @@
 #include "fft/fft.hpp"
 #include "fft/kernels.cuh"
 #include "slimelab/cuda/cufft.cuh"
-#include "slimelab/cuda/scanner.cuh"
+#include "slimelab/cuda/paced_scanner.cuh"
 #include "slimelab/plugin.hpp"
 
 namespace slimelab::fft {
@@ -14,33 +14,60 @@ template <class Real>
 class CudaCorrelator {
  public:
   void prepare(const Query& query, const Options& options, const Layout& layout) {
+    try {
+      allocate(layout, query.stencils.size());
+    } catch (const cuda::OutOfDeviceMemory& error) {
+      throw cuda::OutOfDeviceMemory(error.what() + std::string(", or use a smaller tile"));
+    }
+    upload_stencils(query.stencils);
+    seeds_.upload(query.seeds.runs());
+    error_.resize(1);
+    hits_.prepare(options);
+    pacer_.prepare(options);
+    load_kernels();
+  }
+
+  /// The pacer's units are the slices of one batch after another. Unless peaks abound, a batch is
+  /// one slice.
+  float run(const Query& /*query*/, const Layout& layout, const Part& part, Sink& sink) {
+    const uint64_t first_tile = layout.first_tile(part.index);
+    const uint64_t tiles = layout.end_tile(part.index) - first_tile;
+    const uint64_t batches = ceil_div<uint64_t>(tiles, slots_);
+    const uint64_t slices = layout.slices;
+    const auto launch_units = [&](uint64_t first, uint64_t end, const cuda::HitWriter& out) {
+      for (uint64_t i = first / slices; i * slices < end; ++i) {
+        const auto filled = static_cast<uint32_t>(std::min<uint64_t>(slots_, tiles - i * slots_));
+        const Batch batch{
+            shape_, {layout.grid, seeds_.view()}, first_tile + i * slots_, filled, slots_};
+        const auto block_at = [&](uint64_t unit) {
+          return (std::clamp(unit, i * slices, (i + 1) * slices) - i * slices) * batch.blocks() /
+                 slices;
+        };
+        launch(batch, block_at(first), block_at(end), part, out);
+      }
+    };
+    error_.zero();
+    pacer_.cut(
+        {batches * slices, batches * layout.batch_seconds}, [&](uint64_t first, uint64_t end) {
+          return hits_.collect(sink, [&](cuda::HitWriter out) { launch_units(first, end, out); });
+        });
+    return error_.download(1)[0];
+  }
+
+ private:
+  /// The arrays of another shape are freed first, so that the scanner stays within its limit.
+  void allocate(const Layout& layout, size_t stencils) {
     if (!fft_ || shape_ != layout.shape || slots_ != layout.batch) {
+      for (cuda::Buffer<Real>* array : {&tiles_, &spare_, &spectra_}) *array = {};
       shape_ = layout.shape;
       slots_ = layout.batch;
       fft_.emplace(shape_.width, shape_.height, slots_);
     }
     tiles_.resize(slots_ * shape_.reals());
-    spare_.resize(query.stencils.size() > 1 ? tiles_.size() : 0);
-    upload_stencils(query.stencils);
-    seeds_.upload(query.seeds.runs());
-    error_.resize(1);
-    hits_.prepare(options);
-    load_kernels();
+    spare_.resize(stencils > 1 ? tiles_.size() : 0);
+    spectra_.resize(stencils * shape_.reals());
   }
 
-  float run(const Query& /*query*/, const Layout& layout, const Part& part, Sink& sink) {
-    const uint64_t end = layout.end_tile(part.index);
-    error_.zero();
-    hits_.collect(sink, [&](cuda::HitWriter out) {
-      for (uint64_t first = layout.first_tile(part.index); first < end; first += slots_) {
-        const auto filled = static_cast<uint32_t>(std::min<uint64_t>(slots_, end - first));
-        launch({shape_, {layout.grid, seeds_.view()}, first, filled, slots_}, part, out);
-      }
-    });
-    return error_.download(1)[0];
-  }
-
- private:
   Real* spectrum_of(size_t stencil) const { return spectra_.data() + stencil * shape_.reals(); }
 
   /// Each stencil is transformed in the first slot of a batch.
@@ -48,7 +75,6 @@ class CudaCorrelator {
     std::vector<Cell> all;
     for (const Stencil& s : stencils) all.insert(all.end(), s.cells.begin(), s.cells.end());
     all_cells_.upload(all);
-    spectra_.resize(stencils.size() * shape_.reals());
     cells_.clear();
     for (size_t s = 0; s < stencils.size(); ++s) {
       const Cell* first = s == 0 ? all_cells_.data() : cells_.back().end();
@@ -70,7 +96,10 @@ class CudaCorrelator {
     SLIMELAB_CUDA(cudaDeviceSynchronize());
   }
 
-  void launch(const Batch& batch, const Part& part, const cuda::HitWriter& out) const {
+  /// Scores a batch, and looks for peaks in some of its blocks.
+  void launch(const Batch& batch, uint32_t first_block, uint32_t end_block, const Part& part,
+              const cuda::HitWriter& out) const {
+    if (first_block == end_block) return;
     fill<<<batch.blocks(), kThreads>>>(batch, tiles_.data());
     fft_->forward(tiles_.data());
     const auto count = static_cast<uint32_t>(tiles_.size() / 2);
@@ -82,7 +111,8 @@ class CudaCorrelator {
                                                         as_spectrum(scores));
       fft_->inverse(scores);
       const PeakCheck check{cells_[s], part.threshold(s), s};
-      find_peaks<<<batch.blocks(), kThreads>>>(batch, scores, check, error_.data(), out);
+      find_peaks<<<end_block - first_block, kThreads>>>(batch, first_block, scores, check,
+                                                        error_.data(), out);
     }
   }
 
@@ -95,9 +125,10 @@ class CudaCorrelator {
   cuda::Buffer<SeedRun> seeds_;
   cuda::Buffer<float> error_;
   cuda::HitBuffer hits_;
+  cuda::Pacer pacer_;
 };
 
-struct CudaSide : cuda::Scanner {
+struct CudaSide : cuda::PacedScanner {
   static constexpr Speeds kSpeeds{.per_chunk = 8e-12,
                                   .slow_side = 16000,
                                   .per_batch = 1.2e-5,
@@ -105,7 +136,8 @@ struct CudaSide : cuda::Scanner {
                                   .per_hit = 8e-9,
                                   .per_part = 0.1,
                                   .to_plan = 0.25,
-                                  .batch_chunks = 2048 * 2048};
+                                  .batch_chunks = 2048 * 2048,
+                                  .has_work_area = true};
 };
 
 using Cuda = Scanner<CudaSide, CudaCorrelator>;

@@ -40,8 +40,8 @@ struct Batch {
     return ceil_div<size_t>(slots * shape.chunks() / rows_per_thread(), kThreads);
   }
 
-  __device__ Segment segment() const {
-    const uint32_t thread = blockIdx.x * kThreads + threadIdx.x;
+  __device__ Segment segment(uint32_t block) const {
+    const uint32_t thread = block * kThreads + threadIdx.x;
     const uint32_t column = thread % shape.width;
     const uint32_t line = thread / shape.width * rows_per_thread();
     return {line / shape.height, column, line % shape.height, rows_per_thread(),
@@ -57,7 +57,7 @@ __global__ void __launch_bounds__(kThreads) draw_cells(View<Cell> cells, Shape s
 /// Writes the bitmaps. Empty slots get the last tile again, as they are transformed too.
 template <class Real>
 __global__ void __launch_bounds__(kThreads) fill(Batch batch, Real* images) {
-  const Segment segment = batch.segment();
+  const Segment segment = batch.segment(blockIdx.x);
   if (segment.slot >= batch.slots) return;
   const Tile tile = batch.tiles[batch.first_tile + std::min(segment.slot, batch.filled - 1)];
   const uint64_t base = static_cast<uint64_t>(tile.seed) + x_term(tile.anchors.x0 + segment.column);
@@ -111,9 +111,9 @@ __device__ inline int32_t score_together(View<Cell> cells, bool wanted, int64_t 
 
 template <class Real>
 __global__ void __launch_bounds__(kThreads)
-    find_peaks(Batch batch, const Real* __restrict__ scores, PeakCheck check, float* largest_error,
-               cuda::HitWriter out) {
-  const Segment segment = batch.segment();
+    find_peaks(Batch batch, uint32_t first_block, const Real* __restrict__ scores, PeakCheck check,
+               float* largest_error, cuda::HitWriter out) {
+  const Segment segment = batch.segment(first_block + blockIdx.x);
   const Tile tile = batch.tiles[batch.first_tile + std::min(segment.slot, batch.filled - 1)];
   const bool has_anchors = segment.slot < batch.filled && segment.column < tile.anchors.width;
   const int32_t rows =

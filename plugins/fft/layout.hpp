@@ -38,7 +38,8 @@ struct Speeds {
   double per_hit;    ///< that is listed
   double per_part;   ///< what a part should last
   double to_plan;    ///< the transforms
-  uint64_t batch_chunks;  ///< small tiles are transformed together, up to this many chunks
+  uint64_t batch_chunks;       ///< small tiles are transformed together, up to this many chunks
+  bool has_work_area = false;  ///< whether the transforms need an array of their own
 
   double transform(Shape shape, uint64_t batch, bool in_double) const {
     const double slowdown = (1 + std::sqrt(shape.chunks()) / slow_side) * (in_double ? 1.7 : 1);
@@ -81,9 +82,11 @@ inline Shape shape_for(const Region& region, Shape bounds, int64_t tile) {
   return {side(region.width + bounds.width - 1), side(region.height + bounds.height - 1)};
 }
 
-/// A scanner holds a spectrum for each stencil, the tile's own, and their product.
-inline void check_memory(Shape shape, size_t stencils, size_t real_bytes) {
-  const uint64_t bytes = (stencils + 2) * shape.reals() * real_bytes;
+/// A scanner holds a spectrum for each stencil, the tile's own, and their product. A lone stencil's
+/// product overwrites the tile, which leaves room for a work area.
+inline void check_memory(Shape shape, size_t stencils, size_t real_bytes, bool has_work_area) {
+  const size_t arrays = stencils + (has_work_area && stencils > 1 ? 3 : 2);
+  const uint64_t bytes = arrays * shape.reals() * real_bytes;
   if (bytes <= kMostBytes) return;
   throw Declined(std::to_string(stencils) + " stencils on tiles of " + std::to_string(shape.width) +
                  "x" + std::to_string(shape.height) + " need " + std::to_string(bytes >> 20) +
@@ -114,6 +117,8 @@ struct Layout {
   uint64_t tiles = 0;  ///< of all seeds together
   uint64_t batch = 1;  ///< tiles that are transformed together
   uint64_t tiles_per_part = 1;
+  double batch_seconds = 0;
+  uint64_t slices = 1;  ///< of a batch's peaks, each of which is worth transforming it anew
   Plan plan;
 
   /// The first tile of a part, and the one after its last.
@@ -135,7 +140,8 @@ inline Layout lay_out(const Query& query, const Options& options, const Speeds& 
   const Shape bounds = stencil_bounds(query);
   const Shape asked = shape_for(query.region, bounds, checked_tile(options, bounds));
   const size_t stencils = query.stencils.size();
-  check_memory(asked, stencils, is_double(options) ? sizeof(double) : sizeof(float));
+  check_memory(asked, stencils, is_double(options) ? sizeof(double) : sizeof(float),
+               speeds.has_work_area);
 
   const PeakLoad peaks(query, speeds);
   Layout made;
@@ -151,6 +157,9 @@ inline Layout lay_out(const Query& query, const Options& options, const Speeds& 
 
   const double transform = speeds.transform(shape, made.batch, is_double(options));
   const double batch_seconds = transform * (stencils + 1) + peaks.seconds * anchors * made.batch;
+  made.batch_seconds = batch_seconds;
+  made.slices =
+      static_cast<uint64_t>(std::max(batch_seconds / (transform * (stencils + 1)) / 4, 1.0));
   const auto batches = static_cast<uint64_t>(speeds.per_part / batch_seconds);
   made.tiles_per_part = made.batch * std::clamp<uint64_t>(batches, 1, most_tiles / made.batch);
   made.plan = {ceil_div(made.tiles, made.tiles_per_part),

@@ -2,7 +2,7 @@
 // test is one addition and the filter. Only a tenth of the probes are leads. They go on a stack
 // that the warp shares and come off it 32 at a time, so that no lane waits for a lucky one.
 #include "probe/probe.hpp"
-#include "slimelab/cuda/scanner.cuh"
+#include "slimelab/cuda/paced_scanner.cuh"
 #include "slimelab/cuda/thread_sink.cuh"
 #include "slimelab/cuda/warp.cuh"
 #include "slimelab/plugin.hpp"
@@ -142,7 +142,7 @@ __global__ void __launch_bounds__(kWarpSize) scan(Launch launch, cuda::HitWriter
   sink.finish();
 }
 
-class Cuda : public cuda::Scanner {
+class Cuda : public cuda::PacedScanner {
  public:
   static Description describe() { return description(); }
 
@@ -156,18 +156,23 @@ class Cuda : public cuda::Scanner {
   void prepare(const Query& query, const Options& options) {
     strategy_ = Strategy(query);
     tiling_ = tiling_for(query, strategy_, kCosts);
+    seconds_per_anchor_ = seconds_for(query, strategy_, kCosts) / query.anchors();
     seeds_.upload(query.seeds.runs());
     steps_.upload(strategy_.steps);
     candidates_.upload(strategy_.candidates);
     cells_.upload(slime_cells_first(query.stencil()));
     hits_.prepare(options);
+    pacer_.prepare(options);
     most_blocks_ = 8 * cuda::resident_blocks(scan, kWarpSize);
   }
 
   void run(const Query& /*query*/, const Part& part, Sink& sink) {
-    const Launch launch = launch_for(tiling_[part.index], part.threshold());
-    const uint64_t blocks = std::min(launch.units, most_blocks_);
-    hits_.collect(sink, [&](cuda::HitWriter out) { scan<<<blocks, kWarpSize>>>(launch, out); });
+    pacer_.cut(tiling_[part.index], seconds_per_anchor_, [&](const Piece& slice) {
+      const Launch launch = launch_for(slice, part.threshold());
+      const uint64_t blocks = std::min(launch.units, most_blocks_);
+      return hits_.collect(sink,
+                           [&](cuda::HitWriter out) { scan<<<blocks, kWarpSize>>>(launch, out); });
+    });
   }
 
  private:
@@ -200,10 +205,12 @@ class Cuda : public cuda::Scanner {
 
   Strategy strategy_;
   Tiling tiling_;
+  double seconds_per_anchor_ = 0;
   cuda::Buffer<SeedRun> seeds_;
   cuda::Buffer<Step> steps_;
   cuda::Buffer<Cell> candidates_, cells_;
   cuda::HitBuffer hits_;
+  cuda::Pacer pacer_;
   uint64_t most_blocks_ = 1;
 };
 

@@ -1,12 +1,12 @@
 #include "sieve/kernel.cuh"
 #include "sieve/schedule.hpp"
+#include "slimelab/cuda/paced_scanner.cuh"
 #include "slimelab/cuda/redraw.cuh"
-#include "slimelab/cuda/scanner.cuh"
 #include "slimelab/plugin.hpp"
 
 namespace slimelab::sieve {
 
-class Cuda : public cuda::Scanner {
+class Cuda : public cuda::PacedScanner {
  public:
   static Description describe() { return description(); }
 
@@ -23,21 +23,29 @@ class Cuda : public cuda::Scanner {
     cells_.upload(slime_cells_first(query.stencil()));
     redraws_.prepare(query);
     hits_.prepare(options);
-    cuda::resident_blocks(sweep_patches, kWarpSize, shared_bytes(pattern_));
+    pacer_.prepare(options);
+    resident_blocks_ = cuda::resident_blocks(sweep_patches, kWarpSize, shared_bytes(pattern_));
   }
 
   void run(const Query& /*query*/, const Part& part, Sink& sink) {
     const Piece piece = schedule_[part.index];
+    const uint64_t blocks_per_slice = piece.seed_count * piece.patch_count / piece.slices();
+    pacer_.cut(
+        {piece.slices(), schedule_.seconds(piece), resident_blocks_ / blocks_per_slice},
+        [&](uint64_t first, uint64_t end) { return collect(piece.slice(first, end), part, sink); });
+  }
+
+ private:
+  double collect(const Piece& piece, const Part& part, Sink& sink) {
     const Launch launch = launch_for(piece, part.threshold());
     const uint64_t blocks = std::min<uint64_t>(launch.units, 1 << 18);
-    hits_.collect(sink, [&](cuda::HitWriter out) {
+    return hits_.collect(sink, [&](cuda::HitWriter out) {
       sweep_patches<<<blocks, kWarpSize, shared_bytes(pattern_)>>>(launch, out);
       redraws_.launch(piece.first_seed, piece.seed_count, piece.first_row, piece.end_row,
                       part.threshold(), out);
     });
   }
 
- private:
   static Costs costs(const Pattern& pattern) {
     return {.patch_rows = kLineWords - (pattern.height - 1),
             .row_grain = kLineWords,
@@ -74,9 +82,11 @@ class Cuda : public cuda::Scanner {
 
   Pattern pattern_;
   Schedule schedule_;
+  uint64_t resident_blocks_ = 1;
   cuda::Buffer<Cell> cells_;
   cuda::Redraws redraws_;
   cuda::HitBuffer hits_;
+  cuda::Pacer pacer_;
 };
 
 }  // namespace slimelab::sieve

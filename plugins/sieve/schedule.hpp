@@ -41,6 +41,20 @@ struct Piece {
   uint64_t first_seed, seed_count;
   uint64_t first_patch, patch_count;
   int64_t first_row, end_row;
+
+  /// It can be cut into this many slices: by seed or by patch, whichever it has more of.
+  uint64_t slices() const { return std::max(seed_count, patch_count); }
+
+  /// Slices `first` up to `end`, with their share of the redraw pass.
+  Piece slice(uint64_t first, uint64_t end) const {
+    if (seed_count >= patch_count) {
+      return {first_seed + first, end - first, first_patch, patch_count, first_row, end_row};
+    }
+    const auto row_of = [&](__uint128_t patch) {
+      return first_row + static_cast<int64_t>(patch * (end_row - first_row) / patch_count);
+    };
+    return {first_seed, seed_count, first_patch + first, end - first, row_of(first), row_of(end)};
+  }
 };
 
 class Schedule {
@@ -61,6 +75,9 @@ class Schedule {
 
   const Patches& patches() const { return patches_; }
   double seconds() const { return seconds_; }
+  double seconds(const Piece& piece) const {
+    return seconds_ * piece.seed_count / seeds_ * piece.patch_count / patches_.size();
+  }
   uint64_t parts() const { return count_parts(slices_, ceil_div(seeds_, seeds_per_part_)); }
 
   Piece operator[](uint64_t part) const {

@@ -3,7 +3,7 @@
 // tenth that survive go through the loop where lanes wait for one another.
 #include <algorithm>
 
-#include "slimelab/cuda/scanner.cuh"
+#include "slimelab/cuda/paced_scanner.cuh"
 #include "slimelab/cuda/thread_sink.cuh"
 #include "slimelab/plugin.hpp"
 #include "slimelab/tile_grid.hpp"
@@ -51,7 +51,7 @@ __global__ void __launch_bounds__(kThreads) scan(Launch launch, cuda::HitWriter 
   sink.finish();
 }
 
-class Cuda : public cuda::Scanner {
+class Cuda : public cuda::PacedScanner {
  public:
   static Description describe() { return description(); }
 
@@ -65,14 +65,21 @@ class Cuda : public cuda::Scanner {
 
   void prepare(const Query& query, const Options& options) {
     tiling_ = tiling(query);
+    seconds_per_anchor_ = seconds_per_anchor(query);
     cells_.upload(slime_cells_first(query.stencil()));
     seeds_.upload(query.seeds.runs());
     hits_.prepare(options);
+    pacer_.prepare(options);
     cuda::resident_blocks(scan, kThreads);
   }
 
   void run(const Query& /*query*/, const Part& part, Sink& sink) {
-    const Piece piece = tiling_[part.index];
+    pacer_.cut(tiling_[part.index], seconds_per_anchor_,
+               [&](const Piece& slice) { return collect(slice, part, sink); });
+  }
+
+ private:
+  double collect(const Piece& piece, const Part& part, Sink& sink) {
     const TileGrid tiles{piece.region, kTileSide, kTileSide};
     const uint64_t strips = tiles[0].width * ceil_div<int64_t>(tiles[0].height, kStripRows);
     const uint64_t seeds_per_block =
@@ -80,10 +87,9 @@ class Cuda : public cuda::Scanner {
     const Launch launch{tiles,           seeds_.view(), piece.first_seed, piece.seed_count,
                         seeds_per_block, cells_.view(), part.threshold()};
     const dim3 grid(tiles.size(), ceil_div(piece.seed_count, seeds_per_block));
-    hits_.collect(sink, [&](cuda::HitWriter out) { scan<<<grid, kThreads>>>(launch, out); });
+    return hits_.collect(sink, [&](cuda::HitWriter out) { scan<<<grid, kThreads>>>(launch, out); });
   }
 
- private:
   /// Later cells cost more than the first, each strip has a cost of its own, and so has each block.
   static double seconds_per_anchor(const Query& query) {
     const double width = std::min(query.region.width, kTileSide);
@@ -98,9 +104,11 @@ class Cuda : public cuda::Scanner {
   }
 
   Tiling tiling_;
+  double seconds_per_anchor_ = 0;
   cuda::Buffer<Cell> cells_;
   cuda::Buffer<SeedRun> seeds_;
   cuda::HitBuffer hits_;
+  cuda::Pacer pacer_;
 };
 
 }  // namespace slimelab::tiled

@@ -97,6 +97,18 @@ TEST_CASE("fft declines a stencil that is too wide, and stencils that need too m
   CHECK(plan_with_tile("4096", many).parts == 25);
 }
 
+TEST_CASE("fft counts the work area of its transforms within its limit") {
+  const auto plan = [](size_t stencils, const char* precision, bool has_work_area) {
+    const Query many{Seeds(0), around(0, 0, 10'000), std::vector(stencils, pattern("5x5"))};
+    const Options options{{{"tile", "8192"}, {"precision", precision}}};
+    fft::lay_out(many, options, {1e-9, 1000, 1e-9, 1e-9, 1e-9, 0.1, 0, 0, has_work_area});
+  };
+  CHECK_NOTHROW(plan(5, "single", false));
+  CHECK_THROWS_AS(plan(5, "single", true), Declined);
+  CHECK_NOTHROW(plan(4, "single", true));
+  CHECK_NOTHROW(plan(1, "double", true));
+}
+
 TEST_CASE("fft fits its tile to a small region, and to dense hits") {
   const auto shape = [](const Query& asked) {
     const Options options{{{"tile", "2048"}, {"precision", "single"}}};
