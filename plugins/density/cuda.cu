@@ -70,7 +70,7 @@ class Cuda : public cuda::PacedScanner {
     upload(method.scoring(), on_tensor_cores);
     seeds_.upload(query.seeds.runs());
     hits_.prepare(options);
-    pacer_.prepare(options);
+    pacer_.prepare(query, options);
     const bool with_repeats = method.layout().with_repeats();
     if (with_repeats) redraws_.prepare(query);
     kernels_ = on_tensor_cores ? kernels_for<TensorPanels, TensorScorer>(with_repeats)

@@ -71,7 +71,7 @@ class Cuda : public cuda::PacedScanner {
     cells_.upload(test_order(query.stencil()));
     seeds_.upload(query.seeds.runs());
     hits_.prepare(options);
-    pacer_.prepare(options);
+    pacer_.prepare(query, options);
     cuda::resident_blocks(scan, kThreads);
   }
 

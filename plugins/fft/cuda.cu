@@ -23,7 +23,7 @@ class CudaCorrelator {
     seeds_.upload(query.seeds.runs());
     error_.resize(1);
     hits_.prepare(options);
-    pacer_.prepare(options);
+    pacer_.prepare(query, options);
     load_kernels();
   }
 

@@ -162,7 +162,7 @@ class Cuda : public cuda::PacedScanner {
     candidates_.upload(strategy_.candidates);
     cells_.upload(slime_cells_first(query.stencil()));
     hits_.prepare(options);
-    pacer_.prepare(options);
+    pacer_.prepare(query, options);
     most_blocks_ = 8 * cuda::resident_blocks(scan, kWarpSize);
   }
 

@@ -23,7 +23,7 @@ class Cuda : public cuda::PacedScanner {
     cells_.upload(slime_cells_first(query.stencil()));
     redraws_.prepare(query);
     hits_.prepare(options);
-    pacer_.prepare(options);
+    pacer_.prepare(query, options);
     resident_blocks_ = cuda::resident_blocks(sweep_patches, kWarpSize, shared_bytes(pattern_));
   }
 

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <utility>
 
 #include "slimelab/cuda/paced_scanner.cuh"
 #include "slimelab/plugin.hpp"
@@ -41,10 +40,9 @@ class Cuda : public cuda::PacedScanner {
   }
 
   void prepare(const Query& query, const Options& options) {
-    const Plan before = std::exchange(layout_, Layout(query, options, kCudaRates)).plan();
+    layout_ = Layout(query, options, kCudaRates);
     for (cuda::Pacer* pacer : {&finding_pacer_, &solving_pacer_, &redraw_pacer_}) {
-      if (layout_.plan().seconds != before.seconds) *pacer = {};  // the kernels' shares differ
-      pacer->prepare(options);
+      pacer->prepare(query, options);
     }
     tables_ = device_tables_.view();
     cells_.upload(layout_.cells().cells());

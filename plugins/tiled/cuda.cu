@@ -69,7 +69,7 @@ class Cuda : public cuda::PacedScanner {
     cells_.upload(slime_cells_first(query.stencil()));
     seeds_.upload(query.seeds.runs());
     hits_.prepare(options);
-    pacer_.prepare(options);
+    pacer_.prepare(query, options);
     cuda::resident_blocks(scan, kThreads);
   }
 

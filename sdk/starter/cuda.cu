@@ -39,7 +39,7 @@ struct Cuda : cuda::PacedScanner {
     cells.upload(query.stencil().cells);
     seeds.upload(query.seeds.runs());
     hits.prepare(options);
-    pacer.prepare(options);
+    pacer.prepare(query, options);
     blocks = cuda::resident_blocks(scan, kThreads);
   }
 

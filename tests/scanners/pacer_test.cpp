@@ -63,6 +63,19 @@ TEST_CASE("a part that is short enough is one launch, even after tiny ones") {
   CHECK(launches(pacer, {9, 0}, 1).size() == 1);
 }
 
+TEST_CASE("a plan that was far too high does not make the next query's launches long") {
+  const Options options{{{"launch-ms", "50"}}};
+  const Query cheap = query(1, around(0, 0, 9), pattern("2x2"));
+  Pacer pacer;
+  pacer.prepare(cheap, options);
+  launches(pacer, {1000, 1}, 0.01);
+  pacer.prepare(cheap, options);
+  CHECK(launches(pacer, {1000, 0.1}, 0.01).size() == 1);
+  pacer.prepare(query(1, around(0, 0, 9), pattern("3x3")), options);
+  CHECK(launches(pacer, {1000, 0.1}, 30).front() < 0.3);
+  CHECK_THROWS_AS(pacer.prepare(cheap, {{{"launch-ms", "0"}}}), BadOption);
+}
+
 TEST_CASE("a launch is never less than the card runs at once") {
   Pacer pacer;
   CHECK(launches(pacer, {1000, 10, 300}, 1).size() == 4);

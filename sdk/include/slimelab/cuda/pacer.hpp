@@ -8,6 +8,8 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <tuple>
+#include <utility>
 
 #include "slimelab/scanner.hpp"
 #include "slimelab/tiling.hpp"
@@ -33,8 +35,16 @@ class Pacer {
     throw BadOption("launch-ms must be from 0.1 to 10000, not " + options.text("launch-ms"));
   }
 
-  /// What it has learnt of the card is kept from query to query.
-  void prepare(const Options& options) { goal_ = launch_seconds(options); }
+  /// Another query's plan may be off by another factor, so each starts with a short launch. Only
+  /// one of the same shape as the last, as in a race, goes on at its pace.
+  void prepare(const Query& query, const Options& options) {
+    goal_ = launch_seconds(options);
+    const Stencil& stencil = query.stencils.front();
+    const Shape shape{query.anchors(),       query.region.width,   query.count_only,
+                      query.stencils.size(), stencil.cells.size(), stencil.width,
+                      stencil.threshold};
+    if (std::exchange(shape_, shape) != shape) speed_ = std::min(speed_, kFirstSpeed);
+  }
 
   /// Calls launch(first, end) for one range of units after another. That waits for the device and
   /// returns the seconds that it took, as HitBuffer::collect() and Timer::time() do.
@@ -78,10 +88,12 @@ class Pacer {
   }
 
  private:
+  using Shape = std::tuple<double, int64_t, bool, size_t, size_t, int32_t, int32_t>;
+
   /// The first launch then lasts 0.3 s at most on a card that is 30 times slower than an H100.
   static constexpr double kFirstSpeed = 1.0 / 8;
 
-  /// Work that seems faster than this had a poor plan, and the next query's may be better.
+  /// Work that seems faster than this had a poor plan, which may be less poor for the next part.
   static constexpr double kMostSpeed = 4;
 
   static constexpr double kMostGrowth = 8;  // from one launch to the next
@@ -94,6 +106,7 @@ class Pacer {
     if (seen > 0) speed_ = was_short ? std::max(speed_, seen) : seen;
   }
 
+  Shape shape_{};
   double goal_ = 0.05;
   double speed_ = kFirstSpeed;  // planned seconds for each real one
 };
