@@ -2,7 +2,7 @@
 #include "support/catch.hpp"
 #include "support/program.hpp"
 
-namespace slimelab::test::cards_test {
+namespace slimelab::test::fallback_test {
 namespace {
 
 const std::string kSearch =
@@ -74,4 +74,4 @@ TEST_CASE("the record names the GPUs that ran") {
   CHECK_THAT(box.read("run/record.json"), has("\"hardware\": \"" + names + '"'));
 }
 
-}  // namespace slimelab::test::cards_test
+}  // namespace slimelab::test::fallback_test
