@@ -69,7 +69,8 @@ def test_values_may_be_what_python_has_at_hand(same):
         ({"seed": range(0, 10**15, 2)}, "step 1"),
         ({"n": object()}, "no text, number, list or dict"),
         ({"world": True}, "`max_hits`"),
-        ({"scanner": "caf\udce9"}, "caf\udce9"),
+        ({"scanner": "caf\udce9"}, "is not UTF-8"),
+        ({"plugin_dir": "caf\udce9"}, "caf\udce9 does not exist"),
         ({"best": 3}, "belongs to a farm search"),
     ],
 )
