@@ -61,7 +61,7 @@ else()
   set_tests_properties(python PROPERTIES SKIP_RETURN_CODE 77)
 endif()
 
-foreach(reader pattern list experiment record)
+foreach(reader pattern list experiment record hits)
   # Every build compiles the targets, so that CI sees them; only Clang can link them.
   add_library(fuzz-${reader}-target OBJECT fuzz/target.cpp)
   target_include_directories(fuzz-${reader}-target PUBLIC .)

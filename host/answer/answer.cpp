@@ -1,11 +1,22 @@
 #include "answer/answer.hpp"
 
 #include <fmt/format.h>
+#define XXH_INLINE_ALL  // a row is hashed in a few instructions, once its size is known
 #include <xxhash.h>
 
 #include <bit>
 
 namespace slimelab::host {
+namespace {
+
+std::optional<RowPacking> packing_for(const Question& question) {
+  if (question.ranking().by != Ranking::By::kSeed) return std::nullopt;
+  std::vector<Stencil> stencils;
+  for (const NamedStencil& named : question.pattern()->stencils) stencils.push_back(named.stencil);
+  return RowPacking::of(question.seeds, question.region, stencils);
+}
+
+}  // namespace
 
 // Records hold digests of these very bytes.
 static_assert(sizeof(Row) == 24 && std::has_unique_object_representations_v<Row> &&
@@ -17,22 +28,37 @@ void Digest::add(const Row& row) {
   sums_[1] += hash.low64;
 }
 
+void Digest::add(const Digest& other) {
+  sums_[0] += other.sums_[0];
+  sums_[1] += other.sums_[1];
+}
+
 std::string Digest::text() const {
   return fmt::format("{:016x}{:016x}", sums_[0], sums_[1]);
 }
 
-void Answer::add(const Row& row) {
-  digest_.add(row);
-  ++count_;
-  rows_.add(row);
+Answer::Answer(const Question& question) : rows_(question.ranking(), packing_for(question)) {}
+
+void Answer::add(std::span<const Row> rows) {
+  Digest digest;
+  for (const Row& row : rows) digest.add(row);
+  rows_.add(rows);
+  const std::scoped_lock lock(mutex_);
+  digest_.add(digest);
+  count_ += rows.size();
+}
+
+void Answer::add_count(uint64_t number) {
+  const std::scoped_lock lock(mutex_);
+  count_ += number;
 }
 
 std::vector<Row> Answer::first(size_t most) const {
   std::vector<Row> rows;
-  for (auto reader = read(); rows.size() < most;) {
-    const auto row = reader.next();
-    if (!row) break;
-    rows.push_back(*row);
+  for (size_t index = 0; index < rows_.slices() && rows.size() < most; ++index) {
+    const std::vector<Row> slice = rows_.slice(index);
+    rows.insert(rows.end(), slice.begin(),
+                slice.begin() + std::min(slice.size(), most - rows.size()));
   }
   return rows;
 }

@@ -2,11 +2,11 @@
 #pragma once
 
 #include <array>
-#include <set>
+#include <mutex>
 #include <string>
 
-#include "answer/sorter.hpp"
-#include "query/row.hpp"
+#include "answer/sorted_rows.hpp"
+#include "query/question.hpp"
 
 namespace slimelab::host {
 
@@ -14,60 +14,39 @@ namespace slimelab::host {
 class Digest {
  public:
   void add(const Row& row);
+  void add(const Digest& other);
   std::string text() const;
 
  private:
   std::array<uint64_t, 2> sums_{};
 };
 
+/// Any number of threads may add to it at once, and read it at once.
 class Answer {
  public:
+  /// For any rows.
   explicit Answer(Ranking ranking) : rows_(ranking) {}
 
-  void add(const Row& row);
-  void add_count(uint64_t number) { count_ += number; }
+  /// For true rows of the question, which it may keep in less room.
+  explicit Answer(const Question& question);
 
-  /// Call once, before the rows are read.
+  void add(const Row& row) { add({&row, 1}); }
+  void add(std::span<const Row> rows);
+  void add_count(uint64_t number);
+
+  /// Call it before all that follows here.
   void finish() { rows_.finish(); }
 
   uint64_t count() const { return count_; }
-
   std::string digest() const { return digest_.text(); }
-
-  auto read() const { return rows_.read(); }
+  const SortedRows& rows() const { return rows_; }
   std::vector<Row> first(size_t most) const;
 
  private:
-  Sorter<Row, Ranking> rows_;
+  SortedRows rows_;
+  std::mutex mutex_;
   uint64_t count_ = 0;
   Digest digest_;
-};
-
-/// The K rows that rank highest among those offered.
-class TopK {
- public:
-  TopK(Ranking ranking, uint64_t keep) : rows_(ranking), keep_(keep) {}
-
-  bool is_full() const { return rows_.size() == keep_; }
-  const Row& last() const { return *rows_.rbegin(); }
-
-  bool would_take(const Row& row) const {
-    return (!is_full() || rows_.key_comp()(row, last())) && !rows_.contains(row);
-  }
-
-  void offer(const Row& row) {
-    if (!would_take(row)) return;
-    if (is_full()) rows_.erase(std::prev(rows_.end()));
-    rows_.insert(row);
-  }
-
-  void add_to(Answer& answer) const {
-    for (const Row& row : rows_) answer.add(row);
-  }
-
- private:
-  std::set<Row, Ranking> rows_;
-  uint64_t keep_;
 };
 
 }  // namespace slimelab::host

@@ -17,35 +17,53 @@ std::optional<std::string> flaw_of(const Query& query, const Hit& hit, Rule rule
   return std::nullopt;
 }
 
-HitVerifier::HitVerifier(const Query& query, Rule rule, RejectedHits& rejected)
-    : query_(query), rule_(rule), rejected_(rejected) {}
-
-bool HitVerifier::admits(const Hit& hit) {
-  if (const auto flaw = flaw_of(query_, hit, rule_)) {
-    reject(hit, "though " + *flaw);
-    return false;
-  }
-  admitted_.add(hit);
-  return true;
-}
-
-void HitVerifier::reject_duplicates(const Context& context) {
-  constexpr uint64_t kHitsBetweenChecks = 1 << 16;
-  admitted_.finish();
-  std::optional<Hit> previous;
-  uint64_t read = 0;
-  for (auto reader = admitted_.read(); const auto hit = reader.next(); previous = hit) {
-    if (previous == hit) reject(*hit, "twice");
-    if (++read % kHitsBetweenChecks == 0) check_interrupt(context);
-  }
-}
-
-void HitVerifier::reject(const Hit& hit, const std::string& how) {
-  if (rejected_.count++ == 0) {
-    rejected_.first_cause =
+void RejectedHits::add(const Hit& hit, const std::string& how) {
+  if (count++ == 0) {
+    first_cause =
         fmt::format("reported the extra anchor ({},{}) of seed {} {}", hit.x, hit.z, hit.seed, how);
   }
-  if (rejected_.first.size() < RejectedHits::kMostKept) rejected_.first.push_back(hit);
+  if (first.size() < kMostKept) first.push_back(hit);
+}
+
+HitVerifier::HitVerifier(const Query& query, Rule rule, RejectedHits& rejected)
+    : query_(query), rule_(rule), rejected_(rejected) {
+  constexpr size_t kFewestCells = 24;  // fewer are tested faster than hits are sorted
+  constexpr int32_t kLongestSide = 128;
+  const Stencil& stencil = query.stencil();
+  if (query.stencils.size() == 1 && stencil.cells.size() >= kFewestCells &&
+      std::max(stencil.width, stencil.height) <= kLongestSide)
+    compact_.emplace(stencil);
+}
+
+std::span<Hit> HitVerifier::admit(std::span<Hit> hits) {
+  auto kept = hits.begin();
+  if (!compact_) {
+    for (const Hit& hit : hits) {
+      if (admits(hit)) *kept++ = hit;
+    }
+    return {hits.begin(), kept};
+  }
+  const Stencil& stencil = query_.stencil();
+  for (const auto& [seed, anchors, neighbours] : clusters_of(hits)) {
+    const size_t chunks = (anchors.width + stencil.width) * (anchors.height + stencil.height);
+    std::optional<ScoreMap> map;
+    if (chunks < neighbours.size() * stencil.cells.size())
+      map.emplace(*compact_, seed, anchors, rule_);
+    for (const Hit& hit : neighbours) {
+      const bool is_true = map && lies_in(query_, hit) && hit.score >= stencil.threshold &&
+                           hit.score == map->at(hit.x, hit.z);
+      if (is_true || admits(hit)) *kept++ = hit;
+    }
+  }
+  return {hits.begin(), kept};
+}
+
+bool HitVerifier::admits(const Hit& hit) {
+  const auto flaw = flaw_of(query_, hit, rule_);
+  if (!flaw) return true;
+  const std::scoped_lock lock(mutex_);
+  rejected_.add(hit, "though " + *flaw);
+  return false;
 }
 
 }  // namespace slimelab::host

@@ -1,14 +1,14 @@
-// The host trusts no plugin: each hit is scored again by the plain reference before it is used.
+// The host trusts no plugin: each hit is scored again, from the plain reference, before it is used.
 #pragma once
 
+#include <mutex>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
-#include "answer/sorter.hpp"
-#include "base/context.hpp"
 #include "query/hit.hpp"
-#include "query/rule.hpp"
+#include "query/score_map.hpp"
 
 namespace slimelab::host {
 
@@ -20,31 +20,31 @@ struct RejectedHits {
 
   uint64_t count = 0;
   std::vector<Hit> first;
-  std::string first_cause;  ///< such as "reported (3,4) of seed 0 twice"
+  std::string first_cause;  ///< such as "reported the extra anchor (3,4) of seed 0 twice"
+
+  /// `how` ends the cause.
+  void add(const Hit& hit, const std::string& how);
 };
 
+/// Any number of threads may use it at once.
 class HitVerifier {
  public:
   /// `query` and `rejected` must outlive it.
   HitVerifier(const Query& query, Rule rule, RejectedHits& rejected);
 
-  /// Whether the hit belongs to the query and has its true score.
-  bool admits(const Hit& hit);
-
-  /// Rejects each hit that was admitted before. Call it once, at the end.
-  void reject_duplicates(const Context& context);
+  /// Moves the hits that belong to the query and have their true scores to the front, in any order,
+  /// and returns those.
+  std::span<Hit> admit(std::span<Hit> hits);
 
  private:
-  struct Before {
-    bool operator()(const Hit& a, const Hit& b) const { return hit_before(a, b); }
-  };
-
-  void reject(const Hit& hit, const std::string& how);
+  bool admits(const Hit& hit);
 
   const Query& query_;
   Rule rule_;
+  std::optional<StencilRows>
+      compact_;  ///< the only stencil, if neighbours share many of its chunks
+  std::mutex mutex_;
   RejectedHits& rejected_;
-  Sorter<Hit, Before> admitted_;
 };
 
 }  // namespace slimelab::host

@@ -1,15 +1,17 @@
 #include "answer/row_source.hpp"
 
-#include <memory>
-
 namespace slimelab::host {
 
 RowSource rows_of(const Answer& answer, const Context& context) {
-  constexpr uint64_t kRowsBetweenChecks = 1 << 16;
-  return [reader = std::make_shared<decltype(answer.read())>(answer.read()), context,
-          read = uint64_t{0}]() mutable {
-    if (++read % kRowsBetweenChecks == 0) check_interrupt(context);
-    return reader->next();
+  return [&sorted = answer.rows(), context, slices_read = size_t{0}, slice = std::vector<Row>(),
+          next = size_t{0}]() mutable -> std::optional<Row> {
+    if (next == slice.size()) {
+      if (slices_read == sorted.slices()) return std::nullopt;
+      if (slices_read > 0) check_interrupt(context);
+      slice = sorted.slice(slices_read++);
+      next = 0;
+    }
+    return slice[next++];
   };
 }
 

@@ -43,11 +43,12 @@ ScratchFile::~ScratchFile() {
   close(fd_);
 }
 
-void ScratchFile::append(std::span<const std::byte> bytes) const {
+void ScratchFile::write(size_t offset, std::span<const std::byte> bytes) const {
   while (!bytes.empty()) {
-    const ssize_t written = write(fd_, bytes.data(), bytes.size());
+    const ssize_t written = pwrite(fd_, bytes.data(), bytes.size(), offset);
     if (written < 0) fail();
     bytes = bytes.subspan(written);
+    offset += written;
   }
 }
 

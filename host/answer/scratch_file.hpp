@@ -14,7 +14,7 @@ class ScratchFile {
   ScratchFile& operator=(const ScratchFile&) = delete;
   ~ScratchFile();
 
-  void append(std::span<const std::byte> bytes) const;
+  void write(size_t offset, std::span<const std::byte> bytes) const;
   void read(size_t offset, std::span<std::byte> bytes) const;
 
  private:

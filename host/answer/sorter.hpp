@@ -1,8 +1,12 @@
-// Sorts any number of plain values in bounded memory: sorted runs go to a temporary file, and are
-// merged as they are read.
+// Sorts any number of plain values in bounded memory. Sorted runs go to a temporary file. The whole
+// is then read in slices, each merged from its stretch of every run, so any number of threads can
+// read it at once.
 #pragma once
 
 #include <algorithm>
+#include <cstdint>
+#include <functional>
+#include <mutex>
 #include <optional>
 #include <span>
 #include <utility>
@@ -13,92 +17,153 @@
 namespace slimelab::host {
 
 template <class T, class Less>
+void sort_run(std::span<T> values, Less less) {
+  std::sort(values.begin(), values.end(), less);
+}
+
+/// Sorts values that consist of sorted stretches. `ends` says where each of those ends.
+template <class T, class Less>
+void merge_stretches(std::span<T> values, std::span<const size_t> ends, Less less) {
+  const auto start = [&](size_t stretch) {
+    return values.begin() + (stretch == 0 ? 0 : ends[std::min(stretch, ends.size()) - 1]);
+  };
+  for (size_t width = 1; width < ends.size(); width *= 2) {
+    for (size_t first = 0; first + width < ends.size(); first += 2 * width)
+      std::inplace_merge(start(first), start(first + width), start(first + 2 * width), less);
+  }
+}
+
+// Numbers are sorted in vectors, which beats even a merge.
+void sort_run(std::span<uint64_t> values, std::less<> less);
+void merge_stretches(std::span<uint64_t> values, std::span<const size_t> ends, std::less<> less);
+
+template <class T, class Less>
 class Sorter {
  public:
-  explicit Sorter(Less less = {}, size_t run_length = 1 << 20)
-      : less_(less), run_length_(run_length) {}
+  explicit Sorter(Less less = {}, size_t run_length = (8 << 20) / sizeof(T))
+      : less_(less), run_length_(run_length), mark_gap_(std::min<size_t>(run_length / 64, 512)) {}
 
-  void add(const T& value) {
-    memory_.push_back(value);
-    if (memory_.size() == run_length_) spill();
+  /// Any number of threads may call it at once. The one that fills a run sorts it.
+  void add(std::span<const T> values) {
+    std::unique_lock lock(mutex_);
+    while (!values.empty()) {
+      const auto some = values.first(std::min(values.size(), run_length_ - memory_.size()));
+      memory_.insert(memory_.end(), some.begin(), some.end());
+      values = values.subspan(some.size());
+      if (memory_.size() == run_length_) spill(lock);
+    }
   }
 
-  /// Call once, after the last add() and before the first read().
+  /// Call it after the last add(), and before all that follows here.
   void finish() {
-    if (!file_ && memory_.size() < run_length_ / 16) {
-      return std::sort(memory_.begin(), memory_.end(), less_);
-    }
-    spill();
-    memory_.shrink_to_fit();
+    std::unique_lock lock(mutex_);
+    if (!borders_.empty()) return;
+    if (!file_ && memory_.size() < run_length_ / 32) return sort_run(std::span(memory_), less_);
+    if (!memory_.empty()) spill(lock);
+    memory_ = std::vector<T>();
+    choose_borders();
   }
 
-  class Reader {
-   public:
-    explicit Reader(const Sorter& sorter) : sorter_(&sorter) {
-      if (!sorter.memory_.empty()) runs_.push_back({0, 0, sorter.memory_});
-      for (size_t start = 0; start < sorter.spilled_; start += sorter.run_length_) {
-        refill(runs_.emplace_back(start, std::min(start + sorter.run_length_, sorter.spilled_)));
-      }
-      for (Run& run : runs_) heap_.push_back(&run);
-      std::make_heap(heap_.begin(), heap_.end(), later());
+  size_t slices() const { return file_ ? borders_.size() : memory_.empty() ? 0 : 1; }
+
+  /// The slices, one after another, are all values in order. None is empty.
+  std::vector<T> slice(size_t index) const {
+    if (!file_) return memory_;
+    const Mark* end = index + 1 < borders_.size() ? &borders_[index + 1] : nullptr;
+    std::vector<T> values;
+    std::vector<size_t> ends;
+    values.reserve(2 * marks_per_slice() * mark_gap_);
+    for (const Run& run : runs_) {
+      if (append_stretch(run, borders_[index], end, values)) ends.push_back(values.size());
     }
+    if (ends.size() > 1) merge_stretches(std::span(values), std::span<const size_t>(ends), less_);
+    return values;
+  }
 
-    std::optional<T> next() {
-      if (heap_.empty()) return std::nullopt;
-      std::pop_heap(heap_.begin(), heap_.end(), later());
-      Run& run = *heap_.back();
-      const T value = run.unread.front();
-      run.unread = run.unread.subspan(1);
-      if (run.unread.empty() && run.start < run.end) refill(run);
-      if (run.unread.empty()) {
-        heap_.pop_back();
-      } else {
-        std::push_heap(heap_.begin(), heap_.end(), later());
-      }
-      return value;
+  /// Those values of a slice that the next value of the whole equals.
+  std::vector<T> repeats_in(size_t index) const {
+    std::vector<T> values = slice(index);
+    if (index + 1 < slices()) values.push_back(borders_[index + 1].value);
+    std::vector<T> repeats;
+    for (size_t i = 1; i < values.size(); ++i) {
+      if (values[i - 1] == values[i]) repeats.push_back(values[i]);
     }
-
-   private:
-    struct Run {
-      Run(size_t from, size_t to, std::span<const T> values = {})
-          : start(from), end(to), unread(values) {}
-      size_t start, end;  ///< what is still in the file
-      std::span<const T> unread;
-      std::vector<T> block;
-    };
-
-    auto later() const {
-      return [this](Run* a, Run* b) { return sorter_->less_(b->unread[0], a->unread[0]); };
-    }
-
-    void refill(Run& run) const {
-      run.block.resize(std::min<size_t>(2048, run.end - run.start));
-      sorter_->file_->read(run.start * sizeof(T), std::as_writable_bytes(std::span(run.block)));
-      run.start += run.block.size();
-      run.unread = run.block;
-    }
-
-    const Sorter* sorter_;
-    std::vector<Run> runs_;
-    std::vector<Run*> heap_;
-  };
-
-  Reader read() const { return Reader(*this); }
+    return repeats;
+  }
 
  private:
-  void spill() {
+  /// A value and its index in the file. That breaks ties, so equal values cannot swell a slice.
+  struct Mark {
+    T value;
+    size_t index;
+  };
+
+  struct Run {
+    size_t end;               ///< an index in the file
+    std::vector<Mark> marks;  ///< its first value, and one every mark_gap_ from there
+  };
+
+  bool is_before(const Mark& a, const Mark& b) const {
+    return less_(a.value, b.value) || (!less_(b.value, a.value) && a.index < b.index);
+  }
+
+  void spill(std::unique_lock<std::mutex>& lock) {
     if (!file_) file_.emplace();
-    std::sort(memory_.begin(), memory_.end(), less_);
-    file_->append(std::as_bytes(std::span(memory_)));
-    spilled_ += memory_.size();
-    memory_.clear();
+    std::vector<T> values = std::exchange(memory_, {});
+    memory_.reserve(run_length_);
+    const size_t start = std::exchange(spilled_, spilled_ + values.size());
+    lock.unlock();
+
+    sort_run(std::span(values), less_);
+    file_->write(start * sizeof(T), std::as_bytes(std::span(values)));
+    Run run{start + values.size(), {}};
+    for (size_t i = 0; i < values.size(); i += mark_gap_)
+      run.marks.push_back({values[i], start + i});
+
+    lock.lock();
+    runs_.push_back(std::move(run));
+  }
+
+  /// A slice reads from every run, so it must grow with their number to keep those reads
+  /// worthwhile.
+  size_t marks_per_slice() const { return std::max<size_t>(32, runs_.size() / 4); }
+
+  void choose_borders() {
+    std::vector<Mark> marks;
+    for (const Run& run : runs_) marks.insert(marks.end(), run.marks.begin(), run.marks.end());
+    std::ranges::sort(marks, std::bind_front(&Sorter::is_before, this));
+    for (size_t i = 0; i < marks.size(); i += marks_per_slice()) borders_.push_back(marks[i]);
+  }
+
+  /// Appends a run's values from `first` until `end`, and returns whether there are any.
+  bool append_stretch(const Run& run, const Mark& first, const Mark* end,
+                      std::vector<T>& values) const {
+    const auto before = std::bind_front(&Sorter::is_before, this);
+    const auto above = std::ranges::upper_bound(run.marks, first, before);
+    const auto beyond = end ? std::ranges::lower_bound(run.marks, *end, before) : run.marks.end();
+    if (beyond == run.marks.begin()) return false;
+    const size_t from = (above == run.marks.begin() ? above : above - 1)->index;
+    std::vector<T> read((beyond == run.marks.end() ? run.end : beyond->index) - from);
+    file_->read(from * sizeof(T), std::as_writable_bytes(std::span(read)));
+
+    const auto place_of = [&](const Mark& border) {
+      return std::ranges::partition_point(read, [&](const T& value) {
+        return before(Mark{value, from + (&value - read.data())}, border);
+      });
+    };
+    const size_t size_before = values.size();
+    values.insert(values.end(), place_of(first), end ? place_of(*end) : read.end());
+    return values.size() > size_before;
   }
 
   Less less_;
-  size_t run_length_;
+  size_t run_length_, mark_gap_;
+  std::mutex mutex_;
   std::vector<T> memory_;
   std::optional<ScratchFile> file_;
   size_t spilled_ = 0;
+  std::vector<Run> runs_;
+  std::vector<Mark> borders_;  ///< the first value of each slice
 };
 
 }  // namespace slimelab::host

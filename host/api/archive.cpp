@@ -26,14 +26,21 @@ std::string readme_for(const Record& record, const fs::path& entry) {
 }
 
 std::string first_hits_of(const StoredRun& run) {
-  std::ostringstream out;
-  out << kHitsHeader << '\n';
+  fmt::memory_buffer text;
   HitsReader hits(file_inside(run.folder, kHitsFile));
   for (size_t index = 0; index < run.record.cases.size(); ++index) {
-    write_hits(out, index + 1, run.experiment.cases[index].question,
-               limited(hits.rows_of_case(index + 1), kArchivedHits));
+    const Question& question = run.experiment.cases[index].question;
+    const RowFormat format = csv_format(index + 1, question);
+    const size_t stencils = question.stencil_names().size();
+    for (const RowSource rows = limited(hits.rows_of_case(index + 1), kArchivedHits);
+         const auto row = rows();) {
+      if (row->stencil >= stencils)
+        throw BadInput((run.folder / kHitsFile).string() +
+                       " was edited: a hit has an unknown stencil");
+      format({&*row, 1}, text);
+    }
   }
-  return out.str();
+  return fmt::format("{}\n{}", kHitsHeader, to_string(text));
 }
 
 }  // namespace

@@ -45,17 +45,11 @@ std::vector<Row> Result::hits(size_t case_index) const {
 
 void Result::read_hits(size_t case_index, const std::function<void(std::span<const Row>)>& take,
                        const Context& context) const {
-  constexpr size_t kRowsInPiece = 4096;
   const auto& answer = state_->cases.at(case_index).answer;
-  if (!answer) return;
-  std::vector<Row> piece;
-  for (const RowSource rows = rows_of(*answer, context); const auto row = rows();) {
-    piece.push_back(*row);
-    if (piece.size() < kRowsInPiece) continue;
-    take(piece);
-    piece.clear();
+  for (size_t index = 0; answer && index < answer->rows().slices(); ++index) {
+    if (index > 0) check_interrupt(context);
+    take(answer->rows().slice(index));
   }
-  if (!piece.empty()) take(piece);
 }
 
 std::string Result::record() const {

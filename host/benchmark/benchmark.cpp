@@ -180,17 +180,17 @@ CaseResult Benchmark::run_case(size_t index) {
       ScanSession session(engine_, checkpoint_,
                           {fmt::format("{} {} {}", index, scanner, round), specs_[index][scanner],
                            this_case.resources, question.rule, this_case.sample});
-      const auto answer = std::make_shared<Answer>(question.ranking());
+      const auto answer = std::make_shared<Answer>(question);
       try {
         catch_failure(result,
                       [&] { (is_sampled ? list_all : find_answer)(question, session, *answer); });
+        if (result.status != Status::kOk) continue;
+        answer->finish();
+        session.finish(*answer);
       } catch (const Interrupted&) {
         answer->finish();
         return {{}, answer, true};
       }
-      if (result.status != Status::kOk) continue;
-
-      answer->finish();
       add_round(result, session.stats(), *answer, round < this_case.warmup);
       result.anchors = std::min(session.stats().anchors, question.anchors());
       if (!is_sampled) comparison.add(answer);

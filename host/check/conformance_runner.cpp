@@ -97,7 +97,7 @@ struct ConformanceRunner::Reported : ScanListener {
 
   uint64_t total() const { return counted + listed.size(); }
 
-  void hits(uint64_t /*batch*/, std::span<const Hit> more) override {
+  void hits(uint64_t /*batch*/, std::vector<Hit> more) override {
     listed.insert(listed.end(), more.begin(), more.end());
     if (listed.size() > kMostHits) throw ScannerError("reported far more hits than there can be");
   }

@@ -39,7 +39,7 @@ struct UsedPlugin {
 
 class Checkpoint {
  public:
-  using TakeHits = std::function<void(std::span<const Hit>)>;
+  using TakeHits = std::function<void(std::vector<Hit>)>;
 
   virtual ~Checkpoint() = default;
 

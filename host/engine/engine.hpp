@@ -34,6 +34,9 @@ class Engine {
   /// For the rest of this call, the device `auto` means the CPU.
   void give_up_gpu() { has_given_up_gpu_ = true; }
 
+  /// The threads that the resources allow on this rank.
+  uint32_t own_threads(const Resources& resources) const;
+
   Capacity capacity(const Resources& resources) const;
 
   /// Starts a worker for the CPU, one for each GPU, or one on each rank.
@@ -45,8 +48,6 @@ class Engine {
                                   const Query& query, uint64_t parts, uint64_t sample);
 
  private:
-  uint32_t own_threads(const Resources& resources) const;
-
   bool in_process_;
   Cluster* cluster_;
   Context context_;

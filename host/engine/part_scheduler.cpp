@@ -75,8 +75,8 @@ void PartScheduler::scan(const std::vector<Batch>& runs, ScanListener& listener)
       heard = true;
       member.silent_seconds = 0;
       if (std::holds_alternative<Heartbeat>(*reply)) continue;
-      if (const auto* some = std::get_if<BatchHits>(&*reply)) {
-        listener.hits(some->batch, some->hits);
+      if (auto* some = std::get_if<BatchHits>(&*reply)) {
+        listener.hits(some->batch, std::move(some->hits));
         continue;
       }
       auto result = member.worker->expect<BatchResult>(std::move(*reply));

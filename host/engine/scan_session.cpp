@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "base/hash.hpp"
+#include "engine/hit_intake.hpp"
 #include "engine/progress_meter.hpp"
 #include "query/pattern.hpp"
 
@@ -19,16 +20,16 @@ class ScanSession::Scan : public ScanListener {
         checkpoint_(session.checkpoint_),
         planned_(planned),
         sink_(sink),
-        verifier_(planned.query, session.round_.rule, session.stats_.rejected),
-        state_(checkpoint_.begin(key, [this](std::span<const Hit> stored) {
+        intake_(planned, session.round_.rule, sink, session.own_threads(), session.stats_.rejected),
+        state_(checkpoint_.begin(key, [this](std::vector<Hit> stored) {
           check_interrupt(context_);
-          take(stored);
+          intake_.take(std::move(stored));
         })) {
     add_count(state_.counted);
   }
 
   const ScanState& state() const { return state_; }
-  void reject_duplicates() { verifier_.reject_duplicates(context_); }
+  void finish() { intake_.finish(context_); }
 
   void run(PartScheduler& scheduler, uint64_t parts, double setup_seconds,
            const std::string& title) {
@@ -45,9 +46,9 @@ class ScanSession::Scan : public ScanListener {
     progress_.reset();
   }
 
-  void hits(uint64_t batch, std::span<const Hit> hits) override {
+  void hits(uint64_t batch, std::vector<Hit> hits) override {
     checkpoint_.add_hits(batch, hits);
-    take(hits);
+    intake_.take(std::move(hits));
   }
 
   void finished(const BatchResult& result) override {
@@ -78,19 +79,11 @@ class ScanSession::Scan : public ScanListener {
     if (number != 0) sink_.count(number);
   }
 
-  void take(std::span<const Hit> hits) {
-    for (Hit hit : hits) {
-      if (!verifier_.admits(hit)) continue;
-      hit.stencil += planned_.first_stencil;
-      sink_.count ? add_count(1) : sink_.take(hit);
-    }
-  }
-
   const Context& context_;
   Checkpoint& checkpoint_;
   const PlannedQuery& planned_;
   const HitSink& sink_;
-  HitVerifier verifier_;
+  HitIntake intake_;
   ScanState& state_;
   uint64_t parts_ = 0;
   Timings before_;
@@ -178,6 +171,12 @@ void ScanSession::scan(const Query& query, const HitSink& sink) {
     }
   }
   stats_.anchors += query.anchors();
+  may_have_repeats_ = may_have_repeats_ || sink.keeps_all;
+}
+
+void ScanSession::finish(const Answer& answer) {
+  if (may_have_repeats_)
+    reject_repeats(answer.rows(), own_threads(), stats_.rejected, engine_.context());
 }
 
 /// The plan for the stencils that a GPU has left undone. Throws the GPU's error if there is none.
@@ -239,7 +238,7 @@ void ScanSession::scan_planned(const ScannerConfig& config, const PlannedQuery& 
   try {
     Scan scan(*this, planned, sink, key);
     if (scheduler != nullptr) scan.run(*scheduler, parts, setup_seconds, config.plugin->title());
-    scan.reject_duplicates();
+    scan.finish();
     account(config, scan.state());
   } catch (...) {
     if (scheduler != nullptr) engine_.workers().dismiss(*scheduler);

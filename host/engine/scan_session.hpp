@@ -2,6 +2,7 @@
 // every hit, and adds up the time.
 #pragma once
 
+#include "answer/answer.hpp"
 #include "engine/engine.hpp"
 #include "engine/round_stats.hpp"
 #include "engine/scanner_selector.hpp"
@@ -30,6 +31,9 @@ class ScanSession : public QueryRunner {
   /// How scan() would answer the query. It throws as that does.
   ScanPlan plan(const Query& query, const ScannerSelector::IsBegun& is_begun = nullptr);
 
+  /// Call it with the finished answer, which may show hits that were reported twice.
+  void finish(const Answer& answer);
+
   const RoundStats& stats() const { return stats_; }
 
  private:
@@ -39,6 +43,7 @@ class ScanSession : public QueryRunner {
     using std::runtime_error::runtime_error;
   };
 
+  uint32_t own_threads() const { return engine_.own_threads(round_.resources); }
   UsedPlugin use_of(const Plugin& plugin) const;
   bool has_changed(const Plugin& plugin) const;
   void pin(const Plugin& plugin);
@@ -54,6 +59,7 @@ class ScanSession : public QueryRunner {
   Round round_;
   RoundStats stats_;
   std::map<std::string, int> times_scanned_;
+  bool may_have_repeats_ = false;
 };
 
 }  // namespace slimelab::host

@@ -37,8 +37,9 @@ Stencil Mask::stencil_at(int32_t block, int32_t sign) const {
 
 Stencil Mask::bound(int32_t sign) const {
   Stencil stencil = stencil_from(*this, [&](std::span<const int16_t> all) {
-    const auto [least, most] = std::minmax_element(all.begin(), all.end());
-    return sign > 0 ? *most : -*least;
+    int16_t most = INT16_MIN;
+    for (const int16_t weight : all) most = std::max(most, static_cast<int16_t>(sign * weight));
+    return most;
   });
   // A thin ring misses each chunk from some block. A stencil needs a cell, and this still bounds.
   if (stencil.cells.empty()) stencil.cells.push_back({0, 0, 1});
@@ -61,15 +62,28 @@ Mask block_mask(const SpawnRing& ring) {
                              ring.y_offset != 0 ? fmt::format(", {} below", ring.y_offset) : ""),
                  side, side, 256);
   mask.ring = ring;
-  const int64_t origin = mask.player_dx() * kBlocksPerChunk;
-  for (int dz = -ring.outer; dz <= ring.outer; ++dz) {
-    for (int dx = -ring.outer; dx <= ring.outer; ++dx) {
-      if (!ring.holds(dx, dz)) continue;
-      for (int block = 0; block < 256; ++block) {
-        const int64_t column = chunk_of(origin + block / 16 + dx);
-        const int64_t row = chunk_of(origin + block % 16 + dz);
-        ++mask.weights[(row * side + column) * 256 + block];
-      }
+
+  // sums[z][x] counts the ring's blocks north and west of a corner. The player stands at `origin`.
+  const int64_t origin = mask.player_dx() * kBlocksPerChunk + kBlocksPerChunk - 1;
+  const int64_t corners = side * kBlocksPerChunk + kBlocksPerChunk;
+  std::vector<int32_t> sums(corners * corners);
+  for (int64_t z = 1; z < corners; ++z) {
+    int32_t in_row = 0;
+    for (int64_t x = 1; x < corners; ++x) {
+      in_row += ring.holds(x - 1 - origin, z - 1 - origin);
+      sums[z * corners + x] = sums[(z - 1) * corners + x] + in_row;
+    }
+  }
+  // As the player moves a block south-east, each chunk moves a block north-west.
+  auto weight = mask.weights.begin();
+  for (int64_t cell = 0; cell < int64_t{side} * side; ++cell) {
+    const int64_t x = cell % side * kBlocksPerChunk + kBlocksPerChunk - 1;
+    const int64_t z = cell / side * kBlocksPerChunk + kBlocksPerChunk - 1;
+    for (int block = 0; block < 256; ++block) {
+      const int32_t* north = &sums[(z - block % 16) * corners + x - block / 16];
+      const int32_t* south = north + kBlocksPerChunk * corners;
+      *weight++ = static_cast<int16_t>(south[kBlocksPerChunk] - south[0] - north[kBlocksPerChunk] +
+                                       north[0]);
     }
   }
   return mask;

@@ -38,6 +38,11 @@ inline Region shifted(const Region& region, int64_t dx, int64_t dz) {
   return {region.x0 + dx, region.z0 + dz, region.width, region.height};
 }
 
+inline Region grown(const Region& region, int64_t margin) {
+  return {region.x0 - margin, region.z0 - margin, region.width + 2 * margin,
+          region.height + 2 * margin};
+}
+
 /// Its area is 0 if they do not meet.
 inline Region intersection(const Region& a, const Region& b) {
   const int64_t x0 = std::max(a.x0, b.x0);

@@ -1,8 +1,11 @@
 // Rows from hits, and the orders that answers come in.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <span>
 #include <tuple>
+#include <vector>
 
 #include "query/regions.hpp"
 #include "slimelab/lab/row.hpp"
@@ -15,6 +18,12 @@ inline uint16_t block_in_chunk(int64_t x, int64_t z) {
 
 inline Row row_of(const Hit& hit) {
   return {hit.seed, hit.x, hit.z, hit.score, static_cast<uint16_t>(hit.stencil)};
+}
+
+inline std::vector<Row> rows_of(std::span<const Hit> hits) {
+  std::vector<Row> rows(hits.size());
+  std::ranges::transform(hits, rows.begin(), row_of);
+  return rows;
 }
 
 /// Whether one row comes before another.

@@ -14,18 +14,22 @@ std::string csv_cell(const std::string& text) {
   return '"' + replaced(cell, "\"", "\"\"") + '"';
 }
 
-void write_hits(std::ostream& out, size_t case_number, const Question& question,
-                const RowSource& rows) {
-  std::vector<std::string> names = question.stencil_names();
-  for (std::string& name : names) name = csv_cell(name);
+RowFormat csv_format(size_t case_number, const Question& question) {
+  std::vector<std::string> endings;  // by stencil
+  for (const std::string& name : question.stencil_names())
+    endings.push_back(fmt::format("{},{},{}\n", case_number, endings.size(), csv_cell(name)));
 
-  fmt::memory_buffer line;
-  for (std::optional<Row> row; out && (row = rows()); line.clear()) {
-    fmt::format_to(fmt::appender(line), FMT_COMPILE("{},{},{},{},{},{},{},{},{}\n"), row->seed,
-                   row->x, row->z, row->score, row->block_x(), row->block_z(), case_number,
-                   row->stencil, row->stencil < names.size() ? names[row->stencil] : "");
-    out.write(line.data(), static_cast<std::streamsize>(line.size()));
-  }
+  return [endings](std::span<const Row> rows, fmt::memory_buffer& text) {
+    constexpr size_t kMostInNumbers = 6 * size_t{21};
+    for (const Row& row : rows) {
+      const std::string& ending = endings.at(row.stencil);
+      text.resize(text.size() + kMostInNumbers + ending.size());
+      char* at = text.end() - kMostInNumbers - ending.size();
+      at = fmt::format_to(at, FMT_COMPILE("{},{},{},{},{},{},"), row.seed, row.x, row.z, row.score,
+                          row.block_x(), row.block_z());
+      text.resize(std::ranges::copy(ending, at).out - text.data());
+    }
+  };
 }
 
 HitsReader::HitsReader(const fs::path& file) : in_(file), location_{file, 1} {

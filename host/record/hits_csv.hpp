@@ -2,11 +2,11 @@
 #pragma once
 
 #include <fstream>
-#include <iosfwd>
 
 #include "answer/row_source.hpp"
 #include "base/files.hpp"
 #include "query/question.hpp"
+#include "record/row_writer.hpp"
 
 namespace slimelab::host {
 
@@ -16,9 +16,8 @@ inline constexpr const char* kHitsHeader =
 /// Text for a cell, quoted where it must be, and never taken for a formula by a spreadsheet.
 std::string csv_cell(const std::string& text);
 
-/// Writes the rows without the header. Cases count from 1.
-void write_hits(std::ostream& out, size_t case_number, const Question& question,
-                const RowSource& rows);
+/// The lines of a case's rows. Cases count from 1.
+RowFormat csv_format(size_t case_number, const Question& question);
 
 /// Reads a hits.csv case by case.
 class HitsReader {

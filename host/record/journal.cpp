@@ -6,6 +6,7 @@
 
 #include "base/hash.hpp"
 #include "record/json.hpp"
+#include "record/packed_hits.hpp"
 #include "record/plugin_copies.hpp"
 
 namespace slimelab::host {
@@ -45,6 +46,19 @@ ScanState scan_state_of(const Json& json) {
   return state;
 }
 
+// A journal of format 1 has its hits as they lie in memory, and goes on so when it is resumed.
+
+std::string plain_bytes(std::span<const Hit> hits) {
+  return {reinterpret_cast<const char*>(hits.data()), hits.size_bytes()};
+}
+
+std::optional<std::vector<Hit>> plain_hits(const std::string& bytes) {
+  if (bytes.size() % sizeof(Hit) != 0) return std::nullopt;
+  std::vector<Hit> hits(bytes.size() / sizeof(Hit));
+  bytes.copy(reinterpret_cast<char*>(hits.data()), bytes.size());
+  return hits;
+}
+
 /// Text is bound as a BLOB, as the format has it: to SQLite a BLOB never equals a TEXT.
 template <class... Arguments>
 SQLite::Statement statement(SQLite::Database& database, const char* sql,
@@ -75,17 +89,16 @@ Journal::Journal(const fs::path& folder) : is_resumed_(true), is_stored_(true) {
         "{} holds no journal of a started run, so there is nothing to resume", folder.string()));
   };
   if (!exists(folder / kFileName)) throw nothing_to_resume();
-  int64_t format = 0;
   try {
     open(folder, SQLite::OPEN_READWRITE);
-    format = database_->execAndGet("PRAGMA user_version").getInt64();
+    format_ = database_->execAndGet("PRAGMA user_version").getInt64();
   } catch (const SQLite::Exception& error) {
     explain(error);
   }
-  if (format == 0) throw nothing_to_resume();
-  if (format > kFormat) {
+  if (format_ == 0) throw nothing_to_resume();
+  if (format_ > kFormat) {
     throw BadInput(fmt::format("the journal in {} has the newer format {}; upgrade slimelab",
-                               folder.string(), format));
+                               folder.string(), format_));
   }
   const auto about = get("about");
   if (!about) damaged("it does not say what was run");
@@ -200,10 +213,10 @@ void Journal::take_stored_hits(const TakeHits& take) try {
     }
     const std::string bytes = row.getColumn(2).getString();
     if (hash_of(bytes) != row.getColumn(3).getString()) damaged("a checksum differs");
-    std::vector<Hit> hits(bytes.size() / sizeof(Hit));
-    bytes.copy(reinterpret_cast<char*>(hits.data()), hits.size() * sizeof(Hit));
-    found += hits.size();
-    take(hits);
+    auto hits = format_ == 1 ? plain_hits(bytes) : unpack_hits(bytes);
+    if (!hits) damaged("some hits cannot be read");
+    found += hits->size();
+    take(std::move(*hits));
   }
   if (found != state_.listed) damaged("hits are missing");
   SQLite::Transaction transaction(*database_);
@@ -217,10 +230,13 @@ void Journal::take_stored_hits(const TakeHits& take) try {
 
 void Journal::add_hits(uint64_t batch, std::span<const Hit> hits) {
   if (keeps_nothing()) return;
-  pending_hits_.push_back({scan_,
-                           static_cast<int64_t>(batch),
-                           {reinterpret_cast<const char*>(hits.data()), hits.size_bytes()}});
-  pending_bytes_ += hits.size_bytes();
+  while (!hits.empty()) {
+    const auto some = hits.first(std::min(hits.size(), kMostPackedHits));
+    hits = hits.subspan(some.size());
+    pending_hits_.push_back(
+        {scan_, static_cast<int64_t>(batch), format_ == 1 ? plain_bytes(some) : pack_hits(some)});
+    pending_bytes_ += pending_hits_.back().bytes.size();
+  }
 }
 
 void Journal::commit_if_due() {

@@ -29,7 +29,7 @@ struct RunStart {
 class Journal : public Checkpoint {
  public:
   static constexpr const char* kFileName = "journal.sqlite";
-  static constexpr int64_t kFormat = 1;
+  static constexpr int64_t kFormat = 2;
 
   /// Returns nothing if the run is to go on without a folder.
   using MakeFolder = std::function<std::optional<fs::path>()>;
@@ -85,6 +85,7 @@ class Journal : public Checkpoint {
   MakeFolder make_folder_;
   fs::path file_;
   std::unique_ptr<SQLite::Database> database_;
+  int64_t format_ = kFormat;
   bool is_resumed_ = false, is_stored_ = false;
 
   std::set<std::string> pinned_;

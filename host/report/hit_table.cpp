@@ -65,8 +65,10 @@ std::string count_text(const Question& question, uint64_t count) {
                      roughly(question.expected_rows()));
 }
 
-void print_hit_table(std::ostream& out, const Question& question, const Answer& answer,
-                     uint64_t most, const Context& context) {
+void print_hit_table(std::ostream& out, const Question& question, RowList rows,
+                     const Context& context) {
+  const Answer& answer = rows.answer;
+  const uint64_t most = rows.end;
   std::vector<Row> first = answer.first(kShortList);
   if (first.empty()) return;
   if (question.ranking().by == Ranking::By::kSeed && answer.count() <= kShortList) {
@@ -87,12 +89,11 @@ void print_hit_table(std::ostream& out, const Question& question, const Answer& 
   table.print(out);
 
   const std::vector<size_t> widths = table.widths();
-  const RowSource rows = rows_of(answer, context);
-  for (uint64_t index = 0; index < most && out; ++index) {
-    const auto row = rows();
-    if (!row) return;
-    if (index >= first.size()) table.print_line(out, cells_of(*row), widths);
-  }
+  const auto format = [&](std::span<const Row> some, fmt::memory_buffer& text) {
+    for (const Row& row : some) text.append(table.line_of(cells_of(row), widths));
+  };
+  rows.first = first.size();
+  write_rows(out, rows, format, context);
   if (answer.count() > most) {
     out << fmt::format("... and {} more; --format csv lists them all\n",
                        grouped(answer.count() - most));

@@ -18,10 +18,6 @@ constexpr uint64_t kMostPartialRows = 100'000;
 constexpr uint64_t kMostRowsOnTerminal = 50;
 constexpr uint64_t kMostRowsOfExperiment = 5;
 
-uint64_t row_limit(const CaseResult& outcome) {
-  return outcome.is_partial ? kMostPartialRows : UINT64_MAX;
-}
-
 std::string heading(const Results& results, size_t index) {
   const CaseRecord& record = results.record.cases[index];
   return case_heading(record.name, record.title, index, results.experiment.cases.size());
@@ -42,10 +38,10 @@ void print_case(std::ostream& out, const Results& results, size_t index, PrintSt
     out << '\n';
   }
   if (outcome.answer && outcome.answer->count() > 0 && !question.count_only()) {
-    const uint64_t most = is_experiment && was_timed               ? kMostRowsOfExperiment
-                          : style.terminal && question.keep() == 0 ? kMostRowsOnTerminal
-                                                                   : row_limit(outcome);
-    print_hit_table(out, question, *outcome.answer, most, context);
+    RowList rows = results.printed_rows(index);
+    if (style.terminal && question.keep() == 0) rows.end = kMostRowsOnTerminal;
+    if (is_experiment && was_timed) rows.end = kMostRowsOfExperiment;
+    print_hit_table(out, question, rows, context);
     out << '\n';
     if (question.farm() && !is_experiment && style.terminal) {
       out << terminal_map(map_of(question, outcome.answer->first(1)[0]), style.colour) << '\n';
@@ -66,20 +62,38 @@ void print_csv(std::ostream& out, const Results& results, const Context& context
   }
 }
 
+/// Each row starts with a comma.
+RowFormat json_format(size_t case_number, const Question& question) {
+  std::vector<std::string> names = question.stencil_names();
+  for (std::string& name : names) name = output_text(name);
+  return [names, case_number](std::span<const Row> rows, fmt::memory_buffer& text) {
+    for (const Row& row : rows) {
+      fmt::format_to(fmt::appender(text),
+                     ",\n"
+                     R"({{"block_x":{},"block_z":{},"case":{},"score":{},"seed":"{}",)"
+                     R"("stencil":{},"stencil_name":{},"x":{},"z":{}}})",
+                     row.block_x(), row.block_z(), case_number, row.score, row.seed, row.stencil,
+                     names[row.stencil], row.x, row.z);
+    }
+  };
+}
+
 void print_json(std::ostream& out, const Results& results, const Context& context) {
   out << fmt::format(R"({{"partial":{},"count":{},"hits":[)", results.is_partial(),
                      results.count());
-  const char* separator = "\n";
+  bool is_first = true;
   for (size_t index = 0; index < results.cases.size(); ++index) {
-    std::vector<std::string> names = results.question(index).stencil_names();
-    for (std::string& name : names) name = output_text(name);
-    for (const RowSource rows = results.printed_rows(index, context); const auto row = rows();) {
-      out << std::exchange(separator, ",\n")
-          << fmt::format(R"({{"block_x":{},"block_z":{},"case":{},"score":{},"seed":"{}",)"
-                         R"("stencil":{},"stencil_name":{},"x":{},"z":{}}})",
-                         row->block_x(), row->block_z(), index + 1, row->score, row->seed,
-                         row->stencil, names[row->stencil], row->x, row->z);
+    if (!results.cases[index].answer) continue;
+    const RowFormat format = json_format(index + 1, results.question(index));
+    RowList rows = results.printed_rows(index);
+    if (const auto first = rows.answer.first(1); is_first && !first.empty()) {
+      fmt::memory_buffer text;
+      format(first, text);
+      out << to_string(text).substr(1);
+      is_first = false;
+      rows.first = 1;
     }
+    write_rows(out, rows, format, context);
   }
   out << "\n],\"record\":" << record_text(results.record, false) << "}\n";
 }
@@ -92,17 +106,18 @@ uint64_t Results::count() const {
   return sum;
 }
 
-RowSource Results::printed_rows(size_t index, const Context& context) const {
-  const CaseResult& outcome = cases[index];
-  if (!outcome.answer) return rows_of({});
-  RowSource rows = rows_of(*outcome.answer, context);
-  return outcome.is_partial ? limited(std::move(rows), kMostPartialRows) : rows;
+RowList Results::printed_rows(size_t index) const {
+  return {.answer = *cases[index].answer,
+          .threads = experiment.cases[index].resources.threads,
+          .end = cases[index].is_partial ? kMostPartialRows : UINT64_MAX};
 }
 
 void write_all_hits(std::ostream& out, const Results& results, const Context& context) {
   out << kHitsHeader << '\n';
   for (size_t index = 0; index < results.cases.size(); ++index) {
-    write_hits(out, index + 1, results.question(index), results.printed_rows(index, context));
+    if (!results.cases[index].answer) continue;
+    write_rows(out, results.printed_rows(index), csv_format(index + 1, results.question(index)),
+               context);
   }
 }
 

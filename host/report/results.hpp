@@ -4,6 +4,7 @@
 #include <iosfwd>
 
 #include "record/record.hpp"
+#include "record/row_writer.hpp"
 #include "slimelab/lab/print_style.hpp"
 
 namespace slimelab::host {
@@ -22,9 +23,9 @@ struct Results {
 
   const Question& question(size_t index) const { return experiment.cases[index].question; }
 
-  /// The rows of a case to print. Of a partial answer there are only so many, so that Ctrl-C is
-  /// answered at once.
-  RowSource printed_rows(size_t index, const Context& context) const;
+  /// The rows to print of a case that has an answer. Of a partial one there are only so many, so
+  /// that Ctrl-C is answered at once.
+  RowList printed_rows(size_t index) const;
 };
 
 /// In the experiment's format. With csv and json, what a table would say beside the rows is noted.

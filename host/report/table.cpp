@@ -40,15 +40,15 @@ std::vector<size_t> Table::widths() const {
   return widest;
 }
 
-void Table::print_line(std::ostream& out, const std::vector<std::string>& cells,
-                       const std::vector<size_t>& widths) const {
+std::string Table::line_of(const std::vector<std::string>& cells,
+                           const std::vector<size_t>& widths) const {
   std::string line;
   for (size_t i = 0; i < cells.size(); ++i) {
     const std::string gap(widths[i] - std::min(widths[i], characters_in(cells[i])), ' ');
     line += (columns[i].is_number ? gap + cells[i] : cells[i] + gap) + "  ";
   }
   line.erase(line.find_last_not_of(' ') + 1);
-  out << one_line(line) << '\n';
+  return one_line(line) + '\n';
 }
 
 void Table::print(std::ostream& out) const {
@@ -56,8 +56,8 @@ void Table::print(std::ostream& out) const {
   headings.reserve(columns.size());
   for (const Column& column : columns) headings.push_back(column.heading);
   const std::vector<size_t> widest = widths();
-  print_line(out, headings, widest);
-  for (const auto& row : rows) print_line(out, row, widest);
+  out << line_of(headings, widest);
+  for (const auto& row : rows) out << line_of(row, widest);
 }
 
 void Table::print_markdown(std::ostream& out) const {

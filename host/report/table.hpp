@@ -24,8 +24,8 @@ struct Table {
 
   /// For a table too long to hold: the widths that fit the present rows, and one line in them.
   std::vector<size_t> widths() const;
-  void print_line(std::ostream& out, const std::vector<std::string>& cells,
-                  const std::vector<size_t>& widths) const;
+  std::string line_of(const std::vector<std::string>& cells,
+                      const std::vector<size_t>& widths) const;
 };
 
 /// Text that stays text, on one line, in Markdown.

@@ -1,6 +1,7 @@
 // The searches that find_answer() chooses from. `goal` is that of `question`.
 #pragma once
 
+#include "answer/top_k.hpp"
 #include "search/search.hpp"
 
 namespace slimelab::host {

@@ -37,10 +37,11 @@ bool lowest_seeds_suffice(const Question& question, const TopK& top, double rows
     for (uint64_t count = 0; count < all;) {
       count = std::min(count == 0 ? likely_enough : 8 * count, all);
       scan(first_seeds(question.seeds, count), {frontier.x, frontier.z, 1, 1});
-      if (!top.is_full()) continue;
+      const std::optional<Row> last = top.last();
+      if (!last) continue;
       // Every row that ranks no lower than this one has now been offered.
-      frontier = {question.seeds[count - 1], frontier.x, frontier.z, top.last().score, UINT16_MAX};
-      if (!question.ranking()(frontier, top.last())) return true;
+      frontier = {question.seeds[count - 1], frontier.x, frontier.z, last->score, UINT16_MAX};
+      if (!question.ranking()(frontier, *last)) return true;
     }
   }
   return false;

@@ -4,7 +4,7 @@
 
 #include <functional>
 
-#include "answer/answer.hpp"
+#include "answer/top_k.hpp"
 #include "query/question.hpp"
 
 namespace slimelab::host {

@@ -51,14 +51,16 @@ class NearestSearch {
   }
 
   void scan(const Question& question, const Region& window) {
-    scan_patterns(question, window, runner_, {[&](const Hit& h) { top_.offer(row_of(h)); }});
+    scan_patterns(question, window, runner_,
+                  {[&](std::span<Hit> hits) { top_.offer(rows_of(hits)); }});
   }
 
   /// The radius that holds every anchor that could still displace one of the K.
   int64_t certain_radius() const {
-    if (!top_.is_full()) return kEverywhere;
+    const std::optional<Row> last = top_.last();
+    if (!last) return kEverywhere;
 
-    const __int128 squared = question_.ranking().distance_squared(top_.last());
+    const __int128 squared = question_.ranking().distance_squared(*last);
     auto radius = static_cast<int64_t>(std::sqrt(static_cast<double>(squared)));
     while (__int128{radius} * radius < squared) ++radius;
     return radius;

@@ -7,17 +7,19 @@ namespace slimelab::host {
 void scan_patterns(const Question& question, const Region& window, QueryRunner& runner,
                    const HitSink& sink) {
   for (const PatternQuery& pattern_query : pattern_queries(question, window)) {
-    const auto take = [&](Hit hit) {
-      hit.stencil = pattern_query.stencil_indices[hit.stencil];
-      sink.take(hit);
+    HitSink renumbering = sink;
+    renumbering.take = [&](std::span<Hit> hits) {
+      for (Hit& hit : hits) hit.stencil = pattern_query.stencil_indices[hit.stencil];
+      sink.take(hits);
     };
-    runner.scan(pattern_query.query, {take, sink.count});
+    runner.scan(pattern_query.query, renumbering);
   }
 }
 
 void list_rows(const PatternGoal& goal, const Question& question, QueryRunner& runner,
                Answer& answer) {
-  HitSink sink{[&](const Hit& hit) { answer.add(row_of(hit)); }};
+  HitSink sink{.take = [&](std::span<Hit> hits) { answer.add(rows_of(hits)); },
+               .keeps_all = !goal.count_only};
   if (goal.count_only) sink.count = [&](uint64_t number) { answer.add_count(number); };
   scan_patterns(question, question.region, runner, sink);
 }

@@ -3,16 +3,20 @@
 #pragma once
 
 #include <functional>
+#include <span>
 
 #include "slimelab/query.hpp"
 
 namespace slimelab::host {
 
-/// Where the results of a query go.
+/// Where the results of a query go. Several threads may call its members at once.
 struct HitSink {
-  std::function<void(const Hit&)> take;
+  std::function<void(std::span<Hit>)> take;       ///< it may change them
   std::function<void(uint64_t)> count = nullptr;  ///< in place of `take`, if the query only counts
   std::function<int32_t()> threshold = nullptr;   ///< if it rises as hits come in
+
+  /// Each hit becomes a row of the answer, so one that comes twice will show there.
+  bool keeps_all = false;
 };
 
 class QueryRunner {

@@ -11,10 +11,10 @@ void find_answer(const Question& question, QueryRunner& runner, Answer& answer) 
   try {
     std::visit([&](const auto& goal) { find_top(goal, question, runner, top); }, question.goal);
   } catch (const Interrupted&) {
-    top.add_to(answer);
+    answer.add(top.rows());
     throw;
   }
-  top.add_to(answer);
+  answer.add(top.rows());
 }
 
 void list_all(const Question& question, QueryRunner& runner, Answer& answer) {

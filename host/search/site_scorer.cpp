@@ -1,108 +1,186 @@
 #include "search/site_scorer.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
-#include <array>
+#include <limits>
 
 #include "query/reference.hpp"
 
 namespace slimelab::host {
+namespace {
 
-SiteScorer::SiteScorer(const FarmGoal& goal, const Question& question)
-    : question_(question),
-      mask_(goal.mask),
-      sign_(goal.sign()),
-      mirrored_rows_(mask_.height, std::vector<int32_t>(mask_.width + 2 * (kSide - 1))) {
-  for (const Cell& cell : mask_.bound(1).cells) {
-    const auto [least, most] = std::ranges::minmax(mask_.weights_at(cell.dx, cell.dz));
-    (least == most ? steady_.cells : varying_).push_back({cell.dx, cell.dz, most});
+constexpr int64_t kReach = FarmGoal::kSiteReach;
+
+/// The steps from a position to its neighbours. The nearest come first, as they settle most.
+const std::vector<Point> kSteps = [] {
+  std::vector<Point> steps;
+  for (int64_t z = -kReach; z <= kReach; ++z) {
+    for (int64_t x = -kReach; x <= kReach; ++x) {
+      if (x != 0 || z != 0) steps.push_back({x, z});
+    }
   }
-  for (const Cell& cell : mask_.bound(sign_).cells) {
-    mirrored_rows_[cell.dz].rbegin()[kSide - 1 + cell.dx] = cell.weight;
+  std::ranges::stable_sort(steps, {}, [](Point step) { return step.x * step.x + step.z * step.z; });
+  return steps;
+}();
+
+struct BestBlock {
+  int32_t shortfall = -1;  ///< until it is known
+  uint16_t block = 0;
+};
+
+/// The first block with the least sum of shortfalls. Each loop over blocks becomes vector code.
+template <class Sum>
+BestBlock best_block_of(std::span<const int16_t* const> cells) {
+  constexpr size_t kStretch = 64;  // of blocks, whose sums stay in registers
+  std::array<Sum, kStretch> best;
+  BestBlock found{INT32_MAX};
+  for (size_t first = 0; first < 256; first += kStretch) {
+    std::array<Sum, kStretch> sums{};
+    for (const int16_t* shortfalls : cells) {
+      for (size_t i = 0; i < kStretch; ++i) sums[i] += shortfalls[first + i];
+    }
+    Sum least = std::numeric_limits<Sum>::max();
+    for (const Sum sum : sums) least = std::min(least, sum);
+    if (least >= found.shortfall) continue;
+    found = {least, static_cast<uint16_t>(first)};
+    best = sums;
+    if (least == 0) break;
   }
+  found.block += std::ranges::find(best, found.shortfall) - best.begin();
+  return found;
 }
 
-Row SiteScorer::position_of(const Hit& hit) const {
-  const int32_t x = hit.x + mask_.player_dx();
-  const int32_t z = hit.z + mask_.player_dz();
-  return mask_.blocks == 1 ? Row{hit.seed, x, z, sign_ * hit.score} : best_block(hit.seed, x, z);
-}
-
-Row SiteScorer::best_block(int64_t seed, int64_t x, int64_t z) const {
-  const Point corner{x - mask_.player_dx(), z - mask_.player_dz()};
-  std::array<int32_t, 256> scores;
-  std::fill_n(scores.begin(), mask_.blocks,
-              reference::score(steady_, seed, corner.x, corner.z, question_.rule));
-  for (const Cell& cell : varying_) {
-    if (!reference::is_slime(seed, corner.x + cell.dx, corner.z + cell.dz, question_.rule))
-      continue;
-    const int16_t* weights = mask_.weights_at(cell.dx, cell.dz).data();
-    for (size_t block = 0; block < scores.size(); ++block) scores[block] += weights[block];
-  }
-  int32_t top = INT32_MIN;
-  for (int32_t block = 0; block < mask_.blocks; ++block) top = std::max(top, sign_ * scores[block]);
-  const auto* best = std::find(scores.begin(), scores.end(), sign_ * top);
-  return {seed,
-          static_cast<int32_t>(x),
-          static_cast<int32_t>(z),
-          *best,
-          0,
-          static_cast<uint16_t>(best - scores.begin())};
-}
-
-/// The three neighbours towards the centre win ties, so they settle most positions cheaply.
-bool SiteScorer::is_outranked_from_inside(const Row& position) const {
-  const int64_t x = position.x + std::clamp<int64_t>(question_.center.x - position.x, -1, 1);
-  const int64_t z = position.z + std::clamp<int64_t>(question_.center.z - position.z, -1, 1);
-  const auto outranks_it = [&](int64_t at_x, int64_t at_z) {
-    return contains(question_.region, at_x, at_z) &&
-           question_.ranking()(best_block(position.seed, at_x, at_z), position);
-  };
-  return outranks_it(x, position.z) || outranks_it(position.x, z) || outranks_it(x, z);
-}
-
-// The masks of all neighbours cover one block of chunks, in which each chunk is tested once. The
-// neighbour (i, j) has the chunk (column, row) under its cell (column - i, row - j). So from west
-// to east, a row of neighbours sees that chunk under a row of cells from east to west: one stretch
-// of a mirrored row, whose zeros stand for the neighbours that do not reach the chunk.
-SiteScorer::Bounds SiteScorer::bounds_from(int64_t seed, Point corner) const {
-  const Point first_chunk{corner.x - mask_.player_dx(), corner.z - mask_.player_dz()};
-  const int32_t columns = mask_.width + kSide - 1;
-  Bounds bounds{};
-  for (int32_t row = 0; row < mask_.height + kSide - 1; ++row) {
-    for (int32_t column = 0; column < columns; ++column) {
-      if (!reference::is_slime(seed, first_chunk.x + column, first_chunk.z + row, question_.rule))
-        continue;
-      for (int32_t j = std::max(0, row - mask_.height + 1); j <= std::min(row, kSide - 1); ++j) {
-        const int32_t* weights = &mirrored_rows_[row - j][columns - 1 - column];
-        for (int32_t i = 0; i < kSide; ++i) bounds[j][i] += weights[i];
+/// Holds rows against the plain reference, which shares none of the shortcuts here.
+void confirm(const Question& question, std::span<const Row> rows) {
+  const Mask& mask = question.farm()->mask;
+  for (const Row& row : rows) {
+    int32_t score = 0;
+    for (int32_t dz = 0; dz < mask.height; ++dz) {
+      for (int32_t dx = 0; dx < mask.width; ++dx) {
+        if (reference::is_slime(row.seed, int64_t{row.x} - mask.player_dx() + dx,
+                                int64_t{row.z} - mask.player_dz() + dz, question.rule))
+          score += mask.weights_at(dx, dz)[row.block];
       }
     }
+    if (score == row.score) continue;
+    throw std::logic_error(
+        fmt::format("slimelab has a fault: it scored ({},{}) of seed {} as {}, not {}", row.x,
+                    row.z, row.seed, row.score, score));
   }
-  return bounds;
 }
 
-bool SiteScorer::is_site(const Row& position) const {
-  if (is_outranked_from_inside(position)) return false;
+}  // namespace
 
-  const Region square = square_around({position.x, position.z}, kReach);
-  const Point corner{square.x0, square.z0};
-  const Region near = intersection(question_.region, square);
-  const Bounds bounds = bounds_from(position.seed, corner);
-  const Ranking outranks = question_.ranking();
-  for (int64_t z = near.z0; z < near.z0 + near.height; ++z) {
-    for (int64_t x = near.x0; x < near.x0 + near.width; ++x) {
-      const int32_t bound = bounds[z - corner.z][x - corner.x];
-      if (bound < sign_ * position.score) continue;
-      const Hit hit{position.seed, static_cast<int32_t>(x - mask_.player_dx()),
-                    static_cast<int32_t>(z - mask_.player_dz()), bound, 0};
-      if (outranks(position_of(hit), position)) return false;
+/// Some anchors of one seed. It scores each of them once at most.
+class SiteScorer::Neighbourhood {
+ public:
+  Neighbourhood(const SiteScorer& scorer, int64_t seed, const Region& anchors)
+      : scorer_(scorer),
+        outranks_(scorer.question_.ranking()),
+        seed_(seed),
+        anchors_(anchors),
+        bounds_(scorer.bound_, seed, anchors, scorer.question_.rule),
+        best_blocks_(scorer.edge_.empty() ? 0 : anchors.width * anchors.height),
+        slime_(scorer.edge_.size()) {
+    for (const EdgeCell& cell : scorer.edge_)
+      offsets_.push_back(cell.dz * bounds_.pitch() + cell.dx);
+  }
+
+  /// The position of an anchor, at its best block.
+  Row exact(int64_t x, int64_t z, int32_t bound) {
+    if (best_blocks_.empty()) return scorer_.position_of(seed_, x, z, bound);
+    BestBlock& best = best_blocks_[(z - anchors_.z0) * anchors_.width + (x - anchors_.x0)];
+    if (best.shortfall < 0) best = best_block(bounds_.chunks_from(x, z));
+    Row position = scorer_.position_of(seed_, x, z, bound - best.shortfall);
+    position.block = best.block;
+    return position;
+  }
+
+  /// Whether the position of the anchor `at` outranks those of all anchors within reach.
+  bool is_site(Point at, const Row& position) {
+    const int32_t merit = scorer_.goal_.sign() * position.score;
+    return std::ranges::none_of(kSteps, [&](Point step) {
+      const auto [x, z] = Point{at.x + step.x, at.z + step.z};
+      if (!contains(anchors_, x, z)) return false;
+      const int32_t bound = bounds_.at(x, z);
+      return bound >= merit && outranks_(exact(x, z, bound), position);
+    });
+  }
+
+ private:
+  BestBlock best_block(const uint8_t* chunks) {
+    size_t count = 0;
+    for (size_t i = 0; i < offsets_.size(); ++i) {
+      slime_[count] = scorer_.edge_[i].shortfalls.data();
+      count += chunks[offsets_[i]];
+    }
+    const std::span cells(slime_.data(), count);
+    return count * 256 <= INT16_MAX ? best_block_of<int16_t>(cells) : best_block_of<int32_t>(cells);
+  }
+
+  const SiteScorer& scorer_;
+  Ranking outranks_;
+  int64_t seed_;
+  Region anchors_;
+  ScoreMap bounds_;
+  std::vector<BestBlock> best_blocks_;
+  std::vector<size_t> offsets_;        ///< of each edge cell among the chunks
+  std::vector<const int16_t*> slime_;  ///< room for the shortfalls of those that are slime
+};
+
+SiteScorer::SiteScorer(const FarmGoal& goal, const Question& question)
+    : SiteScorer(goal, question, goal.mask.bound(goal.sign())) {}
+
+SiteScorer::SiteScorer(const FarmGoal& goal, const Question& question, const Stencil& bound)
+    : question_(question),
+      goal_(goal),
+      bound_(bound),
+      best_possible_(goal.typical_stencil().highest_score()) {  // the same from every block
+  const Mask& mask = goal.mask;
+  if (mask.blocks == 1) return;
+  std::vector<int32_t> bounds(static_cast<size_t>(mask.width) * mask.height);
+  for (const Cell& cell : bound.cells) bounds[cell.dz * mask.width + cell.dx] = cell.weight;
+  for (int32_t dz = 0; dz < mask.height; ++dz) {
+    for (int32_t dx = 0; dx < mask.width; ++dx) {
+      EdgeCell cell{dx, dz, {}};
+      std::ranges::transform(mask.weights_at(dx, dz), cell.shortfalls.begin(), [&](int16_t weight) {
+        return static_cast<int16_t>(bounds[dz * mask.width + dx] - goal.sign() * weight);
+      });
+      if (cell.shortfalls != decltype(cell.shortfalls){}) edge_.push_back(cell);
     }
   }
-  return true;
 }
 
-int32_t SiteScorer::best_possible() const {
-  return mask_.stencil_at(0, sign_).highest_score();  // a ring is as large from every block
+Row SiteScorer::position_of(int64_t seed, int64_t x, int64_t z, int32_t merit) const {
+  return {seed, static_cast<int32_t>(x + goal_.mask.player_dx()),
+          static_cast<int32_t>(z + goal_.mask.player_dz()), goal_.sign() * merit};
+}
+
+std::vector<Row> SiteScorer::rows_among(const HitCluster& cluster, const Cutoff& cutoff) const {
+  const Ranking outranks = question_.ranking();
+  const auto makes_the_cut = [&](const Row& position) {
+    return goal_.sign() * position.score >= cutoff.least_merit &&
+           (!cutoff.to_outrank || outranks(position, *cutoff.to_outrank));
+  };
+  const Region all = shifted(question_.region, -goal_.mask.player_dx(), -goal_.mask.player_dz());
+  const Region near = intersection(all, grown(cluster.anchors, goal_.all_positions ? 0 : kReach));
+
+  std::vector<Row> rows;
+  std::optional<Neighbourhood> neighbourhood;
+  for (const Hit& hit : cluster.hits) {
+    Row position = position_of(hit.seed, hit.x, hit.z, hit.score);
+    if (!makes_the_cut(position)) continue;
+    if (!edge_.empty() || !goal_.all_positions) {
+      if (!neighbourhood) neighbourhood.emplace(*this, cluster.seed, near);
+      position = neighbourhood->exact(hit.x, hit.z, hit.score);
+      if (!makes_the_cut(position)) continue;
+    }
+    if (goal_.all_positions || neighbourhood->is_site({hit.x, hit.z}, position))
+      rows.push_back(position);
+  }
+  confirm(question_, rows);
+  return rows;
 }
 
 }  // namespace slimelab::host

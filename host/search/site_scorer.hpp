@@ -1,47 +1,58 @@
-// Exact scores of a farm's positions, and which of them are sites. The host works these out from
-// the plain reference, so they do not depend on the scanner or on the order of its parts.
+// Exact scores of a farm's positions, and which of them are sites. The host works these out by
+// itself, so they do not depend on the scanner or on the order of its parts.
+//
+// A hit's score is a bound: each cell weighs what it does from the best block for that cell. From
+// any one block, a cell on the ring's edge falls short of that. So the merit of a block is the
+// bound, less the shortfalls of the few edge cells that are slime.
 #pragma once
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "query/question.hpp"
+#include "query/score_map.hpp"
 
 namespace slimelab::host {
 
+/// What a position must reach to be of interest.
+struct Cutoff {
+  int32_t least_merit;
+  std::optional<Row> to_outrank{};
+};
+
+/// Any number of threads may use it at once.
 class SiteScorer {
  public:
   /// `goal` is that of `question`, which outlives the scorer.
   SiteScorer(const FarmGoal& goal, const Question& question);
 
-  /// The position whose bounding stencil gave `hit`, at its best block.
-  Row position_of(const Hit& hit) const;
-
-  bool is_site(const Row& position) const;
+  /// The goal's rows, each at its best block, among verified hits of the bounding stencil.
+  std::vector<Row> rows_among(const HitCluster& cluster, const Cutoff& cutoff) const;
 
   /// The highest merit that any position can have.
-  int32_t best_possible() const;
+  int32_t best_possible() const { return best_possible_; }
 
  private:
-  static constexpr int32_t kReach = FarmGoal::kSiteReach;
-  static constexpr int32_t kSide = 2 * kReach + 1;
+  class Neighbourhood;
 
-  /// A bound on the merit of each position in a square of neighbours, by row and column.
-  using Bounds = std::array<std::array<int32_t, kSide>, kSide>;
+  /// A cell that weighs less than its bound from some blocks.
+  struct EdgeCell {
+    int32_t dx, dz;
+    alignas(16) std::array<int16_t, 256> shortfalls;
+  };
 
-  Row best_block(int64_t seed, int64_t x, int64_t z) const;
-  bool is_outranked_from_inside(const Row& position) const;
-  Bounds bounds_from(int64_t seed, Point corner) const;
+  SiteScorer(const FarmGoal& goal, const Question& question, const Stencil& bound);
+
+  /// The position of an anchor, with a merit and no block.
+  Row position_of(int64_t seed, int64_t x, int64_t z, int32_t merit) const;
 
   const Question& question_;
-  const Mask& mask_;
-  int32_t sign_;
-  Stencil steady_{};           ///< the cells that weigh the same from each of a chunk's blocks
-  std::vector<Cell> varying_;  ///< the others
-
-  /// Each row of the bounding stencil from east to west, between two runs of kSide - 1 zeros.
-  std::vector<std::vector<int32_t>> mirrored_rows_;
+  const FarmGoal& goal_;
+  StencilRows bound_;
+  std::vector<EdgeCell> edge_;
+  int32_t best_possible_;
 };
 
 }  // namespace slimelab::host

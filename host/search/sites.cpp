@@ -3,27 +3,35 @@
 //
 // A search for the best K needs no threshold from the user. It scans ever larger samples of the
 // region, and the K-th best site so far is the threshold of all that follows. Only a position that
-// is known to be a site counts for that, so no later part can take it back.
+// is known to be a site counts for that, so no later part can take it back. The small samples are
+// mostly left out: chance tells what merit K sites of a larger one will have.
 #include <algorithm>
 #include <cmath>
 
 #include "query/queries.hpp"
+#include "query/score_odds.hpp"
 #include "query/seeds.hpp"
 #include "search/goals.hpp"
 #include "search/lowest_seeds.hpp"
 #include "search/site_scorer.hpp"
-#include "slimelab/chance.hpp"
 
 namespace slimelab::host {
 namespace {
 
+struct Sample {
+  Seeds seeds;
+  Region region;
+
+  double positions() const { return static_cast<double>(seeds.size()) * area(region); }
+};
+
 /// Samples of the question that grow to the whole of it. Each gives the next a threshold that few
 /// positions pass, and all but the last cost little beside it.
-std::vector<std::pair<Seeds, Region>> growing_samples(const Question& question) {
+std::vector<Sample> growing_samples(const Question& question) {
   const double smallest = std::max(400.0 * question.keep(), 2000.0);  // positions with K sites
   uint64_t seeds = question.seeds.size();
   Region region = question.region;
-  std::vector<std::pair<Seeds, Region>> samples = {{question.seeds, region}};
+  std::vector<Sample> samples = {{question.seeds, region}};
   for (double size = question.anchors(); size > 3 * smallest; size = seeds * area(region)) {
     // A large step saves scanning. But within a part the threshold cannot rise, and a GPU's parts
     // are huge, so a large step there would flood the host with positions to score.
@@ -36,61 +44,106 @@ std::vector<std::pair<Seeds, Region>> growing_samples(const Question& question) 
       const auto side = static_cast<int64_t>(std::max(std::sqrt(wanted), wanted / narrow));
       region = intersection(region, square_around(question.center, side / 2));
     }
-    samples.emplace_back(first_seeds(question.seeds, seeds), region);
+    samples.push_back({first_seeds(question.seeds, seeds), region});
   }
   std::reverse(samples.begin(), samples.end());
   return samples;
 }
 
+/// The most in a sample that is scanned by a guess. A wrong guess then costs little.
+double positions_to_guess_in(const FarmGoal& goal) {
+  return std::max(2e8, 2e4 * goal.best);
+}
+
+/// So many of the highest positions nearly always hold the K best sites. High positions come in
+/// clumps, which grow with the mask, and a clump has about one site.
+double positions_with_best_sites(const FarmGoal& goal) {
+  const double clump =
+      goal.all_positions ? 1 : std::clamp(goal.mask.width * goal.mask.height / 12.0, 4.0, 100.0);
+  const auto best = static_cast<double>(goal.best);
+  return clump * (best + 3 * std::sqrt(best) + 5);
+}
+
 class BestSites {
  public:
   BestSites(const FarmGoal& farm, const Question& question, QueryRunner& runner, TopK& top)
-      : question_(question), farm_(farm), runner_(runner), top_(top), scorer_(farm, question) {}
+      : question_(question),
+        farm_(farm),
+        runner_(runner),
+        top_(top),
+        scorer_(farm, question),
+        odds_(farm.typical_stencil()),
+        least_merit_(farm.least_merit()),
+        crowded_up_to_(odds_.reached_with((kCrowd + 1000.0 * farm.best) / question.anchors())) {}
 
   void run() {
-    crowded_up_to_ = likely_merit(question_, kCrowd + 1000.0 * question_.keep());
-    for (const auto& [seeds, window] : growing_samples(question_)) scan(seeds, window);
-    if (top_.is_full() && last_merit() <= crowded_up_to_) settle_ties();
+    const std::vector<Sample> samples = growing_samples(question_);
+    const auto large = std::ranges::find_if(
+        samples.begin() + 1, samples.end(),
+        [&](const Sample& sample) { return sample.positions() > positions_to_guess_in(farm_); });
+    const auto next = is_settled_by_a_guess(large[-1]) ? large : samples.begin();
+    for (const auto& [seeds, window] : std::span(next, samples.end())) scan(seeds, window);
+    if (const auto last = top_.last(); last && merit_of(*last) <= crowded_up_to_)
+      settle_ties(merit_of(*last));
   }
 
  private:
   /// So many positions that tie are not worth listing: the nearest of them will lie close by.
   static constexpr double kCrowd = 1e6;
 
-  int32_t last_merit() const { return farm_.sign() * top_.last().score; }
+  int32_t merit_of(const Row& row) const { return farm_.sign() * row.score; }
 
   /// Ties with the K-th site are kept, unless there is a crowd of them.
   int32_t threshold() const {
-    if (!top_.is_full()) return farm_.least_merit();
-    return last_merit() + (last_merit() <= crowded_up_to_ ? 1 : 0);
+    const std::optional<Row> last = top_.last();
+    if (!last) return least_merit_;
+    return merit_of(*last) + (merit_of(*last) <= crowded_up_to_ ? 1 : 0);
+  }
+
+  /// Scans a sample for merits that chance expects K sites to have, and for lower ones if they are
+  /// too few. Returns whether that has found the sample's best.
+  bool is_settled_by_a_guess(const Sample& sample) {
+    const double all = sample.positions();
+    bool is_settled = false;
+    for (double wanted = positions_with_best_sites(farm_); !is_settled && wanted < all / 2;
+         wanted *= 8) {
+      const int32_t guess = std::max(odds_.reached_with(wanted / all), farm_.least_merit());
+      if (odds_.of_reaching(guess) * all > 16 * wanted + kCrowd / 10) break;
+      if (guess == least_merit_ && guess != farm_.least_merit()) continue;
+      least_merit_ = guess;
+      scan(sample.seeds, sample.region);
+      is_settled = top_.last() || guess == farm_.least_merit();
+    }
+    least_merit_ = farm_.least_merit();
+    return is_settled;
   }
 
   void scan(const Seeds& seeds, const Region& window) {
     auto query = farm_query(question_, window, threshold());
     if (!query || threshold() > scorer_.best_possible()) return;
     query->seeds = seeds;
-    runner_.scan(*query, {.take = [this](const Hit& hit) { consider(hit); },
+    runner_.scan(*query, {.take = std::bind_front(&BestSites::consider, this),
                           .threshold = [this] { return threshold(); }});
   }
 
-  void consider(const Hit& hit) {
-    if (hit.score < threshold()) return;
-    const Row position = scorer_.position_of(hit);
-    if (farm_.sign() * position.score < farm_.least_merit() || !top_.would_take(position)) return;
-    if (farm_.all_positions || scorer_.is_site(position)) top_.offer(position);
+  void consider(std::span<Hit> hits) {
+    const auto too_low = std::ranges::remove_if(
+        hits, [least = threshold()](const Hit& hit) { return hit.score < least; });
+    for (const HitCluster& cluster : clusters_of({hits.begin(), too_low.begin()}))
+      top_.offer(scorer_.rows_among(cluster, {threshold(), top_.last()}));
   }
 
-  /// Every site above the K-th score is known. Of those that tie with it, finds the nearest.
-  void settle_ties() {
+  /// Every site above the K-th merit is known. Of those that tie with it, finds the nearest.
+  void settle_ties(int32_t merit) {
     crowded_up_to_ = INT32_MIN;
-    const double ties = question_.seeds.size() * hit_chance(farm_.typical_stencil(), last_merit());
+    const double ties = question_.seeds.size() * odds_.of_reaching(merit);
     if (lowest_seeds_suffice(question_, top_, ties, std::bind_front(&BestSites::scan, this)))
       return;
     for (int64_t radius = 0;; radius = std::max<int64_t>(2 * radius, 1)) {
       const Region square = square_around(question_.center, radius);
       scan(question_.seeds, square);
       if (covers(square, question_.region) ||
-          question_.ranking().distance_squared(top_.last()) <= __int128{radius} * radius) {
+          question_.ranking().distance_squared(top_.last().value()) <= __int128{radius} * radius) {
         return;
       }
     }
@@ -101,7 +154,9 @@ class BestSites {
   QueryRunner& runner_;
   TopK& top_;
   SiteScorer scorer_;
-  int32_t crowded_up_to_ = INT32_MIN;  ///< a merit
+  ScoreOdds odds_;
+  int32_t least_merit_;    ///< the user's limit, or a guess
+  int32_t crowded_up_to_;  ///< a merit
 };
 
 }  // namespace
@@ -124,10 +179,9 @@ void list_rows(const FarmGoal& goal, const Question& question, QueryRunner& runn
   const SiteScorer scorer(goal, question);
   const int32_t least_merit = main_merit(question);
   for (const Query& query : main_queries(question)) {
-    const auto take = [&](const Hit& hit) {
-      const Row position = scorer.position_of(hit);
-      if (goal.sign() * position.score < least_merit) return;
-      if (goal.all_positions || scorer.is_site(position)) answer.add(position);
+    const auto take = [&](std::span<Hit> hits) {
+      for (const HitCluster& cluster : clusters_of(hits))
+        answer.add(scorer.rows_among(cluster, {least_merit}));
     };
     runner.scan(query, {take});
   }

@@ -22,6 +22,15 @@ bool receive_all(int fd, void* buffer, size_t size) {
   return true;
 }
 
+bool send_all(int fd, std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t sent = TEMP_FAILURE_RETRY(send(fd, bytes.data(), bytes.size(), MSG_NOSIGNAL));
+    if (sent < 0) return false;
+    bytes.remove_prefix(sent);
+  }
+  return true;
+}
+
 }  // namespace
 
 FrameSocket::~FrameSocket() {
@@ -36,13 +45,8 @@ void FrameSocket::set_time_limit(double seconds) const {
 
 void FrameSocket::send(std::string_view frame) const {
   const auto size = static_cast<uint32_t>(frame.size());
-  const std::string bytes =
-      std::string(reinterpret_cast<const char*>(&size), sizeof size).append(frame);
-  for (std::string_view rest = bytes; !rest.empty();) {
-    const ssize_t sent = TEMP_FAILURE_RETRY(::send(fd_, rest.data(), rest.size(), MSG_NOSIGNAL));
-    if (sent < 0) return hang_up();
-    rest.remove_prefix(sent);
-  }
+  if (!send_all(fd_, {reinterpret_cast<const char*>(&size), sizeof size}) || !send_all(fd_, frame))
+    hang_up();
 }
 
 bool FrameSocket::ready(int milliseconds) const {

@@ -49,12 +49,15 @@ class ScanThreads::BatchListener : public PartListener {
   BatchResult result;
 
   void hits(std::span<const Hit> hits) override {
-    for (const Hit& hit : hits) {
-      hits_.push_back(hit);
-      if (hits_.size() < kHitsInMessage) continue;
+    while (!hits.empty()) {
+      const auto some = hits.first(std::min(hits.size(), kHitsInMessage - hits_.size()));
+      hits_.insert(hits_.end(), some.begin(), some.end());
+      hits = hits.subspan(some.size());
+      if (hits_.size() < kHitsInMessage) return;
       const uint64_t part = slot_.part.exchange(kNoPart);
       owner_.clock_.leave();
       send_hits();
+      hits_.reserve(kHitsInMessage);
       owner_.clock_.enter();
       slot_.part = part;
     }

@@ -1,11 +1,11 @@
 #include "workers/wire.hpp"
 
+#include <boost/interprocess/streams/bufferstream.hpp>
 #include <cereal/archives/binary.hpp>
 #include <cereal/types/map.hpp>
 #include <cereal/types/string.hpp>
 #include <cereal/types/variant.hpp>
 #include <cereal/types/vector.hpp>
-#include <sstream>
 
 namespace cereal {
 
@@ -77,16 +77,32 @@ SLIMELAB_FIELDS(Failure, m.text, m.kind)
 namespace slimelab::host {
 namespace {
 
+/// Unlike a stringstream, it copies a block of hits or seeds only once.
+class Appender : public std::streambuf {
+ public:
+  explicit Appender(std::string& bytes) : bytes_(bytes) {}
+
+ private:
+  std::streamsize xsputn(const char* data, std::streamsize size) override {
+    bytes_.append(data, size);
+    return size;
+  }
+
+  std::string& bytes_;
+};
+
 template <class Message>
 std::string to_bytes(const Message& message) {
-  std::ostringstream bytes;
-  cereal::BinaryOutputArchive{bytes}(message);
-  return std::move(bytes).str();
+  std::string bytes;
+  Appender appender(bytes);
+  std::ostream stream(&appender);
+  cereal::BinaryOutputArchive{stream}(message);
+  return bytes;
 }
 
 template <class Message>
 Message from_bytes(const std::string& bytes) {
-  std::istringstream stream(bytes);
+  boost::interprocess::ibufferstream stream(bytes.data(), bytes.size());
   Message message;
   cereal::BinaryInputArchive{stream}(message);
   return message;

@@ -6,7 +6,9 @@
 #include "base/list_file.hpp"
 #include "base/unicode.hpp"
 #include "experiment/read_experiment.hpp"
+#include "query/hit.hpp"
 #include "query/queries.hpp"
+#include "record/packed_hits.hpp"
 #include "report/league.hpp"
 #include "report/speed.hpp"
 
@@ -94,6 +96,12 @@ bool try_list(const std::string& bytes) {
   const bool as_chunks = read_by("{seed: 0, radius: 0, chunks: list}");
   const bool as_mask = read_by("{seed: 0, farm: {mask: list, at-least: 1}}");
   return read_by("{seed-file: list, n: 1}") || as_chunks || as_mask;
+}
+
+bool try_hits(const std::string& bytes) {
+  const auto hits = unpack_hits(bytes);
+  if (hits) require(unpack_hits(pack_hits(*hits)) == hits, "a round trip");
+  return hits.has_value();
 }
 
 bool try_record(const std::string& bytes) {

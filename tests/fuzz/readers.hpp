@@ -12,5 +12,6 @@ bool try_pattern(const std::string& bytes);
 bool try_experiment(const std::string& bytes);
 bool try_list(const std::string& bytes);
 bool try_record(const std::string& bytes);
+bool try_hits(const std::string& bytes);
 
 }  // namespace slimelab::test

@@ -1,6 +1,7 @@
 // Which of several answers is right, and what is said of the others.
 #include "answer/hit_verifier.hpp"
 #include "benchmark/answer_comparison.hpp"
+#include "engine/hit_intake.hpp"
 #include "support/catch.hpp"
 #include "support/fakes.hpp"
 #include "support/subject.hpp"
@@ -113,10 +114,14 @@ TEST_CASE("a hit is admitted once, and only if it is true") {
                                {{hit.seed, 67, -81, 4, 0}, "outside the query"},
                                {{hit.seed, hit.x, hit.z, 4, 1}, "outside the query"}}));
   RejectedHits rejected;
-  HitVerifier verifier(asked, {}, rejected);
-  CHECK(verifier.admits(hit));
-  verifier.admits(other);
-  verifier.reject_duplicates({});
+  const PlannedQuery planned{asked, 0, {}};
+  std::vector<Hit> taken;
+  const HitSink sink{
+      [&](std::span<Hit> hits) { taken.insert(taken.end(), hits.begin(), hits.end()); }};
+  HitIntake intake(planned, {}, sink, 1, rejected);
+  intake.take({hit, other});
+  intake.finish({});
+  CHECK((taken.at(0) == hit));
   CHECK(rejected.count == 1);
   CHECK_THAT(rejected.first_cause, has(cause));
 }

@@ -49,7 +49,7 @@ TEST_CASE("the nearest hits of a world need only the squares around its centre")
   CHECK(runner.anchors_scanned() < 1e6);
 }
 
-TEST_CASE("the best sites are the first of all sites, found with rising thresholds") {
+TEST_CASE("the best sites are the first of all sites, and few positions pass") {
   const std::string farm = GENERATE("mask: 5x5", "mask: 7x7, fewest: true", "inner: 3, outer: 20");
   const auto with = [&](const char* more) {
     return question_of(fmt::format("{{seeds: 5..6, radius: 70, farm: {{{}, {}}}}}", farm, more));
@@ -59,8 +59,20 @@ TEST_CASE("the best sites are the first of all sites, found with rising threshol
   REQUIRE(all.size() > 20);
   FakeRunner runner;
   CHECK((runner.rows(best) == first_of(all, 4, best.ranking())));
+  for (const Query& asked : runner.asked) CHECK(reference::hits(asked).size() < best.anchors() / 4);
+}
+
+TEST_CASE("a guess that too few sites reach is lowered") {
+  // So small a region has fewer than 30 sites.
+  const std::string search =
+      "{seed: 2, x0: 0, z0: 0, width: 60, height: 60, farm: {mask: 2x2, best: ";
+  const Question best = question_of(search + "30}}");
+  FakeRunner runner;
+  const std::vector<Row> rows = runner.rows(best);
+  CHECK(
+      (rows == first_of(FakeRunner().rows(question_of(search + "1000000}}")), 30, best.ranking())));
   REQUIRE(runner.asked.size() > 1);
-  CHECK(runner.asked.back().stencil().threshold > runner.asked.front().stencil().threshold);
+  CHECK(runner.asked[1].stencil().threshold < runner.asked[0].stencil().threshold);
 }
 
 TEST_CASE("a crowd of ties is settled near the centre, in the lowest seeds") {

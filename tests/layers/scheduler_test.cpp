@@ -17,7 +17,7 @@ struct Tape : ScanListener {
   std::map<uint64_t, int> runs;  ///< by part
   int32_t threshold = INT32_MIN;
 
-  void hits(uint64_t /*batch*/, std::span<const Hit> more) override {
+  void hits(uint64_t /*batch*/, std::vector<Hit> more) override {
     found.insert(found.end(), more.begin(), more.end());
   }
   void finished(const BatchResult& result) override {

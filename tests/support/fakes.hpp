@@ -33,9 +33,9 @@ struct FakeRunner : QueryRunner {
     std::vector<Hit> hits = reference::hits(query, rule);
     if (query.count_only) return sink.count(hits.size());
     std::shuffle(hits.begin(), hits.end(), std::mt19937(asked.size()));
-    for (const Hit& hit : hits) {
+    for (Hit& hit : hits) {
       if (hits_until_interrupt-- == 0) throw Interrupted();
-      if (!sink.threshold || hit.score >= sink.threshold()) sink.take(hit);
+      if (!sink.threshold || hit.score >= sink.threshold()) sink.take({&hit, 1});
     }
   }
 
@@ -46,7 +46,7 @@ struct FakeRunner : QueryRunner {
   }
 
   std::vector<Row> rows(const Question& question) {
-    Answer answer(question.ranking());
+    Answer answer(question);
     find_answer(question, *this, answer);
     answer.finish();
     return answer.first(SIZE_MAX);

@@ -1,0 +1,68 @@
+#include "engine/hit_intake.hpp"
+
+#include <memory>
+
+namespace slimelab::host {
+namespace {
+
+// Work is measured in chunks to test.
+constexpr size_t kWorthATask = 1 << 13;
+constexpr size_t kMostInATask = 1 << 22;
+
+}  // namespace
+
+HitIntake::HitIntake(const PlannedQuery& planned, Rule rule, const HitSink& sink, uint32_t threads,
+                     RejectedHits& rejected)
+    : planned_(planned),
+      sink_(sink),
+      rejected_(rejected),
+      verifier_(planned.query, rule, rejected),
+      admitted_({},
+                RowPacking::of(planned.query.seeds, planned.query.region, planned.query.stencils)),
+      tasks_(threads) {
+  for (const Stencil& stencil : planned.query.stencils)
+    cells_ = std::max(cells_, stencil.cells.size());
+}
+
+void HitIntake::take(std::vector<Hit> hits) {
+  if (hits.size() * cells_ < kWorthATask) return pass_on(hits);
+  const auto shared = std::make_shared<std::vector<Hit>>(std::move(hits));
+  for (std::span<Hit> rest = *shared; !rest.empty();) {
+    const std::span<Hit> some = rest.first(std::min(rest.size(), kMostInATask / cells_));
+    rest = rest.subspan(some.size());
+    tasks_.add([this, shared, some] { pass_on(some); });
+  }
+}
+
+void HitIntake::pass_on(std::span<Hit> hits) {
+  hits = verifier_.admit(hits);
+  if (!sink_.keeps_all) admitted_.add(rows_of(hits));
+  if (sink_.count) return sink_.count(hits.size());
+  for (Hit& hit : hits) hit.stencil += planned_.first_stencil;
+  sink_.take(hits);
+}
+
+void HitIntake::finish(const Context& context) {
+  tasks_.wait();
+  admitted_.finish();
+  reject_repeats(admitted_, tasks_.threads(), rejected_, context);
+}
+
+void reject_repeats(const SortedRows& rows, uint32_t threads, RejectedHits& rejected,
+                    const Context& context) {
+  std::vector<uint8_t> has_repeats(rows.slices());
+  TaskGroup tasks(rows.slices() > 1 ? threads : 1);
+  for (size_t index = 0; index < rows.slices(); ++index) {
+    if (index > 0) check_interrupt(context);
+    tasks.add([&, index] { has_repeats[index] = !rows.repeats_in(index).empty(); });
+  }
+  tasks.wait();
+  for (size_t index = 0; index < rows.slices(); ++index) {
+    if (!has_repeats[index]) continue;
+    check_interrupt(context);
+    for (const Row& row : rows.repeats_in(index))
+      rejected.add({row.seed, row.x, row.z, row.score, row.stencil}, "twice");
+  }
+}
+
+}  // namespace slimelab::host
