@@ -7,7 +7,8 @@
 #include <optional>
 
 #include "density/cpu_count.hpp"
-#include "density/cpu_draw.hpp"
+#include "density/cpu_exact.hpp"
+#include "density/cpu_repeats.hpp"
 #include "density/density.hpp"
 #include "slimelab/plugin.hpp"
 #include "slimelab/redraw.hpp"
@@ -129,14 +130,25 @@ class Cpu : public CpuScanner {
     return sheets_.get() + (2 * repeat_z + repeat_x) * sheet_step_;
   }
 
-  /// The rows below a band are also the first of the next, so they are moved up.
   void scan(const Tile& tile, const RowSearch& search) {
-    const Columns columns(tile, search.query.seeds);
+    if (method_->layout().with_repeats()) {
+      const RepeatColumns columns(tile, search.query.seeds);
+      scan_bands(tile, search, [&](int64_t z, uint32_t* words) {
+        draw_repeats(columns, z, tile.z.repeats, words, sheet_step_);
+      });
+    } else {
+      const ExactColumns columns(tile, search.query.seeds);
+      scan_bands(tile, search, [&](int64_t z, uint32_t* words) { draw_exact(columns, z, words); });
+    }
+  }
+
+  /// The rows below a band are also the first of the next, so they are moved up.
+  void scan_bands(const Tile& tile, const RowSearch& search, auto draw) {
     const uint32_t margin = tile.window.rows - 1;
     for (uint32_t top = 0; top < tile.anchor_rows(); top += kBandRows) {
       const uint32_t rows = std::min(kBandRows, tile.anchor_rows() - top);
       for (uint32_t row = top == 0 ? 0 : margin; row < rows + margin; ++row) {
-        draw(tile, columns, top + row, sheet(0, 0) + row * kPitch);
+        draw(tile.z.at(0, (top + row) * kWordHeight), sheet(0, 0) + row * kPitch);
       }
       for (uint32_t j = 0; j < tile.z.repeats; ++j) {
         for (uint32_t i = 0; i < tile.x.repeats; ++i) {
@@ -146,15 +158,6 @@ class Cpu : public CpuScanner {
           std::memmove(words, words + rows * kPitch, sizeof(uint32_t) * margin * kPitch);
         }
       }
-    }
-  }
-
-  void draw(const Tile& tile, const Columns& columns, uint32_t row, uint32_t* words) const {
-    const int64_t z = tile.z.at(0, row * kWordHeight);
-    if (method_->layout().with_repeats()) {
-      draw_repeats(columns, z, tile.z.repeats, words, sheet_step_);
-    } else {
-      draw_exact(columns, z, words);
     }
   }
 

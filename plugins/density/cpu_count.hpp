@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "density/cpu_draw.hpp"
+#include "density/cpu_sheet.hpp"
 #include "density/planes.hpp"
 
 namespace slimelab::density {

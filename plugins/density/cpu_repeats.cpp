@@ -1,12 +1,12 @@
 // Each vector lane draws one word, a bit at a time, so no bit ever moves between lanes.
 //
-// With repeats, a lane first works out what each of its 32 classes has in common. After that a
+// A lane first works out what each of its 32 classes has in common. After that a
 // draw is an add, a xor, a multiply-add and a compare, and it settles two chunks: of two repeats
 // that are neighbours along x, only the one with the even draw can be slime.
-#include "density/cpu_draw.hpp"
+#include "density/cpu_repeats.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "density/cpu_draw.cpp"
+#define HWY_TARGET_INCLUDE "density/cpu_repeats.cpp"
 #include <hwy/foreach_target.h>  // must come before highway.h
 #include <hwy/highway.h>
 
@@ -27,13 +27,6 @@ HWY_INLINE hn::Mask<Tag> is_at_most(Vector value, uint32_t limit) {
   const hn::RebindToSigned<Tag> as_signed;
   const auto beyond = hn::BitCast(as_signed, all(limit + 1 + kSignBit));
   return hn::RebindMask(Tag(), hn::Lt(hn::BitCast(as_signed, value), beyond));
-}
-
-/// An even draw times this factor is its fifth, which is small only for a multiple of five. An odd
-/// one gets 2^31 more, and could come out small only if it had a 32nd bit.
-HWY_INLINE hn::Mask<Tag> are_multiples_of_ten(Vector draws) {
-  const Vector fifths = hn::Mul(draws, all(kOneFifth + kSignBit));
-  return is_at_most(hn::Xor(fifths, all(kSignBit)), kLargestFifth / 2);
 }
 
 #if HWY_TARGET == HWY_SCALAR || HWY_TARGET <= HWY_AVX3
@@ -95,44 +88,6 @@ HWY_INLINE Vector sum_of(const uint32_t& term, uint32_t row) {
   return hn::Add(hn::Load(Tag(), &term), all(row));
 }
 
-HWY_NOINLINE void draw_carefully(const Columns& columns, uint32_t first, int64_t z,
-                                 uint32_t* words) {
-  uint64_t rows[kWordHeight];
-  for (uint32_t dz = 0; dz < kWordHeight; ++dz) rows[dz] = lifted_row(z + dz);
-  for (uint32_t column = first; column < first + hn::Lanes(Tag()); ++column) {
-    uint64_t terms[kWordWidth];
-    for (uint32_t dx = 0; dx < kWordWidth; ++dx) {
-      terms[dx] = uint64_t{columns.upper[0][dx][column]} << 32 | columns.lower[dx][column] << kLift;
-    }
-    words[column] = careful_word(terms, rows);
-  }
-}
-
-/// Draws a vector of words by first draws. Returns whether none of these is redrawn.
-HWY_NOINLINE bool draw_quickly(const Columns& columns, uint32_t column, const Rows& rows,
-                               uint32_t* words) {
-  const Tag tag;
-  Vector largest = hn::Zero(tag);
-  const Vector word = words_of([&](uint32_t dx, uint32_t dz) {
-    const Vector sum = sum_of(columns.lower[dx][column], rows.lower[dz]);
-    const Vector state =
-        hn::Add(sum_of(columns.upper[0][dx][column], rows.upper[dz]), hn::ShiftRight<kLift>(sum));
-    const Vector draws = hn::ShiftRight<1>(hn::Add(value_from_low(sum), value_from_high(state)));
-    largest = hn::Max(largest, draws);
-    return are_multiples_of_ten(draws);
-  });
-  hn::Store(word, tag, words + column);
-  return hn::AllFalse(tag, hn::Eq(hn::Max(largest, all(kFirstRedrawn)), largest));
-}
-
-void draw_exact(const Columns& columns, int64_t z, uint32_t* words) {
-  Rows rows;
-  rows.set(z);
-  for (uint32_t column = 0; column < columns.count; column += hn::Lanes(Tag())) {
-    if (!draw_quickly(columns, column, rows, words)) draw_carefully(columns, column, z, words);
-  }
-}
-
 /// The classes of one vector of words, by bit.
 struct Classes {
   /// The upper half of the column's term plus the carry. It is that of the repeat with the even
@@ -142,7 +97,7 @@ struct Classes {
   HWY_ALIGN uint32_t odd[kMostLanes];  ///< the bits whose draw is odd in the first repeat
 };
 
-HWY_NOINLINE void find_classes(const Columns& columns, uint32_t column, const Rows& rows,
+HWY_NOINLINE void find_classes(const RepeatColumns& columns, uint32_t column, const Rows& rows,
                                Classes& classes) {
   const Tag tag;
   Vector parities = hn::Zero(tag);
@@ -176,7 +131,7 @@ HWY_INLINE Vector draw_layer(const Classes& classes, uint32_t repeat_z, const Ro
   });
 }
 
-void draw_repeats(const Columns& columns, int64_t z, uint32_t repeats_down, uint32_t* words,
+void draw_repeats(const RepeatColumns& columns, int64_t z, uint32_t repeats_down, uint32_t* words,
                   size_t sheet_step) {
   const Tag tag;
   Rows rows[kMostRepeats];
@@ -200,7 +155,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace slimelab::density {
 
-Columns::Columns(const Tile& tile, const Seeds& seeds) : count(tile.pitch()) {
+RepeatColumns::RepeatColumns(const Tile& tile, const Seeds& seeds) : count(tile.pitch()) {
   for (uint32_t column = 0; column < count; ++column) {
     const int64_t seed = seeds[tile.seed_index(column)];
     for (uint32_t dx = 0; dx < kWordWidth; ++dx) {
@@ -212,14 +167,9 @@ Columns::Columns(const Tile& tile, const Seeds& seeds) : count(tile.pitch()) {
   }
 }
 
-HWY_EXPORT(draw_exact);
 HWY_EXPORT(draw_repeats);
 
-void draw_exact(const Columns& columns, int64_t z, uint32_t* words) {
-  HWY_DYNAMIC_DISPATCH(draw_exact)(columns, z, words);
-}
-
-void draw_repeats(const Columns& columns, int64_t z, uint32_t repeats_down, uint32_t* words,
+void draw_repeats(const RepeatColumns& columns, int64_t z, uint32_t repeats_down, uint32_t* words,
                   size_t sheet_step) {
   HWY_DYNAMIC_DISPATCH(draw_repeats)(columns, z, repeats_down, words, sheet_step);
 }

@@ -1,31 +1,26 @@
-// Draws a tile's bitmap on the CPU, a row of words at a time.
+// Draws a tile with repeats on the CPU, a row of words at a time.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 
+#include "density/cpu_sheet.hpp"
 #include "density/tiles.hpp"
 
 namespace slimelab::density {
 
-/// The words from one row of a sheet to the next, and so the most columns of a tile.
-inline constexpr uint32_t kPitch = 256;
-
 /// The lifted terms of a tile's columns of chunks, by their column in the word and by word.
-struct alignas(64) Columns {
+struct alignas(64) RepeatColumns {
   uint32_t lower[kWordWidth][kPitch];
   uint32_t upper[2][kWordWidth][kPitch];  ///< for each of a pair of repeats
   uint32_t count;                         ///< of words, padding included
 
-  Columns(const Tile& tile, const Seeds& seeds);
+  RepeatColumns(const Tile& tile, const Seeds& seeds);
 };
-
-/// Draws a row of a tile without repeats, by the exact rule.
-void draw_exact(const Columns& columns, int64_t z, uint32_t* words);
 
 /// Draws a row of each sheet of a tile that is two repeats wide, by first draws alone. The sheet of
 /// repeat (i, j) starts `(2 j + i) * sheet_step` words after the first.
-void draw_repeats(const Columns& columns, int64_t z, uint32_t repeats_down, uint32_t* words,
+void draw_repeats(const RepeatColumns& columns, int64_t z, uint32_t repeats_down, uint32_t* words,
                   size_t sheet_step);
 
 }  // namespace slimelab::density

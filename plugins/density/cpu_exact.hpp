@@ -1,0 +1,29 @@
+// Draws a tile without repeats on the CPU, by the exact rule, a row of words at a time.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "density/cpu_shares.hpp"
+#include "density/cpu_sheet.hpp"
+#include "density/tiles.hpp"
+
+namespace slimelab::density {
+
+/// What a tile's columns of chunks add to their draws.
+struct ExactColumns {
+  /// Those of kColumnGrain words.
+  struct alignas(64) Strip {
+    Summands<std::array<int16_t, kColumnGrain>> summands[kRowKinds][kWordWidth];
+  };
+
+  Strip strips[kPitch / kColumnGrain];
+  uint64_t terms[kWordWidth][kPitch];  ///< the seed plus F(x)
+  uint32_t count;                      ///< of words, padding included
+
+  ExactColumns(const Tile& tile, const Seeds& seeds);
+};
+
+void draw_exact(const ExactColumns& columns, int64_t z, uint32_t* words);
+
+}  // namespace slimelab::density
