@@ -1,90 +1,34 @@
 // The CPU scanner. It works down a tile in bands, so that the bitmap stays in the cache.
 #include <hwy/aligned_allocator.h>
 
-#include <array>
-#include <bit>
 #include <cstring>
 #include <optional>
+#include <vector>
 
 #include "density/cpu_count.hpp"
 #include "density/cpu_exact.hpp"
+#include "density/cpu_prices.hpp"
 #include "density/cpu_repeats.hpp"
+#include "density/cpu_search.hpp"
 #include "density/density.hpp"
 #include "slimelab/plugin.hpp"
 #include "slimelab/redraw.hpp"
 
 namespace slimelab::density {
 
-constexpr Device kCore{.prices = {.tile = 3e-6,
-                                  .exact_word = 8e-9,
-                                  .class_word = 9e-9,
-                                  .layer_word = 2.2e-9,
-                                  .bound = 7.5e-11,
-                                  .candidate = 1.2e-8,
-                                  .score = 1.2e-9,
-                                  .scored_together = 1,
-                                  .judge = 4e-9,
-                                  .redraw_cell = 4e-9,
-                                  .redraw_row = 5e-8,
-                                  .hit = 5e-9},
-                       .part_seconds = 0.02,
-                       .tile_words = 2e6,
-                       .usual_columns = kPitch,
-                       .most_columns = kPitch,
-                       .repeats_across = 2};
-
-/// Finds the hits in rows of a bitmap, for one part.
-struct RowSearch {
-  const Query& query;
-  const BoundCounter& bound;
-  const ScoreCounter& screen;
-  const ScoreCounter& exact;
-  int32_t threshold;
-  bool has_first_draws;  ///< and so leaves some hits to the redraw pass
-  Sink& sink;
-
-  void operator()(const Tile& tile, WordPosition position, const uint32_t* row) const {
-    const int32_t least = bound.groups.empty() ? 0 : threshold;
-    uint32_t candidates[kPitch];
-    const uint32_t found = find_candidates(bound, least, row, tile.pitch(), candidates);
-    for (const uint32_t column : std::span(candidates, found)) {
-      if (!tile.has_anchors(column)) continue;
-      int32_t scores[kWordBits];
-      if (!screen.groups.empty() && score_word(screen, threshold, row + column, scores) == 0)
-        continue;
-      const uint32_t hits = score_word(exact, threshold, row + column, scores);
-      position.column = column;
-      if (hits != 0) report(tile.anchors(position), hits, scores);
-    }
-  }
-
-  void report(const Anchors& anchors, uint32_t bits, const int32_t* scores) const {
-    bits &= anchors.bits;
-    if (!has_first_draws && sink.count_only()) return sink.count(std::popcount(bits));
-    const int64_t seed = query.seeds[anchors.seed_index];
-    std::array<Hit, kWordBits> hits;
-    size_t count = 0;
-    for (; bits != 0; bits &= bits - 1) {
-      const int bit = std::countr_zero(bits);
-      Hit hit = anchors.hit(seed, bit, scores[bit]);
-      if (has_first_draws) {
-        const Judgement judged = judge(view_of(query.stencil().cells), seed, hit.x, hit.z);
-        if (!judged.is_plain_hit(threshold)) continue;
-        hit.score = judged.score;
-      }
-      hits[count++] = hit;
-    }
-    if (count != 0) sink.hits({hits.data(), count});
-  }
-};
-
 class Cpu : public CpuScanner {
  public:
   static Description describe() { return description(); }
 
+  /// A plan may not depend on the machine, so it always counts on tables.
   static Plan plan(const Query& query, const Options& options) {
-    const Layout layout = Method(query, options, kCore).layout();
-    return {layout.parts(), layout.seconds(), layout.with_repeats() ? 5e-3 : 2e-4};
+    Method method(query, options, kCore);
+    const Layout& layout = method.layout();
+    const int32_t threshold = query.stencil().threshold;
+    const double by_planes = method.choose(threshold).seconds;
+    const auto tables = cheapest_tables(query.stencil(), method.scoring(), threshold, by_planes);
+    const double saved = tables ? (by_planes - tables->seconds) * query.anchors() / kWordBits : 0;
+    return {layout.parts(), layout.seconds() - saved, layout.with_repeats() ? 5e-3 : 2e-4};
   }
 
   void prepare(const Query& query, const Options& options) {
@@ -97,8 +41,11 @@ class Cpu : public CpuScanner {
       screens_.emplace_back(screen.planes, scoring.window);
     exact_ = {scoring.exact, scoring.window};
     if (method.layout().with_repeats()) redraws_ = redraw_pass(query.stencil(), query.region);
+    choose_tables(query.stencil(), query.stencil().threshold);
 
-    sheet_step_ = (kBandRows + scoring.window.rows - 1) * kPitch + kSheetGap;
+    const uint32_t rows = kBandRows + scoring.window.rows - 1;
+    block_rows_.resize(rows * kBlocksPerWord + 1);
+    sheet_step_ = rows * kPitch + kSheetGap;
     const size_t words = sheet_step_ * 2 * method.layout().largest_tile().layers();
     sheets_ = hwy::AllocateAligned<uint32_t>(words);
     std::fill_n(sheets_.get(), words, 0);
@@ -108,9 +55,16 @@ class Cpu : public CpuScanner {
     const Layout& layout = method_->layout();
     const Piece piece = layout.piece(part.index);
     const Scoring::Choice choice = method_->choose(part.threshold());
-    const RowSearch search{query,  bounds_[choice.bound], screens_[choice.screen],
-                           exact_, part.threshold(),      layout.with_repeats(),
-                           sink};
+    if (part.threshold() != tables_threshold_) choose_tables(query.stencil(), part.threshold());
+    const BandSearch search{.query = query,
+                            .bound = bounds_[choice.bound],
+                            .tables = tables_ ? &tables_->tables : nullptr,
+                            .block_rows = block_rows_.data(),
+                            .screen = screens_[tables_ ? tables_->screen : choice.screen],
+                            .exact = exact_,
+                            .threshold = part.threshold(),
+                            .has_first_draws = layout.with_repeats(),
+                            .sink = sink};
     layout.for_each_tile(piece, [&](const Tile& tile) { scan(tile, search); });
 
     if (!layout.with_repeats()) return;
@@ -126,11 +80,18 @@ class Cpu : public CpuScanner {
   /// Takes what bounds read past a sheet's end, and staggers the sheets over the cache's sets.
   static constexpr uint32_t kSheetGap = 48;
 
+  void choose_tables(const Stencil& stencil, int32_t threshold) {
+    const double by_planes = method_->choose(threshold).seconds;
+    tables_ = sums_by_tables() ? cheapest_tables(stencil, method_->scoring(), threshold, by_planes)
+                               : std::nullopt;
+    tables_threshold_ = threshold;
+  }
+
   uint32_t* sheet(uint32_t repeat_x, uint32_t repeat_z) const {
     return sheets_.get() + (2 * repeat_z + repeat_x) * sheet_step_;
   }
 
-  void scan(const Tile& tile, const RowSearch& search) {
+  void scan(const Tile& tile, const BandSearch& search) {
     if (method_->layout().with_repeats()) {
       const RepeatColumns columns(tile, search.query.seeds);
       scan_bands(tile, search, [&](int64_t z, uint32_t* words) {
@@ -143,7 +104,7 @@ class Cpu : public CpuScanner {
   }
 
   /// The rows below a band are also the first of the next, so they are moved up.
-  void scan_bands(const Tile& tile, const RowSearch& search, auto draw) {
+  void scan_bands(const Tile& tile, const BandSearch& search, auto draw) {
     const uint32_t margin = tile.window.rows - 1;
     for (uint32_t top = 0; top < tile.anchor_rows(); top += kBandRows) {
       const uint32_t rows = std::min(kBandRows, tile.anchor_rows() - top);
@@ -153,8 +114,7 @@ class Cpu : public CpuScanner {
       for (uint32_t j = 0; j < tile.z.repeats; ++j) {
         for (uint32_t i = 0; i < tile.x.repeats; ++i) {
           uint32_t* words = sheet(i, j);
-          for (uint32_t row = 0; row < rows; ++row)
-            search(tile, {i, j, 0, top + row}, words + row * kPitch);
+          search(tile, {i, j, 0, top}, words, rows);
           std::memmove(words, words + rows * kPitch, sizeof(uint32_t) * margin * kPitch);
         }
       }
@@ -165,6 +125,9 @@ class Cpu : public CpuScanner {
   std::vector<BoundCounter> bounds_;
   std::vector<ScoreCounter> screens_;
   ScoreCounter exact_;
+  std::optional<TableChoice> tables_;
+  int32_t tables_threshold_ = 0;
+  std::vector<BlockRow> block_rows_;
   RedrawPass redraws_{};
   hwy::AlignedFreeUniquePtr<uint32_t[]> sheets_;
   size_t sheet_step_ = 0;

@@ -5,8 +5,6 @@
 // can count bits in vectors, and nothing is shifted or shuffled.
 #include "density/cpu_count.hpp"
 
-#include <bit>
-
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "density/cpu_count.cpp"
 #include <hwy/foreach_target.h>  // must come before highway.h
@@ -107,45 +105,41 @@ HWY_INLINE uint32_t bound_words(const BoundCounter& bound, int32_t least, const 
          reaching(hn::Max(north_east, south_east), least) << lanes;
 }
 
-uint32_t find_candidates(const BoundCounter& bound, int32_t least, const uint32_t* row,
-                         uint32_t columns, uint32_t* candidates) {
-  // Branches on the results come last, where a wrong guess throws no counting away.
-  uint64_t passed[kPitch / 64] = {};
+Passed count_planes(const BoundCounter& bound, int32_t least, const uint32_t* row,
+                    uint32_t columns) {
+  Passed passed;
   for (uint32_t column = 0; column < columns; column += 2 * hn::Lanes(Tag())) {
-    passed[column / 64] |= uint64_t{bound_words(bound, least, row + column)} << column % 64;
+    passed.north[column / 64] |= uint64_t{bound_words(bound, least, row + column)} << column % 64;
+    passed.south[column / 64] = passed.north[column / 64];
   }
-  uint32_t found = 0;
-  for (uint32_t i = 0; i < kPitch / 64; ++i) {
-    for (uint64_t bits = passed[i]; bits != 0; bits &= bits - 1) {
-      candidates[found++] = 64 * i + std::countr_zero(bits);
-    }
-  }
-  return found;
+  return passed;
 }
 
+/// Goes by pairs of vectors. Where a pair holds a whole word, that is scored.
 uint32_t score_word(const ScoreCounter& counter, int32_t threshold, const uint32_t* word,
-                    int32_t* scores) {
-  constexpr uint32_t kHalf = kWordBits / 2;
+                    BitRange bits, int32_t* scores) {
   const Tag tag;
+  const uint32_t lanes = hn::Lanes(tag);
+  if (2 * lanes == kWordBits) bits = {0, kWordBits};
   uint32_t hits = 0;
-  for (uint32_t bit = 0; bit < kHalf; bit += hn::Lanes(tag)) {
-    Scores north = hn::Zero(SignedTag());
-    Scores south = north;
+  for (uint32_t bit = bits.first; bit < bits.end; bit += 2 * lanes) {
+    Scores first = hn::Zero(SignedTag());
+    Scores second = first;
     for (const auto& group : counter.groups) {
-      Vector n = hn::Zero(tag);
-      Vector s = n;
+      Vector first_counts = hn::Zero(tag);
+      Vector second_counts = first_counts;
       HWY_UNROLL(4)
       for (const auto& term : group.terms) {
         const Vector chunks = hn::Set(tag, word[term.offset]);
-        n = tally(n, chunks, term, AnchorsFrom{bit});
-        s = tally(s, chunks, term, AnchorsFrom{bit + kHalf});
+        first_counts = tally(first_counts, chunks, term, AnchorsFrom{bit});
+        second_counts = tally(second_counts, chunks, term, AnchorsFrom{bit + lanes});
       }
-      north = add_plane(north, n, group.weight);
-      south = add_plane(south, s, group.weight);
+      first = add_plane(first, first_counts, group.weight);
+      second = add_plane(second, second_counts, group.weight);
     }
-    hn::StoreU(north, SignedTag(), scores + bit);
-    hn::StoreU(south, SignedTag(), scores + bit + kHalf);
-    hits |= (reaching(north, threshold) | reaching(south, threshold) << kHalf) << bit;
+    hn::StoreU(first, SignedTag(), scores + bit);
+    hn::StoreU(second, SignedTag(), scores + bit + lanes);
+    hits |= (reaching(first, threshold) | reaching(second, threshold) << lanes) << bit;
   }
   return hits;
 }
@@ -156,17 +150,17 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace slimelab::density {
 
-HWY_EXPORT(find_candidates);
+HWY_EXPORT(count_planes);
 HWY_EXPORT(score_word);
 
-uint32_t find_candidates(const BoundCounter& bound, int32_t least, const uint32_t* row,
-                         uint32_t columns, uint32_t* candidates) {
-  return HWY_DYNAMIC_DISPATCH(find_candidates)(bound, least, row, columns, candidates);
+Passed count_planes(const BoundCounter& bound, int32_t least, const uint32_t* row,
+                    uint32_t columns) {
+  return HWY_DYNAMIC_DISPATCH(count_planes)(bound, least, row, columns);
 }
 
 uint32_t score_word(const ScoreCounter& counter, int32_t threshold, const uint32_t* word,
-                    int32_t* scores) {
-  return HWY_DYNAMIC_DISPATCH(score_word)(counter, threshold, word, scores);
+                    BitRange bits, int32_t* scores) {
+  return HWY_DYNAMIC_DISPATCH(score_word)(counter, threshold, word, bits, scores);
 }
 
 }  // namespace slimelab::density

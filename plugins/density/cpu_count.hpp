@@ -64,13 +64,14 @@ struct Counter {
 using BoundCounter = Counter<kBlocksPerWord>;
 using ScoreCounter = Counter<kWordBits>;
 
-/// Lists the words among the first `columns` of `row` in which a block's bound reaches `least`, and
-/// returns how many there are. `columns` is a multiple of kColumnGrain.
-uint32_t find_candidates(const BoundCounter& bound, int32_t least, const uint32_t* row,
-                         uint32_t columns, uint32_t* candidates);
+/// The words among the first `columns` of `row` in which a block's bound reaches `least`. Both
+/// their blocks pass. `columns` is a multiple of kColumnGrain.
+Passed count_planes(const BoundCounter& bound, int32_t least, const uint32_t* row,
+                    uint32_t columns);
 
-/// Writes the scores of the 32 anchors in a word, and returns the bits that reach `threshold`.
+/// Writes the scores of a word's anchors at `bits`, and perhaps of its others. Returns the bits of
+/// those that reach `threshold`.
 uint32_t score_word(const ScoreCounter& counter, int32_t threshold, const uint32_t* word,
-                    int32_t* scores);
+                    BitRange bits, int32_t* scores);
 
 }  // namespace slimelab::density

@@ -1,0 +1,76 @@
+// Finds the hits in a band of a sheet on the CPU: it bounds, scores and reports.
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstdint>
+
+#include "density/cpu_count.hpp"
+#include "density/cpu_lookup.hpp"
+#include "density/tiles.hpp"
+#include "slimelab/redraw.hpp"
+#include "slimelab/scanner.hpp"
+
+namespace slimelab::density {
+
+/// The filters and the threshold of one part.
+struct BandSearch {
+  const Query& query;
+  const BoundCounter& bound;
+  const TableBound* tables;  ///< takes the place of `bound`, unless it is null
+  BlockRow* block_rows;      ///< room for the tables: a band with its margin, and one row more
+  const ScoreCounter& screen;
+  const ScoreCounter& exact;
+  int32_t threshold;
+  bool has_first_draws;  ///< and so leaves some hits to the redraw pass
+  Sink& sink;
+
+  /// Searches `rows` rows of `words`, of which the first lies at `position`.
+  void operator()(const Tile& tile, WordPosition position, const uint32_t* words,
+                  uint32_t rows) const {
+    if (tables != nullptr) {
+      split_rows(*tables, words, rows + tile.window.rows - 1, tile.pitch(), block_rows);
+    }
+    for (uint32_t row = 0; row < rows; ++row, ++position.row) {
+      bound_row(words, row, tile.pitch()).for_each_word([&](uint32_t column, BitRange bits) {
+        position.column = column;
+        if (tile.has_anchors(column)) score(tile, position, words + row * kPitch + column, bits);
+      });
+    }
+  }
+
+  Passed bound_row(const uint32_t* words, uint32_t row, uint32_t columns) const {
+    if (tables != nullptr) {
+      return sum_tables(*tables, threshold, block_rows + row * kBlocksPerWord, columns);
+    }
+    return count_planes(bound, bound.groups.empty() ? 0 : threshold, words + row * kPitch, columns);
+  }
+
+  void score(const Tile& tile, WordPosition position, const uint32_t* word, BitRange bits) const {
+    int32_t scores[kWordBits];
+    if (!screen.groups.empty() && score_word(screen, threshold, word, bits, scores) == 0) return;
+    const uint32_t hits = score_word(exact, threshold, word, bits, scores);
+    if (hits != 0) report(tile.anchors(position), hits, scores);
+  }
+
+  void report(const Anchors& anchors, uint32_t bits, const int32_t* scores) const {
+    bits &= anchors.bits;
+    if (!has_first_draws && sink.count_only()) return sink.count(std::popcount(bits));
+    const int64_t seed = query.seeds[anchors.seed_index];
+    std::array<Hit, kWordBits> hits;
+    size_t count = 0;
+    for (; bits != 0; bits &= bits - 1) {
+      const int bit = std::countr_zero(bits);
+      Hit hit = anchors.hit(seed, bit, scores[bit]);
+      if (has_first_draws) {
+        const Judgement judged = judge(view_of(query.stencil().cells), seed, hit.x, hit.z);
+        if (!judged.is_plain_hit(threshold)) continue;
+        hit.score = judged.score;
+      }
+      hits[count++] = hit;
+    }
+    if (count != 0) sink.hits({hits.data(), count});
+  }
+};
+
+}  // namespace slimelab::density
