@@ -75,24 +75,25 @@ HWY_INLINE void mark(Bytes sums, TableBound::Range range, uint64_t* bits, size_t
   hn::StoreMaskBits(tag, hn::Eq(sums, nearest), reinterpret_cast<uint8_t*>(bits) + column / 8);
 }
 
-Passed sum_tables(const TableBound& bound, int32_t least, const BlockRow* rows, uint32_t columns) {
+Passed sum_tables(const TableBound& bound, const BlockRow* rows, uint32_t columns) {
   const ByteTag tag;
-  const TableBound::Range passing = bound.passing(least);
   Passed passed;
   for (size_t column = 0; column < columns; column += kVectors * kLanes) {
     const uint8_t* bytes = reinterpret_cast<const uint8_t*>(rows) + column;
     Sums sums;
+    HWY_UNROLL(4)
     for (const uint32_t offset : bound.wholes) {
       sums.add(bytes + offset, [](Bytes whole) HWY_ATTR { return whole; });
     }
+    HWY_UNROLL(4)
     for (const TableBound::Lookup& lookup : bound.lookups) {
       const Bytes table = hn::LoadDup128(tag, lookup.table.data());
       sums.add(bytes + lookup.offset,
                [&](Bytes nibbles) HWY_ATTR { return hn::TableLookupBytes(table, nibbles); });
     }
     for (uint32_t i = 0; i < kVectors; ++i) {
-      mark(sums.north[i], passing, passed.north, column + i * kLanes);
-      mark(sums.south[i], passing, passed.south, column + i * kLanes);
+      mark(sums.north[i], bound.passing, passed.north, column + i * kLanes);
+      mark(sums.south[i], bound.passing, passed.south, column + i * kLanes);
     }
   }
   return passed;
@@ -106,7 +107,7 @@ bool sums_by_tables() {
 
 void split_rows(const TableBound&, const uint32_t*, uint32_t, uint32_t, BlockRow*) {}
 
-Passed sum_tables(const TableBound&, int32_t, const BlockRow*, uint32_t) {
+Passed sum_tables(const TableBound&, const BlockRow*, uint32_t) {
   return {};
 }
 
@@ -131,8 +132,8 @@ void split_rows(const TableBound& bound, const uint32_t* words, uint32_t rows, u
   HWY_DYNAMIC_DISPATCH(split_rows)(bound, words, rows, columns, blocks);
 }
 
-Passed sum_tables(const TableBound& bound, int32_t least, const BlockRow* rows, uint32_t columns) {
-  return HWY_DYNAMIC_DISPATCH(sum_tables)(bound, least, rows, columns);
+Passed sum_tables(const TableBound& bound, const BlockRow* rows, uint32_t columns) {
+  return HWY_DYNAMIC_DISPATCH(sum_tables)(bound, rows, columns);
 }
 
 }  // namespace slimelab::density

@@ -74,7 +74,7 @@ inline std::optional<TableChoice> cheapest_tables(const Stencil& stencil, Scorin
     const std::vector<Cell> cells = filled(rounded, lack);
     scoring.bounds = {{planes_of(cells), Odds(cells)}};
     const Scoring::Choice after = scoring.cheapest(threshold, after_bound);
-    TableBound tables(cells);
+    TableBound tables(cells, threshold);
     const double seconds = seconds_of(tables) + after.seconds;
     if (seconds >= seconds_to_beat) continue;
     best = {std::move(tables), after.screen, seconds};

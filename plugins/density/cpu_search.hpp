@@ -41,7 +41,7 @@ struct BandSearch {
 
   Passed bound_row(const uint32_t* words, uint32_t row, uint32_t columns) const {
     if (tables != nullptr) {
-      return sum_tables(*tables, threshold, block_rows + row * kBlocksPerWord, columns);
+      return sum_tables(*tables, block_rows + row * kBlocksPerWord, columns);
     }
     return count_planes(bound, bound.groups.empty() ? 0 : threshold, words + row * kPitch, columns);
   }

@@ -49,10 +49,18 @@ TableBound::Table table_of(const int32_t* weights) {
   return table;
 }
 
+/// A sum that has stopped passes whenever a larger one would.
+TableBound::Range sums_reaching(int32_t threshold, int32_t unit) {
+  const auto as_sum = [](int32_t units) -> uint8_t { return std::clamp(units, 0, kLargestSum); };
+  if (unit < 0) return {0, as_sum(threshold / unit)};
+  return {as_sum(ceil_div(threshold, unit)), kLargestSum};
+}
+
 }  // namespace
 
-TableBound::TableBound(const std::vector<Cell>& cells)
-    : unit(cells.front().weight > 0 ? unit_of(cells) : -unit_of(cells)) {
+TableBound::TableBound(const std::vector<Cell>& cells, int32_t threshold) {
+  const int32_t unit = cells.front().weight > 0 ? unit_of(cells) : -unit_of(cells);
+  passing = sums_reaching(threshold, unit);
   const int32_t largest = largest_size(cells) / std::abs(unit);
   whole_table = table_of(std::array{largest, largest, largest, largest}.data());
   for (const Block& block : blocks_of(cells, unit)) {
@@ -66,12 +74,6 @@ TableBound::TableBound(const std::vector<Cell>& cells)
       if (table != Table{}) lookups.push_back({table, offset + dz * kPitch});
     }
   }
-}
-
-TableBound::Range TableBound::passing(int32_t threshold) const {
-  const auto as_sum = [](int32_t units) -> uint8_t { return std::clamp(units, 0, kLargestSum); };
-  if (unit < 0) return {0, as_sum(threshold / unit)};
-  return {as_sum(ceil_div(threshold, unit)), kLargestSum};
 }
 
 std::vector<Cell> filled(const std::vector<Cell>& cells, int32_t lack) {

@@ -33,19 +33,18 @@ struct TableBound {
     uint32_t offset;  ///< of its nibble, in bytes from the start of the anchors' BlockRow
   };
 
-  int32_t unit;                   ///< what 1 in a sum stands for; negative if the weights are
-  alignas(16) Table whole_table;  ///< for a nibble of a whole block
-  std::vector<uint32_t> wholes;   ///< offsets, as above
-  std::vector<Lookup> lookups;
-
-  /// The weights have one sign, and kMostDigits at most in units of their greatest common divisor.
-  explicit TableBound(const std::vector<Cell>& cells);
-
-  /// The sums with which a block may reach `threshold`. They allow for a sum that has stopped.
   struct Range {
     uint8_t lowest, highest;
   };
-  Range passing(int32_t threshold) const;
+
+  alignas(16) Table whole_table;  ///< for a nibble of a whole block
+  std::vector<uint32_t> wholes;   ///< offsets, as above
+  std::vector<Lookup> lookups;
+  Range passing;  ///< the sums that may mean a hit
+
+  /// The weights have one sign. Their sizes are summed in units of their greatest common divisor,
+  /// in which they have kMostDigits at most.
+  TableBound(const std::vector<Cell>& cells, int32_t threshold);
 };
 
 /// The cells, with each block of them made whole that lacks at most `lack` times the largest
