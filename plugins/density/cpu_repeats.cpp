@@ -109,7 +109,9 @@ HWY_NOINLINE void find_classes(const RepeatColumns& columns, uint32_t column, co
     const Vector first = hn::Add(hn::Load(tag, &columns.upper[0][dx][column]), carry);
     const Vector second = hn::Add(hn::Load(tag, &columns.upper[1][dx][column]), carry);
     const Vector low = value_from_low(sum);
-    const Vector draw = hn::Add(low, value_from_high(hn::Add(first, all(rows.upper[dz]))));
+    // Only the draw's lowest two bits are needed, and the multiplier is 1 modulo 4.
+    const Vector state = hn::Add(first, all(rows.upper[dz]));
+    const Vector draw = hn::Add(low, hn::Xor(state, all(kUpperScramble)));
     const Vector offset = hn::Mul(hn::Sub(low, hn::And(draw, all(1))), all(kOneFifth));
     const auto odd = hn::TestBit(draw, all(2));
     hn::Store(hn::IfThenElse(odd, second, first), tag, classes.column[0][bit]);
