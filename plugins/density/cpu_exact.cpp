@@ -50,13 +50,14 @@ HWY_INLINE Limbs fifth_from(Limbs masked, Limb limb) {
   return hn::Add(hn::Mul(masked, each(limb.whole_fifth)), hn::MulHigh(masked, each(limb.fraction)));
 }
 
-/// Which lanes are slime. `closest` keeps the least of their fifths times five.
+/// Which lanes are slime. `closest` keeps the least of their fifths times five. Limbs and fifths
+/// are 2^15 too low, as row_summands() makes them.
 HWY_INLINE hn::Mask<LimbTag> draw_chunks(const auto& columns, size_t lane,
                                          const Summands<int16_t>& row, Limbs& closest) {
   constexpr Limb kLow = Limb::at(kLowLimb);
   constexpr Limb kHigh = Limb::at(kHighLimb);
   const LimbTag tag;
-  const auto sum = [&](const auto& of_columns, int16_t of_row) {
+  const auto sum = [&](const auto& of_columns, int16_t of_row) HWY_ATTR {
     return hn::Add(hn::Load(tag, of_columns.data() + lane), each(of_row));
   };
   const Limbs low_sum = sum(columns.low, row.low);
@@ -69,7 +70,7 @@ HWY_INLINE hn::Mask<LimbTag> draw_chunks(const auto& columns, size_t lane,
       hn::Add(hn::Add(sum(columns.fifth, row.fifth), hn::MulHigh(rest, each(kFifthFromRest))),
               hn::Add(fifth_from(low, kLow), fifth_from(high, kHigh)));
   closest = hn::Min(closest, hn::Mul(fifth, each(5)));
-  return hn::AndNot(hn::Lt(rest, hn::Zero(tag)), hn::Lt(fifth, each(INT16_MIN + 0x3334)));
+  return hn::AndNot(hn::Lt(rest, hn::Zero(tag)), hn::Lt(fifth, each(INT16_MIN + kFirstFifthEnd)));
 }
 
 HWY_NOINLINE uint16_t careful_block(const ExactColumns& columns, uint32_t column,

@@ -1,7 +1,7 @@
 // The slime rule, arranged for 16-bit lanes. The README derives it.
 //
 // As s xor C = s + C - 2 (s and C), the generator's value v is a sum of four *shares*: one of the
-// column, one of the row, and one of each *limb* of s and C. The limbs are bits 3 to 18 and 19 to
+// column, one of the row, and one of each *limb* of (s and C). The limbs are bits 3 to 18 and 19 to
 // 34; C has no higher bit. The row hands its lowest three bits to the column, so that nothing is
 // carried into the limbs.
 //
@@ -63,6 +63,9 @@ struct Limb {
 /// The five summands of a fifth are each rounded down, by less than 1. Its rounded factors add less
 /// than 3/8 either way. So with this much more, it is too high by more than 0 and less than 5.8.
 inline constexpr uint64_t kFifthMargin = (uint64_t{43} << 32) / 8;
+
+/// The fifths of multiples of five are less than this.
+inline constexpr int16_t kFirstFifthEnd = UINT16_MAX / 5 + 1;
 
 /// A fifth is in doubt if five times it, modulo 2^16, is less than this.
 inline constexpr int16_t kDoubt = 29;

@@ -1,5 +1,6 @@
 // The density scanner: known farms, weighted stencils, redraws, and its two paths side by side.
 #include <array>
+#include <cmath>
 #include <numeric>
 #include <random>
 
@@ -203,6 +204,33 @@ void check_paths_agree(const Variant& variant, const Region& region, int rounds)
   }
 }
 
+/// Seeds in which the generator's value for a chunk lies close to 0 modulo 2^48, on either side.
+/// The CPU's rough sum changes from one fifth of its range to the next there.
+Seeds seeds_near_wrap(Dice& dice, int64_t x, int64_t z) {
+  std::vector<SeedRange> seeds;
+  for (int i = 0; i < 4000; ++i) {
+    const int64_t reach = int64_t{1} << (i % 4 == 0 ? dice.roll(18, 36) : 37);
+    const uint64_t state = state_before(dice.roll(-reach, reach));
+    const auto seed = static_cast<int64_t>((state - chunk_state(0, x, z)) & kStateMask);
+    seeds.push_back({seed, seed});
+  }
+  std::ranges::sort(seeds, {}, &SeedRange::first);
+  const auto repeated = std::ranges::unique(seeds, {}, &SeedRange::first);
+  seeds.erase(repeated.begin(), repeated.end());
+  return Seeds(seeds);
+}
+
+/// Weights of one sign on a disc, which are `largest` inside and shrink towards its rim.
+Stencil shaded_disc(int32_t radius, int32_t largest) {
+  Stencil disc = ring(-1, radius * radius, 0);
+  for (Cell& cell : disc.cells) {
+    const double depth = radius + 0.5 - std::hypot(cell.dx - radius, cell.dz - radius);
+    const auto size = static_cast<int32_t>(std::ceil(std::abs(largest) * std::min(depth / 2, 1.0)));
+    cell.weight = largest > 0 ? size : -size;
+  }
+  return disc;
+}
+
 void check_ring_of_seed_0(const Variant& variant) {
   const Region region{-20000 - kReach, -20000 - kReach, 40000, 40000};
   REQUIRE(difference(variant.subject().hits(query(0, region, chunks_mask(45))),
@@ -266,6 +294,65 @@ TEST_CASE("density agrees with direct on weighted stencils") {
   for_each_vector_target([](const std::string& target) {
     INFO(target);
     check_weighted_stencils(kOnCpu, 9);
+  });
+}
+
+TEST_CASE("density draws the chunks that its rough sum leaves in doubt") {
+  for_each_vector_target([](const std::string& target) {
+    Dice dice(4);
+    Subject subject = kOnCpu.subject("never");
+    for (int round = 0; round < 16; ++round) {
+      CAPTURE(target, round);
+      const int64_t x = dice.roll(-2'000'000, 2'000'000);
+      const int64_t z = dice.roll(-2'000'000, 2'000'000);
+      const Region word{x - dice.roll(0, 3), z - dice.roll(0, 7), 4, 8};
+      const Query asked{seeds_near_wrap(dice, x, z), word, {{1, 1, {{0, 0, 1}}, 1}}};
+      REQUIRE(difference(subject.hits(asked), reference::hits(asked)) == kNone);
+    }
+  });
+}
+
+TEST_CASE("density's bounds by tables keep every hit") {
+  // With a radius of 23, or of 5 and 15 levels of weight, the sums of many blocks fill their bytes.
+  const auto [radius, largest] = GENERATE(table<int32_t, int32_t>(
+      {{2, 1}, {8, 1}, {23, 1}, {5, 15}, {8, 256}, {8, -1}, {12, -3}, {7, -15}, {8, -256}}));
+  CAPTURE(radius, largest);
+  Dice dice(5);
+  const Region region{dice.roll(-99'999, 99'999), dice.roll(-99'999, 99'999), 1100, 70};
+  Query asked =
+      query(dice.roll(0, kStateMask), region, reached_by(3e-3, shaded_disc(radius, largest)));
+  std::vector<Hit> expected = Subject("direct-cpu").hits(asked);
+  REQUIRE(!expected.empty());
+
+  // The rarer the hits, the rougher the bound. In the end only the best is left.
+  while (!expected.empty()) {
+    for_each_vector_target([&](const std::string& target) {
+      CAPTURE(target, asked.stencil().threshold);
+      Paths(kOnCpu).check(asked, expected);
+    });
+    std::vector<Hit> by_score = expected;
+    std::ranges::sort(by_score, {}, &Hit::score);
+    const int32_t next =
+        std::max(by_score[by_score.size() * 3 / 4].score, asked.stencil().threshold + 1);
+    asked.stencils[0].threshold = next;
+    std::erase_if(expected, [&](const Hit& hit) { return hit.score < next; });
+  }
+}
+
+TEST_CASE("density's roughest bounds keep a world's best farms") {
+  const auto check_farms = [](const Stencil& mask, const std::vector<Hit>& farms) {
+    Paths paths(kOnCpu);
+    Dice dice(6);
+    for (const Hit& farm : farms) {
+      const Region window{farm.x - dice.roll(0, 1099), farm.z - dice.roll(0, 59), 1100, 60};
+      const auto inside = [&](const Hit& hit) { return contains(window, hit.x, hit.z); };
+      paths.check(query(kSeedOf5x5, window, mask), those(farms, inside));
+    }
+  };
+  for_each_vector_target([&](const std::string& target) {
+    INFO(target);
+    check_farms(chunks_mask(54), world_farms());
+    check_farms(disc_mask(62), best_discs());
   });
 }
 
