@@ -20,15 +20,11 @@ class Cpu : public CpuScanner {
  public:
   static Description describe() { return description(); }
 
-  /// A plan may not depend on the machine, so it always counts on tables.
   static Plan plan(const Query& query, const Options& options) {
     Method method(query, options, kCore);
     const Layout& layout = method.layout();
-    const int32_t threshold = query.stencil().threshold;
-    const double by_planes = method.choose(threshold).seconds;
-    const auto tables = cheapest_tables(query.stencil(), method.scoring(), threshold, by_planes);
-    const double saved = tables ? (by_planes - tables->seconds) * query.anchors() / kWordBits : 0;
-    return {layout.parts(), layout.seconds() - saved, layout.with_repeats() ? 5e-3 : 2e-4};
+    return {layout.parts(), seconds_of(query, options, method),
+            layout.with_repeats() ? 5e-3 : 2e-4};
   }
 
   void prepare(const Query& query, const Options& options) {
@@ -81,9 +77,7 @@ class Cpu : public CpuScanner {
   static constexpr uint32_t kSheetGap = 48;
 
   void choose_tables(const Stencil& stencil, int32_t threshold) {
-    const double by_planes = method_->choose(threshold).seconds;
-    tables_ = sums_by_tables() ? cheapest_tables(stencil, method_->scoring(), threshold, by_planes)
-                               : std::nullopt;
+    tables_ = sums_by_tables() ? cheapest_tables(stencil, *method_, threshold) : std::nullopt;
     tables_threshold_ = threshold;
   }
 

@@ -10,24 +10,23 @@
 
 #include "density/cpu_sheet.hpp"
 #include "density/cpu_tables.hpp"
-#include "density/device.hpp"
-#include "density/scoring.hpp"
+#include "density/density.hpp"
 
 namespace slimelab::density {
 
 /// One core of a Skylake Xeon at 2 GHz, between its times with AVX2 and with AVX-512.
-inline constexpr Device kCore{.prices = {.tile = 1.2e-5,
-                                         .exact_word = 8e-9,
-                                         .class_word = 2.5e-8,
-                                         .layer_word = 4e-9,
-                                         .bound = 2.5e-10,
-                                         .candidate = 3e-8,
-                                         .score = 4e-9,
-                                         .scored_together = 1,
-                                         .judge = 6e-9,
-                                         .redraw_cell = 6e-9,
-                                         .redraw_row = 8e-8,
-                                         .hit = 8e-9},
+inline constexpr Device kCore{.prices = {.tile = 2e-5,
+                                         .exact_word = 1.5e-8,
+                                         .class_word = 3e-8,
+                                         .layer_word = 6.5e-9,
+                                         .bound = 3.5e-10,
+                                         .candidate = 6.5e-8,
+                                         .score = 3.5e-9,
+                                         .scored_together = 0.4,  // as they come in clusters
+                                         .judge = 9e-9,
+                                         .redraw_cell = 9e-9,
+                                         .redraw_row = 1.2e-7,
+                                         .hit = 1.3e-8},
                               .part_seconds = 0.06,
                               .tile_words = 2e6,
                               .usual_columns = kPitch,
@@ -36,7 +35,7 @@ inline constexpr Device kCore{.prices = {.tile = 1.2e-5,
 
 /// For a word of anchors.
 inline double seconds_of(const TableBound& tables) {
-  constexpr double kSplit = 5e-10, kWhole = 1e-11, kLookup = 2e-11;
+  constexpr double kSplit = 5.5e-10, kWhole = 2.7e-11, kLookup = 5.3e-11;
   return kSplit + kWhole * tables.wholes.size() + kLookup * tables.lookups.size();
 }
 
@@ -60,16 +59,20 @@ inline std::vector<Cell> rounded_for_bytes(const std::vector<Cell>& cells, int32
   return {};
 }
 
-/// The cheapest bound by tables, if any takes less than `seconds_to_beat`. Filling more blocks
-/// saves look-ups, but lets more pass.
-inline std::optional<TableChoice> cheapest_tables(const Stencil& stencil, Scoring scoring,
-                                                  int32_t threshold, double seconds_to_beat) {
+/// The cheapest bound by tables, if any beats the method's own. Filling more blocks saves look-ups,
+/// but lets more pass.
+inline std::optional<TableChoice> cheapest_tables(const Stencil& stencil, Method& method,
+                                                  int32_t threshold) {
   const std::vector<Cell> rounded = rounded_for_bytes(block_maximum(stencil.cells), threshold);
   if (rounded.empty()) return std::nullopt;
+
+  // What follows a bound is priced as after one by planes that cost nothing.
+  Scoring scoring = method.scoring();
   Prices after_bound = kCore.prices;
   after_bound.bound = 0;
 
   std::optional<TableChoice> best;
+  double seconds_to_beat = method.choose(threshold).seconds;
   for (const int32_t lack : {0, 2, 5, 8}) {
     const std::vector<Cell> cells = filled(rounded, lack);
     scoring.bounds = {{planes_of(cells), Odds(cells)}};
@@ -81,6 +84,16 @@ inline std::optional<TableChoice> cheapest_tables(const Stencil& stencil, Scorin
     seconds_to_beat = seconds;
   }
   return best;
+}
+
+/// For all parts. A plan may not depend on the machine, so this always counts on tables.
+inline double seconds_of(const Query& query, const Options& options, Method& method) {
+  const Stencil& stencil = query.stencil();
+  const std::optional<TableChoice> choice = cheapest_tables(stencil, method, stencil.threshold);
+  if (!choice) return method.layout().seconds();
+  const Demand demand{method.scoring().window, choice->seconds,
+                      Odds(stencil.cells).of_reaching(stencil.threshold), options.integer("tile")};
+  return Layout(query, demand, kCore, method.layout().with_repeats()).seconds();
 }
 
 }  // namespace slimelab::density
