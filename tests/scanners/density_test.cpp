@@ -3,6 +3,7 @@
 #include <cmath>
 #include <numeric>
 #include <random>
+#include <set>
 
 #include "density/odds.hpp"
 #include "query/reference.hpp"
@@ -207,17 +208,16 @@ void check_paths_agree(const Variant& variant, const Region& region, int rounds)
 /// Seeds in which the generator's value for a chunk lies close to 0 modulo 2^48, on either side.
 /// The CPU's rough sum changes from one fifth of its range to the next there.
 Seeds seeds_near_wrap(Dice& dice, int64_t x, int64_t z) {
-  std::vector<SeedRange> seeds;
+  std::set<int64_t> seeds;
   for (int i = 0; i < 4000; ++i) {
     const int64_t reach = int64_t{1} << (i % 4 == 0 ? dice.roll(18, 36) : 37);
     const uint64_t state = state_before(dice.roll(-reach, reach));
-    const auto seed = static_cast<int64_t>((state - chunk_state(0, x, z)) & kStateMask);
-    seeds.push_back({seed, seed});
+    seeds.insert(static_cast<int64_t>((state - chunk_state(0, x, z)) & kStateMask));
   }
-  std::ranges::sort(seeds, {}, &SeedRange::first);
-  const auto repeated = std::ranges::unique(seeds, {}, &SeedRange::first);
-  seeds.erase(repeated.begin(), repeated.end());
-  return Seeds(seeds);
+  std::vector<SeedRange> ranges;
+  ranges.reserve(seeds.size());
+  for (const int64_t seed : seeds) ranges.push_back({seed, seed});
+  return Seeds(ranges);
 }
 
 /// Weights of one sign on a disc, which are `largest` inside and shrink towards its rim.
