@@ -30,12 +30,12 @@ function(add_layer folder)
   set(below slimelab_${folder} PARENT_SCOPE)
 endfunction()
 
-add_layer(base PkgConfig::xxhash ${UNISTRING_LIBRARY} ${CMAKE_DL_LIBS})
+add_layer(base PkgConfig::xxhash ${UNISTRING_LIBRARY} ${CMAKE_DL_LIBS} rt)
 add_layer(query ${UNISTRING_LIBRARY})
 add_layer(answer HOT PkgConfig::xxhash PkgConfig::vqsort)
 add_layer(search HOT)
 add_layer(plugin Boost::headers ${CMAKE_DL_LIBS})
-add_layer(workers HOT Boost::headers cereal::cereal Threads::Threads)
+add_layer(workers HOT Boost::headers cereal::cereal Threads::Threads ${CMAKE_DL_LIBS})
 add_layer(engine Boost::headers)
 add_layer(experiment PkgConfig::yaml)
 add_layer(benchmark)
@@ -45,7 +45,7 @@ add_layer(report nlohmann_json::nlohmann_json)
 add_layer(api)
 
 # The inner loops of the host.
-set_source_files_properties(query/reference.cpp query/mask.cpp query/score_map.cpp query/score_odds.cpp
+set_source_files_properties(query/reference.cpp query/mask.cpp query/farm_goal.cpp query/score_map.cpp query/score_odds.cpp
   search/site_scorer.cpp PROPERTIES
   COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 set_source_files_properties(engine/hit_intake.cpp record/hits_csv.cpp record/packed_hits.cpp

@@ -27,7 +27,7 @@ void RejectedHits::add(const Hit& hit, const std::string& how) {
 
 HitVerifier::HitVerifier(const Query& query, Rule rule, RejectedHits& rejected)
     : query_(query), rule_(rule), rejected_(rejected) {
-  constexpr size_t kFewestCells = 24;  // fewer are tested faster than hits are sorted
+  constexpr size_t kFewestCells = 16;  // fewer are tested faster than hits are sorted
   constexpr int32_t kLongestSide = 128;
   const Stencil& stencil = query.stencil();
   if (query.stencils.size() == 1 && stencil.cells.size() >= kFewestCells &&
@@ -59,10 +59,14 @@ std::span<Hit> HitVerifier::admit(std::span<Hit> hits) {
 }
 
 bool HitVerifier::admits(const Hit& hit) {
-  const auto flaw = flaw_of(query_, hit, rule_);
-  if (!flaw) return true;
+  if (lies_in(query_, hit)) {
+    const Stencil& stencil = query_.stencils[hit.stencil];
+    if (hit.score >= stencil.threshold &&
+        hit.score == reference::score(stencil, hit.seed, hit.x, hit.z, rule_))
+      return true;
+  }
   const std::scoped_lock lock(mutex_);
-  rejected_.add(hit, "though " + *flaw);
+  rejected_.add(hit, "though " + flaw_of(query_, hit, rule_).value_or(""));
   return false;
 }
 

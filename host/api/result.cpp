@@ -71,7 +71,7 @@ void Result::print(std::ostream& out, PrintStyle style, const Context& context) 
   if (cases() > 0) {
     print_results(out, *state_, style, context);
   } else if (!state_->estimates.empty()) {
-    print_estimates(out, experiment, state_->estimates, experiment.controls.format);
+    print_estimates(out, experiment, state_->estimates, experiment.controls.format, style);
   }
 }
 

@@ -62,8 +62,10 @@ bool would_lose_results(const fs::path& folder, const Record& record) try {
   return false;  // there is no record to lose
 }
 
-void store_results(const fs::path& folder, const Results& results, const Context& context) {
+void store_results(const fs::path& folder, Results& results, const Context& context) {
   write_file(folder / kHitsFile, [&](std::ostream& out) { write_all_hits(out, results, context); });
+  if (const auto stamp = stamp_of(folder / kHitsFile))
+    results.hits_file.emplace(folder / kHitsFile, *stamp);
   write_file(folder / kReportFile, report_page(results.experiment, results.record));
   store_record(folder, results.record);  // last, as it marks the run as finished
   std::error_code ignored;

@@ -1,5 +1,6 @@
 #include "base/files.hpp"
 
+#include <aio.h>
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <sys/stat.h>
@@ -20,6 +21,42 @@ bool flush_to_disk(const fs::path& path) {
   close(fd);
   return is_flushed;
 }
+
+/// Flushes a large file in the background while it is written, which leaves little for the end.
+class EagerFileBuffer : public std::filebuf {
+ public:
+  explicit EagerFileBuffer(const fs::path& file) {
+    const bool is_made = open(file, std::ios::out | std::ios::binary) != nullptr;
+    flush_.aio_fildes = is_made ? ::open(file.c_str(), O_WRONLY | O_CLOEXEC) : -1;
+    flush_.aio_sigevent.sigev_notify = SIGEV_NONE;
+  }
+
+  ~EagerFileBuffer() override {
+    await_flush();
+    if (flush_.aio_fildes >= 0) ::close(flush_.aio_fildes);
+  }
+
+  /// Returns whether every flush so far has succeeded. The system tells of a failure only once.
+  bool await_flush() {
+    const aiocb* flushes = &flush_;
+    while (aio_error(&flush_) == EINPROGRESS) aio_suspend(&flushes, 1, nullptr);
+    if (aio_error(&flush_) == 0 || aio_error(&flush_) == EINVAL) return true;
+    errno = aio_error(&flush_);
+    return false;
+  }
+
+ private:
+  std::streamsize xsputn(const char* bytes, std::streamsize size) override {
+    if ((unflushed_ += size) > 16 * kMebibyte && aio_error(&flush_) == 0) {
+      aio_fsync(O_DSYNC, &flush_);
+      unflushed_ = 0;
+    }
+    return std::filebuf::xsputn(bytes, size);
+  }
+
+  aiocb flush_{};
+  size_t unflushed_ = 0;
+};
 
 }  // namespace
 
@@ -46,10 +83,10 @@ std::string read_file(const fs::path& file, size_t limit, const SourceLocation& 
 void write_file(const fs::path& file, const std::function<void(std::ostream&)>& write) {
   const fs::path draft = file.string() + ".part";
   try {
-    std::ofstream out(draft, std::ios::binary);
-    if (out) write(out);
-    out.close();
-    if (!out || !flush_to_disk(draft)) {
+    EagerFileBuffer buffer(draft);
+    std::ostream out(&buffer);
+    if (buffer.is_open()) write(out);
+    if (buffer.close() == nullptr || !out || !buffer.await_flush() || !flush_to_disk(draft)) {
       throw std::runtime_error(
           fmt::format("cannot write {}: {}", file.string(), std::strerror(errno)));
     }
@@ -60,6 +97,20 @@ void write_file(const fs::path& file, const std::function<void(std::ostream&)>& 
     throw;
   }
   flush_to_disk(absolute(file).parent_path());
+}
+
+bool copy_unless_changed(const fs::path& file, const FileStamp& stamp,
+                         const std::function<bool(std::string_view)>& take) {
+  std::ifstream in(file, std::ios::binary);
+  if (!in || stamp_of(file) != stamp) return false;
+  std::string block(kMebibyte / 4, '\0');
+  while (in.read(block.data(), std::ssize(block)).gcount() > 0 &&
+         take({block.data(), static_cast<size_t>(in.gcount())})) {
+  }
+  if (in.bad())
+    throw std::runtime_error(
+        fmt::format("cannot read {}: {}", file.string(), std::strerror(errno)));
+  return true;
 }
 
 void write_file(const fs::path& file, std::string_view bytes) {

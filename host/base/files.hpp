@@ -34,4 +34,9 @@ struct FileStamp {
 
 std::optional<FileStamp> stamp_of(const fs::path& file);
 
+/// Gives `take` the file's bytes until it returns false. Returns false, having done nothing, unless
+/// the file still has that stamp.
+bool copy_unless_changed(const fs::path& file, const FileStamp& stamp,
+                         const std::function<bool(std::string_view)>& take);
+
 }  // namespace slimelab::host

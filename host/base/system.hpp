@@ -15,4 +15,7 @@ bool has_nvidia_driver();
 /// The cores that this process may run on.
 uint32_t usable_cores();
 
+/// For a program of ours: has malloc use large blocks again, as fresh pages cost more than a copy.
+void keep_freed_memory();
+
 }  // namespace slimelab::host

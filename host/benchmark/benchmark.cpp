@@ -4,6 +4,7 @@
 
 #include "base/numbers.hpp"
 #include "benchmark/answer_comparison.hpp"
+#include "benchmark/host_cost.hpp"
 #include "engine/scan_session.hpp"
 #include "experiment/resolve_scanners.hpp"
 #include "query/queries.hpp"
@@ -66,7 +67,7 @@ void add_round(ScannerResult& result, const RoundStats& stats, const Answer& ans
                bool is_warmup) {
   const Timings& timings = stats.timings;
   result.samples.push_back({timings.setup, timings.wall, timings.device, timings.total, is_warmup,
-                            stats.resumed, answer.count(), answer.digest()});
+                            stats.resumed, answer.count(), answer.digest(), stats.gpu});
   result.plugins = stats.plugins;
   result.parts = stats.parts;
   result.parts_run = stats.parts_run;
@@ -104,6 +105,12 @@ Benchmark::Benchmark(const Experiment& experiment, Engine& engine, Checkpoint& c
     std::vector<CostEstimate>& costs = estimates_.emplace_back();
     for (const ScannerSpec& spec : specs) costs.push_back(estimate(this_case, spec));
     refuse_if_all_decline(this_case, specs[0].location, costs);
+
+    const auto runs = [](const CostEstimate& cost) { return cost.result.status == Status::kOk; };
+    const double rounds =
+        std::ranges::count_if(costs, runs) * (this_case.warmup + this_case.repeats);
+    const double writing = writing_seconds(this_case);
+    for (CostEstimate& cost : costs) cost.seconds += runs(cost) ? writing / rounds : 0;
   }
 }
 
@@ -114,23 +121,44 @@ CostEstimate Benchmark::estimate(const Case& this_case, const ScannerSpec& spec)
   cost.result.scanner = spec.scanner;
   cost.result.device = spec.device;
   ScanSession session(engine_, checkpoint_, {"", spec, this_case.resources, question.rule});
+  double once = 0;  // for all rounds together
   catch_failure(cost.result, [&] {
-    // A scanner that would decline in the middle of the search must do so now.
-    if (const auto first = opening_query(question); first && this_case.sample == 0)
-      session.plan(*first);
-    for (const Query& query :
-         main_queries(this_case.sample != 0 ? question : likely_extent(question))) {
+    // A named scanner that would decline in the middle of the search must do so now.
+    if (spec.scanner != kAuto && this_case.sample == 0) {
+      if (const auto first = opening_query(question)) session.plan(*first);
+    }
+    for (const Query& query : (this_case.sample != 0 ? main_queries : likely_queries)(question)) {
       const ScanPlan chosen = session.plan(query);
       uint64_t parts = 0;
-      for (const PlannedQuery& planned : chosen.queries) parts += planned.plan.parts;
+      double seconds = chosen.seconds - chosen.start_seconds;
+      for (const PlannedQuery& planned : chosen.queries) {
+        parts += planned.plan.parts;
+        seconds += intake_cost(question, planned.query).seconds(this_case.resources.threads);
+      }
       const double share =
-          this_case.sample == 0 ? 1 : 1.0 * this_case.sample * chosen.queries.size() / parts;
+          this_case.sample == 0
+              ? 1
+              : std::min(1.0 * this_case.sample * chosen.queries.size() / parts, 1.0);
       cost.chosen = chosen.config.plugin->title();
       cost.parts += parts;
-      cost.seconds += chosen.seconds * std::min(share, 1.0);
+      cost.seconds += seconds * share;
+      once = std::max(once, chosen.start_seconds);
     }
   });
+  if (cost.result.status == Status::kOk)
+    cost.seconds += once / (this_case.warmup + this_case.repeats);
   return cost;
+}
+
+/// The seconds to write a case's rows. How many a table shows depends on where it goes.
+double Benchmark::writing_seconds(const Case& this_case) const {
+  if (this_case.sample != 0) return 0;
+  const auto as = [&](const std::string& format) {
+    return writing_cost(this_case.question, format).seconds(this_case.resources.threads);
+  };
+  const Controls& controls = experiment_.controls;
+  return (controls.out || controls.format == "csv" ? as("csv") : 0) +
+         (controls.format == "json" ? as("json") : 0);
 }
 
 void Benchmark::skip_longer_than(double seconds) {
@@ -150,6 +178,14 @@ std::vector<CaseResult> Benchmark::run() {
     cases.push_back(run_case(cases.size()));
   }
   return cases;
+}
+
+void Benchmark::warn_if_slow(const GpuRecord& gpu) {
+  const auto cause = why_slow(gpu);
+  if (!cause) return;
+  has_warned_of_gpu_ = true;
+  note(engine_.context(),
+       "warning: the GPU was not at its best, so its times are too long: " + *cause + ".");
 }
 
 /// Those of earlier cases would hold on to their memory.
@@ -192,6 +228,7 @@ CaseResult Benchmark::run_case(size_t index) {
         return {{}, answer, true};
       }
       add_round(result, session.stats(), *answer, round < this_case.warmup);
+      if (const auto& gpu = session.stats().gpu; gpu && !has_warned_of_gpu_) warn_if_slow(*gpu);
       result.anchors = std::min(session.stats().anchors, question.anchors());
       if (!is_sampled) comparison.add(answer);
       // Each scanner samples other parts, so samples are not compared.

@@ -14,7 +14,8 @@ struct CostEstimate {
   ScannerResult result;  ///< with no samples yet
   std::string chosen;    ///< "sieve on cuda"
   uint64_t parts = 0;
-  double seconds = 0;  ///< for one round
+  double seconds =
+      0;  ///< for one round, with the host's work, and a share of what all rounds need once
 };
 
 /// Those of each case.
@@ -45,6 +46,8 @@ class Benchmark {
 
  private:
   CostEstimate estimate(const Case& this_case, const ScannerSpec& spec);
+  double writing_seconds(const Case& this_case) const;
+  void warn_if_slow(const GpuRecord& gpu);
   CaseResult run_case(size_t index);
   void end_workers_not_needed_by(size_t index);
 
@@ -53,6 +56,7 @@ class Benchmark {
   Checkpoint& checkpoint_;
   std::vector<std::vector<ScannerSpec>> specs_;  ///< by case, like the estimates
   Estimates estimates_;
+  bool has_warned_of_gpu_ = false;
 };
 
 }  // namespace slimelab::host

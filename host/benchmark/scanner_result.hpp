@@ -25,6 +25,7 @@ struct Sample {
   bool warmup = false, resumed = false;
   uint64_t count = 0;
   std::string hits_digest;
+  std::optional<GpuRecord> gpu{};
 };
 
 struct ScannerResult {

@@ -4,6 +4,7 @@
 #include <csignal>
 #include <iostream>
 
+#include "base/system.hpp"
 #include "cli/command.hpp"
 #include "cli/terminal.hpp"
 
@@ -59,6 +60,7 @@ int dispatch(const std::vector<std::string>& arguments) {
 int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
   using namespace slimelab;
   using namespace slimelab::host;
+  keep_freed_memory();
   std::signal(SIGPIPE, SIG_DFL);  // `| head` ends the program quietly
   std::signal(SIGXFSZ, SIG_IGN);  // a limit on file size is an error like a full disk
   std::signal(SIGCHLD, SIG_DFL);  // so that a worker's end can be told

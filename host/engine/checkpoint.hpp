@@ -45,6 +45,9 @@ class Checkpoint {
 
   virtual bool is_resumed() const = 0;
 
+  /// That of the journal. It also tells how the searches of that time went about their queries.
+  virtual int64_t format() const = 0;
+
   /// How many parts of a scan an earlier process has done, if it began that scan.
   virtual std::optional<uint64_t> parts_done(const std::string& key) const = 0;
 

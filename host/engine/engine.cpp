@@ -7,6 +7,7 @@
 
 #include "base/numbers.hpp"
 #include "base/system.hpp"
+#include "engine/core_speed.hpp"
 #include "workers/cluster.hpp"
 
 namespace slimelab::host {
@@ -58,8 +59,14 @@ uint32_t Engine::own_threads(const Resources& resources) const {
 
 Capacity Engine::capacity(const Resources& resources) const {
   const double ranks = cluster_ != nullptr ? cluster_->ranks().count : 1;
-  return {.cores = ranks * std::min(own_threads(resources), usable_cores()),
-          .gpus = ranks * std::max<size_t>(resources.gpus.size(), 1),
+  const uint32_t threads = std::min(own_threads(resources), usable_cores());
+  const bool has_choice = cluster_ == nullptr && (resources.all_gpus || !resources.gpus.empty());
+  return {.ranks = ranks,
+          .cores = ranks * threads,
+          .core_slowness = thread_slowness(threads),
+          .gpus = !has_choice          ? std::vector{0U}
+                  : resources.all_gpus ? std::vector<uint32_t>()
+                                       : resources.gpus,
           .cuda_has_started = workers_.has_workers_on(kCuda),
           .has_given_up_gpu = has_given_up_gpu_};
 }

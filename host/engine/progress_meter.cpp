@@ -1,5 +1,9 @@
 #include "engine/progress_meter.hpp"
 
+#include <fmt/format.h>
+
+#include "base/numbers.hpp"
+
 namespace slimelab::host {
 
 ProgressMeter::~ProgressMeter() {
@@ -12,7 +16,26 @@ void ProgressMeter::update(double share) {
   share_ = share;
   if (share >= 1 || since_shown_.seconds() < 0.2) return;
   since_shown_.restart();
-  show_progress(context_, at(share, since_start_.seconds()));
+  const double seconds = since_start_.seconds();
+  if (const auto line = has_corrected_ ? std::nullopt : correction(share, seconds)) {
+    has_corrected_ = true;
+    note(context_, *line);
+  }
+  show_progress(context_, at(share, seconds));
+}
+
+std::optional<std::string> ProgressMeter::correction(double share, double seconds) const {
+  constexpr double kSecondsToSettle = 3, kSecondsWorthALine = 10, kTolerance = 1.5;
+  if (seconds < kSecondsToSettle || share <= first_share_) return std::nullopt;
+  const double left = at(share, seconds).seconds_left;
+  const double expected = estimate_ * (1 - share);
+  if (std::max(left, expected) <
+      std::max(kSecondsWorthALine, kTolerance * std::min(left, expected)))
+    return std::nullopt;
+  return fmt::format(
+      "At the pace of its first parts, this scan ({}) has about {} left, not the {} of its "
+      "estimate.",
+      title_, duration_text(left), duration_text(expected));
 }
 
 Progress ProgressMeter::at(double share, double seconds) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "base/context.hpp"
@@ -10,13 +11,16 @@ namespace slimelab::host {
 /// Tells a context how far one scan has come.
 class ProgressMeter {
  public:
-  /// `share` is what was done before this call began, from 0 to 1.
-  ProgressMeter(const Context& context, std::string title, double anchors, double share)
+  /// `share` is what was done before this call began, from 0 to 1. `estimate` is the seconds
+  /// that the whole scan was expected to take.
+  ProgressMeter(const Context& context, std::string title, double anchors, double share,
+                double estimate)
       : context_(context),
         title_(std::move(title)),
         anchors_(anchors),
         first_share_(share),
-        share_(share) {}
+        share_(share),
+        estimate_(estimate) {}
   ProgressMeter(const ProgressMeter&) = delete;
   ProgressMeter& operator=(const ProgressMeter&) = delete;
 
@@ -28,10 +32,14 @@ class ProgressMeter {
   /// The report for a scan that has reached `share` after `seconds`.
   Progress at(double share, double seconds) const;
 
+  /// What to tell the user if the scan's own pace has shown the estimate to be far off.
+  std::optional<std::string> correction(double share, double seconds) const;
+
  private:
   const Context& context_;
   std::string title_;
-  double anchors_, first_share_, share_;
+  double anchors_, first_share_, share_, estimate_;
+  bool has_corrected_ = false;
   Stopwatch since_start_, since_shown_;
 };
 

@@ -17,7 +17,10 @@ struct Resources {
 
 /// What those resources come to on this machine and, under MPI, on the other ranks.
 struct Capacity {
-  double cores = 1, gpus = 1;
+  double ranks = 1;
+  double cores = 1;               ///< of all ranks
+  double core_slowness = 1;       ///< see thread_slowness()
+  std::vector<uint32_t> gpus{0};  ///< of each rank; none for all
   bool cuda_has_started = false;
   bool has_given_up_gpu = false;
 };

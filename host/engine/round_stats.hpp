@@ -24,6 +24,7 @@ struct RoundStats {
   uint64_t parts = 0, parts_run = 0;
   double anchors = 0;
   std::vector<PluginRecord> plugins;  ///< in the order of their last use
+  std::optional<GpuRecord> gpu;
   RejectedHits rejected;
 };
 

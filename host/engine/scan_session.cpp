@@ -8,6 +8,7 @@
 #include "engine/hit_intake.hpp"
 #include "engine/progress_meter.hpp"
 #include "query/pattern.hpp"
+#include "query/seeds.hpp"
 
 namespace slimelab::host {
 
@@ -29,17 +30,18 @@ class ScanSession::Scan : public ScanListener {
   }
 
   const ScanState& state() const { return state_; }
+  const GpuState& gpu() const { return gpu_; }
   void finish() { intake_.finish(context_); }
 
-  void run(PartScheduler& scheduler, uint64_t parts, double setup_seconds,
-           const std::string& title) {
+  void run(PartScheduler& scheduler, uint64_t parts, double setup_seconds, const std::string& title,
+           double estimate) {
     state_.threads = scheduler.threads();
     state_.hardware = joined(scheduler.hardware(), "; ");
     state_.timings.setup += setup_seconds;
     parts_ = parts;
     before_ = state_.timings;
     progress_.emplace(context_, title, planned_.query.anchors() * parts / planned_.plan.parts,
-                      share());
+                      share(), estimate * parts / planned_.plan.parts);
     watch_.restart();
     scheduler.scan(state_.done.gaps(parts), *this);
     progress_->update(1);
@@ -56,6 +58,7 @@ class ScanSession::Scan : public ScanListener {
       throw ScannerError("it counted hits where it was asked to list them");
     }
     add_count(result.counted);
+    gpu_.add(result.gpu);
     state_.done.add(result.batch);
     state_.listed += result.listed;
     state_.counted += result.counted;
@@ -87,15 +90,18 @@ class ScanSession::Scan : public ScanListener {
   ScanState& state_;
   uint64_t parts_ = 0;
   Timings before_;
+  GpuState gpu_;
   Stopwatch watch_;
   std::optional<ProgressMeter> progress_;
 };
 
-ScanPlan ScanSession::plan(const Query& query, const ScannerSelector::IsBegun& is_begun) {
+ScannerSelector ScanSession::selector() {
   if (!round_.rule.is_default()) throw Declined("plugins know only the default slime rule");
-  ScanPlan chosen =
-      ScannerSelector(engine_.catalog(), round_.spec, engine_.capacity(round_.resources))
-          .pick(query, is_begun);
+  return {engine_.catalog(), round_.spec, engine_.capacity(round_.resources)};
+}
+
+ScanPlan ScanSession::plan(const Query& query, const ScannerSelector::IsBegun& is_begun) {
+  ScanPlan chosen = selector().pick(query, is_begun);
   if (!chosen.why_not_gpu.empty())
     engine_.note_once("warning: the GPU is passed over: " + chosen.why_not_gpu);
   return chosen;
@@ -103,7 +109,7 @@ ScanPlan ScanSession::plan(const Query& query, const ScannerSelector::IsBegun& i
 
 double ScanSession::cost(const Query& query) {
   try {
-    return plan(query).seconds;
+    return selector().cost(query);
   } catch (const Declined&) {
     return INFINITY;
   }
@@ -141,12 +147,13 @@ void ScanSession::pin(const Plugin& plugin) {
 }
 
 // Journals hold this key, so the text that is hashed must never change for an existing query.
-std::string ScanSession::key_of(const ScannerConfig& config, const Query& query) const {
+std::string ScanSession::key_of(const ScannerConfig& config, const Query& query) {
   const Region& region = query.region;
   std::string text = fmt::format("{}|{}-{}|{} {} {} {} {}", round_.name, config.plugin->info.name,
                                  config.plugin->info.device, region.x0, region.z0, region.width,
                                  region.height, query.count_only);
-  for (const SeedRange& r : query.seeds.ranges()) text += fmt::format("|{}..{}", r.first, r.last);
+  if (!is_same(query.seeds, keyed_seeds_)) seeds_key_ = seeds_key(keyed_seeds_ = query.seeds);
+  text += seeds_key_;
   for (const Stencil& stencil : query.stencils) text += stencil_key(stencil);
   if (has_changed(*config.plugin)) text += "|build " + engine_.catalog().hash(*config.plugin);
   return hash_of(text);
@@ -161,7 +168,8 @@ void ScanSession::scan(const Query& query, const HitSink& sink) {
   pin(*chosen.config.plugin);
   for (size_t next = 0; next < chosen.queries.size();) {
     try {
-      scan_planned(chosen.config, chosen.queries[next], sink);
+      scan_planned(chosen.config, chosen.queries[next], sink,
+                   chosen.seconds / chosen.queries.size());
       ++next;
     } catch (const SetUpFailed& failure) {
       chosen = plan_on_cpu(query, chosen.queries[next].first_stencil, failure,
@@ -222,7 +230,7 @@ PartScheduler& ScanSession::set_up(const ScannerConfig& config, const PlannedQue
 }
 
 void ScanSession::scan_planned(const ScannerConfig& config, const PlannedQuery& planned,
-                               const HitSink& sink) {
+                               const HitSink& sink, double estimate) {
   // A search may ask one query twice, and raise its threshold differently each time.
   std::string key = key_of(config, planned.query);
   key += fmt::format(" {}", ++times_scanned_[key]);
@@ -237,15 +245,23 @@ void ScanSession::scan_planned(const ScannerConfig& config, const PlannedQuery& 
   const double setup_seconds = watch.seconds();
   try {
     Scan scan(*this, planned, sink, key);
-    if (scheduler != nullptr) scan.run(*scheduler, parts, setup_seconds, config.plugin->title());
+    if (scheduler != nullptr)
+      scan.run(*scheduler, parts, setup_seconds, config.plugin->title(), estimate);
     scan.finish();
     account(config, scan.state());
+    account(scan.gpu());
   } catch (...) {
     if (scheduler != nullptr) engine_.workers().dismiss(*scheduler);
     throw;
   }
   stats_.parts += planned.plan.parts;
   stats_.parts_run += parts;
+}
+
+void ScanSession::account(const GpuState& gpu) {
+  if (gpu.readings == 0) return;
+  gpu_.add(gpu);
+  stats_.gpu = record_of(gpu_, engine_.workers().count_on(kCuda));
 }
 
 void ScanSession::account(const ScannerConfig& config, const ScanState& state) {

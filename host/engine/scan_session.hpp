@@ -28,6 +28,8 @@ class ScanSession : public QueryRunner {
   /// Throws Declined, Unavailable or ScannerError.
   void scan(const Query& query, const HitSink& sink) override;
 
+  bool resumes_without_guesses() const override { return checkpoint_.format() == 1; }
+
   /// How scan() would answer the query. It throws as that does.
   ScanPlan plan(const Query& query, const ScannerSelector::IsBegun& is_begun = nullptr);
 
@@ -43,22 +45,28 @@ class ScanSession : public QueryRunner {
     using std::runtime_error::runtime_error;
   };
 
+  ScannerSelector selector();
   uint32_t own_threads() const { return engine_.own_threads(round_.resources); }
   UsedPlugin use_of(const Plugin& plugin) const;
   bool has_changed(const Plugin& plugin) const;
   void pin(const Plugin& plugin);
-  std::string key_of(const ScannerConfig& config, const Query& query) const;
+  std::string key_of(const ScannerConfig& config, const Query& query);
   ScanPlan plan_on_cpu(Query query, uint32_t first_stencil, const SetUpFailed& failure,
                        const ScannerSelector::IsBegun& is_begun);
   PartScheduler& set_up(const ScannerConfig& config, const PlannedQuery& planned, uint64_t parts);
-  void scan_planned(const ScannerConfig& config, const PlannedQuery& planned, const HitSink& sink);
+  void scan_planned(const ScannerConfig& config, const PlannedQuery& planned, const HitSink& sink,
+                    double estimate);
   void account(const ScannerConfig& config, const ScanState& state);
+  void account(const GpuState& gpu);
 
   Engine& engine_;
   Checkpoint& checkpoint_;
   Round round_;
   RoundStats stats_;
+  GpuState gpu_;
   std::map<std::string, int> times_scanned_;
+  Seeds keyed_seeds_;  ///< of the last key; a long list takes a while to spell
+  std::string seeds_key_;
   bool may_have_repeats_ = false;
 };
 

@@ -1,15 +1,32 @@
 #include "engine/scanner_selector.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <tuple>
 
 #include "base/system.hpp"
 #include "base/text.hpp"
+#include "query/seeds.hpp"
 
 namespace slimelab::host {
 namespace {
 
-constexpr double kCudaStartSeconds = 0.8;
+constexpr double kCudaStartSeconds = 0.3;
+constexpr uint64_t kStandInSeeds = 4096;
+
+/// Every plugin copies the seeds to plan. So a long list is priced by its first seeds, and only the
+/// winner gets them all.
+bool needs_stand_in(const Seeds& seeds) {
+  return seeds.ranges().size() > 4 * kStandInSeeds && seeds.size() < 2 * seeds.ranges().size();
+}
+
+/// Sets the seconds of a plan on `count` threads or GPUs, which have that mean slowness.
+void price(ScanPlan& whole, double count, double slowness) {
+  whole.seconds = whole.start_seconds;
+  for (const auto& [query, first_stencil, plan] : whole.queries)
+    whole.seconds +=
+        plan.setup_seconds + slowness * plan.seconds / std::clamp<double>(plan.parts, 1, count);
+}
 
 std::vector<PlannedQuery> cut_to_features(Query query, uint64_t features) {
   query.count_only = query.count_only && (features & kCount) != 0;
@@ -31,6 +48,14 @@ bool is_preferred(const ScanPlan& a, const ScanPlan& b) {
 }  // namespace
 
 ScanPlan ScannerSelector::pick(const Query& query, const IsBegun& is_begun) && {
+  return choose(query, is_begun, true);
+}
+
+double ScannerSelector::cost(const Query& query) && {
+  return choose(query, nullptr, false).seconds;
+}
+
+ScanPlan ScannerSelector::choose(const Query& query, const IsBegun& is_begun, bool needs_parts) {
   std::optional<ScanPlan> best;
   for (const std::string device : kDevices) {
     if (spec_.device != kAuto && spec_.device != device) continue;
@@ -45,8 +70,9 @@ ScanPlan ScannerSelector::pick(const Query& query, const IsBegun& is_begun) && {
     for (ScanPlan& plan : candidates(device, query, is_begun)) {
       if (best && !is_preferred(plan, *best)) break;
       const Plugin& plugin = *plan.config.plugin;
-      // Only now is the GPU touched.
-      if (attempt(plugin, [&] { catalog_.devices(plugin); })) best = std::move(plan);
+      if (!attempt(plugin, [&] { settle(plan, needs_parts); })) continue;
+      if (!best || is_preferred(plan, *best)) best = std::move(plan);
+      break;  // the device's other plans would change alike
     }
   }
   if (!best) explain_failure();
@@ -70,13 +96,46 @@ std::vector<ScanPlan> ScannerSelector::candidates(const std::string& device, con
 
 ScanPlan ScannerSelector::estimate(const ScannerConfig& config, const Query& query) {
   const PluginInfo& info = config.plugin->info;
-  const double at_once = info.device == kCuda ? capacity_.gpus : capacity_.cores;
-  ScanPlan whole{config, cut_to_features(query, info.features), start_seconds(info.device)};
+  ScanPlan whole{.config = config,
+                 .queries = cut_to_features(query, info.features),
+                 .start_seconds = start_seconds(info.device)};
+  const Seeds seeds =
+      needs_stand_in(query.seeds) ? first_seeds(query.seeds, kStandInSeeds) : query.seeds;
   for (auto& [cut_query, first_stencil, plan] : whole.queries) {
+    cut_query.seeds = seeds;
     plan = catalog_.plan(*config.plugin, config.options, cut_query);
-    whole.seconds += plan.setup_seconds + plan.seconds / std::clamp<double>(plan.parts, 1, at_once);
+    cut_query.seeds = query.seeds;
+    if (seeds.size() == query.seeds.size()) continue;
+    plan.seconds *= static_cast<double>(query.seeds.size()) / kStandInSeeds;
+    plan.parts = std::min(plan.parts, uint64_t{1} << 32) * (query.seeds.size() / kStandInSeeds);
+  }
+  if (info.device == kCuda) {  // at their best, as they have not been looked at
+    price(whole, capacity_.gpus.empty() ? INFINITY : capacity_.ranks * capacity_.gpus.size(), 1);
+  } else {
+    price(whole, capacity_.cores, capacity_.core_slowness);
   }
   return whole;
+}
+
+/// Does what is too slow to do for every candidate. Only now is the GPU touched.
+void ScannerSelector::settle(ScanPlan& whole, bool needs_parts) {
+  const Plugin& plugin = *whole.config.plugin;
+  catalog_.devices(plugin);
+  for (auto& [query, first_stencil, plan] : whole.queries) {
+    if (needs_parts && needs_stand_in(query.seeds))
+      plan = catalog_.plan(plugin, whole.config.options, query);
+  }
+  if (plugin.info.device != kCuda) return price(whole, capacity_.cores, capacity_.core_slowness);
+
+  const std::vector<double>& slowness = catalog_.slowness(plugin);
+  double count = 0;
+  double speed = 0;
+  for (uint32_t gpu = 0; gpu < slowness.size(); ++gpu) {
+    if (!capacity_.gpus.empty() && std::ranges::count(capacity_.gpus, gpu) == 0) continue;
+    count += 1;
+    speed += 1 / slowness[gpu];
+  }
+  if (count > 0) price(whole, capacity_.ranks * count, count / speed);
 }
 
 double ScannerSelector::start_seconds(const std::string& device) const {

@@ -21,7 +21,8 @@ struct PlannedQuery {
 struct ScanPlan {
   ScannerConfig config;
   std::vector<PlannedQuery> queries;
-  double seconds;             ///< on this machine, with start-up
+  double seconds = 0;  ///< on this machine, with start-up
+  double start_seconds = 0;
   bool is_begun = false;      ///< by the run that is being resumed
   std::string why_not_gpu{};  ///< if one is there and would have been chosen
 };
@@ -38,10 +39,15 @@ class ScannerSelector {
   /// Unavailable or ScannerError if there is none.
   ScanPlan pick(const Query& query, const IsBegun& is_begun = nullptr) &&;
 
+  /// The seconds of that plan. It may be quicker to tell, as it needs no parts.
+  double cost(const Query& query) &&;
+
  private:
+  ScanPlan choose(const Query& query, const IsBegun& is_begun, bool needs_parts);
   std::vector<ScanPlan> candidates(const std::string& device, const Query& query,
                                    const IsBegun& is_begun);
   ScanPlan estimate(const ScannerConfig& config, const Query& query);
+  void settle(ScanPlan& plan, bool needs_parts);
   double start_seconds(const std::string& device) const;
   bool attempt(const Plugin& plugin, const std::function<void()>& step);
   void keep_obstacle(const Plugin& plugin, const std::string& to_mend);

@@ -35,8 +35,8 @@ void WorkerCache::tidy() {
   for (Entry& entry : entries_) entry.is_of_this_call = false;
 }
 
-bool WorkerCache::has_workers_on(const std::string& device) const {
-  return std::ranges::any_of(
+uint32_t WorkerCache::count_on(const std::string& device) const {
+  return std::ranges::count_if(
       entries_, [&](const Entry& entry) { return entry.config.plugin->info.device == device; });
 }
 

@@ -26,7 +26,9 @@ class WorkerCache {
   /// that have died.
   void tidy();
 
-  bool has_workers_on(const std::string& device) const;
+  /// The scanners that have workers on a device.
+  uint32_t count_on(const std::string& device) const;
+  bool has_workers_on(const std::string& device) const { return count_on(device) > 0; }
   void end_workers_on(const std::string& device);
 
  private:

@@ -72,6 +72,8 @@ size_t entries_in(const Case& this_case) {
 std::vector<Case> read_cases(const Value& file, const Value& overrides, Reading reading) {
   const Value nothing{.kind = Value::Kind::kMap, .location = file.location};
   const Value* listed = file.find("cases");
+  Value common = file;
+  std::erase_if(common.items, [](const Value& item) { return item.key == "cases"; });
   std::vector<Case> cases;
   size_t entries = 0;
   for (const Value& entry : listed != nullptr ? listed->list() : std::vector{nothing}) {
@@ -80,7 +82,7 @@ std::vector<Case> read_cases(const Value& file, const Value& overrides, Reading 
       if (item.key != "cases" && !is_control(item.key)) continue;
       item.fail(fmt::format("{} belongs at the top of the file", item.key));
     }
-    const Value settings = overlay(overlay(file, own), overrides);
+    const Value settings = overlay(overlay(common, own), overrides);
     std::vector<Value> regions = {nothing};
     for (const Value* layer : {&file, &own, &overrides}) regions = overlay_regions(regions, *layer);
 
@@ -119,6 +121,10 @@ void warn_if_out_is_a_file(Experiment& experiment) {
 
 /// `expect` is the answer to the file's question, and says nothing of one that flags have changed.
 void drop_stale_expectations(Experiment& experiment, const Value& file, Inputs inputs) {
+  const auto expects = [](const Case& this_case) {
+    return this_case.expect.hits || this_case.expect.count;
+  };
+  if (std::ranges::none_of(experiment.cases, expects)) return;
   std::set<std::string> asked;
   try {
     std::vector<std::string> notes;
@@ -128,9 +134,7 @@ void drop_stale_expectations(Experiment& experiment, const Value& file, Inputs i
     return;  // the file leaves part of its question to the flags
   }
   for (Case& this_case : experiment.cases) {
-    if ((!this_case.expect.hits && !this_case.expect.count) ||
-        asked.contains(this_case.question.key()))
-      continue;
+    if (!expects(this_case) || asked.contains(this_case.question.key())) continue;
     this_case.expect = {};
     experiment.notes.emplace_back("The flags change the question, so 'expect' is not checked.");
   }

@@ -111,7 +111,7 @@ DraftQuestion read_farm(const Value& settings, Reading reading) {
     farm.fewest = at_most != nullptr;
   }
 
-  if (!farm.all_positions && farm.perfect_share() > 0.09) {
+  if (farm.has_rare_sites()) {
     reading.notes.push_back(fmt::format(
         "warning: with this mask {:.0f}% of all positions have the best possible score. Ties rank "
         "by distance, so sites are rare and slow to find; --all-positions lists the nearest at "

@@ -10,6 +10,7 @@
 #include "base/system.hpp"
 #include "base/text.hpp"
 #include "query/pattern.hpp"
+#include "query/seeds.hpp"
 
 namespace slimelab::host {
 namespace {
@@ -32,10 +33,9 @@ void add_libraries(std::set<fs::path>& files, const fs::path& folder) {
 }
 
 bool is_same(const Query& a, const Query& b) {
-  const auto ends = [](const SeedRange& range) { return std::pair(range.first, range.last); };
   return covers(a.region, b.region) && covers(b.region, a.region) && a.count_only == b.count_only &&
          std::ranges::equal(a.stencils, b.stencils, [](auto& s, auto& t) { return s == t; }) &&
-         std::ranges::equal(a.seeds.ranges(), b.seeds.ranges(), {}, ends, ends);
+         host::is_same(a.seeds, b.seeds);
 }
 
 void throw_if_broken(const Plugin& plugin) {
@@ -47,6 +47,11 @@ void throw_if_broken(const Plugin& plugin) {
 }
 
 }  // namespace
+
+std::string name_of(const Devices& devices, uint32_t index) {
+  const std::vector<std::string> names = split(devices.names, "\n");
+  return names.empty() ? "" : names[std::min<size_t>(index, names.size() - 1)];
+}
 
 const Option* Plugin::option(const std::string& name) const {
   const auto found = std::find_if(info.options.begin(), info.options.end(),
@@ -145,6 +150,17 @@ Devices Catalog::devices(const Plugin& plugin) {
   }
   if (const auto* known = std::get_if<Devices>(&devices_.at(&plugin))) return *known;
   std::rethrow_exception(std::get<std::exception_ptr>(devices_.at(&plugin)));
+}
+
+const std::vector<double>& Catalog::slowness(const Plugin& plugin) {
+  std::vector<double>& known = slowness_[&plugin];
+  if (known.empty()) {
+    const Devices found = devices(plugin);
+    std::vector<std::string> names;
+    for (uint32_t index = 0; index < found.count; ++index) names.push_back(name_of(found, index));
+    known = inspector_.gpu_slowness(names);
+  }
+  return known;
 }
 
 Plan Catalog::plan(const Plugin& plugin, const OptionValues& options, const Query& query) {

@@ -29,6 +29,9 @@ struct Plugin {
   std::string title() const { return info.name + " on " + info.device; }
 };
 
+/// A plugin names each device on a line of its own, or all of them in one.
+std::string name_of(const Devices& devices, uint32_t index);
+
 /// Puts questions to a plugin's file, where a broken one cannot harm the host. Each call may throw
 /// ScannerError, and what the same call of Library throws.
 class Inspector {
@@ -37,6 +40,9 @@ class Inspector {
   virtual PluginInfo describe(const fs::path& file) = 0;
   virtual Devices devices(const fs::path& file) = 0;
   virtual Plan plan(const fs::path& file, const OptionValues& options, const Query& query) = 0;
+
+  /// For each GPU that a plugin has named, how many times as long as an H100 it takes.
+  virtual std::vector<double> gpu_slowness(const std::vector<std::string>& names) = 0;
 };
 
 /// The libraries of the installation, of `folders` and of SLIMELAB_PLUGIN_PATH, sorted.
@@ -63,6 +69,9 @@ class Catalog {
   /// Throws Unavailable if the plugin cannot run here, and ScannerError if it is broken.
   Devices devices(const Plugin& plugin);
 
+  /// Inspector::gpu_slowness() of each of its devices. Throws what devices() throws.
+  const std::vector<double>& slowness(const Plugin& plugin);
+
   /// Throws Declined, BadOption, or what devices() throws for a plugin that does not load.
   Plan plan(const Plugin& plugin, const OptionValues& options, const Query& query);
 
@@ -78,6 +87,7 @@ class Catalog {
   std::list<Plugin> plugins_;
   std::set<std::string> preferred_;
   std::map<const Plugin*, std::variant<Devices, std::exception_ptr>> devices_;
+  std::map<const Plugin*, std::vector<double>> slowness_;
   std::map<const Plugin*, std::string> hashes_;
 
   // A query is planned for its estimate and again for each round, so the last one's plans are kept.

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <cmath>
 #include "base/numbers.hpp"
 #include "query/goal.hpp"
 #include "slimelab/chance.hpp"
@@ -40,6 +41,17 @@ double FarmGoal::expected_rows(const Region& region) const {
     return static_cast<double>(ceil_div<int64_t>(length, kSiteReach + 1));
   };
   return std::min(positions, squares(region.width) * squares(region.height));
+}
+
+// High positions come in clumps, which grow with the mask, and a clump has about one site.
+double FarmGoal::positions_with_best() const {
+  const double clump = all_positions ? 1 : std::clamp(mask.width * mask.height / 12.0, 4.0, 100.0);
+  const auto sites = static_cast<double>(best);
+  return clump * (sites + 3 * std::sqrt(sites) + 5);
+}
+
+bool FarmGoal::has_rare_sites() const {
+  return !all_positions && perfect_share() > 0.09;
 }
 
 double FarmGoal::perfect_share() const {

@@ -71,6 +71,12 @@ struct FarmGoal {
   /// The merits from one block of a chunk. Those from any other are spread alike.
   Stencil typical_stencil() const { return mask.stencil_at(0, sign()); }
 
+  /// So many of the highest positions nearly always hold the `best` rows.
+  double positions_with_best() const;
+
+  /// Whether so many positions have the best possible score that hardly any lacks a nearer rival.
+  bool has_rare_sites() const;
+
   /// The share of positions that chance gives the best possible score.
   double perfect_share() const;
 };

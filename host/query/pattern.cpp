@@ -1,5 +1,6 @@
 #include "query/pattern.hpp"
 
+#include <fmt/compile.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -245,9 +246,15 @@ std::string stencil_text(const Stencil& stencil) {
 }
 
 std::string stencil_key(const Stencil& stencil) {
-  std::string text = fmt::format("|{} {} {}", stencil.width, stencil.height, stencil.threshold);
-  for (const Cell& c : stencil.cells) text += fmt::format(";{} {} {}", c.dx, c.dz, c.weight);
-  return text;
+  fmt::memory_buffer text;
+  fmt::format_to(fmt::appender(text), "|{} {} {}", stencil.width, stencil.height,
+                 stencil.threshold);
+  for (const Cell& c : stencil.cells) {
+    std::array<char, 40> cell;
+    text.append(cell.data(),
+                fmt::format_to(cell.data(), FMT_COMPILE(";{} {} {}"), c.dx, c.dz, c.weight));
+  }
+  return to_string(text);
 }
 
 bool operator==(const Stencil& a, const Stencil& b) {

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "query/score_odds.hpp"
 #include "query/seeds.hpp"
 #include "slimelab/chance.hpp"
 
@@ -17,7 +18,7 @@ std::vector<Query> main_queries(const PatternGoal& /*goal*/, const Question& que
 }
 
 std::vector<Query> main_queries(const FarmGoal& /*goal*/, const Question& question) {
-  const auto query = farm_query(question, question.region, main_merit(question));
+  const auto query = farm_query(question, question.region, sampled_merit(question));
   return query ? std::vector{*query} : std::vector<Query>{};
 }
 
@@ -28,7 +29,41 @@ double decisive_rows(const PatternGoal& /*goal*/, const Question& question) {
 }
 
 double decisive_rows(const FarmGoal& goal, const Question& question) {
+  if (goal.has_rare_sites()) return 0;
   return goal.perfect_share() * question.anchors() / 100;  // few positions that tie are sites
+}
+
+/// The part of a search for the nearest hits or the best sites that chance says will be needed.
+Question likely_extent(Question question) {
+  if (question.keep() == 0) return question;
+  const double decisive =
+      std::visit([&](const auto& goal) { return decisive_rows(goal, question); }, question.goal);
+  const double share = 4.0 * question.keep() / decisive;
+  if (share >= 1) return question;
+  const double anchors = share * area(question.region);
+  const auto radius = static_cast<int64_t>(std::sqrt(anchors) / 2);
+  question.region = intersection(question.region, square_around(question.center, radius));
+  question.world = false;
+  if (anchors < 1) {
+    question.seeds = first_seeds(question.seeds, 1 + anchors * question.seeds.size());
+  }
+  return question;
+}
+
+/// The highest merit that chance predicts for `wanted` positions of a farm search, or more.
+int32_t likely_merit(const Question& question, double wanted) {
+  const Stencil typical = std::get<FarmGoal>(question.goal).typical_stencil();
+  int32_t low = typical.lowest_score();
+  if (question.anchors() < wanted) return low - 1;
+  for (int32_t high = typical.highest_score(); low < high;) {
+    const int32_t middle = high - (high - low) / 2;
+    if (hit_chance(typical, middle) * question.anchors() >= wanted) {
+      low = middle;
+    } else {
+      high = middle - 1;
+    }
+  }
+  return low;
 }
 
 }  // namespace
@@ -64,22 +99,7 @@ std::optional<Query> farm_query(const Question& question, const Region& window, 
   return Query{question.seeds, shifted(positions, -mask.player_dx(), -mask.player_dz()), {bound}};
 }
 
-int32_t likely_merit(const Question& question, double wanted) {
-  const Stencil typical = std::get<FarmGoal>(question.goal).typical_stencil();
-  int32_t low = typical.lowest_score();
-  if (question.anchors() < wanted) return low - 1;
-  for (int32_t high = typical.highest_score(); low < high;) {
-    const int32_t middle = high - (high - low) / 2;
-    if (hit_chance(typical, middle) * question.anchors() >= wanted) {
-      low = middle;
-    } else {
-      high = middle - 1;
-    }
-  }
-  return low;
-}
-
-int32_t main_merit(const Question& question) {
+int32_t sampled_merit(const Question& question) {
   const auto& goal = std::get<FarmGoal>(question.goal);
   const int32_t likely = goal.best != 0 ? likely_merit(question, 2.0 * goal.best) : INT32_MIN;
   return std::max(goal.least_merit(), likely);
@@ -89,20 +109,16 @@ std::vector<Query> main_queries(const Question& question) {
   return std::visit([&](const auto& goal) { return main_queries(goal, question); }, question.goal);
 }
 
-Question likely_extent(Question question) {
-  if (question.keep() == 0) return question;
-  const double decisive =
-      std::visit([&](const auto& goal) { return decisive_rows(goal, question); }, question.goal);
-  const double share = 8.0 * question.keep() / decisive;
-  if (share >= 1) return question;
-  const double anchors = share * area(question.region);
-  const auto radius = static_cast<int64_t>(std::sqrt(anchors) / 2);
-  question.region = intersection(question.region, square_around(question.center, radius));
-  question.world = false;
-  if (anchors < 1) {
-    question.seeds = first_seeds(question.seeds, 1 + anchors * question.seeds.size());
-  }
-  return question;
+std::vector<Query> likely_queries(const Question& whole) {
+  const Question question = likely_extent(whole);
+  const FarmGoal* goal = question.farm();
+  if (goal == nullptr || goal->best == 0) return main_queries(question);
+  const int32_t likely = ScoreOdds(goal->typical_stencil())
+                             .reached_with(goal->positions_with_best() / question.anchors());
+  const auto query =
+      farm_query(question, question.region,
+                 std::max(goal->least_merit(), goal->has_rare_sites() ? INT32_MIN : likely));
+  return query ? std::vector{*query} : std::vector<Query>{};
 }
 
 }  // namespace slimelab::host

@@ -22,17 +22,14 @@ std::vector<PatternQuery> pattern_queries(const Question& question, const Region
 /// higher. There is none if no position can.
 std::optional<Query> farm_query(const Question& question, const Region& window, int32_t threshold);
 
-/// The highest merit that chance predicts for `wanted` positions of a farm search, or more.
-int32_t likely_merit(const Question& question, double wanted);
+/// The merit that a farm search asks for when it is listed or sampled: its limit or, in a search
+/// for the best sites, that which chance predicts for enough of them. Stored samples depend on it.
+int32_t sampled_merit(const Question& question);
 
-/// The merit that the bulk of a farm search asks for: its limit or, in a search for the best sites,
-/// that which chance predicts for enough of them.
-int32_t main_merit(const Question& question);
-
-/// The queries that do the bulk of the work, for estimates and samples.
+/// The queries that list a question's rows, or sample them.
 std::vector<Query> main_queries(const Question& question);
 
-/// The part of a search for the nearest hits or the best sites that chance says will be needed.
-Question likely_extent(Question question);
+/// For estimates: queries that cost about as much as the search will.
+std::vector<Query> likely_queries(const Question& question);
 
 }  // namespace slimelab::host

@@ -74,9 +74,7 @@ std::string Question::key() const {
   std::string text = fmt::format("{} {} {} {} {} {}", region.x0, region.z0, region.width,
                                  region.height, keep(), count_only());
   if (ranking().by != Ranking::By::kSeed) text += fmt::format("|center {} {}", center.x, center.z);
-  for (const SeedRange& range : seeds.ranges()) {
-    text += fmt::format("|{}..{}", range.first, range.last);
-  }
+  text += seeds_key(seeds);
   if (world && pattern() && pattern_queries(*this, region).size() > 1) text += "|world";
   text += std::visit([](const auto& own) { return own.key(); }, goal);
   if (!rule.is_default()) text += fmt::format("|salt {}", rule.salt);

@@ -37,14 +37,6 @@ void add_hits(const Region& region, const Stencil& stencil, uint32_t index, int6
 
 }  // namespace
 
-int32_t score(const Stencil& stencil, int64_t seed, int64_t x, int64_t z, Rule rule) {
-  int32_t sum = 0;
-  for (const Cell& cell : stencil.cells) {
-    sum += cell.weight * int32_t{is_slime(seed, x + cell.dx, z + cell.dz, rule)};
-  }
-  return sum;
-}
-
 std::vector<Hit> hits(const Query& query, Rule rule) {
   std::vector<Hit> found;
   for (uint64_t i = 0; i < query.seeds.size(); ++i) {

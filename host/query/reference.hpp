@@ -40,7 +40,13 @@ inline bool is_slime(int64_t seed, int64_t x, int64_t z, Rule rule = {}) {
   return JavaRandom(sum ^ rule.salt).next_int(10) == 0;
 }
 
-int32_t score(const Stencil& stencil, int64_t seed, int64_t x, int64_t z, Rule rule = {});
+inline int32_t score(const Stencil& stencil, int64_t seed, int64_t x, int64_t z, Rule rule = {}) {
+  int32_t sum = 0;
+  for (const Cell& cell : stencil.cells) {
+    sum += cell.weight * int32_t{is_slime(seed, x + cell.dx, z + cell.dz, rule)};
+  }
+  return sum;
+}
 
 /// Every hit of a small query, in the order of hit_key().
 std::vector<Hit> hits(const Query& query, Rule rule = {});

@@ -157,6 +157,11 @@ void SeedList::add_file(const std::string& text, const std::string& source) {
 }
 
 void SeedList::add_file_line(const Line& line) {
+  const char* end = line.text.data() + line.text.size();
+  int64_t seed = 0;
+  if (const auto [at, error] = std::from_chars(line.text.data(), end, seed);
+      at == end && error == std::errc())
+    return ranges_.push_back({seed, seed});  // as nearly every line of a long file is
   if (const size_t close = line.text.rfind('"'); line.text.starts_with('"') && close > 0) {
     const std::string rest = trim(line.text.substr(close + 1));
     if (rest.empty() || is_comment(rest)) {
@@ -204,9 +209,25 @@ Seeds first_seeds(const Seeds& seeds, uint64_t count) {
   const int64_t last = seeds[std::min(count, seeds.size()) - 1];
   std::vector<SeedRange> ranges;
   for (const SeedRange& range : seeds.ranges()) {
-    if (range.first <= last) ranges.push_back({range.first, std::min(range.last, last)});
+    if (range.first > last) break;
+    ranges.push_back({range.first, std::min(range.last, last)});
   }
   return Seeds(std::move(ranges));
+}
+
+bool is_same(const Seeds& a, const Seeds& b) {
+  const auto ends = [](const SeedRange& range) { return std::pair(range.first, range.last); };
+  return &a.ranges() == &b.ranges() || std::ranges::equal(a.ranges(), b.ranges(), {}, ends, ends);
+}
+
+std::string seeds_key(const Seeds& seeds) {
+  std::string text;
+  for (const auto& [first, last] : seeds.ranges()) {
+    const fmt::format_int from(first);
+    text.append(1, '|').append(from.data(), from.size()).append("..");
+    first == last ? text.append(from.data(), from.size()) : text.append(std::to_string(last));
+  }
+  return text;
 }
 
 std::string seeds_text(const Seeds& seeds) {

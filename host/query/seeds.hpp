@@ -52,6 +52,11 @@ class SeedList {
 /// The first `count` seeds.
 Seeds first_seeds(const Seeds& seeds, uint64_t count);
 
+bool is_same(const Seeds& a, const Seeds& b);
+
+/// The seeds' part of the key of a question or a scan.
+std::string seeds_key(const Seeds& seeds);
+
 /// "seed 7", "seeds 0..999", "all 2^48 seeds", "12 seeds"
 std::string seeds_text(const Seeds& seeds);
 

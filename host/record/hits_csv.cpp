@@ -3,9 +3,29 @@
 #include <fmt/compile.h>
 #include <fmt/format.h>
 
+#include <cstring>
+
 #include "base/numbers.hpp"
 
 namespace slimelab::host {
+namespace {
+
+/// Columns that many rows in a row share.
+struct Spelt {
+  std::array<char, 48> letters{};
+  size_t size = 0;
+
+  void end_at(const char* end) { size = end - letters.data(); }
+
+  /// Copies all letters, which is quicker than just enough, and returns the end of those that
+  /// count.
+  char* copy_to(char* at) const {
+    std::memcpy(at, letters.data(), letters.size());
+    return at + size;
+  }
+};
+
+}  // namespace
 
 std::string csv_cell(const std::string& text) {
   std::string cell = trim(one_line(text));
@@ -17,18 +37,33 @@ std::string csv_cell(const std::string& text) {
 RowFormat csv_format(size_t case_number, const Question& question) {
   std::vector<std::string> endings;  // by stencil
   for (const std::string& name : question.stencil_names())
-    endings.push_back(fmt::format("{},{},{}\n", case_number, endings.size(), csv_cell(name)));
+    endings.push_back(fmt::format(",{},{},{}\n", case_number, endings.size(), csv_cell(name)));
 
-  return [endings](std::span<const Row> rows, fmt::memory_buffer& text) {
-    constexpr size_t kMostInNumbers = 6 * size_t{21};
+  const size_t longest_ending = std::ranges::max(endings, {}, &std::string::size).size();
+
+  return [endings, longest_ending](std::span<const Row> rows, fmt::memory_buffer& text) {
+    constexpr size_t kMostInNumbers = 128;
+    const size_t start = text.size();
+    text.resize(start + rows.size() * (kMostInNumbers + longest_ending));
+    char* at = text.data() + start;
+    Spelt seed_and_x;
+    Spelt block_x;
+    const Row* previous = nullptr;
     for (const Row& row : rows) {
-      const std::string& ending = endings.at(row.stencil);
-      text.resize(text.size() + kMostInNumbers + ending.size());
-      char* at = text.end() - kMostInNumbers - ending.size();
-      at = fmt::format_to(at, FMT_COMPILE("{},{},{},{},{},{},"), row.seed, row.x, row.z, row.score,
-                          row.block_x(), row.block_z());
-      text.resize(std::ranges::copy(ending, at).out - text.data());
+      if (previous == nullptr || row.seed != previous->seed ||
+          row.block_x() != previous->block_x()) {
+        seed_and_x.end_at(
+            fmt::format_to(seed_and_x.letters.data(), FMT_COMPILE("{},{},"), row.seed, row.x));
+        block_x.end_at(fmt::format_to(block_x.letters.data(), FMT_COMPILE(",{},"), row.block_x()));
+      }
+      previous = &row;
+      at = fmt::format_to(seed_and_x.copy_to(at), FMT_COMPILE("{}"), row.z);
+      *at++ = ',';
+      at = fmt::format_to(at, FMT_COMPILE("{}"), row.score);
+      at = fmt::format_to(block_x.copy_to(at), FMT_COMPILE("{}"), row.block_z());
+      at = std::ranges::copy(endings.at(row.stencil), at).out;
     }
+    text.resize(at - text.data());
   };
 }
 

@@ -57,6 +57,7 @@ class Journal : public Checkpoint {
   std::set<std::string> first_builds() const;
 
   bool is_resumed() const override { return is_resumed_; }
+  int64_t format() const override { return format_; }
   std::optional<uint64_t> parts_done(const std::string& key) const override;
   std::optional<std::string> first_build(const UsedPlugin& used) const override;
   void pin(const UsedPlugin& used) override;

@@ -158,8 +158,28 @@ void from_json(const Json& json, Status& status) {
 }
 
 // A field that is added later must have a default, so that every older record still opens.
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sample, setup_seconds, wall_seconds, device_seconds,
-                                   total_seconds, warmup, resumed, count, hits_digest)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(GpuRecord, clock_mhz, max_clock_mhz, throttled_by,
+                                   other_processes)
+
+void to_json(Json& json, const Sample& sample) {
+  json = {{"setup_seconds", sample.setup_seconds},
+          {"wall_seconds", sample.wall_seconds},
+          {"device_seconds", sample.device_seconds},
+          {"total_seconds", sample.total_seconds},
+          {"warmup", sample.warmup},
+          {"resumed", sample.resumed},
+          {"count", sample.count},
+          {"hits_digest", sample.hits_digest}};
+  if (sample.gpu) json["gpu"] = *sample.gpu;
+}
+
+void from_json(const Json& json, Sample& sample) {
+  sample = {json.at("setup_seconds"), json.at("wall_seconds"), json.at("device_seconds"),
+            json.at("total_seconds"), json.at("warmup"),       json.at("resumed"),
+            json.at("count"),         json.at("hits_digest")};
+  if (json.contains("gpu")) sample.gpu = json.at("gpu").get<GpuRecord>();
+}
+
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PluginRecord, name, device, version, file, hash, build, options,
                                    hardware, lanes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Difference, missing_count, extra_count, missing, extra)

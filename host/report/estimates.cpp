@@ -5,6 +5,7 @@
 #include <ostream>
 
 #include "base/numbers.hpp"
+#include "benchmark/host_cost.hpp"
 #include "record/hits_csv.hpp"
 #include "report/json_output.hpp"
 #include "report/remarks.hpp"
@@ -14,9 +15,13 @@ namespace slimelab::host {
 namespace {
 
 void print_estimate_tables(std::ostream& out, const Experiment& experiment,
-                           const Estimates& estimates) {
+                           const Estimates& estimates, PrintStyle style) {
+  double all_seconds = total_seconds(experiment, estimates);
   for (size_t index = 0; index < estimates.size(); ++index) {
     const Case& this_case = experiment.cases[index];
+    if (!style.terminal && estimates[index].size() == 1 && this_case.repeats == 1 &&
+        this_case.sample == 0)
+      all_seconds += writing_cost(this_case.question, "table").seconds(this_case.resources.threads);
     Table table{{{"scanner"}, {"on"}, {"parts", true}, {"a round", true}, {"remarks"}}};
     for (const auto& [result, chosen, parts, seconds] : estimates[index]) {
       const bool runs = result.status == Status::kOk;
@@ -31,8 +36,7 @@ void print_estimate_tables(std::ostream& out, const Experiment& experiment,
     table.print(out);
     out << '\n';
   }
-  out << fmt::format("Nothing was run. It would take about {}.\n",
-                     duration_text(total_seconds(experiment, estimates)));
+  out << fmt::format("Nothing was run. It would take about {}.\n", duration_text(all_seconds));
 }
 
 void print_estimate_csv(std::ostream& out, const Experiment& experiment,
@@ -70,8 +74,8 @@ void print_estimate_json(std::ostream& out, const Experiment& experiment,
 }  // namespace
 
 void print_estimates(std::ostream& out, const Experiment& experiment, const Estimates& estimates,
-                     const std::string& format) {
-  if (format == "table") print_estimate_tables(out, experiment, estimates);
+                     const std::string& format, PrintStyle style) {
+  if (format == "table") print_estimate_tables(out, experiment, estimates, style);
   if (format == "csv") print_estimate_csv(out, experiment, estimates);
   if (format == "json") print_estimate_json(out, experiment, estimates);
 }

@@ -4,11 +4,12 @@
 #include <iosfwd>
 
 #include "benchmark/benchmark.hpp"
+#include "slimelab/lab/print_style.hpp"
 
 namespace slimelab::host {
 
 /// `format` is table, csv or json.
 void print_estimates(std::ostream& out, const Experiment& experiment, const Estimates& estimates,
-                     const std::string& format);
+                     const std::string& format, PrintStyle style = {});
 
 }  // namespace slimelab::host

@@ -113,6 +113,13 @@ RowList Results::printed_rows(size_t index) const {
 }
 
 void write_all_hits(std::ostream& out, const Results& results, const Context& context) {
+  const auto write = [&, is_first = true](std::string_view text) mutable {
+    if (!std::exchange(is_first, false)) check_interrupt(context);
+    return !(out << text).fail();
+  };
+  if (const auto& file = results.hits_file;
+      file && copy_unless_changed(file->first, file->second, write))
+    return;
   out << kHitsHeader << '\n';
   for (size_t index = 0; index < results.cases.size(); ++index) {
     if (!results.cases[index].answer) continue;

@@ -3,6 +3,7 @@
 
 #include <iosfwd>
 
+#include "base/files.hpp"
 #include "record/record.hpp"
 #include "record/row_writer.hpp"
 #include "slimelab/lab/print_style.hpp"
@@ -15,6 +16,10 @@ struct Results {
   Estimates estimates{};
   Record record{};
   std::vector<CaseResult> cases{};  ///< fewer than the experiment's after an interruption
+
+  /// The hits.csv that these results were written to. To copy it is quicker than to spell them
+  /// again.
+  std::optional<std::pair<fs::path, FileStamp>> hits_file{};
 
   bool is_partial() const { return !cases.empty() && cases.back().is_partial; }
 

@@ -34,6 +34,7 @@ class NearestSearch {
  private:
   static constexpr double kCheapRows = 1e6;
   static constexpr double kCheapSeconds = 0.02;
+  static constexpr double kSecondsARange = 5e-7;  ///< of seeds, which even the smallest scan pays
   static constexpr int64_t kEverywhere = int64_t{1} << 33;
 
   Region square(int64_t radius) const { return square_around(question_.center, radius); }
@@ -69,7 +70,8 @@ class NearestSearch {
   int64_t first_radius() {
     int64_t radius = 1024;
     while (radius > 0 && rows_within(radius) > 4.0 * question_.keep() + 100) radius /= 2;
-    while (radius > 0 && cost_within(radius) > kCheapSeconds) radius /= 4;
+    const double cheap = kCheapSeconds + kSecondsARange * question_.seeds.ranges().size();
+    while (radius > 0 && cost_within(radius) > cheap) radius /= 4;
     return radius;
   }
 

@@ -29,6 +29,9 @@ class QueryRunner {
   /// Gives the sink every hit, in any order and with its true score. A hit below what
   /// `sink.threshold` has returned may be left out.
   virtual void scan(const Query& query, const HitSink& sink) = 0;
+
+  /// Whether it holds results from a search that made no guesses. Only the same queries find those.
+  virtual bool resumes_without_guesses() const { return false; }
 };
 
 }  // namespace slimelab::host

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <limits>
 
 #include "query/reference.hpp"
 
@@ -24,31 +23,35 @@ const std::vector<Point> kSteps = [] {
   return steps;
 }();
 
-struct BestBlock {
-  int32_t shortfall = -1;  ///< until it is known
-  uint16_t block = 0;
-};
+using Shortfalls = std::span<const int16_t* const>;  // of each of some cells, by block
 
-/// The first block with the least sum of shortfalls. Each loop over blocks becomes vector code.
-template <class Sum>
-BestBlock best_block_of(std::span<const int16_t* const> cells) {
-  constexpr size_t kStretch = 64;  // of blocks, whose sums stay in registers
-  std::array<Sum, kStretch> best;
-  BestBlock found{INT32_MAX};
-  for (size_t first = 0; first < 256; first += kStretch) {
-    std::array<Sum, kStretch> sums{};
-    for (const int16_t* shortfalls : cells) {
-      for (size_t i = 0; i < kStretch; ++i) sums[i] += shortfalls[first + i];
-    }
-    Sum least = std::numeric_limits<Sum>::max();
-    for (const Sum sum : sums) least = std::min(least, sum);
-    if (least >= found.shortfall) continue;
-    found = {least, static_cast<uint16_t>(first)};
-    best = sums;
-    if (least == 0) break;
+/// The first block with the least sum of shortfalls, and that sum.
+std::pair<uint16_t, int32_t> best_block(Shortfalls cells) {
+  std::array<int32_t, 256> sums{};
+  for (const int16_t* shortfalls : cells) {
+    for (size_t block = 0; block < sums.size(); ++block) sums[block] += shortfalls[block];
   }
-  found.block += std::ranges::find(best, found.shortfall) - best.begin();
-  return found;
+  const int32_t least = std::ranges::min(sums);
+  return {std::ranges::find(sums, least) - sums.begin(), least};
+}
+
+/// That sum alone, in vectors of 16 bits that stay in registers.
+int32_t least_shortfall(Shortfalls cells) {
+  if (cells.size() * 256 > INT16_MAX) return best_block(cells).second;
+  using Lanes [[gnu::vector_size(16), gnu::may_alias]] = int16_t;
+  constexpr size_t kLanes = 8, kAtOnce = 8;
+  Lanes least = Lanes{} + INT16_MAX;
+  for (size_t first = 0; first < 256; first += kLanes * kAtOnce) {
+    Lanes sums[kAtOnce] = {};
+    for (const int16_t* shortfalls : cells) {
+      for (size_t i = 0; i < kAtOnce; ++i)
+        sums[i] += reinterpret_cast<const Lanes*>(shortfalls + first)[i];
+    }
+    for (const Lanes sum : sums) least = sum < least ? sum : least;
+  }
+  int16_t result = INT16_MAX;
+  for (size_t lane = 0; lane < kLanes; ++lane) result = std::min<int16_t>(result, least[lane]);
+  return result;
 }
 
 /// Holds rows against the plain reference, which shares none of the shortcuts here.
@@ -81,42 +84,48 @@ class SiteScorer::Neighbourhood {
         seed_(seed),
         anchors_(anchors),
         bounds_(scorer.bound_, seed, anchors, scorer.question_.rule),
-        best_blocks_(scorer.edge_.empty() ? 0 : anchors.width * anchors.height),
+        shortfalls_(anchors.width * anchors.height, scorer.edge_.empty() ? 0 : kUnknown),
+        offsets_(scorer.edge_.size()),
         slime_(scorer.edge_.size()) {
-    for (const EdgeCell& cell : scorer.edge_)
-      offsets_.push_back(cell.dz * bounds_.pitch() + cell.dx);
+    for (size_t i = 0; i < offsets_.size(); ++i)
+      offsets_[i] = scorer.edge_[i].dz * bounds_.pitch() + scorer.edge_[i].dx;
   }
 
-  /// The position of an anchor, at its best block.
-  Row exact(int64_t x, int64_t z, int32_t bound) {
-    if (best_blocks_.empty()) return scorer_.position_of(seed_, x, z, bound);
-    BestBlock& best = best_blocks_[(z - anchors_.z0) * anchors_.width + (x - anchors_.x0)];
-    if (best.shortfall < 0) best = best_block(bounds_.chunks_from(x, z));
-    Row position = scorer_.position_of(seed_, x, z, bound - best.shortfall);
-    position.block = best.block;
-    return position;
+  /// The merit of an anchor's position, at its best block.
+  int32_t merit(Point at, int32_t bound) {
+    int32_t& shortfall = shortfalls_[(at.z - anchors_.z0) * anchors_.width + (at.x - anchors_.x0)];
+    if (shortfall == kUnknown) shortfall = least_shortfall(slime_on_edge(at));
+    return bound - shortfall;
   }
 
-  /// Whether the position of the anchor `at` outranks those of all anchors within reach.
-  bool is_site(Point at, const Row& position) {
-    const int32_t merit = scorer_.goal_.sign() * position.score;
+  uint16_t block(Point at) { return offsets_.empty() ? 0 : best_block(slime_on_edge(at)).first; }
+
+  /// Whether the position of an anchor, with that merit, outranks those of all within reach.
+  bool is_site(Point at, int32_t own_merit) {
     return std::ranges::none_of(kSteps, [&](Point step) {
-      const auto [x, z] = Point{at.x + step.x, at.z + step.z};
-      if (!contains(anchors_, x, z)) return false;
-      const int32_t bound = bounds_.at(x, z);
-      return bound >= merit && outranks_(exact(x, z, bound), position);
+      const Point other{at.x + step.x, at.z + step.z};
+      if (!contains(anchors_, other.x, other.z)) return false;
+      const int32_t bound = bounds_.at(other.x, other.z);
+      if (bound < own_merit) return false;
+      const int32_t its_merit = merit(other, bound);
+      return its_merit != own_merit ? its_merit > own_merit
+                                    : outranks_(scorer_.position_of(seed_, other, own_merit),
+                                                scorer_.position_of(seed_, at, own_merit));
     });
   }
 
  private:
-  BestBlock best_block(const uint8_t* chunks) {
-    size_t count = 0;
-    for (size_t i = 0; i < offsets_.size(); ++i) {
-      slime_[count] = scorer_.edge_[i].shortfalls.data();
-      count += chunks[offsets_[i]];
+  static constexpr int32_t kUnknown = -1;
+
+  Shortfalls slime_on_edge(Point at) {
+    const uint8_t* chunks = bounds_.chunks_from(at.x, at.z);
+    const EdgeCell* cell = scorer_.edge_.data();
+    const int16_t** end = slime_.data();
+    for (const size_t offset : offsets_) {
+      *end = (cell++)->shortfalls.data();
+      end += chunks[offset];
     }
-    const std::span cells(slime_.data(), count);
-    return count * 256 <= INT16_MAX ? best_block_of<int16_t>(cells) : best_block_of<int32_t>(cells);
+    return {slime_.data(), end};
   }
 
   const SiteScorer& scorer_;
@@ -124,7 +133,7 @@ class SiteScorer::Neighbourhood {
   int64_t seed_;
   Region anchors_;
   ScoreMap bounds_;
-  std::vector<BestBlock> best_blocks_;
+  std::vector<int32_t> shortfalls_;    ///< by anchor, at its best block
   std::vector<size_t> offsets_;        ///< of each edge cell among the chunks
   std::vector<const int16_t*> slime_;  ///< room for the shortfalls of those that are slime
 };
@@ -152,16 +161,17 @@ SiteScorer::SiteScorer(const FarmGoal& goal, const Question& question, const Ste
   }
 }
 
-Row SiteScorer::position_of(int64_t seed, int64_t x, int64_t z, int32_t merit) const {
-  return {seed, static_cast<int32_t>(x + goal_.mask.player_dx()),
-          static_cast<int32_t>(z + goal_.mask.player_dz()), goal_.sign() * merit};
+Row SiteScorer::position_of(int64_t seed, Point anchor, int32_t merit) const {
+  return {seed, static_cast<int32_t>(anchor.x + goal_.mask.player_dx()),
+          static_cast<int32_t>(anchor.z + goal_.mask.player_dz()), goal_.sign() * merit};
 }
 
 std::vector<Row> SiteScorer::rows_among(const HitCluster& cluster, const Cutoff& cutoff) const {
   const Ranking outranks = question_.ranking();
-  const auto makes_the_cut = [&](const Row& position) {
-    return goal_.sign() * position.score >= cutoff.least_merit &&
-           (!cutoff.to_outrank || outranks(position, *cutoff.to_outrank));
+  const auto makes_the_cut = [&](Point anchor, int32_t merit) {
+    return merit >= cutoff.least_merit &&
+           (!cutoff.to_outrank ||
+            outranks(position_of(cluster.seed, anchor, merit), *cutoff.to_outrank));
   };
   const Region all = shifted(question_.region, -goal_.mask.player_dx(), -goal_.mask.player_dz());
   const Region near = intersection(all, grown(cluster.anchors, goal_.all_positions ? 0 : kReach));
@@ -169,15 +179,18 @@ std::vector<Row> SiteScorer::rows_among(const HitCluster& cluster, const Cutoff&
   std::vector<Row> rows;
   std::optional<Neighbourhood> neighbourhood;
   for (const Hit& hit : cluster.hits) {
-    Row position = position_of(hit.seed, hit.x, hit.z, hit.score);
-    if (!makes_the_cut(position)) continue;
-    if (!edge_.empty() || !goal_.all_positions) {
-      if (!neighbourhood) neighbourhood.emplace(*this, cluster.seed, near);
-      position = neighbourhood->exact(hit.x, hit.z, hit.score);
-      if (!makes_the_cut(position)) continue;
+    const Point anchor{hit.x, hit.z};
+    if (!makes_the_cut(anchor, hit.score)) continue;
+    if (edge_.empty() && goal_.all_positions) {
+      rows.push_back(position_of(hit.seed, anchor, hit.score));
+      continue;
     }
-    if (goal_.all_positions || neighbourhood->is_site({hit.x, hit.z}, position))
-      rows.push_back(position);
+    if (!neighbourhood) neighbourhood.emplace(*this, cluster.seed, near);
+    const int32_t merit = neighbourhood->merit(anchor, hit.score);
+    if (!makes_the_cut(anchor, merit)) continue;
+    if (!goal_.all_positions && !neighbourhood->is_site(anchor, merit)) continue;
+    rows.push_back(position_of(hit.seed, anchor, merit));
+    rows.back().block = neighbourhood->block(anchor);
   }
   confirm(question_, rows);
   return rows;

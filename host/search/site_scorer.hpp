@@ -46,7 +46,7 @@ class SiteScorer {
   SiteScorer(const FarmGoal& goal, const Question& question, const Stencil& bound);
 
   /// The position of an anchor, with a merit and no block.
-  Row position_of(int64_t seed, int64_t x, int64_t z, int32_t merit) const;
+  Row position_of(int64_t seed, Point anchor, int32_t merit) const;
 
   const Question& question_;
   const FarmGoal& goal_;

@@ -55,15 +55,6 @@ double positions_to_guess_in(const FarmGoal& goal) {
   return std::max(2e8, 2e4 * goal.best);
 }
 
-/// So many of the highest positions nearly always hold the K best sites. High positions come in
-/// clumps, which grow with the mask, and a clump has about one site.
-double positions_with_best_sites(const FarmGoal& goal) {
-  const double clump =
-      goal.all_positions ? 1 : std::clamp(goal.mask.width * goal.mask.height / 12.0, 4.0, 100.0);
-  const auto best = static_cast<double>(goal.best);
-  return clump * (best + 3 * std::sqrt(best) + 5);
-}
-
 class BestSites {
  public:
   BestSites(const FarmGoal& farm, const Question& question, QueryRunner& runner, TopK& top)
@@ -81,7 +72,9 @@ class BestSites {
     const auto large = std::ranges::find_if(
         samples.begin() + 1, samples.end(),
         [&](const Sample& sample) { return sample.positions() > positions_to_guess_in(farm_); });
-    const auto next = is_settled_by_a_guess(large[-1]) ? large : samples.begin();
+    const auto next = !runner_.resumes_without_guesses() && is_settled_by_a_guess(large[-1])
+                          ? large
+                          : samples.begin();
     for (const auto& [seeds, window] : std::span(next, samples.end())) scan(seeds, window);
     if (const auto last = top_.last(); last && merit_of(*last) <= crowded_up_to_)
       settle_ties(merit_of(*last));
@@ -105,7 +98,7 @@ class BestSites {
   bool is_settled_by_a_guess(const Sample& sample) {
     const double all = sample.positions();
     bool is_settled = false;
-    for (double wanted = positions_with_best_sites(farm_); !is_settled && wanted < all / 2;
+    for (double wanted = farm_.positions_with_best(); !is_settled && wanted < all / 2;
          wanted *= 8) {
       const int32_t guess = std::max(odds_.reached_with(wanted / all), farm_.least_merit());
       if (odds_.of_reaching(guess) * all > 16 * wanted + kCrowd / 10) break;
@@ -177,7 +170,7 @@ void find_top(const FarmGoal& goal, const Question& question, QueryRunner& runne
 void list_rows(const FarmGoal& goal, const Question& question, QueryRunner& runner,
                Answer& answer) {
   const SiteScorer scorer(goal, question);
-  const int32_t least_merit = main_merit(question);
+  const int32_t least_merit = sampled_merit(question);
   for (const Query& query : main_queries(question)) {
     const auto take = [&](std::span<Hit> hits) {
       for (const HitCluster& cluster : clusters_of(hits))

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "plugin/plugin_info.hpp"
+#include "workers/gpu_state.hpp"
 
 namespace slimelab::host {
 
@@ -51,6 +52,14 @@ struct AskPlan {
   Query query;
 };
 
+struct AskSlowness {
+  std::vector<std::string> names;
+};
+
+struct Slowness {
+  std::vector<double> by_device;
+};
+
 struct Prepare {
   Query query;
   uint64_t sample = 0;
@@ -60,7 +69,8 @@ struct Raise {
   int32_t threshold = 0;
 };
 
-using Request = std::variant<AskInfo, AskDevices, AskPlan, Assignment, Prepare, Batch, Raise>;
+using Request =
+    std::variant<AskInfo, AskDevices, AskPlan, AskSlowness, Assignment, Prepare, Batch, Raise>;
 
 struct Assigned {
   std::string hash;  ///< of the library
@@ -85,6 +95,7 @@ struct BatchResult {
   double seconds = 0;                ///< of this batch
   double wall = 0, device = 0;       ///< of the worker since it was prepared
   Figures figures{};
+  GpuState gpu{};  ///< since the last result
 };
 
 /// Comes once a second while a part runs, so that the host can tell a slow worker from a stopped
@@ -98,7 +109,7 @@ struct Failure {
   Kind kind = Kind::kError;
 };
 
-using Reply = std::variant<PluginInfo, Devices, Plan, Assigned, Prepared, BatchHits, BatchResult,
-                           Heartbeat, Failure>;
+using Reply = std::variant<PluginInfo, Devices, Plan, Slowness, Assigned, Prepared, BatchHits,
+                           BatchResult, Heartbeat, Failure>;
 
 }  // namespace slimelab::host

@@ -18,6 +18,11 @@ void BusyClock::leave() {
   --inside_;
 }
 
+bool BusyClock::is_running() {
+  const std::scoped_lock lock(mutex_);
+  return inside_ > 0;
+}
+
 void BusyClock::add_device_time(double seconds) {
   const std::scoped_lock lock(mutex_);
   device_ += seconds;
@@ -49,11 +54,9 @@ class ScanThreads::BatchListener : public PartListener {
   BatchResult result;
 
   void hits(std::span<const Hit> hits) override {
-    while (!hits.empty()) {
-      const auto some = hits.first(std::min(hits.size(), kHitsInMessage - hits_.size()));
-      hits_.insert(hits_.end(), some.begin(), some.end());
-      hits = hits.subspan(some.size());
-      if (hits_.size() < kHitsInMessage) return;
+    for (const Hit& hit : hits) {
+      hits_.push_back(hit);
+      if (hits_.size() < kHitsInMessage) continue;
       const uint64_t part = slot_.part.exchange(kNoPart);
       owner_.clock_.leave();
       send_hits();
@@ -87,7 +90,9 @@ ScanThreads::ScanThreads(const Library& library, OptionValues options, uint32_t 
       options_(std::move(options)),
       threads_(threads),
       device_index_(device_index),
-      send_(std::move(send)) {}
+      send_(std::move(send)) {
+  if (library.info().device == kCuda) monitor_.emplace([this] { return clock_.is_running(); });
+}
 
 ScanThreads::~ScanThreads() {
   {
@@ -192,6 +197,7 @@ void ScanThreads::run_batch(Slot& slot, Instance& instance, Batch batch) {
 
   listener.send_hits();
   clock_.write_to(listener.result);
+  if (monitor_) listener.result.gpu = monitor_->take_state();
   send_(listener.result);
 }
 

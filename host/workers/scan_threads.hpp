@@ -12,6 +12,7 @@
 
 #include "base/stopwatch.hpp"
 #include "plugin/library.hpp"
+#include "workers/gpu_driver.hpp"
 #include "workers/messages.hpp"
 
 namespace slimelab::host {
@@ -21,6 +22,7 @@ class BusyClock {
  public:
   void enter();
   void leave();
+  bool is_running();
   void add_device_time(double seconds);
   void reset();
   void write_to(BatchResult& result);
@@ -77,6 +79,7 @@ class ScanThreads {
   uint64_t parts_ = 0, sample_ = 0;
   std::atomic<int32_t> threshold_ = 0;
   BusyClock clock_;
+  std::optional<GpuMonitor> monitor_;
 
   std::mutex mutex_;
   std::condition_variable changed_;

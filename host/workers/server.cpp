@@ -4,18 +4,9 @@
 
 #include "base/files.hpp"
 #include "base/hash.hpp"
-#include "base/text.hpp"
+#include "plugin/catalog.hpp"
 
 namespace slimelab::host {
-namespace {
-
-/// A plugin names each device on a line of its own, or all of them in one.
-std::string name_of(const Devices& devices, uint32_t index) {
-  const std::vector<std::string> names = split(devices.names, "\n");
-  return names.empty() ? "" : names[std::min<size_t>(index, names.size() - 1)];
-}
-
-}  // namespace
 
 void Server::handle(const Request& request) {
   try {

@@ -27,6 +27,7 @@ class Server {
   void serve(const AskInfo& request);
   void serve(const AskDevices& request);
   void serve(const AskPlan& request);
+  void serve(const AskSlowness& request) { reply_(Slowness{gpu_slowness(request.names)}); }
   void serve(const Assignment& assignment);
   void serve(const Prepare& request);
   void serve(Batch batch) { threads_.value().enqueue(batch); }

@@ -13,12 +13,12 @@ using namespace slimelab;
 using namespace slimelab::host;
 
 /// Writes or reads a list of plain structs in one piece.
-template <class Archive, class T>
-void as_block(Archive& archive, std::vector<T>& values) {
+template <class Archive, class List>
+void as_block(Archive& archive, List& values) {
   size_type size = values.size();
   archive(make_size_tag(size));
-  values.resize(size);
-  archive(binary_data(values.data(), size * sizeof(T)));
+  if constexpr (Archive::is_loading::value) values.resize(size);
+  archive(binary_data(values.data(), size * sizeof values[0]));
 }
 
 template <class Archive>
@@ -29,9 +29,13 @@ void serialize(Archive& archive, Stencil& stencil) {
 
 template <class Archive>
 void serialize(Archive& archive, Query& query) {
-  std::vector<SeedRange> ranges = query.seeds.ranges();
-  as_block(archive, ranges);
-  if (Archive::is_loading::value) query.seeds = Seeds(std::move(ranges));
+  if constexpr (Archive::is_loading::value) {
+    std::vector<SeedRange> ranges;
+    as_block(archive, ranges);
+    query.seeds = Seeds(std::move(ranges));
+  } else {
+    as_block(archive, query.seeds.ranges());
+  }
   archive(binary_data(&query.region, sizeof query.region), query.stencils, query.count_only);
 }
 
@@ -56,6 +60,7 @@ SLIMELAB_FIELDS(AskDevices, m.library)
 SLIMELAB_FIELDS(AskPlan, m.library, m.options, m.query)
 SLIMELAB_FIELDS(Assignment, m.library, m.name, m.device, m.hash, m.is_listed, m.options, m.threads,
                 m.gpu, m.time_limit)
+SLIMELAB_FIELDS(AskSlowness, m.names)
 SLIMELAB_FIELDS(Prepare, m.query, m.sample)
 SLIMELAB_FIELDS(Batch, m.first, m.count)
 SLIMELAB_FIELDS(Raise, m.threshold)
@@ -64,10 +69,13 @@ SLIMELAB_FIELDS(Option, m.type, m.name, m.help, m.default_value, m.choices)
 SLIMELAB_FIELDS(PluginInfo, m.name, m.version, m.summary, m.features, m.options, m.device, m.build)
 SLIMELAB_FIELDS(Devices, m.count, m.names)
 SLIMELAB_FIELDS(Plan, m.parts, m.seconds, m.setup_seconds)
+SLIMELAB_FIELDS(Slowness, m.by_device)
 SLIMELAB_FIELDS(Assigned, m.hash, m.hardware)
 SLIMELAB_FIELDS(Prepared, m.parts, m.threads)
 SLIMELAB_FIELDS(Figure, m.value, m.is_sum)
-SLIMELAB_FIELDS(BatchResult, m.batch, m.listed, m.counted, m.seconds, m.wall, m.device, m.figures)
+SLIMELAB_FIELDS(GpuState, m.readings, m.clock_mhz, m.max_clock_mhz, m.throttling, m.processes)
+SLIMELAB_FIELDS(BatchResult, m.batch, m.listed, m.counted, m.seconds, m.wall, m.device, m.figures,
+                m.gpu)
 SLIMELAB_FIELDS(Failure, m.text, m.kind)
 
 #undef SLIMELAB_FIELDS

@@ -29,6 +29,10 @@ Plan WorkerInspector::plan(const fs::path& file, const OptionValues& options, co
   return ask<Plan>(AskPlan{file, options, query});
 }
 
+std::vector<double> WorkerInspector::gpu_slowness(const std::vector<std::string>& names) {
+  return ask<Slowness>(AskSlowness{names}).by_device;
+}
+
 void WorkerInspector::drop_dead_worker() {
   if (worker_ && !worker_->is_alive()) worker_.reset();
 }

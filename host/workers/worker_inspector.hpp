@@ -15,6 +15,7 @@ class WorkerInspector : public Inspector {
   PluginInfo describe(const fs::path& file) override;
   Devices devices(const fs::path& file) override;
   Plan plan(const fs::path& file, const OptionValues& options, const Query& query) override;
+  std::vector<double> gpu_slowness(const std::vector<std::string>& names) override;
 
   void set_time_limit(double seconds) { time_limit_ = seconds; }
 

@@ -9,6 +9,7 @@
 #include <csignal>
 #include <iostream>
 
+#include "base/system.hpp"
 #include "base/text.hpp"
 #include "workers/frame_socket.hpp"
 #include "workers/process_worker.hpp"
@@ -95,6 +96,7 @@ int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
     std::cerr << "slimelab starts this program to run its plugins. Run slimelab itself.\n";
     return 2;
   }
+  keep_freed_memory();
   std::signal(SIGINT, SIG_IGN);  // the host decides what Ctrl-C means
   if (argc > 1 && std::string_view(argv[1]) == kWaitForHostArgument) std::signal(SIGTERM, SIG_IGN);
   serve_host();

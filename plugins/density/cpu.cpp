@@ -23,7 +23,7 @@ class Cpu : public CpuScanner {
   static Plan plan(const Query& query, const Options& options) {
     Method method(query, options, kCore);
     const Layout& layout = method.layout();
-    return {layout.parts(), seconds_of(query, options, method),
+    return {layout.parts(), seconds_of(query, options, method) / kRecentCoreLead,
             layout.with_repeats() ? 5e-3 : 2e-4};
   }
 

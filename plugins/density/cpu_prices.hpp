@@ -14,6 +14,9 @@
 
 namespace slimelab::density {
 
+/// A plan is for a recent core, which is so many times as fast as kCore.
+inline constexpr double kRecentCoreLead = 2.5;
+
 /// One core of a Skylake Xeon at 2 GHz, between its times with AVX2 and with AVX-512.
 inline constexpr Device kCore{.prices = {.tile = 2e-5,
                                          .exact_word = 1.5e-8,

@@ -10,7 +10,8 @@ const std::string kSearch =
 const std::string kMock = " --plugin-dir $PLUGINS/mock --scanner mock";
 
 Ended with_card(Sandbox& box, const std::string& card, const std::string& arguments) {
-  return box.shell("MOCK_GPU=" + card + " slimelab " + arguments);
+  return box.shell("LD_LIBRARY_PATH=$PLUGINS/mock/driver MOCK_GPU=" + card + " slimelab " +
+                   arguments);
 }
 
 std::string right_answer() {
@@ -72,6 +73,33 @@ TEST_CASE("the record names the GPUs that ran") {
   Sandbox box;
   REQUIRE(box.run("find --device cuda --out run --gpus " + gpus + kSearch + kMock).status == 0);
   CHECK_THAT(box.read("run/record.json"), has("\"hardware\": \"" + names + '"'));
+}
+
+TEST_CASE("an estimate is for the cards that would run") {
+  const auto [gpus, seconds] =
+      GENERATE(table<std::string, double>({{"0", 700}, {"1", 4200}, {"all", 600}}));
+  Sandbox box;
+  const Ended ended = with_card(box, "good",
+                                "find --seed 0 -n 3 --radius 99 --dry-run --format csv --device "
+                                "cuda --option seconds=700 --gpus " +
+                                    gpus + kMock);
+  CHECK(std::stod(ended.out.substr(ended.out.rfind(',') + 1)) == Approx(seconds + 0.3).margin(0.1));
+}
+
+TEST_CASE("the record says how the GPU fared, and a slow one gets a warning") {
+  const auto [card, warning, recorded] = GENERATE(table<std::string, std::string, std::string>(
+      {{"good", "", "\"clock_mhz\": 1980"},
+       {"hot", "it ran at 690 of 1,980 MHz (throttled by: heat)", "\"heat\""},
+       {"shared", "it was shared with 2 other programs", "\"other_processes\": 2"}}));
+  Sandbox box;
+  const Ended ended = with_card(
+      box, card,
+      "find --seed 0 -n 1 --radius 0 --device cuda --option sleep=1500 --out run" + kMock);
+  CHECK(ended.status == 0);
+  CHECK_THAT(ended.err, has(warning));
+  CHECK((ended.err.find("warning") == std::string::npos) == warning.empty());
+  CHECK_THAT(box.read("run/record.json"), has(recorded));
+  CHECK(box.run("compare run").status == 0);
 }
 
 }  // namespace slimelab::test::fallback_test

@@ -146,9 +146,11 @@ TEST_CASE("what a release of format 1 stored still opens whole") {
   CHECK(box.run("archive run").status == 0);
 }
 
-TEST_CASE("a run of format 1 resumes") {
+TEST_CASE("a run resumes from each format of the journal") {
+  const std::string format = GENERATE("1", "2");
   Sandbox box;
-  REQUIRE(box.shell("cp -r $SOURCE/tests/formats/1/run . && cp -r run old").status == 0);
+  REQUIRE(box.shell("cp -r $SOURCE/tests/formats/" + format + "/run . && cp -r run old").status ==
+          0);
   const auto resume = [&] {
     Ended ended = box.run("resume run --format csv");
     INFO(ended.err);
@@ -170,14 +172,16 @@ TEST_CASE("a run of format 1 resumes") {
     resume();
     CHECK(box.read("run/record.json") == box.read("old/record.json"));
   }
-  SECTION("unfinished, with the plugins of an upgrade") {
-    box.shell("rm run/{record.json,hits.csv}");
-    CHECK_THAT(resume().err, has("Its scans start again"));
-    const Json first = samples_in("run");
-    CHECK(first != samples_in("old"));
-    box.shell("rm run/record.json");
-    resume();
-    CHECK(samples_in("run") == first);
+  if (format == "1") {  // a later sample may be from these very builds
+    SECTION("unfinished, with the plugins of an upgrade") {
+      box.shell("rm run/{record.json,hits.csv}");
+      CHECK_THAT(resume().err, has("Its scans start again"));
+      const Json first = samples_in("run");
+      CHECK(first != samples_in("old"));
+      box.shell("rm run/record.json");
+      resume();
+      CHECK(samples_in("run") == first);
+    }
   }
   // The builds that wrote the journal are not at hand. Without their hashes, today's stand for
   // them.

@@ -74,8 +74,18 @@ TEST_CASE("a set of parts knows its gaps") {
 
 TEST_CASE("the progress bar tells the rate and the time left of this process") {
   const Context context;
-  CHECK(progress_line(ProgressMeter(context, "sieve", 8e9, 0.25).at(0.5, 10)) ==
+  CHECK(progress_line(ProgressMeter(context, "sieve", 8e9, 0.25, 40).at(0.5, 10)) ==
         "[##########----------]  50.0%  200 M/s  20.0 s left  sieve");
+}
+
+TEST_CASE("an estimate is corrected by the first parts of a long scan, if it was far off") {
+  const Context context;
+  const ProgressMeter meter(context, "sieve on cpu", 8e9, 0, 100);
+  CHECK_THAT(meter.correction(0.01, 5).value(), has("about 8.2") && has("not the 99"));
+  CHECK(meter.correction(0.2, 5));
+  CHECK(!meter.correction(0.04, 5));
+  CHECK(!meter.correction(0.001, 1));
+  CHECK(!meter.correction(0, 5));
 }
 
 TEST_CASE("a message that is cut short is a failure, and no crash") {

@@ -17,6 +17,8 @@ struct FakePlugin {
 struct Shelf : Inspector {
   std::map<std::string, FakePlugin> plugins;
   bool has_gpu = true;
+  double card_slowness = 1;
+  uint64_t seeds_planned = 0;
   Capacity capacity;
   std::set<std::string> loaded, touched;
 
@@ -39,12 +41,17 @@ struct Shelf : Inspector {
     return {1, ""};
   }
 
-  Plan plan(const fs::path& file, const OptionValues& options, const Query& /*query*/) override {
+  Plan plan(const fs::path& file, const OptionValues& options, const Query& query) override {
+    seeds_planned += query.seeds.size();
     const FakePlugin& plugin = plugins.at(file.stem());
     if (plugin.crashes) throw ScannerError("crashed");
     if (options.at("stride") == "0") throw BadOption("stride must be positive");
     if (plugin.seconds < 0) throw Declined("not for me");
-    return {plugin.parts, plugin.seconds, 0};
+    return {plugin.parts, plugin.seconds * query.seeds.size(), 0};
+  }
+
+  std::vector<double> gpu_slowness(const std::vector<std::string>& /*names*/) override {
+    return {card_slowness};
   }
 
   ScanPlan plan_for(const ScannerSpec& spec, const Query& asked,
@@ -98,12 +105,32 @@ TEST_CASE("the GPU is left alone unless it would win") {
     CHECK(shelf.pick() == "a on cuda");
     CHECK(!shelf.touched.contains("b-cuda"));
   }
+  SECTION("a slow card loses to a CPU that an H100 would beat, unless that is slow too") {
+    shelf.plugins = {{"a-cpu", {3}}, {"a-cuda", {1}}};
+    shelf.card_slowness = 6;
+    CHECK(shelf.pick() == "a on cpu");
+    shelf.capacity.core_slowness = 2.5;
+    CHECK(shelf.pick() == "a on cuda");
+  }
   SECTION("without a GPU, auto stays on the CPU, and cuda is unavailable") {
     shelf.plugins["a-cpu"].seconds = 9;
     shelf.has_gpu = false;
     CHECK(shelf.pick() == "a on cpu");
     CHECK_THROWS_AS(shelf.pick(kAuto, kCuda), Unavailable);
   }
+}
+
+TEST_CASE("only the winner is given a long list of seeds") {
+  Shelf shelf({{"a-cpu", {3}}, {"b-cpu", {1}}, {"c-cpu", {2}}});
+  std::vector<SeedRange> ranges;
+  for (int64_t seed = 0; seed < 200'000; seed += 2) ranges.push_back({seed, seed});
+  const ScanPlan plan = shelf.plan_for({.label = "", .scanner = kAuto, .device = kCpu},
+                                       {Seeds(ranges), around(0, 0, 9), {pattern("2x2")}});
+  CHECK(plan.config.plugin->info.name == "b");
+  CHECK(plan.seconds == 100'000);
+  CHECK(plan.queries.at(0).plan.parts == 100);
+  CHECK(plan.queries.at(0).query.seeds.size() == 100'000);
+  CHECK(shelf.seeds_planned < 120'000);
 }
 
 TEST_CASE("a resumed scan stays with the plugin that began it") {

@@ -43,6 +43,15 @@ foreach(device cpu cuda)
   target_compile_definitions(mock-${device}-cpu PRIVATE DEVICE="${device}")
 endforeach()
 
+foreach(library cuda nvidia-ml)
+  add_library(mock-${library}-driver MODULE mock_driver.cpp)
+  set_target_properties(mock-${library}-driver PROPERTIES OUTPUT_NAME ${library} SUFFIX .so.1
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${folder}/driver)
+  target_compile_features(mock-${library}-driver PRIVATE cxx_std_20)
+  add_dependencies(test-plugins mock-${library}-driver)
+  install(TARGETS mock-${library}-driver LIBRARY DESTINATION ${folder}/driver COMPONENT tests EXCLUDE_FROM_ALL)
+endforeach()
+
 # What `new-plugin` wrote in the first release. It must always compile, so never edit it.
 set(folder tests/plugins/release-1)
 test_plugin(starter-1 cpu starter-1/cpu.cpp)

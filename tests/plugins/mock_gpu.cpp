@@ -3,7 +3,9 @@
 #include <fcntl.h>
 #include <sys/file.h>
 
+#include <chrono>
 #include <cstdlib>
+#include <thread>
 
 #include "slimelab/plugin.hpp"
 
@@ -23,7 +25,9 @@ struct MockGpu : CpuScanner {
     return {.name = "mock",
             .version = "1",
             .summary = "pretends",
-            .options = {Option::integer("tile", 64, "has no effect")}};
+            .options = {Option::integer("tile", 64, "has no effect"),
+                        Option::integer("sleep", 0, "the milliseconds that a part takes"),
+                        Option::integer("seconds", 0, "what a query is said to take on the card")}};
   }
 
   static Devices devices() {
@@ -34,11 +38,13 @@ struct MockGpu : CpuScanner {
   }
 
   /// A part is a row.
-  static Plan plan(const Query& query, const Options& /*options*/) {
-    return {.parts = query.seeds.size() * query.region.height, .seconds = is_gpu() ? 0 : 1e3};
+  static Plan plan(const Query& query, const Options& options) {
+    return {.parts = query.seeds.size() * query.region.height,
+            .seconds = is_gpu() ? options.number("seconds") : 1e3};
   }
 
-  void prepare(const Query& /*query*/, const Options& /*options*/) {
+  void prepare(const Query& /*query*/, const Options& options) {
+    sleep = std::chrono::milliseconds(options.integer("sleep"));
     // A small card has room for one process: the one that holds the lock.
     static const bool has_room =
         !is("small") || flock(open("card", O_CREAT | O_RDWR, 0600), LOCK_EX | LOCK_NB) == 0;
@@ -47,6 +53,7 @@ struct MockGpu : CpuScanner {
   }
 
   void run(const Query& query, const Part& part, Sink& sink) const {
+    std::this_thread::sleep_for(sleep);
     const Region& region = query.region;
     const int64_t seed = query.seeds[part.index / region.height];
     const int64_t z = region.z0 + static_cast<int64_t>(part.index % region.height);
@@ -57,6 +64,7 @@ struct MockGpu : CpuScanner {
   }
 
   int prepared = 0;
+  std::chrono::milliseconds sleep{};
 };
 
 SLIMELAB_PLUGIN(MockGpu)

@@ -23,17 +23,23 @@ inline double hit_chance(const Stencil& stencil, int32_t threshold) {
   constexpr int32_t kMostUnits = 4096;
   const int32_t unit = slack / kMostUnits + 1;
   std::vector<double> lost(slack / unit + 1);
+  std::vector<double> next(lost.size());
   lost[0] = 1;
+  size_t reached = 1;  // no more units than these can have been lost yet
   int32_t carried = unit / 2;
   for (const Cell& cell : stencil.cells) {
     carried += std::abs(cell.weight);
     const size_t loss = carried / unit;
     carried %= unit;
+    reached = std::min(reached + loss, lost.size());
     const double kept = cell.weight > 0 ? kSlimeChance : 1 - kSlimeChance;
-    for (size_t n = lost.size(); n-- > 0;) {
-      const double chance = lost[n] * kept + (n >= loss ? lost[n - loss] * (1 - kept) : 0);
-      lost[n] = chance < 1e-200 ? 0 : chance;  // subnormal numbers are slow
-    }
+    const auto normal = [](double chance) {
+      return chance < 1e-200 ? 0 : chance;
+    };  // subnormal numbers are slow
+    for (size_t n = 0; n < std::min(loss, reached); ++n) next[n] = normal(lost[n] * kept);
+    for (size_t n = loss; n < reached; ++n)
+      next[n] = normal(lost[n] * kept + lost[n - loss] * (1 - kept));
+    lost.swap(next);
   }
   return std::accumulate(lost.begin(), lost.end(), 0.0);
 }

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <memory>
 #include <utility>
 #include <vector>
 
@@ -93,32 +94,47 @@ SLIMELAB_HD inline int64_t seed_at(View<SeedRun> runs, uint64_t index) {
   return runs[low].first + static_cast<int64_t>(index - runs[low].index);
 }
 
-/// Ascending, disjoint ranges of seeds that can be indexed like one list.
+/// Ascending, disjoint ranges of seeds that can be indexed like one list. Copies share the ranges.
 class Seeds {
  public:
-  Seeds() = default;
+  Seeds() : Seeds(std::vector<SeedRange>()) {}
   explicit Seeds(int64_t seed) : Seeds(std::vector<SeedRange>{{seed, seed}}) {}
-  explicit Seeds(std::vector<SeedRange> ranges) : ranges_(std::move(ranges)) {
-    for (const SeedRange& range : ranges_) {
-      runs_.push_back({range.first, size_});
+  explicit Seeds(std::vector<SeedRange> ranges) {
+    auto lists = std::make_shared<Lists>();
+    lists->runs.reserve(ranges.size());
+    for (const SeedRange& range : ranges) {
+      lists->runs.push_back({range.first, size_});
       size_ += static_cast<uint64_t>(range.last) - static_cast<uint64_t>(range.first) + 1;
     }
+    lists->ranges = std::move(ranges);
+    lists_ = std::move(lists);
   }
 
+  // It has no moves, which would leave it without lists.
+  Seeds(const Seeds&) = default;
+  Seeds& operator=(const Seeds&) = default;
+
   uint64_t size() const { return size_; }
-  int64_t operator[](uint64_t index) const { return seed_at(view_of(runs_), index); }
-  const std::vector<SeedRange>& ranges() const { return ranges_; }
-  const std::vector<SeedRun>& runs() const { return runs_; }
+  int64_t operator[](uint64_t index) const {
+    const bool are_single = size_ == runs().size() && index < size_;
+    return are_single ? runs()[index].first : seed_at(view_of(runs()), index);
+  }
+  const std::vector<SeedRange>& ranges() const { return lists_->ranges; }
+  const std::vector<SeedRun>& runs() const { return lists_->runs; }
 
   bool contains(int64_t seed) const {
-    const auto range = std::partition_point(ranges_.begin(), ranges_.end(),
+    const auto range = std::partition_point(ranges().begin(), ranges().end(),
                                             [seed](const SeedRange& r) { return r.last < seed; });
-    return range != ranges_.end() && range->first <= seed;
+    return range != ranges().end() && range->first <= seed;
   }
 
  private:
-  std::vector<SeedRange> ranges_;
-  std::vector<SeedRun> runs_;
+  struct Lists {
+    std::vector<SeedRange> ranges;
+    std::vector<SeedRun> runs;
+  };
+
+  std::shared_ptr<const Lists> lists_;
   uint64_t size_ = 0;
 };
 

@@ -1,0 +1,58 @@
+#include "benchmark/host_cost.hpp"
+
+#include <algorithm>
+
+#include "engine/core_speed.hpp"
+#include "query/score_odds.hpp"
+#include "workers/task_group.hpp"
+
+namespace slimelab::host {
+namespace {
+
+constexpr HostCost kListedHit{1.2e-8, 9e-8};
+constexpr double kChunkTest = 1.8e-9;
+constexpr double kClusteredHit = 2e-7;  ///< with its share of a ScoreMap
+constexpr double kScoredCell = 1.5e-9;  ///< of a farm's mask, for a hit
+constexpr double kKeptRow = 6e-7;       ///< of --nearest or --best
+constexpr double kRowOfAFarm = 6e-7;    ///< which is sorted by rank
+
+constexpr HostCost kCsvRow{3e-8, 4e-8}, kJsonRow{7e-8, 1.5e-7}, kTableRow{1e-7, 1.2e-6};
+
+double kept_rows(const Question& question) {
+  if (question.count_only()) return 0;
+  const double all = question.expected_rows();
+  return question.keep() == 0 ? all : std::min<double>(all, question.keep());
+}
+
+}  // namespace
+
+double HostCost::seconds(uint32_t threads) const {
+  threads = host_threads(threads);
+  return thread_slowness(threads) * std::max(alone, (alone + shared) / threads);
+}
+
+HostCost intake_cost(const Question& question, const Query& query) {
+  HostCost cost;
+  if (query.count_only) return cost;
+  for (const Stencil& stencil : query.stencils) {
+    const double hits = ScoreOdds(stencil).of_reaching(stencil.threshold) * query.anchors();
+    const auto cells = static_cast<double>(stencil.cells.size());
+    cost.alone += hits * kListedHit.alone;
+    cost.shared += hits * kListedHit.shared;
+    cost.shared +=
+        hits * (question.farm() ? kClusteredHit + cells * kScoredCell : cells * kChunkTest);
+  }
+  if (question.keep() != 0) cost.alone += kept_rows(question) * kKeptRow;
+  if (const FarmGoal* farm = question.farm())
+    cost.shared +=
+        kept_rows(question) * (kRowOfAFarm + farm->mask.width * farm->mask.height * kChunkTest);
+  return cost;
+}
+
+HostCost writing_cost(const Question& question, const std::string& format) {
+  const HostCost row = format == "csv" ? kCsvRow : format == "json" ? kJsonRow : kTableRow;
+  const double rows = kept_rows(question);
+  return {rows * row.alone, rows * row.shared};
+}
+
+}  // namespace slimelab::host
