@@ -58,21 +58,26 @@ class Sorter {
   void finish() {
     std::unique_lock lock(mutex_);
     if (!borders_.empty()) return;
-    if (!file_ && memory_.size() < run_length_ / 32) return sort_run(std::span(memory_), less_);
+    if (!file_ && memory_.size() < run_length_ / 4) return sort_run(std::span(memory_), less_);
     if (!memory_.empty()) spill(lock);
     memory_ = std::vector<T>();
     choose_borders();
   }
 
-  size_t slices() const { return file_ ? borders_.size() : memory_.empty() ? 0 : 1; }
+  size_t slices() const {
+    return file_ ? borders_.size() : (memory_.size() + slice_length() - 1) / slice_length();
+  }
 
   /// The slices, one after another, are all values in order. None is empty.
   std::vector<T> slice(size_t index) const {
-    if (!file_) return memory_;
+    if (!file_) {
+      const auto rest = std::span(memory_).subspan(index * slice_length());
+      return {rest.begin(), rest.begin() + std::min(rest.size(), slice_length())};
+    }
     const Mark* end = index + 1 < borders_.size() ? &borders_[index + 1] : nullptr;
     std::vector<T> values;
     std::vector<size_t> ends;
-    values.reserve(2 * marks_per_slice() * mark_gap_);
+    values.reserve(2 * slice_length());
     for (const Run& run : runs_) {
       if (append_stretch(run, borders_[index], end, values)) ends.push_back(values.size());
     }
@@ -83,7 +88,8 @@ class Sorter {
   /// Those values of a slice that the next value of the whole equals.
   std::vector<T> repeats_in(size_t index) const {
     std::vector<T> values = slice(index);
-    if (index + 1 < slices()) values.push_back(borders_[index + 1].value);
+    if (index + 1 < slices())
+      values.push_back(file_ ? borders_[index + 1].value : memory_[(index + 1) * slice_length()]);
     std::vector<T> repeats;
     for (size_t i = 1; i < values.size(); ++i) {
       if (values[i - 1] == values[i]) repeats.push_back(values[i]);
@@ -127,6 +133,7 @@ class Sorter {
   /// A slice reads from every run, so it must grow with their number to keep those reads
   /// worthwhile.
   size_t marks_per_slice() const { return std::max<size_t>(32, runs_.size() / 4); }
+  size_t slice_length() const { return marks_per_slice() * mark_gap_; }
 
   void choose_borders() {
     std::vector<Mark> marks;

@@ -33,8 +33,7 @@ std::optional<std::string> ProgressMeter::correction(double share, double second
       std::max(kSecondsWorthALine, kTolerance * std::min(left, expected)))
     return std::nullopt;
   return fmt::format(
-      "At the pace of its first parts, this scan ({}) has about {} left, not the {} of its "
-      "estimate.",
+      "At the pace of its first parts, this scan has about {1} left. The estimate for {0} was {2}.",
       title_, duration_text(left), duration_text(expected));
 }
 

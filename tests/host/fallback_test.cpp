@@ -51,7 +51,7 @@ TEST_CASE("a GPU that the user names is not replaced, and its run can be resumed
 TEST_CASE("a scan that was begun on the GPU is resumed on the CPU if the GPU is full") {
   Sandbox box;
   const std::string search = "find --seed 1 --pattern 3x1 --radius 6000 --format csv";
-  const Ended cut = box.shell("ulimit -f 1000; slimelab " + search + kMock + " --out run");
+  const Ended cut = box.shell("ulimit -f 300; slimelab " + search + kMock + " --out run");
   REQUIRE_THAT(cut.err, has("slimelab resume run"));
   const Ended resumed = with_card(box, "full", "resume run");
   CHECK_THAT(resumed.err, has("goes on with the CPU"));

@@ -41,8 +41,8 @@ TEST_CASE("ranks share a GPU", "[cuda]") {
 
 TEST_CASE("a run can be resumed with or without MPI") {
   Sandbox box;
-  const std::string search = "find --seed 1 --pattern 3x1 --radius 9000 --device cpu --format csv ";
-  // The journal outgrows the limit, so this run ends early.
+  const std::string search = "find --seed 1 --pattern 2x1 --radius 6000 --device cpu --format csv ";
+  // The first sorted run of hits outgrows the limit, so this run ends early.
   const Ended cut = box.shell(kMpirun + "-n 2 bash -c 'ulimit -f 6000; exec slimelab " + search +
                               "--scanner direct --mpi --out run'");
   REQUIRE_THAT(cut.err, has("slimelab resume run"));

@@ -1,6 +1,8 @@
 // `archive`, `replay` and `compare`, through the real program.
 #include <SQLiteCpp/Database.h>
 
+#include "base/system.hpp"
+#include "engine/core_speed.hpp"
 #include "record/json.hpp"
 #include "support/catch.hpp"
 #include "support/program.hpp"
@@ -206,7 +208,8 @@ TEST_CASE("every archive entry replays on the CPU") {
   CHECK_THAT(ended.out, has("2026-10-07-fft-vs-direct") && has("The hits are equal"));
   CHECK_THAT(Sandbox()
                  .run("replay $SOURCE/archive/*many-stencils --device cpu --warmup 0 --repeats 1 "
-                      "--budget 7")
+                      "--budget " +
+                      std::to_string(9 * host::thread_slowness(host::usable_cores())))
                  .out,
              has("The hits are equal (1580)"));
 }

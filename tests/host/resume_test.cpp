@@ -135,7 +135,7 @@ TEST_CASE("a worker that is stopped as a whole does not outlive the time limit")
 
 TEST_CASE("a full disk ends the run, which can be resumed") {
   const int kilobytes =
-      GENERATE(300, 4000, 9000);  // the last lets the journal through, but not hits.csv
+      GENERATE(300, 2000, 9000);  // too few for the journal, the sorting, or hits.csv
   Sandbox box;
   const Ended ended =
       box.shell(fmt::format("ulimit -f {}; slimelab {}--out run", kilobytes, kFind));

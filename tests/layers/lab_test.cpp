@@ -30,6 +30,18 @@ Error thrown_by(Call call) {
 
 }  // namespace
 
+TEST_CASE("a result prints its own hits, whatever has become of their file") {
+  Sandbox box;
+  const Result result =
+      Lab().find(small_search({{"format", "csv"}, {"out", box.path("run").string()}}));
+  const std::string hits = box.read("run/hits.csv");
+  box.shell(GENERATE("true", "echo edited >run/hits.csv", "rm -r run"));
+  std::ostringstream out;
+  result.print(out);
+  CHECK(out.str() == hits);
+  CHECK(std::ranges::count(hits, '\n') == 105);
+}
+
 TEST_CASE("a result has the hits, the record and the command's output, and outlives its lab") {
   const Result result = Lab().find(small_search({{"format", "csv"}}));
   CHECK(result.complete());

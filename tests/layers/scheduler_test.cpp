@@ -81,7 +81,7 @@ TEST_CASE("the progress bar tells the rate and the time left of this process") {
 TEST_CASE("an estimate is corrected by the first parts of a long scan, if it was far off") {
   const Context context;
   const ProgressMeter meter(context, "sieve on cpu", 8e9, 0, 100);
-  CHECK_THAT(meter.correction(0.01, 5).value(), has("about 8.2") && has("not the 99"));
+  CHECK_THAT(meter.correction(0.01, 5).value(), has("about 8.2") && has("was 99"));
   CHECK(meter.correction(0.2, 5));
   CHECK(!meter.correction(0.04, 5));
   CHECK(!meter.correction(0.001, 1));

@@ -15,11 +15,11 @@ namespace slimelab::test::sorter_test {
 namespace {
 
 template <class T>
-void check_sorting(size_t count, T different) {
+void check_sorting(size_t count, T different, size_t run_length = 4096) {
   std::mt19937_64 random(count);
   std::vector<T> values(count);
   for (T& value : values) value = static_cast<T>(random() % different);
-  Sorter<T, std::less<>> sorter({}, 4096);
+  Sorter<T, std::less<>> sorter({}, run_length);
   TaskGroup tasks(4);
   for (size_t first = 0; first < count; first += 700)
     tasks.add([&, first] {
@@ -41,16 +41,17 @@ void check_sorting(size_t count, T different) {
   std::sort(values.begin(), values.end());
   CHECK((sorted == values));
   CHECK(repeats == static_cast<size_t>(values.end() - std::unique(values.begin(), values.end())));
-  CHECK(largest <= 4096);
+  CHECK(largest <= std::min<size_t>(run_length, 1 << 14));
 }
 
 }  // namespace
 
 TEST_CASE("the sorter sorts on disk as in memory, and no flood of one value swells a slice") {
-  const size_t count = GENERATE(0, 5, 127, 128, 4096, 5000, 50'000);
+  const size_t count = GENERATE(0, 5, 1023, 1024, 4096, 5000, 50'000);
   const uint32_t different = GENERATE(1, 30'000, UINT32_MAX);
   check_sorting<uint32_t>(count, different);
   check_sorting<uint64_t>(count, different);
+  check_sorting<uint64_t>(count, different, 1 << 20);
 }
 
 TEST_CASE("packed rows keep their order and every field, up to 63 bits") {

@@ -151,8 +151,9 @@ def test_a_forked_child_has_workers_of_its_own():
 
 @pytest.mark.parametrize("is_killed", [False, True])
 def test_no_worker_outlives_the_interpreter(is_killed):
+    under_a_day = {**ENDLESS, "world": False, "radius": 300_000}  # and so gets no warning
     script = f"""import slimelab, threading
-threading.Thread(target=slimelab.find, kwargs={ENDLESS}, daemon=True).start()
+threading.Thread(target=slimelab.find, kwargs={under_a_day}, daemon=True).start()
 input()"""
     with subprocess.Popen(
         [sys.executable, "-c", script], stdin=subprocess.PIPE, stderr=subprocess.PIPE
