@@ -68,7 +68,9 @@ class Run:
 
 def write_inputs(folder: Path) -> None:
     draw = random.Random(1).getrandbits
-    (folder / "seeds.txt").write_text("".join(f"{draw(64) - 2**63}\n" for _ in range(700_000)))
+    # Line by line, as a child's peak memory counts from this process's.
+    with (folder / "seeds.txt").open("w") as seeds:
+        seeds.writelines(f"{draw(64) - 2**63}\n" for _ in range(700_000))
     cases = "".join(f"  - seed: {seed}\n" for seed in range(1000))
     (folder / "farms.yaml").write_text("farm: {outer: 48}\nradius: 100\ncases:\n" + cases)
 
@@ -86,7 +88,7 @@ def run(command: list[str], folder: Path) -> Run:
             raise SystemExit(f"{shlex.join(command)} failed")
         with hits.open("rb") as written:
             digest = hashlib.file_digest(written, "sha256").hexdigest()
-    return Run(seconds, usage.ru_maxrss / 1000, "" if "--dry-run" in command else digest)
+    return Run(seconds, usage.ru_maxrss * 1024 / 1e6, "" if "--dry-run" in command else digest)
 
 
 def race(programs: list[str], device: str, rounds: int, folder: Path) -> None:
