@@ -123,7 +123,7 @@ def hold_estimates(program: str, device: str, folder: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(usage=__doc__)
-    parser.add_argument("programs", nargs="+", type=os.path.abspath)
+    parser.add_argument("programs", nargs="+", type=lambda path: str(Path(path).absolute()))
     parser.add_argument("--device", choices=list(COMMANDS), default="cpu")
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--estimates", action="store_true")

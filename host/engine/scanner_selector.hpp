@@ -33,7 +33,7 @@ class ScannerSelector {
   using IsBegun = std::function<bool(const ScanPlan&)>;
 
   ScannerSelector(Catalog& catalog, const ScannerSpec& spec, Capacity capacity)
-      : catalog_(catalog), spec_(spec), capacity_(capacity) {}
+      : catalog_(catalog), spec_(spec), capacity_(std::move(capacity)) {}
 
   /// The cheapest plan that can run here, unless `is_begun` holds for another. Throws Declined,
   /// Unavailable or ScannerError if there is none.
@@ -47,7 +47,7 @@ class ScannerSelector {
   std::vector<ScanPlan> candidates(const std::string& device, const Query& query,
                                    const IsBegun& is_begun);
   ScanPlan estimate(const ScannerConfig& config, const Query& query);
-  void settle(ScanPlan& plan, bool needs_parts);
+  void settle(ScanPlan& whole, bool needs_parts);
   double start_seconds(const std::string& device) const;
   bool attempt(const Plugin& plugin, const std::function<void()>& step);
   void keep_obstacle(const Plugin& plugin, const std::string& to_mend);

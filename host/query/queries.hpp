@@ -30,6 +30,6 @@ int32_t sampled_merit(const Question& question);
 std::vector<Query> main_queries(const Question& question);
 
 /// For estimates: queries that cost about as much as the search will.
-std::vector<Query> likely_queries(const Question& question);
+std::vector<Query> likely_queries(const Question& whole);
 
 }  // namespace slimelab::host

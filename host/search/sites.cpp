@@ -120,9 +120,9 @@ class BestSites {
   }
 
   void consider(std::span<Hit> hits) {
-    const auto too_low = std::ranges::remove_if(
-        hits, [least = threshold()](const Hit& hit) { return hit.score < least; });
-    for (const HitCluster& cluster : clusters_of({hits.begin(), too_low.begin()}))
+    const auto is_too_low = [least = threshold()](const Hit& hit) { return hit.score < least; };
+    const auto end = std::remove_if(hits.begin(), hits.end(), is_too_low);
+    for (const HitCluster& cluster : clusters_of({hits.begin(), end}))
       top_.offer(scorer_.rows_among(cluster, {threshold(), top_.last()}));
   }
 

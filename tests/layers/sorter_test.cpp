@@ -102,8 +102,8 @@ TEST_CASE("a journal gives back any hits, and needs few bytes for neighbours") {
 TEST_CASE("any stretch of a long answer is written in order") {
   const Question question = case_of("{seed: 1, pattern: '#', radius: 999}").question;
   Answer answer(question);
-  std::vector<Row> rows;
-  for (int32_t i = 0; i < 70'000; ++i) rows.push_back({1, i / 1000, i % 1000 - 500, 1});
+  std::vector<Row> rows(70'000);
+  for (int32_t i = 0; i < 70'000; ++i) rows[i] = {1, i / 1000, i % 1000 - 500, 1};
   answer.add(std::vector(rows.rbegin(), rows.rend()));
   answer.finish();
   REQUIRE(answer.rows().slices() > 4);
