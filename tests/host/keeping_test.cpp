@@ -159,7 +159,7 @@ TEST_CASE("a record of more than 64 MiB opens") {
 
 TEST_CASE("a folder that hits cannot be sorted in is named") {
   const Ended ended =
-      Sandbox().shell("TMPDIR=/no/such/place slimelab find --seed 0 --pattern '#' --radius 500");
+      Sandbox().shell("TMPDIR=/no/such/place slimelab find --seed 0 --pattern '#' --radius 999");
   CHECK(ended.status == 1);
   CHECK_THAT(ended.err, has("/no/such/place") && has("TMPDIR"));
 }

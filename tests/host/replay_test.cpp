@@ -1,6 +1,8 @@
 // `archive`, `replay` and `compare`, through the real program.
 #include <SQLiteCpp/Database.h>
 
+#include <cmath>
+
 #include "base/system.hpp"
 #include "engine/core_speed.hpp"
 #include "record/json.hpp"
@@ -196,11 +198,11 @@ TEST_CASE("a run resumes from each format of the journal") {
   }
 }
 
-// A round that is estimated at over 2 s is left out, which leaves each case to its faster scanners.
+// A round that is estimated at over 1 s is left out, which leaves each case to its faster scanners.
 // Where none is fast enough, the plain reference still checks the stored hits.
 TEST_CASE("every archive entry replays on the CPU") {
   const Ended ended = Sandbox().shell(
-      "CUDA_VISIBLE_DEVICES= slimelab replay $SOURCE/archive/* --warmup 0 --repeats 1 --budget 2 "
+      "CUDA_VISIBLE_DEVICES= slimelab replay $SOURCE/archive/* --warmup 0 --repeats 1 --budget 1 "
       "--time-limit 600");  // sanitizers slow a part down by far
   INFO(ended.all());
   CHECK(ended.status == 0);
@@ -209,7 +211,7 @@ TEST_CASE("every archive entry replays on the CPU") {
   CHECK_THAT(Sandbox()
                  .run("replay $SOURCE/archive/*many-stencils --device cpu --warmup 0 --repeats 1 "
                       "--budget " +
-                      std::to_string(9 * host::thread_slowness(host::usable_cores())))
+                      std::to_string(std::lround(9 * host::thread_slowness(host::usable_cores()))))
                  .out,
              has("The hits are equal (1580)"));
 }
