@@ -55,8 +55,8 @@ class Cuda : public cuda::PacedScanner {
             .patch = 5e-10,
             .word = 1e-12,
             .compare = 1.5e-13,
-            .class_start = 2.2e-10,
-            .repeat_row = 1e-11,
+            .class_start = 3.2e-10,
+            .repeat_row = 3e-12,
             .exact_cell = 1.6e-11,
             .redraw_row = 4e-11};
   }

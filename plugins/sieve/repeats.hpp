@@ -17,7 +17,7 @@
 
 namespace slimelab::sieve {
 
-/// Repeats along each side of a sheet: enough for a world, and few enough for a warp.
+/// Repeats along each side of a sheet: enough for a world, and few enough for a word of bits.
 inline constexpr uint32_t kMostRepeats = 30;
 
 /// Slime cells that get the quick test. Each passes one repeat in five.

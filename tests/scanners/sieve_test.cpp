@@ -1,8 +1,10 @@
 // The sieve where it has repeats to work with, which the tests for all scanners cannot afford.
 #include <random>
+#include <set>
 
 #include "query/reference.hpp"
 #include "sieve/repeats.hpp"
+#include "sieve/visit.hpp"
 #include "slimelab/redraw.hpp"
 #include "support/catch.hpp"
 #include "support/plugins.hpp"
@@ -157,6 +159,39 @@ TEST_CASE("the quick test finds the multiples of five in any repeat") {
     REQUIRE((sieve::quick_value(h, shared.addend) <= sieve::kQuickLimit) ==
             (first_draw(chunk_state(seed, x, z)) % 5 == 0));
   }
+}
+
+TEST_CASE("lanes that share a class find what the exact test of every repeat finds") {
+  struct Anchors {
+    std::multiset<std::pair<int32_t, int32_t>> all;
+    void hit(int64_t /*seed*/, int32_t x, int32_t z, int32_t /*score*/) { all.emplace(x, z); }
+  };
+  Random random(8);
+  size_t hits = 0;
+  for (const char* text : {"#", "##", "#./?#", "##/#?", "2x2", "###/##?"}) {
+    const Stencil stencil = pattern(text);
+    const sieve::Pattern sorted(stencil);
+    const std::vector<Cell> cells = slime_cells_first(stencil);
+    const Matcher matcher{view_of(cells), stencil.threshold};
+    for (int i = 0; i < 500; ++i) {
+      const sieve::Class found{.seed = static_cast<int64_t>(random()),
+                               .x = static_cast<uint32_t>(between(random, -2'000'000, 0)),
+                               .z = static_cast<uint32_t>(between(random, -2'000'000, 0)),
+                               .columns = static_cast<uint32_t>(between(random, 1, 30)),
+                               .rows = static_cast<uint32_t>(between(random, 1, 30)),
+                               .parity = static_cast<uint32_t>(random() % 2)};
+      Anchors expected;
+      Anchors shared;
+      found.verify_all(matcher, expected);
+      const uint32_t lanes = 2U << random() % 5;
+      for (uint32_t lane = 0; lane < lanes; ++lane) {
+        sieve::Share(found, lane, lanes).visit(sorted, matcher, shared);
+      }
+      REQUIRE(shared.all == expected.all);
+      hits += expected.all.size();
+    }
+  }
+  CHECK(hits > 1000);
 }
 
 TEST_CASE("the sieve declines what it cannot filter") {
