@@ -34,9 +34,12 @@ constexpr Device kGpu{.prices = {.tile = 1e-5,
                       .repeats_across = kMostRepeats};
 
 template <class Panels, template <bool> class Scorer>
-Kernels kernels_for(bool with_repeats) {
-  if (with_repeats) return {draw_repeats, search_strips<true, Panels, Scorer>, 1};
-  return {draw_exact, search_strips<false, Panels, Scorer>, kExactRowsPerBlock};
+Kernels kernels_for(bool with_repeats, Leaning leaning) {
+  if (!with_repeats) return {draw_exact, search_strips<false, Panels, Scorer>, kExactRowsPerBlock};
+  const auto draw = leaning == Leaning::kMoreSlime   ? draw_repeats<Leaning::kMoreSlime>
+                    : leaning == Leaning::kLessSlime ? draw_repeats<Leaning::kLessSlime>
+                                                     : draw_repeats<Leaning::kNeither>;
+  return {draw, search_strips<true, Panels, Scorer>, 1};
 }
 
 bool uses_tensor_cores(const Options& options) {
@@ -73,8 +76,9 @@ class Cuda : public cuda::PacedScanner {
     pacer_.prepare(query, options);
     const bool with_repeats = method.layout().with_repeats();
     if (with_repeats) redraws_.prepare(query);
-    kernels_ = on_tensor_cores ? kernels_for<TensorPanels, TensorScorer>(with_repeats)
-                               : kernels_for<IntegerPanels, IntegerScorer>(with_repeats);
+    const Leaning leaning = leaning_for(query.stencil());
+    kernels_ = on_tensor_cores ? kernels_for<TensorPanels, TensorScorer>(with_repeats, leaning)
+                               : kernels_for<IntegerPanels, IntegerScorer>(with_repeats, leaning);
     cuda::resident_blocks(kernels_.draw, kDrawThreads);
     cuda::resident_blocks(kernels_.search, kSearchThreads);
     for (Pipeline& pipeline : pipelines_) pipeline.prepare(method.layout());

@@ -1,7 +1,7 @@
 // Draws a tile's bitmap on the GPU. A thread owns a *word*, the bits of 4 x 8 chunks, and a block
 // owns a stretch of one row of words.
 //
-// Without repeats, a chunk takes about fifteen instructions. With them, five settle two chunks.
+// Without repeats, a chunk takes about fifteen instructions. With them, five or fewer settle two.
 // Chunks 2^17 apart are the *repeats* of one *class*, and their draws are even and odd in turn,
 // like the squares of a checkerboard. Only an even draw can be slime. So in each *pair* of repeats
 // along x, a class needs one draw, and one *layer* of words holds the results for both:
@@ -113,24 +113,39 @@ __global__ void __launch_bounds__(kDrawThreads)
   }
 }
 
+/// Compares two rough fifths at once. Each fills its half of the result if it means slime.
+template <Leaning kLeaning>
+__device__ uint32_t rough_masks(uint32_t low_fifth, uint32_t high_fifth) {
+  constexpr uint32_t kUpperHalves = 0x7632;
+  uint32_t masks = 0;
+  asm("set.ge.u32.f16x2 %0, %1, %2;"
+      : "=r"(masks)
+      : "r"(__byte_perm(low_fifth, high_fifth, kUpperHalves)),
+        "r"(least_rough_fifth(kLeaning) * 0x10001));
+  return masks;
+}
+
 /// The 32 classes of a word, each on the side of a pair where its draw is even.
 ///
 /// Between calls of move(), for the class at `bit` in column dx of the word,
 ///
-///   columns_[bit] = its carry + (its bit in goes_east_ ? west_[dx] : east_[dx]).
+///   columns_[bit] = a constant + (its bit in goes_east_ ? west_[dx] : east_[dx]).
 ///
-/// That is, a class stands on the side that it will leave next. Before the first move both terms
-/// are zero. So a move needs no copy of the carries, which would take 32 more registers: it adds
-/// the new side's term less the old side's.
+/// That is, a class stands on the side that it will leave next. So a move needs no copy of the
+/// constants, which would take 32 more registers: it adds the new side's part less the old side's.
+template <Leaning kLeaning>
 class Classes {
  public:
-  __device__ Classes(const ColumnTerms& columns, const uint64_t* rows) {
+  __device__ Classes(int64_t seed, uint32_t x, const uint64_t* rows) {
+    const ColumnTerms columns(seed, x);
 #pragma unroll
     for (uint32_t bit = 0; bit < kWordBits; ++bit) {
-      const Class one = class_of(columns.terms[bit % kWordWidth], rows[bit / kWordWidth]);
-      offsets_[bit] = one.offset;
-      columns_[bit] = one.carry;
+      const uint32_t dx = bit % kWordWidth;
+      const Class one = class_of(columns.terms[dx], rows[bit / kWordWidth]);
+      offsets_[bit] = one.offset + (kIsRough ? kRoughShift : 0);
+      columns_[bit] = one.carry + upper(columns.terms[dx]);
       goes_east_ |= one.parity << bit;
+      west_[dx] = east_[dx] = changing_part(x + dx);
     }
   }
 
@@ -139,15 +154,17 @@ class Classes {
     return goes_east_;
   }
 
-  /// Puts each class on its side of the pair with these terms. All classes change sides each time,
+  /// Puts each class on its side of the pair that starts at x. All classes change sides each time,
   /// so calls must be for the even and the odd repeat_z in turn, the even first.
-  __device__ void move(const ColumnTerms& west, const ColumnTerms& east) {
+  __device__ void move(uint32_t x) {
 #pragma unroll
     for (uint32_t dx = 0; dx < kWordWidth; ++dx) {
-      const uint32_t east_to_west = upper(west.terms[dx]) - east_[dx];
-      const uint32_t west_to_east = upper(east.terms[dx]) - west_[dx];
-      west_[dx] = upper(west.terms[dx]);
-      east_[dx] = upper(east.terms[dx]);
+      const uint32_t west = changing_part(x + dx);
+      const uint32_t east = changing_part(x + dx + kPeriod);
+      const uint32_t east_to_west = west - east_[dx];
+      const uint32_t west_to_east = east - west_[dx];
+      west_[dx] = west;
+      east_[dx] = east;
 #pragma unroll
       for (uint32_t bit = dx; bit < kWordBits; bit += kWordWidth) {
         columns_[bit] += (goes_east_ >> bit & 1) != 0 ? west_to_east : east_to_west;
@@ -158,54 +175,63 @@ class Classes {
 
   /// A layer's word, from the upper halves of its rows' terms.
   __device__ uint32_t layer(const uint32_t* rows) const {
-    WordBuilder word;
+    const auto fifth = [&](uint32_t bit) {
+      return fifth_of_draw(columns_[bit] + rows[bit / kWordWidth], offsets_[bit]);
+    };
+    if constexpr (kIsRough) {
+      uint32_t sum = 0;  // of masks, and so 0xFFFF times the word
 #pragma unroll
-    for (uint32_t bit = 0; bit < kWordBits; ++bit) {
-      const uint32_t fifth = fifth_of_draw(columns_[bit] + rows[bit / kWordWidth], offsets_[bit]);
-      word.set_if(fifth <= kLargestFifth, bit);
+      for (uint32_t bit = 0; bit < 16; ++bit)
+        sum += rough_masks<kLeaning>(fifth(bit), fifth(bit + 16)) << bit;
+      constexpr auto kInverse = static_cast<uint32_t>(inverse_of(0xFFFF));
+      return sum * kInverse;
+    } else {
+      WordBuilder word;
+#pragma unroll
+      for (uint32_t bit = 0; bit < kWordBits; ++bit) word.set_if(fifth(bit) <= kLargestFifth, bit);
+      return word.word();
     }
-    return word.word();
   }
 
  private:
+  static constexpr bool kIsRough = kLeaning != Leaning::kNeither;
+
   uint32_t offsets_[kWordBits];  ///< Class::offset
   uint32_t columns_[kWordBits];  ///< the upper half of the column's term, plus Class::carry
-  uint32_t west_[kWordWidth] = {}, east_[kWordWidth] = {};  ///< the last move's upper halves
+  uint32_t west_[kWordWidth], east_[kWordWidth];  ///< the last move's changing parts
   uint32_t goes_east_ = 0;
 };
 
 /// Draws a tile's layers by first draws alone. The grid's x and y are columns and rows of words.
+template <Leaning kLeaning>
 __global__ void __launch_bounds__(kDrawThreads, kResidentDrawBlocks)
     draw_repeats(Tile tile, View<SeedRun> seeds, Bitmap bitmap) {
   __shared__ uint64_t first_rows[kWordHeight];
-  alignas(16) __shared__ uint32_t upper_rows[kMostRepeats * kWordHeight];
+  alignas(16) __shared__ uint32_t upper_rows[kMostRepeats][kWordHeight];
   for (uint32_t i = threadIdx.x; i < tile.z.repeats * kWordHeight; i += kDrawThreads) {
     const uint64_t term =
         lifted_row(tile.z.at(i / kWordHeight, blockIdx.y * kWordHeight + i % kWordHeight));
     if (i < kWordHeight) first_rows[i] = term;
-    upper_rows[i] = upper(term);
+    upper_rows[i / kWordHeight][i % kWordHeight] = upper(term);
   }
   __syncthreads();
 
   const uint32_t column = blockIdx.x * kDrawThreads + threadIdx.x;
   if (column >= bitmap.columns) return;
-  const int64_t seed = seed_at(seeds, tile.seed_index(column));
   const auto x = static_cast<uint32_t>(tile.x.at(0, tile.offset_of(column)));
   const uint32_t word = bitmap.index(column, blockIdx.y);
-  Classes classes(ColumnTerms(seed, x), first_rows);
+  Classes<kLeaning> classes(seed_at(seeds, tile.seed_index(column)), x, first_rows);
   bitmap.words[bitmap.parities + word] = classes.goes_east();
 
   for (uint32_t pair = 0; pair < tile.pairs(); ++pair) {
-    const ColumnTerms west(seed, x + 2 * pair * kPeriod);
-    const ColumnTerms east(seed, x + (2 * pair + 1) * kPeriod);
 #pragma unroll 1
     for (uint32_t first_z = 0; first_z < 2; ++first_z) {
-      classes.move(west, east);
-      uint32_t out = (pair * tile.z.repeats + first_z) * bitmap.layer_words + word;
-#pragma unroll 2
-      for (uint32_t repeat_z = first_z; repeat_z < tile.z.repeats;
-           repeat_z += 2, out += 2 * bitmap.layer_words) {
-        bitmap.words[out] = classes.layer(upper_rows + repeat_z * kWordHeight);
+      classes.move(x + 2 * pair * kPeriod);
+      uint32_t out = word + (pair * tile.z.repeats + first_z) * bitmap.layer_words;
+#pragma unroll 1
+      for (uint32_t repeat_z = first_z; repeat_z < tile.z.repeats; repeat_z += 2) {
+        bitmap.words[out] = classes.layer(upper_rows[repeat_z]);
+        out += 2 * bitmap.layer_words;
       }
     }
   }

@@ -12,6 +12,7 @@
 #include <cstdint>
 
 #include "density/words.hpp"
+#include "slimelab/query.hpp"
 #include "slimelab/rule.hpp"
 
 namespace slimelab::density {
@@ -41,6 +42,12 @@ SLIMELAB_HD constexpr uint64_t lifted_row(int64_t z) {
 
 SLIMELAB_HD constexpr uint32_t upper(uint64_t lifted) {
   return static_cast<uint32_t>(lifted >> 32);
+}
+
+/// The upper half of a column's term, less something that all its repeats have in common.
+SLIMELAB_HD constexpr uint32_t changing_part(uint32_t x) {
+  return (static_cast<int32_t>(x * x * kXSquared) >> kLift) +
+         (static_cast<int32_t>(x * kXLinear) >> kLift);
 }
 
 /// The 16 bits that the lower half holds.
@@ -93,6 +100,23 @@ SLIMELAB_HD constexpr Class class_of(uint64_t column, uint64_t row) {
   const uint32_t draw = long_draw(state);
   return {(long_draw_from_low(state) - (draw & 1)) * kOneFifth,
           upper(state) - upper(column) - upper(row), draw >> 1 & 1};
+}
+
+/// Which way a bitmap may err. All hits are scored again, so it only must not lower a score.
+enum class Leaning { kMoreSlime, kLessSlime, kNeither };
+
+inline Leaning leaning_for(const Stencil& stencil) {
+  if (stencil.lowest_score() == 0) return Leaning::kMoreSlime;
+  return stencil.highest_score() == 0 ? Leaning::kLessSlime : Leaning::kNeither;
+}
+
+/// A *rough fifth* is the upper half of a fifth plus this, read as a float of 16 bits. Those of
+/// slime chunks then end with infinity, and all beyond it is negative or not a number.
+inline constexpr uint32_t kRoughShift = 0x7C00FFFF - kLargestFifth;
+
+/// The least that is taken for slime. One value stands for chunks of both kinds.
+SLIMELAB_HD constexpr uint32_t least_rough_fifth(Leaning leaning) {
+  return (kRoughShift >> 16) + (leaning == Leaning::kLessSlime ? 1 : 0);
 }
 
 }  // namespace slimelab::density

@@ -5,6 +5,7 @@
 #include <random>
 #include <set>
 
+#include "density/draws.hpp"
 #include "density/odds.hpp"
 #include "query/reference.hpp"
 #include "scanners/scanners.hpp"
@@ -405,6 +406,35 @@ TEST_CASE("density on CUDA agrees with direct on weighted stencils", "[cuda]") {
   const Variant variant = each_way_on_cuda();
   CAPTURE(variant.counting);
   check_weighted_stencils(variant, 48);
+}
+
+TEST_CASE("a rough fifth errs only the way that the stencil leans") {
+  using namespace density;
+  const auto is_slime = [](uint32_t fifth, Leaning leaning) {
+    const uint32_t rough = (fifth + kRoughShift) >> 16;
+    return rough >= least_rough_fifth(leaning) && rough <= 0x7C00;  // infinity
+  };
+  CHECK(leaning_for(chunks_mask(45)) == Leaning::kMoreSlime);
+  CHECK(leaning_for({1, 1, {{0, 0, -1}}, 0}) == Leaning::kLessSlime);
+  CHECK(leaning_for({2, 1, {{0, 0, -1}, {1, 0, 1}}, 0}) == Leaning::kNeither);
+  for (const uint32_t edge : {0U, kLargestFifth}) {
+    uint32_t wrong_way = 0;
+    for (uint32_t fifth = edge - 0x20000; fifth != edge + 0x20000; ++fifth) {
+      wrong_way += fifth <= kLargestFifth ? !is_slime(fifth, Leaning::kMoreSlime)
+                                          : is_slime(fifth, Leaning::kLessSlime);
+    }
+    CHECK(wrong_way == 0);
+  }
+}
+
+TEST_CASE("density on CUDA counts every chunk right, whichever way its bitmap leans", "[cuda]") {
+  Subject with = Variant{"cuda"}.subject("always");
+  Subject direct("direct-cuda");
+  for (const Stencil& stencil : {Stencil{1, 1, {{0, 0, 1}}, 1}, Stencil{1, 1, {{0, 0, -1}}, 0},
+                                 Stencil{2, 1, {{0, 0, -1}, {1, 0, 1}}, 1}}) {
+    const Query query{Seeds(5), {-70'000, 0, 3 * kRepeatDistance, 64}, {stencil}, true};
+    CHECK(with.scan(query).count == direct.scan(query).count);
+  }
 }
 
 TEST_CASE("density's paths with and without repeats agree on CUDA", "[cuda]") {
