@@ -48,7 +48,7 @@ add_layer(api)
 set_source_files_properties(query/reference.cpp query/mask.cpp query/farm_goal.cpp query/score_map.cpp query/score_odds.cpp
   search/site_scorer.cpp PROPERTIES
   COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
-set_source_files_properties(engine/hit_intake.cpp record/hits_csv.cpp record/packed_hits.cpp
+set_source_files_properties(engine/hit_intake.cpp record/hits_csv.cpp
   PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 
 target_compile_definitions(slimelab_plugin PRIVATE BOOST_DLL_USE_STD_FS)

@@ -97,7 +97,8 @@ struct ConformanceRunner::Reported : ScanListener {
 
   uint64_t total() const { return counted + listed.size(); }
 
-  void hits(uint64_t /*batch*/, std::vector<Hit> more) override {
+  void hits(uint64_t /*batch*/, PackedHits more) override { add(more.unpacked()); }
+  void add(const std::vector<Hit>& more) {
     listed.insert(listed.end(), more.begin(), more.end());
     if (listed.size() > kMostHits) throw ScannerError("reported far more hits than there can be");
   }
@@ -180,7 +181,7 @@ std::optional<ConformanceRunner::Reported> ConformanceRunner::scan_in_pieces(con
     }
     prepare(piece, parts);
     const Reported reported = scan(parts, query.stencil().threshold + trial.raise, false);
-    all.hits(0, reported.listed);
+    all.add(reported.listed);
     all.counted += reported.counted;
   }
   return all;

@@ -6,9 +6,9 @@
 
 #include <functional>
 #include <optional>
-#include <span>
 #include <string>
 
+#include "answer/packed_hits.hpp"
 #include "engine/part_set.hpp"
 #include "plugin/catalog.hpp"
 
@@ -39,7 +39,7 @@ struct UsedPlugin {
 
 class Checkpoint {
  public:
-  using TakeHits = std::function<void(std::vector<Hit>)>;
+  using TakeHits = std::function<void(PackedHits)>;
 
   virtual ~Checkpoint() = default;
 
@@ -65,7 +65,7 @@ class Checkpoint {
   virtual ScanState& begin(const std::string& key, const TakeHits& take) = 0;
 
   /// Hits of the current scan. They count once their batch is in its `done`.
-  virtual void add_hits(uint64_t batch, std::span<const Hit> hits) = 0;
+  virtual void add_hits(uint64_t batch, const PackedHits& hits) = 0;
 
   virtual void commit_if_due() = 0;
 };

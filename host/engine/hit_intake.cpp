@@ -24,18 +24,15 @@ HitIntake::HitIntake(const PlannedQuery& planned, Rule rule, const HitSink& sink
     cells_ = std::max(cells_, stencil.cells.size());
 }
 
-void HitIntake::take(std::vector<Hit> hits) {
-  if (hits.size() * cells_ < kWorthATask) return pass_on(hits);
-  const auto shared = std::make_shared<std::vector<Hit>>(std::move(hits));
-  for (std::span<Hit> rest = *shared; !rest.empty();) {
-    const std::span<Hit> some = rest.first(std::min(rest.size(), kMostInATask / cells_));
-    rest = rest.subspan(some.size());
-    tasks_.add([this, shared, some] { pass_on(some); });
-  }
+void HitIntake::take(PackedHits hits) {
+  if (hits.size() * cells_ < kWorthATask) return pass_on(hits.unpacked());
+  const auto shared = std::make_shared<PackedHits>(std::move(hits));
+  for (size_t first = 0, most = kMostInATask / cells_; first < shared->size(); first += most)
+    tasks_.add([this, shared, first, most] { pass_on(shared->unpacked(first, most)); });
 }
 
-void HitIntake::pass_on(std::span<Hit> hits) {
-  hits = verifier_.admit(hits);
+void HitIntake::pass_on(std::vector<Hit> reported) {
+  const std::span<Hit> hits = verifier_.admit(reported);
   if (!sink_.keeps_all) admitted_.add(rows_of(hits));
   if (sink_.count) return sink_.count(hits.size());
   for (Hit& hit : hits) hit.stencil += planned_.first_stencil;

@@ -4,6 +4,7 @@
 
 #include "answer/answer.hpp"
 #include "answer/hit_verifier.hpp"
+#include "answer/packed_hits.hpp"
 #include "base/context.hpp"
 #include "engine/scanner_selector.hpp"
 #include "search/query_runner.hpp"
@@ -18,14 +19,14 @@ class HitIntake {
             RejectedHits& rejected);
 
   /// Holds the caller up while too many hits are waiting.
-  void take(std::vector<Hit> hits);
+  void take(PackedHits hits);
 
   /// Returns when the sink has had every hit. Rejects those that came twice, unless the sink keeps
   /// all.
   void finish(const Context& context);
 
  private:
-  void pass_on(std::span<Hit> hits);
+  void pass_on(std::vector<Hit> reported);
 
   const PlannedQuery& planned_;
   const HitSink& sink_;

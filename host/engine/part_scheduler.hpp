@@ -14,7 +14,7 @@ class ScanListener {
   virtual ~ScanListener() = default;
 
   /// Hits, unchecked, of the batch that starts at part `batch`. That batch may never finish.
-  virtual void hits(uint64_t batch, std::vector<Hit> hits) = 0;
+  virtual void hits(uint64_t batch, PackedHits hits) = 0;
 
   /// The result's wall and device time are those of the slowest worker so far.
   virtual void finished(const BatchResult& result) = 0;

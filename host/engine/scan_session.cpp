@@ -22,7 +22,7 @@ class ScanSession::Scan : public ScanListener {
         planned_(planned),
         sink_(sink),
         intake_(planned, session.round_.rule, sink, session.own_threads(), session.stats_.rejected),
-        state_(checkpoint_.begin(key, [this](std::vector<Hit> stored) {
+        state_(checkpoint_.begin(key, [this](PackedHits stored) {
           check_interrupt(context_);
           intake_.take(std::move(stored));
         })) {
@@ -48,7 +48,7 @@ class ScanSession::Scan : public ScanListener {
     progress_.reset();
   }
 
-  void hits(uint64_t batch, std::vector<Hit> hits) override {
+  void hits(uint64_t batch, PackedHits hits) override {
     checkpoint_.add_hits(batch, hits);
     intake_.take(std::move(hits));
   }

@@ -6,7 +6,6 @@
 
 #include "base/hash.hpp"
 #include "record/json.hpp"
-#include "record/packed_hits.hpp"
 #include "record/plugin_copies.hpp"
 
 namespace slimelab::host {
@@ -52,11 +51,12 @@ std::string plain_bytes(std::span<const Hit> hits) {
   return {reinterpret_cast<const char*>(hits.data()), hits.size_bytes()};
 }
 
-std::optional<std::vector<Hit>> plain_hits(const std::string& bytes) {
-  if (bytes.size() % sizeof(Hit) != 0) return std::nullopt;
+std::optional<PackedHits> plain_hits(const std::string& bytes) {
+  if (bytes.size() % sizeof(Hit) != 0 || bytes.size() / sizeof(Hit) > PackedHits::kMost)
+    return std::nullopt;
   std::vector<Hit> hits(bytes.size() / sizeof(Hit));
   bytes.copy(reinterpret_cast<char*>(hits.data()), bytes.size());
-  return hits;
+  return PackedHits(hits);
 }
 
 /// Text is bound as a BLOB, as the format has it: to SQLite a BLOB never equals a TEXT.
@@ -213,7 +213,7 @@ void Journal::take_stored_hits(const TakeHits& take) try {
     }
     const std::string bytes = row.getColumn(2).getString();
     if (hash_of(bytes) != row.getColumn(3).getString()) damaged("a checksum differs");
-    auto hits = format_ == 1 ? plain_hits(bytes) : unpack_hits(bytes);
+    auto hits = format_ == 1 ? plain_hits(bytes) : PackedHits::of_bytes(bytes);
     if (!hits) damaged("some hits cannot be read");
     found += hits->size();
     take(std::move(*hits));
@@ -228,15 +228,11 @@ void Journal::take_stored_hits(const TakeHits& take) try {
   explain(error);
 }
 
-void Journal::add_hits(uint64_t batch, std::span<const Hit> hits) {
+void Journal::add_hits(uint64_t batch, const PackedHits& hits) {
   if (keeps_nothing()) return;
-  while (!hits.empty()) {
-    const auto some = hits.first(std::min(hits.size(), kMostPackedHits));
-    hits = hits.subspan(some.size());
-    pending_hits_.push_back(
-        {scan_, static_cast<int64_t>(batch), format_ == 1 ? plain_bytes(some) : pack_hits(some)});
-    pending_bytes_ += pending_hits_.back().bytes.size();
-  }
+  pending_hits_.push_back({scan_, static_cast<int64_t>(batch),
+                           format_ == 1 ? plain_bytes(hits.unpacked()) : hits.bytes()});
+  pending_bytes_ += pending_hits_.back().bytes.size();
 }
 
 void Journal::commit_if_due() {

@@ -63,7 +63,7 @@ class Journal : public Checkpoint {
   void pin(const UsedPlugin& used) override;
   bool has_copy_of(const UsedPlugin& used) const override;
   ScanState& begin(const std::string& key, const TakeHits& take) override;
-  void add_hits(uint64_t batch, std::span<const Hit> hits) override;
+  void add_hits(uint64_t batch, const PackedHits& hits) override;
   void commit_if_due() override;
 
  private:

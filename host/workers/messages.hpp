@@ -6,6 +6,7 @@
 #include <variant>
 #include <vector>
 
+#include "answer/packed_hits.hpp"
 #include "plugin/plugin_info.hpp"
 #include "workers/gpu_state.hpp"
 
@@ -85,7 +86,7 @@ struct Prepared {
 /// Some hits of the batch that starts at the part `batch`.
 struct BatchHits {
   uint64_t batch = 0;
-  std::vector<Hit> hits;
+  PackedHits hits;
 };
 
 /// The end of a batch.

@@ -54,13 +54,14 @@ class ScanThreads::BatchListener : public PartListener {
   BatchResult result;
 
   void hits(std::span<const Hit> hits) override {
-    for (const Hit& hit : hits) {
-      hits_.push_back(hit);
+    while (!hits.empty()) {
+      const auto some = hits.first(std::min(hits.size(), kHitsInMessage - hits_.size()));
+      hits = hits.subspan(some.size());
+      hits_.insert(hits_.end(), some.begin(), some.end());
       if (hits_.size() < kHitsInMessage) continue;
       const uint64_t part = slot_.part.exchange(kNoPart);
       owner_.clock_.leave();
       send_hits();
-      hits_.reserve(kHitsInMessage);
       owner_.clock_.enter();
       slot_.part = part;
     }
@@ -74,7 +75,8 @@ class ScanThreads::BatchListener : public PartListener {
   void send_hits() {
     if (hits_.empty()) return;
     result.listed += hits_.size();
-    owner_.send_(BatchHits{result.batch.first, std::exchange(hits_, {})});
+    owner_.send_(BatchHits{result.batch.first, PackedHits(hits_)});
+    hits_.clear();
   }
 
  private:

@@ -40,9 +40,15 @@ void serialize(Archive& archive, Query& query) {
 }
 
 template <class Archive>
-void serialize(Archive& archive, BatchHits& message) {
-  archive(message.batch);
-  as_block(archive, message.hits);
+void save(Archive& archive, const PackedHits& hits) {
+  archive(hits.bytes());
+}
+
+template <class Archive>
+void load(Archive& archive, PackedHits& hits) {
+  std::string bytes;
+  archive(bytes);
+  hits = PackedHits::of_bytes(std::move(bytes)).value();
 }
 
 template <class Archive>
@@ -72,6 +78,7 @@ SLIMELAB_FIELDS(Plan, m.parts, m.seconds, m.setup_seconds)
 SLIMELAB_FIELDS(Slowness, m.by_device)
 SLIMELAB_FIELDS(Assigned, m.hash, m.hardware)
 SLIMELAB_FIELDS(Prepared, m.parts, m.threads)
+SLIMELAB_FIELDS(BatchHits, m.batch, m.hits)
 SLIMELAB_FIELDS(Figure, m.value, m.is_sum)
 SLIMELAB_FIELDS(GpuState, m.readings, m.clock_mhz, m.max_clock_mhz, m.throttling, m.processes)
 SLIMELAB_FIELDS(BatchResult, m.batch, m.listed, m.counted, m.seconds, m.wall, m.device, m.figures,

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <sstream>
 
+#include "answer/packed_hits.hpp"
 #include "base/list_file.hpp"
 #include "base/unicode.hpp"
 #include "experiment/read_experiment.hpp"
 #include "query/hit.hpp"
 #include "query/queries.hpp"
-#include "record/packed_hits.hpp"
 #include "report/league.hpp"
 #include "report/speed.hpp"
 
@@ -99,8 +99,8 @@ bool try_list(const std::string& bytes) {
 }
 
 bool try_hits(const std::string& bytes) {
-  const auto hits = unpack_hits(bytes);
-  if (hits) require(unpack_hits(pack_hits(*hits)) == hits, "a round trip");
+  const auto hits = PackedHits::of_bytes(bytes);
+  if (hits) require(PackedHits(hits->unpacked()).unpacked() == hits->unpacked(), "a round trip");
   return hits.has_value();
 }
 

@@ -119,7 +119,7 @@ TEST_CASE("a hit is admitted once, and only if it is true") {
   const HitSink sink{
       [&](std::span<Hit> hits) { taken.insert(taken.end(), hits.begin(), hits.end()); }};
   HitIntake intake(planned, {}, sink, 1, rejected);
-  intake.take({hit, other});
+  intake.take(PackedHits(std::vector<Hit>{hit, other}));
   intake.finish({});
   CHECK((taken.at(0) == hit));
   CHECK(rejected.count == 1);

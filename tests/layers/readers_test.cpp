@@ -3,12 +3,12 @@
 
 #include <random>
 
+#include "answer/packed_hits.hpp"
 #include "base/files.hpp"
 #include "base/numbers.hpp"
 #include "experiment/yaml.hpp"
 #include "query/pattern.hpp"
 #include "query/seeds.hpp"
-#include "record/packed_hits.hpp"
 #include "support/catch.hpp"
 
 namespace slimelab::test::readers_test {
@@ -66,7 +66,8 @@ TEST_CASE("a reader refuses mutated input, or keeps the contract") {
        {"Seed: [-12]\nhttps://a/#seed=%41&x=1\n5, 6\n", "[\n1,\n-2]", "motd=a\nlevel-seed=4"}) {
     check_mutations(try_list, seeds, 1000);
   }
-  check_mutations(try_hits, pack_hits(std::vector<Hit>{{1, -5, 300, 2, 0}, {9, 7, 1, 2, 1}}), 1000);
+  check_mutations(try_hits,
+                  PackedHits(std::vector<Hit>{{1, -5, 300, 2, 0}, {9, 7, 1, 2, 1}}).bytes(), 1000);
   check_mutations(try_record,
                   read_file(SLIMELAB_SOURCE_DIR "/tests/formats/1/run/record.json", kMebibyte),
                   600);

@@ -17,8 +17,8 @@ struct Tape : ScanListener {
   std::map<uint64_t, int> runs;  ///< by part
   int32_t threshold = INT32_MIN;
 
-  void hits(uint64_t /*batch*/, std::vector<Hit> more) override {
-    found.insert(found.end(), more.begin(), more.end());
+  void hits(uint64_t /*batch*/, PackedHits more) override {
+    std::ranges::copy(more.unpacked(), std::back_inserter(found));
   }
   void finished(const BatchResult& result) override {
     for (uint64_t i = 0; i < result.batch.count; ++i) ++runs[result.batch.first + i];
@@ -89,8 +89,9 @@ TEST_CASE("an estimate is corrected by the first parts of a long scan, if it was
 }
 
 TEST_CASE("a message that is cut short is a failure, and no crash") {
-  const std::string bytes = encode(Reply(BatchHits{7, {{1, 2, 3, 4, 0}, {5, 6, 7, 8, 1}}}));
-  CHECK(std::get<BatchHits>(decode_reply(bytes)).hits.back() == Hit{5, 6, 7, 8, 1});
+  const std::string bytes =
+      encode(Reply(BatchHits{7, PackedHits(std::vector<Hit>{{1, 2, 3, 4, 0}, {5, 6, 7, 8, 1}})}));
+  CHECK(std::get<BatchHits>(decode_reply(bytes)).hits.unpacked().back() == Hit{5, 6, 7, 8, 1});
   for (size_t size = 0; size < bytes.size(); ++size) {
     CHECK(std::holds_alternative<Failure>(decode_reply(bytes.substr(0, size))));
   }

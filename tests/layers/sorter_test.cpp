@@ -5,8 +5,8 @@
 #include <random>
 #include <sstream>
 
+#include "answer/packed_hits.hpp"
 #include "record/hits_csv.hpp"
-#include "record/packed_hits.hpp"
 #include "support/catch.hpp"
 #include "support/fakes.hpp"
 #include "workers/task_group.hpp"
@@ -89,14 +89,17 @@ TEST_CASE("a journal gives back any hits, and needs few bytes for neighbours") {
       hit = {number(), static_cast<int32_t>(number()), static_cast<int32_t>(number()),
              static_cast<int32_t>(number()), static_cast<uint32_t>(number())};
     }
-    const std::string bytes = pack_hits(hits);
-    CHECK((unpack_hits(bytes) == hits));
-    CHECK(!unpack_hits(bytes + '\0'));
-    CHECK(!unpack_hits(bytes.substr(0, bytes.size() - 1)));
+    const std::string bytes = PackedHits(hits).bytes();
+    const PackedHits read = PackedHits::of_bytes(bytes).value();
+    CHECK((read.unpacked() == hits));
+    const size_t half = hits.size() / 2;
+    CHECK(std::ranges::equal(read.unpacked(half, half), std::span(hits).subspan(half, half)));
+    CHECK(!PackedHits::of_bytes(bytes + '\0'));
+    CHECK(!PackedHits::of_bytes(bytes.substr(0, bytes.size() - 1)));
   }
   const std::vector<Hit> close =
       reference::hits({Seeds(1), {-100, -100, 200, 200}, {{1, 1, {{0, 0, 1}}, 1}}});
-  CHECK(pack_hits(close).size() < 2 * close.size() + 50);
+  CHECK(PackedHits(close).bytes().size() < 2 * close.size() + 50);
 }
 
 TEST_CASE("any stretch of a long answer is written in order") {
