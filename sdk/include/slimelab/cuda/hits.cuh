@@ -7,6 +7,7 @@
 
 #include <cstdint>
 #include <stdexcept>
+#include <vector>
 
 #include "slimelab/chance.hpp"
 #include "slimelab/cuda/runtime.cuh"
@@ -71,6 +72,7 @@ class HitBuffer {
 
  private:
   static constexpr size_t kFewestHits = 1 << 16;  // to make room for, where memory is short
+  static constexpr size_t kHitsInPiece = 1 << 16;
 
   /// Collects the hits whose hash ends in the `bits` low bits of `slice`.
   template <class Launch>
@@ -89,7 +91,7 @@ class HitBuffer {
     const uint64_t found = counter_.download(1)[0];
     if (found == 0) return;
     if (sink.count_only()) return sink.count(found);
-    if (found <= hits_.size()) return sink.hits(hits_.download(found));
+    if (found <= hits_.size()) return pass_on(found, sink);
 
     int more = 1;
     while ((found >> more) > hits_.size() * 7 / 8) ++more;
@@ -99,6 +101,17 @@ class HitBuffer {
     }
   }
 
+  /// In pieces that stay in the host's cache.
+  void pass_on(uint64_t found, Sink& sink) {
+    for (uint64_t first = 0; first < found; first += piece_.size()) {
+      piece_.resize(std::min<uint64_t>(found - first, kHitsInPiece));
+      SLIMELAB_CUDA(cudaMemcpy(piece_.data(), hits_.data() + first, piece_.size() * sizeof(Hit),
+                               cudaMemcpyDeviceToHost));
+      sink.hits(piece_);
+    }
+  }
+
+  std::vector<Hit> piece_;
   Buffer<Hit> hits_;
   Buffer<unsigned long long> counter_;
   Timer timer_;
