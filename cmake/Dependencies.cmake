@@ -5,6 +5,7 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(SQLite3 REQUIRED)
 find_package(SQLiteCpp REQUIRED)
+find_package(ZLIB REQUIRED)
 find_library(UNISTRING_LIBRARY unistring REQUIRED)
 find_package(MPI QUIET COMPONENTS C)
 

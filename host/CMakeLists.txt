@@ -38,9 +38,9 @@ add_layer(plugin Boost::headers ${CMAKE_DL_LIBS})
 add_layer(workers HOT Boost::headers cereal::cereal Threads::Threads ${CMAKE_DL_LIBS})
 add_layer(engine Boost::headers)
 add_layer(experiment PkgConfig::yaml)
-add_layer(benchmark)
+add_layer(benchmark Boost::headers)
 add_layer(check)
-add_layer(record nlohmann_json::nlohmann_json SQLiteCpp)
+add_layer(record nlohmann_json::nlohmann_json SQLiteCpp ZLIB::ZLIB)
 add_layer(report nlohmann_json::nlohmann_json)
 add_layer(api)
 
@@ -54,7 +54,9 @@ set_source_files_properties(engine/hit_intake.cpp record/hits_csv.cpp
 target_compile_definitions(slimelab_plugin PRIVATE BOOST_DLL_USE_STD_FS)
 target_compile_definitions(slimelab_record PRIVATE
   SLIMELAB_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
-embed_text(slimelab_report report/report.mustache)
+foreach(part report table chart ranking)
+  embed_text(slimelab_report report/${part}.mustache)
+endforeach()
 
 # What every front needs at run time.
 add_executable(slimelab-worker workers/worker_main.cpp)
@@ -88,7 +90,7 @@ publish_headers(include/slimelab)
 
 # The command line links the layers themselves, so that it starts with one library fewer to load.
 add_layer(cli Boost::program_options)
-foreach(file CMakeLists.txt README.md cpu.cpp cuda.cu race.yaml)
+foreach(file CMakeLists.txt README.md cpu.c cpu.cpp cuda.cu race.yaml)
   embed_text(slimelab_cli ${PROJECT_SOURCE_DIR}/sdk/starter/${file})
 endforeach()
 add_executable(slimelab cli/slimelab_main.cpp)

@@ -53,6 +53,20 @@ void Answer::add_count(uint64_t number) {
   count_ += number;
 }
 
+void Answer::add_counts(const CountsByKey& counts) {
+  const std::scoped_lock lock(mutex_);
+  for (const auto& [key, number] : counts) {
+    if (number != 0) counts_[key] += number;
+    count_ += number;
+  }
+}
+
+void Answer::finish() {
+  rows_.finish();
+  if (!counts_.empty()) digest_ = {};
+  for (const auto& [key, number] : counts_) digest_.add(row_of(as_hit(key, number)));
+}
+
 std::vector<Row> Answer::first(size_t most) const {
   std::vector<Row> rows;
   for (size_t index = 0; index < rows_.slices() && rows.size() < most; ++index) {

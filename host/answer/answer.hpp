@@ -1,4 +1,4 @@
-// The final answer to a question: sorted rows of any number, or only a count.
+// The final answer to a question: sorted rows of any number, or only counts.
 #pragma once
 
 #include <array>
@@ -33,19 +33,22 @@ class Answer {
   void add(const Row& row) { add({&row, 1}); }
   void add(std::span<const Row> rows);
   void add_count(uint64_t number);
+  void add_counts(const CountsByKey& counts);
 
   /// Call it before all that follows here.
-  void finish() { rows_.finish(); }
+  void finish();
 
   uint64_t count() const { return count_; }
   std::string digest() const { return digest_.text(); }
   const SortedRows& rows() const { return rows_; }
+  const CountsByKey& counts() const { return counts_; }
   std::vector<Row> first(size_t most) const;
 
  private:
   SortedRows rows_;
   std::mutex mutex_;
   uint64_t count_ = 0;
+  CountsByKey counts_;
   Digest digest_;
 };
 

@@ -1,9 +1,11 @@
 #include <fmt/format.h>
 
-#include <sstream>
+#include <set>
 
 #include "api/command_keys.hpp"
 #include "record/entry.hpp"
+#include "record/sources.hpp"
+#include "record/tables_csv.hpp"
 #include "report/html.hpp"
 #include "report/table.hpp"
 #include "slimelab/lab.hpp"
@@ -18,11 +20,12 @@ std::string readme_for(const Record& record, const fs::path& entry) {
   return fmt::format(
       "# {}\n\n## Question\n\n{}\n\n## Conclusion\n\n"
       "_Fill in: what do the figures in report.html say, and what do they leave open?_\n\n"
-      "Run it again with `slimelab replay {}`.\n",
+      "Run it again with `slimelab replay {}{}`.\n",
       markdown_text(record.name),
       record.description.empty() ? "_Fill in: what did you want to know?_"
                                  : markdown_text(record.description),
-      shell_word(entry.parent_path().filename() / entry.filename()));
+      shell_word(entry.parent_path().filename() / entry.filename()),
+      record.sources.empty() ? "" : " --build-sources");
 }
 
 std::string first_hits_of(const StoredRun& run) {
@@ -43,25 +46,55 @@ std::string first_hits_of(const StoredRun& run) {
   return fmt::format("{}\n{}", kHitsHeader, to_string(text));
 }
 
+/// Those that the run's folder keeps, and then those that are named. Each gets its place in
+/// `record`.
+std::vector<SourceTree> gather_sources(const StoredRun& run, const Value* named, Record& record,
+                                       const Context& context) {
+  std::vector<SourceTree> trees;
+  std::vector<std::string> names;
+  for (const Source& source : record.sources) {
+    trees.push_back(stored_source(run.folder, source));
+    names.push_back(fs::path(source.path).filename());
+  }
+  for (const Value& item : named ? named->list() : std::vector<Value>()) {
+    const fs::path folder = item.text();
+    record.sources.push_back(describe_source(folder, trees.emplace_back(folder), record, context));
+    names.push_back(canonical(folder).filename());
+  }
+  std::set<std::string> taken;
+  for (size_t index = 0; index < names.size(); ++index) {
+    std::string name = slug(names[index]);
+    while (!taken.insert(name).second) name += fmt::format("-{}", index + 1);
+    record.sources[index].path = fs::path(kSourceFolder) / name;
+  }
+  return trees;
+}
+
 }  // namespace
 
-fs::path Lab::archive(const fs::path& folder, const Settings& settings) {
+fs::path Lab::archive(const fs::path& folder, const Settings& settings, const Context& context) {
   const Value given = checked_settings(settings, archive_keys());
   const StoredRun run(folder);
-  refuse_unless_whole(run);
+  refuse_unless_whole(run, given.is_on("all-hits"));
   const std::string hits = first_hits_of(run);
+  Record record = run.record;
+  record.inputs = manifest_of(run.inputs);
+  const std::vector<SourceTree> trees =
+      gather_sources(run, given.find("with-source"), record, context);
+
   const Value* name = given.find("name");
   const Value* parent = given.find("out");
   fs::path entry = make_new_folder(
       parent != nullptr ? parent->text() : "archive",
       slug(run.record.started.substr(0, 10)) + "-" + slug(name ? name->text() : run.record.name));
-
   store_inputs(entry, run.inputs);
+  for (size_t index = 0; index < trees.size(); ++index)
+    trees[index].store(entry / record.sources[index].path);
   write_file(entry / kHitsFile, hits);
-  write_file(entry / kReportFile, report_page(run.experiment, run.record));
-  write_file(entry / "README.md", readme_for(run.record, entry));
-  Record record = run.record;
-  record.inputs = manifest_of(run.inputs);
+  if (given.is_on("all-hits")) write_gzip_copy(hits_file_in(folder), entry / kAllHitsFile);
+  store_tables(entry, run.experiment, record);
+  write_file(entry / kReportFile, report_page(run.experiment, record));
+  write_file(entry / "README.md", readme_for(record, entry));
   store_record(entry, std::move(record));
   return entry;
 }

@@ -100,6 +100,7 @@ check::Outcome examine_as_asked(check::ConformanceRunner& runner, const ScannerS
   if (const Value* query = flags.find("query")) {
     const check::Trial trial = check::parse_trial(query->line());
     const uint64_t needed = (trial.query.count_only ? kCount : 0) |
+                            (trial.count_by != CountBy::kNothing ? kCountBy : 0) |
                             (trial.query.stencils.size() > 1 ? kManyStencils : 0);
     if ((needed & ~runner.plugin().info.features) != 0) {
       query->fail("the query needs a feature that the scanner does not claim");
@@ -156,7 +157,8 @@ bool Lab::check(const std::string& scanner, std::ostream& out, const Settings& s
     }
     for (const ScannerConfig& config : spec.configs(engine.catalog(), spec.device)) {
       try {
-        all_pass &= check_config(out, config, spec, asked.resources, engine, flags);
+        if (!spec.axes.empty()) out << one_line(spec.label) << "\n\n";
+        all_pass &= check_config(out, config, spec, spec.share_of(asked.resources), engine, flags);
         ++checked;
       } catch (const Unavailable& reason) {
         obstacles.push_back(fmt::format("{} on {} cannot be checked here: {}", spec.scanner,

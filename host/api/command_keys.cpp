@@ -1,6 +1,17 @@
 #include "api/command_keys.hpp"
 
 namespace slimelab::host {
+namespace {
+
+constexpr Key kTableFormat{Group::kRun, "format", "table|markdown|csv|json",
+                           "the form of the table"};
+
+}  // namespace
+
+std::string table_format(const Value& settings) {
+  const Value* format = settings.find("format");
+  return format ? format->choice({"table", "markdown", "csv", "json"}) : "table";
+}
 
 std::vector<Key> resume_keys() {
   return keys_of(
@@ -10,18 +21,30 @@ std::vector<Key> resume_keys() {
 
 std::vector<Key> archive_keys() {
   return {{Group::kRun, "name", "TEXT", "the entry's name (default: the run's)"},
-          {Group::kRun, "out", "DIR", "the archive's folder (default archive)"}};
+          {Group::kRun, "out", "DIR", "the archive's folder (default archive)"},
+          {Group::kRun, "with-source", "DIR",
+           "keep a plugin's project and its git commit; may be repeated"},
+          {Group::kRun, "all-hits", "", "keep every hit, compressed, and not only the first 200"}};
 }
 
 std::vector<Key> replay_keys() {
   return keys_of(
-      {}, {"device", "threads", "gpus", "plugin-dir", "time-limit", "warmup", "repeats", "out"},
-      {{Group::kRun, "budget", "SECONDS", "leave out a scanner whose round would take longer"},
-       {Group::kRun, "trust", "", "load the libraries that the folder's experiment names"}});
+      {},
+      {"device", "threads", "gpus", "plugin-dir", "time-limit", "warmup", "repeats", "race-time",
+       "min-time", "out"},
+      {kTableFormat,
+       {Group::kRun, "budget", "SECONDS", "leave out a scanner whose round would take longer"},
+       {Group::kRun, "trust", "", "load the libraries that the folder's experiment names"},
+       {Group::kRun, "build-sources", "",
+        "build and load the plugins whose source the entry keeps"}});
 }
 
 std::vector<Key> compare_keys() {
-  return {{Group::kRun, "format", "table|markdown|csv|json", "the form of the table"}};
+  return {kTableFormat,
+          {Group::kRun, "fail-if-slower", "5%",
+           "exit with 1 if a row of the second run is surely that much slower"},
+          {Group::kRun, "baseline", "LABEL",
+           "the row that shows the drift (default: the first unchanged one)"}};
 }
 
 std::vector<Key> check_keys() {

@@ -5,11 +5,11 @@
 #include "api/command_keys.hpp"
 #include "api/lab_state.hpp"
 #include "api/search.hpp"
+#include "api/stand_ins.hpp"
 #include "experiment/read_experiment.hpp"
 #include "experiment/yaml.hpp"
 #include "record/entry.hpp"
-#include "report/league.hpp"
-#include "report/remarks.hpp"
+#include "report/replay_report.hpp"
 
 namespace slimelab {
 
@@ -34,9 +34,16 @@ bool any_result(const Record& record, const std::function<bool(const ScannerResu
   });
 }
 
+/// Without those that only a replay has.
+Value run_flags_among(Value given) {
+  const auto own = {"budget", "trust", "build-sources", "format"};
+  std::erase_if(given.items,
+                [&](const Value& flag) { return std::ranges::count(own, flag.key) > 0; });
+  return given;
+}
+
 /// The recorded flags, with those of the replay laid over them.
 std::string overrides_for(const StoredRun& run, Value flags, Engine& engine) {
-  std::erase_if(flags.items, [](const Value& f) { return f.key == "budget" || f.key == "trust"; });
   const bool used_gpu = any_result(run.record, [](const ScannerResult& result) {
     return result.device_used() == kCuda && result.status != Status::kSkipped;
   });
@@ -48,28 +55,6 @@ std::string overrides_for(const StoredRun& run, Value flags, Engine& engine) {
   const std::string& recorded = run.inputs.overrides;
   const Value earlier = flatten(parse_yaml(recorded.empty() ? "{}" : recorded, kRecordFile));
   return yaml_text(without_controls(overlay(earlier, flags)));
-}
-
-/// A library that the folder names is loaded only on the user's word. Otherwise the scanner is
-/// looked up by its name among the user's own plugins.
-void forget_libraries(Experiment& experiment, const Record& record, const Context& context) {
-  for (Case& this_case : experiment.cases) {
-    for (ScannerRequest& scanner : this_case.scanners) {
-      const fs::path library = std::exchange(scanner.library, {});
-      if (library.empty()) continue;
-      any_result(record, [&](const ScannerResult& result) {
-        const bool is_it = !result.plugins.empty() && result.plugins[0].file == library.filename();
-        if (is_it && scanner.name.empty()) scanner.name = result.plugins[0].name;
-        return is_it;
-      });
-      if (scanner.name.empty())
-        scanner.name = replaced(replaced(library.stem(), "-cpu", ""), "-cuda", "");
-      note(context,
-           fmt::format("The library {} is not loaded without --trust; the scanner {} is looked up "
-                       "among your plugins.",
-                       in_quotes(library.string()), in_quotes(scanner.name)));
-    }
-  }
 }
 
 /// The hits of a sample are those of certain parts, which only the same scanner cuts alike.
@@ -86,32 +71,46 @@ bool is_comparable(const CaseRecord& then, const CaseRecord& now) {
          (then.sample == 0 || sampler(then) == sampler(now));
 }
 
-/// Prints each case beside its record, and returns whether all hits are equal.
-bool print_comparison(std::ostream& out, const StoredRun& run, const Results& results,
-                      const Context& context) {
-  HitsReader hits(file_inside(run.folder, kHitsFile));
-  bool all_equal = true;
-  for (size_t index = 0; index < results.cases.size(); ++index) {
+/// Each case beside its record.
+std::vector<ReplayedCase> hold_against_record(const StoredRun& run, const Results& results,
+                                              const Context& context) {
+  HitsReader hits(hits_file_in(run.folder));
+  std::vector<ReplayedCase> cases;
+  for (size_t index = 0; index < results.cases.size() && !results.cases[index].is_partial;
+       ++index) {
     const Question& question = run.experiment.cases[index].question;
     const CaseRecord& then = run.record.cases[index];
     const CaseRecord& now = results.record.cases[index];
-    if (results.cases[index].is_partial) break;
-    out << '\n' << case_heading(then.name, then.title, index, run.record.cases.size()) << '\n';
-    print_then_and_now(out, then, now);
-
     const RowSource stored = hits.rows_of_case(index + 1);
-    const bool compared = is_comparable(then, now);
-    const auto problem = compared ? differs_from_stored(question, then, stored,
-                                                        *results.cases[index].answer, context)
-                                  : refute_stored(question, then, stored);
-    all_equal = all_equal && !problem;
-    out << (problem    ? printable("The hits differ: " + *problem)
-            : compared ? fmt::format("The hits are equal ({})", then.count)
-                       : "The same search was not run again, so its hits are not compared; "
-                         "those that are stored pass the plain reference")
-        << ".\n";
+    const bool is_compared = is_comparable(then, now);
+    cases.push_back({then, now, is_compared,
+                     is_compared ? differs_from_stored(question, then, stored,
+                                                       *results.cases[index].answer, context)
+                                 : refute_stored(question, then, stored)});
   }
-  return all_equal;
+  return cases;
+}
+
+/// Built-in plugins differ from one installation to the next, so only their versions count.
+void warn_of_other_builds(const std::vector<ReplayedCase>& cases, const SourceBuilds& built,
+                          Engine& engine) {
+  for (const ReplayedCase& replayed : cases) {
+    for (const auto& [then, now] : rows_side_by_side(replayed.then, replayed.now)) {
+      const PluginRecord* old = then ? then->plugin() : nullptr;
+      const PluginRecord* fresh = now ? now->plugin() : nullptr;
+      if (!old || !fresh || old->name != fresh->name || old->device != fresh->device ||
+          old->hash == fresh->hash)
+        continue;
+      const Plugin* listed = engine.catalog().find(fresh->name, fresh->device);
+      const bool is_built_in =
+          listed && listed->is_built_in() && engine.catalog().hash(*listed) == fresh->hash;
+      if (old->version == fresh->version && (is_built_in || built.in_place_of(old->hash))) continue;
+      engine.note_once(fmt::format(
+          "warning: another build of {} on {} stands in: version {}, hash {}. The run used version "
+          "{}, hash {}.",
+          fresh->name, fresh->device, fresh->version, fresh->hash, old->version, old->hash));
+    }
+  }
 }
 
 }  // namespace
@@ -119,30 +118,46 @@ bool print_comparison(std::ostream& out, const StoredRun& run, const Results& re
 bool Lab::replay(const fs::path& folder, std::ostream& out, const Settings& settings,
                  const Context& context) {
   const Value given = checked_settings(settings, replay_keys());
+  const std::string format = table_format(given);
+  SearchOptions options;
+  if (const Value* budget = given.find("budget")) options.budget = budget->seconds();
+  const Value flags = run_flags_among(given);
   const StoredRun run(folder);
-  file_inside(folder, kHitsFile);
-  const Controls controls = read_controls(given, {});
-  out << one_line(fmt::format("Replaying {}, of {}. {}", folder.string(),
-                              run.record.started.substr(0, 10), run.record.imported))
-      << std::endl;
+  hits_file_in(folder);
+  Controls controls = read_controls(flags, {});
+  const std::string opening =
+      one_line(fmt::format("Replaying {}, of {}. {}", folder.string(),
+                           run.record.started.substr(0, 10), run.record.imported));
+  if (format == "table") out << opening << std::endl;
+  if (format != "table") note(context, opening);
 
+  SourceBuilds built;
+  if (given.is_on("build-sources")) {
+    if (run.record.sources.empty()) note(context, "It keeps no source to build.");
+    for (const Source& source : run.record.sources) built.build(folder, source, context);
+    controls.plugin_dirs.insert(controls.plugin_dirs.end(), built.folders().begin(),
+                                built.folders().end());
+  }
   EnginePool::Lease lease(state_->engines, controls, context);
   Engine& engine = lease.engine(controls);
+  engine.catalog().prefer({""});  // has_gpu() must not mind two plugins of one name
   Inputs inputs = run.inputs;
-  inputs.overrides = overrides_for(run, given, engine);
+  inputs.overrides = overrides_for(run, flags, engine);
   const auto result = std::make_shared<Result::State>();
   Experiment& experiment = result->experiment = read_experiment(inputs, folder / kExperimentFile);
   experiment.name = run.record.name;
   experiment.controls = controls;
-  if (!given.is_on("trust")) forget_libraries(experiment, run.record, context);
+  choose_stand_ins(experiment, run.record, given.is_on("trust"), built, engine);
 
-  SearchOptions options;
-  if (const Value* budget = given.find("budget")) options.budget = budget->integer(0, INT32_MAX);
   RunFolder kept(experiment, inputs, {}, context);
   search(*result, engine, kept, options);
 
-  const bool all_equal = print_comparison(out, run, *result, context);
+  const std::vector<ReplayedCase> cases = hold_against_record(run, *result, context);
+  const bool all_equal =
+      std::ranges::none_of(cases, [](const ReplayedCase& one) { return one.problem.has_value(); });
+  print_replay(out, folder, cases, run.record.cases.size(), format, context);
   out.flush();
+  warn_of_other_builds(cases, built, engine);
   for (const std::string& line : Result(result).remarks()) note(context, line);
   if (!all_equal)
     note(context, fmt::format("error: the replay of {} gave other hits", folder.string()));

@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "record/folder.hpp"
 #include "report/estimates.hpp"
+#include "report/finding.hpp"
 #include "report/remarks.hpp"
 
 namespace slimelab {
@@ -52,6 +53,10 @@ void Result::read_hits(size_t case_index, const std::function<void(std::span<con
   }
 }
 
+const std::vector<Count>& Result::counts(size_t case_index) const {
+  return state_->record.cases.at(case_index).counts;
+}
+
 std::string Result::record() const {
   return record_text(state_->record, false);
 }
@@ -77,6 +82,7 @@ void Result::print(std::ostream& out, PrintStyle style, const Context& context) 
 
 std::vector<std::string> Result::remarks() const {
   std::vector<std::string> lines = problems(state_->record);
+  for (std::string& line : timing_warnings(state_->record)) lines.push_back("warning: " + line);
   if (state_->is_partial()) lines.emplace_back("Interrupted, so the results are partial.");
   if (!folder()) return lines;
 

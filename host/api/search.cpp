@@ -7,6 +7,7 @@
 #include "base/numbers.hpp"
 #include "record/folder.hpp"
 #include "record/plugin_copies.hpp"
+#include "record/tables_csv.hpp"
 #include "report/html.hpp"
 #include "report/remarks.hpp"
 
@@ -66,6 +67,7 @@ void store_results(const fs::path& folder, Results& results, const Context& cont
   write_file(folder / kHitsFile, [&](std::ostream& out) { write_all_hits(out, results, context); });
   if (const auto stamp = stamp_of(folder / kHitsFile))
     results.hits_file.emplace(folder / kHitsFile, *stamp);
+  store_tables(folder, results.experiment, results.record);
   write_file(folder / kReportFile, report_page(results.experiment, results.record));
   store_record(folder, results.record);  // last, as it marks the run as finished
   std::error_code ignored;

@@ -90,8 +90,8 @@ std::string duration_text(double seconds) {
                           Unit{7200, 3600, "hours"}, Unit{120, 60, "min"}, Unit{1, 1, "s"}}) {
     if (seconds >= unit.from) return three_digits(seconds / unit.seconds) + " " + unit.name;
   }
-  return seconds < 1e-3 ? fmt::format("{:.3f} ms", seconds * 1e3)
-                        : three_digits(seconds * 1e3) + " ms";
+  return seconds < 0.9995e-3 ? three_digits(seconds * 1e6) + " us"
+                             : three_digits(seconds * 1e3) + " ms";
 }
 
 std::string rate_text(double per_second) {

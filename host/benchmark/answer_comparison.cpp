@@ -70,13 +70,16 @@ std::shared_ptr<const Answer> AnswerComparison::commonest_count(
   const auto voters = std::count_if(results.begin(), results.end(),
                                     [](const ScannerResult& r) { return r.status == Status::kOk; });
   for (const auto& [key, answer] : answers_) {
-    const uint64_t count = answer->count();
+    const uint64_t count = key.first;
+    const std::string& digest = key.second;
     const auto votes = std::count_if(results.begin(), results.end(), [&](const ScannerResult& r) {
       return r.status == Status::kOk &&
-             std::all_of(r.samples.begin(), r.samples.end(),
-                         [&](const Sample& sample) { return sample.count == count; });
+             std::all_of(r.samples.begin(), r.samples.end(), [&](const Sample& sample) {
+               return sample.count == count && sample.hits_digest == digest;
+             });
     });
-    if (case_.expect.count ? case_.expect.count == count : 2 * votes > voters) return answer;
+    const bool expect_decides = case_.expect.count && case_.question.count_by == CountBy::kNothing;
+    if (expect_decides ? case_.expect.count == count : 2 * votes > voters) return answer;
   }
   return nullptr;
 }
@@ -117,6 +120,7 @@ std::shared_ptr<const Answer> AnswerComparison::judge(std::vector<ScannerResult>
       continue;
     }
     std::string how = fmt::format("counted {} hits", odd->count);
+    if (right && right->count() == odd->count) how += ", but under other keys";
     if (!counts) {
       const Answer& given = *answers_.at({odd->count, odd->hits_digest});
       Difference found =

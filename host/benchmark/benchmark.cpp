@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "base/numbers.hpp"
-#include "benchmark/answer_comparison.hpp"
 #include "benchmark/host_cost.hpp"
 #include "engine/scan_session.hpp"
 #include "experiment/resolve_scanners.hpp"
@@ -12,26 +11,6 @@
 
 namespace slimelab::host {
 namespace {
-
-/// Does `action`, and turns a scanner's failure into the status of its result.
-template <class Action>
-void catch_failure(ScannerResult& result, Action action) {
-  const auto end_with = [&](Status status, const std::exception& cause) {
-    result.status = status;
-    result.message = cause.what();
-  };
-  try {
-    action();
-  } catch (const Declined& reason) {
-    end_with(Status::kDeclined, reason);
-  } catch (const Unavailable& reason) {
-    end_with(Status::kSkipped, reason);
-  } catch (const ScannerError& error) {
-    end_with(Status::kFailed, error);
-  } catch (const BadOption& error) {
-    end_with(Status::kFailed, error);
-  }
-}
 
 void refuse_too_many_hits(const Case& this_case) {
   const Question& question = this_case.question;
@@ -63,34 +42,20 @@ void refuse_if_all_decline(const Case& this_case, const SourceLocation& location
                                          this_case.question.goal_text(), first->result.message));
 }
 
-void add_round(ScannerResult& result, const RoundStats& stats, const Answer& answer,
-               bool is_warmup) {
-  const Timings& timings = stats.timings;
-  result.samples.push_back({timings.setup, timings.wall, timings.device, timings.total, is_warmup,
-                            stats.resumed, answer.count(), answer.digest(), stats.gpu});
-  result.plugins = stats.plugins;
-  result.parts = stats.parts;
-  result.parts_run = stats.parts_run;
-  for (const auto& [name, figure] : timings.figures) {
-    double& kept = result.figures.try_emplace(name, figure.value).first->second;
-    kept = std::max(kept, figure.value);
-  }
-  if (stats.rejected.count == 0) return;
-  result.status = Status::kWrong;
-  result.message = stats.rejected.first_cause;
-  for (const Hit& hit : stats.rejected.first) result.difference.add_extra(row_of(hit));
-  result.difference.extra_count = stats.rejected.count;
-}
-
 }  // namespace
 
 double total_seconds(const Experiment& experiment, const Estimates& estimates) {
   double sum = 0;
   for (size_t index = 0; index < estimates.size(); ++index) {
-    const uint32_t rounds = experiment.cases[index].warmup + experiment.cases[index].repeats;
+    const Case& this_case = experiment.cases[index];
+    double round = 0;
     for (const CostEstimate& cost : estimates[index]) {
-      if (cost.result.status == Status::kOk) sum += cost.seconds * rounds;
+      if (cost.result.status == Status::kOk) round += std::max(cost.seconds, this_case.min_time);
     }
+    const double all = round * this_case.most_rounds();
+    sum += this_case.repeats_until_sure
+               ? std::clamp(this_case.race_time, round * (this_case.warmup + 2), all)
+               : all;
   }
   return sum;
 }
@@ -120,7 +85,10 @@ CostEstimate Benchmark::estimate(const Case& this_case, const ScannerSpec& spec)
   cost.result.label = spec.label;
   cost.result.scanner = spec.scanner;
   cost.result.device = spec.device;
-  ScanSession session(engine_, checkpoint_, {"", spec, this_case.resources, question.rule});
+  cost.result.axes = spec.axes;
+  const Resources resources = spec.share_of(this_case.resources);
+  ScanSession session(engine_, checkpoint_,
+                      {"", spec, resources, question.rule, 0, question.count_by});
   double once = 0;  // for all rounds together
   catch_failure(cost.result, [&] {
     // A named scanner that would decline in the middle of the search must do so now.
@@ -133,7 +101,7 @@ CostEstimate Benchmark::estimate(const Case& this_case, const ScannerSpec& spec)
       double seconds = chosen.seconds - chosen.start_seconds;
       for (const PlannedQuery& planned : chosen.queries) {
         parts += planned.plan.parts;
-        seconds += intake_cost(question, planned.query).seconds(this_case.resources.threads);
+        seconds += intake_cost(question, planned.query).seconds(resources.threads);
       }
       const double share =
           this_case.sample == 0
@@ -174,69 +142,38 @@ void Benchmark::skip_longer_than(double seconds) {
 std::vector<CaseResult> Benchmark::run() {
   std::vector<CaseResult> cases;
   while (cases.size() < specs_.size() && (cases.empty() || !cases.back().is_partial)) {
-    end_workers_not_needed_by(cases.size());
-    cases.push_back(run_case(cases.size()));
+    const size_t index = cases.size();
+    end_workers_not_needed_by(index);
+    std::vector<ScannerResult> results;
+    for (const CostEstimate& cost : estimates_[index]) results.push_back(cost.result);
+    cases.push_back(Race(experiment_.cases[index], index, engine_, checkpoint_)
+                        .run(specs_[index], std::move(results)));
+    warn_if_slow(cases.back());
   }
   return cases;
 }
 
-void Benchmark::warn_if_slow(const GpuRecord& gpu) {
-  const auto cause = why_slow(gpu);
-  if (!cause) return;
-  has_warned_of_gpu_ = true;
-  note(engine_.context(),
-       "warning: the GPU was not at its best, so its times are too long: " + *cause + ".");
+void Benchmark::warn_if_slow(const CaseResult& outcome) {
+  for (const ScannerResult& result : outcome.results) {
+    for (const Sample& sample : result.samples) {
+      const auto cause = sample.gpu ? why_slow(*sample.gpu) : std::nullopt;
+      if (!cause || std::exchange(has_warned_of_gpu_, true)) continue;
+      note(engine_.context(),
+           "warning: the GPU was not at its best, so its times are too long: " + *cause + ".");
+    }
+  }
 }
 
 /// Those of earlier cases would hold on to their memory.
 void Benchmark::end_workers_not_needed_by(size_t index) {
   engine_.workers().keep_only([&](const ScannerConfig& config, const Resources& resources) {
     const auto can_use = [&](const ScannerSpec& spec) {
-      return std::ranges::count(spec.configs(engine_.catalog(), config.plugin->info.device),
+      return resources == spec.share_of(experiment_.cases[index].resources) &&
+             std::ranges::count(spec.configs(engine_.catalog(), config.plugin->info.device),
                                 config) > 0;
     };
-    return resources == experiment_.cases[index].resources &&
-           std::ranges::any_of(specs_[index], can_use);
+    return std::ranges::any_of(specs_[index], can_use);
   });
-}
-
-CaseResult Benchmark::run_case(size_t index) {
-  const Case& this_case = experiment_.cases[index];
-  const Question& question = this_case.question;
-  const bool is_sampled = this_case.sample != 0;
-  CaseResult outcome;
-  for (const CostEstimate& cost : estimates_[index]) outcome.results.push_back(cost.result);
-
-  // Rounds are interleaved, so that drift in the machine hits every scanner alike.
-  AnswerComparison comparison(this_case, engine_.context());
-  for (uint32_t round = 0; round < this_case.warmup + this_case.repeats; ++round) {
-    for (size_t scanner = 0; scanner < outcome.results.size(); ++scanner) {
-      ScannerResult& result = outcome.results[scanner];
-      if (result.status != Status::kOk) continue;
-      ScanSession session(engine_, checkpoint_,
-                          {fmt::format("{} {} {}", index, scanner, round), specs_[index][scanner],
-                           this_case.resources, question.rule, this_case.sample});
-      const auto answer = std::make_shared<Answer>(question);
-      try {
-        catch_failure(result,
-                      [&] { (is_sampled ? list_all : find_answer)(question, session, *answer); });
-        if (result.status != Status::kOk) continue;
-        answer->finish();
-        session.finish(*answer);
-      } catch (const Interrupted&) {
-        answer->finish();
-        return {{}, answer, true};
-      }
-      add_round(result, session.stats(), *answer, round < this_case.warmup);
-      if (const auto& gpu = session.stats().gpu; gpu && !has_warned_of_gpu_) warn_if_slow(*gpu);
-      result.anchors = std::min(session.stats().anchors, question.anchors());
-      if (!is_sampled) comparison.add(answer);
-      // Each scanner samples other parts, so samples are not compared.
-      if (is_sampled && !outcome.answer && result.status == Status::kOk) outcome.answer = answer;
-    }
-  }
-  if (!is_sampled) outcome.answer = comparison.judge(outcome.results);
-  return outcome;
 }
 
 }  // namespace slimelab::host

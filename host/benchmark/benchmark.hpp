@@ -1,9 +1,7 @@
-// Runs the cases of an experiment: every scanner, in interleaved rounds.
+// Estimates the cases of an experiment, and runs a race for each.
 #pragma once
 
-#include <memory>
-
-#include "benchmark/scanner_result.hpp"
+#include "benchmark/race.hpp"
 #include "engine/engine.hpp"
 #include "experiment/experiment.hpp"
 
@@ -24,12 +22,6 @@ using Estimates = std::vector<std::vector<CostEstimate>>;
 /// The estimated seconds of all rounds of all cases.
 double total_seconds(const Experiment& experiment, const Estimates& estimates);
 
-struct CaseResult {
-  std::vector<ScannerResult> results;
-  std::shared_ptr<const Answer> answer;  ///< null if no scanner gave one that can be trusted
-  bool is_partial = false;               ///< it was interrupted, and has no `results`
-};
-
 class Benchmark {
  public:
   /// Finds the scanners and asks each for its plan, so that bad input is refused before any work.
@@ -47,8 +39,7 @@ class Benchmark {
  private:
   CostEstimate estimate(const Case& this_case, const ScannerSpec& spec);
   double writing_seconds(const Case& this_case) const;
-  void warn_if_slow(const GpuRecord& gpu);
-  CaseResult run_case(size_t index);
+  void warn_if_slow(const CaseResult& outcome);
   void end_workers_not_needed_by(size_t index);
 
   const Experiment& experiment_;

@@ -7,6 +7,7 @@
 
 #include "answer/difference.hpp"
 #include "engine/round_stats.hpp"
+#include "engine/scanner_spec.hpp"
 
 namespace slimelab::host {
 
@@ -19,13 +20,16 @@ inline const char* status_text(Status status) {
   return kStatusTexts.at(static_cast<size_t>(status));
 }
 
-/// One round.
+/// One round. Where it repeated a short search, its times are the means of those.
 struct Sample {
   double setup_seconds = 0, wall_seconds = 0, device_seconds = 0, total_seconds = 0;
   bool warmup = false, resumed = false;
   uint64_t count = 0;
   std::string hits_digest;
   std::optional<GpuRecord> gpu{};
+  double cpu_seconds = 0, busy_seconds = 0;  ///< inside the plugin, over all threads
+  uint32_t searches = 1;
+  std::map<std::string, double> phases{};
 };
 
 struct ScannerResult {
@@ -38,9 +42,19 @@ struct ScannerResult {
   std::vector<Sample> samples;
   std::map<std::string, double> figures;
   Difference difference;
+  Axes axes{};
 
   bool is_at_fault() const { return status == Status::kFailed || status == Status::kWrong; }
   bool is_projected() const { return parts_run < parts; }
+
+  /// Its label without the axes.
+  std::string base_label() const {
+    const std::string end = axes_text(axes);
+    return label.ends_with(end) ? label.substr(0, label.size() - end.size()) : label;
+  }
+
+  /// The one that did most of the work, or null.
+  const PluginRecord* plugin() const { return plugins.empty() ? nullptr : &plugins.back(); }
 
   /// cpu or cuda, also where the choice was left to `auto`.
   const std::string& device_used() const {

@@ -108,6 +108,24 @@ struct ConformanceRunner::Reported : ScanListener {
   }
   int32_t tick() override { return threshold; }
 
+  /// For a small query whose hits were counted by keys.
+  std::optional<Fault> fault_in_counts(const Query& query, CountBy by) const {
+    if (counted != 0) return Fault{Fault::Kind::kCount, "counted hits without their keys"};
+    CountsByKey found;
+    CountsByKey right;
+    for (const Hit& hit : listed) add_count_in(hit, found);
+    for (const Hit& hit : reference::hits(query)) ++right[count_key(by, hit)];
+    for (const auto& [key, number] : found) right.try_emplace(key);
+    for (const auto& [key, number] : right) {
+      if (found[key] == number) continue;
+      return Fault{
+          Fault::Kind::kCount,
+          fmt::format("counted {} under the {} {}, but the reference finds {}",
+                      host::counted(found[key], "hit"), count_by_text(by), key, grouped(number))};
+    }
+    return std::nullopt;
+  }
+
   /// `pieces` is the scanner's other answer to a large query.
   std::optional<Fault> fault(const Query& query, std::vector<Hit> expected,
                              const std::optional<Reported>& pieces) const {
@@ -146,7 +164,7 @@ void ConformanceRunner::prepare(const Trial& trial, uint64_t parts) {
   scheduler_options_ = trial.options;
   try {
     if (!scheduler_) scheduler_.emplace(engine_.start_workers(config_for(trial), resources_));
-    scheduler_->prepare(trial.query, parts, parts);
+    scheduler_->prepare(trial.query, parts, parts, trial.counted_by());
   } catch (const Declined& reason) {
     throw ScannerError(fmt::format("declined a query that its plan took: {}", reason.what()));
   } catch (const BadOption& reason) {
@@ -201,7 +219,10 @@ Finding ConformanceRunner::run_passes(const Trial& trial) {
   Finding finding;
   for (int pass = 1; pass <= (trial.again ? 3 : 1) && !finding.fault; ++pass) {
     const Reported reported = scan(parts, raised.stencil().threshold, trial.again && pass == 1);
-    finding = {reported.fault(raised, trial.known, pieces), reported.total(), reported.seconds};
+    finding = {trial.counted_by() != CountBy::kNothing
+                   ? reported.fault_in_counts(raised, trial.count_by)
+                   : reported.fault(raised, trial.known, pieces),
+               reported.total(), reported.seconds};
     if (!finding.fault || !trial.again) continue;
     finding.fault->cause +=
         pass == 1 ? ", when the parts ran from last to first" : ", when the parts ran again";

@@ -198,6 +198,14 @@ std::vector<Topic> fixed_topics(const PluginInfo& info, uint64_t variant, int ef
   if ((features & kCount) != 0) {
     add_random("counts", kCount, 12, [](Trial& t) { return t.query.count_only; });
   }
+  if ((features & kCount) != 0 && (features & kCountBy) != 0) {
+    for (const CountBy by : {CountBy::kSeed, CountBy::kStencil, CountBy::kScore}) {
+      add_random("counts by keys", features, 12, [by](Trial& t) {
+        t.count_by = by;
+        return t.query.count_only && is_small(t.query);
+      });
+    }
+  }
   if ((features & kManyStencils) != 0) {
     add_random("several stencils", features, 12,
                [](Trial& t) { return t.query.stencils.size() > 1; });

@@ -33,6 +33,8 @@ class TrialReader {
             "the threshold is raised above the highest score");
     require(query.count_only || expected_hits(query) <= kMostListed,
             "the query has too many hits to check");
+    require(trial_.count_by == CountBy::kNothing || (query.count_only && is_small(query)),
+            "by= takes a small query with the word count");
     for (Hit& hit : trial_.known) {
       require(lies_in(query, hit), "a hit lies outside the query");
       hit.score = reference::score(query.stencils[hit.stencil], hit.seed, hit.x, hit.z);
@@ -69,6 +71,8 @@ class TrialReader {
       read_stencil(split(value, "/"));
     } else if (key == "raise") {
       trial_.raise = parse_integer(location_, key, value, 0, INT32_MAX);
+    } else if (key == "by") {
+      trial_.count_by = parse_count_by(location_, key, value);
     } else if (key == "hit") {
       const std::string seed = value.substr(0, value.find(','));
       const auto n = numbers(value.substr(seed.size()), 3);
@@ -165,6 +169,8 @@ std::string trial_text(const Trial& trial) {
   }
   if (trial.raise != 0) text += fmt::format(" raise={}", trial.raise);
   if (count_only) text += " count";
+  if (trial.counted_by() != CountBy::kNothing)
+    text += fmt::format(" by={}", count_by_text(trial.count_by));
   if (trial.again) text += " again";
   for (const Hit& hit : trial.known) {
     if (is_small(trial.query) || !lies_in(trial.query, hit)) continue;

@@ -7,6 +7,7 @@
 
 #include "base/text.hpp"
 #include "plugin/plugin_info.hpp"
+#include "query/counts.hpp"
 #include "query/hit.hpp"
 
 namespace slimelab::host::check {
@@ -19,6 +20,9 @@ struct Trial {
   bool again = false;        ///< the parts run from last to first, and then twice more
   std::vector<Hit> known{};  ///< those that are hits of the query must be reported
   OptionValues options{};    ///< the suite's own, beside the user's
+  CountBy count_by = CountBy::kNothing;  ///< if the query is small, and counts
+
+  CountBy counted_by() const { return query.count_only ? count_by : CountBy::kNothing; }
 };
 
 /// Whether the reference answers the whole query in a moment.
@@ -32,7 +36,7 @@ Seeds slice_of(const Seeds& seeds, uint64_t first, uint64_t count);
 std::optional<Trial> narrowed(Trial trial);
 
 /// All but the options, as words: "seeds=0..9,12 region=X0,Z0,W,H stencil=W,H,THRESHOLD/DX,DZ,
-/// WEIGHT/... raise=N count again hit=SEED,X,Z,STENCIL".
+/// WEIGHT/... raise=N count by=KEY again hit=SEED,X,Z,STENCIL".
 std::string trial_text(const Trial& trial);
 
 /// Throws BadInput for text of another form, or for a query that breaks the plugin contract.

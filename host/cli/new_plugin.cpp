@@ -2,10 +2,12 @@
 
 #include <iostream>
 
+#include "api/command_keys.hpp"
 #include "base/system.hpp"
 #include "cli/command.hpp"
 #include "embedded/CMakeLists.txt.hpp"
 #include "embedded/README.md.hpp"
+#include "embedded/cpu.c.hpp"
 #include "embedded/cpu.cpp.hpp"
 #include "embedded/cuda.cu.hpp"
 #include "embedded/race.yaml.hpp"
@@ -35,7 +37,14 @@ void check_plugin_name(const std::string& name) {
   }
 }
 
+std::vector<Key> new_plugin_keys() {
+  return {{Group::kRun, "cuda", "", "write a CUDA scanner too"},
+          {Group::kRun, "lang", "c++|c", "the language of the CPU scanner (default c++)"}};
+}
+
 int write_new_plugin(const Arguments& arguments) {
+  const Value flags = checked_settings(arguments.flags, new_plugin_keys());
+  const bool in_c = flags.find("lang") && flags.at("lang").choice({"c++", "cpp", "c"}) == "c";
   const std::string& name = arguments.words[0];
   check_plugin_name(name);
   if (exists(fs::symlink_status(name))) {
@@ -43,12 +52,17 @@ int write_new_plugin(const Arguments& arguments) {
   }
   fs::create_directory(name);
   const auto write = [&](const char* file, std::string_view text) {
-    write_file(fs::path(name) / file, replaced(std::string(text), "starter", name));
+    std::string own(text);
+    if (in_c) own = replaced(own, "cpu.cpp", "cpu.c");
+    if (in_c)
+      own =
+          replaced(own, "LANGUAGES CXX", arguments.has("cuda") ? "LANGUAGES C CXX" : "LANGUAGES C");
+    write_file(fs::path(name) / file, replaced(own, "starter", name));
   };
   write("CMakeLists.txt", embedded::CMakeLists_txt);
   write("README.md", embedded::README_md);
   write("race.yaml", embedded::race_yaml);
-  write("cpu.cpp", embedded::cpu_cpp);
+  write(in_c ? "cpu.c" : "cpu.cpp", in_c ? embedded::cpu_c : embedded::cpu_cpp);
   if (arguments.has("cuda")) write("cuda.cu", embedded::cuda_cu);
 
   std::cout << fmt::format(
@@ -69,7 +83,7 @@ Command new_plugin_command() {
           "NAME",
           "Start a scanner of your own: a small working project in the folder NAME",
           "slimelab new-plugin my-scanner --cuda",
-          {{Group::kRun, "cuda", "", "write a CUDA scanner too"}},
+          new_plugin_keys(),
           write_new_plugin};
 }
 

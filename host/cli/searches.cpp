@@ -66,7 +66,8 @@ Command find_command() {
           "",
           "Find a pattern of slime chunks in a world, or the seeds that show it",
           "slimelab find --seed 413563856 --pattern 3x3 --world --nearest 3",
-          keys_of({kSeeds, kRegion, kPattern, kMatching, kScanners, kTiming, kRun}, {"name"}),
+          keys_of({kSeeds, kRegion, kPattern, kMatching, kCounting, kScanners, kTiming, kRun},
+                  {"name"}),
           find_pattern};
 }
 
@@ -76,7 +77,7 @@ Command farm_command() {
           "",
           "Find where to stand so that the most slime chunks, or the fewest, are in range",
           "slimelab farm --seed Glacier --center-block 1200,-300 --radius-blocks 5000",
-          keys_of({kSeeds, kRegion, kFarm, kScanners, kTiming, kRun}, {"name"}),
+          keys_of({kSeeds, kRegion, kFarm, kCounting, kScanners, kTiming, kRun}, {"name"}),
           find_farm};
 }
 
@@ -86,7 +87,8 @@ Command run_command() {
           "[FILE]",
           "Run an experiment file and write a run folder; flags override its keys",
           "slimelab run experiments/fft-vs-direct.yaml --repeats 3",
-          keys_of({kAbout, kSeeds, kRegion, kPattern, kMatching, kFarm, kScanners, kTiming, kRun}),
+          keys_of({kAbout, kSeeds, kRegion, kPattern, kMatching, kFarm, kCounting, kScanners,
+                   kTiming, kRun}),
           run_experiment};
 }
 

@@ -1,16 +1,18 @@
 // archive, replay and compare.
 #include <iostream>
+#include <sstream>
 
 #include "api/command_keys.hpp"
 #include "base/files.hpp"
 #include "cli/command.hpp"
 #include "cli/terminal.hpp"
+#include "report/replay_report.hpp"
 
 namespace slimelab::host {
 namespace {
 
 int archive_run(const Arguments& arguments) {
-  const fs::path entry = Lab().archive(arguments.words[0], arguments.flags);
+  const fs::path entry = Lab().archive(arguments.words[0], arguments.flags, terminal_context());
   std::cout << entry.string() << std::endl;
   print_note("Write your conclusion into " + (entry / "README.md").string() + '.');
   return kDone;
@@ -24,18 +26,25 @@ int replay_runs(const Arguments& arguments) {
   if (folders.size() != 1 && arguments.has("out"))
     throw BadInput("--out takes the replay of one folder");
   if (folders.empty()) throw BadInput("replay takes run folders, not files");
+  const std::string format = table_format(checked_settings(arguments.flags, replay_keys()));
+  const bool is_data = format == "csv" || format == "json";
+  std::vector<std::string> texts;
   ExitStatus worst = kDone;
   for (const std::string& folder : folders) {
-    if (&folder != folders.data()) std::cout << '\n';
+    if (!is_data && &folder != folders.data()) std::cout << '\n';
+    std::ostringstream text;
     try {
       // Each has a Lab of its own, so that it starts as cold as the run that it repeats.
-      if (!Lab().replay(folder, std::cout, arguments.flags, interruptible_context()))
+      if (!Lab().replay(folder, is_data ? text : std::cout, arguments.flags,
+                        interruptible_context()))
         worst = std::max(worst, kFailed);
     } catch (const BadInput& error) {
       print_note(std::string("error: ") + error.what());
       worst = kBadInput;
     }
+    if (!text.view().empty()) texts.push_back(text.str());
   }
+  if (is_data) std::cout << joined_replays(texts, format);
   return worst;
 }
 
@@ -68,7 +77,7 @@ Command compare_command() {
   return {"compare",
           "DIR...",
           "Rank every scanner on every machine, for each case that runs have in common",
-          "slimelab compare archive/* --format markdown",
+          "slimelab compare runs/old runs/new --fail-if-slower 5%",
           compare_keys(),
           compare_runs};
 }

@@ -18,6 +18,17 @@ namespace slimelab::host {
 struct Timings {
   double setup = 0, wall = 0, device = 0, total = 0;
   Figures figures;
+  double busy = 0, cpu = 0;  ///< inside the plugin, over all threads
+
+  void add(const Timings& other) {
+    setup += other.setup;
+    wall += other.wall;
+    device += other.device;
+    total += other.total;
+    busy += other.busy;
+    cpu += other.cpu;
+    for (const auto& [name, figure] : other.figures) merge(figures, name, figure);
+  }
 };
 
 /// How far one query has come with one scanner.
@@ -68,6 +79,25 @@ class Checkpoint {
   virtual void add_hits(uint64_t batch, const PackedHits& hits) = 0;
 
   virtual void commit_if_due() = 0;
+};
+
+/// For scans that are too short to be worth keeping.
+class NoCheckpoint : public Checkpoint {
+ public:
+  bool is_resumed() const override { return false; }
+  int64_t format() const override { return INT64_MAX; }
+  std::optional<uint64_t> parts_done(const std::string& /*key*/) const override { return {}; }
+  std::optional<std::string> first_build(const UsedPlugin& /*used*/) const override { return {}; }
+  void pin(const UsedPlugin& /*used*/) override {}
+  bool has_copy_of(const UsedPlugin& /*used*/) const override { return false; }
+  ScanState& begin(const std::string& /*key*/, const TakeHits& /*take*/) override {
+    return state_ = {};
+  }
+  void add_hits(uint64_t /*batch*/, const PackedHits& /*hits*/) override {}
+  void commit_if_due() override {}
+
+ private:
+  ScanState state_;
 };
 
 }  // namespace slimelab::host

@@ -98,14 +98,14 @@ PartScheduler Engine::start_workers(const ScannerConfig& config, const Resources
 }
 
 PartScheduler& Engine::prepared_workers(const ScannerConfig& config, const Resources& resources,
-                                        const Query& query, uint64_t parts, uint64_t sample) {
+                                        const PlannedQuery& planned, uint64_t sample) {
   PartScheduler* kept = workers_.find(config, resources);
   PartScheduler& scheduler =
       kept != nullptr ? *kept : workers_.add(config, resources, start_workers(config, resources));
   try {
     if (scheduler.hash() != catalog_.hash(*config.plugin))
       throw ScannerError("its library was replaced during the run");
-    scheduler.prepare(query, parts, sample);
+    scheduler.prepare(planned.query, planned.plan.parts, sample, planned.count_by);
   } catch (...) {
     workers_.dismiss(scheduler);
     throw;

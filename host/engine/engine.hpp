@@ -1,6 +1,7 @@
 // The plugins and their workers. An engine serves one call at a time, and stays warm for the next.
 #pragma once
 
+#include "engine/scanner_selector.hpp"
 #include "engine/worker_cache.hpp"
 #include "workers/worker_inspector.hpp"
 
@@ -43,9 +44,9 @@ class Engine {
   PartScheduler start_workers(const ScannerConfig& config, const Resources& resources);
 
   /// The same, but kept in workers(), started only if none are there, and prepared for `sample` of
-  /// the query's `parts`.
+  /// the query's parts.
   PartScheduler& prepared_workers(const ScannerConfig& config, const Resources& resources,
-                                  const Query& query, uint64_t parts, uint64_t sample);
+                                  const PlannedQuery& planned, uint64_t sample);
 
  private:
   bool in_process_;

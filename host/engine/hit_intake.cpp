@@ -1,5 +1,7 @@
 #include "engine/hit_intake.hpp"
 
+#include <fmt/format.h>
+
 #include <memory>
 
 namespace slimelab::host {
@@ -12,10 +14,12 @@ constexpr size_t kMostInATask = 1 << 22;
 }  // namespace
 
 HitIntake::HitIntake(const PlannedQuery& planned, Rule rule, const HitSink& sink, uint32_t threads,
-                     RejectedHits& rejected)
+                     RejectedHits& rejected, CountBy count_by)
     : planned_(planned),
       sink_(sink),
       rejected_(rejected),
+      count_by_(count_by),
+      keys_(count_by, planned.query),
       verifier_(planned.query, rule, rejected),
       admitted_({},
                 RowPacking::of(planned.query.seeds, planned.query.region, planned.query.stencils)),
@@ -25,16 +29,48 @@ HitIntake::HitIntake(const PlannedQuery& planned, Rule rule, const HitSink& sink
 }
 
 void HitIntake::take(PackedHits hits) {
+  if (planned_.count_by != CountBy::kNothing) {
+    CountsByKey counts;
+    for (const Hit& hit : hits.unpacked()) add_count_in(hit, counts);
+    return pass_on(counts);
+  }
   if (hits.size() * cells_ < kWorthATask) return pass_on(hits.unpacked());
   const auto shared = std::make_shared<PackedHits>(std::move(hits));
   for (size_t first = 0, most = kMostInATask / cells_; first < shared->size(); first += most)
     tasks_.add([this, shared, first, most] { pass_on(shared->unpacked(first, most)); });
 }
 
+void HitIntake::take_count(uint64_t number) {
+  if (number == 0) return;
+  if (!planned_.query.count_only)
+    throw ScannerError("it counted hits where it was asked to list them");
+  if (planned_.count_by != CountBy::kNothing)
+    throw ScannerError("it counted hits without their keys");
+  if (sink_.count_by_keys) return pass_on(CountsByKey{{keys_.first, number}});
+  sink_.count(number);
+}
+
+void HitIntake::pass_on(const CountsByKey& counts) const {
+  for (const auto& [key, number] : counts) {
+    if (key < keys_.first || key > keys_.last ||
+        (count_by_ == CountBy::kSeed && !planned_.query.seeds.contains(key)))
+      throw ScannerError(fmt::format("it counted hits under the {} {}, which none can have",
+                                     count_by_text(count_by_), key));
+    if (count_by_ == CountBy::kStencil)
+      sink_.count_by_keys({{planned_.first_stencil + key, number}});
+  }
+  if (count_by_ != CountBy::kStencil) sink_.count_by_keys(counts);
+}
+
 void HitIntake::pass_on(std::vector<Hit> reported) {
   const std::span<Hit> hits = verifier_.admit(reported);
   if (!sink_.keeps_all) admitted_.add(rows_of(hits));
   if (sink_.count) return sink_.count(hits.size());
+  if (sink_.count_by_keys) {
+    CountsByKey counts;
+    for (const Hit& hit : hits) ++counts[count_key(count_by_, hit)];
+    return pass_on(counts);
+  }
   for (Hit& hit : hits) hit.stencil += planned_.first_stencil;
   sink_.take(hits);
 }

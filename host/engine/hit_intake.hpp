@@ -16,10 +16,13 @@ class HitIntake {
  public:
   /// The references must outlive it.
   HitIntake(const PlannedQuery& planned, Rule rule, const HitSink& sink, uint32_t threads,
-            RejectedHits& rejected);
+            RejectedHits& rejected, CountBy count_by = CountBy::kNothing);
 
   /// Holds the caller up while too many hits are waiting.
   void take(PackedHits hits);
+
+  /// Hits that the scanner has only counted.
+  void take_count(uint64_t number);
 
   /// Returns when the sink has had every hit. Rejects those that came twice, unless the sink keeps
   /// all.
@@ -27,10 +30,13 @@ class HitIntake {
 
  private:
   void pass_on(std::vector<Hit> reported);
+  void pass_on(const CountsByKey& counts) const;
 
   const PlannedQuery& planned_;
   const HitSink& sink_;
   RejectedHits& rejected_;
+  CountBy count_by_;
+  KeyRange keys_;
   HitVerifier verifier_;
   size_t cells_ = 0;  ///< of the largest stencil
   SortedRows admitted_;

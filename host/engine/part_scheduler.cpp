@@ -34,8 +34,8 @@ bool PartScheduler::is_alive() {
   return std::ranges::all_of(members_, [](Member& member) { return member.worker->is_alive(); });
 }
 
-void PartScheduler::prepare(const Query& query, uint64_t parts, uint64_t sample) {
-  for (const Member& member : members_) member.worker->prepare(query, sample);
+void PartScheduler::prepare(const Query& query, uint64_t parts, uint64_t sample, CountBy count_by) {
+  for (const Member& member : members_) member.worker->prepare({query, sample, count_by});
   threshold_ = query.stencil().threshold;
   highest_score_ = query.stencil().highest_score();
   threads_ = 0;

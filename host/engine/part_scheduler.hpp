@@ -39,7 +39,8 @@ class PartScheduler {
   bool is_alive();
 
   /// Readies the workers to run `sample` of the query's `parts`.
-  void prepare(const Query& query, uint64_t parts, uint64_t sample);
+  void prepare(const Query& query, uint64_t parts, uint64_t sample,
+               CountBy count_by = CountBy::kNothing);
 
   /// Those of all workers that the last prepare() found work for.
   uint32_t threads() const { return threads_; }

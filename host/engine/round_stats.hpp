@@ -20,7 +20,8 @@ struct PluginRecord {
 /// What a round has used and found, beside the answer.
 struct RoundStats {
   Timings timings;
-  bool resumed = false;
+  bool resumed = false;  ///< in the middle of a scan
+  bool has_stored_parts = false;
   uint64_t parts = 0, parts_run = 0;
   double anchors = 0;
   std::vector<PluginRecord> plugins;  ///< in the order of their last use

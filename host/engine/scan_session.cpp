@@ -21,12 +21,13 @@ class ScanSession::Scan : public ScanListener {
         checkpoint_(session.checkpoint_),
         planned_(planned),
         sink_(sink),
-        intake_(planned, session.round_.rule, sink, session.own_threads(), session.stats_.rejected),
+        intake_(planned, session.round_.rule, sink, session.own_threads(), session.stats_.rejected,
+                session.round_.count_by),
         state_(checkpoint_.begin(key, [this](PackedHits stored) {
           check_interrupt(context_);
           intake_.take(std::move(stored));
         })) {
-    add_count(state_.counted);
+    intake_.take_count(state_.counted);
   }
 
   const ScanState& state() const { return state_; }
@@ -54,10 +55,7 @@ class ScanSession::Scan : public ScanListener {
   }
 
   void finished(const BatchResult& result) override {
-    if (result.counted != 0 && !planned_.query.count_only) {
-      throw ScannerError("it counted hits where it was asked to list them");
-    }
-    add_count(result.counted);
+    intake_.take_count(result.counted);
     gpu_.add(result.gpu);
     state_.done.add(result.batch);
     state_.listed += result.listed;
@@ -65,6 +63,8 @@ class ScanSession::Scan : public ScanListener {
     Timings& timings = state_.timings;
     timings.wall = before_.wall + result.wall;
     timings.device = before_.device + result.device;
+    timings.busy += result.busy;
+    timings.cpu += result.cpu;
     timings.total = before_.total + watch_.seconds();
     for (const auto& [name, figure] : result.figures) merge(timings.figures, name, figure);
   }
@@ -77,10 +77,6 @@ class ScanSession::Scan : public ScanListener {
 
  private:
   double share() const { return static_cast<double>(state_.done.size()) / parts_; }
-
-  void add_count(uint64_t number) const {
-    if (number != 0) sink_.count(number);
-  }
 
   const Context& context_;
   Checkpoint& checkpoint_;
@@ -97,7 +93,7 @@ class ScanSession::Scan : public ScanListener {
 
 ScannerSelector ScanSession::selector() {
   if (!round_.rule.is_default()) throw Declined("plugins know only the default slime rule");
-  return {engine_.catalog(), round_.spec, engine_.capacity(round_.resources)};
+  return {engine_.catalog(), round_.spec, engine_.capacity(round_.resources), round_.count_by};
 }
 
 ScanPlan ScanSession::plan(const Query& query, const ScannerSelector::IsBegun& is_begun) {
@@ -219,8 +215,7 @@ PartScheduler& ScanSession::set_up(const ScannerConfig& config, const PlannedQue
   };
   while (true) {
     try {
-      return engine_.prepared_workers(config, round_.resources, planned.query, planned.plan.parts,
-                                      parts);
+      return engine_.prepared_workers(config, round_.resources, planned, parts);
     } catch (const ScannerError& error) {
       try_again(error);
     } catch (const Declined& reason) {
@@ -237,6 +232,7 @@ void ScanSession::scan_planned(const ScannerConfig& config, const PlannedQuery& 
   const uint64_t parts =
       std::min(planned.plan.parts, round_.sample != 0 ? round_.sample : UINT64_MAX);
   const uint64_t done = checkpoint_.parts_done(key).value_or(0);
+  stats_.has_stored_parts = stats_.has_stored_parts || done > 0;
   stats_.resumed = stats_.resumed || (done > 0 && done < parts);
 
   // The sink gets no stored hit before set-up has succeeded, so another plugin can still take over.
@@ -265,12 +261,7 @@ void ScanSession::account(const GpuState& gpu) {
 }
 
 void ScanSession::account(const ScannerConfig& config, const ScanState& state) {
-  Timings& timings = stats_.timings;
-  timings.setup += state.timings.setup;
-  timings.wall += state.timings.wall;
-  timings.device += state.timings.device;
-  timings.total += state.timings.total;
-  for (const auto& [name, figure] : state.timings.figures) merge(timings.figures, name, figure);
+  stats_.timings.add(state.timings);
 
   // The last one used comes last, and that is the one that did most of the work.
   const PluginInfo& info = config.plugin->info;

@@ -16,6 +16,7 @@ struct Round {
   const Resources& resources;
   Rule rule;
   uint64_t sample = 0;  ///< run only so many parts of each query; 0 for all
+  CountBy count_by = CountBy::kNothing;
 };
 
 class ScanSession : public QueryRunner {

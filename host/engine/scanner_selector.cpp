@@ -23,19 +23,27 @@ bool needs_stand_in(const Seeds& seeds) {
 /// Sets the seconds of a plan on `count` threads or GPUs, which have that mean slowness.
 void price(ScanPlan& whole, double count, double slowness) {
   whole.seconds = whole.start_seconds;
-  for (const auto& [query, first_stencil, plan] : whole.queries)
+  for (const auto& [query, first_stencil, plan, count_by] : whole.queries)
     whole.seconds +=
         plan.setup_seconds + slowness * plan.seconds / std::clamp<double>(plan.parts, 1, count);
 }
 
-std::vector<PlannedQuery> cut_to_features(Query query, uint64_t features) {
-  query.count_only = query.count_only && (features & kCount) != 0;
-  if ((features & kManyStencils) != 0) return {{std::move(query), 0, {}}};
+/// A scanner that cannot count lists its hits. Where all have one key, a plain count will do.
+PlannedQuery with_counting(Query query, uint32_t first_stencil, CountBy by, uint64_t features) {
+  const bool has_keys = KeyRange(by, query).size_up_to(1) == 0;
+  const uint64_t needed = has_keys ? kCount | kCountBy : kCount;
+  query.count_only = query.count_only && (features & needed) == needed;
+  if (!query.count_only || !has_keys) by = CountBy::kNothing;
+  return {std::move(query), first_stencil, {}, by};
+}
+
+std::vector<PlannedQuery> cut_to_features(Query query, CountBy by, uint64_t features) {
+  if ((features & kManyStencils) != 0) return {with_counting(std::move(query), 0, by, features)};
   std::vector<PlannedQuery> queries;
   const std::vector<Stencil> stencils = std::move(query.stencils);
   for (uint32_t index = 0; index < stencils.size(); ++index) {
     query.stencils = {stencils[index]};
-    queries.push_back({query, index, {}});
+    queries.push_back(with_counting(query, index, by, features));
   }
   return queries;
 }
@@ -97,11 +105,11 @@ std::vector<ScanPlan> ScannerSelector::candidates(const std::string& device, con
 ScanPlan ScannerSelector::estimate(const ScannerConfig& config, const Query& query) {
   const PluginInfo& info = config.plugin->info;
   ScanPlan whole{.config = config,
-                 .queries = cut_to_features(query, info.features),
+                 .queries = cut_to_features(query, count_by_, info.features),
                  .start_seconds = start_seconds(info.device)};
   const Seeds seeds =
       needs_stand_in(query.seeds) ? first_seeds(query.seeds, kStandInSeeds) : query.seeds;
-  for (auto& [cut_query, first_stencil, plan] : whole.queries) {
+  for (auto& [cut_query, first_stencil, plan, count_by] : whole.queries) {
     cut_query.seeds = seeds;
     plan = catalog_.plan(*config.plugin, config.options, cut_query);
     cut_query.seeds = query.seeds;
@@ -121,7 +129,7 @@ ScanPlan ScannerSelector::estimate(const ScannerConfig& config, const Query& que
 void ScannerSelector::settle(ScanPlan& whole, bool needs_parts) {
   const Plugin& plugin = *whole.config.plugin;
   catalog_.devices(plugin);
-  for (auto& [query, first_stencil, plan] : whole.queries) {
+  for (auto& [query, first_stencil, plan, count_by] : whole.queries) {
     if (needs_parts && needs_stand_in(query.seeds))
       plan = catalog_.plan(plugin, whole.config.options, query);
   }
@@ -169,6 +177,7 @@ void ScannerSelector::keep_obstacle(const Plugin& plugin, const std::string& to_
 
 /// A device that is missing matters only to a user who has asked for it.
 void ScannerSelector::explain_failure() const {
+  if (!spec_.missing.empty()) throw Unavailable(spec_.missing);
   if (!declines_.empty() && (spec_.device == kAuto || !obstacle_)) {
     throw Declined(joined({declines_.begin(), declines_.end()}, "; "));
   }

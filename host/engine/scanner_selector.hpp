@@ -15,6 +15,7 @@ struct PlannedQuery {
   Query query;
   uint32_t first_stencil;  ///< the index of its stencils in the query that was asked
   Plan plan;
+  CountBy count_by = CountBy::kNothing;  ///< if the scanner itself keeps the keys apart
 };
 
 /// How one plugin would answer a query.
@@ -32,8 +33,9 @@ class ScannerSelector {
  public:
   using IsBegun = std::function<bool(const ScanPlan&)>;
 
-  ScannerSelector(Catalog& catalog, const ScannerSpec& spec, Capacity capacity)
-      : catalog_(catalog), spec_(spec), capacity_(std::move(capacity)) {}
+  ScannerSelector(Catalog& catalog, const ScannerSpec& spec, Capacity capacity,
+                  CountBy count_by = CountBy::kNothing)
+      : catalog_(catalog), spec_(spec), capacity_(std::move(capacity)), count_by_(count_by) {}
 
   /// The cheapest plan that can run here, unless `is_begun` holds for another. Throws Declined,
   /// Unavailable or ScannerError if there is none.
@@ -56,6 +58,7 @@ class ScannerSelector {
   Catalog& catalog_;
   const ScannerSpec& spec_;
   Capacity capacity_;
+  CountBy count_by_;  ///< of each query that counts
   std::set<std::string> declines_;
   std::string gpu_problem_;
   std::exception_ptr obstacle_;  ///< the last reason why a plugin cannot run here

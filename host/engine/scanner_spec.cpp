@@ -6,9 +6,7 @@
 #include "base/text.hpp"
 
 namespace slimelab::host {
-namespace {
 
-/// The value in the one spelling that the ABI promises a plugin.
 std::string option_value(const Option& option, const OptionSetting& setting) {
   const auto& [location, name, text] = setting;
   switch (option.type) {
@@ -24,10 +22,15 @@ std::string option_value(const Option& option, const OptionSetting& setting) {
   }
 }
 
-}  // namespace
+std::string axes_text(const Axes& axes) {
+  std::string text;
+  for (const auto& [name, value] : axes) text += fmt::format(" {}={}", name, value);
+  return text;
+}
 
 std::vector<const Plugin*> ScannerSpec::plugins(Catalog& catalog,
                                                 const std::string& on_device) const {
+  if (!missing.empty()) return {};
   if (plugin != nullptr) {
     if (plugin->info.device != on_device) return {};
     return {plugin};

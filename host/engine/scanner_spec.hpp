@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/resources.hpp"
 #include "plugin/catalog.hpp"
 
 namespace slimelab::host {
@@ -16,6 +17,16 @@ struct OptionSetting {
   SourceLocation location;
   std::string name, text;
 };
+
+/// The value in the one spelling that the ABI promises a plugin.
+std::string option_value(const Option& option, const OptionSetting& setting);
+
+/// Where a scanner stands on each axis that it is swept along: an option, or the threads.
+using Axes = std::map<std::string, std::string>;
+inline constexpr const char* kThreadsAxis = "threads";
+
+/// " batch=8 stride=3", with which a label ends.
+std::string axes_text(const Axes& axes);
 
 /// A plugin with values for its options.
 struct ScannerConfig {
@@ -32,6 +43,16 @@ struct ScannerSpec {
   std::string device;                    ///< kCpu, kCuda or kAuto
   const Plugin* plugin = nullptr;        ///< if it was named by its path
   std::vector<OptionSetting> options{};  ///< a later one overrides an earlier one
+  Axes axes{};
+  uint32_t threads = 0;   ///< if they are swept
+  size_t number = 0;      ///< by which a journal knows it
+  std::string missing{};  ///< why no plugin stands for it
+
+  /// Those of its case, with its own threads.
+  Resources share_of(Resources resources) const {
+    if (threads != 0) resources.threads = threads;
+    return resources;
+  }
 
   /// What can stand for it on a device: one plugin, every plugin for kAuto, or none.
   std::vector<const Plugin*> plugins(Catalog& catalog, const std::string& on_device) const;

@@ -19,6 +19,7 @@ struct ScannerRequest {
   std::string label;
   std::vector<std::string> devices;  ///< its own, in place of the case's
   std::vector<OptionSetting> options;
+  std::string missing{};  ///< why it is skipped, if a replay has no plugin for it
 };
 
 struct ExpectedHit {
@@ -31,18 +32,31 @@ struct Expectation {
   std::optional<uint64_t> count;
 };
 
+/// The most scanners, times the values of their axes, on one device of a case.
+inline constexpr size_t kMostSettings = 256;
+
 struct Case {
   std::string name;
   Question question;
   std::vector<ScannerRequest> scanners;
   std::vector<std::string> devices;  ///< cpu, cuda or auto; none for all that can run here
   std::vector<OptionSetting> tiles;
-  std::vector<OptionSetting> options;  ///< for every scanner that has them
+  std::vector<OptionSetting> options;  ///< for every scanner that has them; a name may come again
+  std::vector<uint32_t> threads;       ///< if they are swept
   Resources resources;
   uint32_t warmup = 0, repeats = 1;
+  bool repeats_until_sure = false;  ///< `repeats` are then the fewest
+  double race_time = 30;            ///< after which that gives up
+  double min_time = 0;              ///< of a round, which repeats a shorter search
   uint64_t sample = 0;
   uint64_t max_hits = 100'000'000;
   Expectation expect;
+
+  static constexpr uint32_t kFewestAutoRepeats = 6, kMostAutoRepeats = 500;
+
+  uint32_t most_rounds() const {
+    return warmup + (repeats_until_sure ? kMostAutoRepeats : repeats);
+  }
 };
 
 /// Settings that steer the program, and have no bearing on the cases.
@@ -58,6 +72,11 @@ struct Experiment {
   std::vector<Case> cases;
   Controls controls;
   std::vector<std::string> notes;  ///< what the user should know of how the input was read
+
+  /// It is the same in all cases.
+  CountBy count_by() const {
+    return cases.empty() ? CountBy::kNothing : cases[0].question.count_by;
+  }
 };
 
 }  // namespace slimelab::host

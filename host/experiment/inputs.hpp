@@ -22,8 +22,9 @@ struct Inputs {
   std::optional<fs::path> folder;
 
   /// How the texts are read. A stored run keeps its own, and so the question that it has answered.
-  /// 1 hashes every seed that is no number; 2 finds the seed in a pasted reply, link or list.
-  static constexpr int kLatestReading = 2;
+  /// 1 hashes every seed that is no number; 2 finds the seed in a pasted reply, link or list; 3
+  /// sweeps an option that is given twice, where the others take the last value.
+  static constexpr int kLatestReading = 3;
   int reading = kLatestReading;
 
   bool has_file(const Value& name) const;

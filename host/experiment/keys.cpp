@@ -20,7 +20,8 @@ constexpr Key kKeys[] = {
     {kSeeds, "seed-file", "FILE", "a seed on each line, or a CSV of hits"},
 
     {kRegion, "center", "X,Z", "the middle of the search, in chunks (default 0,0)"},
-    {kRegion, "radius", "R", "chunks each way from there (default 5000; 1000 for a farm)"},
+    {kRegion, "radius", "R",
+     "chunks each way from there (default 5000; 1000 for a farm); a list sweeps"},
     {kRegion, "center-block", "X,Z", "the middle, in blocks"},
     {kRegion, "radius-blocks", "R", "the radius, in blocks"},
     {kRegion, "world", "", "everything inside the world border"},
@@ -52,11 +53,15 @@ constexpr Key kKeys[] = {
     {kFarm, "fewest", "", "rank the fewest slime chunks first"},
     {kFarm, "all-positions", "", "list every position, and not only the best of each site"},
 
+    {kCounting, "count-by", "seed|stencil|score",
+     "count hits or positions, beside chance's prediction"},
+
     {kScanners, "scanner", "NAME", "auto (default), a scanner or a library's path", "scanners"},
     {kScanners, "device", "cpu|cuda|auto", "where to run", "devices"},
-    {kScanners, "option", "NAME=VALUE", "an option, for the scanners that have it", "options"},
+    {kScanners, "option", "NAME=VALUE",
+     "an option, for the scanners that have it; 1,3,5 or 1..64*2 sweeps", "options"},
     {kScanners, "tile", "N", "the tile size, for the scanners that have one", "tiles"},
-    {kScanners, "threads", "N", "threads of a CPU scanner (default: all cores)"},
+    {kScanners, "threads", "N", "threads of a CPU scanner (default: all cores); a list sweeps"},
     {kScanners, "gpus", "all|0,1", "the GPUs to use (default 0)"},
     {kScanners, "plugin-dir", "DIR", "another folder of plugins", "plugin-dirs"},
     {kScanners, "time-limit", "SECONDS", "a longer part counts as a hang (default 30)"},
@@ -64,7 +69,11 @@ constexpr Key kKeys[] = {
     {kScanners, "mpi", "", "share the work among the ranks that mpirun started"},
 
     {kTiming, "warmup", "N", "rounds that are checked but not timed (default 0)"},
-    {kTiming, "repeats", "N", "timed rounds (default 1)"},
+    {kTiming, "repeats", "N|auto",
+     "timed rounds (default 1); auto goes on until ratios are known to 2%"},
+    {kTiming, "race-time", "SECONDS", "the limit of --repeats auto, for each case (default 30)"},
+    {kTiming, "min-time", "SECONDS",
+     "a round repeats a shorter search (default 0.01 with --repeats)"},
     {kTiming, "sample", "N", "time N evenly spread parts, and project the whole"},
     {kTiming, "expect", nullptr, "the right answer"},
 
@@ -108,6 +117,7 @@ bool supersedes(const Value& upper, const Value& lower) {
     return (upper.key == a || upper.key == b) && (lower.key == a || lower.key == b);
   };
   return (above == kSeeds && below == kSeeds) || both_among("nearest", "count") ||
+         both_among("nearest", "count-by") || both_among("best", "count-by") ||
          both_among("at-least", "at-most");
 }
 

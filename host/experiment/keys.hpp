@@ -10,7 +10,18 @@
 
 namespace slimelab::host {
 
-enum class Group { kAbout, kSeeds, kRegion, kPattern, kMatching, kFarm, kScanners, kTiming, kRun };
+enum class Group {
+  kAbout,
+  kSeeds,
+  kRegion,
+  kPattern,
+  kMatching,
+  kFarm,
+  kCounting,
+  kScanners,
+  kTiming,
+  kRun
+};
 
 struct Key {
   Group group;

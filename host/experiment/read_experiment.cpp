@@ -58,6 +58,16 @@ std::vector<DraftQuestion> read_goals(const Value& settings, Reading reading) {
   return {read_farm(settings, reading)};
 }
 
+void read_count_by(const Value& value, Case& this_case) {
+  Question& question = this_case.question;
+  question.count_by = parse_count_by(value.location, value.key, value.text());
+  if (this_case.sample != 0) value.fail("give either count-by or sample, not both");
+  if (most_keys(question) <= kMostKeys) return;
+  value.fail(fmt::format(
+      "that could give {} counts, and the limit is {}; take fewer seeds, or a rarer pattern",
+      roughly(most_keys(question)), grouped(kMostKeys)));
+}
+
 size_t entries_in(const Case& this_case) {
   const Question& question = this_case.question;
   size_t entries = 2 * question.seeds.ranges().size() + 16 * this_case.scanners.size();
@@ -85,6 +95,7 @@ std::vector<Case> read_cases(const Value& file, const Value& overrides, Reading 
     const Value settings = overlay(overlay(common, own), overrides);
     std::vector<Value> regions = {nothing};
     for (const Value* layer : {&file, &own, &overrides}) regions = overlay_regions(regions, *layer);
+    regions = sweep_radii(regions);
 
     Case next = read_method(settings, reading.inputs);
     if (const Value* name = own.find("name")) next.name = name->text();
@@ -94,6 +105,9 @@ std::vector<Case> read_cases(const Value& file, const Value& overrides, Reading 
       for (const Value& region : regions) {
         read_region(region, draft, reading);
         next.question = draft.question;
+        if (const Value* by = settings.find("count-by")) read_count_by(*by, next);
+        if (!cases.empty() && cases[0].question.count_by != next.question.count_by)
+          entry.fail("count-by must be the same in all cases, as they share one table");
         check_tiles(next);
         entries += entries_in(next);
         if (cases.size() == kMostCases || entries > kLargestExperiment) {

@@ -100,7 +100,7 @@ DraftQuestion read_farm(const Value& settings, Reading reading) {
   FarmGoal farm{.mask = read_mask(settings, reading.inputs),
                 .fewest = settings.is_on("fewest"),
                 .limit = std::nullopt,
-                .all_positions = settings.is_on("all-positions")};
+                .all_positions = settings.is_on("all-positions") || settings.find("count-by")};
   const Value* at_least = settings.find("at-least");
   const Value* at_most = settings.find("at-most");
   if (at_least != nullptr && (at_most != nullptr || farm.fewest)) {
@@ -120,7 +120,9 @@ DraftQuestion read_farm(const Value& settings, Reading reading) {
   }
 
   const Value* best = settings.find("best");
-  farm.best = best != nullptr ? best->integer(1, kMostKept) : farm.limit ? 0 : kDefaultBest;
+  const Value* by = settings.find("count-by");
+  if (best && by) by->fail("give either count-by or best, not both");
+  farm.best = best != nullptr ? best->integer(1, kMostKept) : farm.limit || by ? 0 : kDefaultBest;
   return {{std::move(farm)}};
 }
 

@@ -3,14 +3,15 @@
 
 #include <set>
 
+#include "experiment/axis.hpp"
 #include "experiment/readers.hpp"
 #include "query/seeds.hpp"
 
 namespace slimelab::host {
 namespace {
 
-constexpr size_t kMostScannerRuns = 256;  // scanners times tiles, in one case
 constexpr int64_t kMostRounds = 10'000;
+constexpr double kUsualMinTime = 0.01;
 
 /// The items under a key, where "a,b" stands for a list too.
 std::vector<Value> words_of(const Value& settings, const char* key, const char* separators = ",") {
@@ -28,8 +29,8 @@ std::vector<Value> words_of(const Value& settings, const char* key, const char* 
   return words;
 }
 
-OptionSetting option_of(const Value& value) {
-  return {value.location, value.key, value.text()};
+void add_option(std::vector<OptionSetting>& options, const Value& value) {
+  for (const Value& item : value.list()) options.push_back({item.location, value.key, item.text()});
 }
 
 std::vector<std::string> read_devices(const Value& settings) {
@@ -62,7 +63,7 @@ ScannerRequest read_scanner(const Value& value, const Inputs& inputs) {
     } else if (item.key == "label") {
       request.label = item.text();
     } else if (item.key != "device") {
-      request.options.push_back(option_of(item));
+      add_option(request.options, item);
     }
   }
   if (request.name.empty() && request.library.empty()) {
@@ -71,11 +72,11 @@ ScannerRequest read_scanner(const Value& value, const Inputs& inputs) {
   return request;
 }
 
-std::vector<OptionSetting> read_options(const Value& settings) {
+std::vector<OptionSetting> read_options(const Value& settings, const Inputs& inputs) {
   std::vector<OptionSetting> options;
   for (const Value& item : words_of(settings, "option", "")) {
     if (item.is_map()) {
-      std::ranges::transform(item.items, std::back_inserter(options), option_of);
+      for (const Value& option : item.items) add_option(options, option);
       continue;
     }
     const size_t equals = item.scalar.find('=');
@@ -83,7 +84,13 @@ std::vector<OptionSetting> read_options(const Value& settings) {
     options.push_back({item.location, canonical_key(item.scalar.substr(0, equals)),
                        item.scalar.substr(equals + 1)});
   }
-  return options;
+  if (inputs.reading >= 3) return options;
+  std::vector<OptionSetting> last;
+  for (const OptionSetting& option : options) {
+    std::erase_if(last, [&](const OptionSetting& earlier) { return earlier.name == option.name; });
+    last.push_back(option);
+  }
+  return last;
 }
 
 ExpectedHit read_expected_hit(const Value& value) {
@@ -115,6 +122,24 @@ Expectation read_expectation(const Value& value) {
   return expect;
 }
 
+void read_rounds(const Value& settings, Case& method) {
+  if (const Value* v = settings.find("warmup")) method.warmup = v->integer(0, kMostRounds);
+  if (const Value* v = settings.find("repeats")) {
+    method.repeats_until_sure = lower(trim(v->text())) == kAuto;
+    method.repeats =
+        method.repeats_until_sure ? Case::kFewestAutoRepeats : v->integer(1, kMostRounds);
+  }
+  if (const Value* v = settings.find("race-time")) method.race_time = v->seconds();
+  const Value* least = settings.find("min-time");
+  method.min_time = least ? least->seconds() : method.repeats > 1 ? kUsualMinTime : 0;
+}
+
+std::vector<uint32_t> read_threads(const Value& value) {
+  std::vector<uint32_t> threads;
+  for (const Value& item : along_axis(value)) threads.push_back(item.integer(1, 4096));
+  return threads;
+}
+
 bool is_overridden(const Value& settings, const char* key) {
   return settings.find(key) != nullptr && settings.at(key).is_override;
 }
@@ -130,7 +155,7 @@ Case read_method(const Value& settings, const Inputs& inputs) {
   method.devices = read_devices(settings);
   if (method.devices.empty() && inputs.command != "run") method.devices = {kAuto};
   if (const Value* tiles = settings.find("tile")) {
-    for (const Value& tile : tiles->list())
+    for (const Value& tile : along_axis(*tiles))
       method.tiles.push_back({tile.location, "tile", tile.text()});
   }
   for (ScannerRequest& scanner : method.scanners) {  // flags override a scanner's own settings too
@@ -139,13 +164,14 @@ Case read_method(const Value& settings, const Inputs& inputs) {
     std::erase_if(scanner.options,
                   [](const OptionSetting& option) { return option.name == "tile"; });
   }
-  method.options = read_options(settings);
-  if (method.scanners.size() * std::max<size_t>(method.tiles.size(), 1) > kMostScannerRuns) {
-    settings.fail(fmt::format("scanners times tiles is over the limit of {}", kMostScannerRuns));
+  method.options = read_options(settings, inputs);
+  if (method.scanners.size() * std::max<size_t>(method.tiles.size(), 1) > kMostSettings) {
+    settings.fail(fmt::format("scanners times tiles is over the limit of {}", kMostSettings));
   }
   read_resources(settings, method.resources);
-  if (const Value* v = settings.find("warmup")) method.warmup = v->integer(0, kMostRounds);
-  if (const Value* v = settings.find("repeats")) method.repeats = v->integer(1, kMostRounds);
+  if (const Value* v = settings.find("threads"); v && along_axis(*v).size() > 1)
+    method.threads = read_threads(*v);
+  read_rounds(settings, method);
   if (const Value* v = settings.find("sample")) method.sample = v->integer(1, INT32_MAX);
   if (const Value* v = settings.find("max-hits")) method.max_hits = v->integer(0, INT64_MAX);
   if (const Value* v = settings.find("expect")) method.expect = read_expectation(*v);
@@ -153,7 +179,8 @@ Case read_method(const Value& settings, const Inputs& inputs) {
 }
 
 void read_resources(const Value& settings, Resources& resources) {
-  if (const Value* v = settings.find("threads")) resources.threads = v->integer(1, 4096);
+  if (const Value* v = settings.find("threads"))
+    resources.threads = std::ranges::max(read_threads(*v));
   if (const Value* v = settings.find("time-limit")) resources.time_limit = v->integer(1, 1'000'000);
   if (settings.find("gpus") == nullptr) return;
   std::set<uint32_t> gpus;

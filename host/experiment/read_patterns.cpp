@@ -176,6 +176,10 @@ std::vector<DraftQuestion> read_patterns(const Value& settings, Reading reading)
     goal.nearest = nearest != nullptr ? nearest->integer(1, kMostKept) : 0;
     goal.count_only = count != nullptr && count->boolean();
     if (goal.count_only && nearest) count->fail("give either count or nearest, not both");
+    if (const Value* by = settings.find("count-by")) {
+      if (nearest) by->fail("give either count-by or nearest, not both");
+      goal.count_only = true;
+    }
     drafts.push_back({{std::move(goal)}, set.size() == 1 ? set[0].corner : std::nullopt});
   }
   return drafts;

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/numbers.hpp"
+#include "experiment/axis.hpp"
 #include "experiment/readers.hpp"
 
 namespace slimelab::host {
@@ -150,6 +151,20 @@ std::vector<Value> overlay_regions(std::vector<Value> regions, const Value& laye
     for (const Value& field : fields) region.set(field);
   }
   return regions;
+}
+
+std::vector<Value> sweep_radii(const std::vector<Value>& regions) {
+  std::vector<Value> swept;
+  for (const Value& region : regions) {
+    const Value* radius = region.find(region.find("radius") ? "radius" : "radius-blocks");
+    if (radius == nullptr) swept.push_back(region);
+    for (Value& one : radius ? along_axis(*radius) : std::vector<Value>()) {
+      one.key = radius->key;
+      swept.emplace_back(region).items[radius - region.items.data()] = std::move(one);
+    }
+    if (swept.size() > kMostOnAxis) break;  // the limit of cases refuses it
+  }
+  return swept;
 }
 
 void read_region(const Value& given, DraftQuestion& draft, Reading reading) {

@@ -36,6 +36,9 @@ DraftQuestion read_farm(const Value& settings, Reading reading);
 /// fields, and one with no fields stands for the default.
 std::vector<Value> overlay_regions(std::vector<Value> regions, const Value& layer);
 
+/// The regions, with one for each radius where there are several.
+std::vector<Value> sweep_radii(const std::vector<Value>& regions);
+
 /// Gives the question its region and its centre.
 void read_region(const Value& given, DraftQuestion& draft, Reading reading);
 

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <set>
 
-#include "base/numbers.hpp"
 #include "base/text.hpp"
+#include "experiment/sweep.hpp"
 
 namespace slimelab::host {
 namespace {
@@ -36,7 +36,9 @@ void refuse_unknown(const std::vector<OptionSetting>& options, const std::set<st
 }
 
 ScannerSpec resolve(const ScannerRequest& request, Catalog& catalog) {
-  ScannerSpec spec{request.location, request.label, request.name, "", nullptr, {}};
+  ScannerSpec spec{request.location, "", request.name, "", nullptr, {}};
+  spec.missing = request.missing;
+  if (!spec.missing.empty()) return spec;
   if (!request.library.empty()) {
     if (!is_regular_file(request.library)) {
       throw BadInputAt(request.location, "there is no library " + request.library.string());
@@ -55,12 +57,6 @@ ScannerSpec resolve(const ScannerRequest& request, Catalog& catalog) {
                                  in_quotes(request.name),
                                  suggestion(request.name, {names.begin(), names.end()})));
   }
-  if (spec.label.empty()) {
-    spec.label = spec.scanner;
-    for (const OptionSetting& option : request.options) {
-      spec.label += fmt::format(" {}={}", option.name, lower(option.text));
-    }
-  }
   return spec;
 }
 
@@ -69,28 +65,14 @@ std::vector<std::string> devices_for(const ScannerSpec& spec, const ScannerReque
   const auto& named = request.devices.empty() ? this_case.devices : request.devices;
   if (!named.empty()) return named;
   if (spec.plugin != nullptr) return {spec.plugin->info.device};
-  if (spec.scanner == kAuto) return {kAuto};
+  if (spec.scanner == kAuto || !spec.missing.empty()) return {kAuto};
   return {kCpu, kCuda};
 }
 
-/// One spec for each tile size, if the scanner has that option and has not set it itself.
-std::vector<ScannerSpec> sweep_tiles(const ScannerSpec& spec, const ScannerRequest& request,
-                                     const Case& this_case, Catalog& catalog) {
-  if (this_case.tiles.empty()) return {spec};
-  const bool is_set =
-      std::any_of(request.options.begin(), request.options.end(),
-                  [](const OptionSetting& option) { return option.name == "tile"; });
-  const auto names = option_names(spec, catalog);
-  if (is_set || !names || !names->contains("tile")) return {spec};
-
-  std::vector<ScannerSpec> swept;
-  for (const OptionSetting& tile : this_case.tiles) {
-    swept.push_back(spec);
-    swept.back().options.push_back(tile);
-    swept.back().label +=
-        fmt::format(" tile={}", parse_integer(tile.location, tile.name, tile.text, 1, INT32_MAX));
-  }
-  return swept;
+/// Whether the row is there only as `run` tries both devices, and a user's plugin has no such half.
+bool is_absent_half(const ScannerSpec& spec, Catalog& catalog) {
+  const auto other = spec.plugins(catalog, spec.device == kCpu ? kCuda : kCpu);
+  return spec.plugins(catalog, spec.device).empty() && !other.empty() && !other[0]->is_built_in();
 }
 
 void add_once(std::vector<ScannerSpec>& specs, ScannerSpec spec) {
@@ -108,26 +90,33 @@ void add_once(std::vector<ScannerSpec>& specs, ScannerSpec spec) {
 std::vector<ScannerSpec> resolve_scanners(const Case& this_case, Catalog& catalog, bool strict) {
   std::vector<ScannerSpec> specs;
   std::set<std::string> all_options;
+  std::set<std::pair<std::string, std::string>> absent;
   for (const ScannerRequest& request : this_case.scanners) {
     ScannerSpec spec = resolve(request, catalog);
-    spec.options = this_case.options;
-    spec.options.insert(spec.options.end(), request.options.begin(), request.options.end());
-    if (const auto names =
-            strict && !spec.options.empty() ? option_names(spec, catalog) : std::nullopt) {
+    const bool has_options = !this_case.options.empty() || !request.options.empty();
+    if (const auto names = strict && has_options ? option_names(spec, catalog) : std::nullopt) {
       refuse_unknown(request.options, *names, spec.scanner);
       all_options.insert(names->begin(), names->end());
     }
     for (const std::string& device : devices_for(spec, request, this_case)) {
       spec.device = device;
-      for (ScannerSpec& swept : sweep_tiles(spec, request, this_case, catalog)) {
+      const bool is_tried = request.devices.empty() && this_case.devices.empty() && device != kAuto;
+      for (ScannerSpec& swept : sweep(spec, request, this_case, catalog)) {
+        if (is_tried && is_absent_half(swept, catalog)) absent.emplace(swept.label, device);
         add_once(specs, std::move(swept));
       }
+      if (std::ranges::count(specs, device, &ScannerSpec::device) > std::ptrdiff_t{kMostSettings})
+        refuse_too_many_settings(request.location);
     }
   }
   if (strict) refuse_unknown(this_case.options, all_options, "this choice of scanners");
   // Scanners of one device stand together, where their ratios can be read.
   std::stable_sort(specs.begin(), specs.end(),
                    [](auto& a, auto& b) { return a.device < b.device; });
+  for (size_t index = 0; index < specs.size(); ++index) specs[index].number = index;
+  std::erase_if(specs, [&](const ScannerSpec& spec) {
+    return absent.contains({spec.label, spec.device});
+  });
   return specs;
 }
 

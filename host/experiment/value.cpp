@@ -42,6 +42,12 @@ int64_t Value::integer(int64_t least, int64_t most) const {
   return parse_integer(location, key, text(), least, most);
 }
 
+double Value::seconds() const {
+  const auto number = try_number(text());
+  if (number && *number >= 0) return *number;
+  fail(fmt::format("{} must be seconds, such as 10 or 0.3, not {}", key, in_quotes(text())));
+}
+
 bool Value::boolean() const {
   return parse_boolean(location, key, text());
 }

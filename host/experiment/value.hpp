@@ -31,6 +31,7 @@ struct Value {
   const std::string& text() const;
   Line line() const { return {location, text()}; }
   int64_t integer(int64_t least, int64_t most) const;
+  double seconds() const;  ///< with a fraction or without
   bool boolean() const;
   std::string choice(const std::vector<std::string>& choices) const;
 

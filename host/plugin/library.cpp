@@ -109,19 +109,23 @@ PartListener& listener_of(void* context) {
 }
 
 slimelab_sink sink_for(PartListener& listener) {
-  return {.size = sizeof(slimelab_sink),
-          .reserved = 0,
-          .context = &listener,
-          .hits =
-              [](void* to, const Hit* hits, uint64_t n) {
-                listener_of(to).hits({hits, n});
-              },
-          .count = [](void* to, uint64_t n) { listener_of(to).count(n); },
-          .device_time = [](void* to, double seconds) { listener_of(to).device_time(seconds); },
-          .figure =
-              [](void* to, const char* name, double value, int32_t merge) {
-                listener_of(to).figure(name, value, merge == SLIMELAB_FIGURE_SUM);
-              }};
+  return {
+      .size = sizeof(slimelab_sink),
+      .reserved = 0,
+      .context = &listener,
+      .hits =
+          [](void* to, const Hit* hits, uint64_t n) {
+            listener_of(to).hits({hits, n});
+          },
+      .count = [](void* to, uint64_t n) { listener_of(to).count(n); },
+      .device_time = [](void* to, double seconds) { listener_of(to).device_time(seconds); },
+      .figure =
+          [](void* to, const char* name, double value, int32_t merge) {
+            listener_of(to).figure(name, value, merge == SLIMELAB_FIGURE_SUM);
+          },
+      .count_under = [](void* to, int64_t key, uint64_t n) { listener_of(to).count_under(key, n); },
+      .count_by = static_cast<uint32_t>(listener.count_by()),
+      .padding = 0};
 }
 
 }  // namespace

@@ -21,6 +21,10 @@ class PartListener {
   virtual void count(uint64_t number) = 0;
   virtual void device_time(double seconds) = 0;
   virtual void figure(const char* name, double value, bool is_sum) = 0;
+
+  /// count_under() is called only if this says what hits are counted by.
+  virtual CountBy count_by() const { return CountBy::kNothing; }
+  virtual void count_under(int64_t /*key*/, uint64_t /*number*/) {}
 };
 
 /// Calls throw Declined, BadOption or std::runtime_error, with the plugin's own words.

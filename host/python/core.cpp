@@ -189,8 +189,8 @@ py::bytes archive(Lab& lab, const py::bytes& folder, const py::dict& keywords,
                   py::object listener) {
   const std::string path = folder;
   const Settings settings = settings_of(keywords);
-  return Call(std::move(listener)).run([&](const Context&) {
-    return lab.archive(path, settings).string();
+  return Call(std::move(listener)).run([&](const Context& context) {
+    return lab.archive(path, settings, context).string();
   });
 }
 

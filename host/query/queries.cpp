@@ -96,7 +96,11 @@ std::optional<Query> farm_query(const Question& question, const Region& window, 
   const Region positions = intersection(window, question.region);
   if (threshold > bound.highest_score() || area(positions) == 0) return std::nullopt;
   bound.threshold = std::max(threshold, bound.lowest_score());
-  return Query{question.seeds, shifted(positions, -mask.player_dx(), -mask.player_dz()), {bound}};
+  const bool is_exact = mask.blocks == 1;  // otherwise the host must score each hit to count it
+  return Query{question.seeds,
+               shifted(positions, -mask.player_dx(), -mask.player_dz()),
+               {bound},
+               question.count_only() && is_exact};
 }
 
 int32_t sampled_merit(const Question& question) {

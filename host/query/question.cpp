@@ -52,7 +52,9 @@ const char* Question::noun() const {
 }
 
 std::string Question::goal_text() const {
-  return std::visit([](const auto& own) { return own.text(); }, goal);
+  const std::string text = std::visit([](const auto& own) { return own.text(); }, goal);
+  if (count_by == CountBy::kNothing) return text;
+  return fmt::format("{}{} by {}", text, farm() ? ", counted" : "", count_by_text(count_by));
 }
 
 std::string Question::region_text() const {
@@ -78,6 +80,7 @@ std::string Question::key() const {
   if (world && pattern() && pattern_queries(*this, region).size() > 1) text += "|world";
   text += std::visit([](const auto& own) { return own.key(); }, goal);
   if (!rule.is_default()) text += fmt::format("|salt {}", rule.salt);
+  if (count_by != CountBy::kNothing) text += fmt::format("|by {}", count_by_text(count_by));
   return hash_of(text);
 }
 

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "query/counts.hpp"
 #include "query/goal.hpp"
 #include "query/regions.hpp"
 #include "query/rule.hpp"
@@ -19,7 +20,8 @@ struct Question {
   bool world = false;  ///< each stencil takes those anchors from which it lies inside the world
   Point center{};
   Rule rule{};
-  std::optional<Point> center_block{};  ///< if the user named one; it has no bearing on the answer
+  std::optional<Point> center_block{};   ///< if the user named one; it has no bearing on the answer
+  CountBy count_by = CountBy::kNothing;  ///< of a pattern's hits, or of a farm's positions
 
   /// The goal if it is of that kind, or null.
   const PatternGoal* pattern() const { return std::get_if<PatternGoal>(&goal); }
@@ -27,7 +29,9 @@ struct Question {
 
   /// The K of --nearest or --best, or 0 if all rows are wanted.
   uint64_t keep() const;
-  bool count_only() const { return pattern() != nullptr && pattern()->count_only; }
+  bool count_only() const {
+    return count_by != CountBy::kNothing || (pattern() != nullptr && pattern()->count_only);
+  }
   Ranking ranking() const;
   double anchors() const { return static_cast<double>(seeds.size()) * area(region); }
 

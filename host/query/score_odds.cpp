@@ -22,8 +22,10 @@ int32_t unit_for(const Stencil& stencil) {
 
 }  // namespace
 
-ScoreOdds::ScoreOdds(const Stencil& stencil)
-    : lowest_(stencil.lowest_score()), highest_(stencil.highest_score()), unit_(unit_for(stencil)) {
+ScoreOdds::ScoreOdds(const Stencil& stencil) : ScoreOdds(stencil, unit_for(stencil)) {}
+
+ScoreOdds::ScoreOdds(const Stencil& stencil, int32_t unit)
+    : lowest_(stencil.lowest_score()), highest_(stencil.highest_score()), unit_(unit) {
   // odds[n] is the probability of skipped + n units from the cells so far. Each cell passes its
   // rounding error on to the next.
   std::vector<double> odds{1};
@@ -44,9 +46,15 @@ ScoreOdds::ScoreOdds(const Stencil& stencil)
     skipped += first - next.begin();
     odds.assign(first, next.end());
   }
-  reaching_.resize(skipped);
-  reaching_.insert(reaching_.end(), odds.begin(), odds.end());
-  std::partial_sum(reaching_.rbegin(), reaching_.rend(), reaching_.rbegin());
+  scoring_.resize(skipped);
+  scoring_.insert(scoring_.end(), odds.begin(), odds.end());
+  reaching_.resize(scoring_.size());
+  std::partial_sum(scoring_.rbegin(), scoring_.rend(), reaching_.rbegin());
+}
+
+double ScoreOdds::of_scoring(int32_t score) const {
+  const auto units = static_cast<size_t>(int64_t{score} - lowest_);
+  return units < scoring_.size() ? scoring_[units] : 0;
 }
 
 double ScoreOdds::of_reaching(int32_t threshold) const {

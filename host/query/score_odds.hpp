@@ -13,6 +13,12 @@ class ScoreOdds {
  public:
   explicit ScoreOdds(const Stencil& stencil);
 
+  /// Without the rounding.
+  static ScoreOdds exact(const Stencil& stencil) { return {stencil, 1}; }
+
+  /// The probability of that very score, if the odds are exact.
+  double of_scoring(int32_t score) const;
+
   /// The probability that an anchor's score reaches `threshold`.
   double of_reaching(int32_t threshold) const;
 
@@ -21,8 +27,10 @@ class ScoreOdds {
   int32_t reached_with(double probability) const;
 
  private:
+  ScoreOdds(const Stencil& stencil, int32_t unit);
+
   int32_t lowest_, highest_, unit_;
-  std::vector<double> reaching_;  ///< by the units above the lowest score
+  std::vector<double> scoring_, reaching_;  ///< by the units above the lowest score
 };
 
 }  // namespace slimelab::host

@@ -24,9 +24,9 @@ StoredRun::StoredRun(fs::path from)
   }
 }
 
-void refuse_unless_whole(const StoredRun& run) {
+void refuse_unless_whole(const StoredRun& run, bool needs_all) {
   const std::string remedy = "; try: slimelab resume " + shell_word(run.folder);
-  HitsReader hits(file_inside(run.folder, kHitsFile));
+  HitsReader hits(hits_file_in(run.folder));
   for (size_t index = 0; index < run.record.cases.size(); ++index) {
     const CaseRecord& stored = run.record.cases[index];
     if (stored.lacks_answer_for(Status::kFailed)) {
@@ -40,6 +40,12 @@ void refuse_unless_whole(const StoredRun& run) {
       digest.add(*row);
     const bool is_archived =
         count == kArchivedHits && stored.count > count && !exists(run.folder / Journal::kFileName);
+    if (is_archived && needs_all) {
+      throw BadInput(
+          fmt::format("{} has only the first {} hits of case {}; archive the run folder, or a "
+                      "replay with --out",
+                      run.folder.string(), kArchivedHits, index + 1));
+    }
     if (is_archived || (count == stored.count && digest.text() == stored.hits_digest)) continue;
     throw BadInput(
         fmt::format("{} was cut short or edited: its {} of case {} are not the {} of the record{}",
@@ -50,7 +56,7 @@ void refuse_unless_whole(const StoredRun& run) {
 
 std::optional<std::vector<CaseResult>> whole_results(const StoredRun& run) {
   std::vector<CaseResult> cases;
-  HitsReader hits(file_inside(run.folder, kHitsFile));
+  HitsReader hits(hits_file_in(run.folder));
   for (const CaseRecord& stored : run.record.cases) {
     const Question& question = run.experiment.cases[cases.size()].question;
     const size_t stencils = question.stencil_names().size();
@@ -59,7 +65,9 @@ std::optional<std::vector<CaseResult>> whole_results(const StoredRun& run) {
       if (row->stencil >= stencils) return std::nullopt;
       answer->add(*row);
     }
-    if (question.count_only()) answer->add_count(stored.count);
+    if (question.count_by == CountBy::kNothing && question.count_only())
+      answer->add_count(stored.count);
+    for (const Count& row : stored.counts) answer->add_counts({{row.key, row.count}});
     answer->finish();
     if (!stored.went_well() || answer->count() != stored.count ||
         answer->digest() != stored.hits_digest)
@@ -96,6 +104,12 @@ std::optional<std::string> differs_from_stored(const Question& question, const C
   if (const auto found = difference(rows_of(stored.first_hits), first_rows, ranking);
       !found.empty()) {
     return in_file(kRecordFile, found);
+  }
+  for (const Count& row : stored.counts) {
+    const uint64_t now = answer.counts().contains(row.key) ? answer.counts().at(row.key) : 0;
+    if (now == row.count) continue;
+    return fmt::format("{} has {} under the {} {}, but there are now {}", kRecordFile, row.count,
+                       count_by_text(question.count_by), row.key, now);
   }
   if (stored.count == answer.count() && stored.hits_digest == answer.digest()) return std::nullopt;
   return fmt::format("{} has the count {} and the digest {}, but they are now {} and {}{}",

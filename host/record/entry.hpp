@@ -19,8 +19,9 @@ struct StoredRun {
   Experiment experiment;  ///< with no controls: a stranger's file may not steer the program
 };
 
-/// Throws BadInput if a case lacks its answer after a failure, or if hits.csv lacks hits.
-void refuse_unless_whole(const StoredRun& run);
+/// Throws BadInput if a case lacks its answer after a failure, or if its file lacks hits. Unless
+/// `needs_all`, an entry may have only the first.
+void refuse_unless_whole(const StoredRun& run, bool needs_all);
 
 /// The results of a run that went well, or nothing if it did not or if its hits are not all there.
 std::optional<std::vector<CaseResult>> whole_results(const StoredRun& run);

@@ -13,7 +13,8 @@ namespace {
 /// A copy keeps its relative path where it can, so that the copied experiment runs as it stands.
 std::string path_for_copy(const std::string& name, size_t index) {
   static const std::set<std::string> reserved = {
-      kExperimentFile, kRecordFile, kHitsFile, kReportFile, "readme.md", "files", ".."};
+      kExperimentFile, kRecordFile,   kHitsFile,   kReportFile, kAllHitsFile, kTimingsFile,
+      kCountsFile,     kSourceFolder, "readme.md", "files",     ".."};
   const fs::path path(name);
   const std::string top = lower(path.begin()->string());
   const bool can_stay = path.is_relative() && path == path.lexically_normal() &&
@@ -117,6 +118,10 @@ Record load_record(const fs::path& folder) {
   }
   const fs::path file = file_inside(folder, kRecordFile);
   return parse_record(decode(read_file(file, kLargestRecord), file), file);
+}
+
+fs::path hits_file_in(const fs::path& folder) {
+  return file_inside(folder, exists(folder / kAllHitsFile) ? kAllHitsFile : kHitsFile);
 }
 
 fs::path file_inside(const fs::path& folder, const fs::path& name) {

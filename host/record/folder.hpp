@@ -12,6 +12,10 @@ namespace slimelab::host {
 inline constexpr const char* kExperimentFile = "experiment.yaml";
 inline constexpr const char* kRecordFile = "record.json";
 inline constexpr const char* kHitsFile = "hits.csv";
+inline constexpr const char* kAllHitsFile = "hits.csv.gz";
+inline constexpr const char* kTimingsFile = "timings.csv";
+inline constexpr const char* kCountsFile = "counts.csv";
+inline constexpr const char* kSourceFolder = "source";
 inline constexpr const char* kReportFile = "report.html";
 inline constexpr size_t kLargestExperimentFile = kMebibyte;
 inline constexpr size_t kLargestStoredInputs = 256 * kMebibyte;
@@ -33,6 +37,9 @@ Inputs load_inputs(const fs::path& folder, const Manifest& manifest);
 
 void store_record(const fs::path& folder, Record record);
 Record load_record(const fs::path& folder);
+
+/// The file with the most hits that a run folder or an entry has.
+fs::path hits_file_in(const fs::path& folder);
 
 /// The path of a plain file inside the folder. Throws BadInput if it is missing or leads outside.
 fs::path file_inside(const fs::path& folder, const fs::path& name);

@@ -68,7 +68,7 @@ RowFormat csv_format(size_t case_number, const Question& question) {
 }
 
 HitsReader::HitsReader(const fs::path& file) : in_(file), location_{file, 1} {
-  in_.ignore(std::numeric_limits<std::streamsize>::max(), '\n');
+  in_.next();  // the header
   advance();
 }
 
@@ -86,7 +86,9 @@ void HitsReader::advance() {
   row_.reset();
   std::string line;
   while (trim(line).empty()) {
-    if (!std::getline(in_, line)) return;
+    auto next = in_.next();
+    if (!next) return;
+    line = std::move(*next);
     ++location_.line;
   }
   const std::vector<std::string> fields = split(line, ",");

@@ -1,11 +1,10 @@
 // Hits as CSV, in hits.csv and on standard output.
 #pragma once
 
-#include <fstream>
-
 #include "answer/row_source.hpp"
 #include "base/files.hpp"
 #include "query/question.hpp"
+#include "record/gzip.hpp"
 #include "record/row_writer.hpp"
 
 namespace slimelab::host {
@@ -19,7 +18,7 @@ std::string csv_cell(const std::string& text);
 /// The lines of a case's rows. Cases count from 1.
 RowFormat csv_format(size_t case_number, const Question& question);
 
-/// Reads a hits.csv case by case.
+/// Reads a hits.csv, which may be compressed, case by case.
 class HitsReader {
  public:
   explicit HitsReader(const fs::path& file);
@@ -30,7 +29,7 @@ class HitsReader {
  private:
   void advance();
 
-  std::ifstream in_;
+  LineReader in_;
   SourceLocation location_;
   std::optional<Row> row_;
   size_t case_number_ = 0;

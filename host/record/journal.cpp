@@ -12,7 +12,8 @@ namespace slimelab::host {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunStart, inputs, name, started, format, plugin_dirs, libraries)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Figure, value, is_sum)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Timings, setup, wall, device, total, figures)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Timings, setup, wall, device, total, figures, busy,
+                                                cpu)
 
 namespace {
 

@@ -7,6 +7,7 @@
 #include <array>
 #include <span>
 
+#include "benchmark/statistics.hpp"
 #include "query/seeds.hpp"
 #include "record/json.hpp"
 
@@ -86,7 +87,20 @@ Json json_of(const Question& question) {
                                 ? std::to_string(range.first)
                                 : fmt::format("{}..{}", range.first, range.last));
   }
+  if (question.count_by != CountBy::kNothing) json["count_by"] = count_by_text(question.count_by);
   std::visit([&](const auto& goal) { add_goal(json, goal); }, question.goal);
+  return json;
+}
+
+/// Rows are named by their index among the results.
+Json json_of(const Standing& standing, const std::vector<ScannerResult>& results) {
+  Json json = {{"fastest", standing.fastest - results.data()}, {"tied", Json::array()}};
+  for (const ScannerResult* tied : standing.tied) json["tied"].push_back(tied - results.data());
+  if (standing.next == nullptr) return json;
+  json["next"] = standing.next - results.data();
+  json["lead"] = {{"ratio", standing.lead.value}};
+  if (standing.lead.is_measured)
+    json["lead"].update({{"low", standing.lead.low}, {"high", standing.lead.high}});
   return json;
 }
 
@@ -109,16 +123,17 @@ bool CaseRecord::lacks_answer_for(Status status) const {
 
 size_t most_record_bytes(const Experiment& experiment, const Estimates& estimates) {
   // The indented text of each, with its longest numbers. A letter of a name may become \uXXXX.
-  constexpr size_t kCase = 8000, kScanner = 4000, kRound = 400, kCell = 40, kWeight = 5,
-                   kLetter = 6;
+  constexpr size_t kCase = 8000, kScanner = 4000, kRound = 600, kCount = 100, kCell = 40,
+                   kWeight = 5, kLetter = 6;
   size_t bytes = 16 * kMebibyte;  // the description, the flags and the list of files
   for (size_t index = 0; index < estimates.size(); ++index) {
     const Case& this_case = experiment.cases[index];
     bytes += kCase + kLetter * (this_case.name.size() + this_case.question.text().size());
     for (const CostEstimate& cost : estimates[index]) {
-      bytes += kScanner + kLetter * cost.result.label.size() +
-               kRound * (this_case.warmup + this_case.repeats);
+      bytes += kScanner + kLetter * cost.result.label.size() + kRound * this_case.most_rounds();
     }
+    if (this_case.question.count_by != CountBy::kNothing)
+      bytes += kCount * static_cast<size_t>(most_keys(this_case.question));
     const PatternGoal* pattern = this_case.question.pattern();
     for (const auto& [name, stencil] :
          pattern ? std::span(pattern->stencils) : std::span<const NamedStencil>()) {
@@ -144,6 +159,8 @@ CaseRecord record_of(const Case& this_case, const CaseResult& result) {
     record.hits_digest = result.answer->digest();
     record.first_hits = result.answer->first(CaseRecord::kFirstHits);
   }
+  if (result.answer && this_case.question.count_by != CountBy::kNothing)
+    record.counts = beside_chance(this_case.question, result.answer->counts());
   return record;
 }
 
@@ -169,7 +186,11 @@ void to_json(Json& json, const Sample& sample) {
           {"warmup", sample.warmup},
           {"resumed", sample.resumed},
           {"count", sample.count},
-          {"hits_digest", sample.hits_digest}};
+          {"hits_digest", sample.hits_digest},
+          {"cpu_seconds", sample.cpu_seconds},
+          {"busy_seconds", sample.busy_seconds},
+          {"searches", sample.searches}};
+  if (!sample.phases.empty()) json["phases"] = sample.phases;
   if (sample.gpu) json["gpu"] = *sample.gpu;
 }
 
@@ -178,13 +199,40 @@ void from_json(const Json& json, Sample& sample) {
             json.at("total_seconds"), json.at("warmup"),       json.at("resumed"),
             json.at("count"),         json.at("hits_digest")};
   if (json.contains("gpu")) sample.gpu = json.at("gpu").get<GpuRecord>();
+  sample.cpu_seconds = json.value("cpu_seconds", 0.0);
+  sample.busy_seconds = json.value("busy_seconds", 0.0);
+  sample.searches = json.value("searches", 1U);
+  sample.phases = json.value("phases", sample.phases);
 }
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PluginRecord, name, device, version, file, hash, build, options,
                                    hardware, lanes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Difference, missing_count, extra_count, missing, extra)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ScannerResult, label, scanner, device, status, message, plugins,
-                                   parts, parts_run, anchors, samples, figures, difference)
+
+void to_json(Json& json, const ScannerResult& result) {
+  json = {{"label", result.label},     {"scanner", result.scanner},
+          {"device", result.device},   {"status", result.status},
+          {"message", result.message}, {"plugins", result.plugins},
+          {"parts", result.parts},     {"parts_run", result.parts_run},
+          {"anchors", result.anchors}, {"samples", result.samples},
+          {"figures", result.figures}, {"difference", result.difference},
+          {"axes", result.axes}};
+}
+
+void from_json(const Json& json, ScannerResult& result) {
+  result = {json.at("label"),          json.at("scanner"),   json.at("device"),
+            json.at("status"),         json.at("message"),   json.at("plugins"),
+            json.at("parts"),          json.at("parts_run"), json.at("anchors"),
+            json.at("samples"),        json.at("figures"),   json.at("difference"),
+            json.value("axes", Axes())};
+  if (json.contains("axes") || !result.plugin() || !result.plugin()->options.contains("tile"))
+    return;
+  const Axes tile = {
+      {"tile", result.plugin()->options.at("tile")}};  // the one axis of such records
+  if (result.label.ends_with(axes_text(tile))) result.axes = tile;
+}
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Source, path, hash, commit, has_changes, builds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Machine, cpu, system, compiler, cores, memory_bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StoredFile, name, path, hash)
 
@@ -198,6 +246,13 @@ void to_json(Json& json, const CaseRecord& record) {
           {"hits_digest", record.hits_digest},
           {"first_hits", record.first_hits},
           {"results", record.results}};
+  if (const auto standing = standing_of(record.results))
+    json["standing"] = json_of(*standing, record.results);
+  for (const auto& [key, count, expected] : record.counts) {
+    json["counts"]["keys"].push_back(std::to_string(key));
+    json["counts"]["count"].push_back(count);
+    json["counts"]["expected"].push_back(expected);
+  }
 }
 
 void from_json(const Json& json, CaseRecord& record) {
@@ -205,6 +260,13 @@ void from_json(const Json& json, CaseRecord& record) {
       json.at("name"),   json.at("title"), json.at("key"),         json_text(json.at("question")),
       json.at("sample"), json.at("count"), json.at("hits_digest"), json.at("first_hits"),
       json.at("results")};
+  if (!json.contains("counts")) return;
+  const Json& columns = json.at("counts");
+  for (size_t row = 0; row < columns.at("keys").size(); ++row) {
+    const auto key = decimal_seed(columns.at("keys").at(row));
+    if (!key) refuse("the key of a count is not a number");
+    record.counts.push_back({*key, columns.at("count").at(row), columns.at("expected").at(row)});
+  }
 }
 
 void to_json(Json& json, const Manifest& manifest) {
@@ -226,6 +288,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Record, slimelab_version, name, description, 
 std::string record_text(const Record& record, bool indented) {
   Json json = record;
   json["format"] = Record::kFormat;
+  if (!record.sources.empty()) json["sources"] = record.sources;
   return with_escapes(json_text(json, indented ? 1 : -1));
 }
 
@@ -244,6 +307,7 @@ Record parse_record(const std::string& text, const std::string& source) {
     }
     if (format != Record::kFormat) refuse("its format is unknown");
     Record record = json;
+    record.sources = json.value("sources", record.sources);
     for (const CaseRecord& case_record : record.cases) {
       for (const ScannerResult& result : case_record.results) {
         const bool is_timed = !result.samples.empty() && !result.samples.back().warmup;

@@ -18,6 +18,7 @@ struct CaseRecord {
   std::string hits_digest;  ///< empty if the case got no answer
   std::vector<Row> first_hits;
   std::vector<ScannerResult> results;
+  std::vector<Count> counts{};  ///< if it counts by keys
 
   bool has_answer() const { return !hits_digest.empty(); }
 
@@ -47,6 +48,16 @@ struct Manifest {
   int reading = 1;  ///< as in Inputs
 };
 
+/// A plugin's source, as an archive entry keeps it.
+struct Source {
+  std::string path;          ///< of its folder, within the entry
+  std::string hash;          ///< of the names and bytes of its files
+  std::string commit;        ///< empty outside git
+  bool has_changes = false;  ///< since that commit
+  std::map<std::string, std::string>
+      builds;  ///< the run's libraries that were built from it: file names by hash
+};
+
 struct Record {
   static constexpr int kFormat = 1;
 
@@ -55,6 +66,7 @@ struct Record {
   Machine machine;
   Manifest inputs;
   std::vector<CaseRecord> cases;
+  std::vector<Source> sources{};
 };
 
 CaseRecord record_of(const Case& this_case, const CaseResult& result);

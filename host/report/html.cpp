@@ -7,11 +7,17 @@
 #include <set>
 
 #include "base/numbers.hpp"
+#include "embedded/chart.mustache.hpp"
+#include "embedded/ranking.mustache.hpp"
 #include "embedded/report.mustache.hpp"
-#include "report/charts.hpp"
+#include "embedded/table.mustache.hpp"
 #include "report/chunk_map.hpp"
+#include "report/count_table.hpp"
+#include "report/difference_map.hpp"
+#include "report/finding.hpp"
 #include "report/hit_table.hpp"
 #include "report/remarks.hpp"
+#include "report/run_charts.hpp"
 #include "report/speed.hpp"
 
 namespace slimelab::host {
@@ -24,6 +30,12 @@ using Object = kainjow::mustache::object;
 
 constexpr size_t kMapsInCase = 3;
 constexpr size_t kCasesWithMaps = 6;
+constexpr size_t kMostOpenCases = 3;
+constexpr size_t kMostCountRows = 100;
+
+Data partial_of(std::string_view text) {
+  return kainjow::mustache::partial([text] { return std::string(text); });
+}
 
 Data table_data(const Table& table) {
   const auto cell = [&](const std::string& text, size_t column) {
@@ -41,36 +53,87 @@ Data table_data(const Table& table) {
   return Object{{"headings", headings}, {"rows", rows}};
 }
 
-Data speed_chart(const CaseRecord& case_record) {
-  std::vector<double> rates;
-  for (const ScannerResult& result : case_record.results) {
-    if (has_speed(result) && result.anchors > 0) rates.push_back(anchors_per_second(result));
-  }
-  if (rates.empty()) return {false};
-  const LogScale scale(rates);
+/// The rows of a race, the fastest first: as bars from 0 or, on a log scale, as dots.
+Data ranking_data(const CaseRecord& case_record) {
+  std::vector<const ScannerResult*> timed = by_speed(case_record.results);
+  std::erase_if(timed, [](const ScannerResult* result) { return result->anchors <= 0; });
+  if (timed.size() < 2) return {false};
+  std::vector<double> rates(timed.size());
+  std::ranges::transform(timed, rates.begin(),
+                         [](auto* result) { return anchors_per_second(*result); });
+  const Scale scale(rates);
   const auto percent = [&](double rate) {
     return fmt::format("{:.2f}", 100 * scale.position(rate));
   };
-  List bars;
-  for (const ScannerResult& result : case_record.results) {
-    if (!has_speed(result) || result.anchors <= 0) continue;
-    const Timing time = own_timing(result);
-    bars.emplace_back(Object{{"name", scanner_text(result) + " on " + device_text(result)},
-                             {"rate", rate_text(anchors_per_second(result))},
-                             {"gpu", Data(result.device_used() == kCuda)},
-                             {"median", percent(result.anchors / time.median)},
-                             {"slowest", percent(result.anchors / time.most)},
-                             {"fastest", percent(result.anchors / time.least)}});
+  List rows;
+  for (const ScannerResult* result : timed) {
+    const Interval time(log_seconds(*result));
+    rows.emplace_back(Object{{"name", row_name(*result, case_record)},
+                             {"rate", rate_text(anchors_per_second(*result))},
+                             {"gpu", Data(result->device_used() == kCuda)},
+                             {"middle", percent(anchors_per_second(*result))},
+                             {"has_interval", Data(time.is_measured)},
+                             {"slowest", percent(result->anchors / time.high)},
+                             {"fastest", percent(result->anchors / time.low)}});
   }
   List ticks;
-  for (const double tick : scale.ticks(5)) {
-    ticks.emplace_back(Object{{"at", percent(tick)},
-                              {"text", replaced(replaced(rate_text(tick), ".00", ""), ".0", "")}});
-  }
-  return Object{{"bars", bars}, {"ticks", ticks}};
+  for (const double tick : scale.ticks())
+    ticks.emplace_back(
+        Object{{"at", percent(tick)}, {"text", tick > 0 ? round_rate_text(tick) : "0"}});
+  return Object{{"rows", rows}, {"ticks", ticks}, {"logarithmic", Data(scale.is_logarithmic())}};
 }
 
-Data case_data(const Question& question, const Record& record, size_t index, bool with_maps) {
+/// Text keeps its size, so a chart is drawn once for a wide screen and once for a phone.
+Data chart_data(const Chart& chart, bool is_lead) {
+  List key;
+  for (const Chart::Series& line : chart.series)
+    key.emplace_back(Object{{"name", line.name}, {"colour", fmt::format("{:06x}", line.colour)}});
+  return Object{{"title", chart.title},
+                {"caption", chart.caption},
+                {"key", key},
+                {"wide", (is_lead ? chart.picture(960, 400) : chart.picture(500, 300)).svg()},
+                {"narrow", chart.picture(330, 300).svg()}};
+}
+
+std::string answer_text(const Question& question, const CaseRecord& case_record) {
+  if (!case_record.has_answer()) return "No answer.";
+  if (case_record.sample != 0) return counted(case_record.count, "hit") + " in the sampled parts.";
+  return case_record.counts.empty() ? count_text(question, case_record.count) + '.'
+                                    : count_finding(question, case_record);
+}
+
+/// A line for each case.
+Table overview_table(const Record& record) {
+  Table table{{{"case", true},
+               {"question"},
+               {"hits", true},
+               {"fastest"},
+               {"anchors/s", true},
+               {"lead", true},
+               {"95% interval", true}}};
+  for (const CaseRecord& case_record : record.cases) {
+    const auto timed = by_speed(case_record.results);
+    const auto standing = standing_of(case_record.results);
+    const bool is_clear = standing && standing->tied.empty();
+    table.rows.push_back(
+        {std::to_string(table.rows.size() + 1),
+         case_record.name.empty() ? case_record.title : case_record.name,
+         case_record.has_answer()
+             ? grouped(case_record.count) + (case_record.sample != 0 ? " in a sample" : "")
+             : "no answer",
+         standing ? row_name(*timed[0], case_record) : "",
+         timed.empty() ? "" : rate_text(anchors_per_second(*timed[0])),
+         is_clear   ? ratio_text(standing->lead.value)
+         : standing ? "too close"
+                    : "",
+         is_clear ? interval_text(standing->lead) : ""});
+  }
+  table.drop_empty_columns();
+  return table;
+}
+
+Data case_data(const Question& question, const Record& record, size_t index, bool with_maps,
+               bool with_ranking) {
   const CaseRecord& case_record = record.cases[index];
   List problems;
   List maps;
@@ -91,20 +154,43 @@ Data case_data(const Question& question, const Record& record, size_t index, boo
     maps.emplace_back(Object{{"svg", picture_of(map).svg()}, {"caption", map.caption}});
     if (area(map.view) > 1500) break;  // one large map is enough
   }
-  const std::string answer = !case_record.has_answer() ? "No answer."
-                             : case_record.sample != 0
-                                 ? counted(case_record.count, "hit") + " in the sampled parts."
-                                 : count_text(question, case_record.count) + '.';
+  List tables;
+  for (const Table& table : {count_table(question, case_record.counts, kMostCountRows),
+                             timing_table(case_record), time_use_table(case_record)}) {
+    if (!table.rows.empty()) tables.push_back(table_data(table));
+  }
   return Object{
       {"heading", case_heading(case_record.name, case_record.title, index, record.cases.size())},
-      {"answer", answer},
-      {"table", case_record.results.empty() ? Data(false) : table_data(timing_table(case_record))},
-      {"speed", speed_chart(case_record)},
+      {"is_open", Data(record.cases.size() <= kMostOpenCases || !case_record.went_well())},
+      {"answer", trim(answer_text(question, case_record) + ' ' + race_finding(case_record))},
+      {"tables", tables},
+      {"ranking", with_ranking ? ranking_data(case_record) : Data(false)},
       {"problems", problems},
       {"maps", maps}};
 }
 
-std::string verdict_text(const Record& record) {
+/// What the page leads with.
+List findings_of(const Experiment& experiment, const Record& record) {
+  List findings;
+  const std::string race = race_finding(record);
+  const size_t cases = std::min(record.cases.size(), experiment.cases.size());
+  if (race.empty() && cases > kMostOpenCases && experiment.count_by() == CountBy::kNothing) {
+    const auto [least, most] = std::ranges::minmax_element(record.cases, {}, &CaseRecord::count);
+    return {fmt::format("The {} cases have from {} to {}.", cases, grouped(least->count),
+                        counted(most->count, "hit"))};
+  }
+  for (size_t index = 0; index < std::min(cases, kMostOpenCases); ++index) {
+    const CaseRecord& one = record.cases[index];
+    if (!race.empty() && one.counts.empty()) continue;
+    const std::string name = one.name.empty() ? fmt::format("Case {}", index + 1) : one.name;
+    findings.emplace_back((cases > 1 ? name + ": " : "") +
+                          answer_text(experiment.cases[index].question, one));
+  }
+  if (!race.empty()) findings.emplace_back(race);
+  return findings;
+}
+
+std::string verdict_text(const Experiment& experiment, const Record& record) {
   std::set<std::string> faulty;
   std::set<std::string> right;
   size_t unanswered = 0;
@@ -118,6 +204,10 @@ std::string verdict_text(const Record& record) {
   }
   if (!faulty.empty()) return fmt::format("Failed or wrong: {}.", fmt::join(faulty, ", "));
   if (unanswered > 0) return counted(unanswered, "case") + " got no answer.";
+  const auto counts = [](const Case& this_case) { return this_case.question.count_only(); };
+  if (std::ranges::all_of(experiment.cases, counts))
+    return right.size() < 2 ? "No second scanner confirms the counts."
+                            : "The scanners agree on every count in every round.";
   if (right.size() < 2)
     return "Every hit passed the plain reference. No second scanner confirms that none is missing.";
   const auto is_sampled = [](const CaseRecord& case_record) { return case_record.sample != 0; };
@@ -146,42 +236,54 @@ Table machine_table(const Record& record) {
     }
   }
   table.rows.insert(table.rows.end(), rows.begin(), rows.end());
+  for (const Source& source : record.sources)
+    table.rows.push_back({source.path, source.commit.empty()
+                                           ? "not in git"
+                                           : "commit " + source.commit +
+                                                 (source.has_changes ? ", with changes" : "")});
   return table;
 }
 
 }  // namespace
 
 std::string report_page(const Experiment& experiment, const Record& record) {
+  std::vector<Chart> charts = count_charts(experiment, record);
+  std::ranges::move(sweep_charts(experiment, record), std::back_inserter(charts));
+  List other_charts;
+  for (size_t index = 1; index < charts.size(); ++index)
+    other_charts.push_back(chart_data(charts[index], false));
+  const bool leads_with_ranking = charts.empty() && !record.cases.empty();
+
   List cases;
   std::set<std::string> mapped;
-  bool went_well = true;
   for (size_t index = 0; index < std::min(record.cases.size(), experiment.cases.size()); ++index) {
     const CaseRecord& case_record = record.cases[index];
     const bool with_maps = mapped.size() < kCasesWithMaps && case_record.count > 0 &&
                            mapped.insert(case_record.hits_digest).second;
-    cases.push_back(case_data(experiment.cases[index].question, record, index, with_maps));
-    went_well = went_well && case_record.went_well();
+    cases.push_back(case_data(experiment.cases[index].question, record, index, with_maps,
+                              index > 0 || !leads_with_ranking));
   }
-  List charts;
-  for (const LineChart& chart : sweep_charts(experiment, record)) {
-    List key;
-    for (size_t i = 0; i < chart.series.size(); ++i) {
-      key.emplace_back(Object{{"name", chart.series[i].name},
-                              {"colour", fmt::format("{:06x}", series_colour(i))}});
-    }
-    charts.emplace_back(
-        Object{{"title", chart.title}, {"svg", chart.picture().svg()}, {"key", key}});
-  }
-  const Object page{{"name", record.name},
-                    {"description", record.description},
-                    {"started", record.started},
-                    {"imported", record.imported},
-                    {"verdict", verdict_text(record)},
-                    {"went_well", Data(went_well)},
-                    {"cases", cases},
-                    {"has_charts", Data(!charts.empty())},
-                    {"charts", charts},
-                    {"machine", table_data(machine_table(record))}};
+  List warnings;
+  for (const std::string& line : timing_warnings(record)) warnings.emplace_back("Warning: " + line);
+  const Object page{
+      {"name", record.name},
+      {"description", record.description},
+      {"started", record.started},
+      {"imported", record.imported},
+      {"findings", findings_of(experiment, record)},
+      {"verdict", verdict_text(experiment, record)},
+      {"went_well", Data(std::ranges::all_of(record.cases, &CaseRecord::went_well))},
+      {"warnings", warnings},
+      {"lead_chart", charts.empty() ? Data(false) : chart_data(charts[0], true)},
+      {"lead_ranking", leads_with_ranking ? ranking_data(record.cases[0]) : Data(false)},
+      {"chance", joined(remarks_on_chance(experiment), " ")},
+      {"charts", other_charts},
+      {"overview", record.cases.size() > 1 ? table_data(overview_table(record)) : Data(false)},
+      {"cases", cases},
+      {"machine", table_data(machine_table(record))},
+      {"table", partial_of(embedded::table_mustache)},
+      {"chart", partial_of(embedded::chart_mustache)},
+      {"ranks", partial_of(embedded::ranking_mustache)}};
   return printable(
       kainjow::mustache::mustache(std::string(embedded::report_mustache)).render(page));
 }

@@ -1,4 +1,4 @@
-// Runs side by side: a league table of several records, and an old record beside its replay.
+// Runs side by side, in a league table.
 #pragma once
 
 #include <iosfwd>
@@ -18,8 +18,5 @@ struct NamedRecord {
 /// the records differ on an answer; that question then gets no ranks.
 bool print_league(std::ostream& out, const std::vector<NamedRecord>& records,
                   const std::string& format, const Context& context);
-
-/// Old and new timings of a case, and whether the old ranking holds.
-void print_then_and_now(std::ostream& out, const CaseRecord& then, const CaseRecord& now);
 
 }  // namespace slimelab::host

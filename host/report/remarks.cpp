@@ -52,6 +52,20 @@ std::optional<std::string> score_at_center(const Question& question) {
                      reference::score(stencil, asked.seed, corner.x, corner.z, question.rule));
 }
 
+std::vector<std::string> remarks_on_chance(const Experiment& experiment) {
+  if (experiment.count_by() == CountBy::kNothing) return {};
+  std::vector<std::string> lines = {
+      "The expected counts assume independent chunks. Real ones are not: 3x3s are about 1.5 times "
+      "as common as that."};
+  const auto has_blocks = [](const Case& one) {
+    return one.question.farm() && one.question.farm()->mask.blocks > 1;
+  };
+  if (std::ranges::any_of(experiment.cases, has_blocks))
+    lines.emplace_back(
+        "They are for one block, and a position scores its best of 256, so its scores lie higher.");
+  return lines;
+}
+
 std::vector<std::string> footnotes(const Experiment& experiment) {
   const auto any = [&](auto test) {
     return std::any_of(experiment.cases.begin(), experiment.cases.end(),
@@ -70,6 +84,7 @@ std::vector<std::string> footnotes(const Experiment& experiment) {
         "Seeds come in large families, so one place can have far more or fewer than chance "
         "predicts.");
   }
+  for (std::string& line : remarks_on_chance(experiment)) notes.push_back(std::move(line));
   return notes;
 }
 
@@ -89,7 +104,8 @@ std::vector<std::string> problems(const Record& record) {
       if (result.status == Status::kFailed) line = fmt::format("error: {} failed: ", who);
       if (result.status == Status::kWrong) line = fmt::format("error: {} is wrong: ", who);
       if (result.status == Status::kDeclined) line = fmt::format("{} declined: ", who);
-      if (result.status == Status::kSkipped) line = fmt::format("Skipped on {}: ", result.device);
+      if (result.status == Status::kSkipped)
+        line = result.device == kAuto ? "Skipped: " : fmt::format("Skipped on {}: ", result.device);
       if (!line.empty() && said.insert(line += result.message).second)
         lines.push_back(one_line(line));
     }

@@ -21,6 +21,9 @@ std::optional<std::string> score_at_center(const Question& question);
 /// What the answers do not cover.
 std::vector<std::string> footnotes(const Experiment& experiment);
 
+/// What chance's prediction assumes, if the experiment counts by keys.
+std::vector<std::string> remarks_on_chance(const Experiment& experiment);
+
 std::string how_to_resume(const fs::path& folder);
 
 /// One line for each scanner that did not answer, and one for each reason to skip a device.

@@ -5,7 +5,10 @@
 #include <ostream>
 
 #include "record/hits_csv.hpp"
+#include "record/tables_csv.hpp"
 #include "report/chunk_map.hpp"
+#include "report/count_table.hpp"
+#include "report/finding.hpp"
 #include "report/hit_table.hpp"
 #include "report/json_output.hpp"
 #include "report/remarks.hpp"
@@ -16,6 +19,7 @@ namespace {
 
 constexpr uint64_t kMostPartialRows = 100'000;
 constexpr uint64_t kMostRowsOnTerminal = 50;
+constexpr size_t kMostCountsOnTerminal = 100;
 constexpr uint64_t kMostRowsOfExperiment = 5;
 
 std::string heading(const Results& results, size_t index) {
@@ -28,16 +32,26 @@ void print_case(std::ostream& out, const Results& results, size_t index, PrintSt
   const Case& this_case = results.experiment.cases[index];
   const Question& question = this_case.question;
   const CaseResult& outcome = results.cases[index];
+  const CaseRecord& record = results.record.cases[index];
   const bool is_experiment = results.record.inputs.command == "run";
   const bool was_timed =
       outcome.results.size() > 1 || this_case.repeats > 1 || this_case.sample != 0;
 
   out << heading(results, index) << "\n\n";
   if (!outcome.is_partial && (is_experiment || was_timed)) {
-    timing_table(results.record.cases[index]).print(out);
+    for (const Table& table : {timing_table(record), time_use_table(record)}) {
+      if (table.rows.empty()) continue;
+      table.print(out);
+      out << '\n';
+    }
+  }
+  if (!record.counts.empty()) {
+    count_table(question, record.counts, style.terminal ? kMostCountsOnTerminal : SIZE_MAX)
+        .print(out);
     out << '\n';
   }
-  if (outcome.answer && outcome.answer->count() > 0 && !question.count_only()) {
+  const std::string finding = race_finding(record);
+  if (outcome.answer && outcome.answer->count() > 0 && !question.count_only() && finding.empty()) {
     RowList rows = results.printed_rows(index);
     if (style.terminal && question.keep() == 0) rows.end = kMostRowsOnTerminal;
     if (is_experiment && was_timed) rows.end = kMostRowsOfExperiment;
@@ -48,10 +62,12 @@ void print_case(std::ostream& out, const Results& results, size_t index, PrintSt
     }
   }
   if (const auto line = score_at_center(question)) out << *line << '\n';
-  out << summary(question, outcome) << "\n\n";
+  out << summary(question, outcome) << (finding.empty() ? "" : "\n" + finding) << "\n\n";
 }
 
 void print_csv(std::ostream& out, const Results& results, const Context& context) {
+  if (results.experiment.count_by() != CountBy::kNothing)
+    return write_counts(out, results.experiment, results.record);
   const auto counts = [](const Case& this_case) { return this_case.question.count_only(); };
   if (!std::ranges::all_of(results.experiment.cases, counts))
     return write_all_hits(out, results, context);
@@ -78,6 +94,21 @@ RowFormat json_format(size_t case_number, const Question& question) {
   };
 }
 
+void print_json_counts(std::ostream& out, const Results& results) {
+  const CountBy by = results.experiment.count_by();
+  const char* quote = by == CountBy::kSeed ? "\"" : "";
+  const char* separator = "\n";
+  out << R"("counts":[)";
+  for (size_t index = 0; index < results.record.cases.size(); ++index) {
+    for (const auto& [key, count, expected] : results.record.cases[index].counts) {
+      out << fmt::format(R"({0}{{"{1}":{2}{3}{2},"count":{4},"expected":{5},"case":{6}}})",
+                         std::exchange(separator, ",\n"), count_by_text(by), quote, key, count,
+                         expected, index + 1);
+    }
+  }
+  out << "\n],";
+}
+
 void print_json(std::ostream& out, const Results& results, const Context& context) {
   out << fmt::format(R"({{"partial":{},"count":{},"hits":[)", results.is_partial(),
                      results.count());
@@ -95,7 +126,9 @@ void print_json(std::ostream& out, const Results& results, const Context& contex
     }
     write_rows(out, rows, format, context);
   }
-  out << "\n],\"record\":" << record_text(results.record, false) << "}\n";
+  out << "\n],";
+  if (results.experiment.count_by() != CountBy::kNothing) print_json_counts(out, results);
+  out << "\"record\":" << record_text(results.record, false) << "}\n";
 }
 
 }  // namespace
@@ -143,6 +176,8 @@ void print_results(std::ostream& out, const Results& results, PrintStyle style,
     note(context, heading(results, index));
     if (const auto line = score_at_center(results.question(index))) note(context, *line);
     note(context, summary(results.question(index), results.cases[index]));
+    if (const std::string line = race_finding(results.record.cases[index]); !line.empty())
+      note(context, line);
   }
   for (const std::string& line : footnotes(results.experiment)) note(context, line);
 }

@@ -15,6 +15,32 @@ std::string time_cell(const ScannerResult& result, double Sample::*clock) {
   return median > 0 ? duration_text(median) : "";
 }
 
+/// The share of the time with the host that its threads were inside the plugin.
+std::string busy_cell(const ScannerResult& result) {
+  const double busy = timing(result, &Sample::busy_seconds).median;
+  const double room = timing(result, &Sample::total_seconds).median *
+                      (result.plugin() ? result.plugin()->lanes : 0);
+  return busy > 0 && room > 0 ? fmt::format("{:.0f}%", 100 * std::min(busy / room, 1.0)) : "";
+}
+
+/// Each phase as a share of the time inside the plugin, the longest first.
+std::string phases_cell(const ScannerResult& result) {
+  std::map<std::string, double> sums;
+  double busy = 0;
+  for (const Sample& sample : result.samples) {
+    if (sample.warmup) continue;
+    busy += sample.busy_seconds;
+    for (const auto& [name, seconds] : sample.phases) sums[name] += seconds;
+  }
+  std::multimap<double, std::string, std::greater<>> sorted;
+  for (const auto& [name, seconds] : sums) sorted.emplace(seconds, name);
+  std::vector<std::string> shares;
+  shares.reserve(sorted.size());
+  for (const auto& [seconds, name] : sorted)
+    shares.push_back(fmt::format("{} {:.0f}%", name, 100 * seconds / busy));
+  return joined(shares, ", ");
+}
+
 std::string remarks(const ScannerResult& result) {
   if (result.status != Status::kOk) return status_text(result.status);
   std::vector<std::string> all;
@@ -49,38 +75,78 @@ std::string device_text(const ScannerResult& result) {
   return result.device_used() + (lanes > 1 ? fmt::format(" x{}", lanes) : "");
 }
 
+std::string interval_text(const Interval& ratio) {
+  return ratio.is_measured ? ratio_text(ratio.low) + " to " + ratio_text(ratio.high) : "";
+}
+
+std::string build_text(const ScannerResult& result) {
+  const PluginRecord* plugin = result.plugin();
+  return plugin != nullptr ? trim(plugin->version + ' ' + plugin->hash.substr(0, 8)) : "";
+}
+
+bool has_other_build(const ScannerResult& result, const std::vector<const ScannerResult*>& others) {
+  const PluginRecord* own = result.plugin();
+  return own != nullptr && std::ranges::any_of(others, [&](const ScannerResult* other) {
+           const PluginRecord* its = other->plugin();
+           return its != nullptr && its->name == own->name && its->device == own->device &&
+                  its->hash != own->hash;
+         });
+}
+
 Table timing_table(const CaseRecord& case_record) {
   const ScannerResult* first = baseline_for({}, case_record.results);
   Table table{{{"scanner"},
                {"on"},
-               {"set-up", true},
+               {"build"},
                {"median wall", true},
                {"median device", true},
-               {"with host", true},
-               {"spread", true},
+               {"known to", true},
                {"anchors/s", true},
                {"speed vs " + (first != nullptr ? first->label : ""), true},
+               {"95% interval", true},
                {"remarks"}}};
+  const std::vector<const ScannerResult*> timed = by_speed(case_record.results);
+  for (const ScannerResult* result : timed) {
+    const ScannerResult* baseline = baseline_for(*result, case_record.results);
+    const Interval time(log_seconds(*result));
+    const Interval speed(paired_speed(*result, *baseline));
+    table.rows.push_back(
+        {scanner_text(*result), device_text(*result),
+         has_other_build(*result, timed) ? build_text(*result) : "",
+         time_cell(*result, &Sample::wall_seconds), time_cell(*result, &Sample::device_seconds),
+         time.is_measured ? fmt::format("{:.1f}%", 100 * time.margin()) : "",
+         rate_text(anchors_per_second(*result)), timed.size() > 1 ? ratio_text(speed.value) : "",
+         result != baseline ? interval_text(speed) : "", remarks(*result)});
+  }
   for (const ScannerResult& result : case_record.results) {
+    if (has_speed(result)) continue;
     auto& row = table.rows.emplace_back(table.columns.size());
-    if (has_speed(result)) {
-      const double setup = result.samples.front().setup_seconds;
-      const auto rounds = std::count_if(result.samples.begin(), result.samples.end(),
-                                        [](const Sample& sample) { return !sample.warmup; });
-      row = {"",
-             "",
-             setup > 0 ? duration_text(setup) : "",
-             time_cell(result, &Sample::wall_seconds),
-             time_cell(result, &Sample::device_seconds),
-             time_cell(result, &Sample::total_seconds),
-             rounds > 1 ? fmt::format("{:.1f}%", 100 * own_timing(result).spread()) : "",
-             rate_text(anchors_per_second(result)),
-             ratio_text(speed_ratio(result, *baseline_for(result, case_record.results))),
-             ""};
-    }
     row.front() = scanner_text(result);
     row[1] = device_text(result);
     row.back() = remarks(result);
+  }
+  table.drop_empty_columns();
+  return table;
+}
+
+Table time_use_table(const CaseRecord& case_record) {
+  Table table{{{"scanner"},
+               {"on"},
+               {"set-up", true},
+               {"with host", true},
+               {"CPU time", true},
+               {"parts", true},
+               {"threads busy", true},
+               {"searches a round", true},
+               {"phases"}}};
+  for (const ScannerResult* result : by_speed(case_record.results)) {
+    const double setup = result->samples.front().setup_seconds;
+    const uint32_t searches = result->samples.back().searches;
+    table.rows.push_back(
+        {scanner_text(*result), device_text(*result), setup > 0 ? duration_text(setup) : "",
+         time_cell(*result, &Sample::total_seconds), time_cell(*result, &Sample::cpu_seconds),
+         result->parts > 0 ? grouped(result->parts) : "", busy_cell(*result),
+         searches > 1 ? grouped(searches) : "", phases_cell(*result)});
   }
   table.drop_empty_columns();
   return table;

@@ -18,6 +18,19 @@ std::string scanner_text(const ScannerResult& result);
 /// "cuda", "cpu x2"
 std::string device_text(const ScannerResult& result);
 
+/// "1.21x to 1.30x", or nothing if it rests on one round.
+std::string interval_text(const Interval& ratio);
+
+/// "0.1 3fa2b1c4": the version, and the start of the hash.
+std::string build_text(const ScannerResult& result);
+
+/// Whether one of the others has the same plugin in another build.
+bool has_other_build(const ScannerResult& result, const std::vector<const ScannerResult*>& others);
+
+/// The fastest first.
 Table timing_table(const CaseRecord& case_record);
+
+/// Where the time of each row goes, in the same order.
+Table time_use_table(const CaseRecord& case_record);
 
 }  // namespace slimelab::host

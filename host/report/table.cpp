@@ -71,4 +71,16 @@ void Table::print_markdown(std::ostream& out) const {
   }
 }
 
+void Table::print_section(std::ostream& out, const std::string& heading,
+                          const std::string& format) const {
+  if (format == "markdown") {
+    out << "### " << markdown_text(heading) << "\n\n";
+    print_markdown(out);
+  } else {
+    out << one_line(heading) << "\n\n";
+    print(out);
+  }
+  out << '\n';
+}
+
 }  // namespace slimelab::host

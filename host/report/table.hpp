@@ -22,6 +22,10 @@ struct Table {
   void print(std::ostream& out) const;
   void print_markdown(std::ostream& out) const;
 
+  /// Under a heading and above an empty line, as "table" or as "markdown".
+  void print_section(std::ostream& out, const std::string& heading,
+                     const std::string& format) const;
+
   /// For a table too long to hold: the widths that fit the present rows, and one line in them.
   std::vector<size_t> widths() const;
   std::string line_of(const std::vector<std::string>& cells,

@@ -12,6 +12,12 @@ void scan_patterns(const Question& question, const Region& window, QueryRunner& 
       for (Hit& hit : hits) hit.stencil = pattern_query.stencil_indices[hit.stencil];
       sink.take(hits);
     };
+    if (question.count_by == CountBy::kStencil) {
+      renumbering.count_by_keys = [&](const CountsByKey& counts) {
+        for (const auto& [own, number] : counts)
+          sink.count_by_keys({{pattern_query.stencil_indices[own], number}});
+      };
+    }
     runner.scan(pattern_query.query, renumbering);
   }
 }
@@ -20,7 +26,11 @@ void list_rows(const PatternGoal& goal, const Question& question, QueryRunner& r
                Answer& answer) {
   HitSink sink{.take = [&](std::span<Hit> hits) { answer.add(rows_of(hits)); },
                .keeps_all = !goal.count_only};
-  if (goal.count_only) sink.count = [&](uint64_t number) { answer.add_count(number); };
+  if (question.count_by != CountBy::kNothing) {
+    sink.count_by_keys = [&](const CountsByKey& counts) { answer.add_counts(counts); };
+  } else if (goal.count_only) {
+    sink.count = [&](uint64_t number) { answer.add_count(number); };
+  }
   scan_patterns(question, question.region, runner, sink);
 }
 

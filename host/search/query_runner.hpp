@@ -5,7 +5,7 @@
 #include <functional>
 #include <span>
 
-#include "slimelab/query.hpp"
+#include "query/counts.hpp"
 
 namespace slimelab::host {
 
@@ -17,6 +17,9 @@ struct HitSink {
 
   /// Each hit becomes a row of the answer, so one that comes twice will show there.
   bool keeps_all = false;
+
+  /// In place of `count`, if the question counts by keys. The stencils are those of the query.
+  std::function<void(const CountsByKey&)> count_by_keys = nullptr;
 };
 
 class QueryRunner {

@@ -64,6 +64,7 @@ struct Slowness {
 struct Prepare {
   Query query;
   uint64_t sample = 0;
+  CountBy count_by = CountBy::kNothing;  ///< with one, BatchHits hold counts (see as_hit)
 };
 
 struct Raise {
@@ -94,7 +95,9 @@ struct BatchResult {
   Batch batch;
   uint64_t listed = 0, counted = 0;  ///< hits that were sent, and hits that were only counted
   double seconds = 0;                ///< of this batch
-  double wall = 0, device = 0;       ///< of the worker since it was prepared
+  double busy = 0,
+         cpu = 0;  ///< of this batch inside the plugin: by the wall clock, and by its thread's
+  double wall = 0, device = 0;  ///< of the worker since it was prepared
   Figures figures{};
   GpuState gpu{};  ///< since the last result
 };

@@ -3,8 +3,20 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <ctime>
+
+#include "query/counts.hpp"
 
 namespace slimelab::host {
+namespace {
+
+double thread_cpu_seconds() {
+  timespec now{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+  return static_cast<double>(now.tv_sec) + static_cast<double>(now.tv_nsec) / 1e9;
+}
+
+}  // namespace
 
 void BusyClock::enter() {
   const std::scoped_lock lock(mutex_);
@@ -53,26 +65,44 @@ class ScanThreads::BatchListener : public PartListener {
 
   BatchResult result;
 
+  /// The clocks run between these two.
+  void enter() {
+    result.cpu -= thread_cpu_seconds();
+    inside_.restart();
+    owner_.clock_.enter();
+  }
+  void leave() {
+    owner_.clock_.leave();
+    result.busy += inside_.seconds();
+    result.cpu += thread_cpu_seconds();
+  }
+
   void hits(std::span<const Hit> hits) override {
+    if (count_by() != CountBy::kNothing) {
+      for (const Hit& hit : hits) count_under(count_key(count_by(), hit), 1);
+      return;
+    }
     while (!hits.empty()) {
       const auto some = hits.first(std::min(hits.size(), kHitsInMessage - hits_.size()));
       hits = hits.subspan(some.size());
       hits_.insert(hits_.end(), some.begin(), some.end());
-      if (hits_.size() < kHitsInMessage) continue;
-      const uint64_t part = slot_.part.exchange(kNoPart);
-      owner_.clock_.leave();
-      send_hits();
-      owner_.clock_.enter();
-      slot_.part = part;
+      send_if_full();
     }
   }
   void count(uint64_t number) override { result.counted += number; }
+  CountBy count_by() const override { return owner_.count_by_; }
+  void count_under(int64_t key, uint64_t number) override {
+    counts_[key] += number;
+    send_if_full();
+  }
   void device_time(double seconds) override { owner_.clock_.add_device_time(seconds); }
   void figure(const char* name, double value, bool is_sum) override {
     if (std::isfinite(value)) merge(result.figures, name, {value, is_sum});
   }
 
-  void send_hits() {
+  void send_all() {
+    for (const auto& [key, number] : std::exchange(counts_, {}))
+      hits_.push_back(as_hit(key, number));
     if (hits_.empty()) return;
     result.listed += hits_.size();
     owner_.send_(BatchHits{result.batch.first, PackedHits(hits_)});
@@ -81,9 +111,21 @@ class ScanThreads::BatchListener : public PartListener {
 
  private:
   static constexpr size_t kHitsInMessage = 1 << 14;
+
+  void send_if_full() {
+    if (hits_.size() + counts_.size() < kHitsInMessage) return;
+    const uint64_t part = slot_.part.exchange(kNoPart);
+    leave();
+    send_all();
+    enter();
+    slot_.part = part;
+  }
+
   ScanThreads& owner_;
   Slot& slot_;
   std::vector<Hit> hits_;
+  CountsByKey counts_;
+  Stopwatch inside_;
 };
 
 ScanThreads::ScanThreads(const Library& library, OptionValues options, uint32_t threads,
@@ -107,15 +149,16 @@ ScanThreads::~ScanThreads() {
   }
 }
 
-uint32_t ScanThreads::prepare(Query query, uint64_t parts, uint64_t sample) {
+uint32_t ScanThreads::prepare(Prepare asked, uint64_t parts) {
   std::unique_lock lock(mutex_);
-  query_ = std::move(query);
+  query_ = std::move(asked.query);
+  count_by_ = asked.count_by;
   parts_ = parts;
-  sample_ = sample;
+  sample_ = asked.sample;
   threshold_ = query_.stencil().threshold;
   clock_.reset();
   ++generation_;
-  active_ = unprepared_ = static_cast<uint32_t>(std::clamp<uint64_t>(sample, 1, threads_));
+  active_ = unprepared_ = static_cast<uint32_t>(std::clamp<uint64_t>(sample_, 1, threads_));
   for (auto index = static_cast<uint32_t>(slots_.size()); index < active_; ++index) {
     Slot& slot = slots_.emplace_back();
     slot.thread = std::thread([this, &slot, index] { work(slot, index); });
@@ -184,7 +227,7 @@ void ScanThreads::run_batch(Slot& slot, Instance& instance, Batch batch) {
   BatchListener listener(*this, slot, batch);
 
   const Stopwatch watch;
-  clock_.enter();
+  listener.enter();
   for (uint64_t index = batch.first; index < batch.first + batch.count; ++index) {
     if (stopping_) return;
     const uint64_t part = sampled_part(index, sample_, parts_);
@@ -193,11 +236,11 @@ void ScanThreads::run_batch(Slot& slot, Instance& instance, Batch batch) {
     slot.part.store(part, std::memory_order_relaxed);
     instance.run(part, thresholds, listener);
   }
-  clock_.leave();
+  listener.leave();
   slot.part = kNoPart;
   listener.result.seconds = watch.seconds();
 
-  listener.send_hits();
+  listener.send_all();
   clock_.write_to(listener.result);
   if (monitor_) listener.result.gpu = monitor_->take_state();
   send_(listener.result);

@@ -45,8 +45,8 @@ class ScanThreads {
   ~ScanThreads();
 
   /// Readies as many threads as there is work for, and returns their number. Batches then count
-  /// through `sample` of the query's `parts`.
-  uint32_t prepare(Query query, uint64_t parts, uint64_t sample);
+  /// through the sample of the query's `parts`.
+  uint32_t prepare(Prepare asked, uint64_t parts);
 
   void enqueue(Batch batch);
   void raise_threshold(int32_t threshold) { threshold_ = threshold; }
@@ -76,6 +76,7 @@ class ScanThreads {
   std::function<void(Reply)> send_;
 
   Query query_;
+  CountBy count_by_ = CountBy::kNothing;
   uint64_t parts_ = 0, sample_ = 0;
   std::atomic<int32_t> threshold_ = 0;
   BusyClock clock_;

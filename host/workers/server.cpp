@@ -64,7 +64,7 @@ void Server::serve(const Assignment& assignment) {
 void Server::serve(const Prepare& request) {
   const uint64_t parts =
       library(assignment_.library).plan(request.query, assignment_.options).parts;
-  reply_(Prepared{parts, threads_.value().prepare(request.query, parts, request.sample)});
+  reply_(Prepared{parts, threads_.value().prepare(request, parts)});
 }
 
 }  // namespace slimelab::host

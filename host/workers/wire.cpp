@@ -67,7 +67,7 @@ SLIMELAB_FIELDS(AskPlan, m.library, m.options, m.query)
 SLIMELAB_FIELDS(Assignment, m.library, m.name, m.device, m.hash, m.is_listed, m.options, m.threads,
                 m.gpu, m.time_limit)
 SLIMELAB_FIELDS(AskSlowness, m.names)
-SLIMELAB_FIELDS(Prepare, m.query, m.sample)
+SLIMELAB_FIELDS(Prepare, m.query, m.sample, m.count_by)
 SLIMELAB_FIELDS(Batch, m.first, m.count)
 SLIMELAB_FIELDS(Raise, m.threshold)
 
@@ -81,8 +81,8 @@ SLIMELAB_FIELDS(Prepared, m.parts, m.threads)
 SLIMELAB_FIELDS(BatchHits, m.batch, m.hits)
 SLIMELAB_FIELDS(Figure, m.value, m.is_sum)
 SLIMELAB_FIELDS(GpuState, m.readings, m.clock_mhz, m.max_clock_mhz, m.throttling, m.processes)
-SLIMELAB_FIELDS(BatchResult, m.batch, m.listed, m.counted, m.seconds, m.wall, m.device, m.figures,
-                m.gpu)
+SLIMELAB_FIELDS(BatchResult, m.batch, m.listed, m.counted, m.seconds, m.busy, m.cpu, m.wall,
+                m.device, m.figures, m.gpu)
 SLIMELAB_FIELDS(Failure, m.text, m.kind)
 
 #undef SLIMELAB_FIELDS

@@ -21,8 +21,8 @@ class Worker {
   /// The first call to a worker that is to scan. It replies Assigned.
   void assign(const Assignment& assignment) { send(assignment); }
 
-  /// Readies it to run `sample` evenly spread parts of the query. It replies Prepared.
-  void prepare(const Query& query, uint64_t sample) { send(Prepare{query, sample}); }
+  /// Readies it to run evenly spread parts of a query. It replies Prepared.
+  void prepare(Prepare asked) { send(std::move(asked)); }
 
   /// It replies with any number of BatchHits, and then a BatchResult.
   void submit(Batch batch) { send(batch); }

@@ -56,7 +56,13 @@ struct BandSearch {
   void report(const Anchors& anchors, uint32_t bits, const int32_t* scores) const {
     bits &= anchors.bits;
     if (!has_first_draws && sink.count_only()) return sink.count(std::popcount(bits));
+    if (!has_first_draws && sink.count_by() == CountBy::kScore) {
+      for (; bits != 0; bits &= bits - 1) sink.count_under(scores[std::countr_zero(bits)], 1);
+      return;
+    }
     const int64_t seed = query.seeds[anchors.seed_index];
+    if (!has_first_draws && sink.count_by() == CountBy::kSeed)
+      return sink.count_under(seed, std::popcount(bits));
     std::array<Hit, kWordBits> hits;
     size_t count = 0;
     for (; bits != 0; bits &= bits - 1) {

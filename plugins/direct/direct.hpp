@@ -15,7 +15,7 @@ inline Description description() {
   return {.name = "direct",
           .version = "1.0",
           .summary = "one anchor at a time, leaving early; the plain baseline",
-          .features = kCount};
+          .features = kCount | kCountBy};
 }
 
 /// The points that a cell is expected to cost an anchor, in tenths.

@@ -9,7 +9,7 @@ struct Cpu : CpuScanner {
     return {.name = "starter",
             .version = "0.1",
             .summary = "scores every cell of every anchor",
-            .features = kCount};
+            .features = kCount | kCountBy};
   }
 
   /// Splits a query into parts, and guesses their cost. Throw Declined("why") to pass it up.

@@ -1,5 +1,6 @@
 // The scanner of cpu.cpp on the GPU: each thread scores every cell of one anchor at a time.
 #include "slimelab/cuda/paced_scanner.cuh"
+#include "slimelab/cuda/phases.cuh"
 #include "slimelab/plugin.hpp"
 #include "slimelab/tiling.hpp"
 
@@ -26,7 +27,7 @@ struct Cuda : cuda::PacedScanner {
     return {.name = "starter",
             .version = "0.1",
             .summary = "scores every cell of every anchor",
-            .features = kCount};
+            .features = kCount | kCountBy};
   }
 
   /// This must not touch the GPU.
@@ -44,13 +45,16 @@ struct Cuda : cuda::PacedScanner {
   }
 
   /// cut() makes slices that are short on this card. collect() times the kernel, and launches it
-  /// again if the hits overflow the buffer.
+  /// again if the hits overflow the buffer. Give each further kernel a phase of its own.
   void run(const Query& query, const Part& part, Sink& sink) {
     pacer.cut(tiling(query)[part.index], seconds_per_anchor(query), [&](const Piece& slice) {
       return hits.collect(sink, [&](cuda::HitWriter out) {
-        scan<<<blocks, kThreads>>>(slice, seeds.view(), cells.view(), part.threshold(), out);
+        phases.time("scan", [&] {
+          scan<<<blocks, kThreads>>>(slice, seeds.view(), cells.view(), part.threshold(), out);
+        });
       });
     });
+    phases.report(sink);
   }
 
   /// On an H100.
@@ -66,6 +70,7 @@ struct Cuda : cuda::PacedScanner {
   cuda::Buffer<SeedRun> seeds;
   cuda::HitBuffer hits;
   cuda::Pacer pacer;
+  cuda::Phases phases;
   int blocks = 0;
 };
 

@@ -9,7 +9,9 @@
 #include "experiment/read_experiment.hpp"
 #include "query/hit.hpp"
 #include "query/queries.hpp"
+#include "report/finding.hpp"
 #include "report/league.hpp"
+#include "report/replay_report.hpp"
 #include "report/speed.hpp"
 
 namespace slimelab::test {
@@ -112,8 +114,10 @@ bool try_record(const std::string& bytes) {
     std::ostringstream out;
     for (const CaseRecord& stored : record.cases) {
       timing_table(stored).print(out);
-      print_then_and_now(out, stored, stored);
+      time_use_table(stored).print(out);
+      print_replay(out, "r", {{stored, stored, true, {}}}, 1, "table", {});
     }
+    out << race_finding(record) << timing_warnings(record).size();
     print_league(out, {{"r", record}}, "table", {});
   });
 }

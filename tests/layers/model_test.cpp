@@ -29,6 +29,11 @@ class RandomQuestion {
   std::string text;
   bool only_counts = false;
 
+  /// Whether its answer has every hit, or every position within its limit.
+  bool lists_all() const {
+    return is_farm() ? farm_.all_positions && farm_.limit && !farm_.best : !pattern_.nearest;
+  }
+
   bool is_farm() const { return !farm_.mask.empty(); }
   std::vector<model::Hit> answer() const {
     return is_farm() ? farm_.answer(where_) : pattern_.answer(where_);
@@ -166,6 +171,7 @@ TEST_CASE("random questions get the answers that the manual defines") {
     std::sscanf(asked, "%lu,%lu", &first, &count);
   Lab lab;
   uint64_t with_rows = 0;
+  uint64_t counted = 0;
   for (uint64_t number = first; number < first + count; ++number) {
     const RandomQuestion question(number);
     INFO("question " << number << ": slimelab " << (question.is_farm() ? "farm" : "find")
@@ -180,7 +186,20 @@ TEST_CASE("random questions get the answers that the manual defines") {
     REQUIRE(result.count() == wanted.size());
     REQUIRE((question.only_counts || rows == wanted));
     with_rows += !wanted.empty();
+    if (!question.lists_all()) continue;
+
+    const std::string by = std::array{"seed", "stencil", "score"}[counted++ % 3];
+    INFO("counted by " << by);
+    Settings settings = question.settings;
+    settings.push_back({"count-by", by});
+    const Result counts = question.is_farm() ? lab.farm(settings) : lab.find(settings);
+    std::map<int64_t, int64_t> left;
+    for (const model::Hit& hit : wanted)
+      ++left[by == "seed" ? hit.seed : by == "score" ? hit.score : hit.stencil];
+    for (const Count& row : counts.counts()) left[row.key] -= row.count;
+    for (const auto& [key, number] : left) REQUIRE(number == 0);
   }
+  CHECK(counted >= count / 5);
   CHECK(with_rows > count / 2);
 }
 

@@ -58,6 +58,9 @@ TEST_CASE("a reader refuses mutated input, or keeps the contract") {
                   "regions: [world, {x0: 2147483000, z0: 0, width: 640, height: 9}]\n"
                   "cases: [{orientations: all}, {farm: {mask: 3x3, at-most: 1}}]\n",
                   3000);
+  check_mutations(
+      try_experiment,
+      "seed: 1\nn: 2\nradius: [5, '10..80*2,90..99+3']\nthreads: 1..3\ncount-by: score\n", 2000);
   for (const char* json :
        {R"({"slimeChunks": [[3, -7], {"x": 1, "z": 2}]})", "[[0, 1], [true, -2]]"}) {
     check_mutations(try_list, json, 1000);

@@ -65,7 +65,10 @@ class BuiltIn {
             },
         .count = [](void* to, uint64_t count) { static_cast<Found*>(to)->counted += count; },
         .device_time = [](void*, double) {},
-        .figure = [](void*, const char*, double, int32_t) {}};
+        .figure = [](void*, const char*, double, int32_t) {},
+        .count_under = nullptr,
+        .count_by = SLIMELAB_COUNT_BY_NOTHING,
+        .padding = 0};
     const slimelab_part part{sizeof part, 0, index, &stencil_.threshold};
     call(scanner_.run, instance_, &part, &sink);
     return found;

@@ -31,10 +31,22 @@ target_compile_features(test-abi-layout PRIVATE cxx_std_20)
 
 test_plugin(idle cpu idle.cpp)
 test_plugin(starter cpu ${PROJECT_SOURCE_DIR}/sdk/starter/cpu.cpp)
+add_library(starter-in-c OBJECT ${PROJECT_SOURCE_DIR}/sdk/starter/cpu.c)  # for the warnings and the linter
+target_link_libraries(starter-in-c PRIVATE slimelab::sdk)
+target_compile_definitions(starter-in-c PRIVATE SLIMELAB_BUILD="")
 if(SLIMELAB_HAS_CUDA)
   test_plugin(starter cuda ${PROJECT_SOURCE_DIR}/sdk/starter/cuda.cu)
   test_plugin(illegal-access cuda illegal_access.cu)
 endif()
+
+# Two builds of one plugin, each alone in a folder.
+foreach(name knobs knobs-2)
+  set(folder tests/plugins/${name})
+  test_plugin(${name} cpu knobs.cpp)
+  set_target_properties(${name}-cpu PROPERTIES OUTPUT_NAME knobs-cpu)
+endforeach()
+target_compile_definitions(knobs-cpu PRIVATE KNOBS_VERSION="1")
+target_compile_definitions(knobs-2-cpu PRIVATE KNOBS_VERSION="2")
 
 set(folder tests/plugins/mock)
 foreach(device cpu cuda)

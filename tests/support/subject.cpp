@@ -22,12 +22,16 @@ std::filesystem::path plugin_file(const std::string& plugin) {
 class Gatherer : public PartListener {
  public:
   Scanned result;
+  CountBy by = CountBy::kNothing;
+  CountsByKey counts;
 
   void hits(std::span<const Hit> hits) override {
     result.hits.insert(result.hits.end(), hits.begin(), hits.end());
     result.count += hits.size();
   }
   void count(uint64_t number) override { result.count += number; }
+  CountBy count_by() const override { return by; }
+  void count_under(int64_t key, uint64_t number) override { counts[key] += number; }
   void device_time(double seconds) override {
     result.device_seconds += seconds;
     ++result.launches;
@@ -95,6 +99,16 @@ Scanned Subject::scan_parts(const Query& query, const std::vector<uint64_t>& par
   for (const uint64_t part : parts) instance_.run(part, thresholds, gatherer);
   std::sort(gatherer.result.hits.begin(), gatherer.result.hits.end(), hit_before);
   return std::move(gatherer.result);
+}
+
+CountsByKey Subject::counts(const Query& query, CountBy by) {
+  std::vector<int32_t> thresholds(query.stencils.size());
+  std::ranges::transform(query.stencils, thresholds.begin(), &Stencil::threshold);
+  instance_.prepare(query);
+  Gatherer gatherer;
+  gatherer.by = by;
+  for (uint64_t part = plan(query).parts; part-- > 0;) instance_.run(part, thresholds, gatherer);
+  return gatherer.counts;
 }
 
 Stencil pattern(const std::string& text) {

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "plugin/library.hpp"
+#include "query/counts.hpp"
 #include "query/hit.hpp"
 
 std::ostream& operator<<(std::ostream& out, const slimelab_hit& hit);
@@ -51,6 +52,7 @@ class Subject {
   Scanned scan(const Query& query, int32_t raise = 0);
   Scanned scan_parts(const Query& query, const std::vector<uint64_t>& parts, int32_t raise = 0);
   std::vector<Hit> hits(const Query& query) { return scan(query).hits; }
+  CountsByKey counts(const Query& query, CountBy by);
 
  private:
   Library library_;

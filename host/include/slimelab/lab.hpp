@@ -16,6 +16,7 @@
 #include <vector>
 
 #include "slimelab/lab/context.hpp"
+#include "slimelab/lab/count.hpp"
 #include "slimelab/lab/errors.hpp"
 #include "slimelab/lab/print_style.hpp"
 #include "slimelab/lab/row.hpp"
@@ -49,6 +50,9 @@ class Result {
   /// The same in pieces, for lists that need not fit in memory.
   void read_hits(size_t case_index, const std::function<void(std::span<const Row>)>& take,
                  const Context& context = {}) const;
+
+  /// The counts of a case with `count-by`, by ascending key.
+  const std::vector<Count>& counts(size_t case_index = 0) const;
 
   /// The text of record.json.
   std::string record() const;
@@ -95,13 +99,15 @@ class Lab {
                 const Context& context = {});
 
   /// Returns the new entry's folder.
-  std::filesystem::path archive(const std::filesystem::path& folder, const Settings& settings = {});
+  std::filesystem::path archive(const std::filesystem::path& folder, const Settings& settings = {},
+                                const Context& context = {});
 
   /// Writes old and new timings to `out`. Returns whether all ran well and gave the stored hits.
   bool replay(const std::filesystem::path& folder, std::ostream& out, const Settings& settings = {},
               const Context& context = {});
 
-  /// Writes a league table to `out`. Returns whether the runs agree on every answer.
+  /// Writes a league table to `out`. Returns whether the runs agree on every answer, and
+  /// pass the gate if `fail-if-slower` sets one.
   bool compare(const std::vector<std::filesystem::path>& folders, std::ostream& out,
                const Settings& settings = {}, const Context& context = {});
 

@@ -9,11 +9,12 @@ from ._commands import archive, check, compare, farm, find, replay, resume, run
 from ._core import VERSION
 from ._lab import close
 from ._rule import is_slime
-from ._types import HIT, BadInput, Progress, Report, Result, ScannerFailed
+from ._types import COUNT, HIT, BadInput, Progress, Report, Result, ScannerFailed
 
 __version__ = VERSION
 
 __all__ = [
+    "COUNT",
     "HIT",
     "BadInput",
     "Progress",

@@ -27,6 +27,7 @@ def find(*, progress: OnProgress = None, **settings: object) -> Result:
         pattern: "WxH", rows of # (slime) . (not) ? (any) in a list or joined by /, or a file.
         center, radius: in chunks. Or center_block and radius_blocks, or world=True.
         nearest, count, mismatches, orientations: which hits are wanted.
+        count_by: "seed", "stencil" or "score", for the result's counts.
         scanner, device, threads: what searches. The fastest is chosen by default.
         out: a run folder to write, from which an interrupted search can be resumed.
         progress: called with a Progress now and then. What it raises stops the search.
@@ -69,7 +70,10 @@ def resume(folder: PathName, *, progress: OnProgress = None, **settings: object)
 
 
 def archive(folder: PathName, **settings: object) -> Path:
-    """Files a finished run as a new entry, and returns its folder. It takes name and out."""
+    """Files a finished run as a new entry, and returns its folder.
+
+    It takes name, out, with_source and all_hits.
+    """
     with shared_lab() as lab:
         entry = lab.archive(os.fsencode(folder), plain_settings(settings), Listener())
     return Path(os.fsdecode(entry))
@@ -78,7 +82,8 @@ def archive(folder: PathName, **settings: object) -> Path:
 def replay(folder: PathName, *, progress: OnProgress = None, **settings: object) -> Report:
     """Runs an archive entry or a run folder again. It passes if the hits are the stored ones.
 
-    It takes device, threads, gpus, plugin_dir, time_limit, warmup, repeats, out, budget and trust.
+    It takes device, threads, gpus, plugin_dir, time_limit, warmup, repeats, race_time, min_time,
+    out, format, budget, trust and build_sources.
     """
     return _report("replay", [folder], settings, progress)
 
@@ -86,7 +91,8 @@ def replay(folder: PathName, *, progress: OnProgress = None, **settings: object)
 def compare(*folders: PathName, **settings: object) -> Report:
     """Ranks the scanners of some runs, case by case. It passes if they agree on the hits.
 
-    Its text is a table or, by `format`, "markdown", "csv" or "json".
+    Its text is a table or, by `format`, "markdown", "csv" or "json". With two runs,
+    fail_if_slower="5%" sets a gate that the second must pass, and `baseline` may name a row.
     """
     if not folders:
         raise BadInput("compare needs run folders")

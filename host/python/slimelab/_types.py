@@ -1,6 +1,7 @@
 """What the functions return and raise."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,10 @@ _COLUMNS = ("seed", "x", "z", "score", "block_x", "block_z", "case", "stencil")
 
 HIT = np.dtype([(name, np.int64) for name in _COLUMNS])
 """The numeric columns of hits.csv. All have 64 bits, so that x * x does not overflow."""
+
+
+COUNT = np.dtype([("key", np.int64), ("count", np.uint64), ("expected", np.float64), ("case", np.int64)])
+"""The columns of counts.csv. The key is the seed, the stencil or the score."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +34,17 @@ class Result:
     """record.json: what was asked, which scanners ran, and how long they took."""
     estimates: list[dict[str, Any]] = field(repr=False)
     """What each scanner was expected to cost, which is all that a dry run gives."""
+
+    @cached_property
+    def counts(self) -> NDArray[np.void]:
+        """The answer to a search with `count_by`, as an array of COUNT."""
+        rows = [
+            (int(key), count, expected, number)
+            for number, case in enumerate(self.record["cases"], 1)
+            if (columns := case.get("counts"))
+            for key, count, expected in zip(columns["keys"], columns["count"], columns["expected"], strict=True)
+        ]
+        return np.array(rows, COUNT)
 
 
 @dataclass(frozen=True)

@@ -53,7 +53,8 @@ typedef struct slimelab_stencil {
 /* Optional query features. The host sends a scanner no query that needs one which it lacks. */
 enum {
   SLIMELAB_FEATURE_MANY_STENCILS = 1, /* the query has more than one stencil */
-  SLIMELAB_FEATURE_COUNT = 2          /* the host wants only the number of hits */
+  SLIMELAB_FEATURE_COUNT = 2,         /* the host wants only the number of hits */
+  SLIMELAB_FEATURE_COUNT_BY = 4       /* beyond that, the sink may have a `count_by` */
 };
 
 typedef struct slimelab_query {
@@ -96,6 +97,17 @@ typedef struct slimelab_part {
 /* How the host merges the values that parts report under one name. */
 enum { SLIMELAB_FIGURE_MAX = 0, SLIMELAB_FIGURE_SUM = 1 };
 
+/* A summed figure whose name starts with this is the seconds that a phase of the work took. */
+#define SLIMELAB_PHASE_PREFIX "phase:"
+
+/* The field of a hit that is its key, where hits are counted by keys. */
+enum {
+  SLIMELAB_COUNT_BY_NOTHING = 0,
+  SLIMELAB_COUNT_BY_SEED = 1,
+  SLIMELAB_COUNT_BY_STENCIL = 2,
+  SLIMELAB_COUNT_BY_SCORE = 3
+};
+
 /* Where a part's results go. Call these only during `run`, on its thread, as often as you like. */
 typedef struct slimelab_sink {
   uint32_t size;
@@ -109,6 +121,15 @@ typedef struct slimelab_sink {
   void (*device_time)(void* context, double seconds);
   /* Reports a measurement of the scanner's own, such as a rounding error. */
   void (*figure)(void* context, const char* name, double value, int32_t merge);
+
+  /* An older host's `size` ends here. */
+
+  /* Counts hits that have one key. It takes the place of `count` unless `count_by` is NOTHING. */
+  void (*count_under)(void* context, int64_t key, uint64_t count);
+  /* The same for all parts of a query. It is NOTHING unless the query has SLIMELAB_FEATURE_COUNT
+   * and the scanner SLIMELAB_FEATURE_COUNT_BY. */
+  uint32_t count_by;
+  uint32_t padding;
 } slimelab_sink;
 
 /* ---- The scanner ----------------------------------------------------------------------------- */

@@ -147,8 +147,9 @@ class Adapter {
                      slimelab_message* message) {
     return guarded(message, [&] {
       auto& instance = *static_cast<Instance*>(opaque);
-      Sink sink(*host, instance.query.count_only);
+      Sink sink(*host, instance.query);
       instance.scanner.run(instance.query, Part{part->index, part->thresholds}, sink);
+      sink.flush();
     });
   }
 

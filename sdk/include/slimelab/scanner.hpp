@@ -11,6 +11,8 @@
 // Each function may throw. abi.h says when each is called and what it may keep.
 #pragma once
 
+#include <chrono>
+#include <cstddef>
 #include <cstdint>
 #include <map>
 #include <span>
@@ -20,6 +22,7 @@
 #include <vector>
 
 #include "slimelab/abi.h"
+#include "slimelab/count_by.hpp"
 #include "slimelab/query.hpp"
 
 namespace slimelab {
@@ -36,6 +39,7 @@ struct BadOption : std::runtime_error {
 
 inline constexpr uint64_t kManyStencils = SLIMELAB_FEATURE_MANY_STENCILS;
 inline constexpr uint64_t kCount = SLIMELAB_FEATURE_COUNT;
+inline constexpr uint64_t kCountBy = SLIMELAB_FEATURE_COUNT_BY;
 
 struct Option {
   int32_t type = SLIMELAB_OPTION_TEXT;
@@ -82,7 +86,7 @@ struct Description {
   std::string name{};
   std::string version{};
   std::string summary{};
-  uint64_t features = 0;  ///< kManyStencils, kCount
+  uint64_t features = 0;  ///< kManyStencils, kCount, kCountBy
   std::vector<Option> options{};
 };
 
@@ -101,12 +105,24 @@ struct Part {
 };
 
 /// Takes a part's results. For a query that only counts, it counts the hits that it is given, so
-/// any scanner that uses it can claim kCount.
+/// any scanner that uses it can claim kCount and kCountBy.
 class Sink {
  public:
   Sink(const slimelab_sink& host, bool count_only) : host_(host), count_only_(count_only) {}
 
+  Sink(const slimelab_sink& host, const Query& query)
+      : host_(host),
+        count_by_(host.size > offsetof(slimelab_sink, count_by) ? CountBy{host.count_by}
+                                                                : CountBy::kNothing),
+        count_only_(query.count_only && count_by_ == CountBy::kNothing),
+        keys_(count_by_, query),
+        bins_(count_by_ == CountBy::kScore ? keys_.size_up_to(kMostBins) : 0) {}
+
+  /// Whether the number of hits is all that it wants. Not so if it counts them by keys.
   bool count_only() const { return count_only_; }
+
+  CountBy count_by() const { return count_by_; }
+  const KeyRange& keys() const { return keys_; }
 
   void hit(int64_t seed, int64_t x, int64_t z, int32_t score, uint32_t stencil = 0) {
     hit({seed, static_cast<int32_t>(x), static_cast<int32_t>(z), score, stencil});
@@ -114,13 +130,58 @@ class Sink {
   void hit(const Hit& one) { hits({&one, 1}); }
   void hits(std::span<const Hit> many) {
     if (count_only_) return count(many.size());
-    host_.hits(host_.context, many.data(), many.size());
+    if (count_by_ == CountBy::kNothing) return host_.hits(host_.context, many.data(), many.size());
+    for (const Hit& one : many) count_under(count_key(count_by_, one), 1);
   }
 
   /// Counts hits without naming them. Only if count_only().
   void count(uint64_t number) { host_.count(host_.context, number); }
 
+  /// Counts hits that have one key. Only if there is a count_by().
+  void count_under(int64_t key, uint64_t number) {
+    const uint64_t bin = static_cast<uint64_t>(key) - static_cast<uint64_t>(keys_.first);
+    if (bin < bins_.size()) {
+      bins_[bin] += number;
+      return;
+    }
+    if (key != last_key_) pass_on(last_key_, std::exchange(under_last_key_, 0));
+    last_key_ = key;
+    under_last_key_ += number;
+  }
+
+  /// Passes on the counts that it holds back. SLIMELAB_PLUGIN calls it after each part.
+  void flush() {
+    pass_on(last_key_, std::exchange(under_last_key_, 0));
+    int64_t key = keys_.first;
+    for (uint64_t& bin : bins_) pass_on(key++, std::exchange(bin, 0));
+  }
+
   void device_time(double seconds) { host_.device_time(host_.context, seconds); }
+
+  /// Adds to the time of a named phase of the work. Phase and cuda::Phases measure it for you.
+  void phase_time(const std::string& name, double seconds) {
+    total((SLIMELAB_PHASE_PREFIX + name).c_str(), seconds);
+  }
+
+  /// Times a phase until it is destroyed, which costs about 0.1 microseconds.
+  class Phase {
+   public:
+    Phase(Sink& sink, const char* name) : sink_(sink), name_(name) {}
+    Phase(const Phase&) = delete;
+    Phase& operator=(const Phase&) = delete;
+    ~Phase() {
+      sink_.phase_time(name_, std::chrono::duration<double>(Clock::now() - start_).count());
+    }
+
+   private:
+    using Clock = std::chrono::steady_clock;
+    Sink& sink_;
+    const char* name_;
+    Clock::time_point start_ = Clock::now();
+  };
+
+  /// `const auto timer = sink.phase("draw");`
+  [[nodiscard]] Phase phase(const char* name) { return {*this, name}; }
 
   /// Figures of the scanner's own. The record keeps their maximum or their sum over the parts.
   void largest(const char* name, double value) {
@@ -131,8 +192,19 @@ class Sink {
   }
 
  private:
+  static constexpr uint64_t kMostBins = 1 << 16;
+
+  void pass_on(int64_t key, uint64_t number) const {
+    if (number != 0) host_.count_under(host_.context, key, number);
+  }
+
   const slimelab_sink& host_;
+  CountBy count_by_ = CountBy::kNothing;
   bool count_only_;
+  KeyRange keys_;
+  std::vector<uint64_t> bins_;  ///< by score, as scores come mixed; other keys come in runs
+  int64_t last_key_ = 0;
+  uint64_t under_last_key_ = 0;
 };
 
 /// The devices that a scanner can use on this machine.

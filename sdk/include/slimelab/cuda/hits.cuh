@@ -22,9 +22,20 @@ struct HitWriter {
   uint64_t capacity;  ///< 0 if the query only counts
   uint64_t slice_mask, slice;
 
+  /// Where hits are counted by keys, `counter` is a table. Each key from `first_key` on has
+  /// `copies` places in it, so that the lanes of a warp seldom add to the same one.
+  CountBy count_by = CountBy::kNothing;
+  uint32_t copies = 0;
+  int64_t first_key = 0;
+
   __device__ bool count_only() const { return capacity == 0; }
 
   __device__ void push(const Hit& hit) const {
+    if (count_by != CountBy::kNothing) {
+      const auto bin = static_cast<uint32_t>(count_key(count_by, hit) - first_key);
+      atomicAdd(counter + (bin * copies + (threadIdx.x & (copies - 1))), 1ULL);
+      return;
+    }
     if (slice_mask != 0 && (hash(hit) & slice_mask) != slice) return;
     const uint64_t slot = atomicAdd(counter, 1ULL);
     if (slot < capacity) hits[slot] = hit;
@@ -67,12 +78,32 @@ class HitBuffer {
   /// Their hits and their device time go to the sink. Returns the seconds of one such call.
   template <class Launch>
   double collect(Sink& sink, Launch launch) {
-    return collect_slice(sink, launch, 0, 0);
+    const bool has_keys = sink.count_by() != CountBy::kNothing;
+    const uint64_t keys = has_keys ? sink.keys().size_up_to(kMostKeys) : 0;
+    return keys != 0 ? count_by_keys(sink, launch, keys) : collect_slice(sink, launch, 0, 0);
   }
 
  private:
   static constexpr size_t kFewestHits = 1 << 16;  // to make room for, where memory is short
   static constexpr size_t kHitsInPiece = 1 << 16;
+  static constexpr uint64_t kMostKeys = 1 << 17;  // with more, the sink counts the hits
+
+  template <class Launch>
+  double count_by_keys(Sink& sink, Launch& launch, uint64_t keys) {
+    const uint32_t copies = keys <= 1024 ? 32 : 1;
+    table_.resize(keys * copies);
+    table_.zero();
+    const HitWriter writer{nullptr, table_.data(),   1,      0,
+                           0,       sink.count_by(), copies, sink.keys().first};
+    const double seconds = timer_.time([&] { launch(writer); });
+    sink.device_time(seconds);
+    int64_t place = 0;
+    for (const uint64_t number : table_.download(table_.size())) {
+      if (number != 0) sink.count_under(sink.keys().first + place / copies, number);
+      ++place;
+    }
+    return seconds;
+  }
 
   /// Collects the hits whose hash ends in the `bits` low bits of `slice`.
   template <class Launch>
@@ -113,7 +144,7 @@ class HitBuffer {
 
   std::vector<Hit> piece_;
   Buffer<Hit> hits_;
-  Buffer<unsigned long long> counter_;
+  Buffer<unsigned long long> counter_, table_;
   Timer timer_;
 };
 

@@ -123,6 +123,27 @@ class Buffer {
   size_t size_ = 0, capacity_ = 0;
 };
 
+namespace detail {
+
+struct DestroyEvent {
+  void operator()(cudaEvent_t event) const { cudaEventDestroy(event); }
+};
+using Event = std::unique_ptr<CUevent_st, DestroyEvent>;
+
+inline Event make_event() {
+  cudaEvent_t event = nullptr;
+  SLIMELAB_CUDA(cudaEventCreate(&event));
+  return Event(event);
+}
+
+inline double seconds_between(const Event& start, const Event& stop) {
+  float milliseconds = 0;
+  SLIMELAB_CUDA(cudaEventElapsedTime(&milliseconds, start.get(), stop.get()));
+  return milliseconds / 1e3;
+}
+
+}  // namespace detail
+
 /// Measures device time on the default stream.
 class Timer {
  public:
@@ -134,9 +155,7 @@ class Timer {
     check(cudaGetLastError(), "a kernel launch");
     SLIMELAB_CUDA(cudaEventRecord(stop_.get()));
     wait();
-    float milliseconds = 0;
-    SLIMELAB_CUDA(cudaEventElapsedTime(&milliseconds, start_.get(), stop_.get()));
-    last_ = milliseconds / 1e3;
+    last_ = detail::seconds_between(start_, stop_);
     longest_lately_ = std::max(last_, longest_lately_ / 2);
     return last_;
   }
@@ -158,18 +177,7 @@ class Timer {
     check(cudaEventSynchronize(stop_.get()), "a kernel");
   }
 
-  struct Destroy {
-    void operator()(cudaEvent_t event) const { cudaEventDestroy(event); }
-  };
-  using Event = std::unique_ptr<CUevent_st, Destroy>;
-
-  static Event make_event() {
-    cudaEvent_t event = nullptr;
-    SLIMELAB_CUDA(cudaEventCreate(&event));
-    return Event(event);
-  }
-
-  Event start_ = make_event(), stop_ = make_event();
+  detail::Event start_ = detail::make_event(), stop_ = detail::make_event();
   double last_ = 0, longest_lately_ = 0;
 };
 

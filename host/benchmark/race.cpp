@@ -1,0 +1,151 @@
+#include "benchmark/race.hpp"
+
+#include <fmt/format.h>
+
+#include "base/numbers.hpp"
+#include "base/stopwatch.hpp"
+#include "benchmark/statistics.hpp"
+#include "engine/scan_session.hpp"
+#include "search/search.hpp"
+
+namespace slimelab::host {
+namespace {
+
+constexpr std::string_view kPhase = SLIMELAB_PHASE_PREFIX;
+
+/// The mean of some searches that have taken `sum` together.
+Sample mean_of(const Timings& sum, uint32_t searches) {
+  Sample sample;
+  sample.searches = searches;
+  sample.wall_seconds = sum.wall / searches;
+  sample.device_seconds = sum.device / searches;
+  sample.total_seconds = sum.total / searches;
+  sample.cpu_seconds = sum.cpu / searches;
+  sample.busy_seconds = sum.busy / searches;
+  for (const auto& [name, figure] : sum.figures) {
+    if (name.starts_with(kPhase))
+      sample.phases[name.substr(kPhase.size())] = figure.value / searches;
+  }
+  return sample;
+}
+
+void add_stats(ScannerResult& result, const RoundStats& stats) {
+  result.plugins = stats.plugins;
+  result.parts = stats.parts;
+  result.parts_run = stats.parts_run;
+  for (const auto& [name, figure] : stats.timings.figures) {
+    if (name.starts_with(kPhase)) continue;
+    double& kept = result.figures.try_emplace(name, figure.value).first->second;
+    kept = std::max(kept, figure.value);
+  }
+  if (stats.rejected.count == 0) return;
+  result.status = Status::kWrong;
+  result.message = stats.rejected.first_cause;
+  for (const Hit& hit : stats.rejected.first) result.difference.add_extra(row_of(hit));
+  result.difference.extra_count = stats.rejected.count;
+}
+
+}  // namespace
+
+void catch_failure(ScannerResult& result, const std::function<void()>& action) {
+  const auto end_with = [&](Status status, const std::exception& cause) {
+    result.status = status;
+    result.message = cause.what();
+  };
+  try {
+    action();
+  } catch (const Declined& reason) {
+    end_with(Status::kDeclined, reason);
+  } catch (const Unavailable& reason) {
+    end_with(Status::kSkipped, reason);
+  } catch (const ScannerError& error) {
+    end_with(Status::kFailed, error);
+  } catch (const BadOption& error) {
+    end_with(Status::kFailed, error);
+  }
+}
+
+CaseResult Race::run(const std::vector<ScannerSpec>& specs, std::vector<ScannerResult> results) && {
+  outcome_.results = std::move(results);
+  const Stopwatch watch;
+  try {
+    for (uint32_t round = 0; wants_round(round, watch.seconds()); ++round) {
+      for (size_t scanner = 0; scanner < specs.size(); ++scanner) {
+        ScannerResult& result = outcome_.results[scanner];
+        if (result.status == Status::kOk)
+          catch_failure(result, [&] { run_round(specs[scanner], round, result); });
+      }
+    }
+  } catch (const Interrupted&) {
+    answer_->finish();
+    return {{}, answer_, true};
+  }
+  // Each scanner samples other parts, so samples are not compared.
+  if (case_.sample == 0) outcome_.answer = comparison_.judge(outcome_.results);
+  return std::move(outcome_);
+}
+
+bool Race::wants_round(uint32_t round, double seconds_so_far) const {
+  if (!case_.repeats_until_sure) return round < case_.warmup + case_.repeats;
+  if (round < case_.warmup + 2) return true;  // the fewest that give an interval
+  const double margin = widest_margin(outcome_.results);
+  if (margin <= kWantedMargin && round >= case_.warmup + case_.repeats) return false;
+  if (seconds_so_far < case_.race_time && round < case_.most_rounds()) return true;
+  if (margin > kWantedMargin) {
+    note(engine_.context(),
+         fmt::format("warning: case {} has reached its limit after {} in {}, and is known only to "
+                     "{:.1f}%.{}",
+                     index_ + 1, counted(round - case_.warmup, "round"),
+                     duration_text(seconds_so_far), 100 * margin,
+                     round < case_.most_rounds() ? " --race-time allows more." : ""));
+  }
+  return false;
+}
+
+void Race::run_round(const ScannerSpec& spec, uint32_t round, ScannerResult& result) {
+  const Stopwatch watch;
+  const RoundStats first = search(spec, round, checkpoint_);
+  add_stats(result, first);
+  Timings sum = first.timings;
+  uint32_t searches = 1;
+
+  // An answer that differs from the first ends the round, and stands for it.
+  const std::pair answer(answer_->count(), answer_->digest());
+  const bool may_repeat = !first.has_stored_parts && first.parts > 0;
+  while (may_repeat && result.status == Status::kOk &&
+         watch.seconds() - first.timings.setup < case_.min_time &&
+         answer == std::pair(answer_->count(), answer_->digest())) {
+    NoCheckpoint none;
+    const RoundStats again = search(spec, round, none);
+    add_stats(result, again);
+    sum.add(again.timings);
+    ++searches;
+  }
+
+  Sample& sample = result.samples.emplace_back(mean_of(sum, searches));
+  sample.setup_seconds = first.timings.setup;
+  sample.warmup = round < case_.warmup;
+  sample.resumed = first.resumed;
+  sample.gpu = first.gpu;
+  sample.count = answer_->count();
+  sample.hits_digest = answer_->digest();
+  result.anchors = std::min(first.anchors, case_.question.anchors());
+  if (case_.sample != 0 && !outcome_.answer && result.status == Status::kOk)
+    outcome_.answer = answer_;
+}
+
+RoundStats Race::search(const ScannerSpec& spec, uint32_t round, Checkpoint& checkpoint) {
+  const Question& question = case_.question;
+  const Resources resources = spec.share_of(case_.resources);
+  ScanSession session(engine_, checkpoint,
+                      {fmt::format("{} {} {}", index_, spec.number, round), spec, resources,
+                       question.rule, case_.sample, question.count_by});
+  answer_ = std::make_shared<Answer>(question);
+  (case_.sample != 0 ? list_all : find_answer)(question, session, *answer_);
+  answer_->finish();
+  session.finish(*answer_);
+  if (case_.sample == 0) comparison_.add(answer_);
+  return session.stats();
+}
+
+}  // namespace slimelab::host

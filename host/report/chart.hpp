@@ -1,0 +1,63 @@
+// Charts of lines and dots, drawn at any width.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "report/picture.hpp"
+
+namespace slimelab::host {
+
+/// From 0 to a round number or, for values that lie far apart, over whole powers of ten.
+class Scale {
+ public:
+  /// No value is negative, and there is at least one.
+  explicit Scale(const std::vector<double>& values);
+
+  bool is_logarithmic() const { return is_logarithmic_; }
+
+  /// From 0 at the low end to 1 at the high end.
+  double position(double value) const;
+
+  /// Round numbers, evenly spaced.
+  std::vector<double> ticks() const;
+
+ private:
+  bool is_logarithmic_;
+  double low_ = 0, high_, step_;  ///< exponents, if it is logarithmic
+};
+
+struct Chart {
+  /// A value, with its interval.
+  struct Mark {
+    double x, value, low = value, high = value;
+  };
+
+  struct Series {
+    std::string name;
+    std::vector<Mark> marks{};  ///< by ascending x
+    Colour colour = colour::kInk;
+    bool has_line = true, has_dots = true;
+  };
+
+  struct Step {
+    double x;
+    std::string text;
+  };
+
+  std::string title, x_title, y_title;
+  std::function<std::string(double)> y_text;
+  std::string caption{};
+  std::vector<Step>
+      steps{};  ///< the labels of the x axis, by ascending x; those that have no room are left out
+  std::vector<Series> series{};
+
+  Scale scale() const;
+  Picture picture(double width, double height) const;
+};
+
+/// "200 M/s", not "200.0 M/s".
+std::string round_rate_text(double per_second);
+
+}  // namespace slimelab::host

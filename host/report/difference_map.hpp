@@ -1,0 +1,11 @@
+#pragma once
+
+#include "record/record.hpp"
+#include "report/picture.hpp"
+
+namespace slimelab::host {
+
+/// Where a result's hits are missing or extra, with the seams of its tiles.
+Picture difference_map(const Question& question, const ScannerResult& result);
+
+}  // namespace slimelab::host

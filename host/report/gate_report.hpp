@@ -1,0 +1,33 @@
+// The gate of `compare --fail-if-slower`, over all cases that two runs share.
+#pragma once
+
+#include "benchmark/gate.hpp"
+#include "report/league.hpp"
+
+namespace slimelab::host {
+
+class GateReport {
+ public:
+  /// `limit` is 1.05 for 5%, and `baseline` a label or empty. The records outlive it. Throws
+  /// BadInput for runs that no slowdown could fail.
+  GateReport(const Record& then, const Record& now, double limit, const std::string& baseline);
+
+  /// Returns whether the new run passes. With csv and json, the verdict is only noted.
+  bool print(std::ostream& out, const std::string& format, bool answers_agree,
+             const Context& context) const;
+
+ private:
+  struct SharedCase {
+    std::string title;
+    std::vector<Change> changes;
+  };
+
+  bool fails(const Change& change) const;
+  std::string verdict_on(const Change& change) const;
+
+  double limit_;
+  std::vector<SharedCase> cases_;
+  std::vector<std::string> warnings_;
+};
+
+}  // namespace slimelab::host
