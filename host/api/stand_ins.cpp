@@ -50,7 +50,8 @@ class StandIns {
     engine.catalog().prefer(std::move(preferred));
   }
 
-  void choose(ScannerRequest& request, const CaseRecord& stored, bool is_trusted) {
+  void choose(ScannerRequest& request, const std::vector<std::string>& devices,
+              const CaseRecord& stored, bool is_trusted) {
     if (request.name == kAuto || (is_trusted && is_regular_file(request.library))) return;
     const std::vector<PluginRecord> used = plugins_used(request, stored);
     const fs::path library = std::exchange(request.library, {});
@@ -59,17 +60,17 @@ class StandIns {
           used.empty() ? replaced(replaced(library.stem(), "-cpu", ""), "-cuda", "") : used[0].name;
     }
     const bool has_rivals = !used.empty() && builds_.at({used[0].name, used[0].device}).size() > 1;
-    if (used.size() == 1 && (!library.empty() || has_rivals)) {
-      if (const auto file = file_for(used[0].hash)) {
-        request.library = *file;
-        return;
-      }
-    }
-    if (!library.empty() && !is_trusted) {
+    if (!library.empty() && !is_trusted && (used.empty() || !built_.in_place_of(used[0].hash))) {
       engine_.note_once(
           fmt::format("The library {} is not loaded without --trust; the scanner {} is looked up "
                       "among your plugins.",
                       in_quotes(library.string()), in_quotes(request.name)));
+    }
+    const bool is_on_its_device = used.size() == 1 && (devices.size() != 1 || devices[0] == kAuto ||
+                                                       devices[0] == used[0].device);
+    if (is_on_its_device && (!library.empty() || has_rivals)) {
+      request.library = file_for(used[0].hash).value_or("");
+      if (!request.library.empty()) return;
     }
     const Plugin* other = engine_.catalog().find(request.name, kCpu);
     if (other == nullptr) other = engine_.catalog().find(request.name, kCuda);
@@ -123,7 +124,9 @@ void choose_stand_ins(Experiment& experiment, const Record& record, bool is_trus
   bool has_any = false;
   for (size_t index = 0; index < experiment.cases.size(); ++index) {
     for (ScannerRequest& request : experiment.cases[index].scanners) {
-      stand_ins.choose(request, record.cases.at(index), is_trusted);
+      stand_ins.choose(request,
+                       request.devices.empty() ? experiment.cases[index].devices : request.devices,
+                       record.cases.at(index), is_trusted);
       has_any = has_any || request.missing.empty();
       missing.insert(request.missing);
     }

@@ -46,4 +46,20 @@ uint32_t usable_cores() {
   return CPU_COUNT(&cores);
 }
 
+void move_to_core(uint32_t number) {
+  cpu_set_t all;
+  if (sched_getaffinity(0, sizeof all, &all) != 0) return;
+  int core = -1;
+  for (int64_t left = number % CPU_COUNT(&all); left >= 0;) {
+    ++core;
+    if (CPU_ISSET(core, &all)) --left;
+  }
+  if (sched_getcpu() == core) return;
+  cpu_set_t one;
+  CPU_ZERO(&one);
+  CPU_SET(core, &one);
+  sched_setaffinity(0, sizeof one, &one);
+  sched_setaffinity(0, sizeof all, &all);
+}
+
 }  // namespace slimelab::host

@@ -13,8 +13,8 @@ namespace {
 
 constexpr std::string_view kPhase = SLIMELAB_PHASE_PREFIX;
 
-/// The mean of some searches that have taken `sum` together.
-Sample mean_of(const Timings& sum, uint32_t searches) {
+Sample mean_of(const Repeats& repeats) {
+  const auto& [sum, searches] = repeats;
   Sample sample;
   sample.searches = searches;
   sample.wall_seconds = sum.wall / searches;
@@ -106,23 +106,24 @@ void Race::run_round(const ScannerSpec& spec, uint32_t round, ScannerResult& res
   const Stopwatch watch;
   const RoundStats first = search(spec, round, checkpoint_);
   add_stats(result, first);
-  Timings sum = first.timings;
-  uint32_t searches = 1;
-
-  // An answer that differs from the first ends the round, and stands for it.
-  const std::pair answer(answer_->count(), answer_->digest());
-  const bool may_repeat = !first.has_stored_parts && first.parts > 0;
-  while (may_repeat && result.status == Status::kOk &&
-         watch.seconds() - first.timings.setup < case_.min_time &&
-         answer == std::pair(answer_->count(), answer_->digest())) {
-    NoCheckpoint none;
-    const RoundStats again = search(spec, round, none);
-    add_stats(result, again);
-    sum.add(again.timings);
-    ++searches;
+  Repeats repeats{first.timings, 1};
+  if (first.has_stored_parts) {
+    repeats = checkpoint_.repeats_of(name_of(spec, round)).value_or(repeats);
+  } else if (first.parts > 0) {
+    // An answer that differs from the first ends the round, and stands for it.
+    const std::pair answer(answer_->count(), answer_->digest());
+    while (result.status == Status::kOk && watch.seconds() - first.timings.setup < case_.min_time &&
+           answer == std::pair(answer_->count(), answer_->digest())) {
+      NoCheckpoint none;
+      const RoundStats again = search(spec, round, none);
+      add_stats(result, again);
+      repeats.sum.add(again.timings);
+      ++repeats.searches;
+    }
+    if (repeats.searches > 1) checkpoint_.keep_repeats(name_of(spec, round), repeats);
   }
 
-  Sample& sample = result.samples.emplace_back(mean_of(sum, searches));
+  Sample& sample = result.samples.emplace_back(mean_of(repeats));
   sample.setup_seconds = first.timings.setup;
   sample.warmup = round < case_.warmup;
   sample.resumed = first.resumed;
@@ -134,12 +135,20 @@ void Race::run_round(const ScannerSpec& spec, uint32_t round, ScannerResult& res
     outcome_.answer = answer_;
 }
 
+// Journals hold this name.
+std::string Race::name_of(const ScannerSpec& spec, uint32_t round) const {
+  return fmt::format("{} {} {}", index_, spec.number, round);
+}
+
 RoundStats Race::search(const ScannerSpec& spec, uint32_t round, Checkpoint& checkpoint) {
   const Question& question = case_.question;
   const Resources resources = spec.share_of(case_.resources);
+  // Cores differ, above all in a virtual machine, and a worker tends to stay on its own. So all
+  // scanners start a round on the same ones.
+  const auto first_core = case_.repeats > 1 ? std::optional(round) : std::nullopt;
   ScanSession session(engine_, checkpoint,
-                      {fmt::format("{} {} {}", index_, spec.number, round), spec, resources,
-                       question.rule, case_.sample, question.count_by});
+                      {name_of(spec, round), spec, resources, question.rule, case_.sample,
+                       question.count_by, first_core});
   answer_ = std::make_shared<Answer>(question);
   (case_.sample != 0 ? list_all : find_answer)(question, session, *answer_);
   answer_->finish();

@@ -36,6 +36,7 @@ class Race {
  private:
   bool wants_round(uint32_t round, double seconds_so_far) const;
   void run_round(const ScannerSpec& spec, uint32_t round, ScannerResult& result);
+  std::string name_of(const ScannerSpec& spec, uint32_t round) const;
   RoundStats search(const ScannerSpec& spec, uint32_t round, Checkpoint& checkpoint);
 
   const Case& case_;

@@ -164,7 +164,7 @@ void ConformanceRunner::prepare(const Trial& trial, uint64_t parts) {
   scheduler_options_ = trial.options;
   try {
     if (!scheduler_) scheduler_.emplace(engine_.start_workers(config_for(trial), resources_));
-    scheduler_->prepare(trial.query, parts, parts, trial.counted_by());
+    scheduler_->prepare({trial.query, parts, trial.counted_by()}, parts);
   } catch (const Declined& reason) {
     throw ScannerError(fmt::format("declined a query that its plan took: {}", reason.what()));
   } catch (const BadOption& reason) {

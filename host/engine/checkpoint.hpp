@@ -31,6 +31,12 @@ struct Timings {
   }
 };
 
+/// The searches of a round that has repeated a short one. Only the first has its scans kept.
+struct Repeats {
+  Timings sum;
+  uint32_t searches = 0;
+};
+
 /// How far one query has come with one scanner.
 struct ScanState {
   PartSet done;
@@ -78,6 +84,9 @@ class Checkpoint {
   /// Hits of the current scan. They count once their batch is in its `done`.
   virtual void add_hits(uint64_t batch, const PackedHits& hits) = 0;
 
+  virtual void keep_repeats(const std::string& round, const Repeats& repeats) = 0;
+  virtual std::optional<Repeats> repeats_of(const std::string& round) const = 0;
+
   virtual void commit_if_due() = 0;
 };
 
@@ -94,6 +103,8 @@ class NoCheckpoint : public Checkpoint {
     return state_ = {};
   }
   void add_hits(uint64_t /*batch*/, const PackedHits& /*hits*/) override {}
+  void keep_repeats(const std::string& /*round*/, const Repeats& /*repeats*/) override {}
+  std::optional<Repeats> repeats_of(const std::string& /*round*/) const override { return {}; }
   void commit_if_due() override {}
 
  private:

@@ -98,14 +98,15 @@ PartScheduler Engine::start_workers(const ScannerConfig& config, const Resources
 }
 
 PartScheduler& Engine::prepared_workers(const ScannerConfig& config, const Resources& resources,
-                                        const PlannedQuery& planned, uint64_t sample) {
+                                        Prepare asked, uint64_t parts) {
+  if (cluster_ != nullptr || config.plugin->info.device != kCpu) asked.first_core.reset();
   PartScheduler* kept = workers_.find(config, resources);
   PartScheduler& scheduler =
       kept != nullptr ? *kept : workers_.add(config, resources, start_workers(config, resources));
   try {
     if (scheduler.hash() != catalog_.hash(*config.plugin))
       throw ScannerError("its library was replaced during the run");
-    scheduler.prepare(planned.query, planned.plan.parts, sample, planned.count_by);
+    scheduler.prepare(asked, parts);
   } catch (...) {
     workers_.dismiss(scheduler);
     throw;

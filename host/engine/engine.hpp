@@ -1,7 +1,6 @@
 // The plugins and their workers. An engine serves one call at a time, and stays warm for the next.
 #pragma once
 
-#include "engine/scanner_selector.hpp"
 #include "engine/worker_cache.hpp"
 #include "workers/worker_inspector.hpp"
 
@@ -43,10 +42,10 @@ class Engine {
   /// Starts a worker for the CPU, one for each GPU, or one on each rank.
   PartScheduler start_workers(const ScannerConfig& config, const Resources& resources);
 
-  /// The same, but kept in workers(), started only if none are there, and prepared for `sample` of
-  /// the query's parts.
+  /// The same, but kept in workers(), started only if none are there, and prepared for a sample of
+  /// the query's `parts`.
   PartScheduler& prepared_workers(const ScannerConfig& config, const Resources& resources,
-                                  const PlannedQuery& planned, uint64_t sample);
+                                  Prepare asked, uint64_t parts);
 
  private:
   bool in_process_;

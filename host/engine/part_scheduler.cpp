@@ -34,10 +34,10 @@ bool PartScheduler::is_alive() {
   return std::ranges::all_of(members_, [](Member& member) { return member.worker->is_alive(); });
 }
 
-void PartScheduler::prepare(const Query& query, uint64_t parts, uint64_t sample, CountBy count_by) {
-  for (const Member& member : members_) member.worker->prepare({query, sample, count_by});
-  threshold_ = query.stencil().threshold;
-  highest_score_ = query.stencil().highest_score();
+void PartScheduler::prepare(const Prepare& asked, uint64_t parts) {
+  for (const Member& member : members_) member.worker->prepare(asked);
+  threshold_ = asked.query.stencil().threshold;
+  highest_score_ = asked.query.stencil().highest_score();
   threads_ = 0;
   const double time_limit =
       time_limit_ * std::max(1.0, usable_cores() / 4.0);  // threads take turns

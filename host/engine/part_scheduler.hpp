@@ -38,9 +38,8 @@ class PartScheduler {
   /// Between scans: whether every worker is still there.
   bool is_alive();
 
-  /// Readies the workers to run `sample` of the query's `parts`.
-  void prepare(const Query& query, uint64_t parts, uint64_t sample,
-               CountBy count_by = CountBy::kNothing);
+  /// Readies the workers to run a sample of the query's `parts`.
+  void prepare(const Prepare& asked, uint64_t parts);
 
   /// Those of all workers that the last prepare() found work for.
   uint32_t threads() const { return threads_; }

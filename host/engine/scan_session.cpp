@@ -215,7 +215,9 @@ PartScheduler& ScanSession::set_up(const ScannerConfig& config, const PlannedQue
   };
   while (true) {
     try {
-      return engine_.prepared_workers(config, round_.resources, planned, parts);
+      return engine_.prepared_workers(config, round_.resources,
+                                      {planned.query, parts, planned.count_by, round_.first_core},
+                                      planned.plan.parts);
     } catch (const ScannerError& error) {
       try_again(error);
     } catch (const Declined& reason) {

@@ -17,6 +17,7 @@ struct Round {
   Rule rule;
   uint64_t sample = 0;  ///< run only so many parts of each query; 0 for all
   CountBy count_by = CountBy::kNothing;
+  std::optional<uint32_t> first_core{};  ///< see Prepare
 };
 
 class ScanSession : public QueryRunner {

@@ -14,6 +14,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunStart, inputs, name, started, format, plug
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Figure, value, is_sum)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Timings, setup, wall, device, total, figures, busy,
                                                 cpu)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Repeats, sum, searches)
 
 namespace {
 
@@ -236,6 +237,15 @@ void Journal::add_hits(uint64_t batch, const PackedHits& hits) {
   pending_bytes_ += pending_hits_.back().bytes.size();
 }
 
+void Journal::keep_repeats(const std::string& round, const Repeats& repeats) {
+  if (!keeps_nothing()) pending_facts_["round " + round] = json_text(repeats);
+}
+
+std::optional<Repeats> Journal::repeats_of(const std::string& round) const {
+  const auto stored = get("round " + round);
+  return stored ? std::optional(Json::parse(*stored).get<Repeats>()) : std::nullopt;
+}
+
 void Journal::commit_if_due() {
   const double wait = database_ ? kSecondsBetweenCommits : kSecondsBeforeFolder;
   if (since_commit_.seconds() > wait || pending_bytes_ > kMostPendingBytes) commit();
@@ -263,6 +273,8 @@ void Journal::write_pending() try {
   for (const UsedPlugin& used : std::exchange(pending_copies_, {})) {
     const fs::path copy = copy_of_plugin(file_.parent_path(), used.plugin, used.is_named_by_path);
     if (!exists(copy)) keep_copy(used.plugin.file, used.hash, copy);
+    put("plugin " + used.name,
+        json_text(used.hash));  // by itself, as the hits may find the disk full
   }
   SQLite::Transaction transaction(*database_);
   for (const auto& [scan, batch, bytes] : pending_hits_) {

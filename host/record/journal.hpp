@@ -64,6 +64,8 @@ class Journal : public Checkpoint {
   bool has_copy_of(const UsedPlugin& used) const override;
   ScanState& begin(const std::string& key, const TakeHits& take) override;
   void add_hits(uint64_t batch, const PackedHits& hits) override;
+  void keep_repeats(const std::string& round, const Repeats& repeats) override;
+  std::optional<Repeats> repeats_of(const std::string& round) const override;
   void commit_if_due() override;
 
  private:

@@ -186,10 +186,10 @@ void to_json(Json& json, const Sample& sample) {
           {"warmup", sample.warmup},
           {"resumed", sample.resumed},
           {"count", sample.count},
-          {"hits_digest", sample.hits_digest},
-          {"cpu_seconds", sample.cpu_seconds},
-          {"busy_seconds", sample.busy_seconds},
-          {"searches", sample.searches}};
+          {"hits_digest", sample.hits_digest}};
+  if (sample.busy_seconds > 0)
+    json.update({{"cpu_seconds", sample.cpu_seconds}, {"busy_seconds", sample.busy_seconds}});
+  if (sample.searches > 1) json["searches"] = sample.searches;
   if (!sample.phases.empty()) json["phases"] = sample.phases;
   if (sample.gpu) json["gpu"] = *sample.gpu;
 }

@@ -37,12 +37,12 @@ void write_rounds(std::ostream& out, size_t case_number, const ScannerResult& re
   }
   size_t round = 0;
   for (const Sample& sample : result.samples) {
-    out << fmt::format("{},{},{},{},{},{},{:d},{},{},{},{},{:.0f}{}\n", case_number,
-                       csv_cell(result.label),
-                       csv_cell(plugin.name.empty() ? result.scanner : plugin.name),
-                       csv_cell(result.device_used()), csv_cell(threads), ++round, sample.warmup,
-                       sample.setup_seconds, sample.wall_seconds, sample.device_seconds,
-                       sample.cpu_seconds, anchors, values);
+    out << fmt::format(
+        "{},{},{},{},{},{},{:d},{},{},{},{},{:.0f}{}\n", case_number, csv_cell(result.label),
+        csv_cell(plugin.name.empty() ? result.scanner : plugin.name),
+        csv_cell(result.device_used()), csv_cell(threads), ++round, sample.warmup,
+        sample.setup_seconds, sample.wall_seconds, sample.device_seconds,
+        sample.busy_seconds > 0 ? fmt::to_string(sample.cpu_seconds) : "", anchors, values);
   }
 }
 

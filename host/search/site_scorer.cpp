@@ -166,6 +166,16 @@ Row SiteScorer::position_of(int64_t seed, Point anchor, int32_t merit) const {
           static_cast<int32_t>(anchor.z + goal_.mask.player_dz()), goal_.sign() * merit};
 }
 
+CountsByKey SiteScorer::count_among(const HitCluster& cluster) const {
+  Neighbourhood neighbourhood(*this, cluster.seed, cluster.anchors);
+  CountsByKey counts;
+  for (Hit hit : cluster.hits) {
+    hit.score = neighbourhood.merit({hit.x, hit.z}, hit.score);
+    if (hit.score >= goal_.least_merit()) ++counts[count_key(question_.count_by, hit)];
+  }
+  return counts;
+}
+
 std::vector<Row> SiteScorer::rows_among(const HitCluster& cluster, const Cutoff& cutoff) const {
   const Ranking outranks = question_.ranking();
   const auto makes_the_cut = [&](Point anchor, int32_t merit) {

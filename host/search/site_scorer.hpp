@@ -31,6 +31,9 @@ class SiteScorer {
   /// The goal's rows, each at its best block, among verified hits of the bounding stencil.
   std::vector<Row> rows_among(const HitCluster& cluster, const Cutoff& cutoff) const;
 
+  /// Counts the positions among such hits that reach the goal's limit, with merits for scores.
+  CountsByKey count_among(const HitCluster& cluster) const;
+
   /// The highest merit that any position can have.
   int32_t best_possible() const { return best_possible_; }
 

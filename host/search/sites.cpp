@@ -171,21 +171,21 @@ void list_rows(const FarmGoal& goal, const Question& question, QueryRunner& runn
                Answer& answer) {
   const SiteScorer scorer(goal, question);
   const int32_t least_merit = sampled_merit(question);
-  const auto take_rows = [&](const std::vector<Row>& rows) {
-    if (!question.count_only()) return answer.add(rows);
-    CountsByKey counts;
-    for (const Row& row : rows)
-      ++counts[count_key(question.count_by, {row.seed, 0, 0, row.score, 0})];
-    answer.add_counts(counts);
-  };
   const auto take_counts = [&](const CountsByKey& by_merit) {
     const int64_t sign = question.count_by == CountBy::kScore ? goal.sign() : 1;
-    for (const auto& [key, number] : by_merit) answer.add_counts({{sign * key, number}});
+    CountsByKey counts;
+    for (const auto& [key, number] : by_merit) counts[sign * key] = number;
+    answer.add_counts(counts);
   };
   for (const Query& query : main_queries(question)) {
     HitSink sink{[&](std::span<Hit> hits) {
-      for (const HitCluster& cluster : clusters_of(hits))
-        take_rows(scorer.rows_among(cluster, {least_merit}));
+      for (const HitCluster& cluster : clusters_of(hits)) {
+        if (question.count_only()) {
+          take_counts(scorer.count_among(cluster));
+        } else {
+          answer.add(scorer.rows_among(cluster, {least_merit}));
+        }
+      }
     }};
     if (query.count_only) sink.count_by_keys = take_counts;
     runner.scan(query, sink);

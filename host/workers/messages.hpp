@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -65,6 +66,8 @@ struct Prepare {
   Query query;
   uint64_t sample = 0;
   CountBy count_by = CountBy::kNothing;  ///< with one, BatchHits hold counts (see as_hit)
+  std::optional<uint32_t>
+      first_core{};  ///< each batch of a thread then starts on a core of its own from there on
 };
 
 struct Raise {

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <ctime>
 
+#include "base/system.hpp"
 #include "query/counts.hpp"
 
 namespace slimelab::host {
@@ -153,6 +154,7 @@ uint32_t ScanThreads::prepare(Prepare asked, uint64_t parts) {
   std::unique_lock lock(mutex_);
   query_ = std::move(asked.query);
   count_by_ = asked.count_by;
+  first_core_ = asked.first_core;
   parts_ = parts;
   sample_ = asked.sample;
   threshold_ = query_.stencil().threshold;
@@ -211,6 +213,7 @@ void ScanThreads::work(Slot& slot, uint32_t index) {
     const Batch batch = queue_.front();
     queue_.pop_front();
     lock.unlock();
+    if (first_core_) move_to_core(*first_core_ + index);
     try {
       run_batch(slot, *instance, batch);
     } catch (const std::exception& error) {

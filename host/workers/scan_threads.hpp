@@ -77,6 +77,7 @@ class ScanThreads {
 
   Query query_;
   CountBy count_by_ = CountBy::kNothing;
+  std::optional<uint32_t> first_core_;
   uint64_t parts_ = 0, sample_ = 0;
   std::atomic<int32_t> threshold_ = 0;
   BusyClock clock_;

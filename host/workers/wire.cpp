@@ -3,6 +3,7 @@
 #include <boost/interprocess/streams/bufferstream.hpp>
 #include <cereal/archives/binary.hpp>
 #include <cereal/types/map.hpp>
+#include <cereal/types/optional.hpp>
 #include <cereal/types/string.hpp>
 #include <cereal/types/variant.hpp>
 #include <cereal/types/vector.hpp>
@@ -67,7 +68,7 @@ SLIMELAB_FIELDS(AskPlan, m.library, m.options, m.query)
 SLIMELAB_FIELDS(Assignment, m.library, m.name, m.device, m.hash, m.is_listed, m.options, m.threads,
                 m.gpu, m.time_limit)
 SLIMELAB_FIELDS(AskSlowness, m.names)
-SLIMELAB_FIELDS(Prepare, m.query, m.sample, m.count_by)
+SLIMELAB_FIELDS(Prepare, m.query, m.sample, m.count_by, m.first_core)
 SLIMELAB_FIELDS(Batch, m.first, m.count)
 SLIMELAB_FIELDS(Raise, m.threshold)
 

@@ -30,7 +30,7 @@ TEST_CASE("a new plugin builds, passes and races in an installation that was mov
                                   "source next.sh");
   CHECK_THAT(box.read("my_own-1/build/CMakeCache.txt"), has("moved here/lib/cmake/slimelab"));
   CHECK_THAT(out, has("my_own-1 on cpu passes"));
-  CHECK_THAT(out, has("/tp @s 817104 ~ 6705984"));
+  CHECK_THAT(out, has("1 hit.\nFastest: "));
 }
 
 TEST_CASE("the library's example builds and runs against an installation that was moved") {

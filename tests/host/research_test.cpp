@@ -67,6 +67,9 @@ TEST_CASE("a round repeats a short search, and auto repeats stop at their limit"
   box.expect(0,
              "slimelab find -n 2 --radius 1 --scanner knobs --min-time 0.2 --out short" + kKnobs);
   CHECK(box.record("short")["cases"][0]["results"][0]["samples"][0]["searches"] > 1);
+  const Json before = box.record("short")["cases"];
+  box.expect(0, "rm short/record.json && slimelab resume short");
+  CHECK(box.record("short")["cases"] == before);
   box.expect(0,
              "slimelab find -n 2 --radius 9 --scanner knobs,direct --repeats auto --race-time 0 "
              "--out two" +

@@ -30,7 +30,8 @@ void check_race(const std::string& device) {
   const Ended ended = box.run("run lab/e.yaml --out done --device " + device);
   INFO(ended.all());
   REQUIRE(ended.status == 0);
-  for (const char* heading : {"set-up", "median wall", "spread", "anchors/s", "speed vs direct"}) {
+  for (const char* heading :
+       {"set-up", "median wall", "95% interval", "anchors/s", "speed vs direct"}) {
     CHECK_THAT(ended.out, has(heading));
   }
   CHECK(box.read("done/experiment.yaml") == kExperiment);
@@ -146,8 +147,8 @@ TEST_CASE("the report charts each swept axis") {
   write_experiment(box);
   REQUIRE(box.run("run lab/e.yaml --out done --device cpu").status == 0);
   for (const char* part :
-       {"The scanners agree", "Speed by region", "Speed by pattern", "Speed by tile size",
-        "The rounding error by tile size", "2x2 matches", "direct-cpu.so"}) {
+       {"The scanners agree", "Speed by size", "Speed by pattern",
+        "Speed by tile:", "The rounding error by tile:", "2x2 matches", "direct-cpu.so"}) {
     CHECK_THAT(box.read("done/report.html"), has(part));
   }
 }

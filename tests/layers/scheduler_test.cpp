@@ -41,7 +41,7 @@ TEST_CASE("each part runs once, on any number of threads, query after query") {
     Query asked = query(radius, around(0, 0, radius), pattern("2x2"));
     asked.stencils[0].threshold = 2;
     const uint64_t parts = catalog.plan(*config.plugin, config.options, asked).parts;
-    scheduler.prepare(asked, parts, parts);
+    scheduler.prepare({asked, parts}, parts);
     Tape tape;
     if (radius == 900) tape.threshold = asked.stencils[0].threshold = 3;
     scheduler.scan({{0, parts}}, tape);

@@ -51,7 +51,7 @@ TEST_CASE("radii make cases, unless they look like one number") {
     widths.push_back(one.question.region.width);
   CHECK(widths == std::vector<int64_t>{101, 201, 401, 801, 1601});
   CHECK(cases_of("regions: [{radius-blocks: '160,320'}, world]").size() == 3);
-  for (const std::string text : {"1,000", "1,500", "12,500", "100,000", "[1,000]", "1,000,000"})
+  for (const std::string text : {"1,000", "1,500", "12,500", "100,000", "[1, 000]", "1,000,000"})
     CHECK_THROWS_WITH(cases_of("radius: " + text), has("looks like one number"));
 }
 

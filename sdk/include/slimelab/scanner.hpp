@@ -153,7 +153,7 @@ class Sink {
   void flush() {
     pass_on(last_key_, std::exchange(under_last_key_, 0));
     int64_t key = keys_.first;
-    for (uint64_t& bin : bins_) pass_on(key++, std::exchange(bin, 0));
+    for (auto& bin : bins_) pass_on(key++, std::exchange(bin, 0));
   }
 
   void device_time(double seconds) { host_.device_time(host_.context, seconds); }
@@ -202,7 +202,8 @@ class Sink {
   CountBy count_by_ = CountBy::kNothing;
   bool count_only_;
   KeyRange keys_;
-  std::vector<uint64_t> bins_;  ///< by score, as scores come mixed; other keys come in runs
+  /// By score, as scores come mixed; other keys come in runs. Their type aliases no other member's.
+  std::vector<unsigned long long> bins_;
   int64_t last_key_ = 0;
   uint64_t under_last_key_ = 0;
 };
