@@ -10,7 +10,7 @@ namespace {
 static_assert(std::endian::native == std::endian::little);
 
 template <class Visit>
-void for_each_field(Visit visit) {
+[[gnu::always_inline]] inline void for_each_field(Visit visit) {
   visit(&Hit::seed);
   visit(&Hit::x);
   visit(&Hit::z);
@@ -35,15 +35,18 @@ constexpr size_t kCountBytes = 4, kBaseBytes = 8, kHeadBytes = kBaseBytes + 1;
 
 PackedHits::PackedHits(std::span<const Hit> hits) {
   append_number(bytes_, hits.size(), kCountBytes);
+  Hit least = hits.empty() ? Hit{} : hits[0];
+  Hit most = least;
+  for (const Hit& hit : hits) {
+    for_each_field([&](auto field) {
+      least.*field = std::min(least.*field, hit.*field);
+      most.*field = std::max(most.*field, hit.*field);
+    });
+  }
   for_each_field([&](auto field) {
-    auto least = hits.empty() ? 0 : hits[0].*field;
-    auto most = least;
-    for (const Hit& hit : hits) {
-      least = std::min(least, hit.*field);
-      most = std::max(most, hit.*field);
-    }
-    const auto base = static_cast<uint64_t>(least);
-    const auto width = ceil_div<size_t>(std::bit_width(static_cast<uint64_t>(most) - base), 8);
+    const auto base = static_cast<uint64_t>(least.*field);
+    const auto width =
+        ceil_div<size_t>(std::bit_width(static_cast<uint64_t>(most.*field) - base), 8);
     append_number(bytes_, base, kBaseBytes);
     append_number(bytes_, width, 1);
     if (width == 0) return;

@@ -80,7 +80,8 @@ ScanPlan ScannerSelector::choose(const Query& query, const IsBegun& is_begun, bo
       const Plugin& plugin = *plan.config.plugin;
       if (!attempt(plugin, [&] { settle(plan, needs_parts); })) continue;
       if (!best || is_preferred(plan, *best)) best = std::move(plan);
-      break;  // the device's other plans would change alike
+      // The device's other plans would change alike, unless the number of GPUs was not known.
+      if (device != kCuda || !capacity_.gpus.empty()) break;
     }
   }
   if (!best) explain_failure();

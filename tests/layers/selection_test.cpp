@@ -120,6 +120,12 @@ TEST_CASE("the GPU is left alone unless it would win") {
   }
 }
 
+TEST_CASE("with all GPUs, a slow plugin does not win by its many parts") {
+  Shelf shelf({{"quick-cuda", {1, 2}}, {"slow-cuda", {50, 1'000'000}}, {"slow-cpu", {900}}});
+  shelf.capacity.gpus.clear();
+  CHECK(shelf.pick() == "quick on cuda");
+}
+
 TEST_CASE("only the winner is given a long list of seeds") {
   Shelf shelf({{"a-cpu", {3}}, {"b-cpu", {1}}, {"c-cpu", {2}}});
   std::vector<SeedRange> ranges;
