@@ -95,9 +95,10 @@ std::string race_finding(const Record& record) {
     std::string text =
         fmt::format("{} is fastest in {} of {} cases", name, own.cases, races.size());
     if (own.tied < own.cases) {
-      text += fmt::format(", at {}{} the speed of the next ({})", ratio_text(own.least),
-                          own.most > own.least ? " to " + ratio_text(own.most) : "",
-                          own.is_measured ? "each lead is sure at 95%" : "by one round");
+      text += fmt::format(
+          ", at {}{} the speed of the next ({})", ratio_text(own.least),
+          ratio_text(own.most) != ratio_text(own.least) ? " to " + ratio_text(own.most) : "",
+          own.is_measured ? "each lead is sure at 95%" : "by one round");
     }
     if (own.tied > 0) text += fmt::format("; in {} another is too close to tell from it", own.tied);
     sentences.emplace(own.cases, text + '.');
@@ -123,14 +124,15 @@ std::string count_finding(const Question& question, const CaseRecord& case_recor
         (farthest == nullptr || departure(row) > departure(*farthest)))
       farthest = &row;
   }
+  const std::string count = counted(case_record.count, question.noun());
+  const bool is_everything = case_record.count == question.anchors();
   std::string text =
-      fmt::format("{}, where chance predicts {}.", counted(case_record.count, question.noun()),
-                  expected_text(expected));
+      count + (is_everything ? "." : ", where chance predicts " + expected_text(expected) + '.');
   if (farthest == nullptr || case_record.counts.size() < 2) return text;
-  return text + fmt::format(
-                    " Of the counts that it puts at {} or more, {} {} departs most: {} against {}.",
-                    kEnoughToJudge, count_by_text(question.count_by), farthest->key,
-                    grouped(farthest->count), expected_text(farthest->expected));
+  return text +
+         fmt::format(" Among the large counts, {} {} is farthest from chance: {} against {}.",
+                     count_by_text(question.count_by), farthest->key, grouped(farthest->count),
+                     expected_text(farthest->expected));
 }
 
 std::vector<std::string> timing_warnings(const Record& record) {
