@@ -52,7 +52,7 @@ const char* Question::noun() const {
 }
 
 std::string Question::goal_text() const {
-  const std::string text = std::visit([](const auto& own) { return own.text(); }, goal);
+  std::string text = std::visit([](const auto& own) { return own.text(); }, goal);
   if (count_by == CountBy::kNothing) return text;
   return fmt::format("{}{} by {}", text, farm() ? ", counted" : "", count_by_text(count_by));
 }

@@ -148,7 +148,7 @@ void print_replay(std::ostream& out, const fs::path& folder, const std::vector<R
       out << (format == "table" ? one_line(verdict) : markdown_text(verdict)) << '\n';
       continue;
     }
-    note(context, one_line(heading + ". " + verdict));
+    note(context, one_line(fmt::format("{}. {}", heading, verdict)));
     for (const auto& [old, fresh] : pairs) {
       OutputJson& fields =
           list.emplace_back(OutputJson{{"run", folder.string()},

@@ -130,7 +130,7 @@ def test_is_slime_refuses_what_it_would_have_to_guess(arguments):
 
 
 def test_counts_by_score_are_those_of_the_listed_positions():
-    asked = dict(seed=0, mask="chunks", radius=40, at_least=0, all_positions=True)
+    asked = {"seed": 0, "mask": "chunks", "radius": 40, "at_least": 0, "all_positions": True}
     seen = np.bincount(slimelab.farm(**asked).hits["score"])
     rows = slimelab.farm(**asked, count_by="score").counts
     assert {key: count for key, count, *_ in rows.tolist() if count} == {

@@ -14,7 +14,9 @@ HIT = np.dtype([(name, np.int64) for name in _COLUMNS])
 """The numeric columns of hits.csv. All have 64 bits, so that x * x does not overflow."""
 
 
-COUNT = np.dtype([("key", np.int64), ("count", np.uint64), ("expected", np.float64), ("case", np.int64)])
+COUNT = np.dtype(
+    [("key", np.int64), ("count", np.uint64), ("expected", np.float64), ("case", np.int64)]
+)
 """The columns of counts.csv. The key is the seed, the stencil or the score."""
 
 
@@ -42,7 +44,9 @@ class Result:
             (int(key), count, expected, number)
             for number, case in enumerate(self.record["cases"], 1)
             if (columns := case.get("counts"))
-            for key, count, expected in zip(columns["keys"], columns["count"], columns["expected"], strict=True)
+            for key, count, expected in zip(
+                columns["keys"], columns["count"], columns["expected"], strict=True
+            )
         ]
         return np.array(rows, COUNT)
 
