@@ -1,11 +1,15 @@
 #include "workers/frame_socket.hpp"
 
 #include <poll.h>
+#include <sched.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <cstdint>
+
+#include "base/stopwatch.hpp"
+#include "base/system.hpp"
 
 namespace slimelab::host {
 namespace {
@@ -64,6 +68,12 @@ std::optional<std::string> FrameSocket::receive() const {
 
 void FrameSocket::hang_up() const {
   shutdown(fd_, SHUT_RDWR);
+}
+
+void linger_on(int fd) {
+  if (usable_cores() == 1) return;
+  pollfd watched{fd, POLLIN, 0};
+  for (const Stopwatch watch; watch.seconds() < 2e-4 && poll(&watched, 1, 0) == 0;) sched_yield();
 }
 
 }  // namespace slimelab::host

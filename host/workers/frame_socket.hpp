@@ -35,4 +35,8 @@ class FrameSocket {
   int fd_;
 };
 
+/// Stays awake for a moment, or until `fd` can be read. Plans are asked for by the thousand, and
+/// each takes less time than waking a core does.
+void linger_on(int fd);
+
 }  // namespace slimelab::host

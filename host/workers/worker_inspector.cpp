@@ -1,11 +1,14 @@
 #include "workers/worker_inspector.hpp"
 
+#include "workers/frame_socket.hpp"
+
 namespace slimelab::host {
 
 template <class Expected>
 Expected WorkerInspector::ask(const Request& request) {
   if (!worker_) worker_ = in_process_ ? start_local_worker() : start_process_worker();
   worker_->send(request);
+  linger_on(worker_->fd());
   try {
     return worker_->await<Expected>(time_limit_, context_);
   } catch (const ScannerError&) {

@@ -73,7 +73,9 @@ void end_with(pid_t host) {
     if (socket.ready(kTickMilliseconds)) {
       const auto frame = socket.receive();
       if (!frame) _exit(0);  // without waiting for parts that are still running
-      server.handle(decode_request(*frame));
+      const Request request = decode_request(*frame);
+      server.handle(request);
+      if (std::holds_alternative<AskPlan>(request)) linger_on(kWorkerSocket);
     }
     if (tick.seconds() * 1000 < kTickMilliseconds) continue;
     tick.restart();
