@@ -126,5 +126,5 @@ def test_the_manual_runs(source, monkeypatch):
     names = {}
     exec("\n".join(blocks), names)
     assert names["rows"]["count"].sum() == 1001**2
-    assert abs(names["scores"].mean() - 19.2) < 0.1
+    assert abs(names["mean"] - 19.2) < 0.1
     assert Path("scores.png").stat().st_size > 10_000
