@@ -15,8 +15,9 @@ std::string table_format(const Value& settings) {
 
 std::vector<Key> resume_keys() {
   return keys_of(
-      {}, {"threads", "gpus", "plugin-dir", "time-limit", "mpi", "format"},
-      {{Group::kRun, "trust", "", "load the old builds of changed plugins from the folder"}});
+      {}, {"gpus", "plugin-dir", "time-limit", "mpi", "format"},
+      {{Group::kScanners, "threads", "N", "threads of a CPU scanner, unless the run sweeps them"},
+       {Group::kRun, "trust", "", "load the old builds of changed plugins from the folder"}});
 }
 
 std::vector<Key> archive_keys() {

@@ -140,7 +140,7 @@ bool Lab::replay(const fs::path& folder, std::ostream& out, const Settings& sett
   }
   EnginePool::Lease lease(state_->engines, controls, context);
   Engine& engine = lease.engine(controls);
-  engine.catalog().prefer({""});  // has_gpu() must not mind two plugins of one name
+  engine.catalog().prefer({});  // has_gpu() must not mind two plugins of one name
   Inputs inputs = run.inputs;
   inputs.overrides = overrides_for(run, flags, engine);
   const auto result = std::make_shared<Result::State>();

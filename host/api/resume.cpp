@@ -1,6 +1,7 @@
 #include "api/command_keys.hpp"
 #include "api/lab_state.hpp"
 #include "api/search.hpp"
+#include "experiment/axis.hpp"
 #include "experiment/read_experiment.hpp"
 #include "record/entry.hpp"
 #include "record/plugin_copies.hpp"
@@ -57,6 +58,9 @@ void trust_copies(const fs::path& folder, Experiment& experiment) {
 
 Result Lab::resume(const fs::path& folder, const Settings& settings, const Context& context) {
   const Value given = checked_settings(settings, resume_keys());
+  const Value* threads = given.find("threads");
+  if (threads != nullptr && along_axis(*threads).size() > 1)
+    threads->fail("a resumed run cannot begin a sweep; give one number of threads");
   const Controls asked = read_controls(given, {});
   const auto result = std::make_shared<Result::State>();
   EnginePool::Lease lease(state_->engines, asked, context);

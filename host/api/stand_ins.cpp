@@ -35,7 +35,7 @@ class StandIns {
       : record_(record), built_(built), engine_(engine) {
     for (const fs::path& file : plugin_files(folders))
       at_hand_[hash_of(read_file(file, SIZE_MAX))] = file;
-    std::set<std::string> preferred = {""};  // with any, two plugins may share a name
+    std::set<std::string> preferred;
     for (const CaseRecord& stored : record.cases) {
       for (const ScannerResult& result : stored.results) {
         for (const PluginRecord& plugin : result.plugins)

@@ -43,7 +43,7 @@ void Engine::serve(Context context) {
   inspector_.set_time_limit(kDefaultTimeLimit);
   inspector_.drop_dead_worker();
   workers_.tidy();
-  catalog_.prefer({});
+  catalog_.prefer_none();
   noted_.clear();
   has_given_up_gpu_ = false;
 }

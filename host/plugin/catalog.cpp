@@ -90,8 +90,8 @@ std::vector<const Plugin*> Catalog::on(const std::string& device) {
     const Plugin& plugin = load_canonical(file);
     if (plugin.info.device != device) continue;
     const Plugin*& other = by_name.try_emplace(plugin.info.name, &plugin).first->second;
-    if (other != &plugin && !preferred_.empty() && is_preferred(plugin, *other)) other = &plugin;
-    if (other == &plugin || !preferred_.empty()) continue;
+    if (other != &plugin && preferred_ && is_preferred(plugin, *other)) other = &plugin;
+    if (other == &plugin || preferred_) continue;
     throw BadInput(fmt::format(
         "two {} plugins are called '{}': {} and {}. Remove one or, to race them, name each by "
         "{{library: PATH, label: TEXT}} from outside the plugin folders",
@@ -105,7 +105,7 @@ std::vector<const Plugin*> Catalog::on(const std::string& device) {
 
 bool Catalog::is_preferred(const Plugin& plugin, const Plugin& to_other) {
   const auto merit = [&](const Plugin& one) {
-    return std::pair(preferred_.contains(hash(one)), one.is_built_in());
+    return std::pair(preferred_ && preferred_->contains(hash(one)), one.is_built_in());
   };
   return merit(plugin) > merit(to_other);
 }

@@ -58,8 +58,11 @@ class Catalog {
   bool is_current(const std::vector<fs::path>& files) const;
 
   /// Among plugins with one name, takes that with one of these hashes, or else the built-in one or
-  /// the first. With no hashes, two plugins with one name are an error.
+  /// the first.
   void prefer(std::set<std::string> hashes) { preferred_ = std::move(hashes); }
+
+  /// Two plugins with one name are an error again, as they are at first.
+  void prefer_none() { preferred_.reset(); }
 
   /// The plugins for a device.
   std::vector<const Plugin*> on(const std::string& device);
@@ -85,7 +88,7 @@ class Catalog {
   std::vector<fs::path> files_;
   Inspector& inspector_;
   std::list<Plugin> plugins_;
-  std::set<std::string> preferred_;
+  std::optional<std::set<std::string>> preferred_;
   std::map<const Plugin*, std::variant<Devices, std::exception_ptr>> devices_;
   std::map<const Plugin*, std::vector<double>> slowness_;
   std::map<const Plugin*, std::string> hashes_;

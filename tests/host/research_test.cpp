@@ -59,6 +59,7 @@ TEST_CASE("a sweep names its best setting, and stores each round") {
   CHECK(first["standing"]["fastest"] < 4);
   CHECK_THAT(box.read("run/report.html"),
              has("Fastest: ") && has("Speed by stride") && has("Speed by threads"));
+  box.expect(2, "slimelab resume run --threads 1,2", "one number of threads");
   box.expect(0, "rm run/record.json && slimelab resume run", "Fastest: ");
 }
 
