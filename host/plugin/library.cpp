@@ -130,9 +130,10 @@ slimelab_sink sink_for(PartListener& listener) {
 
 }  // namespace
 
-/// A query in the ABI's structs, which point into `query`.
+/// A query in the ABI's structs, which point into `query`. Whoever sends one to a best-effort
+/// scanner has asked for no more than that.
 struct RawQuery {
-  explicit RawQuery(const Query& query) {
+  RawQuery(const Query& query, uint64_t claimed) {
     for (const Stencil& s : query.stencils) {
       stencils.push_back({sizeof(slimelab_stencil), s.threshold, s.width, s.height, s.cells.data(),
                           s.cells.size()});
@@ -140,7 +141,7 @@ struct RawQuery {
     for (const slimelab_stencil& stencil : stencils) list.push_back(&stencil);
     raw = {.size = sizeof raw,
            .stencil_count = static_cast<uint32_t>(list.size()),
-           .features = (list.size() > 1 ? kManyStencils : 0) | (query.count_only ? kCount : 0),
+           .features = (list.size() > 1 ? kManyStencils : 0) | (query.count_only ? kCount : 0) | (claimed & kBestEffort),
            .seeds = query.seeds.ranges().data(),
            .seed_range_count = query.seeds.ranges().size(),
            .region = query.region,
@@ -173,7 +174,7 @@ Devices Library::devices() const {
 
 Plan Library::plan(const Query& query, const OptionValues& options) const {
   const RawSettings settings(info_, options, 0);
-  const RawQuery raw(query);
+  const RawQuery raw(query, info_.features);
   slimelab_plan plan{sizeof plan, 0, 0, 0, 0};
   call(scanner_->plan, &settings.raw, &raw.raw, &plan);
   const auto is_time = [](double seconds) { return std::isfinite(seconds) && seconds >= 0; };
@@ -184,7 +185,7 @@ Plan Library::plan(const Query& query, const OptionValues& options) const {
 }
 
 struct Instance::Prepared {
-  explicit Prepared(Query given) : query(std::move(given)), raw(query) {}
+  Prepared(Query given, uint64_t claimed) : query(std::move(given)), raw(query, claimed) {}
   Query query;
   RawQuery raw;
 };
@@ -202,7 +203,7 @@ Instance::~Instance() {
 }
 
 void Instance::prepare(const Query& query) {
-  const auto previous = std::exchange(prepared_, std::make_unique<Prepared>(query));
+  const auto previous = std::exchange(prepared_, std::make_unique<Prepared>(query, scanner_->features));
   const std::scoped_lock lock(setup_mutex);
   call(scanner_->prepare, instance_, &prepared_->raw.raw);
 }

@@ -54,7 +54,13 @@ typedef struct slimelab_stencil {
 enum {
   SLIMELAB_FEATURE_MANY_STENCILS = 1, /* the query has more than one stencil */
   SLIMELAB_FEATURE_COUNT = 2,         /* the host wants only the number of hits */
-  SLIMELAB_FEATURE_COUNT_BY = 4       /* beyond that, the sink may have a `count_by` */
+  SLIMELAB_FEATURE_COUNT_BY = 4,      /* beyond that, the sink may have a `count_by` */
+
+  /* The host wants the highest scores that the scanner can find soon. Each hit must be true, but
+   * any may be left out or come again, and a part need not give the same ones twice. Parts go out
+   * in ascending order until the time is up. A scanner that claims this gets no other query, and
+   * must decline one, which an older host may send. */
+  SLIMELAB_FEATURE_BEST_EFFORT = 8
 };
 
 typedef struct slimelab_query {

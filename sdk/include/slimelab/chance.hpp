@@ -12,8 +12,10 @@ namespace slimelab {
 
 inline constexpr double kSlimeChance = 0.1;
 
-/// The probability that an anchor's score reaches `threshold`.
-inline double hit_chance(const Stencil& stencil, int32_t threshold) {
+/// The probability that a score reaches `threshold`, if positive and negative weights count with
+/// these chances. It tells how often a filter passes.
+inline double hit_chance(const Stencil& stencil, int32_t threshold, double of_positive,
+                         double of_negative) {
   const int32_t slack = stencil.highest_score() - threshold;
   if (slack < 0) return 0;
   if (threshold <= stencil.lowest_score()) return 1;
@@ -32,7 +34,7 @@ inline double hit_chance(const Stencil& stencil, int32_t threshold) {
     const size_t loss = carried / unit;
     carried %= unit;
     reached = std::min(reached + loss, lost.size());
-    const double kept = cell.weight > 0 ? kSlimeChance : 1 - kSlimeChance;
+    const double kept = cell.weight > 0 ? of_positive : 1 - of_negative;
     const auto normal = [](double chance) {
       return chance < 1e-200 ? 0 : chance;
     };  // subnormal numbers are slow
@@ -42,6 +44,11 @@ inline double hit_chance(const Stencil& stencil, int32_t threshold) {
     lost.swap(next);
   }
   return std::accumulate(lost.begin(), lost.end(), 0.0);
+}
+
+/// The probability that an anchor's score reaches `threshold`.
+inline double hit_chance(const Stencil& stencil, int32_t threshold) {
+  return hit_chance(stencil, threshold, kSlimeChance, kSlimeChance);
 }
 
 /// The hits that chance predicts for a whole query.

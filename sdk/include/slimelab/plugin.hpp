@@ -119,6 +119,8 @@ class Adapter {
     return guarded(message, [&] {
       const Options options = options_of(*settings);
       Scanner::check_device_options(options);
+      if ((self().about_.features & ~query->features & kBestEffort) != 0)
+        throw Declined("it may miss hits, and this query wants them all");
       const Plan made = Scanner::plan(copy_of(*query), options);
       out->parts = made.parts;
       out->seconds = made.seconds;

@@ -40,6 +40,7 @@ struct BadOption : std::runtime_error {
 inline constexpr uint64_t kManyStencils = SLIMELAB_FEATURE_MANY_STENCILS;
 inline constexpr uint64_t kCount = SLIMELAB_FEATURE_COUNT;
 inline constexpr uint64_t kCountBy = SLIMELAB_FEATURE_COUNT_BY;
+inline constexpr uint64_t kBestEffort = SLIMELAB_FEATURE_BEST_EFFORT;
 
 struct Option {
   int32_t type = SLIMELAB_OPTION_TEXT;
@@ -86,7 +87,7 @@ struct Description {
   std::string name{};
   std::string version{};
   std::string summary{};
-  uint64_t features = 0;  ///< kManyStencils, kCount, kCountBy
+  uint64_t features = 0;  ///< kManyStencils, kCount, kCountBy, kBestEffort
   std::vector<Option> options{};
 };
 

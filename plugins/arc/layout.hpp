@@ -1,0 +1,96 @@
+// The combs of a query, and its parts.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+#include "arc/cost.hpp"
+#include "slimelab/scanner.hpp"
+
+namespace slimelab::arc {
+
+inline Description description() {
+  return {.name = "arc",
+          .version = "1",
+          .summary = "solves for the seeds that put most weight on the slime arc; any stencil",
+          .features = kCount | kCountBy};
+}
+
+/// A range of seeds, with the number of combs in those before it.
+struct RangeOfCombs {
+  SeedRange seeds;
+  uint64_t first_comb;
+};
+
+/// The combs of one anchor after another.
+struct Combs {
+  View<RangeOfCombs> ranges;
+  uint64_t per_anchor;
+  Region region;
+
+  SLIMELAB_HD Comb operator()(uint64_t index) const {
+    const auto anchor = static_cast<int64_t>(index / per_anchor);
+    const uint64_t comb = index % per_anchor;
+    uint32_t low = 0;
+    for (uint32_t count = ranges.size; count > 1; count -= count / 2) {
+      if (ranges[low + count / 2].first_comb <= comb) low += count / 2;
+    }
+    const auto [seeds, first_comb] = ranges[low];
+    return comb_of(seeds.first + static_cast<int64_t>(comb - first_comb), seeds.last,
+                   region.x0 + anchor % region.width, region.z0 + anchor / region.width);
+  }
+};
+
+class Layout {
+ public:
+  Layout() = default;
+
+  /// A part lasts about `part_seconds`, and may be longer where few combs need a sweep.
+  Layout(const Query& query, const Rates& rates, double part_seconds) : region_(query.region) {
+    uint64_t longest = 0;
+    for (const SeedRange& range : query.seeds.ranges()) {
+      const uint64_t span = static_cast<uint64_t>(range.last) - static_cast<uint64_t>(range.first);
+      ranges_.push_back({range, per_anchor_});
+      per_anchor_ += std::min<uint64_t>(span + 1, kRoots);
+      longest = std::max(longest, span / kRoots + 1);
+    }
+    if (static_cast<double>(per_anchor_) * area(region_) > 0x1p62)
+      throw Declined("the query has more than 2^62 roots and anchors");
+    combs_ = per_anchor_ * region_.width * region_.height;
+
+    const double steps = 1.0 * query.seeds.size() / per_anchor_;
+    const CombCost usual = comb_cost(rates, query.stencil(), steps);
+    const CombCost most = longest > 2 * steps ? comb_cost(rates, query.stencil(), longest) : usual;
+    comb_seconds_ = usual.seconds;
+    // Roots that pass come in clumps. And a threshold rises only between parts.
+    double in_part = part_seconds / std::max(most.seconds, most.sweep_seconds / 50);
+    if (longest > kFewSteps && !query.count_only) {
+      const double hits = longest * hit_chance(query.stencil(), query.stencil().threshold);
+      in_part = std::min(in_part, std::max(kHitsInPart / (hits + 1e-9), in_part / 32));
+    }
+    in_part_ = ceil_div(combs_, ceil_div(combs_, static_cast<uint64_t>(std::max(in_part, 1.0))));
+  }
+
+  Plan plan() const { return {ceil_div(combs_, in_part_), combs_ * comb_seconds_, kSetUpSeconds}; }
+  double comb_seconds() const { return comb_seconds_; }
+
+  const std::vector<RangeOfCombs>& ranges() const { return ranges_; }
+  Combs combs(View<RangeOfCombs> ranges) const { return {ranges, per_anchor_, region_}; }
+
+  uint64_t first_comb(const Part& part) const { return part.index * in_part_; }
+  uint64_t comb_count(const Part& part) const {
+    return std::min(in_part_, combs_ - first_comb(part));
+  }
+
+ private:
+  static constexpr double kHitsInPart = 2e5;
+  static constexpr double kSetUpSeconds = 0.01;
+
+  Region region_{};
+  std::vector<RangeOfCombs> ranges_;
+  uint64_t per_anchor_ = 0, combs_ = 0, in_part_ = 1;
+  double comb_seconds_ = 0;
+};
+
+}  // namespace slimelab::arc

@@ -1,0 +1,135 @@
+// A part of a hunt, on either device: shortlist the classes of a tile, solve their repeats, and
+// report the best seeds.
+#pragma once
+
+#include <algorithm>
+#include <functional>
+#include <set>
+#include <vector>
+
+#include "arc/cost.hpp"
+#include "hunt/shortlist.hpp"
+#include "hunt/tiles.hpp"
+#include "slimelab/scanner.hpp"
+
+namespace slimelab::hunt {
+
+using arc::Comb;
+
+inline Description description(const char* part_ms) {
+  return {.name = "hunt",
+          .version = "1",
+          .summary = "best effort: solves only the places and roots with most even draws",
+          .features = kBestEffort,
+          .options = {Option::integer("steps", 4, "of each climb; with 1, anchors are just drawn"),
+                      Option::number("part-ms", part_ms, "the planned time of a part")}};
+}
+
+/// For a CombSolver: it wants only seeds that beat the comb's best so far.
+template <class Report>
+struct Improvements {
+  int32_t least;
+  Report report;
+  int32_t next = least;
+
+  SLIMELAB_HD int32_t threshold() const { return next; }
+  SLIMELAB_HD void begin(uint64_t /*comb*/) { next = least; }
+  SLIMELAB_HD void take(const Comb& comb, uint32_t step, int32_t score) {
+    report(Hit{comb.seed(step), comb.x, comb.z, score, 0});
+    next = score + 1;
+  }
+};
+
+struct Rates {
+  arc::Rates solving;
+  double counted_cell;  ///< the seconds for all roots of an anchor
+};
+
+class Hunt {
+ public:
+  /// Gives hits of the combs, among them the best of each if that reaches the threshold.
+  using Solve = std::function<std::vector<Hit>(const std::vector<Comb>&, int32_t threshold)>;
+
+  Hunt(const Query& query, const Options& options, const Rates& rates)
+      : region_(query.region),
+        seeds_(std::ranges::max(query.seeds.ranges(), {}, span_of)),
+        cells_(counted_cells(query.stencil())),
+        steps_(options.integer("steps", 1, 64)),
+        seconds_(options.number("part-ms") / 1e3) {
+    if (seconds_ < 1e-3 || seconds_ > 10) throw BadOption("part-ms must be from 1 to 10000");
+    if (span_of(seeds_) < kFewestSeeds - 1) throw Declined("it needs a range of 2^35 seeds or more");
+    const Stencil& stencil = query.stencil();
+    anchor_seconds_ = rates.counted_cell * static_cast<double>(cells_.size() + 16);
+    comb_seconds_ = arc::sweep_seconds(rates.solving, arc::scale_for(stencil, stencil.threshold),
+                                       0.7 * stencil.cells.size(), arc::kSteps);
+  }
+
+  Plan plan() const {
+    const uint64_t parts = Tiles(region_).size();
+    return {parts, static_cast<double>(parts) * seconds_, 0.01};
+  }
+
+  const std::vector<Cell>& cells() const { return cells_; }
+  double anchor_seconds() const { return anchor_seconds_; }
+  double comb_seconds() const { return comb_seconds_; }
+
+  void run(const Part& part, const Rank& rank, const Solve& solve, Sink& sink) const {
+    const auto anchors = static_cast<uint64_t>(seconds_ / 2 / anchor_seconds_) + 1;
+    const auto wanted = static_cast<uint64_t>(seconds_ / 2 / comb_seconds_) + 1;
+    const uint64_t repeats = std::max<int64_t>(region_.width / kPeriodX, 1) *
+                             std::max<int64_t>(region_.height / kPeriodZ, 1);
+    std::vector<Comb> combs;
+    {
+      const auto timer = sink.phase("rank");
+      const Region tile = Tiles(region_)[static_cast<int64_t>(part.index)];
+      for (const Class& found : Shortlist(rank, cells_.size(), anchors, ceil_div(wanted, repeats))
+                                    .of(tile, steps_, part.index)) {
+        if (combs.empty()) sink.largest("most even cells", found.count);
+        add_repeats(found, wanted, combs);
+      }
+    }
+    const auto timer = sink.phase("solve");
+    sink.hits(best_among(solve(combs, part.threshold())));
+  }
+
+ private:
+  static constexpr uint64_t kFewestSeeds = uint64_t{1} << 35;
+  static constexpr size_t kMostHits = 64;
+
+  static uint64_t span_of(const SeedRange& range) {
+    return static_cast<uint64_t>(range.last) - static_cast<uint64_t>(range.first);
+  }
+
+  void add_repeats(const Class& found, size_t most, std::vector<Comb>& combs) const {
+    const uint64_t state = chunk_state(found.root, found.anchor.x, found.anchor.z);
+    for (int64_t z = found.anchor.z; z < region_.z0 + region_.height; z += kPeriodZ) {
+      for (int64_t x = found.anchor.x; x < region_.x0 + region_.width; x += kPeriodX) {
+        if (combs.size() == most) return;
+        const auto skipped =
+            static_cast<int64_t>((state - chunk_state(seeds_.first, x, z)) % arc::kRoots);
+        combs.push_back(arc::comb_of(seeds_.first + skipped, seeds_.last, x, z));
+      }
+    }
+  }
+
+  /// One of each comb, as its other good seeds have nearly the same chunks.
+  static std::vector<Hit> best_among(std::vector<Hit> hits) {
+    std::ranges::sort(hits, {}, [](const Hit& h) { return std::tuple(-h.score, h.seed, h.x, h.z); });
+    std::set<std::tuple<uint64_t, int32_t, int32_t>> combs;
+    std::vector<Hit> best;
+    for (auto hit = hits.begin(); hit != hits.end() && best.size() < kMostHits; ++hit) {
+      if (combs.emplace(static_cast<uint64_t>(hit->seed) % arc::kRoots, hit->x, hit->z).second)
+        best.push_back(*hit);
+    }
+    return best;
+  }
+
+  Region region_;
+  SeedRange seeds_;
+  std::vector<Cell> cells_;
+  uint64_t steps_;
+  double seconds_;
+  double anchor_seconds_ = 0, comb_seconds_ = 0;
+};
+
+}  // namespace slimelab::hunt

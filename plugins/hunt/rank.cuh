@@ -1,0 +1,64 @@
+// Counts even cells on the GPU. A block takes an anchor, with the table in shared memory.
+#pragma once
+
+#include "hunt/shortlist.hpp"
+
+namespace slimelab::hunt {
+
+inline constexpr uint32_t kRankThreads = 256;
+
+/// The words of one thread, which lie kRankThreads apart in the table.
+struct Bits {
+  static constexpr uint32_t kSize = 4;
+  uint32_t words[kSize];
+
+  __device__ uint32_t operator[](uint32_t index) const { return words[index]; }
+
+  template <class Operator>
+  __device__ Bits with(const Bits& other, Operator apply) const {
+    Bits result;
+    for (uint32_t i = 0; i < kSize; ++i) result.words[i] = apply(words[i], other[i]);
+    return result;
+  }
+  __device__ Bits operator&(const Bits& other) const { return with(other, std::bit_and()); }
+  __device__ Bits operator|(const Bits& other) const { return with(other, std::bit_or()); }
+  __device__ Bits operator^(const Bits& other) const { return with(other, std::bit_xor()); }
+  __device__ Bits operator~() const { return *this ^ Bits{{~0U, ~0U, ~0U, ~0U}}; }
+};
+
+struct ClassWriter {
+  Class* classes;  ///< room for kMostClasses
+  unsigned long long* counter;
+};
+
+__global__ void __launch_bounds__(kRankThreads, 3)
+    rank_anchors(const uint32_t* parities, View<Cell> cells, View<Anchor> anchors, uint32_t least,
+                 ClassWriter out) {
+  __shared__ uint32_t table[2 * kWords];
+  __shared__ Reading readings[kMostCounted];
+  for (uint32_t i = threadIdx.x; i < 2 * kWords; i += kRankThreads) table[i] = parities[i];
+
+  for (uint32_t index = blockIdx.x; index < anchors.size; index += gridDim.x) {
+    const Anchor anchor = anchors[index];
+    __syncthreads();
+    if (threadIdx.x < cells.size)
+      readings[threadIdx.x] = reading_of(cells[threadIdx.x], anchor.x, anchor.z);
+    __syncthreads();
+    for (uint32_t first = threadIdx.x; first < kWords; first += kRankThreads * Bits::kSize) {
+      const Counts<Bits> counts(cells.size, [&](uint32_t cell, Bits& bits) {
+        const Reading reading = readings[cell];
+        for (uint32_t i = 0; i < Bits::kSize; ++i) {
+          const uint32_t word = table[first + reading.step + i * kRankThreads];
+          bits.words[i] = __funnelshift_r(word, word, reading.rotation) ^ reading.flipped;
+        }
+      });
+      counts.for_each_reaching(least, [&](uint32_t word, uint32_t above, uint32_t count) {
+        const uint64_t slot = atomicAdd(out.counter, 1ULL);
+        if (slot < kMostClasses)
+          out.classes[slot] = {anchor, first + word * kRankThreads + above, count};
+      });
+    }
+  }
+}
+
+}  // namespace slimelab::hunt
