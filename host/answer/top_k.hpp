@@ -15,6 +15,11 @@ class TopK {
  public:
   TopK(Ranking ranking, uint64_t keep) : rows_(ranking), keep_(keep) {}
 
+  std::optional<Row> first() const {
+    const std::scoped_lock lock(mutex_);
+    return rows_.empty() ? std::nullopt : std::optional(*rows_.begin());
+  }
+
   /// The K-th row, once there are so many.
   std::optional<Row> last() const {
     const std::scoped_lock lock(mutex_);

@@ -15,9 +15,28 @@ std::string table_format(const Value& settings) {
 
 std::vector<Key> resume_keys() {
   return keys_of(
-      {}, {"gpus", "plugin-dir", "time-limit", "mpi", "format"},
+      {}, {"gpus", "plugin-dir", "time-limit", "mpi", "format", "max-hits"},
       {{Group::kScanners, "threads", "N", "threads of a CPU scanner, unless the run sweeps them"},
+       {Group::kTiming, "stop-after", "SECONDS",
+        "stop again after that (default: never, but a best effort gets its time again)"},
        {Group::kRun, "trust", "", "load the old builds of changed plugins from the folder"}});
+}
+
+std::vector<Key> recover_keys() {
+  using enum Group;
+  return keys_of(
+      {},
+      {"chunks", "scanner", "device", "option", "gpus", "plugin-dir", "time-limit", "in-process",
+       "format"},
+      {{kMatching, "mismatches", "K", "the most chunks that may be wrong (default 2)"},
+       {kSeeds, "seed", "S", "check this seed against the list, and search for none"},
+       {kSeeds, "seed-text", "TEXT", "the same, for a seed that is spelt like all or 1..5"},
+       {kRegion, "center", "X,Z", "the middle of the map of odds (default: that of the list)"},
+       {kRegion, "center-block", "X,Z", "the same in blocks"},
+       {kRegion, "radius", "R", "chunks of that map each way (default 16)"},
+       {kRegion, "radius-blocks", "R", "the same in blocks"},
+       {kScanners, "threads", "N", "threads of a CPU scanner (default: all cores)"},
+       {kTiming, "stop-after", "SECONDS", "end the search with what it has by then"}});
 }
 
 std::vector<Key> archive_keys() {
@@ -32,7 +51,7 @@ std::vector<Key> replay_keys() {
   return keys_of(
       {},
       {"device", "threads", "gpus", "plugin-dir", "time-limit", "warmup", "repeats", "race-time",
-       "min-time", "out"},
+       "min-time", "stop-after", "out"},
       {kTableFormat,
        {Group::kRun, "budget", "SECONDS", "leave out a scanner whose round would take longer"},
        {Group::kRun, "trust", "", "load the libraries that the folder's experiment names"},

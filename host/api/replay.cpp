@@ -67,7 +67,10 @@ bool is_comparable(const CaseRecord& then, const CaseRecord& now) {
     }
     return std::string();
   };
-  return then.has_answer() && now.has_answer() &&
+  const auto is_repeatable = [](const CaseRecord& one) {
+    return one.has_answer() && !one.coverage.was_stopped() && !one.coverage.is_best_effort;
+  };
+  return is_repeatable(then) && is_repeatable(now) &&
          (then.sample == 0 || sampler(then) == sampler(now));
 }
 
@@ -76,7 +79,7 @@ std::vector<ReplayedCase> hold_against_record(const StoredRun& run, const Result
                                               const Context& context) {
   HitsReader hits(hits_file_in(run.folder));
   std::vector<ReplayedCase> cases;
-  for (size_t index = 0; index < results.cases.size() && !results.cases[index].is_partial;
+  for (size_t index = 0; index < results.cases.size() && !results.cases[index].was_interrupted();
        ++index) {
     const Question& question = run.experiment.cases[index].question;
     const CaseRecord& then = run.record.cases[index];
@@ -147,6 +150,10 @@ bool Lab::replay(const fs::path& folder, std::ostream& out, const Settings& sett
   Experiment& experiment = result->experiment = read_experiment(inputs, folder / kExperimentFile);
   experiment.name = run.record.name;
   experiment.controls = controls;
+  for (size_t index = 0; index < experiment.cases.size(); ++index) {
+    experiment.cases[index].finishes_if_exact =
+        run.record.cases[index].coverage.is_complete() && flags.find("stop-after") == nullptr;
+  }
   choose_stand_ins(experiment, run.record, given.is_on("trust"), built, engine);
 
   RunFolder kept(experiment, inputs, {}, context);
@@ -161,7 +168,7 @@ bool Lab::replay(const fs::path& folder, std::ostream& out, const Settings& sett
   for (const std::string& line : Result(result).remarks()) note(context, line);
   if (!all_equal)
     note(context, fmt::format("error: the replay of {} gave other hits", folder.string()));
-  if (result->is_partial()) throw Interrupted();
+  if (result->was_interrupted()) throw Interrupted();
   return all_equal && result->went_well();
 }
 

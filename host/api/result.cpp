@@ -17,11 +17,11 @@ bool Result::State::went_well() const {
 }
 
 bool Result::complete() const {
-  const auto is_whole = [](const CaseRecord& record) {
-    const auto is_projected = [](const ScannerResult& result) { return result.is_projected(); };
-    return record.has_answer() && std::ranges::none_of(record.results, is_projected);
-  };
-  return cases() > 0 && std::ranges::all_of(state_->record.cases, is_whole);
+  return state_->record.is_complete();
+}
+
+double Result::covered() const {
+  return state_->covered();
 }
 
 size_t Result::cases() const {
@@ -83,7 +83,7 @@ void Result::print(std::ostream& out, PrintStyle style, const Context& context) 
 std::vector<std::string> Result::remarks() const {
   std::vector<std::string> lines = problems(state_->record);
   for (std::string& line : timing_warnings(state_->record)) lines.push_back("warning: " + line);
-  if (state_->is_partial()) lines.emplace_back("Interrupted, so the results are partial.");
+  if (state_->was_interrupted()) lines.emplace_back("Interrupted, so the results are partial.");
   if (!folder()) return lines;
 
   if (state_->is_stored) {
@@ -93,7 +93,8 @@ std::vector<std::string> Result::remarks() const {
   const auto has_failure = [](const CaseResult& outcome) {
     return std::ranges::count(outcome.results, Status::kFailed, &ScannerResult::status) > 0;
   };
-  if (!state_->is_stored || std::ranges::any_of(state_->cases, has_failure)) {
+  if (!state_->is_stored || state_->was_stopped() ||
+      std::ranges::any_of(state_->cases, has_failure)) {
     lines.push_back(how_to_resume(*folder()));
   }
   return lines;

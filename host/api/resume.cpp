@@ -21,6 +21,8 @@ Experiment resumed_experiment(const fs::path& folder, const RunStart& start,
   size_t index = 0;
   for (Case& this_case : experiment.cases) {
     read_resources(settings, this_case.resources);
+    read_limits(settings, this_case);
+    this_case.finishes_if_exact = settings.find("stop-after") == nullptr;
     for (ScannerRequest& scanner : this_case.scanners)
       scanner.library = start.libraries.at(index++);
   }

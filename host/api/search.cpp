@@ -69,9 +69,9 @@ void store_results(const fs::path& folder, Results& results, const Context& cont
     results.hits_file.emplace(folder / kHitsFile, *stamp);
   store_tables(folder, results.experiment, results.record);
   write_file(folder / kReportFile, report_page(results.experiment, results.record));
-  store_record(folder, results.record);  // last, as it marks the run as finished
+  store_record(folder, results.record);  // last, as it vouches for the rest
   std::error_code ignored;
-  if (std::ranges::all_of(results.record.cases, &CaseRecord::went_well))
+  if (!results.was_stopped() && std::ranges::all_of(results.record.cases, &CaseRecord::went_well))
     fs::remove_all(plugin_copies_in(folder), ignored);
 }
 
@@ -82,13 +82,16 @@ void run_and_store(Result::State& state, Benchmark& benchmark, RunFolder& folder
   for (size_t index = 0; index < state.cases.size(); ++index) {
     state.record.cases.push_back(record_of(state.experiment.cases[index], state.cases[index]));
   }
-  if (!state.is_partial() && state.went_well()) journal.stop_copying();
-  if (state.is_partial() || folder.path()) journal.commit();
+  if (!state.was_stopped() && state.went_well()) journal.stop_copying();
+  if (state.was_stopped() || folder.path()) journal.commit();
   state.folder = folder.path();
-  state.is_stored = state.folder && !state.is_partial() &&
+  // Ctrl-C is answered at once, so a long list stays in the journal alone.
+  const bool is_quick = !state.was_interrupted() || state.listed() <= Results::kMostPartialRows;
+  state.is_stored = state.folder && is_quick &&
                     !has_open_case(state.record, journal.is_resumed()) &&
                     !(journal.is_resumed() && would_lose_results(*state.folder, state.record));
-  if (state.is_stored) store_results(*state.folder, state, context);
+  if (state.is_stored)
+    store_results(*state.folder, state, state.was_interrupted() ? Context() : context);
 }
 
 }  // namespace
@@ -105,7 +108,10 @@ void search(Result::State& state, Engine& engine, RunFolder& folder, SearchOptio
 
   const double seconds = total_seconds(state.experiment, state.estimates);
   if (folder.is_required() || seconds > kLongSeconds) journal.commit();
-  if (seconds > kDay && !journal.is_resumed()) {
+  if (seconds > kDay && benchmark.has_endless_effort()) {
+    note(context, "This search goes on until Ctrl-C. --stop-after SECONDS gives it an end.");
+  } else if (seconds > kDay &&
+             (!journal.is_resumed() || std::isfinite(state.experiment.cases[0].stop_after))) {
     note(context,
          fmt::format("warning: this search will take about {} here. {}", duration_text(seconds),
                      folder.path() ? "Ctrl-C stops it, and `slimelab resume` goes on from there."
@@ -122,7 +128,7 @@ void search(Result::State& state, Engine& engine, RunFolder& folder, SearchOptio
 }
 
 Result conclude(const std::shared_ptr<const Result::State>& state) {
-  if (state->is_partial()) throw Interrupted(std::make_shared<Result>(state));
+  if (state->was_interrupted()) throw Interrupted(std::make_shared<Result>(state));
   if (state->went_well()) return Result(state);
   const std::string message = replaced(joined(problems(state->record), "\n"), "error: ", "");
   throw ScannerFailed(message, std::make_shared<Result>(state));

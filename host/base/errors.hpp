@@ -30,6 +30,11 @@ struct ScannerError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// The time of --stop-after is up. It ends a search as Interrupted does, but not the experiment.
+struct OutOfTime : std::runtime_error {
+  OutOfTime() : std::runtime_error("the time is up") {}
+};
+
 /// A scanner cannot run on this machine.
 struct Unavailable : std::runtime_error {
   using std::runtime_error::runtime_error;

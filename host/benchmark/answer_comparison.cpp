@@ -12,6 +12,12 @@ void mark_wrong(ScannerResult& result, const std::string& how) {
   result.status = Status::kWrong;
 }
 
+bool has_whole_answer(const ScannerResult& result) {
+  return result.status == Status::kOk && std::ranges::any_of(result.samples, [](const Sample& one) {
+           return one.coverage.is_complete();
+         });
+}
+
 /// An expected hit with no seed matches that place in any seed.
 Difference difference_from(const std::vector<ExpectedHit>& expected, const RowSource& rows,
                            int64_t first_seed) {
@@ -67,15 +73,15 @@ std::shared_ptr<const Answer> AnswerComparison::union_of_answers() const {
 /// A count cannot be checked, so it takes `expect` or a majority to say which is right.
 std::shared_ptr<const Answer> AnswerComparison::commonest_count(
     const std::vector<ScannerResult>& results) const {
-  const auto voters = std::count_if(results.begin(), results.end(),
-                                    [](const ScannerResult& r) { return r.status == Status::kOk; });
+  const auto voters = std::ranges::count_if(results, has_whole_answer);
   for (const auto& [key, answer] : answers_) {
     const uint64_t count = key.first;
     const std::string& digest = key.second;
     const auto votes = std::count_if(results.begin(), results.end(), [&](const ScannerResult& r) {
-      return r.status == Status::kOk &&
+      return has_whole_answer(r) &&
              std::all_of(r.samples.begin(), r.samples.end(), [&](const Sample& sample) {
-               return sample.count == count && sample.hits_digest == digest;
+               return !sample.coverage.is_complete() ||
+                      (sample.count == count && sample.hits_digest == digest);
              });
     });
     const bool expect_decides = case_.expect.count && case_.question.count_by == CountBy::kNothing;
@@ -102,10 +108,7 @@ void AnswerComparison::hold_against_expectation(const Answer& answer, ScannerRes
 
 std::shared_ptr<const Answer> AnswerComparison::judge(std::vector<ScannerResult>& results) const {
   const bool counts = case_.question.count_only();
-  const bool is_trusted = std::any_of(results.begin(), results.end(), [](const ScannerResult& r) {
-    return r.status == Status::kOk;
-  });
-  if (answers_.empty() || !is_trusted) return nullptr;
+  if (answers_.empty() || std::ranges::none_of(results, has_whole_answer)) return nullptr;
   auto right = answers_.size() == 1 ? answers_.begin()->second
                : counts             ? commonest_count(results)
                                     : union_of_answers();
@@ -113,10 +116,11 @@ std::shared_ptr<const Answer> AnswerComparison::judge(std::vector<ScannerResult>
   for (ScannerResult& result : results) {
     if (result.status != Status::kOk && result.status != Status::kWrong) continue;
     const auto odd = std::find_if(result.samples.begin(), result.samples.end(), [&](auto& sample) {
-      return !right || sample.count != right->count() || sample.hits_digest != right->digest();
+      return sample.coverage.is_complete() &&
+             (!right || sample.count != right->count() || sample.hits_digest != right->digest());
     });
     if (odd == result.samples.end()) {
-      if (result.status == Status::kOk) hold_against_expectation(*right, result);
+      if (has_whole_answer(result)) hold_against_expectation(*right, result);
       continue;
     }
     std::string how = fmt::format("counted {} hits", odd->count);

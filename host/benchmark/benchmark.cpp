@@ -12,16 +12,28 @@
 namespace slimelab::host {
 namespace {
 
-void refuse_too_many_hits(const Case& this_case) {
+/// `share` is that of the search which there may be time for.
+void refuse_too_many_hits(const Case& this_case, double share) {
   const Question& question = this_case.question;
   if (question.keep() != 0 || question.count_only() || this_case.sample != 0) return;
-  const double expected = question.expected_rows();
+  const double expected = share * question.expected_rows();
   if (expected <= static_cast<double>(this_case.max_hits)) return;
   throw BadInput(fmt::format(
       "{}: chance predicts about {} hits, and the limit is {}. {}, or raise the limit with "
       "--max-hits N",
       question.text(), roughly(expected), grouped(this_case.max_hits),
       question.farm() ? "Ask for the --best K" : "Ask for the --nearest K or only their --count"));
+}
+
+std::vector<Query> queries_to_price(const Case& this_case, const ScannerSpec& spec) {
+  const Question& question = this_case.question;
+  if (!spec.is_best_effort)
+    return (this_case.sample != 0 ? main_queries : likely_queries)(question);
+  if (!takes_best_effort(question) || this_case.sample != 0)
+    throw Declined(
+        "it may miss hits, so it only looks for a farm's --best K, and takes no --sample");
+  const auto query = best_effort_query(question);
+  return query ? std::vector{*query} : std::vector<Query>{};
 }
 
 void refuse_if_all_decline(const Case& this_case, const SourceLocation& location,
@@ -64,19 +76,44 @@ Benchmark::Benchmark(const Experiment& experiment, Engine& engine, Checkpoint& c
                      bool strict)
     : experiment_(experiment), engine_(engine), checkpoint_(checkpoint) {
   for (const Case& this_case : experiment.cases) {
-    refuse_too_many_hits(this_case);
+    const bool may_stop = std::isfinite(this_case.stop_after) && !this_case.finishes_if_exact;
+    if (!may_stop) refuse_too_many_hits(this_case, 1);
     engine.set_time_limit(this_case.resources.time_limit);
-    const auto& specs = specs_.emplace_back(resolve_scanners(this_case, engine.catalog(), strict));
+    auto& specs = specs_.emplace_back(resolve_scanners(this_case, engine.catalog(), strict));
     std::vector<CostEstimate>& costs = estimates_.emplace_back();
-    for (const ScannerSpec& spec : specs) costs.push_back(estimate(this_case, spec));
+    double share = 0;
+    for (ScannerSpec& spec : specs) {
+      CostEstimate& cost = costs.emplace_back(choose_effort(this_case, spec));
+      if (cost.result.status != Status::kOk) continue;
+      const double seconds = std::min(cost.seconds, this_case.seconds_for(spec));
+      share = std::max(share, cost.seconds > 0 ? seconds / cost.seconds : 1);
+      cost.seconds = seconds;
+    }
+    if (may_stop) refuse_too_many_hits(this_case, share);
     refuse_if_all_decline(this_case, specs[0].location, costs);
 
     const auto runs = [](const CostEstimate& cost) { return cost.result.status == Status::kOk; };
     const double rounds =
         std::ranges::count_if(costs, runs) * (this_case.warmup + this_case.repeats);
-    const double writing = writing_seconds(this_case);
+    const double writing = share * writing_seconds(this_case);
     for (CostEstimate& cost : costs) cost.seconds += runs(cost) ? writing / rounds : 0;
   }
+}
+
+/// Sets whether the scanner gives a best effort. `auto` does if no exact scanner would finish.
+CostEstimate Benchmark::choose_effort(const Case& this_case, ScannerSpec& spec) {
+  spec.is_best_effort = spec.names_best_effort(engine_.catalog());
+  CostEstimate cost = estimate(this_case, spec);
+  if (spec.scanner != kAuto || std::isinf(this_case.stop_after)) return cost;
+
+  spec.is_best_effort = true;
+  CostEstimate effort = estimate(this_case, spec);
+  const bool is_too_slow =
+      cost.result.status == Status::kDeclined || cost.seconds > this_case.seconds_for({});
+  spec.is_best_effort = checkpoint_.settle(
+      fmt::format("best effort {} {}", &this_case - experiment_.cases.data(), spec.number),
+      is_too_slow && effort.result.status == Status::kOk && effort.parts > 0);
+  return spec.is_best_effort ? effort : cost;
 }
 
 CostEstimate Benchmark::estimate(const Case& this_case, const ScannerSpec& spec) {
@@ -92,15 +129,16 @@ CostEstimate Benchmark::estimate(const Case& this_case, const ScannerSpec& spec)
   double once = 0;  // for all rounds together
   catch_failure(cost.result, [&] {
     // A named scanner that would decline in the middle of the search must do so now.
-    if (spec.scanner != kAuto && this_case.sample == 0) {
+    if (spec.scanner != kAuto && this_case.sample == 0 && !spec.is_best_effort) {
       if (const auto first = opening_query(question)) session.plan(*first);
     }
-    for (const Query& query : (this_case.sample != 0 ? main_queries : likely_queries)(question)) {
+    for (const Query& query : queries_to_price(this_case, spec)) {
       const ScanPlan chosen = session.plan(query);
       uint64_t parts = 0;
       double seconds = chosen.seconds - chosen.start_seconds;
       for (const PlannedQuery& planned : chosen.queries) {
         parts += planned.plan.parts;
+        if (spec.is_best_effort) continue;
         seconds += intake_cost(question, planned.query).seconds(resources.threads);
       }
       const double share =
@@ -129,6 +167,15 @@ double Benchmark::writing_seconds(const Case& this_case) const {
          (controls.format == "json" ? as("json") : 0);
 }
 
+bool Benchmark::has_endless_effort() const {
+  for (size_t index = 0; index < specs_.size(); ++index) {
+    if (std::isinf(experiment_.cases[index].stop_after) &&
+        std::ranges::any_of(specs_[index], &ScannerSpec::is_best_effort))
+      return true;
+  }
+  return false;
+}
+
 void Benchmark::skip_longer_than(double seconds) {
   for (std::vector<CostEstimate>& costs : estimates_) {
     for (CostEstimate& cost : costs) {
@@ -141,7 +188,7 @@ void Benchmark::skip_longer_than(double seconds) {
 
 std::vector<CaseResult> Benchmark::run() {
   std::vector<CaseResult> cases;
-  while (cases.size() < specs_.size() && (cases.empty() || !cases.back().is_partial)) {
+  while (cases.size() < specs_.size() && (cases.empty() || !cases.back().was_interrupted())) {
     const size_t index = cases.size();
     end_workers_not_needed_by(index);
     std::vector<ScannerResult> results;

@@ -30,6 +30,9 @@ class Benchmark {
 
   const Estimates& estimates() const { return estimates_; }
 
+  /// Whether a best-effort scanner has no time after which it stops.
+  bool has_endless_effort() const;
+
   /// Skips each scanner whose round would take longer.
   void skip_longer_than(double seconds);
 
@@ -37,6 +40,7 @@ class Benchmark {
   std::vector<CaseResult> run();
 
  private:
+  CostEstimate choose_effort(const Case& this_case, ScannerSpec& spec);
   CostEstimate estimate(const Case& this_case, const ScannerSpec& spec);
   double writing_seconds(const Case& this_case) const;
   void warn_if_slow(const CaseResult& outcome);

@@ -29,6 +29,18 @@ Sample mean_of(const Repeats& repeats) {
   return sample;
 }
 
+Coverage coverage_of(const Question& question, const RoundStats& stats, Coverage::End end,
+                     bool is_best_effort) {
+  if (is_best_effort) return {end, 0, true};
+  if (end == Coverage::End::kFinished) return {};
+  if (end == Coverage::End::kSample) return {end, 1.0 * stats.parts_run / stats.parts};
+  // The scans for the nearest or the best K cover each other.
+  double covered = 0;
+  for (const double one : stats.covered)
+    covered = question.keep() != 0 ? std::max(covered, one) : covered + one;
+  return {end, std::min(covered / (question.anchors() * question.stencil_names().size()), 1.0)};
+}
+
 void add_stats(ScannerResult& result, const RoundStats& stats) {
   result.plugins = stats.plugins;
   result.parts = stats.parts;
@@ -77,11 +89,15 @@ CaseResult Race::run(const std::vector<ScannerSpec>& specs, std::vector<ScannerR
       }
     }
   } catch (const Interrupted&) {
-    answer_->finish();
-    return {{}, answer_, true};
+    std::erase_if(outcome_.results, [](const ScannerResult& result) {
+      return result.status == Status::kOk &&
+             (result.samples.empty() || result.samples.back().warmup);
+    });
+    coverage_.end = Coverage::End::kInterrupt;
+    return {std::move(outcome_.results), answer_, coverage_};
   }
-  // Each scanner samples other parts, so samples are not compared.
-  if (case_.sample == 0) outcome_.answer = comparison_.judge(outcome_.results);
+  if (auto whole = comparison_.judge(outcome_.results))
+    return {std::move(outcome_.results), std::move(whole)};
   return std::move(outcome_);
 }
 
@@ -109,7 +125,7 @@ void Race::run_round(const ScannerSpec& spec, uint32_t round, ScannerResult& res
   Repeats repeats{first.timings, 1};
   if (first.has_stored_parts) {
     repeats = checkpoint_.repeats_of(name_of(spec, round)).value_or(repeats);
-  } else if (first.parts > 0) {
+  } else if (first.parts > 0 && !coverage_.was_stopped() && !spec.is_best_effort) {
     // An answer that differs from the first ends the round, and stands for it.
     const std::pair answer(answer_->count(), answer_->digest());
     while (result.status == Status::kOk && watch.seconds() - first.timings.setup < case_.min_time &&
@@ -130,9 +146,27 @@ void Race::run_round(const ScannerSpec& spec, uint32_t round, ScannerResult& res
   sample.gpu = first.gpu;
   sample.count = answer_->count();
   sample.hits_digest = answer_->digest();
-  result.anchors = std::min(first.anchors, case_.question.anchors());
-  if (case_.sample != 0 && !outcome_.answer && result.status == Status::kOk)
-    outcome_.answer = answer_;
+  sample.coverage = coverage_;
+  sample.bests = first.bests;
+  const double all = case_.question.anchors();
+  result.anchors = coverage_.was_stopped() ? all : std::min(first.anchors, all);
+  keep_if_best(result);
+}
+
+/// Of the answers that cannot be compared, the one with the best row stands, or the widest.
+void Race::keep_if_best(const ScannerResult& result) {
+  if (result.status != Status::kOk || (coverage_.is_complete() && case_.sample == 0)) return;
+  const auto is_better = [&] {
+    if (case_.sample != 0) return false;
+    const std::vector<Row> own = answer_->first(1);
+    const std::vector<Row> other = outcome_.answer->first(1);
+    if (case_.question.keep() == 0 || own == other)
+      return coverage_.share > outcome_.coverage.share;
+    return other.empty() || (!own.empty() && case_.question.ranking()(own[0], other[0]));
+  };
+  if (outcome_.answer && !is_better()) return;
+  outcome_.answer = answer_;
+  outcome_.coverage = coverage_;
 }
 
 // Journals hold this name.
@@ -148,12 +182,25 @@ RoundStats Race::search(const ScannerSpec& spec, uint32_t round, Checkpoint& che
   const auto first_core = case_.repeats > 1 ? std::optional(round) : std::nullopt;
   ScanSession session(engine_, checkpoint,
                       {name_of(spec, round), spec, resources, question.rule, case_.sample,
-                       question.count_by, first_core});
+                       question.count_by, first_core, case_.seconds_for(spec)});
   answer_ = std::make_shared<Answer>(question);
-  (case_.sample != 0 ? list_all : find_answer)(question, session, *answer_);
-  answer_->finish();
+  const auto end_with = [&](Coverage::End end) {
+    coverage_ = coverage_of(question, session.stats(), end, spec.is_best_effort);
+    answer_->finish();
+  };
+  try {
+    (case_.sample != 0 ? list_all : find_answer)(question, session, *answer_);
+    const bool is_sample = session.stats().parts_run < session.stats().parts;
+    end_with(is_sample ? Coverage::End::kSample : Coverage::End::kFinished);
+  } catch (const OutOfTime&) {
+    end_with(Coverage::End::kStopAfter);
+  } catch (const Interrupted&) {
+    end_with(Coverage::End::kInterrupt);
+    throw;
+  }
   session.finish(*answer_);
-  if (case_.sample == 0) comparison_.add(answer_);
+  // Each scanner samples other parts, so samples are not compared.
+  if (coverage_.is_complete() && case_.sample == 0) comparison_.add(answer_);
   return session.stats();
 }
 

@@ -11,7 +11,10 @@ namespace slimelab::host {
 struct CaseResult {
   std::vector<ScannerResult> results;
   std::shared_ptr<const Answer> answer;  ///< null if no scanner gave one that can be trusted
-  bool is_partial = false;               ///< it was interrupted, and has no `results`
+  Coverage coverage{};                   ///< of that answer
+
+  /// It then has only the `results` with a timed round, and those are not compared.
+  bool was_interrupted() const { return coverage.end == Coverage::End::kInterrupt; }
 };
 
 /// Does `action`, and turns a scanner's failure into the status of its result.
@@ -37,6 +40,7 @@ class Race {
   bool wants_round(uint32_t round, double seconds_so_far) const;
   void run_round(const ScannerSpec& spec, uint32_t round, ScannerResult& result);
   std::string name_of(const ScannerSpec& spec, uint32_t round) const;
+  void keep_if_best(const ScannerResult& result);
   RoundStats search(const ScannerSpec& spec, uint32_t round, Checkpoint& checkpoint);
 
   const Case& case_;
@@ -46,6 +50,7 @@ class Race {
   AnswerComparison comparison_;
   CaseResult outcome_;
   std::shared_ptr<Answer> answer_;  ///< of the latest search
+  Coverage coverage_;               ///< the same
 };
 
 }  // namespace slimelab::host

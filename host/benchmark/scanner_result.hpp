@@ -1,6 +1,7 @@
 // How one scanner fared in one case. Records store these types field by field.
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <string>
 #include <vector>
@@ -30,6 +31,8 @@ struct Sample {
   double cpu_seconds = 0, busy_seconds = 0;  ///< inside the plugin, over all threads
   uint32_t searches = 1;
   std::map<std::string, double> phases{};
+  Coverage coverage{};
+  std::vector<NewBest> bests{};  ///< of a farm search that may be stopped
 };
 
 struct ScannerResult {
@@ -45,7 +48,14 @@ struct ScannerResult {
   Axes axes{};
 
   bool is_at_fault() const { return status == Status::kFailed || status == Status::kWrong; }
-  bool is_projected() const { return parts_run < parts; }
+  bool is_best_effort() const { return !samples.empty() && samples[0].coverage.is_best_effort; }
+
+  /// Whether its times stand for more than it has scanned.
+  bool is_projected() const {
+    return std::ranges::any_of(samples, [](const Sample& one) {
+      return one.coverage.end != Coverage::End::kFinished && !one.coverage.is_best_effort;
+    });
+  }
 
   /// Its label without the axes.
   std::string base_label() const {

@@ -15,11 +15,10 @@ double Sample::*common_clock(const ScannerResult& a, const ScannerResult& b) {
 }
 
 std::vector<double> rounds_of(const ScannerResult& result, double Sample::*clock) {
-  const double scale =
-      result.is_projected() ? 1.0 * result.parts / std::max<uint64_t>(result.parts_run, 1) : 1;
   std::vector<double> seconds;
   for (const Sample& sample : result.samples) {
-    if (!sample.warmup) seconds.push_back(sample.*clock * scale);
+    const double share = sample.coverage.share > 0 ? sample.coverage.share : 1;
+    if (!sample.warmup) seconds.push_back(sample.*clock / share);
   }
   return seconds;
 }
@@ -49,7 +48,7 @@ LogMean log_seconds(const ScannerResult& result) {
 }
 
 bool has_speed(const ScannerResult& result) {
-  return result.status == Status::kOk && own_timing(result).median > 0;
+  return result.status == Status::kOk && !result.is_best_effort() && own_timing(result).median > 0;
 }
 
 Timing own_timing(const ScannerResult& result) {

@@ -205,6 +205,23 @@ std::optional<ConformanceRunner::Reported> ConformanceRunner::scan_in_pieces(con
   return all;
 }
 
+/// It may leave hits out or repeat them, so only a false one is a fault. Two parts must do.
+Finding ConformanceRunner::run_best_effort(const Trial& trial) {
+  const uint64_t parts = plan(trial).parts;
+  Query raised = trial.query;
+  Reported reported;
+  reported.threshold = raised.stencils.front().threshold += trial.raise;
+  prepare(trial, parts);
+  if (parts > 0)
+    scheduler_->scan(
+        parts > 1 ? std::vector<Batch>{{0, 1}, {parts - 1, 1}} : std::vector<Batch>{{0, 1}},
+        reported);
+  std::vector<Hit>& hits = reported.listed;
+  std::sort(hits.begin(), hits.end(), hit_before);
+  hits.erase(std::unique(hits.begin(), hits.end()), hits.end());
+  return {wrong_hit(raised, hits), hits.size(), reported.seconds};
+}
+
 Finding ConformanceRunner::run_passes(const Trial& trial) {
   const uint64_t parts = plan(trial).parts;
   std::optional<Reported> pieces;
@@ -232,7 +249,7 @@ Finding ConformanceRunner::run_passes(const Trial& trial) {
 
 Finding ConformanceRunner::examine(const Trial& trial) {
   try {
-    return run_passes(trial);
+    return (plugin().info.features & kBestEffort) != 0 ? run_best_effort(trial) : run_passes(trial);
   } catch (const ScannerError& error) {
     forget();
     return {Fault{Fault::Kind::kError, error.what()}};

@@ -55,6 +55,7 @@ class ConformanceRunner {
   void prepare(const Trial& trial, uint64_t parts);
   Reported scan(uint64_t parts, int32_t threshold, bool backwards);
   std::optional<Reported> scan_in_pieces(const Trial& trial);
+  Finding run_best_effort(const Trial& trial);
   Finding run_passes(const Trial& trial);
 
   ScannerConfig config_;

@@ -212,6 +212,12 @@ uint64_t Outcome::total(uint64_t Score::*field) const {
 Outcome run_suite(ConformanceRunner& runner, const SuiteSettings& settings) {
   const PluginInfo& info = runner.plugin().info;
   Suite suite(runner, settings.effort);
+  if ((info.features & kBestEffort) != 0) {
+    for (const Trial& trial : best_effort_trials(settings.variant))
+      suite.run_within("best effort", trial, INFINITY);
+    suite.show("Checked", true);
+    return suite.outcome;
+  }
   const auto topics = fixed_topics(info, settings.variant, settings.effort);
   std::vector<Scalable> scalables = large_edges(info.features, settings.variant);
   std::ranges::move(scalable_trials(info, settings.variant), std::back_inserter(scalables));

@@ -38,6 +38,9 @@ std::vector<Trial> tile_trials(const PluginInfo& info, uint64_t variant, int til
 
 std::vector<Scalable> scalable_trials(const PluginInfo& info, uint64_t variant);
 
+/// All that a best-effort scanner is asked.
+std::vector<Trial> best_effort_trials(uint64_t variant);
+
 /// Moves on to the next single seed for which the region's last anchor is a hit, unless hits are
 /// so rare that the search would take long.
 void plant_last_anchor(Query& query);

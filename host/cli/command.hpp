@@ -33,6 +33,7 @@ struct Command {
 Command find_command();
 Command farm_command();
 Command map_command();
+Command recover_command();
 Command run_command();
 Command resume_command();
 Command archive_command();

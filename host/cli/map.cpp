@@ -21,20 +21,21 @@ ChunkMap read_map(Value flags) {
   const Experiment experiment = read_experiment(flags, {.kind = Value::Kind::kMap}, inputs);
   for (const std::string& line : experiment.notes) print_note(line);
   const Question& question = experiment.cases[0].question;
-  if (question.seeds.size() > 1 || experiment.cases.size() > 1) {
-    throw BadInput("a map shows one seed and one pattern");
-  }
-  if (std::max(question.region.width, question.region.height) > ChunkMap::kLargestSide) {
-    throw BadInput(fmt::format("a map is {} chunks across at most, which is a radius of {}",
-                               ChunkMap::kLargestSide, ChunkMap::kLargestSide / 2));
-  }
+  if (experiment.cases.size() > 1) throw BadInput("a map shows one place and one pattern");
+  if (has_pattern && question.seeds.size() > 1)
+    throw BadInput("a map of several seeds shows each chunk's odds, and takes no pattern");
+  refuse_too_large_a_map(question.region);
 
   const Point block = question.center_block.value_or(Point{});
   ChunkMap map = map_of(
       question, {question.seeds[0], static_cast<int32_t>(question.center.x),
                  static_cast<int32_t>(question.center.z), 0, 0, block_in_chunk(block.x, block.z)});
   if (has_extent) map.view = question.region;
-  return map;
+  if (question.seeds.size() == 1) return map;
+  ChunkMap odds = map_of(ChunkOdds(question.seeds, map.view, question.rule, {}));
+  odds.player = map.player;
+  odds.ring = map.ring;
+  return odds;
 }
 
 std::string picture_format(const Value* format, const Value* out) {
@@ -70,11 +71,12 @@ Command map_command() {
   using enum Group;
   return {"map",
           "",
-          "Draw the chunks around a place, with a farm's ring or a pattern on them",
+          "Draw the chunks around a place, with a farm's ring or a pattern, or their odds over "
+          "many seeds",
           "slimelab map --seed 0 --center-block 0,0 --out spawn.png",
           keys_of({},
-                  {"seed", "seed-text", "center", "center-block", "x0", "z0", "width", "height",
-                   "pattern", "n", "mask", "inner", "outer", "y-offset"},
+                  {"seed", "seed-text", "seed-file", "center", "center-block", "x0", "z0", "width",
+                   "height", "pattern", "n", "mask", "inner", "outer", "y-offset"},
                   {{kRun, "radius", "R", "chunks to show each way (default: enough for the mask)"},
                    {kRun, "radius-blocks", "R", "the same in blocks"},
                    {kRun, "format", "text|svg|png", "the form of the picture (default: by --out)"},

@@ -1,4 +1,4 @@
-// find, farm, run and resume.
+// find, farm, recover, run and resume.
 #include <iostream>
 
 #include "api/command_keys.hpp"
@@ -58,6 +58,11 @@ int resume_run(const Arguments& arguments) {
   });
 }
 
+int recover_seed(const Arguments& arguments) {
+  Lab().recover(std::cout, arguments.flags, interruptible_context(), output_style());
+  return kDone;
+}
+
 }  // namespace
 
 Command find_command() {
@@ -79,6 +84,15 @@ Command farm_command() {
           "slimelab farm --seed Glacier --center-block 1200,-300 --radius-blocks 5000",
           keys_of({kSeeds, kRegion, kFarm, kCounting, kScanners, kTiming, kRun}, {"name"}),
           find_farm};
+}
+
+Command recover_command() {
+  return {"recover",
+          "",
+          "Find a world's seed from its slime chunks, even if a few are wrong",
+          "slimelab recover --chunks seen.txt",
+          recover_keys(),
+          recover_seed};
 }
 
 Command run_command() {

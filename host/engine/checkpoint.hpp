@@ -87,6 +87,9 @@ class Checkpoint {
   virtual void keep_repeats(const std::string& round, const Repeats& repeats) = 0;
   virtual std::optional<Repeats> repeats_of(const std::string& round) const = 0;
 
+  /// Keeps a choice, and returns it. If an earlier process has made it, that one stands.
+  virtual bool settle(const std::string& name, bool choice) = 0;
+
   virtual void commit_if_due() = 0;
 };
 
@@ -105,6 +108,7 @@ class NoCheckpoint : public Checkpoint {
   void add_hits(uint64_t /*batch*/, const PackedHits& /*hits*/) override {}
   void keep_repeats(const std::string& /*round*/, const Repeats& /*repeats*/) override {}
   std::optional<Repeats> repeats_of(const std::string& /*round*/) const override { return {}; }
+  bool settle(const std::string& /*name*/, bool choice) override { return choice; }
   void commit_if_due() override {}
 
  private:

@@ -64,7 +64,7 @@ void HitIntake::pass_on(const CountsByKey& counts) const {
 
 void HitIntake::pass_on(std::vector<Hit> reported) {
   const std::span<Hit> hits = verifier_.admit(reported);
-  if (!sink_.keeps_all) admitted_.add(rows_of(hits));
+  if (!sink_.keeps_all && !sink_.takes_repeats) admitted_.add(rows_of(hits));
   if (sink_.count) return sink_.count(hits.size());
   if (sink_.count_by_keys) {
     CountsByKey counts;

@@ -10,6 +10,8 @@ namespace {
 /// One batch runs on a thread while the next waits, so that no thread waits for the host.
 constexpr uint32_t kBatchesPerThread = 2;
 
+constexpr double kLongestPart = 1;  // seconds, as the ABI asks
+
 }  // namespace
 
 PartScheduler::PartScheduler(std::vector<std::unique_ptr<Worker>> workers,
@@ -49,24 +51,32 @@ void PartScheduler::prepare(const Prepare& asked, uint64_t parts) {
     }
     member.threads = prepared.threads;
     member.batch_size = 1;
+    member.batch_seconds = kLongestPart;
     threads_ += member.threads;
   }
 }
 
 void PartScheduler::scan(const std::vector<Batch>& runs, ScanListener& listener) {
   unassigned_.assign(runs.begin(), runs.end());
+  unassigned_parts_ = 0;
   for (const Batch& run : runs) unassigned_parts_ += run.count;
   double wall = 0;
   double device = 0;
   std::vector<Worker*> workers;
   for (const Member& member : members_) workers.push_back(member.worker.get());
 
-  for (uint64_t unfinished = unassigned_parts_; unfinished > 0;) {
+  const uint64_t all = unassigned_parts_;
+  for (uint64_t unfinished = all; unfinished > 0;) {
     if (const int32_t wanted = std::min(listener.tick(), highest_score_); wanted > threshold_) {
       threshold_ = wanted;
       for (Worker* worker : workers) worker->raise(threshold_);
     }
-    hand_out();
+    const double seconds_left = listener.seconds_left();
+    if (seconds_left <= 0 && unassigned_parts_ < all) {
+      unfinished -= std::exchange(unassigned_parts_, 0);
+      if (unfinished == 0) break;
+    }
+    hand_out(seconds_left);
 
     bool heard = false;
     for (Member& member : members_) {
@@ -99,9 +109,10 @@ void PartScheduler::count_silence(double seconds) {
   }
 }
 
-void PartScheduler::hand_out() {
+void PartScheduler::hand_out(double seconds_left) {
   for (uint32_t depth = 1; depth <= kBatchesPerThread; ++depth) {
     for (Member& member : members_) {
+      if (depth > 1 && member.batch_seconds > seconds_left) continue;  // it would start too late
       for (; unassigned_parts_ > 0 && member.batches < depth * member.threads; ++member.batches) {
         // Batches shrink towards the end, so that all threads finish together.
         const uint64_t fair_share = unassigned_parts_ / (4 * threads_) + 1;
@@ -112,10 +123,11 @@ void PartScheduler::hand_out() {
 }
 
 Batch PartScheduler::take_parts(uint64_t most) {
-  Batch& run = unassigned_.front();
+  const Batch run = unassigned_.front();
+  unassigned_.pop_front();
   const Batch taken{run.first, std::min(most, run.count)};
-  run = {run.first + taken.count, run.count - taken.count};
-  if (run.count == 0) unassigned_.pop_front();
+  if (taken.count < run.count)
+    unassigned_.push_back({run.first + taken.count, run.count - taken.count});
   unassigned_parts_ -= taken.count;
   return taken;
 }
@@ -123,6 +135,7 @@ Batch PartScheduler::take_parts(uint64_t most) {
 /// Sizes the member's next batches so that the host gets about a thousand results a second at most.
 void PartScheduler::finish_batch(Member& member, const BatchResult& result) const {
   --member.batches;
+  member.batch_seconds = result.seconds;
   const double wanted_seconds = std::clamp(threads_ * 1e-3, 0.02, 2.0);
   const double growth = std::min(wanted_seconds / std::max(result.seconds, 1e-9), 4.0);
   member.batch_size = static_cast<uint64_t>(std::clamp(growth * result.batch.count, 1.0, 1e15));

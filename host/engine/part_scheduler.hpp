@@ -1,6 +1,7 @@
 // Hands the parts of a query to the workers of one scanner, as they become free.
 #pragma once
 
+#include <cmath>
 #include <deque>
 #include <memory>
 #include <vector>
@@ -21,6 +22,9 @@ class ScanListener {
 
   /// Called at least ten times a second. Returns the threshold that parts should now use.
   virtual int32_t tick() = 0;
+
+  /// Once they are up, the parts that have gone out are the last.
+  virtual double seconds_left() const { return INFINITY; }
 };
 
 /// After an exception it is of no more use, as its workers may be dead or still busy.
@@ -44,6 +48,7 @@ class PartScheduler {
   /// Those of all workers that the last prepare() found work for.
   uint32_t threads() const { return threads_; }
 
+  /// Takes a batch from the start of each run in turn.
   void scan(const std::vector<Batch>& runs, ScanListener& listener);
 
  private:
@@ -51,11 +56,11 @@ class PartScheduler {
     std::unique_ptr<Worker> worker;
     uint32_t threads = 0, batches = 0;
     uint64_t batch_size = 1;
-    double silent_seconds = 0;
+    double batch_seconds = 0, silent_seconds = 0;
   };
 
   void count_silence(double seconds);
-  void hand_out();
+  void hand_out(double seconds_left);
   Batch take_parts(uint64_t most);
   void finish_batch(Member& member, const BatchResult& result) const;
 

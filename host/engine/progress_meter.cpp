@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "base/numbers.hpp"
 
 namespace slimelab::host {
@@ -26,7 +28,8 @@ void ProgressMeter::update(double share) {
 
 std::optional<std::string> ProgressMeter::correction(double share, double seconds) const {
   constexpr double kSecondsToSettle = 3, kSecondsWorthALine = 10, kTolerance = 1.5;
-  if (seconds < kSecondsToSettle || share <= first_share_) return std::nullopt;
+  if (seconds < kSecondsToSettle || share <= first_share_ || std::isfinite(limit_))
+    return std::nullopt;
   const double left = at(share, seconds).seconds_left;
   const double expected = estimate_ * (1 - share);
   if (std::max(left, expected) <
@@ -40,7 +43,7 @@ std::optional<std::string> ProgressMeter::correction(double share, double second
 Progress ProgressMeter::at(double share, double seconds) const {
   if (share <= first_share_) return {title_, share};
   const double speed = (share - first_share_) / seconds;
-  return {title_, share, speed * anchors_, (1 - share) / speed};
+  return {title_, share, speed * anchors_, std::clamp(limit_ - seconds, 0.0, (1 - share) / speed)};
 }
 
 }  // namespace slimelab::host

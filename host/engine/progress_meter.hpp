@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <optional>
 #include <string>
 
@@ -12,15 +13,16 @@ namespace slimelab::host {
 class ProgressMeter {
  public:
   /// `share` is what was done before this call began, from 0 to 1. `estimate` is the seconds
-  /// that the whole scan was expected to take.
+  /// that the whole scan was expected to take, and `limit` those after which it is stopped.
   ProgressMeter(const Context& context, std::string title, double anchors, double share,
-                double estimate)
+                double estimate, double limit = INFINITY)
       : context_(context),
         title_(std::move(title)),
         anchors_(anchors),
         first_share_(share),
         share_(share),
-        estimate_(estimate) {}
+        estimate_(estimate),
+        limit_(limit) {}
   ProgressMeter(const ProgressMeter&) = delete;
   ProgressMeter& operator=(const ProgressMeter&) = delete;
 
@@ -38,7 +40,7 @@ class ProgressMeter {
  private:
   const Context& context_;
   std::string title_;
-  double anchors_, first_share_, share_, estimate_;
+  double anchors_, first_share_, share_, estimate_, limit_;
   bool has_corrected_ = false;
   Stopwatch since_start_, since_shown_;
 };

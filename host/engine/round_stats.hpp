@@ -6,6 +6,7 @@
 
 #include "answer/hit_verifier.hpp"
 #include "engine/checkpoint.hpp"
+#include "engine/coverage.hpp"
 
 namespace slimelab::host {
 
@@ -24,6 +25,8 @@ struct RoundStats {
   bool has_stored_parts = false;
   uint64_t parts = 0, parts_run = 0;
   double anchors = 0;
+  std::vector<double> covered;  ///< by each query: the anchors that are done, times its stencils
+  std::vector<NewBest> bests;
   std::vector<PluginRecord> plugins;  ///< in the order of their last use
   std::optional<GpuRecord> gpu;
   RejectedHits rejected;

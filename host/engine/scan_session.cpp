@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "base/hash.hpp"
+#include "base/numbers.hpp"
 #include "engine/hit_intake.hpp"
 #include "engine/progress_meter.hpp"
 #include "query/pattern.hpp"
@@ -17,7 +18,8 @@ class ScanSession::Scan : public ScanListener {
  public:
   Scan(ScanSession& session, const PlannedQuery& planned, const HitSink& sink,
        const std::string& key)
-      : context_(session.engine_.context()),
+      : session_(session),
+        context_(session.engine_.context()),
         checkpoint_(session.checkpoint_),
         planned_(planned),
         sink_(sink),
@@ -32,7 +34,10 @@ class ScanSession::Scan : public ScanListener {
 
   const ScanState& state() const { return state_; }
   const GpuState& gpu() const { return gpu_; }
-  void finish() { intake_.finish(context_); }
+  void finish() {
+    intake_.finish(context_);
+    look_for_new_best();
+  }
 
   void run(PartScheduler& scheduler, uint64_t parts, double setup_seconds, const std::string& title,
            double estimate) {
@@ -41,11 +46,15 @@ class ScanSession::Scan : public ScanListener {
     state_.timings.setup += setup_seconds;
     parts_ = parts;
     before_ = state_.timings;
-    progress_.emplace(context_, title, planned_.query.anchors() * parts / planned_.plan.parts,
-                      share(), estimate * parts / planned_.plan.parts);
+    limit_ = session_.round_.stop_after - session_.seconds_spent_;
+    const double sampled = 1.0 * parts / planned_.plan.parts;
     watch_.restart();
-    scheduler.scan(state_.done.gaps(parts), *this);
-    progress_->update(1);
+    progress_.emplace(context_, title,
+                      session_.is_best_effort() ? 0 : planned_.query.anchors() * sampled, share(),
+                      estimate * sampled, limit_);
+    scheduler.scan(spread(state_.done.gaps(parts), parts, strips(estimate * sampled)), *this);
+    session_.seconds_spent_ += watch_.seconds();
+    progress_->update(share());
     progress_.reset();
   }
 
@@ -72,12 +81,43 @@ class ScanSession::Scan : public ScanListener {
   int32_t tick() override {
     checkpoint_.commit_if_due();
     progress_->update(share());
+    look_for_new_best();
     return sink_.threshold ? sink_.threshold() : INT32_MIN;
   }
 
- private:
-  double share() const { return static_cast<double>(state_.done.size()) / parts_; }
+  double seconds_left() const override { return limit_ - watch_.seconds(); }
 
+ private:
+  static constexpr uint64_t kMostStrips = 1009;  // a prime, so that they fit no grid of parts
+
+  double share() const {
+    const double done = static_cast<double>(state_.done.size()) / parts_;
+    return session_.is_best_effort() ? std::clamp(watch_.seconds() / limit_, done, 1.0) : done;
+  }
+
+  /// A batch lies within a strip, so a short scan has few.
+  uint64_t strips(double estimate) const {
+    if (session_.is_best_effort()) return 1;
+    const double wanted = std::isfinite(limit_) ? std::max(estimate / 0.02, 61.0) : estimate / 0.25;
+    return static_cast<uint64_t>(std::clamp<double>(wanted, 1, kMostStrips));
+  }
+
+  void look_for_new_best() {
+    if (!sink_.best || (!session_.is_best_effort() && std::isinf(session_.round_.stop_after)))
+      return;
+    std::vector<NewBest>& bests = session_.stats_.bests;
+    const std::optional<Row> best = sink_.best();
+    if (!best || (!bests.empty() && bests.back().score == best->score)) return;
+    const double seconds = progress_ ? before_.total + watch_.seconds() : state_.timings.total;
+    bests.push_back({session_.stats_.timings.total + seconds, best->score});
+    if (!session_.is_best_effort()) return;
+    note(context_,
+         one_line(fmt::format("New best of {} after {}: {}, in seed {} at block {},{}.",
+                              session_.round_.spec.label, duration_text(bests.back().seconds),
+                              best->score, best->seed, best->block_x(), best->block_z())));
+  }
+
+  ScanSession& session_;
   const Context& context_;
   Checkpoint& checkpoint_;
   const PlannedQuery& planned_;
@@ -85,6 +125,7 @@ class ScanSession::Scan : public ScanListener {
   HitIntake intake_;
   ScanState& state_;
   uint64_t parts_ = 0;
+  double limit_ = INFINITY;  ///< seconds
   Timings before_;
   GpuState gpu_;
   Stopwatch watch_;
@@ -162,6 +203,8 @@ void ScanSession::scan(const Query& query, const HitSink& sink) {
   };
   ScanPlan chosen = plan(query, checkpoint_.is_resumed() ? is_begun : nullptr);
   pin(*chosen.config.plugin);
+  stats_.covered.push_back(0);
+  may_have_repeats_ = may_have_repeats_ || sink.keeps_all;
   for (size_t next = 0; next < chosen.queries.size();) {
     try {
       scan_planned(chosen.config, chosen.queries[next], sink,
@@ -175,7 +218,6 @@ void ScanSession::scan(const Query& query, const HitSink& sink) {
     }
   }
   stats_.anchors += query.anchors();
-  may_have_repeats_ = may_have_repeats_ || sink.keeps_all;
 }
 
 void ScanSession::finish(const Answer& answer) {
@@ -239,21 +281,32 @@ void ScanSession::scan_planned(const ScannerConfig& config, const PlannedQuery& 
 
   // The sink gets no stored hit before set-up has succeeded, so another plugin can still take over.
   const Stopwatch watch;
-  PartScheduler* scheduler = done < parts ? &set_up(config, planned, parts) : nullptr;
+  const bool has_time = seconds_spent_ < round_.stop_after;
+  PartScheduler* scheduler = done < parts && has_time ? &set_up(config, planned, parts) : nullptr;
   const double setup_seconds = watch.seconds();
+  std::optional<Scan> scan;
+  const auto count_covered = [&] {
+    if (!scan || scan->state().done.size() == 0) return;
+    stats_.covered.back() += planned.query.anchors() * planned.query.stencils.size() *
+                             scan->state().done.size() / planned.plan.parts;
+  };
   try {
-    Scan scan(*this, planned, sink, key);
+    scan.emplace(*this, planned, sink, key);
     if (scheduler != nullptr)
-      scan.run(*scheduler, parts, setup_seconds, config.plugin->title(), estimate);
-    scan.finish();
-    account(config, scan.state());
-    account(scan.gpu());
+      scan->run(*scheduler, parts, setup_seconds, config.plugin->title(), estimate);
+    scan->finish();
   } catch (...) {
+    count_covered();
+    scan.reset();
     if (scheduler != nullptr) engine_.workers().dismiss(*scheduler);
     throw;
   }
+  count_covered();
+  if (scan->state().threads != 0 || parts == 0) account(config, scan->state());
+  account(scan->gpu());
   stats_.parts += planned.plan.parts;
-  stats_.parts_run += parts;
+  stats_.parts_run += scan->state().done.size();
+  if (scan->state().done.size() < parts) throw OutOfTime();
 }
 
 void ScanSession::account(const GpuState& gpu) {

@@ -18,6 +18,7 @@ struct Round {
   uint64_t sample = 0;  ///< run only so many parts of each query; 0 for all
   CountBy count_by = CountBy::kNothing;
   std::optional<uint32_t> first_core{};  ///< see Prepare
+  double stop_after = INFINITY;          ///< seconds of scanning, without set-up
 };
 
 class ScanSession : public QueryRunner {
@@ -27,9 +28,10 @@ class ScanSession : public QueryRunner {
 
   double cost(const Query& query) override;
 
-  /// Throws Declined, Unavailable or ScannerError.
+  /// Beside that, throws Declined, Unavailable or ScannerError.
   void scan(const Query& query, const HitSink& sink) override;
 
+  bool is_best_effort() const override { return round_.spec.is_best_effort; }
   bool resumes_without_guesses() const override { return checkpoint_.format() == 1; }
 
   /// How scan() would answer the query. It throws as that does.
@@ -66,6 +68,7 @@ class ScanSession : public QueryRunner {
   Round round_;
   RoundStats stats_;
   GpuState gpu_;
+  double seconds_spent_ = 0;  ///< of Round::stop_after
   std::map<std::string, int> times_scanned_;
   Seeds keyed_seeds_;  ///< of the last key; a long list takes a while to spell
   std::string seeds_key_;

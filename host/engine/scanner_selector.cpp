@@ -48,9 +48,16 @@ std::vector<PlannedQuery> cut_to_features(Query query, CountBy by, uint64_t feat
   return queries;
 }
 
-/// A scan that was begun goes on, whatever it costs: another scanner would cut other parts.
+/// A scan that was begun goes on, whatever it costs: another scanner would cut other parts. A best
+/// effort takes what time it gets, so its plan says nothing of its speed: a GPU is taken to be
+/// best.
 bool is_preferred(const ScanPlan& a, const ScanPlan& b) {
-  return std::tuple(!a.is_begun, a.seconds) < std::tuple(!b.is_begun, b.seconds);
+  const auto rank = [](const ScanPlan& plan) {
+    const PluginInfo& info = plan.config.plugin->info;
+    const bool hunts_on_gpu = (info.features & kBestEffort) != 0 && info.device == kCuda;
+    return std::tuple(!plan.is_begun, !hunts_on_gpu, plan.seconds);
+  };
+  return rank(a) < rank(b);
 }
 
 }  // namespace
@@ -94,6 +101,8 @@ std::vector<ScanPlan> ScannerSelector::candidates(const std::string& device, con
                                                   const IsBegun& is_begun) {
   std::vector<ScanPlan> plans;
   for (const ScannerConfig& config : spec_.configs(catalog_, device)) {
+    const bool is_best_effort = (config.plugin->info.features & kBestEffort) != 0;
+    if (config.plugin->problem.empty() && is_best_effort != spec_.is_best_effort) continue;
     attempt(*config.plugin, [&] {
       ScanPlan plan = estimate(config, query);
       plan.is_begun = is_begun && is_begun(plan);

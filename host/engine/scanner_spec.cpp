@@ -42,6 +42,15 @@ std::vector<const Plugin*> ScannerSpec::plugins(Catalog& catalog,
   return found;
 }
 
+bool ScannerSpec::names_best_effort(Catalog& catalog) const {
+  for (const std::string on_device : kDevices) {
+    if (scanner == kAuto || (device != kAuto && device != on_device)) continue;
+    const std::vector<const Plugin*> found = plugins(catalog, on_device);
+    if (!found.empty()) return (found[0]->info.features & kBestEffort) != 0;
+  }
+  return false;
+}
+
 std::vector<ScannerConfig> ScannerSpec::configs(Catalog& catalog,
                                                 const std::string& on_device) const {
   std::vector<ScannerConfig> found;

@@ -44,9 +44,10 @@ struct ScannerSpec {
   const Plugin* plugin = nullptr;        ///< if it was named by its path
   std::vector<OptionSetting> options{};  ///< a later one overrides an earlier one
   Axes axes{};
-  uint32_t threads = 0;   ///< if they are swept
-  size_t number = 0;      ///< by which a journal knows it
-  std::string missing{};  ///< why no plugin stands for it
+  uint32_t threads = 0;         ///< if they are swept
+  size_t number = 0;            ///< by which a journal knows it
+  std::string missing{};        ///< why no plugin stands for it
+  bool is_best_effort = false;  ///< it stands only for plugins that are, or only for the others
 
   /// Those of its case, with its own threads.
   Resources share_of(Resources resources) const {
@@ -57,7 +58,10 @@ struct ScannerSpec {
   /// What can stand for it on a device: one plugin, every plugin for kAuto, or none.
   std::vector<const Plugin*> plugins(Catalog& catalog, const std::string& on_device) const;
 
-  /// The same, each with its options.
+  /// Whether it names a scanner that is best effort.
+  bool names_best_effort(Catalog& catalog) const;
+
+  /// The plugins, each with its options.
   std::vector<ScannerConfig> configs(Catalog& catalog, const std::string& on_device) const;
 
   /// Bad input where the option was written that a plugin's complaint names.

@@ -1,6 +1,7 @@
 // An experiment, read and checked: a list of cases, each a question with the scanners to ask.
 #pragma once
 
+#include <cmath>
 #include <optional>
 #include <string>
 #include <vector>
@@ -49,10 +50,16 @@ struct Case {
   double race_time = 30;            ///< after which that gives up
   double min_time = 0;              ///< of a round, which repeats a shorter search
   uint64_t sample = 0;
+  double stop_after = INFINITY;    ///< of each round
+  bool finishes_if_exact = false;  ///< in spite of that, as when a run is resumed
   uint64_t max_hits = 100'000'000;
   Expectation expect;
 
   static constexpr uint32_t kFewestAutoRepeats = 6, kMostAutoRepeats = 500;
+
+  double seconds_for(const ScannerSpec& spec) const {
+    return finishes_if_exact && !spec.is_best_effort ? INFINITY : stop_after;
+  }
 
   uint32_t most_rounds() const {
     return warmup + (repeats_until_sure ? kMostAutoRepeats : repeats);

@@ -75,6 +75,7 @@ constexpr Key kKeys[] = {
     {kTiming, "min-time", "SECONDS",
      "a round repeats a shorter search (default 0.01 with --repeats)"},
     {kTiming, "sample", "N", "time N evenly spread parts, and project the whole"},
+    {kTiming, "stop-after", "SECONDS", "end a search with what it has by then; resume goes on"},
     {kTiming, "expect", nullptr, "the right answer"},
 
     {kRun, "format", "table|csv|json", "the form of the results (default table)"},

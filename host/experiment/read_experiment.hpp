@@ -18,4 +18,7 @@ Controls read_controls(const Value& settings, const Inputs& inputs);
 /// Changes those resources that the settings name.
 void read_resources(const Value& settings, Resources& resources);
 
+/// Sets stop-after and max-hits, if they are among the settings.
+void read_limits(const Value& settings, Case& method);
+
 }  // namespace slimelab::host

@@ -173,9 +173,17 @@ Case read_method(const Value& settings, const Inputs& inputs) {
     method.threads = read_threads(*v);
   read_rounds(settings, method);
   if (const Value* v = settings.find("sample")) method.sample = v->integer(1, INT32_MAX);
-  if (const Value* v = settings.find("max-hits")) method.max_hits = v->integer(0, INT64_MAX);
+  read_limits(settings, method);
   if (const Value* v = settings.find("expect")) method.expect = read_expectation(*v);
   return method;
+}
+
+void read_limits(const Value& settings, Case& method) {
+  if (const Value* v = settings.find("max-hits")) method.max_hits = v->integer(0, INT64_MAX);
+  const Value* limit = settings.find("stop-after");
+  if (limit == nullptr) return;
+  method.stop_after = limit->seconds();
+  if (method.stop_after == 0) limit->fail("stop-after must be more than 0 seconds");
 }
 
 void read_resources(const Value& settings, Resources& resources) {

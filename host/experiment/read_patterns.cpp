@@ -45,10 +45,7 @@ ReadPattern pattern_file(const Value& name, Inputs& inputs) {
 }
 
 ReadPattern chunk_file(const Value& name, Inputs& inputs) {
-  const std::string text = inputs.text_of(name, kMebibyte);
-  const auto json = json_in(text, name.text());
-  const auto [stencil, corner] =
-      parse_chunks(json ? chunk_lines(*json) : list_lines(text, name.text()), name.text());
+  const auto [stencil, corner] = read_chunk_list(name, inputs);
   return {{counted(stencil.cells.size(), "listed chunk"), stencil}, corner};
 }
 
@@ -165,6 +162,12 @@ void warn_if_no_slime(const ReadPattern& pattern, std::vector<std::string>& note
 }
 
 }  // namespace
+
+ListedChunks read_chunk_list(const Value& name, Inputs& inputs) {
+  const std::string text = inputs.text_of(name, kMebibyte);
+  const auto json = json_in(text, name.text());
+  return parse_chunks(json ? chunk_lines(*json) : list_lines(text, name.text()), name.text());
+}
 
 std::vector<DraftQuestion> read_patterns(const Value& settings, Reading reading) {
   const Value* nearest = settings.find("nearest");

@@ -201,7 +201,8 @@ void read_region(const Value& given, DraftQuestion& draft, Reading reading) {
   }
   question.center = middle_of(question.region);
   check_reach(location, question, reading);
-  if (reading.inputs.command != "map" && (question.center_block || fields.find("radius-blocks")))
+  const bool is_view = reading.inputs.command == "map" || reading.inputs.command == "recover";
+  if (!is_view && (question.center_block || fields.find("radius-blocks")))
     reading.notes.push_back(rounding_note(question.region));
 }
 

@@ -27,6 +27,8 @@ struct DraftQuestion {
   std::optional<Point> corner{};  ///< where a list of chunks was seen
 };
 
+ListedChunks read_chunk_list(const Value& name, Inputs& inputs);
+
 /// One for each pattern to sweep.
 std::vector<DraftQuestion> read_patterns(const Value& settings, Reading reading);
 

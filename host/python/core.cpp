@@ -62,6 +62,8 @@ class Call {
       }
       raise_if_stopped();
       throw;
+    } catch (const ScannerFailed& error) {
+      raise("scanner_failed", error);
     } catch (const BadInput& error) {
       raise("bad_input", error);
     } catch (const std::runtime_error& error) {
@@ -179,6 +181,7 @@ py::tuple report(Lab& lab, const std::string& command, const py::list& names,
   std::ostringstream out;
   const bool passed = Call(std::move(listener)).run([&](const Context& context) {
     if (command == "replay") return lab.replay(paths.at(0), out, settings, context);
+    if (command == "recover") return lab.recover(out, settings, context);
     if (command == "check") return lab.check(paths.at(0), out, settings, context);
     return lab.compare(paths, out, settings, context);
   });
@@ -224,6 +227,7 @@ void bind_found(py::module_& module) {
       })
       .def("count", [](const Found& found) { return found.result.count(); })
       .def("complete", [](const Found& found) { return found.result.complete(); })
+      .def("covered", [](const Found& found) { return found.result.covered(); })
       .def("record", [](const Found& found) { return found.result.record(); })
       .def("estimates", [](const Found& found) { return found.result.estimates(); })
       .def(

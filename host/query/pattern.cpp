@@ -128,6 +128,23 @@ std::vector<std::pair<SourceLocation, std::vector<std::string>>> chunk_rows(
   return rows;
 }
 
+using ChunkWeights = std::map<std::pair<int64_t, int64_t>, int32_t>;  // by z and x
+
+ListedChunks listed_chunks(const ChunkWeights& weights) {
+  ListedChunks listed{{}, {INT64_MAX, weights.begin()->first.first}};
+  for (const auto& [at, weight] : weights) listed.corner.x = std::min(listed.corner.x, at.second);
+  Stencil& stencil = listed.stencil;
+  for (const auto& [at, weight] : weights) {
+    const Cell cell{static_cast<int32_t>(at.second - listed.corner.x),
+                    static_cast<int32_t>(at.first - listed.corner.z), weight};
+    stencil.cells.push_back(cell);
+    stencil.width = std::max(stencil.width, cell.dx + 1);
+    stencil.height = cell.dz + 1;
+  }
+  stencil.threshold = stencil.highest_score();
+  return listed;
+}
+
 }  // namespace
 
 std::vector<Line> drawing_lines(const std::string& text, const std::string& source) {
@@ -196,7 +213,7 @@ Stencil parse_weights(const std::vector<Line>& lines, const SourceLocation& loca
 }
 
 ListedChunks parse_chunks(const std::vector<Line>& lines, const std::string& source) {
-  std::map<std::pair<int64_t, int64_t>, int32_t> weights;  // by z and x
+  ChunkWeights weights;
   for (const auto& [location, fields] : chunk_rows(lines)) {
     if (fields.size() > 3 || fields.size() < 2) {
       throw BadInputAt(location, "write a slime chunk as x,z and one that is not as x,z,0");
@@ -215,18 +232,16 @@ ListedChunks parse_chunks(const std::vector<Line>& lines, const std::string& sou
     throw BadInputAt({source}, fmt::format("list from 1 to {} chunks", grouped(kMostCells)));
   }
 
-  ListedChunks listed{{}, {INT64_MAX, weights.begin()->first.first}};
-  for (const auto& [at, weight] : weights) listed.corner.x = std::min(listed.corner.x, at.second);
-  Stencil& stencil = listed.stencil;
-  for (const auto& [at, weight] : weights) {
-    const Cell cell{static_cast<int32_t>(at.second - listed.corner.x),
-                    static_cast<int32_t>(at.first - listed.corner.z), weight};
-    stencil.cells.push_back(cell);
-    stencil.width = std::max(stencil.width, cell.dx + 1);
-    stencil.height = cell.dz + 1;
+  return listed_chunks(weights);
+}
+
+std::optional<ListedChunks> ListedChunks::read_as_blocks() const {
+  ChunkWeights weights;
+  for (const Cell& cell : stencil.cells) {
+    const std::pair at(chunk_of(corner.z + cell.dz), chunk_of(corner.x + cell.dx));
+    if (weights.try_emplace(at, cell.weight).first->second != cell.weight) return std::nullopt;
   }
-  stencil.threshold = stencil.highest_score();
-  return listed;
+  return listed_chunks(weights);
 }
 
 std::string stencil_text(const Stencil& stencil) {

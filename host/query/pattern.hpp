@@ -30,6 +30,11 @@ Stencil parse_weights(const std::vector<Line>& lines, const SourceLocation& loca
 struct ListedChunks {
   Stencil stencil;
   Point corner;  ///< where the stencil's anchor lies among the listed chunks
+
+  Point place_of(const Cell& cell) const { return {corner.x + cell.dx, corner.z + cell.dz}; }
+
+  /// The chunks that hold the blocks with these coordinates, unless one is then slime and not.
+  std::optional<ListedChunks> read_as_blocks() const;
 };
 
 /// Lines of "x,z" for a slime chunk, or "x,z,0" for one that is not.

@@ -109,6 +109,20 @@ int32_t sampled_merit(const Question& question) {
   return std::max(goal.least_merit(), likely);
 }
 
+bool has_solvable_seeds(const Question& question) {
+  return question.seeds.size() / question.seeds.ranges().size() > uint64_t{1} << 32;
+}
+
+int32_t merit_of_best_seeds(const Question& question, double caution) {
+  const auto& goal = std::get<FarmGoal>(question.goal);
+  constexpr double kFamily = 5e4;       // seeds; chance overrates the top, where they come in lumps
+  constexpr double kGainOfBlocks = 16;  // the best of 256 blocks is as good as so many tries
+  const double wanted =
+      caution * (kFamily + 16.0 * goal.best) / (goal.mask.blocks > 1 ? kGainOfBlocks : 1);
+  const ScoreOdds odds(goal.typical_stencil());
+  return std::max(goal.least_merit(), odds.reached_with(wanted / question.seeds.size()));
+}
+
 std::vector<Query> main_queries(const Question& question) {
   return std::visit([&](const auto& goal) { return main_queries(goal, question); }, question.goal);
 }
@@ -117,8 +131,10 @@ std::vector<Query> likely_queries(const Question& whole) {
   const Question question = likely_extent(whole);
   const FarmGoal* goal = question.farm();
   if (goal == nullptr || goal->best == 0) return main_queries(question);
-  const int32_t likely = ScoreOdds(goal->typical_stencil())
-                             .reached_with(goal->positions_with_best() / question.anchors());
+  int32_t likely = ScoreOdds(goal->typical_stencil())
+                       .reached_with(goal->positions_with_best() / question.anchors());
+  if (has_solvable_seeds(question))
+    likely = merit_of_best_seeds(question, 1 / area(question.region));
   const auto query =
       farm_query(question, question.region,
                  std::max(goal->least_merit(), goal->has_rare_sites() ? INT32_MIN : likely));

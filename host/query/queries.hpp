@@ -26,6 +26,14 @@ std::optional<Query> farm_query(const Question& question, const Region& window, 
 /// for the best sites, that which chance predicts for enough of them. Stored samples depend on it.
 int32_t sampled_merit(const Question& question);
 
+/// Whether the seeds lie in such long ranges that a scanner may solve for them. A sample of those
+/// seeds then costs as much as all, and good ones come in families.
+bool has_solvable_seeds(const Question& question);
+
+/// For such a question: a merit that nearly each position has in the wanted number of seeds, or,
+/// with more `caution`, one that so many times as many seeds have.
+int32_t merit_of_best_seeds(const Question& question, double caution = 1);
+
 /// The queries that list a question's rows, or sample them.
 std::vector<Query> main_queries(const Question& question);
 

@@ -69,10 +69,10 @@ std::optional<std::vector<CaseResult>> whole_results(const StoredRun& run) {
       answer->add_count(stored.count);
     for (const Count& row : stored.counts) answer->add_counts({{row.key, row.count}});
     answer->finish();
-    if (!stored.went_well() || answer->count() != stored.count ||
+    if (!stored.went_well() || stored.coverage.was_stopped() || answer->count() != stored.count ||
         answer->digest() != stored.hits_digest)
       return std::nullopt;
-    cases.push_back({stored.results, answer});
+    cases.push_back({stored.results, answer, stored.coverage});
   }
   return cases;
 }

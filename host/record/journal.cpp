@@ -246,6 +246,12 @@ std::optional<Repeats> Journal::repeats_of(const std::string& round) const {
   return stored ? std::optional(Json::parse(*stored).get<Repeats>()) : std::nullopt;
 }
 
+bool Journal::settle(const std::string& name, bool choice) {
+  if (const auto stored = get("choice " + name)) return Json::parse(*stored).get<bool>();
+  if (!keeps_nothing()) pending_facts_["choice " + name] = json_text(choice);
+  return choice;
+}
+
 void Journal::commit_if_due() {
   const double wait = database_ ? kSecondsBetweenCommits : kSecondsBeforeFolder;
   if (since_commit_.seconds() > wait || pending_bytes_ > kMostPendingBytes) commit();

@@ -66,6 +66,7 @@ class Journal : public Checkpoint {
   void add_hits(uint64_t batch, const PackedHits& hits) override;
   void keep_repeats(const std::string& round, const Repeats& repeats) override;
   std::optional<Repeats> repeats_of(const std::string& round) const override;
+  bool settle(const std::string& name, bool choice) override;
   void commit_if_due() override;
 
  private:

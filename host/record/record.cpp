@@ -108,6 +108,24 @@ Json json_of(const Standing& standing, const std::vector<ScannerResult>& results
   throw std::invalid_argument(what);
 }
 
+/// Adds its fields to those of a case or a round, unless it is complete.
+void add_coverage(Json& json, const Coverage& coverage) {
+  if (coverage.is_complete()) return;
+  json.update({{"complete", false},
+               {"covered", coverage.share},
+               {"ended_by", Coverage::kEndTexts.at(static_cast<size_t>(coverage.end))},
+               {"best_effort", coverage.is_best_effort}});
+}
+
+Coverage coverage_in(const Json& json) {
+  if (!json.contains("ended_by")) return {};
+  const auto* end = std::ranges::find(Coverage::kEndTexts, json.at("ended_by").get<std::string>());
+  const double share = json.at("covered");
+  if (end == Coverage::kEndTexts.end() || share < 0 || share > 1) refuse("a coverage is unknown");
+  return {static_cast<Coverage::End>(end - Coverage::kEndTexts.begin()), share,
+          json.at("best_effort")};
+}
+
 }  // namespace
 
 bool CaseRecord::went_well() const {
@@ -123,14 +141,16 @@ bool CaseRecord::lacks_answer_for(Status status) const {
 
 size_t most_record_bytes(const Experiment& experiment, const Estimates& estimates) {
   // The indented text of each, with its longest numbers. A letter of a name may become \uXXXX.
-  constexpr size_t kCase = 8000, kScanner = 4000, kRound = 600, kCount = 100, kCell = 40,
-                   kWeight = 5, kLetter = 6;
+  constexpr size_t kCase = 8000, kScanner = 4000, kRound = 700, kBests = 4000, kCount = 100,
+                   kCell = 40, kWeight = 5, kLetter = 6;
   size_t bytes = 16 * kMebibyte;  // the description, the flags and the list of files
   for (size_t index = 0; index < estimates.size(); ++index) {
     const Case& this_case = experiment.cases[index];
     bytes += kCase + kLetter * (this_case.name.size() + this_case.question.text().size());
     for (const CostEstimate& cost : estimates[index]) {
-      bytes += kScanner + kLetter * cost.result.label.size() + kRound * this_case.most_rounds();
+      bytes +=
+          kScanner + kLetter * cost.result.label.size() +
+          (kRound + (std::isfinite(this_case.stop_after) ? kBests : 0)) * this_case.most_rounds();
     }
     if (this_case.question.count_by != CountBy::kNothing)
       bytes += kCount * static_cast<size_t>(most_keys(this_case.question));
@@ -154,7 +174,9 @@ CaseRecord record_of(const Case& this_case, const CaseResult& result) {
   record.question = json_text(json_of(this_case.question));
   record.sample = this_case.sample;
   record.results = result.results;
-  if (result.answer && !result.is_partial) {
+  record.coverage = result.coverage;
+  if (std::isfinite(this_case.stop_after)) record.stop_after = this_case.stop_after;
+  if (result.answer) {
     record.count = result.answer->count();
     record.hits_digest = result.answer->digest();
     record.first_hits = result.answer->first(CaseRecord::kFirstHits);
@@ -178,6 +200,8 @@ void from_json(const Json& json, Status& status) {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(GpuRecord, clock_mhz, max_clock_mhz, throttled_by,
                                    other_processes)
 
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NewBest, seconds, score)
+
 void to_json(Json& json, const Sample& sample) {
   json = {{"setup_seconds", sample.setup_seconds},
           {"wall_seconds", sample.wall_seconds},
@@ -192,6 +216,8 @@ void to_json(Json& json, const Sample& sample) {
   if (sample.searches > 1) json["searches"] = sample.searches;
   if (!sample.phases.empty()) json["phases"] = sample.phases;
   if (sample.gpu) json["gpu"] = *sample.gpu;
+  if (!sample.bests.empty()) json["bests"] = sample.bests;
+  add_coverage(json, sample.coverage);
 }
 
 void from_json(const Json& json, Sample& sample) {
@@ -203,6 +229,8 @@ void from_json(const Json& json, Sample& sample) {
   sample.busy_seconds = json.value("busy_seconds", 0.0);
   sample.searches = json.value("searches", 1U);
   sample.phases = json.value("phases", sample.phases);
+  sample.bests = json.value("bests", sample.bests);
+  sample.coverage = coverage_in(json);
 }
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PluginRecord, name, device, version, file, hash, build, options,
@@ -225,6 +253,12 @@ void from_json(const Json& json, ScannerResult& result) {
             json.at("parts"),          json.at("parts_run"), json.at("anchors"),
             json.at("samples"),        json.at("figures"),   json.at("difference"),
             json.value("axes", Axes())};
+  if (result.parts_run < result.parts) {  // older records tell a sample by that alone
+    const bool says_more = std::ranges::any_of(
+        result.samples, [](const Sample& sample) { return !sample.coverage.is_complete(); });
+    for (Sample& sample : says_more ? std::span<Sample>() : result.samples)
+      sample.coverage = {Coverage::End::kSample, 1.0 * result.parts_run / result.parts};
+  }
   if (json.contains("axes") || !result.plugin() || !result.plugin()->options.contains("tile"))
     return;
   const Axes tile = {
@@ -245,7 +279,11 @@ void to_json(Json& json, const CaseRecord& record) {
           {"count", record.count},
           {"hits_digest", record.hits_digest},
           {"first_hits", record.first_hits},
-          {"results", record.results}};
+          {"results", record.results},
+          {"complete", record.is_complete()},
+          {"covered", record.has_answer() ? 1.0 : 0.0}};
+  add_coverage(json, record.coverage);
+  if (record.stop_after) json["stop_after"] = *record.stop_after;
   if (const auto standing = standing_of(record.results))
     json["standing"] = json_of(*standing, record.results);
   for (const auto& [key, count, expected] : record.counts) {
@@ -260,6 +298,11 @@ void from_json(const Json& json, CaseRecord& record) {
       json.at("name"),   json.at("title"), json.at("key"),         json_text(json.at("question")),
       json.at("sample"), json.at("count"), json.at("hits_digest"), json.at("first_hits"),
       json.at("results")};
+  record.coverage = coverage_in(json);
+  if (json.contains("stop_after")) record.stop_after = json.at("stop_after").get<double>();
+  const auto sampled = std::ranges::find_if(record.results, &ScannerResult::is_projected);
+  if (!json.contains("complete") && sampled != record.results.end())
+    record.coverage = sampled->samples[0].coverage;
   if (!json.contains("counts")) return;
   const Json& columns = json.at("counts");
   for (size_t row = 0; row < columns.at("keys").size(); ++row) {
@@ -288,6 +331,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Record, slimelab_version, name, description, 
 std::string record_text(const Record& record, bool indented) {
   Json json = record;
   json["format"] = Record::kFormat;
+  json["complete"] = record.is_complete();
   if (!record.sources.empty()) json["sources"] = record.sources;
   return with_escapes(json_text(json, indented ? 1 : -1));
 }

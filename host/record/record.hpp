@@ -1,6 +1,7 @@
 // record.json: what was asked, on what, and what came of it. docs/formats.md describes the file.
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -19,8 +20,13 @@ struct CaseRecord {
   std::vector<Row> first_hits;
   std::vector<ScannerResult> results;
   std::vector<Count> counts{};  ///< if it counts by keys
+  Coverage coverage{};          ///< of its answer
+  std::optional<double> stop_after{};
 
   bool has_answer() const { return !hits_digest.empty(); }
+
+  /// Whether its hits are all there are.
+  bool is_complete() const { return has_answer() && coverage.is_complete(); }
 
   /// Whether no scanner was at fault and, unless all were over a budget, one answered.
   bool went_well() const;
@@ -67,6 +73,10 @@ struct Record {
   Manifest inputs;
   std::vector<CaseRecord> cases;
   std::vector<Source> sources{};
+
+  bool is_complete() const {
+    return !cases.empty() && std::ranges::all_of(cases, &CaseRecord::is_complete);
+  }
 };
 
 CaseRecord record_of(const Case& this_case, const CaseResult& result);

@@ -28,8 +28,6 @@ void write_rounds(std::ostream& out, size_t case_number, const ScannerResult& re
   const PluginRecord plugin = result.plugin() ? *result.plugin() : PluginRecord{};
   const std::string threads = result.axes.contains(kThreadsAxis) ? result.axes.at(kThreadsAxis)
                                                                  : std::to_string(plugin.lanes);
-  const double anchors =
-      result.is_projected() ? result.anchors * result.parts_run / result.parts : result.anchors;
   std::string values;
   for (const std::string& name : options) {
     const std::string value = plugin.options.contains(name) ? plugin.options.at(name) : "";
@@ -37,12 +35,13 @@ void write_rounds(std::ostream& out, size_t case_number, const ScannerResult& re
   }
   size_t round = 0;
   for (const Sample& sample : result.samples) {
-    out << fmt::format(
-        "{},{},{},{},{},{},{:d},{},{},{},{},{:.0f}{}\n", case_number, csv_cell(result.label),
-        csv_cell(plugin.name.empty() ? result.scanner : plugin.name),
-        csv_cell(result.device_used()), csv_cell(threads), ++round, sample.warmup,
-        sample.setup_seconds, sample.wall_seconds, sample.device_seconds,
-        sample.busy_seconds > 0 ? fmt::to_string(sample.cpu_seconds) : "", anchors, values);
+    out << fmt::format("{},{},{},{},{},{},{:d},{},{},{},{},{:.0f}{}\n", case_number,
+                       csv_cell(result.label),
+                       csv_cell(plugin.name.empty() ? result.scanner : plugin.name),
+                       csv_cell(result.device_used()), csv_cell(threads), ++round, sample.warmup,
+                       sample.setup_seconds, sample.wall_seconds, sample.device_seconds,
+                       sample.busy_seconds > 0 ? fmt::to_string(sample.cpu_seconds) : "",
+                       result.anchors * sample.coverage.share, values);
   }
 }
 

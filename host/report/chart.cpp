@@ -12,6 +12,12 @@ namespace {
 constexpr double kWidestLinear = 30;  // the greatest value over the least
 constexpr double kLetterWidth = 6.8;
 
+/// A round step, of which six or fewer make up the span.
+double step_across(double span) {
+  const double power = std::pow(10, std::floor(std::log10(span / 6)));
+  return power * (span <= 6 * power ? 1 : span <= 12 * power ? 2 : span <= 30 * power ? 5 : 10);
+}
+
 /// Where a chart's values fall in its picture.
 struct Frame {
   Box box;
@@ -72,9 +78,14 @@ Scale::Scale(const std::vector<double>& values) {
     high_ = low_ + step_ * std::ceil((std::log10(most) - low_) / step_);
     return;
   }
-  const double power = std::pow(10, std::floor(std::log10(most / 6)));
-  step_ = power * (most <= 6 * power ? 1 : most <= 12 * power ? 2 : most <= 30 * power ? 5 : 10);
+  step_ = step_across(most);
   high_ = step_ * std::ceil(most / step_);
+}
+
+Scale::Scale(double least, double most)
+    : is_logarithmic_(false), step_(step_across(std::max(most - least, 6.0))) {
+  low_ = step_ * std::floor((least - 0.5) / step_);
+  high_ = step_ * std::ceil((most + 0.5) / step_);
 }
 
 double Scale::position(double value) const {
@@ -93,12 +104,13 @@ std::vector<double> Scale::ticks() const {
 
 /// A wild interval may run off the chart, so that it does not flatten the rest.
 Scale Chart::scale() const {
-  std::vector<double> values = {0};
+  std::vector<double> values;
+  if (starts_at_zero) values.push_back(0);
   for (const Series& line : series) {
     for (const Mark& mark : line.marks)
       values.insert(values.end(), {mark.value, std::min(mark.high, 1.2 * mark.value)});
   }
-  return Scale(values);
+  return starts_at_zero ? Scale(values) : Scale(std::ranges::min(values), std::ranges::max(values));
 }
 
 Picture Chart::picture(double width, double height) const {
@@ -113,7 +125,7 @@ Picture Chart::picture(double width, double height) const {
     picture.shapes.emplace_back(
         Stroke{frame.box.x, frame.y(tick), width - 6, frame.y(tick), colour::kFaint});
     picture.shapes.emplace_back(
-        Label{frame.box.x - 6, frame.y(tick), tick > 0 ? y_text(tick) : "0", Label::kEnd});
+        Label{frame.box.x - 6, frame.y(tick), tick != 0 ? y_text(tick) : "0", Label::kEnd});
   }
   draw_steps(steps, frame, picture);
   for (const Series& line : series) draw_series(line, frame, picture);

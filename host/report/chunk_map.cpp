@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "base/numbers.hpp"
 #include "query/reference.hpp"
@@ -12,30 +13,57 @@ namespace slimelab::host {
 namespace {
 
 struct Look {
-  const char* plain;
+  std::string plain;
   int terminal_colour;
   Colour colour;
   const char* meaning;
+  bool has_number = false;  ///< which is shown in colour too
 };
 
 /// Indexed by slime + 2 * covered.
-constexpr std::array<Look, 4> kLooks = {{{" .", 236, 0xF1F3F1, nullptr},
-                                         {"++", 65, 0xA7D7A0, "slime outside"},
-                                         {"::", 60, 0xCFDDF0, "covered, no slime"},
-                                         {"##", 40, 0x2F9E44, "slime covered"}}};
+const std::array<Look, 4> kLooks = {{{" .", 236, 0xF1F3F1, nullptr},
+                                     {"++", 65, 0xA7D7A0, "slime outside"},
+                                     {"::", 60, 0xCFDDF0, "covered, no slime"},
+                                     {"##", 40, 0x2F9E44, "slime covered"}}};
+
+/// What is sure has the looks of a plain map. The rest deepens with the odds, in another colour.
+Look look_of_odds(double odds, const char* meaning = nullptr) {
+  if (odds == 0 || odds == 1) {
+    Look sure = kLooks[odds == 0 ? 0 : 3];
+    sure.meaning = meaning;
+    return sure;
+  }
+  Colour colour = 0;
+  for (const int shift : {0, 8, 16}) {
+    const double blend = std::lerp(0xFDF3D7 >> shift & 0xFF, 0xC77700 >> shift & 0xFF, odds);
+    colour |= static_cast<Colour>(blend) << shift;
+  }
+  return {fmt::format("{:2}", std::clamp<int64_t>(std::llround(100 * odds), 1, 99)),
+          odds < 0.5 ? 58 : 136, colour, meaning, true};
+}
+
+std::vector<Look> key_of(const ChunkMap& map) {
+  if (map.odds.empty()) return {kLooks[3], kLooks[1], kLooks[2]};
+  return {look_of_odds(1, "slime in all"), look_of_odds(0.75, "percent"),
+          look_of_odds(0, "in none")};
+}
 
 /// The look of each chunk in view, row by row.
-std::vector<size_t> looks_of(const ChunkMap& map) {
+std::vector<Look> looks_of(const ChunkMap& map) {
+  std::vector<Look> looks;
+  for (const double odds : map.odds) looks.push_back(look_of_odds(odds));
+  if (!looks.empty()) return looks;
   const Region& view = map.view;
-  std::vector<size_t> looks(view.width * view.height);
-  for (int64_t i = 0; i < std::ssize(looks); ++i) {
-    looks[i] =
+  std::vector<size_t> kinds(view.width * view.height);
+  for (int64_t i = 0; i < std::ssize(kinds); ++i) {
+    kinds[i] =
         reference::is_slime(map.seed, view.x0 + i % view.width, view.z0 + i / view.width, map.rule);
   }
   for (const Cell& cell : map.stencil.cells) {
     const Point at{map.corner.x + cell.dx, map.corner.z + cell.dz};
-    if (contains(view, at.x, at.z)) looks[(at.z - view.z0) * view.width + at.x - view.x0] += 2;
+    if (contains(view, at.x, at.z)) kinds[(at.z - view.z0) * view.width + at.x - view.x0] += 2;
   }
+  for (const size_t kind : kinds) looks.push_back(kLooks[kind]);
   return looks;
 }
 
@@ -53,8 +81,9 @@ int64_t round_step(double least) {
 }
 
 std::string painted(const Look& look, bool in_colour, const char* text = nullptr) {
-  if (!in_colour) return text != nullptr ? text : look.plain;
-  return fmt::format("\x1b[1;97;48;5;{}m{}\x1b[0m", look.terminal_colour, text ? text : "  ");
+  if (text == nullptr) text = in_colour && !look.has_number ? "  " : look.plain.c_str();
+  if (!in_colour) return text;
+  return fmt::format("\x1b[1;97;48;5;{}m{}\x1b[0m", look.terminal_colour, text);
 }
 
 void add_ring(Picture& picture, const SpawnRing& ring, double x, double y, double per_block) {
@@ -66,6 +95,23 @@ void add_ring(Picture& picture, const SpawnRing& ring, double x, double y, doubl
 }
 
 }  // namespace
+
+void refuse_too_large_a_map(const Region& view) {
+  if (std::max(view.width, view.height) <= ChunkMap::kLargestSide) return;
+  throw BadInput(fmt::format("a map is {} chunks across at most, which is a radius of {}",
+                             ChunkMap::kLargestSide, ChunkMap::kLargestSide / 2));
+}
+
+ChunkMap map_of(const ChunkOdds& odds) {
+  ChunkMap map{.view = odds.view(),
+               .caption = fmt::format("The odds of slime in {}, in percent",
+                                      counted(odds.seeds().size(), "seed"))};
+  for (int64_t z = map.view.z0; z < map.view.z0 + map.view.height; ++z) {
+    for (int64_t x = map.view.x0; x < map.view.x0 + map.view.width; ++x)
+      map.odds.push_back(odds.at({x, z}));
+  }
+  return map;
+}
 
 ChunkMap map_of(const Question& question, const Row& row) {
   const auto [stencil, corner] = question.stencil_of(row);
@@ -91,7 +137,7 @@ ChunkMap map_of(const Question& question, const Row& row) {
 
 std::string terminal_map(const ChunkMap& map, bool in_colour) {
   const Region& view = map.view;
-  const std::vector<size_t> looks = looks_of(map);
+  const std::vector<Look> looks = looks_of(map);
   const int64_t gutter = std::max<int64_t>(widest_label(view.z0, view.height), 7);
   const int64_t step = round_step((widest_label(view.x0, view.width) + 3) / 2.0);
 
@@ -107,14 +153,14 @@ std::string terminal_map(const ChunkMap& map, bool in_colour) {
     for (int64_t x = view.x0; x < view.x0 + view.width; ++x) {
       const bool has_player =
           map.player && chunk_of(map.player->x) == x && chunk_of(map.player->z) == z;
-      text += painted(kLooks[looks[(z - view.z0) * view.width + x - view.x0]], in_colour,
+      text += painted(looks[(z - view.z0) * view.width + x - view.x0], in_colour,
                       has_player ? "@@" : nullptr);
     }
     text += '\n';
   }
   text += fmt::format("{:>{}} north is up", "chunk z", gutter);
-  for (const size_t look : {3, 1, 2}) {
-    text += fmt::format("; {} {}", painted(kLooks[look], in_colour), kLooks[look].meaning);
+  for (const Look& look : key_of(map)) {
+    text += fmt::format("; {} {}", painted(look, in_colour), look.meaning);
   }
   return text + (map.player ? "; @@ you\n" : "\n");
 }
@@ -132,15 +178,16 @@ Picture picture_of(const ChunkMap& map) {
   Picture picture{std::max(right + 24, 390.0), bottom + 44, map.caption};
   auto& shapes = picture.shapes;
   shapes.emplace_back(Box{left, top, right - left, bottom - top, kLooks[0].colour});
-  const std::vector<size_t> looks = looks_of(map);
+  const std::vector<Look> looks = looks_of(map);
   const double gap =
       cell < 9 ? 0 : 1;  // without gaps a run of chunks is one box, which saves bytes
   for (int64_t i = 0; i < std::ssize(looks); ++i) {
-    if (looks[i] == 0) continue;
+    if (looks[i].colour == kLooks[0].colour) continue;
     const Point at{view.x0 + i % view.width, view.z0 + i / view.width};
     double width = cell - gap;
-    for (; gap == 0 && (i + 1) % view.width != 0 && looks[i + 1] == looks[i]; ++i) width += cell;
-    shapes.emplace_back(Box{x_of(at.x), y_of(at.z), width, cell - gap, kLooks[looks[i]].colour});
+    for (; gap == 0 && (i + 1) % view.width != 0 && looks[i + 1].colour == looks[i].colour; ++i)
+      width += cell;
+    shapes.emplace_back(Box{x_of(at.x), y_of(at.z), width, cell - gap, looks[i].colour});
   }
 
   const int64_t x_step = round_step((7.0 * widest_label(view.x0, view.width) + 12) / cell);
@@ -156,9 +203,9 @@ Picture picture_of(const ChunkMap& map) {
   shapes.emplace_back(Label{(left + right) / 2, 10, "chunk x (north is up)", Label::kMiddle});
   shapes.emplace_back(Label{left - 6, bottom + 10, "chunk z", Label::kEnd});
   double key_x = 8;
-  for (const size_t look : {3, 1, 2}) {
-    shapes.emplace_back(Box{key_x, bottom + 24, 10, 10, kLooks[look].colour});
-    shapes.emplace_back(Label{key_x + 14, bottom + 29, kLooks[look].meaning});
+  for (const Look& look : key_of(map)) {
+    shapes.emplace_back(Box{key_x, bottom + 24, 10, 10, look.colour});
+    shapes.emplace_back(Label{key_x + 14, bottom + 29, look.meaning});
     key_x += 112;
   }
 

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "query/chunk_odds.hpp"
 #include "query/question.hpp"
 #include "report/picture.hpp"
 
@@ -13,14 +14,19 @@ struct ChunkMap {
   static constexpr int64_t kLargestSide = 257;
 
   int64_t seed = 0;
-  Rule rule;
+  Rule rule{};
   Region view{};
-  Stencil stencil;
-  Point corner;                   ///< of the stencil
+  Stencil stencil{};
+  Point corner{};                 ///< of the stencil
   std::optional<Point> player{};  ///< a block
   std::optional<SpawnRing> ring{};
   std::string caption{};
+  std::vector<double> odds{};  ///< of each chunk in view, in place of the seed and the stencil
 };
+
+void refuse_too_large_a_map(const Region& view);
+
+ChunkMap map_of(const ChunkOdds& odds);
 
 /// The map of a row's place, with a margin around its stencil. The row's own score is not used.
 ChunkMap map_of(const Question& question, const Row& row);

@@ -58,9 +58,9 @@ std::vector<Chart> count_charts(const Experiment& experiment, const Record& reco
   for (size_t index = 0; index < std::min(record.cases.size(), experiment.cases.size()); ++index) {
     const Question& question = experiment.cases[index].question;
     const CaseRecord& stored = record.cases[index];
-    if (stored.counts.size() > 1 && charts.size() < kMostCountCharts)
+    if (stored.counts.size() > 1 && stored.is_complete() && charts.size() < kMostCountCharts)
       charts.push_back(chart_by_keys(question, stored));
-    if (!question.count_only() || !stored.has_answer() || stored.sample != 0) continue;
+    if (!question.count_only() || !stored.is_complete()) continue;
     add_count(by_case, {1.0 * index, stored.name.empty() ? std::to_string(index + 1) : stored.name},
               1.0 * stored.count, question.expected_rows());
   }

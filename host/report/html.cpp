@@ -18,6 +18,7 @@
 #include "report/hit_table.hpp"
 #include "report/remarks.hpp"
 #include "report/run_charts.hpp"
+#include "report/score_race.hpp"
 #include "report/speed.hpp"
 
 namespace slimelab::host {
@@ -97,9 +98,9 @@ Data chart_data(const Chart& chart, bool is_lead) {
 
 std::string answer_text(const Question& question, const CaseRecord& case_record) {
   if (!case_record.has_answer()) return "No answer.";
-  if (case_record.sample != 0) return counted(case_record.count, "hit") + " in the sampled parts.";
-  return case_record.counts.empty() ? count_text(question, case_record.count) + '.'
-                                    : count_finding(question, case_record);
+  if (case_record.counts.empty() || !case_record.is_complete())
+    return answer_line(question, case_record.count, case_record.coverage);
+  return count_finding(question, case_record);
 }
 
 /// A line for each case.
@@ -115,18 +116,19 @@ Table overview_table(const Record& record) {
     const auto timed = by_speed(case_record.results);
     const auto standing = standing_of(case_record.results);
     const bool is_clear = standing && standing->tied.empty();
-    table.rows.push_back(
-        {std::to_string(table.rows.size() + 1),
-         case_record.name.empty() ? case_record.title : case_record.name,
-         case_record.has_answer()
-             ? grouped(case_record.count) + (case_record.sample != 0 ? " in a sample" : "")
-             : "no answer",
-         standing ? row_name(*timed[0], case_record) : "",
-         timed.empty() ? "" : rate_text(anchors_per_second(*timed[0])),
-         is_clear   ? ratio_text(standing->lead.value)
-         : standing ? "too close"
-                    : "",
-         is_clear ? interval_text(standing->lead) : ""});
+    table.rows.push_back({std::to_string(table.rows.size() + 1),
+                          case_record.name.empty() ? case_record.title : case_record.name,
+                          case_record.has_answer() ? grouped(case_record.count) +
+                                                         (case_record.is_complete() ? ""
+                                                          : case_record.sample != 0 ? " in a sample"
+                                                                                    : " so far")
+                                                   : "no answer",
+                          standing ? row_name(*timed[0], case_record) : "",
+                          timed.empty() ? "" : rate_text(anchors_per_second(*timed[0])),
+                          is_clear   ? ratio_text(standing->lead.value)
+                          : standing ? "too close"
+                                     : "",
+                          is_clear ? interval_text(standing->lead) : ""});
   }
   table.drop_empty_columns();
   return table;
@@ -156,13 +158,15 @@ Data case_data(const Question& question, const Record& record, size_t index, boo
   }
   List tables;
   for (const Table& table : {count_table(question, case_record.counts, kMostCountRows),
-                             timing_table(case_record), time_use_table(case_record)}) {
+                             score_table(question, case_record), timing_table(case_record),
+                             time_use_table(case_record)}) {
     if (!table.rows.empty()) tables.push_back(table_data(table));
   }
   return Object{
       {"heading", case_heading(case_record.name, case_record.title, index, record.cases.size())},
       {"is_open", Data(record.cases.size() <= kMostOpenCases || !case_record.went_well())},
-      {"answer", trim(answer_text(question, case_record) + ' ' + race_finding(case_record))},
+      {"answer", trim(answer_text(question, case_record) + ' ' + race_finding(case_record) +
+                      score_finding(question, case_record))},
       {"tables", tables},
       {"ranking", with_ranking ? ranking_data(case_record) : Data(false)},
       {"problems", problems},
@@ -181,7 +185,9 @@ List findings_of(const Experiment& experiment, const Record& record) {
   }
   for (size_t index = 0; index < std::min(cases, kMostOpenCases); ++index) {
     const CaseRecord& one = record.cases[index];
-    if (!race.empty() && one.counts.empty()) continue;
+    const std::string scores = score_finding(experiment.cases[index].question, one);
+    if (!scores.empty()) findings.emplace_back(scores);
+    if (!race.empty() && one.counts.empty() && one.is_complete()) continue;
     const std::string name = one.name.empty() ? fmt::format("Case {}", index + 1) : one.name;
     findings.emplace_back((cases > 1 ? name + ": " : "") +
                           answer_text(experiment.cases[index].question, one));
@@ -199,11 +205,19 @@ std::string verdict_text(const Experiment& experiment, const Record& record) {
     for (const ScannerResult& result : case_record.results) {
       const std::string who = result.label + " on " + result.device_used();
       if (result.is_at_fault()) faulty.insert(who);
-      if (result.status == Status::kOk) right.insert(who);
+      if (result.status == Status::kOk && !result.is_best_effort() &&
+          (case_record.sample != 0 || !result.is_projected()))
+        right.insert(who);
     }
   }
   if (!faulty.empty()) return fmt::format("Failed or wrong: {}.", fmt::join(faulty, ", "));
   if (unanswered > 0) return counted(unanswered, "case") + " got no answer.";
+  const auto is_open = [](const CaseRecord& one) {
+    return one.coverage.was_stopped() || one.coverage.is_best_effort;
+  };
+  if (std::ranges::any_of(record.cases, is_open))
+    return "The search is not complete. Each listed hit passed the plain reference, but there may "
+           "be others.";
   const auto counts = [](const Case& this_case) { return this_case.question.count_only(); };
   if (std::ranges::all_of(experiment.cases, counts))
     return right.size() < 2 ? "No second scanner confirms the counts."
@@ -247,7 +261,8 @@ Table machine_table(const Record& record) {
 }  // namespace
 
 std::string report_page(const Experiment& experiment, const Record& record) {
-  std::vector<Chart> charts = count_charts(experiment, record);
+  std::vector<Chart> charts = score_charts(experiment, record);
+  std::ranges::move(count_charts(experiment, record), std::back_inserter(charts));
   std::ranges::move(sweep_charts(experiment, record), std::back_inserter(charts));
   List other_charts;
   for (size_t index = 1; index < charts.size(); ++index)

@@ -77,7 +77,7 @@ std::vector<Division> divisions_of(const std::vector<NamedRecord>& records) {
       for (const ScannerResult& result : case_record.results) {
         if (has_speed(result)) division->entries.push_back({&run, &case_record, &result});
       }
-      if (!case_record.has_answer() || case_record.sample != 0) continue;
+      if (!case_record.is_complete() || case_record.sample != 0) continue;
       const CaseRecord* other = std::exchange(division->answered, &case_record);
       if (other &&
           (other->count != case_record.count || other->hits_digest != case_record.hits_digest)) {

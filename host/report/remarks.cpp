@@ -17,25 +17,43 @@ std::string case_heading(const std::string& name, const std::string& title, size
   return one_line(fmt::format("{}{}: {}", number, name.empty() ? "" : ", " + name, title));
 }
 
+std::string share_text(double share) {
+  if (share >= 0.999) return "over 99.9%";
+  return share >= 0.001 || share == 0 ? fmt::format("{:.1f}%", 100 * share)
+                                      : roughly(100 * share) + '%';
+}
+
+std::string answer_line(const Question& question, uint64_t count, const Coverage& coverage) {
+  const std::string rows = counted(count, question.noun());
+  if (coverage.is_best_effort) return rows + ": best found, not proven best.";
+  if (coverage.was_stopped()) {
+    return fmt::format("Partial result: {} so far, with {} of the search covered{}.", rows,
+                       share_text(coverage.share),
+                       question.keep() == 0 ? ""
+                       : question.farm()    ? ": best found, not proven best"
+                                            : ": nearest found, not proven nearest");
+  }
+  if (coverage.is_complete()) return count_text(question, count) + '.';
+  const std::string covers = fmt::format(" The sample covers {}.", share_text(coverage.share));
+  if (count == 0)
+    return "Projection: the sample has no hit, though the whole may have some." + covers;
+  return fmt::format("Projection: {} in the sample, and so about {} in all.{}",
+                     counted(count, "hit"), roughly(count / coverage.share), covers);
+}
+
 std::string summary(const Question& question, const CaseResult& outcome) {
   if (!outcome.answer) return "No answer.";
-  const uint64_t count = outcome.answer->count();
-  if (outcome.is_partial) return fmt::format("Partial result: {} so far.", counted(count, "hit"));
-  const std::vector<ScannerResult>& results = outcome.results;
-  const auto first = std::find_if(results.begin(), results.end(),
-                                  [](const ScannerResult& r) { return r.status == Status::kOk; });
-  if (first != results.end() && first->is_projected()) {
-    if (count == 0) return "Projection: the sample has no hit, though the whole may have some.";
-    return fmt::format("Projection: {} in the sample, and so about {} in all.",
-                       counted(count, "hit"),
-                       roughly(1.0 * count * first->parts / first->parts_run));
-  }
-  if (results.size() != 1 || first == results.end() || first->plugins.empty()) {
-    return count_text(question, count) + '.';
-  }
-  return fmt::format("{}. Searched by {} on {} in {}.", count_text(question, count),
-                     first->plugins.back().name, device_text(*first),
-                     duration_text(timing(*first, &Sample::total_seconds).median));
+  std::string line = answer_line(question, outcome.answer->count(), outcome.coverage);
+  if (outcome.results.size() != 1 || outcome.was_interrupted() ||
+      outcome.coverage.end == Coverage::End::kSample)
+    return line;
+  const ScannerResult& only = outcome.results[0];
+  if (only.status != Status::kOk || only.plugins.empty()) return line;
+  const double seconds = outcome.coverage.is_complete()
+                             ? timing(only, &Sample::total_seconds).median
+                             : only.samples.back().total_seconds;
+  return fmt::format("{} Searched by {} on {} in {}.", line, only.plugins.back().name,
+                     device_text(only), duration_text(seconds));
 }
 
 std::optional<std::string> score_at_center(const Question& question) {

@@ -29,4 +29,10 @@ std::string how_to_resume(const fs::path& folder);
 /// One line for each scanner that did not answer, and one for each reason to skip a device.
 std::vector<std::string> problems(const Record& record);
 
+/// "12.5%", "0.0031%"
+std::string share_text(double share);
+
+/// The number of rows, and what they leave open.
+std::string answer_line(const Question& question, uint64_t count, const Coverage& coverage);
+
 }  // namespace slimelab::host

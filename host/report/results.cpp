@@ -12,12 +12,12 @@
 #include "report/hit_table.hpp"
 #include "report/json_output.hpp"
 #include "report/remarks.hpp"
+#include "report/score_race.hpp"
 #include "report/speed.hpp"
 
 namespace slimelab::host {
 namespace {
 
-constexpr uint64_t kMostPartialRows = 100'000;
 constexpr uint64_t kMostRowsOnTerminal = 50;
 constexpr size_t kMostCountsOnTerminal = 100;
 constexpr uint64_t kMostRowsOfExperiment = 5;
@@ -38,8 +38,9 @@ void print_case(std::ostream& out, const Results& results, size_t index, PrintSt
       outcome.results.size() > 1 || this_case.repeats > 1 || this_case.sample != 0;
 
   out << heading(results, index) << "\n\n";
-  if (!outcome.is_partial && (is_experiment || was_timed)) {
-    for (const Table& table : {timing_table(record), time_use_table(record)}) {
+  if (!outcome.was_interrupted() && (is_experiment || was_timed)) {
+    for (const Table& table :
+         {score_table(question, record), timing_table(record), time_use_table(record)}) {
       if (table.rows.empty()) continue;
       table.print(out);
       out << '\n';
@@ -50,7 +51,7 @@ void print_case(std::ostream& out, const Results& results, size_t index, PrintSt
         .print(out);
     out << '\n';
   }
-  const std::string finding = race_finding(record);
+  const std::string finding = outcome.was_interrupted() ? "" : race_finding(record);
   if (outcome.answer && outcome.answer->count() > 0 && !question.count_only() && finding.empty()) {
     RowList rows = results.printed_rows(index);
     if (style.terminal && question.keep() == 0) rows.end = kMostRowsOnTerminal;
@@ -62,7 +63,9 @@ void print_case(std::ostream& out, const Results& results, size_t index, PrintSt
     }
   }
   if (const auto line = score_at_center(question)) out << *line << '\n';
-  out << summary(question, outcome) << (finding.empty() ? "" : "\n" + finding) << "\n\n";
+  out << summary(question, outcome) << (finding.empty() ? "" : "\n" + finding);
+  if (const std::string line = score_finding(question, record); !line.empty()) out << '\n' << line;
+  out << "\n\n";
 }
 
 void print_csv(std::ostream& out, const Results& results, const Context& context) {
@@ -110,7 +113,8 @@ void print_json_counts(std::ostream& out, const Results& results) {
 }
 
 void print_json(std::ostream& out, const Results& results, const Context& context) {
-  out << fmt::format(R"({{"partial":{},"count":{},"hits":[)", results.is_partial(),
+  out << fmt::format(R"({{"partial":{},"complete":{},"covered":{},"count":{},"hits":[)",
+                     results.was_stopped(), results.record.is_complete(), results.covered(),
                      results.count());
   bool is_first = true;
   for (size_t index = 0; index < results.cases.size(); ++index) {
@@ -139,10 +143,29 @@ uint64_t Results::count() const {
   return sum;
 }
 
+bool Results::was_stopped() const {
+  return std::ranges::any_of(cases,
+                             [](const CaseResult& one) { return one.coverage.was_stopped(); });
+}
+
+double Results::covered() const {
+  double sum = 0;
+  for (const CaseResult& outcome : cases) sum += outcome.answer ? outcome.coverage.share : 0;
+  return cases.empty() ? 0 : sum / static_cast<double>(experiment.cases.size());
+}
+
+uint64_t Results::listed() const {
+  uint64_t sum = 0;
+  for (size_t index = 0; index < cases.size(); ++index) {
+    if (cases[index].answer && !question(index).count_only()) sum += cases[index].answer->count();
+  }
+  return sum;
+}
+
 RowList Results::printed_rows(size_t index) const {
   return {.answer = *cases[index].answer,
           .threads = experiment.cases[index].resources.threads,
-          .end = cases[index].is_partial ? kMostPartialRows : UINT64_MAX};
+          .end = cases[index].was_interrupted() ? kMostPartialRows : UINT64_MAX};
 }
 
 void write_all_hits(std::ostream& out, const Results& results, const Context& context) {
@@ -176,8 +199,11 @@ void print_results(std::ostream& out, const Results& results, PrintStyle style,
     note(context, heading(results, index));
     if (const auto line = score_at_center(results.question(index))) note(context, *line);
     note(context, summary(results.question(index), results.cases[index]));
-    if (const std::string line = race_finding(results.record.cases[index]); !line.empty())
-      note(context, line);
+    const CaseRecord& record = results.record.cases[index];
+    for (const std::string& line :
+         {race_finding(record), score_finding(results.question(index), record)}) {
+      if (!line.empty() && !results.cases[index].was_interrupted()) note(context, line);
+    }
   }
   for (const std::string& line : footnotes(results.experiment)) note(context, line);
 }

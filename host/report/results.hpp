@@ -12,6 +12,8 @@ namespace slimelab::host {
 
 /// All that came of an experiment.
 struct Results {
+  static constexpr uint64_t kMostPartialRows = 100'000;
+
   Experiment experiment;
   Estimates estimates{};
   Record record{};
@@ -21,15 +23,24 @@ struct Results {
   /// again.
   std::optional<std::pair<fs::path, FileStamp>> hits_file{};
 
-  bool is_partial() const { return !cases.empty() && cases.back().is_partial; }
+  bool was_interrupted() const { return !cases.empty() && cases.back().was_interrupted(); }
+
+  /// Whether `resume` has something to add.
+  bool was_stopped() const;
+
+  /// The mean share of the experiment's cases that their answers cover.
+  double covered() const;
+
+  /// The rows of the cases that list them.
+  uint64_t listed() const;
 
   /// The hits of all cases.
   uint64_t count() const;
 
   const Question& question(size_t index) const { return experiment.cases[index].question; }
 
-  /// The rows to print of a case that has an answer. Of a partial one there are only so many, so
-  /// that Ctrl-C is answered at once.
+  /// The rows to print of a case that has an answer. Of an interrupted one there are only so many,
+  /// so that Ctrl-C is answered at once.
   RowList printed_rows(size_t index) const;
 };
 

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "base/numbers.hpp"
+#include "report/remarks.hpp"
 
 namespace slimelab::host {
 namespace {
@@ -23,37 +24,20 @@ std::string busy_cell(const ScannerResult& result) {
   return busy > 0 && room > 0 ? fmt::format("{:.0f}%", 100 * std::min(busy / room, 1.0)) : "";
 }
 
-/// Each phase as a share of the time inside the plugin, the longest first.
-std::string phases_cell(const ScannerResult& result) {
-  std::map<std::string, double> sums;
-  double busy = 0;
-  for (const Sample& sample : result.samples) {
-    if (sample.warmup) continue;
-    busy += sample.busy_seconds;
-    for (const auto& [name, seconds] : sample.phases) sums[name] += seconds;
-  }
-  std::multimap<double, std::string, std::greater<>> sorted;
-  for (const auto& [name, seconds] : sums) sorted.emplace(seconds, name);
-  std::vector<std::string> shares;
-  shares.reserve(sorted.size());
-  for (const auto& [seconds, name] : sorted)
-    shares.push_back(fmt::format("{} {:.0f}%", name, 100 * seconds / busy));
-  return joined(shares, ", ");
-}
-
 std::string remarks(const ScannerResult& result) {
   if (result.status != Status::kOk) return status_text(result.status);
   std::vector<std::string> all;
   if (result.is_projected()) {
-    all.push_back(fmt::format("projected from {} of {} parts", grouped(result.parts_run),
-                              grouped(result.parts)));
+    const Coverage& last = result.samples.back().coverage;
+    all.push_back(last.end == Coverage::End::kSample
+                      ? fmt::format("projected from {} of {} parts", grouped(result.parts_run),
+                                    grouped(result.parts))
+                      : "stopped; projected from " + share_text(last.share));
   }
   if (std::any_of(result.samples.begin(), result.samples.end(), std::mem_fn(&Sample::resumed))) {
     all.emplace_back("resumed");
   }
-  for (const auto& [name, value] : result.figures) {
-    all.push_back(fmt::format("{} {:.3g}", replaced(name, "_", " "), value));
-  }
+  if (!result.figures.empty()) all.push_back(figures_text(result));
   return joined(all, "; ");
 }
 
@@ -93,6 +77,32 @@ bool has_other_build(const ScannerResult& result, const std::vector<const Scanne
          });
 }
 
+/// Each phase as a share of the time inside the plugin, the longest first.
+std::string phases_text(const ScannerResult& result) {
+  std::map<std::string, double> sums;
+  double busy = 0;
+  for (const Sample& sample : result.samples) {
+    if (sample.warmup) continue;
+    busy += sample.busy_seconds;
+    for (const auto& [name, seconds] : sample.phases) sums[name] += seconds;
+  }
+  std::multimap<double, std::string, std::greater<>> sorted;
+  for (const auto& [name, seconds] : sums) sorted.emplace(seconds, name);
+  std::vector<std::string> shares;
+  shares.reserve(sorted.size());
+  for (const auto& [seconds, name] : sorted)
+    shares.push_back(fmt::format("{} {:.0f}%", name, 100 * seconds / busy));
+  return joined(shares, ", ");
+}
+
+std::string figures_text(const ScannerResult& result) {
+  std::vector<std::string> all;
+  for (const auto& [name, value] : result.figures) {
+    all.push_back(fmt::format("{} {:.3g}", replaced(name, "_", " "), value));
+  }
+  return joined(all, "; ");
+}
+
 Table timing_table(const CaseRecord& case_record) {
   const ScannerResult* first = baseline_for({}, case_record.results);
   Table table{{{"scanner"},
@@ -119,7 +129,7 @@ Table timing_table(const CaseRecord& case_record) {
          result != baseline ? interval_text(speed) : "", remarks(*result)});
   }
   for (const ScannerResult& result : case_record.results) {
-    if (has_speed(result)) continue;
+    if (has_speed(result) || (result.status == Status::kOk && result.is_best_effort())) continue;
     auto& row = table.rows.emplace_back(table.columns.size());
     row.front() = scanner_text(result);
     row[1] = device_text(result);
@@ -146,7 +156,7 @@ Table time_use_table(const CaseRecord& case_record) {
         {scanner_text(*result), device_text(*result), setup > 0 ? duration_text(setup) : "",
          time_cell(*result, &Sample::total_seconds), time_cell(*result, &Sample::cpu_seconds),
          result->parts > 0 ? grouped(result->parts) : "", busy_cell(*result),
-         searches > 1 ? grouped(searches) : "", phases_cell(*result)});
+         searches > 1 ? grouped(searches) : "", phases_text(*result)});
   }
   table.drop_empty_columns();
   return table;

@@ -27,6 +27,10 @@ std::string build_text(const ScannerResult& result);
 /// Whether one of the others has the same plugin in another build.
 bool has_other_build(const ScannerResult& result, const std::vector<const ScannerResult*>& others);
 
+/// The phases of a result's time, and its own figures.
+std::string phases_text(const ScannerResult& result);
+std::string figures_text(const ScannerResult& result);
+
 /// The fastest first.
 Table timing_table(const CaseRecord& case_record);
 

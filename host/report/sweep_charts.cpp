@@ -15,11 +15,6 @@ namespace {
 
 constexpr size_t kMostSweepCharts = 12;
 
-/// Those of Okabe and Ito that show on white, and four more. No two share a hue and a lightness.
-constexpr std::array<Colour, 10> kSeriesColours = {0x0072B2, 0xE69F00, 0x009E73, 0xC1121F,
-                                                   0x7B3FBF, 0x56B4E9, 0x111111, 0xF28CCB,
-                                                   0x8C6D31, 0x8D99A6};
-
 /// A value on an axis, with the number that it stands for if it has one.
 struct Place {
   std::string text;

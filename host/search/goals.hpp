@@ -17,4 +17,6 @@ void list_rows(const FarmGoal& goal, const Question& question, QueryRunner& runn
 void find_top(const PatternGoal& goal, const Question& question, QueryRunner& runner, TopK& top);
 void find_top(const FarmGoal& goal, const Question& question, QueryRunner& runner, TopK& top);
 
+void find_best_effort(const Question& question, QueryRunner& runner, TopK& top);
+
 }  // namespace slimelab::host

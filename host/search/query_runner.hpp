@@ -3,9 +3,11 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <span>
 
 #include "query/counts.hpp"
+#include "slimelab/lab/row.hpp"
 
 namespace slimelab::host {
 
@@ -20,6 +22,12 @@ struct HitSink {
 
   /// In place of `count`, if the question counts by keys. The stencils are those of the query.
   std::function<void(const CountsByKey&)> count_by_keys = nullptr;
+
+  /// The row with the best score so far, in a search for that.
+  std::function<std::optional<Row>()> best = nullptr;
+
+  /// A hit that comes again is no fault.
+  bool takes_repeats = false;
 };
 
 class QueryRunner {
@@ -30,8 +38,12 @@ class QueryRunner {
   virtual double cost(const Query& query) = 0;
 
   /// Gives the sink every hit, in any order and with its true score. A hit below what
-  /// `sink.threshold` has returned may be left out.
+  /// `sink.threshold` has returned may be left out. Throws Interrupted or OutOfTime if it ends
+  /// early.
   virtual void scan(const Query& query, const HitSink& sink) = 0;
+
+  /// Whether scan() gives only some hits, with high scores. See takes_best_effort().
+  virtual bool is_best_effort() const { return false; }
 
   /// Whether it holds results from a search that made no guesses. Only the same queries find those.
   virtual bool resumes_without_guesses() const { return false; }

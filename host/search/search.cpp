@@ -1,6 +1,5 @@
 #include "search/search.hpp"
 
-#include "base/errors.hpp"
 #include "search/goals.hpp"
 
 namespace slimelab::host {
@@ -9,8 +8,12 @@ void find_answer(const Question& question, QueryRunner& runner, Answer& answer) 
   if (question.keep() == 0) return list_all(question, runner, answer);
   TopK top(question.ranking(), question.keep());
   try {
-    std::visit([&](const auto& goal) { find_top(goal, question, runner, top); }, question.goal);
-  } catch (const Interrupted&) {
+    if (runner.is_best_effort()) {
+      find_best_effort(question, runner, top);
+    } else {
+      std::visit([&](const auto& goal) { find_top(goal, question, runner, top); }, question.goal);
+    }
+  } catch (const std::exception&) {
     answer.add(top.rows());
     throw;
   }

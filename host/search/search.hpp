@@ -7,11 +7,19 @@
 
 namespace slimelab::host {
 
-/// Adds the question's rows to `answer`. After Interrupted, that holds what was found until then.
+/// Adds the question's rows to `answer`. If a scan ends early, that holds what was found until
+/// then.
 void find_answer(const Question& question, QueryRunner& runner, Answer& answer);
 
 /// The first query of find_answer(), if its threshold is lower than that of the main queries.
 std::optional<Query> opening_query(const Question& question);
+
+/// Whether some hits with high scores make an answer of sorts: so it is for a farm's best K.
+bool takes_best_effort(const Question& question);
+
+/// The query that a best-effort scanner gets for such a question, unless nothing can reach its
+/// limit.
+std::optional<Query> best_effort_query(const Question& question);
 
 /// Asks only the main queries and keeps all their rows, for a runner that samples their parts.
 void list_all(const Question& question, QueryRunner& runner, Answer& answer);

@@ -4,9 +4,11 @@
 // A search for the best K needs no threshold from the user. It scans ever larger samples of the
 // region, and the K-th best site so far is the threshold of all that follows. Only a position that
 // is known to be a site counts for that, so no later part can take it back. The small samples are
-// mostly left out: chance tells what merit K sites of a larger one will have.
+// mostly left out: chance tells what merit K sites of a larger one will have. Where a
+// scanner may solve for the seeds, one small sample is followed by the whole, with a guess again.
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "query/queries.hpp"
 #include "query/score_odds.hpp"
@@ -69,13 +71,16 @@ class BestSites {
 
   void run() {
     const std::vector<Sample> samples = growing_samples(question_);
-    const auto large = std::ranges::find_if(
-        samples.begin() + 1, samples.end(),
-        [&](const Sample& sample) { return sample.positions() > positions_to_guess_in(farm_); });
-    const auto next = !runner_.resumes_without_guesses() && is_settled_by_a_guess(large[-1])
-                          ? large
-                          : samples.begin();
-    for (const auto& [seeds, window] : std::span(next, samples.end())) scan(seeds, window);
+    const bool may_guess = !runner_.resumes_without_guesses();
+    const bool solves = may_guess && has_solvable_seeds(question_);
+    const double most = solves ? positions_to_guess_in(farm_) / 100 : positions_to_guess_in(farm_);
+    const auto large = std::find_if(samples.begin() + 1, samples.end(), [&](const Sample& sample) {
+      return sample.positions() > most;
+    });
+    const auto next = may_guess && is_settled_by_a_guess(large[-1]) ? large : samples.begin();
+    for (const auto& [seeds, window] : std::span(next, solves ? large : samples.end()))
+      scan(seeds, window);
+    if (solves) scan_all_by_guesses();
     if (const auto last = top_.last(); last && merit_of(*last) <= crowded_up_to_)
       settle_ties(merit_of(*last));
   }
@@ -87,10 +92,24 @@ class BestSites {
   int32_t merit_of(const Row& row) const { return farm_.sign() * row.score; }
 
   /// Ties with the K-th site are kept, unless there is a crowd of them.
-  int32_t threshold() const {
+  int32_t threshold_without_guess() const {
     const std::optional<Row> last = top_.last();
-    if (!last) return least_merit_;
+    if (!last) return farm_.least_merit();
     return merit_of(*last) + (merit_of(*last) <= crowded_up_to_ ? 1 : 0);
+  }
+
+  int32_t threshold() const { return std::max(least_merit_, threshold_without_guess()); }
+
+  /// Lowers the guess until the sites that it has found bear it out.
+  void scan_all_by_guesses() {
+    const int32_t lowest = farm_.typical_stencil().lowest_score();
+    int32_t tried = INT32_MAX;
+    for (double caution = 1; tried > std::max(threshold_without_guess(), lowest); caution *= 32) {
+      least_merit_ = merit_of_best_seeds(question_, caution);
+      if (std::exchange(tried, least_merit_) != least_merit_)
+        scan(question_.seeds, question_.region);
+    }
+    least_merit_ = farm_.least_merit();
   }
 
   /// Scans a sample for merits that chance expects K sites to have, and for lower ones if they are
@@ -116,7 +135,8 @@ class BestSites {
     if (!query || threshold() > scorer_.best_possible()) return;
     query->seeds = seeds;
     runner_.scan(*query, {.take = std::bind_front(&BestSites::consider, this),
-                          .threshold = [this] { return threshold(); }});
+                          .threshold = [this] { return threshold(); },
+                          .best = [this] { return top_.first(); }});
   }
 
   void consider(std::span<Hit> hits) {

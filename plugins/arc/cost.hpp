@@ -20,7 +20,7 @@ struct Rates {
   double bound;   ///< for each even cell
 };
 
-inline constexpr Rates kCpuRates{1, 2e-8, 4e-9, 2e-9, 4e-9, 1.5e-7, 1.2e-9};
+inline constexpr Rates kCpuRates{1, 2e-8, 4e-9, 2e-9, 9e-9, 2e-7, 1.2e-9};
 inline constexpr Rates kCudaRates{32, 3e-10, 4e-12, 2e-12, 7e-12, 2e-10, 1.5e-12};
 
 /// The seconds for a comb whose even cells, so many of them, could reach the threshold.
@@ -40,7 +40,8 @@ inline CombCost comb_cost(const Rates& rates, const Stencil& stencil, double ste
   const double cells = ceil_div<size_t>(stencil.cells.size(), rates.team_size) * rates.team_size;
   const double loading = rates.comb + cells * rates.state;
   const double range = stencil.highest_score() - stencil.lowest_score();
-  const double to_fail = std::min(1.0, 1.2 * (stencil.highest_score() - stencil.threshold + 1) / range);
+  const double to_fail =
+      std::min(1.0, 1.2 * (stencil.highest_score() - stencil.threshold + 1) / range);
   const double trial = std::max<double>(to_fail * cells, rates.team_size) * rates.test;
   if (steps <= kFewSteps) return {loading + steps * trial, 0};
 
@@ -50,8 +51,8 @@ inline CombCost comb_cost(const Rates& rates, const Stencil& stencil, double ste
   const double even = std::max(cells / 2, 1.0 * rates.team_size);
   const double sweeping = sweep_seconds(rates, scale_for(stencil, stencil.threshold), even, steps);
   const double redraws = chance(0.65, 0) * (0.4 * cells * trial * steps / kSteps + loading);
-  const double windows = std::min<double>(steps, kMiddles * kWindows * 1.5) *
-                         chance(20.0 / 128, 5.0 / 128);
+  const double windows =
+      std::min<double>(steps, kMiddles * kWindows * 1.5) * chance(20.0 / 128, 5.0 / 128);
   const double hits = steps * chance(kSlimeChance, kSlimeChance);
   return {loading + redraws + chance(0.5, 0) * sweeping +
               (windows + 2 * hits) * even * rates.bound + hits * cells * rates.test,

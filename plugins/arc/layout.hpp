@@ -67,7 +67,7 @@ class Layout {
     double in_part = part_seconds / std::max(most.seconds, most.sweep_seconds / 50);
     if (longest > kFewSteps && !query.count_only) {
       const double hits = longest * hit_chance(query.stencil(), query.stencil().threshold);
-      in_part = std::min(in_part, std::max(kHitsInPart / (hits + 1e-9), in_part / 32));
+      in_part = std::min(in_part, std::max(kHitsInPart / (hits + 1e-9), in_part / 8));
     }
     in_part_ = ceil_div(combs_, ceil_div(combs_, static_cast<uint64_t>(std::max(in_part, 1.0))));
   }

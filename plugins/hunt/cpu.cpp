@@ -52,7 +52,7 @@ class Cpu : public CpuScanner {
   }
 
   void run(const Query& query, const Part& part, Sink& sink) const {
-    const auto solve = [&](const std::vector<Comb>& combs, int32_t threshold) {
+    const auto solve = [&](std::span<const Comb> combs, int32_t threshold) {
       std::vector<Hit> hits;
       const auto keep = [&](const Hit& hit) { hits.push_back(hit); };
       Improvements<decltype(keep)> taker{threshold, keep};

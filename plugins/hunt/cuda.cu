@@ -70,19 +70,21 @@ class Cuda : public cuda::PacedScanner {
 
   std::vector<Class> rank(Sink& sink, std::span<const Anchor> anchors, uint32_t least) {
     anchors_.upload({anchors.begin(), anchors.end()});
-    return collect(rank_pacer_, {anchors.size(), anchors.size() * hunt_->anchor_seconds(), rank_blocks_},
-                   classes_, sink, [&](uint64_t first, uint64_t end) {
-                     const View<Anchor> some{anchors_.data() + first, static_cast<uint32_t>(end - first)};
-                     rank_anchors<<<std::min(rank_blocks_, some.size), kRankThreads>>>(
-                         table_.data(), cells_.view(), some, least,
-                         ClassWriter{classes_.data(), counter_.data()});
-                   });
+    return collect(
+        rank_pacer_, {anchors.size(), anchors.size() * hunt_->anchor_seconds(), rank_blocks_},
+        classes_, sink, [&](uint64_t first, uint64_t end) {
+          const View<Anchor> some{anchors_.data() + first, static_cast<uint32_t>(end - first)};
+          rank_anchors<<<std::min(rank_blocks_, some.size), kRankThreads>>>(
+              table_.data(), cells_.view(), some, least,
+              ClassWriter{classes_.data(), counter_.data()});
+        });
   }
 
-  std::vector<Hit> solve(Sink& sink, const std::vector<Comb>& combs, int32_t threshold) {
-    combs_.upload(combs);
-    return collect(solve_pacer_, {combs.size(), combs.size() * hunt_->comb_seconds(), solver_.at_once()},
-                   hits_, sink, [&](uint64_t first, uint64_t end) {
+  std::vector<Hit> solve(Sink& sink, std::span<const Comb> combs, int32_t threshold) {
+    combs_.upload({combs.begin(), combs.end()});
+    return collect(solve_pacer_,
+                   {combs.size(), combs.size() * hunt_->comb_seconds(), solver_.at_once()}, hits_,
+                   sink, [&](uint64_t first, uint64_t end) {
                      solver_.start({combs_.data()}, first, end,
                                    {threshold, {hits_.data(), hits_.size(), counter_.data()}});
                    });

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <algorithm>
+#include <chrono>
 #include <functional>
 #include <set>
 #include <vector>
@@ -48,7 +49,7 @@ struct Rates {
 class Hunt {
  public:
   /// Gives hits of the combs, among them the best of each if that reaches the threshold.
-  using Solve = std::function<std::vector<Hit>(const std::vector<Comb>&, int32_t threshold)>;
+  using Solve = std::function<std::vector<Hit>(std::span<const Comb>, int32_t threshold)>;
 
   Hunt(const Query& query, const Options& options, const Rates& rates)
       : region_(query.region),
@@ -57,7 +58,8 @@ class Hunt {
         steps_(options.integer("steps", 1, 64)),
         seconds_(options.number("part-ms") / 1e3) {
     if (seconds_ < 1e-3 || seconds_ > 10) throw BadOption("part-ms must be from 1 to 10000");
-    if (span_of(seeds_) < kFewestSeeds - 1) throw Declined("it needs a range of 2^35 seeds or more");
+    if (span_of(seeds_) < kFewestSeeds - 1)
+      throw Declined("it needs a range of 2^35 seeds or more");
     const Stencil& stencil = query.stencil();
     anchor_seconds_ = rates.counted_cell * static_cast<double>(cells_.size() + 16);
     comb_seconds_ = arc::sweep_seconds(rates.solving, arc::scale_for(stencil, stencil.threshold),
@@ -89,12 +91,13 @@ class Hunt {
       }
     }
     const auto timer = sink.phase("solve");
-    sink.hits(best_among(solve(combs, part.threshold())));
+    sink.hits(solve_in_time(combs, part.threshold(), solve, sink));
   }
 
  private:
   static constexpr uint64_t kFewestSeeds = uint64_t{1} << 35;
-  static constexpr size_t kMostHits = 64;
+  static constexpr size_t kFewHits = 4, kMostHits = 64;
+  static constexpr double kFirstBatchSeconds = 5e-4;
 
   static uint64_t span_of(const SeedRange& range) {
     return static_cast<uint64_t>(range.last) - static_cast<uint64_t>(range.first);
@@ -112,9 +115,31 @@ class Hunt {
     }
   }
 
+  /// A low threshold makes combs slow. So they go in growing batches, between which it rises to the
+  /// part's own best few, and the rest is dropped when they have had twice their time.
+  std::vector<Hit> solve_in_time(std::span<const Comb> combs, int32_t threshold, const Solve& solve,
+                                 Sink& sink) const {
+    using Clock = std::chrono::steady_clock;
+    const auto end = Clock::now() + std::chrono::duration<double>(seconds_);
+    std::vector<Hit> best;
+    for (double size = 1 + kFirstBatchSeconds / comb_seconds_; !combs.empty() && size >= 1;) {
+      const auto batch = combs.first(std::min<size_t>(combs.size(), size));
+      combs = combs.subspan(batch.size());
+      sink.total("combs", static_cast<double>(batch.size()));
+      const auto start = Clock::now();
+      std::vector<Hit> hits = solve(batch, threshold);
+      hits.insert(hits.end(), best.begin(), best.end());
+      best = best_among(std::move(hits));
+      if (best.size() >= kFewHits) threshold = std::max(threshold, best[kFewHits - 1].score);
+      size *= std::min(4.0, (end - Clock::now()) / (Clock::now() - start));
+    }
+    return best;
+  }
+
   /// One of each comb, as its other good seeds have nearly the same chunks.
   static std::vector<Hit> best_among(std::vector<Hit> hits) {
-    std::ranges::sort(hits, {}, [](const Hit& h) { return std::tuple(-h.score, h.seed, h.x, h.z); });
+    std::ranges::sort(hits, {},
+                      [](const Hit& h) { return std::tuple(-h.score, h.seed, h.x, h.z); });
     std::set<std::tuple<uint64_t, int32_t, int32_t>> combs;
     std::vector<Hit> best;
     for (auto hit = hits.begin(); hit != hits.end() && best.size() < kMostHits; ++hit) {

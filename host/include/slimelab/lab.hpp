@@ -34,8 +34,12 @@ class Result {
   struct State;
   explicit Result(std::shared_ptr<const State> state) : state_(std::move(state)) {}
 
-  /// Whether the hits are all there are: not so for a sample, a dry run or an interrupted search.
+  /// Whether the hits are all there are: not so for a sample, a dry run, a search that was stopped,
+  /// or a best effort.
   bool complete() const;
+
+  /// The share of the search that the hits stand for, from 0 to 1. A best effort vouches for none.
+  double covered() const;
 
   /// The cases that were begun. A search has one, unless its settings sweep something.
   size_t cases() const;
@@ -97,6 +101,11 @@ class Lab {
              const Context& context = {});
   Result resume(const std::filesystem::path& folder, const Settings& settings = {},
                 const Context& context = {});
+
+  /// Writes the seeds that fit the list `chunks` to `out`, with what they agree on. Returns whether
+  /// there is one or, with the key `seed`, whether that one fits within `mismatches`.
+  bool recover(std::ostream& out, const Settings& settings, const Context& context = {},
+               PrintStyle style = {});
 
   /// Returns the new entry's folder.
   std::filesystem::path archive(const std::filesystem::path& folder, const Settings& settings = {},

@@ -5,11 +5,11 @@
 A keyword is a key of an experiment file, or a flag of the command line, with _ for -.
 """
 
-from ._commands import archive, check, compare, farm, find, replay, resume, run
+from ._commands import archive, check, compare, farm, find, recover, replay, resume, run
 from ._core import VERSION
 from ._lab import close
 from ._rule import is_slime
-from ._types import COUNT, HIT, BadInput, Progress, Report, Result, ScannerFailed
+from ._types import COUNT, HIT, BadInput, Progress, Recovery, Report, Result, ScannerFailed
 
 __version__ = VERSION
 
@@ -18,6 +18,7 @@ __all__ = [
     "HIT",
     "BadInput",
     "Progress",
+    "Recovery",
     "Report",
     "Result",
     "ScannerFailed",
@@ -28,6 +29,7 @@ __all__ = [
     "farm",
     "find",
     "is_slime",
+    "recover",
     "replay",
     "resume",
     "run",

@@ -11,7 +11,7 @@ import numpy as np
 from ._lab import shared_lab
 from ._listener import Listener, reworded
 from ._settings import plain_settings
-from ._types import HIT, BadInput, Progress, Report, Result, ScannerFailed
+from ._types import HIT, BadInput, Progress, Recovery, Report, Result, ScannerFailed
 
 PathName: TypeAlias = str | os.PathLike[str]
 OnProgress: TypeAlias = Callable[[Progress], object] | None
@@ -29,6 +29,7 @@ def find(*, progress: OnProgress = None, **settings: object) -> Result:
         nearest, count, mismatches, orientations: which hits are wanted.
         count_by: "seed", "stencil" or "score", for the result's counts.
         scanner, device, threads: what searches. The fastest is chosen by default.
+        stop_after: seconds after which the search returns what it has.
         out: a run folder to write, from which an interrupted search can be resumed.
         progress: called with a Progress now and then. What it raises stops the search.
 
@@ -51,6 +52,33 @@ def farm(*, progress: OnProgress = None, **settings: object) -> Result:
     return _search("farm", "", settings, progress)
 
 
+def recover(*, progress: OnProgress = None, **settings: object) -> Recovery:
+    """Finds the seeds that fit a file of slime chunks, even if a few of those are wrong.
+
+    >>> recover(chunks="seen.txt").world_seeds
+
+    Keywords:
+        chunks: a file with x,z on each line, or x,z,0 for a chunk that is not slime.
+        mismatches: the most chunks that may be wrong, 2 by default.
+        seed: check this seed against the list, and search for none.
+        center, radius: the chunks to advise on. Or center_block and radius_blocks.
+    """
+    report = _report("recover", [], {**settings, "format": "json"}, progress)
+    found = json.loads(report.text)
+    rows = found["seeds"]
+    return Recovery(
+        fits=report.passed,
+        complete=found["complete"],
+        seeds=np.unique(np.array([int(row["seed"]) for row in rows], np.int64)),
+        mismatches=found["mismatches"],
+        world_seeds={int(row["world_seed"]): row["origin"] for row in rows if row["origin"]},
+        doubted=[(chunk["x"], chunk["z"]) for chunk in found["doubted"]],
+        sure_slime=[(chunk["x"], chunk["z"]) for chunk in found["sure_slime"]],
+        tests=[(chunk["x"], chunk["z"]) for chunk in found["tests"]],
+        findings=found["findings"],
+    )
+
+
 def run(file: PathName | None = None, *, progress: OnProgress = None, **settings: object) -> Result:
     """Runs an experiment file, whose keys the keywords override, or the keywords alone.
 
@@ -64,7 +92,7 @@ def run(file: PathName | None = None, *, progress: OnProgress = None, **settings
 def resume(folder: PathName, *, progress: OnProgress = None, **settings: object) -> Result:
     """Finishes the run in a folder.
 
-    It takes threads, gpus, plugin_dir, time_limit, mpi and trust.
+    It takes threads, gpus, plugin_dir, time_limit, mpi, stop_after, max_hits and trust.
     """
     return _search("resume", folder, settings, progress)
 
@@ -83,7 +111,7 @@ def replay(folder: PathName, *, progress: OnProgress = None, **settings: object)
     """Runs an archive entry or a run folder again. It passes if the hits are the stored ones.
 
     It takes device, threads, gpus, plugin_dir, time_limit, warmup, repeats, race_time, min_time,
-    out, format, budget, trust and build_sources.
+    stop_after, out, format, budget, trust and build_sources.
     """
     return _report("replay", [folder], settings, progress)
 
@@ -123,6 +151,7 @@ def _search(
         folder=Path(os.fsdecode(found.folder())) if found.folder() else None,
         record=json.loads(found.record()),
         estimates=json.loads(found.estimates()),
+        covered=found.covered(),
     )
     if (failure := found.failure()) is not None:
         raise ScannerFailed(reworded(failure), result)
@@ -132,7 +161,7 @@ def _search(
 
 
 def _report(
-    command: Literal["replay", "compare", "check"],
+    command: Literal["replay", "compare", "check", "recover"],
     names: list[PathName],
     settings: Mapping[str, object],
     progress: OnProgress,

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import ClassVar
 
-from ._types import BadInput, Progress
+from ._types import BadInput, Progress, ScannerFailed
 
 _log = logging.getLogger("slimelab")
 _LEVELS = {"error": logging.ERROR, "warning": logging.WARNING}
@@ -50,3 +50,6 @@ class Listener:
 
     def os_error(self, message: str) -> Exception:
         return OSError(message)
+
+    def scanner_failed(self, message: str) -> Exception:
+        return ScannerFailed(reworded(message))

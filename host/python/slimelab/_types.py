@@ -29,13 +29,16 @@ class Result:
     count: int
     """The hits of all cases, whether they were listed or only counted."""
     complete: bool
-    """Whether these are all the hits there are. Not so for a sample or a dry run."""
+    """Whether these are all the hits there are. Not so for a sample, a dry run, a search that
+    was stopped, or a best effort."""
     folder: Path | None
     """The run folder, if `out` asked for one."""
     record: dict[str, Any] = field(repr=False)
     """record.json: what was asked, which scanners ran, and how long they took."""
     estimates: list[dict[str, Any]] = field(repr=False)
     """What each scanner was expected to cost, which is all that a dry run gives."""
+    covered: float = 1.0
+    """The share of the search that the hits stand for. A best effort vouches for none."""
 
     @cached_property
     def counts(self) -> NDArray[np.void]:
@@ -49,6 +52,35 @@ class Result:
             )
         ]
         return np.array(rows, COUNT)
+
+
+@dataclass(frozen=True, eq=False)
+class Recovery:
+    """The seeds that fit a list of chunks. It is true if there is one, or the given one fits."""
+
+    fits: bool
+    complete: bool
+    """Not so if `stop_after` has ended the search."""
+    seeds: NDArray[np.int64]
+    """Their low 48 bits, which decide slime chunks."""
+    mismatches: int
+    """The listed chunks that each of them gets wrong."""
+    world_seeds: dict[int, str] = field(repr=False)
+    """Those that the game could have drawn ("random"), or made of a "text"."""
+    doubted: list[tuple[int, int]]
+    """Listed chunks that some seed disagrees on, the most doubted first."""
+    sure_slime: list[tuple[int, int]] = field(repr=False)
+    """Chunks near the centre that are slime in all of the seeds."""
+    tests: list[tuple[int, int]]
+    """Chunks near the centre whose tests would rule out most seeds."""
+    findings: list[str] = field(repr=False)
+    """What the command line says. So does print(recovery)."""
+
+    def __bool__(self) -> bool:
+        return self.fits
+
+    def __str__(self) -> str:
+        return "\n".join(self.findings)
 
 
 @dataclass(frozen=True)

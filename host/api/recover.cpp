@@ -1,0 +1,112 @@
+#include "api/command_keys.hpp"
+#include "api/lab_state.hpp"
+#include "api/result.hpp"
+#include "engine/scan_session.hpp"
+#include "experiment/keys.hpp"
+#include "experiment/readers.hpp"
+#include "experiment/resolve_scanners.hpp"
+#include "report/chunk_map.hpp"
+#include "report/recovery_report.hpp"
+
+namespace slimelab {
+
+using namespace host;
+
+namespace {
+
+constexpr int32_t kUsualMismatches = 2, kMostMismatches = 16;
+constexpr int64_t kUsualOddsRadius = 16;
+
+/// The median on each axis, which a stray chunk does not move.
+Point heart_of(const ListedChunks& chunks) {
+  std::vector<Cell> cells = chunks.stencil.cells;
+  const auto median = [&](int32_t Cell::*axis) {
+    std::ranges::sort(cells, {}, axis);
+    return cells[cells.size() / 2].*axis;
+  };
+  return chunks.place_of({median(&Cell::dx), median(&Cell::dz), 0});
+}
+
+/// The chunks to give odds for, around 0,0 unless the settings name a centre.
+Region read_view(const Value& given, Reading reading) {
+  Value fields = overlay_regions({{.kind = Value::Kind::kMap}}, given)[0];
+  if (!fields.find("radius") && !fields.find("radius-blocks"))
+    fields.set({Value::Kind::kText, {}, "radius", std::to_string(kUsualOddsRadius)});
+  DraftQuestion draft{{PatternGoal{.name = "", .stencils = {{"", {1, 1, {{0, 0, 1}}, 1}}}}}};
+  read_region(fields, draft, reading);
+  refuse_too_large_a_map(draft.question.region);
+  return draft.question.region;
+}
+
+[[noreturn]] void fail_as_scanner(const std::string& message) {
+  throw ScannerFailed(message, std::make_shared<Result>(std::make_shared<Result::State>()));
+}
+
+RecoveryReport search_seeds(const ListedChunks& chunks, int32_t most_mismatches, const Case& method,
+                            Engine& engine) {
+  engine.set_time_limit(method.resources.time_limit);
+  const std::vector<ScannerSpec> specs = resolve_scanners(method, engine.catalog(), true);
+  if (specs.size() != 1) throw BadInput("recover takes one scanner, on one device");
+  if (specs[0].names_best_effort(engine.catalog()))
+    throw BadInput(specs[0].label + " may miss seeds, and recover needs them all");
+  NoCheckpoint none;
+  ScanSession session(engine, none,
+                      {.name = "",
+                       .spec = specs[0],
+                       .resources = method.resources,
+                       .rule = {},
+                       .stop_after = method.stop_after});
+  RecoveryReport report;
+  ScannerResult result;
+  catch_failure(result, [&] { report.recovery = recover(chunks, most_mismatches, session); });
+  if (result.status == Status::kDeclined)
+    throw BadInput(specs[0].label + " cannot search for these chunks: " + result.message);
+  if (result.status != Status::kOk) fail_as_scanner(specs[0].label + " failed: " + result.message);
+  if (const RejectedHits& wrong = session.stats().rejected; wrong.count > 0)
+    fail_as_scanner(specs[0].label + " is wrong: " + wrong.first_cause);
+  if (!report.recovery.is_complete) report.covered = session.stats().covered.back() / 0x1p48;
+  return report;
+}
+
+}  // namespace
+
+bool Lab::recover(std::ostream& out, const Settings& settings, const Context& context,
+                  PrintStyle style) {
+  const Value given = checked_settings(settings, recover_keys());
+  if (given.find("chunks") == nullptr)
+    throw BadInput(
+        "recover needs a list of slime chunks: give --chunks FILE, with x,z on each line");
+  Inputs inputs{"recover", "", "", {}, fs::path()};
+  std::vector<std::string> notes;
+  const ListedChunks chunks = read_chunk_list(given.at("chunks"), inputs);
+  const Controls controls = read_controls(given, inputs);
+  const Case method = read_method(given, inputs);
+  Region view = read_view(given, {inputs, notes});
+  const Value* mismatches = given.find("mismatches");
+  const auto most =
+      static_cast<int32_t>(mismatches ? mismatches->integer(0, kMostMismatches) : kUsualMismatches);
+
+  RecoveryReport report;
+  if (const Value* seed = find_in_group(given, Group::kSeeds)) {
+    const Seeds seeds = read_seeds(given, {inputs, notes});
+    if (seeds.size() > 1) seed->fail("recover checks one seed; leave it out to search them all");
+    report = {.recovery = check_seed(chunks, seeds[0], {}), .checked_seed = seeds[0]};
+  } else {
+    EnginePool::Lease lease(state_->engines, controls, context);
+    report = search_seeds(chunks, most, method, lease.engine(controls));
+  }
+  for (const std::string& line : notes) note(context, line);
+
+  const Recovery& found = report.recovery;
+  if (!report.checked_seed && !found.seeds.empty()) {
+    if (!given.find("center") && !given.find("center-block"))
+      view = square_around(heart_of(found.chunks), view.width / 2);
+    std::vector<SeedRange> ranges;
+    for (const int64_t seed : found.seeds) ranges.push_back({seed, seed});
+    report.odds.emplace(Seeds(std::move(ranges)), view, report.rule, context);
+  }
+  report.print(out, controls.format, style, context);
+  return !found.seeds.empty() && found.mismatches <= most;
+}
+
+}  // namespace slimelab

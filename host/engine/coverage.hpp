@@ -1,0 +1,29 @@
+// How much of its question a search has answered.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+namespace slimelab::host {
+
+struct Coverage {
+  enum class End { kFinished, kSample, kStopAfter, kInterrupt };
+  static constexpr std::array kEndTexts = {"finish", "sample", "stop-after", "interrupt"};
+
+  End end = End::kFinished;
+  double share = 1;  ///< of the anchors of all seeds; 0 for a best effort, which vouches for none
+  bool is_best_effort = false;
+
+  bool is_complete() const { return end == End::kFinished && !is_best_effort; }
+
+  /// Whether `resume` has something to add.
+  bool was_stopped() const { return end == End::kStopAfter || end == End::kInterrupt; }
+};
+
+/// A score that no earlier row of a search has reached.
+struct NewBest {
+  double seconds;
+  int32_t score;
+};
+
+}  // namespace slimelab::host
