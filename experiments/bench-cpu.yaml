@@ -33,3 +33,9 @@ cases:
     pattern: 5x5
     scanners: [solver]
     sample: 50
+  - name: all seeds with 52 chunks at one place
+    seeds: all
+    regions: [{center: [0, 0], radius: 0}]
+    farm: {mask: chunks, at-least: 52}
+    scanners: [arc]
+    sample: 50

@@ -45,3 +45,14 @@ cases:
     regions: [{center: [0, 0], radius: 2048}]
     pattern: 5x5
     scanners: [solver]
+  - name: the best seeds at one place, by chunks
+    seeds: all
+    regions: [{center: [0, 0], radius: 0}]
+    farm: {mask: chunks, best: 10}
+    scanners: [arc]
+  - name: the best seeds at one place, by blocks
+    seeds: all
+    regions: [{center: [0, 0], radius: 0}]
+    farm: {mask: blocks, best: 10}
+    scanners: [arc]
+    repeats: 3

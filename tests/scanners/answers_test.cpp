@@ -191,7 +191,9 @@ void check_answers(const std::string& device, const std::vector<AnswerGroup>& gr
 /// A new scanner must be added to the lists before these tests pass.
 void check_all_are_listed(const std::string& device) {
   std::vector<std::string> listed;
-  for (const std::string& scanner : kAllScanners) {
+  Scanners all = kAllScanners;
+  all.insert(kForAllSeeds.begin(), kForAllSeeds.end());
+  for (const std::string& scanner : all) {
     if (!is_left_out(scanner)) listed.push_back(plugin_name(scanner, device));
   }
   CHECK(plugins_for(device) == listed);

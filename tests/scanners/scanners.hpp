@@ -16,6 +16,9 @@ using Scanners = std::set<std::string>;
 inline const Scanners kAllScanners = {"direct", "tiled",   "fft",   "probe",
                                       "sieve",  "density", "solver"};
 
+/// These are made for huge ranges of seeds alone, and arc_test.cpp has their tests.
+inline const Scanners kForAllSeeds = {"arc", "hunt"};
+
 /// For one seed the solver is slow, unless the region is tiny.
 inline const Scanners kAllButSolver = {"direct", "tiled", "fft", "probe", "sieve", "density"};
 
