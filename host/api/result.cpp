@@ -86,14 +86,14 @@ std::vector<std::string> Result::remarks() const {
   if (state_->was_interrupted()) lines.emplace_back("Interrupted, so the results are partial.");
   if (!folder()) return lines;
 
-  if (state_->is_stored) {
-    lines.push_back("The report is " + (*folder() / kReportFile).string() +
+  if (state_->stored_in) {
+    lines.push_back("The report is " + (*state_->stored_in / kReportFile).string() +
                     ", beside the record and the hits.");
   }
   const auto has_failure = [](const CaseResult& outcome) {
     return std::ranges::count(outcome.results, Status::kFailed, &ScannerResult::status) > 0;
   };
-  if (!state_->is_stored || state_->was_stopped() ||
+  if (!state_->stored_in || state_->was_stopped() ||
       std::ranges::any_of(state_->cases, has_failure)) {
     lines.push_back(how_to_resume(*folder()));
   }

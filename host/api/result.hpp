@@ -8,7 +8,7 @@ namespace slimelab {
 /// With no cases, it is that of a dry run or of an MPI rank that has only served.
 struct Result::State : host::Results {
   std::optional<std::filesystem::path> folder{};
-  bool is_stored = false;  ///< the folder has these results, and not only a journal
+  std::optional<fs::path> stored_in{};  ///< if the hits, the report and the record were written
 
   /// Whether every case has an answer, and no scanner was at fault.
   bool went_well() const;

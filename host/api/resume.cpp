@@ -36,8 +36,7 @@ bool load_if_finished(const fs::path& folder, Result::State& state) try {
   if (!cases) return false;
   state.record = run.record;
   state.cases = std::move(*cases);
-  state.folder = folder;
-  state.is_stored = true;
+  state.stored_in = state.folder = folder;
   return true;
 } catch (const BadInput&) {
   return false;  // the journal will give what is missing or damaged

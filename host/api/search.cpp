@@ -69,7 +69,7 @@ void store_results(const fs::path& folder, Results& results, const Context& cont
     results.hits_file.emplace(folder / kHitsFile, *stamp);
   store_tables(folder, results.experiment, results.record);
   write_file(folder / kReportFile, report_page(results.experiment, results.record));
-  store_record(folder, results.record);  // last, as it vouches for the rest
+  store_record(folder, results.record);  // last, as it marks the run as ended
   std::error_code ignored;
   if (!results.was_stopped() && std::ranges::all_of(results.record.cases, &CaseRecord::went_well))
     fs::remove_all(plugin_copies_in(folder), ignored);
@@ -85,13 +85,19 @@ void run_and_store(Result::State& state, Benchmark& benchmark, RunFolder& folder
   if (!state.was_stopped() && state.went_well()) journal.stop_copying();
   if (state.was_stopped() || folder.path()) journal.commit();
   state.folder = folder.path();
-  // Ctrl-C is answered at once, so a long list stays in the journal alone.
-  const bool is_quick = !state.was_interrupted() || state.listed() <= Results::kMostPartialRows;
-  state.is_stored = state.folder && is_quick &&
-                    !has_open_case(state.record, journal.is_resumed()) &&
-                    !(journal.is_resumed() && would_lose_results(*state.folder, state.record));
-  if (state.is_stored)
-    store_results(*state.folder, state, state.was_interrupted() ? Context() : context);
+  if (!state.folder) return;
+  const fs::path partial = *state.folder / kPartialFolder;
+  std::error_code ignored;
+  fs::remove_all(partial, ignored);
+  if (state.was_interrupted()) {
+    // Ctrl-C is answered at once, so a long list stays in the journal alone.
+    if (state.listed() > Results::kMostPartialRows) return;
+    create_directory(partial);
+    store_results(*(state.stored_in = partial), state, {});
+  } else if (!has_open_case(state.record, journal.is_resumed()) &&
+             !(journal.is_resumed() && would_lose_results(*state.folder, state.record))) {
+    store_results(*(state.stored_in = state.folder), state, context);
+  }
 }
 
 }  // namespace

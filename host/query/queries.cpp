@@ -110,15 +110,15 @@ int32_t sampled_merit(const Question& question) {
 }
 
 bool has_solvable_seeds(const Question& question) {
-  return question.seeds.size() / question.seeds.ranges().size() > uint64_t{1} << 32;
+  const Seeds& seeds = question.seeds;
+  return seeds.size() / seeds.ranges().size() > uint64_t{1} << 32 &&
+         std::get<FarmGoal>(question.goal).perfect_share() * seeds.size() < 1e6;
 }
 
 int32_t merit_of_best_seeds(const Question& question, double caution) {
   const auto& goal = std::get<FarmGoal>(question.goal);
-  constexpr double kFamily = 5e4;       // seeds; chance overrates the top, where they come in lumps
-  constexpr double kGainOfBlocks = 16;  // the best of 256 blocks is as good as so many tries
-  const double wanted =
-      caution * (kFamily + 16.0 * goal.best) / (goal.mask.blocks > 1 ? kGainOfBlocks : 1);
+  constexpr double kFamily = 5e4;  // seeds; chance overrates the top, where they come in lumps
+  const double wanted = caution * (kFamily + 16.0 * goal.best);
   const ScoreOdds odds(goal.typical_stencil());
   return std::max(goal.least_merit(), odds.reached_with(wanted / question.seeds.size()));
 }

@@ -26,12 +26,12 @@ std::optional<Query> farm_query(const Question& question, const Region& window, 
 /// for the best sites, that which chance predicts for enough of them. Stored samples depend on it.
 int32_t sampled_merit(const Question& question);
 
-/// Whether the seeds lie in such long ranges that a scanner may solve for them. A sample of those
-/// seeds then costs as much as all, and good ones come in families.
+/// Whether a farm's seeds lie in such long ranges that a scanner may solve for them, so that a
+/// sample of them costs as much as all. Not so if a small sample will have perfect scores.
 bool has_solvable_seeds(const Question& question);
 
-/// For such a question: a merit that nearly each position has in the wanted number of seeds, or,
-/// with more `caution`, one that so many times as many seeds have.
+/// For such a question: a merit that enough seeds reach at nearly every position or, with more
+/// `caution`, one that so many times as many reach.
 int32_t merit_of_best_seeds(const Question& question, double caution = 1);
 
 /// The queries that list a question's rows, or sample them.

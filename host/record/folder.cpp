@@ -109,17 +109,15 @@ void store_record(const fs::path& folder, Record record) {
 }
 
 Record load_record(const fs::path& folder) {
-  if (!exists(folder / kRecordFile) && !exists(folder / kExperimentFile))
+  if (!exists(folder / kRecordFile)) {
     throw BadInput(
-        fmt::format("{} is not a run folder: it has no {}", folder.string(), kRecordFile));
-  if (exists(folder / kRecordFile)) {
-    const fs::path file = file_inside(folder, kRecordFile);
-    Record record = parse_record(decode(read_file(file, kLargestRecord), file), file);
-    if (record.cases.empty() || record.cases.back().coverage.end != Coverage::End::kInterrupt)
-      return record;
+        exists(folder / kExperimentFile)
+            ? fmt::format("the run in {} is not finished; try: slimelab resume {}", folder.string(),
+                          shell_word(folder))
+            : fmt::format("{} is not a run folder: it has no {}", folder.string(), kRecordFile));
   }
-  throw BadInput(fmt::format("the run in {} is not finished; try: slimelab resume {}",
-                             folder.string(), shell_word(folder)));
+  const fs::path file = file_inside(folder, kRecordFile);
+  return parse_record(decode(read_file(file, kLargestRecord), file), file);
 }
 
 fs::path hits_file_in(const fs::path& folder) {

@@ -17,6 +17,10 @@ inline constexpr const char* kTimingsFile = "timings.csv";
 inline constexpr const char* kCountsFile = "counts.csv";
 inline constexpr const char* kSourceFolder = "source";
 inline constexpr const char* kReportFile = "report.html";
+
+/// For the results of an interrupted run. Scripts take a record beside the journal for the end.
+inline constexpr const char* kPartialFolder = "journal.partial";
+
 inline constexpr size_t kLargestExperimentFile = kMebibyte;
 inline constexpr size_t kLargestStoredInputs = 256 * kMebibyte;
 

@@ -31,7 +31,7 @@ struct Entry {
 struct Division {
   std::string key, title;
   const CaseRecord* answered = nullptr;
-  bool answers_differ = false;
+  bool answers_differ = false, has_best_effort = false;
   std::vector<Entry> entries{};
 };
 
@@ -77,6 +77,8 @@ std::vector<Division> divisions_of(const std::vector<NamedRecord>& records) {
       for (const ScannerResult& result : case_record.results) {
         if (has_speed(result)) division->entries.push_back({&run, &case_record, &result});
       }
+      division->has_best_effort |=
+          std::ranges::any_of(case_record.results, &ScannerResult::is_best_effort);
       if (!case_record.is_complete() || case_record.sample != 0) continue;
       const CaseRecord* other = std::exchange(division->answered, &case_record);
       if (other &&
@@ -152,6 +154,12 @@ bool print_league(std::ostream& out, const std::vector<NamedRecord>& records,
                        "them to see which is right",
                        division.title));
       all_agree = false;
+    }
+    if (division.has_best_effort) {
+      note(
+          context,
+          fmt::format("A best effort has no speed, and is ranked only in its own run's report: {}.",
+                      division.title));
     }
     if (division.answers_differ || division.entries.empty()) continue;
     for (const Entry& entry : division.entries) list.push_back(fields_of(division, entry));

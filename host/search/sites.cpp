@@ -5,7 +5,7 @@
 // region, and the K-th best site so far is the threshold of all that follows. Only a position that
 // is known to be a site counts for that, so no later part can take it back. The small samples are
 // mostly left out: chance tells what merit K sites of a larger one will have. Where a
-// scanner may solve for the seeds, one small sample is followed by the whole, with a guess again.
+// scanner may solve for the seeds, each sample has them all, and the first is one position.
 #include <algorithm>
 #include <cmath>
 #include <utility>
@@ -70,17 +70,12 @@ class BestSites {
         crowded_up_to_(odds_.reached_with((kCrowd + 1000.0 * farm.best) / question.anchors())) {}
 
   void run() {
-    const std::vector<Sample> samples = growing_samples(question_);
     const bool may_guess = !runner_.resumes_without_guesses();
-    const bool solves = may_guess && has_solvable_seeds(question_);
-    const double most = solves ? positions_to_guess_in(farm_) / 100 : positions_to_guess_in(farm_);
-    const auto large = std::find_if(samples.begin() + 1, samples.end(), [&](const Sample& sample) {
-      return sample.positions() > most;
-    });
-    const auto next = may_guess && is_settled_by_a_guess(large[-1]) ? large : samples.begin();
-    for (const auto& [seeds, window] : std::span(next, solves ? large : samples.end()))
-      scan(seeds, window);
-    if (solves) scan_all_by_guesses();
+    if (may_guess && has_solvable_seeds(question_)) {
+      scan_growing_squares();
+    } else {
+      scan_growing_samples(may_guess);
+    }
     if (const auto last = top_.last(); last && merit_of(*last) <= crowded_up_to_)
       settle_ties(merit_of(*last));
   }
@@ -100,16 +95,31 @@ class BestSites {
 
   int32_t threshold() const { return std::max(least_merit_, threshold_without_guess()); }
 
-  /// Lowers the guess until the sites that it has found bear it out.
-  void scan_all_by_guesses() {
+  void scan_growing_samples(bool may_guess) {
+    const std::vector<Sample> samples = growing_samples(question_);
+    const auto large = std::ranges::find_if(
+        samples.begin() + 1, samples.end(),
+        [&](const Sample& sample) { return sample.positions() > positions_to_guess_in(farm_); });
+    const auto next = may_guess && is_settled_by_a_guess(large[-1]) ? large : samples.begin();
+    for (const auto& [seeds, window] : std::span(next, samples.end())) scan(seeds, window);
+  }
+
+  /// In all seeds. At the centre, a guess is lowered until the sites that it has found bear it out.
+  void scan_growing_squares() {
     const int32_t lowest = farm_.typical_stencil().lowest_score();
     int32_t tried = INT32_MAX;
     for (double caution = 1; tried > std::max(threshold_without_guess(), lowest); caution *= 32) {
       least_merit_ = merit_of_best_seeds(question_, caution);
       if (std::exchange(tried, least_merit_) != least_merit_)
-        scan(question_.seeds, question_.region);
+        scan(question_.seeds, square_around(question_.center, 0));
     }
     least_merit_ = farm_.least_merit();
+    const double all = area(question_.region);
+    for (int64_t radius = 4;
+         8 * area(intersection(square_around(question_.center, radius), question_.region)) < all;
+         radius *= 8)
+      scan(question_.seeds, square_around(question_.center, radius));
+    if (all > 1) scan(question_.seeds, question_.region);
   }
 
   /// Scans a sample for merits that chance expects K sites to have, and for lower ones if they are
@@ -177,6 +187,8 @@ class BestSites {
 std::optional<Query> opening_query(const Question& question) {
   const FarmGoal* goal = question.farm();
   if (goal == nullptr || goal->best == 0) return std::nullopt;
+  if (has_solvable_seeds(question))
+    return farm_query(question, square_around(question.center, 0), merit_of_best_seeds(question));
   const auto [seeds, window] = growing_samples(question).front();
   auto query = farm_query(question, window, goal->least_merit());
   if (query) query->seeds = seeds;

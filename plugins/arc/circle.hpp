@@ -24,12 +24,20 @@ inline constexpr uint32_t kTurn = 1 << 19;
 /// The turns are cut into so many *windows*.
 inline constexpr uint32_t kWindows = 16;
 inline constexpr uint32_t kTurnsInWindow = kTops / kWindows;
+inline constexpr uint32_t kWindow = kTurnsInWindow * kTurn;
 
 struct Comb {
   int64_t first_seed;
   uint32_t steps;
   int32_t x, z;  ///< the anchor
 
+  /// A comb that takes long is solved in pieces, by the low bits of the middle. Their number is a
+  /// power of two.
+  uint16_t piece = 0, pieces = 1;
+
+  SLIMELAB_HD bool has(uint32_t step) const {
+    return step < steps && (step & (pieces - 1)) == piece;
+  }
   SLIMELAB_HD int64_t seed(uint32_t step) const { return first_seed + (int64_t{step} << kLowBits); }
 };
 
@@ -61,7 +69,8 @@ SLIMELAB_HD constexpr uint32_t corner_of_square(uint32_t index) {
   return index / 8 + index % 8 * (kRow * kSide);
 }
 
-/// How far the steps from a square's corner to `middle` move a point that neither carries nor slips.
+/// How far the steps from a square's corner to `middle` move a point that neither carries nor
+/// slips.
 SLIMELAB_HD constexpr uint32_t shared_move(uint32_t middle) {
   return kStride * ((middle & (kRowBits | kQuarterBits)) - (middle & kColumnBits));
 }
@@ -87,6 +96,10 @@ struct alignas(16) EvenCell {
   SLIMELAB_HD uint32_t least_point(uint32_t corner, uint32_t from_corner) const {
     return circle.point(corner + from_corner, solver::kRoughScramble) - 2 * kQuarter * kStride -
            shared_move(from_corner);
+  }
+
+  SLIMELAB_HD bool slips_at(uint32_t middle) const {
+    return ((circle.offset + middle) & 2 * kQuarter) != 0;
   }
 
   /// The higher this is, the earlier the row in which the cell carries.

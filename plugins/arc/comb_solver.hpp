@@ -5,6 +5,7 @@
 // threshold(), which may rise, and gets each hit by take(comb, step, score), from every member.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 #include "arc/redraws.hpp"
@@ -40,7 +41,9 @@ class CombSolver {
     comb_ = comb;
     if (load_states() < taker_.threshold()) return;
     if (comb.steps <= kFewSteps) {
-      for (uint32_t step = 0; step < comb.steps; ++step) try_seed(step, 0);
+      for (uint32_t step = 0; step < comb.steps; ++step) {
+        if (comb.has(step)) try_seed(step, 0);
+      }
       return;
     }
     try_redraws();
@@ -55,6 +58,8 @@ class CombSolver {
   }
 
  private:
+  static constexpr uint32_t kTestsBetweenLooks = 8;  // by each member, at whether a seed has failed
+
   /// Returns the most that any seed of the comb can score.
   SLIMELAB_HD int32_t load_states() {
     team_.meet();
@@ -65,7 +70,7 @@ class CombSolver {
           chunk_state(comb_.first_seed, comb_.x + cell.dx, comb_.z + cell.dz);
       const uint32_t* list = problem_.redraws.starts + Redraws::list_for(state, +1);
       const bool may_be_slime = solver::draw_is_even(state) | (list[0] != list[1]);
-      most += may_be_slime * (cell.weight > 0 ? cell.weight : 0);
+      most += may_be_slime * std::max(cell.weight, 0);
     }
     team_.meet();
     return team_.sum(most);
@@ -74,16 +79,23 @@ class CombSolver {
   /// Scores a seed by the exact rule. If a redraw helps one of its cells before `first_helped`, it
   /// is left to the call that puts the redraw there.
   SLIMELAB_HD void try_seed(uint32_t step, uint32_t first_helped) {
-    constexpr int32_t kMoreThanAnyScore = 1 << 22;
+    constexpr int32_t kMoreThanAnyScore = 1 << 21;
     const int32_t threshold = taker_.threshold();
+    const uint32_t cells = problem_.cells.size;
     int32_t score = problem_.highest_score;
-    for (uint32_t first = 0; first < problem_.cells.size; first += Team::kSize) {
+    for (uint32_t first = 0; first < cells; first += kTestsBetweenLooks * Team::kSize) {
+      const uint32_t end = std::min(first + kTestsBetweenLooks * Team::kSize, cells);
       int32_t lost = 0;
-      if (const uint32_t i = first + team_.member(); i < problem_.cells.size) {
+      for (uint32_t i = first + team_.member(); i < end; i += Team::kSize) {
         const uint64_t state = scratch_.states[i] + (uint64_t{step} << kLowBits);
         const int32_t weight = problem_.cells[i].weight;
-        lost = (weight > 0 ? weight : 0) - is_slime(state) * weight;
-        if (redraw_helps(state, weight) && i < first_helped) lost = kMoreThanAnyScore;
+        const uint32_t draw = first_draw(state);
+        bool slime = is_multiple_of_ten(draw);
+        if (__builtin_expect(draw >= kFirstRedrawn, 0)) {
+          slime = is_slime(state);
+          if (i < first_helped && redraw_helps(state, weight)) lost = kMoreThanAnyScore;
+        }
+        lost += std::max(weight, 0) - slime * weight;
       }
       score -= team_.sum(lost);
       if (score < threshold) return;
@@ -107,8 +119,7 @@ class CombSolver {
         const uint32_t step =
             next < end ? (redraws.highs[next] - (scratch_.states[own] >> kLowBits)) % kSteps
                        : kSteps;
-        for (uint32_t members = team_.vote(step < comb_.steps); members != 0;
-             members &= members - 1)
+        for (uint32_t members = team_.vote(comb_.has(step)); members != 0; members &= members - 1)
           try_seed(team_.from(lowest_bit(members), step), first + lowest_bit(members));
       }
     }
@@ -126,8 +137,8 @@ class CombSolver {
       const int32_t weight = problem_.cells[i].weight;
       const int32_t units = problem_.scale.units(weight);
       scratch_.unsorted[place] = {solver::circle_cell(0, scratch_.states[i]), weight, units};
-      positive += units > 0 ? units : 0;
-      negative += units < 0 ? -units : 0;
+      positive += std::max(units, 0);
+      negative += std::max(-units, 0);
     }
     positive_ = team_.sum(positive);
     negative_ = team_.sum(negative);
@@ -139,7 +150,7 @@ class CombSolver {
     const Scale& scale = problem_.scale;
     // A lower threshold is still a bound. If even that leaves a lane too small, everything passes.
     const int32_t wanted = scale.units(taker_.threshold());
-    const int32_t least = wanted < scale.half() - negative_ ? wanted : scale.half() - negative_;
+    const int32_t least = std::min(wanted, scale.half() - negative_);
     const bool fits = positive_ - least < scale.half();
     const uint32_t start = scale.ones() * (scale.half() - (fits ? least : 0));
     const uint32_t count = fits ? even_count_ : 0;
@@ -147,7 +158,7 @@ class CombSolver {
     Sums first{{start, start, start, start}};
     for (uint32_t column = 0; column < kSide; ++column) team_.change(column) = Sums{};
     const auto place = [&](const EvenCell& cell, uint32_t row, int32_t units) {
-      const uint32_t turned = first_window * kTurnsInWindow * kTurn;
+      const uint32_t turned = first_window * kWindow;
       const Sums before = team_.cover(cell.weight, cell.least_point(corner, row) + turned);
       Sums after = team_.cover(cell.weight, cell.least_point(corner, row + kColumnBits) + turned);
       after.add(before, -1);
@@ -187,19 +198,45 @@ class CombSolver {
       if (column > 0) sums.add(team_.change(column));
       const uint32_t middle = row_start + column * kColumn;
       const bool passes = (sums.any_word() & problem_.scale.top_bits()) != 0;
-      for (uint32_t members = team_.vote(passes && middle < comb_.steps); members != 0;
+      for (uint32_t members = team_.vote(passes && comb_.has(middle)); members != 0;
            members &= members - 1) {
         const uint32_t member = lowest_bit(members);
-        const uint32_t windows = team_.from(member, problem_.scale.passing(sums)) << first_window;
-        const uint32_t end = comb_.steps < kMiddles ? comb_.steps : kMiddles;
-        for (uint32_t next = team_.from(member, middle); next < end; next += kQuarter)
-          find_tops(next, windows);
+        const uint32_t its_middle = team_.from(member, middle);
+        for (uint32_t lanes = team_.from(member, problem_.scale.passing(sums)); lanes != 0;
+             lanes &= lanes - 1)
+          follow_window(its_middle, first_window + lowest_bit(lanes));
       }
     }
   }
 
-  /// Halves each window until its bound fails, or one turn is left.
-  SLIMELAB_HD void find_tops(uint32_t middle, uint32_t windows) {
+  /// Bounds a window in each quarter, where it is known which points slip. Those that slip in one
+  /// quarter are those that do not in the next but one.
+  SLIMELAB_HD void follow_window(uint32_t middle, uint32_t window) {
+    int32_t in_first = 0;
+    int32_t in_second = 0;
+    int32_t either_way = 0;
+    for (uint32_t i = team_.member(); i < even_count_; i += Team::kSize) {
+      const EvenCell cell = scratch_.even[i];
+      const uint32_t least = cell.least_point(0, middle) + window * kWindow;
+      const int32_t slipped = counts_within(cell.weight, least, kWindow - 1) * cell.weight;
+      const int32_t other = counts_within(cell.weight, least + kSlip, kWindow - 1) * cell.weight;
+      in_first += cell.slips_at(middle) ? slipped : other;
+      in_second += cell.slips_at(middle + kQuarter) ? slipped : other;
+      either_way += slipped + other;
+    }
+    in_first = team_.sum(in_first);
+    in_second = team_.sum(in_second);
+    either_way = team_.sum(either_way);
+    for (uint32_t quarter = 0; quarter < 4; ++quarter) {
+      const int32_t near = quarter % 2 == 0 ? in_first : in_second;
+      if ((quarter < 2 ? near : either_way - near) >= taker_.threshold() &&
+          middle + quarter * kQuarter < comb_.steps)
+        find_tops(middle + quarter * kQuarter, window);
+    }
+  }
+
+  /// Halves the window until its bound fails, or one turn is left.
+  SLIMELAB_HD void find_tops(uint32_t middle, uint32_t window) {
     const uint32_t move = shared_move(middle);
     const uint32_t tops = (comb_.steps - 1 - middle) / kMiddles + 1;
     const auto passes = [&](uint32_t turn, uint32_t turns) {
@@ -208,25 +245,23 @@ class CombSolver {
     if (tops <= kFewTops) {
       for (uint32_t top = 0; top < tops; ++top) {
         const uint32_t turn = (move + top * kMiddles * kStride) / kTurn;
-        if ((windows >> turn / kTurnsInWindow & 1) != 0 && passes(turn, 1)) try_seed(middle + top * kMiddles, problem_.cells.size);
+        if (turn / kTurnsInWindow == window && passes(turn, 1))
+          try_seed(middle + top * kMiddles, problem_.cells.size);
       }
       return;
     }
-    for (; windows != 0; windows &= windows - 1) {
-      uint32_t turn = lowest_bit(windows) * kTurnsInWindow;
-      if (!passes(turn, kTurnsInWindow)) continue;
-      for (uint32_t turns = kTurnsInWindow / 2; turns < kTurnsInWindow;) {
-        const uint32_t top = top_with_turns(turn - move / kTurn);
-        if ((turns > 1 || top < tops) && passes(turn, turns)) {
-          if (turns > 1) {
-            turns /= 2;
-            continue;
-          }
-          try_seed(middle + top * kMiddles, problem_.cells.size);
+    uint32_t turn = window * kTurnsInWindow;
+    for (uint32_t turns = kTurnsInWindow / 2; turns < kTurnsInWindow;) {
+      const uint32_t top = top_with_turns(turn - move / kTurn);
+      if ((turns > 1 || top < tops) && passes(turn, turns)) {
+        if (turns > 1) {
+          turns /= 2;
+          continue;
         }
-        turn += turns;
-        turns = 1U << lowest_bit(turn);
+        try_seed(middle + top * kMiddles, problem_.cells.size);
       }
+      turn += turns;
+      turns = 1U << lowest_bit(turn);
     }
   }
 

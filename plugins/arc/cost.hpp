@@ -11,7 +11,7 @@ namespace slimelab::arc {
 
 /// The seconds of each step of CombSolver, on one recent core or one H100.
 struct Rates {
-  uint32_t team_size;
+  uint32_t team_size, teams;
   double comb;    ///< to begin one
   double state;   ///< to load a cell
   double test;    ///< of a cell by the exact rule
@@ -20,8 +20,8 @@ struct Rates {
   double bound;   ///< for each even cell
 };
 
-inline constexpr Rates kCpuRates{1, 2e-8, 4e-9, 2e-9, 9e-9, 2e-7, 1.2e-9};
-inline constexpr Rates kCudaRates{32, 3e-10, 4e-12, 2e-12, 7e-12, 2e-10, 1.5e-12};
+inline constexpr Rates kCpuRates{1, 1, 2e-8, 4e-9, 2e-9, 9e-9, 2e-7, 1.2e-9};
+inline constexpr Rates kCudaRates{32, 2640, 3e-10, 4e-12, 2e-12, 8e-12, 2e-10, 1.2e-12};
 
 /// The seconds for a comb whose even cells, so many of them, could reach the threshold.
 inline double sweep_seconds(const Rates& rates, const Scale& scale, double even, double steps) {
@@ -32,31 +32,36 @@ inline double sweep_seconds(const Rates& rates, const Scale& scale, double even,
 }
 
 struct CombCost {
-  double seconds;
-  double sweep_seconds;  ///< of one that is not dropped
+  double sweep = 0;   ///< of a comb that is not dropped
+  double shared = 0;  ///< on average, of the steps that each piece repeats
+  double rest = 0;
 };
 
 inline CombCost comb_cost(const Rates& rates, const Stencil& stencil, double steps) {
   const double cells = ceil_div<size_t>(stencil.cells.size(), rates.team_size) * rates.team_size;
   const double loading = rates.comb + cells * rates.state;
   const double range = stencil.highest_score() - stencil.lowest_score();
-  const double to_fail =
-      std::min(1.0, 1.2 * (stencil.highest_score() - stencil.threshold + 1) / range);
-  const double trial = std::max<double>(to_fail * cells, rates.team_size) * rates.test;
-  if (steps <= kFewSteps) return {loading + steps * trial, 0};
+  const double to_fail = 1.2 * (stencil.highest_score() - stencil.threshold + 1) / range;
+  const double trial = std::min(to_fail * cells + 8 * rates.team_size, cells) * rates.test;
+  if (steps <= kFewSteps) return {0, loading + steps * trial, 0};
 
-  const auto chance = [&](double of_positive, double of_negative) {
-    return hit_chance(stencil, stencil.threshold, of_positive, of_negative);
+  // Half the cells are even, and a bound makes the arc longer or, for negative weights, shorter.
+  const auto passing = [&](double span) {
+    return pass_chance(stencil, stencil.threshold, kSlimeChance + span / 2,
+                       kSlimeChance - span / 2);
   };
   const double even = std::max(cells / 2, 1.0 * rates.team_size);
-  const double sweeping = sweep_seconds(rates, scale_for(stencil, stencil.threshold), even, steps);
-  const double redraws = chance(0.65, 0) * (0.4 * cells * trial * steps / kSteps + loading);
-  const double windows =
-      std::min<double>(steps, kMiddles * kWindows * 1.5) * chance(20.0 / 128, 5.0 / 128);
-  const double hits = steps * chance(kSlimeChance, kSlimeChance);
-  return {loading + redraws + chance(0.5, 0) * sweeping +
-              (windows + 2 * hits) * even * rates.bound + hits * cells * rates.test,
-          sweeping};
+  const double sweep = sweep_seconds(rates, scale_for(stencil, stencil.threshold), even, steps);
+  const double with_redraws = pass_chance(stencil, stencil.threshold, 0.65, 0);
+  const double hits = steps * passing(0);
+  const double bounds = 2 * std::min<double>(steps, kQuarter) * kWindows * passing(0.1125) +
+                        std::min<double>(steps, 4 * kMiddles * kWindows) * passing(1.0 / 16) +
+                        std::min<double>(steps, 32 * kMiddles * kWindows) * passing(1.0 / 128) +
+                        2 * hits;
+  return {sweep,
+          (1 + with_redraws) * loading + pass_chance(stencil, stencil.threshold, 0.5, 0) * sweep,
+          with_redraws * 0.4 * cells * trial * steps / kSteps + bounds * even * rates.bound +
+              hits * cells * rates.test};
 }
 
 }  // namespace slimelab::arc

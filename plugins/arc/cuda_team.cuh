@@ -44,7 +44,9 @@ class WarpTeam {
 #endif
   }
 
-  __device__ static uint32_t vote(bool yes) { return __ballot_sync(cuda::kWholeWarp, yes); }
+  __device__ static uint32_t vote(bool yes) {
+    return __ballot_sync(cuda::kWholeWarp, yes);
+  }
 
   __device__ static uint32_t from(uint32_t member, uint32_t own) {
     return __shfl_sync(cuda::kWholeWarp, own, static_cast<int>(member));
@@ -91,17 +93,30 @@ class WarpTeam {
   }
 };
 
+/// Combs that warps take as they become free, since a few take a hundred times the usual.
+struct Queue {
+  uint64_t first, end;
+  uint32_t at_a_time;
+  uint32_t* taken;
+
+  __device__ uint64_t take() const {
+    const uint32_t turn = WarpTeam::from(0, cuda::lane() == 0 ? atomicAdd(taken, 1) : 0);
+    return first + uint64_t{turn} * at_a_time;
+  }
+};
+
 template <class Combs, class Taker>
 __global__ void __launch_bounds__(kThreads, 5)
-    solve_combs(Problem problem, uint32_t signs, Scratch all, Combs combs, uint64_t first,
-                uint64_t end, Taker taker) {
+    solve_combs(Problem problem, uint32_t signs, Scratch all, Combs combs, Queue queue,
+                Taker taker) {
   WarpTeam team(problem.scale, signs);
-  const uint32_t warp = blockIdx.x * kWarps + threadIdx.x / cuda::kWarpSize;
-  const size_t own = size_t{warp} * problem.cells.size;
+  const size_t own = (blockIdx.x * kWarps + threadIdx.x / cuda::kWarpSize) * problem.cells.size;
   CombSolver solver(problem, {all.states + own, all.unsorted + own, all.even + own}, team, taker);
-  for (uint64_t index = first + warp; index < end; index += uint64_t{gridDim.x} * kWarps) {
-    taker.begin(index);
-    solver.solve(combs(index));
+  for (uint64_t first = queue.take(); first < queue.end; first = queue.take()) {
+    for (uint64_t index = first; index < std::min(first + queue.at_a_time, queue.end); ++index) {
+      taker.begin(index);
+      solver.solve(combs(index));
+    }
   }
 }
 
@@ -114,13 +129,14 @@ class GpuSolver {
       starts_.upload(RedrawIndex::get().starts);
       highs_.upload(RedrawIndex::get().highs);
     }
+    taken_.resize(1);
     stencil_ = &stencil;
     signs_ = stencil.lowest_score() < 0 ? 2 : 1;
     cells_.upload(stencil.cells);
     const size_t cells_in_block = kWarps * cells_.size();
-    blocks_ = std::min<size_t>(
-        cuda::resident_blocks(solve_combs<Combs, Taker>, kThreads, shared_bytes()),
-        kMostScratchCells / cells_in_block);
+    blocks_ =
+        std::min<size_t>(cuda::resident_blocks(solve_combs<Combs, Taker>, kThreads, shared_bytes()),
+                         kMostScratchCells / cells_in_block);
     states_.resize(blocks_ * cells_in_block);
     unsorted_.resize(states_.size());
     even_.resize(states_.size());
@@ -130,14 +146,16 @@ class GpuSolver {
   uint64_t at_once() const { return blocks_ * kWarps; }
 
   /// Launches the work on combs(first) up to combs(end - 1).
-  void start(const Combs& combs, uint64_t first, uint64_t end, const Taker& taker) const {
+  void start(const Combs& combs, uint64_t first, uint64_t end, const Taker& taker) {
     const Problem problem{cells_.view(), stencil_->highest_score(),
                           scale_for(*stencil_, taker.threshold()),
                           Redraws{starts_.data(), highs_.data()}};
     const uint64_t blocks = std::min(blocks_, ceil_div<uint64_t>(end - first, kWarps));
+    const auto at_a_time = static_cast<uint32_t>((end - first) / at_once() / 128 + 1);
+    taken_.zero();
     solve_combs<<<blocks, kThreads, shared_bytes()>>>(
-        problem, signs_, Scratch{states_.data(), unsorted_.data(), even_.data()}, combs, first, end,
-        taker);
+        problem, signs_, Scratch{states_.data(), unsorted_.data(), even_.data()}, combs,
+        Queue{first, end, at_a_time, taken_.data()}, taker);
   }
 
  private:
@@ -148,7 +166,7 @@ class GpuSolver {
   const Stencil* stencil_ = nullptr;
   uint32_t signs_ = 1;
   uint64_t blocks_ = 1;
-  cuda::Buffer<uint32_t> starts_, highs_;
+  cuda::Buffer<uint32_t> starts_, highs_, taken_;
   cuda::Buffer<Cell> cells_;
   cuda::Buffer<uint64_t> states_;
   cuda::Buffer<EvenCell> unsorted_, even_;

@@ -29,10 +29,14 @@ struct alignas(16) Sums {
   void add(const Sums& other, int32_t times = 1) {
     words = Words(Halves(words) + Halves(other.words) * static_cast<uint16_t>(times));
   }
-  void include(const Sums& other) { words |= other.words; }
+  void include(const Sums& other) {
+    words |= other.words;
+  }
 #endif
 
-  SLIMELAB_HD uint32_t any_word() const { return words[0] | words[1] | words[2] | words[3]; }
+  SLIMELAB_HD uint32_t any_word() const {
+    return words[0] | words[1] | words[2] | words[3];
+  }
 };
 
 /// How weights go into Sums: in 16 lanes of 8 bits or, for half the windows at a time, in 8 of 16.
@@ -92,7 +96,6 @@ inline constexpr uint32_t kSlices = 64;
 inline constexpr uint32_t kSlice = (uint64_t{1} << 32) / kSlices;
 
 SLIMELAB_HD inline Sums cover_in_table(const Scale& scale, uint32_t index) {
-  constexpr uint32_t kWindow = kTurnsInWindow * kTurn;
   const int32_t sign = index < kSlices ? 1 : -1;
   const uint32_t lanes_in_word = scale.lanes() / 4;
   Sums cover{};

@@ -28,6 +28,27 @@ struct Tape : ScanListener {
 
 }  // namespace
 
+TEST_CASE("spread runs hold each part that is left once, and begin all over the query") {
+  const uint64_t parts = GENERATE(1, 60, 1000, 123'457);
+  PartSet done;
+  for (uint64_t first = 3; first + 2 < parts; first += 97) done.add({first, 2});
+  for (const uint64_t strips : {1, 61, 1009}) {
+    PartSet all;
+    uint64_t count = 0;
+    for (const Batch& piece : spread(done.gaps(parts), parts, strips)) {
+      CHECK(!done.contains(piece.first));
+      all.add(piece);
+      count += piece.count;
+    }
+    CHECK((count == all.size() && count == parts - done.size()));
+  }
+  std::set<uint64_t> quarters;
+  const uint64_t most = uint64_t{1} << 62;
+  const std::vector<Batch> pieces = spread({{0, most}}, most, 1009);
+  for (const Batch& piece : std::span(pieces).first(6)) quarters.insert(piece.first >> 60);
+  CHECK(quarters.size() == 4);
+}
+
 TEST_CASE("each part runs once, on any number of threads, query after query") {
   Engine engine(plugin_files({}), true);
   Catalog& catalog = engine.catalog();

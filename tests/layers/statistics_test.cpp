@@ -57,8 +57,7 @@ TEST_CASE("timings leave out the warm-up, and ratios use the right clock") {
   CHECK(speed_ratio(timed({1}, 0.1), cpu) == Approx(2.5));
 
   ScannerResult sampled = cpu;
-  sampled.parts = 100;
-  sampled.parts_run = 4;
+  for (Sample& round : sampled.samples) round.coverage = {Coverage::End::kSample, 0.04};
   CHECK(own_timing(sampled).median == 62.5);
 }
 

@@ -128,3 +128,25 @@ def test_the_manual_runs(source, monkeypatch):
     assert names["rows"]["count"].sum() == 1001**2
     assert abs(names["mean"] - 19.2) < 0.1
     assert Path("scores.png").stat().st_size > 10_000
+
+
+def test_a_stopped_search_says_what_it_has_covered():
+    slow = {"seed": 1, "n": 3, "radius": 100_000, "scanner": "direct", "device": "cpu"}
+    result = slimelab.find(**slow, stop_after=0.1)
+    assert not result.complete
+    assert 0 < result.covered < 1
+    assert slimelab.find(**SMALL, stop_after=60).covered == 1
+
+
+def test_a_seed_is_recovered_from_chunks_with_a_wrong_one():
+    xs, zs = np.random.default_rng(1).integers(-300, 300, (2, 250))
+    slime = slimelab.is_slime("Glacier", xs, zs)
+    wrong = int(xs[~slime][0]), int(zs[~slime][0])
+    np.savetxt("seen.txt", [*zip(xs[slime], zs[slime], strict=True), wrong], "%d", ",")
+    found = slimelab.recover(chunks="seen.txt")
+    assert (bool(found), found.mismatches, found.doubted) == (True, 1, [wrong])
+    assert 1772835215 in found.seeds
+    assert found.world_seeds[1772835215] == "text"
+    assert all(slimelab.is_slime("Glacier", x, z) for x, z in found.sure_slime)
+    assert "Doubted" in str(found)
+    assert not slimelab.recover(chunks="seen.txt", seed=5)

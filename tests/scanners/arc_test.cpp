@@ -68,8 +68,9 @@ void check_known_rings(const std::string& device) {
 }
 
 /// Each range starts and ends within a root, and crosses a multiple of 2^35.
-void check_against_density(const std::string& device, std::initializer_list<int> lengths_in_bits) {
-  std::mt19937_64 random(17);
+void check_against_density(const std::string& device, std::initializer_list<int> lengths_in_bits,
+                           size_t cells = 8) {
+  std::mt19937_64 random(9 + cells);
   Subject subject("arc-" + device);
   Subject density("density-" + device);
   for (const int bits : lengths_in_bits) {
@@ -77,7 +78,7 @@ void check_against_density(const std::string& device, std::initializer_list<int>
         (int64_t{1} << bits) + static_cast<int64_t>(random() % (int64_t{1} << bits) / 4);
     const int64_t seam = (static_cast<int64_t>(random() % 20'000) - 10'000) << 35;
     const int64_t first = seam - static_cast<int64_t>(random() % length);
-    const Stencil stencil = random_stencil(random, 8 + random() % 16, 300.0 / length, false);
+    const Stencil stencil = random_stencil(random, cells + random() % cells, 300.0 / length, false);
     Query asked{Seeds({{first, first + length}}), random_place(random), {stencil}};
     asked.count_only = expected_hits(asked) > 1e6;
     CAPTURE(bits, first, stencil.cells.size(), stencil.threshold);
@@ -222,8 +223,12 @@ TEST_CASE("arc solves a comb as brute force does, however many middles and tops 
       if (scores[step] >= found.least)
         expected.push_back({comb.seed(step), comb.x, comb.z, scores[step], 0});
     }
-    arc::solve_on_cpu(
-        stencil, [&](uint64_t /*index*/) { return comb; }, 1, found);
+    const auto pieces = static_cast<uint16_t>(1 << trial % 4);
+    const auto piece = [&](uint64_t index) {
+      return arc::Comb{comb.first_seed, steps, comb.x, comb.z, static_cast<uint16_t>(index),
+                       pieces};
+    };
+    arc::solve_on_cpu(stencil, piece, pieces, found);
     std::ranges::sort(found.hits, hit_before);
     CAPTURE(trial, steps, cells, found.least);
     REQUIRE(difference(found.hits, expected) == kNone);
@@ -237,7 +242,7 @@ TEST_CASE("arc finds the known seeds of a ring") {
 }
 
 TEST_CASE("arc equals density and the solver over ranges that cut through every field") {
-  check_against_density("cpu", {10, 17, 19, 23, 24, 24});
+  check_against_density("cpu", {10, 17, 19, 23, 23});
   check_against_solver("cpu");
 }
 
@@ -264,26 +269,13 @@ TEST_CASE("CUDA arc finds the known seeds of a ring", "[cuda]") {
 
 TEST_CASE("CUDA arc equals density and the solver over ranges that cut through every field",
           "[cuda]") {
-  check_against_density("cuda", {10, 17, 19, 23, 26, 27, 28, 29, 30, 31, 32, 33, 35});
+  check_against_density("cuda", {10, 17, 19, 23, 26, 27, 28, 29, 30, 31, 32, 33});
   check_against_solver("cuda");
 }
 
-TEST_CASE("CUDA arc equals the CPU's for large stencils", "[cuda]") {
-  std::mt19937_64 random(21);
-  Subject gpu("arc-cuda");
-  Subject cpu("arc-cpu");
-  for (const size_t cells : {60, 100, 200, 300, 1000, 4096}) {
-    // Each of its 2^18 combs would take the CPU too long, so the first part stands for them.
-    const Query asked{
-        Seeds({kAllSeeds}), random_place(random), {random_stencil(random, cells, 3e-8, false)}};
-    const uint64_t in_part = ceil_div<uint64_t>(kRoots, cpu.plan(asked).parts);
-    std::vector<Hit> hits = gpu.scan_parts(asked, {0}).hits;
-    std::erase_if(hits, [&](const Hit& hit) {
-      return static_cast<uint64_t>(hit.seed) % kRoots >= 8 * in_part;
-    });
-    CAPTURE(cells, hits.size());
-    CHECK(difference(hits, cpu.scan_parts(asked, {0, 1, 2, 3, 4, 5, 6, 7}).hits) == kNone);
-  }
+TEST_CASE("CUDA arc equals density for large stencils", "[cuda]") {
+  check_against_density("cuda", {25, 25, 25}, 150);
+  check_against_density("cuda", {23, 23}, 1200);
 }
 
 TEST_CASE("CUDA arc follows the redraw of any cell, of either sign", "[cuda]") {

@@ -14,8 +14,8 @@ inline constexpr double kSlimeChance = 0.1;
 
 /// The probability that a score reaches `threshold`, if positive and negative weights count with
 /// these chances. It tells how often a filter passes.
-inline double hit_chance(const Stencil& stencil, int32_t threshold, double of_positive,
-                         double of_negative) {
+inline double pass_chance(const Stencil& stencil, int32_t threshold, double of_positive,
+                          double of_negative) {
   const int32_t slack = stencil.highest_score() - threshold;
   if (slack < 0) return 0;
   if (threshold <= stencil.lowest_score()) return 1;
@@ -48,7 +48,7 @@ inline double hit_chance(const Stencil& stencil, int32_t threshold, double of_po
 
 /// The probability that an anchor's score reaches `threshold`.
 inline double hit_chance(const Stencil& stencil, int32_t threshold) {
-  return hit_chance(stencil, threshold, kSlimeChance, kSlimeChance);
+  return pass_chance(stencil, threshold, kSlimeChance, kSlimeChance);
 }
 
 /// The hits that chance predicts for a whole query.
