@@ -117,8 +117,9 @@ bool has_solvable_seeds(const Question& question) {
 
 int32_t merit_of_best_seeds(const Question& question, double caution) {
   const auto& goal = std::get<FarmGoal>(question.goal);
-  constexpr double kFamily = 5e4;  // seeds; chance overrates the top, where they come in lumps
-  const double wanted = caution * (kFamily + 16.0 * goal.best);
+  // The best seeds come in families of thousands. A scan for blocks is slow even if it finds none.
+  const double family = goal.mask.blocks == 1 ? 3e3 : 5e4;
+  const double wanted = caution * (family + 16.0 * goal.best);
   const ScoreOdds odds(goal.typical_stencil());
   return std::max(goal.least_merit(), odds.reached_with(wanted / question.seeds.size()));
 }

@@ -44,7 +44,7 @@ Look look_of_odds(double odds, const char* meaning = nullptr) {
 
 std::vector<Look> key_of(const ChunkMap& map) {
   if (map.odds.empty()) return {kLooks[3], kLooks[1], kLooks[2]};
-  return {look_of_odds(1, "slime in all"), look_of_odds(0.75, "percent"),
+  return {look_of_odds(1, "slime in all"), look_of_odds(0.75, "in 75% of them"),
           look_of_odds(0, "in none")};
 }
 

@@ -108,7 +108,7 @@ class BestSites {
   void scan_growing_squares() {
     const int32_t lowest = farm_.typical_stencil().lowest_score();
     int32_t tried = INT32_MAX;
-    for (double caution = 1; tried > std::max(threshold_without_guess(), lowest); caution *= 32) {
+    for (double caution = 1; tried > std::max(threshold_without_guess(), lowest); caution *= 16) {
       least_merit_ = merit_of_best_seeds(question_, caution);
       if (std::exchange(tried, least_merit_) != least_merit_)
         scan(question_.seeds, square_around(question_.center, 0));
