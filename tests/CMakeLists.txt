@@ -13,7 +13,7 @@ add_subdirectory(plugins)
 add_subdirectory(mutants)
 
 find_package(Catch2 REQUIRED)
-add_library(test_support STATIC support/main.cpp support/program.cpp support/subject.cpp)
+add_library(test_support STATIC support/main.cpp support/program.cpp support/spawn_model.cpp support/subject.cpp)
 set_source_files_properties(support/main.cpp support/program.cpp PROPERTIES COMPILE_OPTIONS -O0)
 target_compile_definitions(test_support PUBLIC SLIMELAB_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_include_directories(test_support PUBLIC . ${PROJECT_SOURCE_DIR}/plugins)
@@ -61,7 +61,7 @@ else()
   set_tests_properties(python PROPERTIES SKIP_RETURN_CODE 77)
 endif()
 
-foreach(reader pattern list experiment record hits)
+foreach(reader pattern list experiment record hits save)
   # Every build compiles the targets, so that CI sees them; only Clang can link them.
   add_library(fuzz-${reader}-target OBJECT fuzz/target.cpp)
   target_include_directories(fuzz-${reader}-target PUBLIC .)

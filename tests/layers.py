@@ -15,7 +15,8 @@ INCLUDE = re.compile(r'^\s*#\s*include\s*[<"]([^>"]+)[>"]')
 OWNERS = {
     r"yaml-cpp/.*": ("experiment/yaml.cpp",),
     r"SQLiteCpp/.*|sqlite3\.h": ("record/journal.cpp",),
-    r"zlib\.h": ("record/gzip.cpp",),
+    r"zlib\.h": ("record/gzip.cpp", "game/compression.cpp"),
+    r"md5\.h|sha2\.h": ("game/",),
     r"nlohmann/.*": ("record/", "report/"),
     r"cereal/.*": ("workers/wire.cpp",),
     r"mpi\.h": ("workers/mpi_module.cpp",),

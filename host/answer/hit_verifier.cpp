@@ -6,10 +6,10 @@
 
 namespace slimelab::host {
 
-std::optional<std::string> flaw_of(const Query& query, const Hit& hit, Rule rule) {
+std::optional<std::string> flaw_of(const Query& query, const Hit& hit) {
   if (!lies_in(query, hit)) return "it lies outside the query";
   const Stencil& stencil = query.stencils[hit.stencil];
-  const int32_t score = reference::score(stencil, hit.seed, hit.x, hit.z, rule);
+  const int32_t score = reference::score(stencil, hit.seed, hit.x, hit.z, query.rule());
   if (score < stencil.threshold) {
     return fmt::format("it is no hit: it scores {} and needs {}", score, stencil.threshold);
   }
@@ -25,8 +25,8 @@ void RejectedHits::add(const Hit& hit, const std::string& how) {
   if (first.size() < kMostKept) first.push_back(hit);
 }
 
-HitVerifier::HitVerifier(const Query& query, Rule rule, RejectedHits& rejected)
-    : query_(query), rule_(rule), rejected_(rejected) {
+HitVerifier::HitVerifier(const Query& query, RejectedHits& rejected)
+    : query_(query), rejected_(rejected) {
   constexpr size_t kFewestCells = 16;  // fewer are tested faster than hits are sorted
   constexpr int32_t kLongestSide = 128;
   const Stencil& stencil = query.stencil();
@@ -48,7 +48,7 @@ std::span<Hit> HitVerifier::admit(std::span<Hit> hits) {
     const size_t chunks = (anchors.width + stencil.width) * (anchors.height + stencil.height);
     std::optional<ScoreMap> map;
     if (chunks < neighbours.size() * stencil.cells.size())
-      map.emplace(*compact_, seed, anchors, rule_);
+      map.emplace(*compact_, seed, anchors, query_.rule());
     for (const Hit& hit : neighbours) {
       const bool is_true = map && lies_in(query_, hit) && hit.score >= stencil.threshold &&
                            hit.score == map->at(hit.x, hit.z);
@@ -62,11 +62,11 @@ bool HitVerifier::admits(const Hit& hit) {
   if (lies_in(query_, hit)) {
     const Stencil& stencil = query_.stencils[hit.stencil];
     if (hit.score >= stencil.threshold &&
-        hit.score == reference::score(stencil, hit.seed, hit.x, hit.z, rule_))
+        hit.score == reference::score(stencil, hit.seed, hit.x, hit.z, query_.rule()))
       return true;
   }
   const std::scoped_lock lock(mutex_);
-  rejected_.add(hit, "though " + flaw_of(query_, hit, rule_).value_or(""));
+  rejected_.add(hit, "though " + flaw_of(query_, hit).value_or(""));
   return false;
 }
 

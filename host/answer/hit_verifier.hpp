@@ -13,7 +13,7 @@
 namespace slimelab::host {
 
 /// Why a hit is not one of the query's, such as "it scores 3 and needs 4"; nothing if it is one.
-std::optional<std::string> flaw_of(const Query& query, const Hit& hit, Rule rule = {});
+std::optional<std::string> flaw_of(const Query& query, const Hit& hit);
 
 struct RejectedHits {
   static constexpr size_t kMostKept = 500;
@@ -30,7 +30,7 @@ struct RejectedHits {
 class HitVerifier {
  public:
   /// `query` and `rejected` must outlive it.
-  HitVerifier(const Query& query, Rule rule, RejectedHits& rejected);
+  HitVerifier(const Query& query, RejectedHits& rejected);
 
   /// Moves the hits that belong to the query and have their true scores to the front, in any order,
   /// and returns those.
@@ -40,7 +40,7 @@ class HitVerifier {
   bool admits(const Hit& hit);
 
   const Query& query_;
-  Rule rule_;
+
   std::optional<StencilRows>
       compact_;  ///< the only stencil, if neighbours share many of its chunks
   std::mutex mutex_;

@@ -101,7 +101,8 @@ check::Outcome examine_as_asked(check::ConformanceRunner& runner, const ScannerS
     const check::Trial trial = check::parse_trial(query->line());
     const uint64_t needed = (trial.query.count_only ? kCount : 0) |
                             (trial.count_by != CountBy::kNothing ? kCountBy : 0) |
-                            (trial.query.stencils.size() > 1 ? kManyStencils : 0);
+                            (trial.query.stencils.size() > 1 ? kManyStencils : 0) |
+                            trial.query.rule().feature();
     if ((needed & ~runner.plugin().info.features) != 0) {
       query->fail("the query needs a feature that the scanner does not claim");
     }

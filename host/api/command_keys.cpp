@@ -15,19 +15,25 @@ std::string table_format(const Value& settings) {
 
 std::vector<Key> resume_keys() {
   return keys_of(
-      {}, {"gpus", "plugin-dir", "time-limit", "mpi", "format", "max-hits"},
+      {}, {"gpus", "plugin-dir", "time-limit", "mpi", "format", "export", "max-hits"},
       {{Group::kScanners, "threads", "N", "threads of a CPU scanner, unless the run sweeps them"},
        {Group::kTiming, "stop-after", "SECONDS",
         "stop again after that (default: never, but a best effort gets its time again)"},
        {Group::kRun, "trust", "", "load the old builds of changed plugins from the folder"}});
 }
 
+std::vector<Key> at_keys() {
+  return keys_of({Group::kSeeds, Group::kGame}, {"format"},
+                 {{Group::kRegion, "block", "X,Y,Z",
+                   "a slime's feet, or what F3+C copies; may be repeated", "blocks"}});
+}
+
 std::vector<Key> recover_keys() {
   using enum Group;
   return keys_of(
       {},
-      {"chunks", "scanner", "device", "option", "gpus", "plugin-dir", "time-limit", "in-process",
-       "format"},
+      {"save", "slime-salt", "chunks", "scanner", "device", "option", "gpus", "plugin-dir",
+       "time-limit", "in-process", "format"},
       {{kMatching, "mismatches", "K", "the most chunks that may be wrong (default 2)"},
        {kSeeds, "seed", "S", "check this seed against the list, and search for none"},
        {kSeeds, "seed-text", "TEXT", "the same, for a seed that is spelt like all or 1..5"},

@@ -8,6 +8,7 @@
 namespace slimelab::host {
 
 std::vector<Key> resume_keys();
+std::vector<Key> at_keys();
 std::vector<Key> recover_keys();
 std::vector<Key> archive_keys();
 std::vector<Key> replay_keys();

@@ -6,6 +6,7 @@
 #include "experiment/yaml.hpp"
 #include "query/seeds.hpp"
 #include "record/folder.hpp"
+#include "report/exports.hpp"
 
 namespace slimelab {
 
@@ -20,10 +21,11 @@ Result search_anew(EnginePool& engines, const std::optional<fs::path>& runs, Exp
   EnginePool::Lease lease(engines, controls, context);
   if (lease.has_served()) return Result(result);
 
+  check_exports(result->experiment);
   for (const std::string& line : result->experiment.notes) note(context, line);
   RunFolder folder(result->experiment, inputs, {runs, inputs.command != "run"}, context);
   search(*result, lease.engine(controls), folder, {.strict = true});
-  return conclude(result);
+  return conclude(result, context);
 }
 
 /// A search that consists of settings alone. `command` is find, farm or run.

@@ -33,7 +33,7 @@ Region read_view(const Value& given, Reading reading) {
   if (!fields.find("radius") && !fields.find("radius-blocks"))
     fields.set({Value::Kind::kText, {}, "radius", std::to_string(kUsualOddsRadius)});
   DraftQuestion draft{{PatternGoal{.name = "", .stencils = {{"", {1, 1, {{0, 0, 1}}, 1}}}}}};
-  read_region(fields, draft, reading);
+  read_region(fields, {}, draft, reading);
   refuse_too_large_a_map(draft.question.region);
   return draft.question.region;
 }
@@ -42,8 +42,8 @@ Region read_view(const Value& given, Reading reading) {
   throw ScannerFailed(message, std::make_shared<Result>(std::make_shared<Result::State>()));
 }
 
-RecoveryReport search_seeds(const ListedChunks& chunks, int32_t most_mismatches, const Case& method,
-                            Engine& engine) {
+RecoveryReport search_seeds(const ListedChunks& chunks, int32_t most_mismatches, Rule rule,
+                            const Case& method, Engine& engine) {
   engine.set_time_limit(method.resources.time_limit);
   const std::vector<ScannerSpec> specs = resolve_scanners(method, engine.catalog(), true);
   if (specs.size() != 1) throw BadInput("recover takes one scanner, on one device");
@@ -54,9 +54,10 @@ RecoveryReport search_seeds(const ListedChunks& chunks, int32_t most_mismatches,
                       {.name = "",
                        .spec = specs[0],
                        .resources = method.resources,
-                       .rule = {},
+                       .rule = rule,
                        .stop_after = method.stop_after});
   RecoveryReport report;
+  report.rule = rule;
   ScannerResult result;
   catch_failure(result, [&] { report.recovery = recover(chunks, most_mismatches, session); });
   if (result.status == Status::kDeclined)
@@ -87,13 +88,17 @@ bool Lab::recover(std::ostream& out, const Settings& settings, const Context& co
       static_cast<int32_t>(mismatches ? mismatches->integer(0, kMostMismatches) : kUsualMismatches);
 
   RecoveryReport report;
-  if (const Value* seed = find_in_group(given, Group::kSeeds)) {
-    const Seeds seeds = read_seeds(given, {inputs, notes});
-    if (seeds.size() > 1) seed->fail("recover checks one seed; leave it out to search them all");
-    report = {.recovery = check_seed(chunks, seeds[0], {}), .checked_seed = seeds[0]};
+  const Game game = read_game(given, {inputs, notes});
+  if (const Value* seed = find_in_group(given, Group::kSeeds); seed != nullptr || game.seed) {
+    const Seeds seeds = read_seeds(given, game, {inputs, notes});
+    if (seed != nullptr && seeds.size() > 1)
+      seed->fail("recover checks one seed; leave it out to search them all");
+    report = {.recovery = check_seed(chunks, seeds[0], game.rule),
+              .rule = game.rule,
+              .checked_seed = seeds[0]};
   } else {
     EnginePool::Lease lease(state_->engines, controls, context);
-    report = search_seeds(chunks, most, method, lease.engine(controls));
+    report = search_seeds(chunks, most, game.rule, method, lease.engine(controls));
   }
   for (const std::string& line : notes) note(context, line);
 

@@ -5,6 +5,7 @@
 #include "experiment/read_experiment.hpp"
 #include "record/entry.hpp"
 #include "record/plugin_copies.hpp"
+#include "report/exports.hpp"
 
 namespace slimelab {
 
@@ -72,7 +73,8 @@ Result Lab::resume(const fs::path& folder, const Settings& settings, const Conte
   Experiment& experiment = result->experiment = resumed_experiment(folder, start, given);
   Controls& controls = experiment.controls = asked;
   if (given.find("format") == nullptr) controls.format = start.format;
-  if (load_if_finished(folder, *result)) return conclude(result);
+  check_exports(experiment);
+  if (load_if_finished(folder, *result)) return conclude(result, context);
 
   for (const fs::path plugin_dir : start.plugin_dirs) {
     if (is_directory(plugin_dir)) controls.plugin_dirs.push_back(plugin_dir);
@@ -81,7 +83,7 @@ Result Lab::resume(const fs::path& folder, const Settings& settings, const Conte
   Engine& engine = lease.engine(controls);
   engine.catalog().prefer(kept.journal().first_builds());
   search(*result, engine, kept, {});
-  return conclude(result);
+  return conclude(result, context);
 }
 
 }  // namespace slimelab

@@ -8,6 +8,7 @@
 #include "record/folder.hpp"
 #include "record/plugin_copies.hpp"
 #include "record/tables_csv.hpp"
+#include "report/exports.hpp"
 #include "report/html.hpp"
 #include "report/remarks.hpp"
 
@@ -133,9 +134,12 @@ void search(Result::State& state, Engine& engine, RunFolder& folder, SearchOptio
   }
 }
 
-Result conclude(const std::shared_ptr<const Result::State>& state) {
+Result conclude(const std::shared_ptr<const Result::State>& state, const Context& context) {
   if (state->was_interrupted()) throw Interrupted(std::make_shared<Result>(state));
-  if (state->went_well()) return Result(state);
+  if (state->went_well()) {
+    write_exports(*state, context);
+    return Result(state);
+  }
   const std::string message = replaced(joined(problems(state->record), "\n"), "error: ", "");
   throw ScannerFailed(message, std::make_shared<Result>(state));
 }

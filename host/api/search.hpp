@@ -17,7 +17,8 @@ struct SearchOptions {
 /// interruption among the scans leaves partial results.
 void search(Result::State& state, Engine& engine, RunFolder& folder, SearchOptions options);
 
-/// The result, if all went well. Otherwise throws it in Interrupted or in ScannerFailed.
-Result conclude(const std::shared_ptr<const Result::State>& state);
+/// The result, with its exports written, if all went well. Otherwise throws it in Interrupted or in
+/// ScannerFailed.
+Result conclude(const std::shared_ptr<const Result::State>& state, const Context& context);
 
 }  // namespace slimelab::host

@@ -38,7 +38,8 @@ Coverage coverage_of(const Question& question, const RoundStats& stats, Coverage
   double covered = 0;
   for (const double one : stats.covered)
     covered = question.keep() != 0 ? std::max(covered, one) : covered + one;
-  return {end, std::min(covered / (question.anchors() * question.stencil_names().size()), 1.0)};
+  const size_t stencils = question.farm() ? 1 : question.stencil_names().size();
+  return {end, std::min(covered / (question.anchors() * stencils), 1.0)};
 }
 
 void add_stats(ScannerResult& result, const RoundStats& stats) {

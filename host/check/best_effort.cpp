@@ -6,7 +6,7 @@
 
 namespace slimelab::host::check {
 
-std::vector<Trial> best_effort_trials(uint64_t variant) {
+std::vector<Trial> best_effort_trials(uint64_t variant, uint64_t features) {
   const auto shift = static_cast<int64_t>(variant % 1000);
   const Stencil ring = chunk_ring_mask("", 1, 64).stencil_at(0);
   const Stencil blocks = block_mask({}).stencil_at(0);
@@ -24,6 +24,12 @@ std::vector<Trial> best_effort_trials(uint64_t variant) {
                       Query{one, square, {ring}}}) {
     query.stencils[0].threshold = ScoreOdds(query.stencil()).reached_with(1e-7);
     trials.push_back({.query = query, .raise = trials.size() == 1 ? 2 : 0});
+  }
+  for (const Rule rule : {Rule{12'345}, Rule{-77}, Rule{.is_bedrock = true}}) {
+    if ((rule.feature() & features) == 0) continue;
+    Query query = trials[rule.is_bedrock ? 3 : 1].query;
+    query.seeds = query.seeds.under(rule);
+    trials.push_back({query});
   }
   return trials;
 }

@@ -30,7 +30,8 @@ std::vector<Hit> corner_hits(const Query& query) {
   for (const int64_t seed : {query.seeds[0], query.seeds[query.seeds.size() - 1]}) {
     for (const int64_t x : {whole.x0, whole.x0 + whole.width - width}) {
       for (const int64_t z : {whole.z0, whole.z0 + whole.height - height}) {
-        const auto found = reference::hits({Seeds(seed), {x, z, width, height}, query.stencils});
+        const auto found = reference::hits(
+            {Seeds(seed).under(query.rule()), {x, z, width, height}, query.stencils});
         hits.insert(hits.end(), found.begin(), found.end());
       }
     }

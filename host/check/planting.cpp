@@ -89,11 +89,11 @@ class Planter {
     for (int64_t tries = 0; tries < kMostTries; ++tries) {
       anchor_ = {recipe_.seed ? *recipe_.seed : static_cast<int64_t>(dice_.bits()),
                  coordinate(recipe_.x, recipe_.box.width),
-                 coordinate(recipe_.z, recipe_.box.height)};
+                 coordinate(recipe_.z, recipe_.box.height), recipe_.rule};
       if (redrawn_) {
         const Cell cell = cell_at(*redrawn_);
-        anchor_.seed =
-            overturning_seed(dice_, recipe_.redraw, anchor_.x + cell.dx, anchor_.z + cell.dz);
+        anchor_.seed = overturning_seed(dice_, recipe_.redraw, anchor_.x + cell.dx,
+                                        anchor_.z + cell.dz, Salt::of(recipe_.rule.salt));
       }
       if (is_given || anchor_suits()) return;
     }
@@ -159,7 +159,7 @@ class Planter {
   }
 
   int32_t score_of(const Stencil& stencil) const {
-    return reference::score(stencil, anchor_.seed, anchor_.x, anchor_.z);
+    return reference::score(stencil, anchor_.seed, anchor_.x, anchor_.z, recipe_.rule);
   }
 
   Stencil stencil() {
@@ -216,7 +216,7 @@ class Planter {
       if (first <= last)
         ranges.push_back({static_cast<int64_t>(first), static_cast<int64_t>(last)});
     }
-    return Seeds(std::move(ranges));
+    return Seeds(std::move(ranges)).under(recipe_.rule);
   }
 
   const Recipe& recipe_;
@@ -231,10 +231,10 @@ Trial plant(const Recipe& recipe, Dice& dice) {
   return Planter(recipe, dice).plant();
 }
 
-int64_t overturning_seed(Dice& dice, Redraw redraw, int64_t x, int64_t z) {
+int64_t overturning_seed(Dice& dice, Redraw redraw, int64_t x, int64_t z, Salt salt) {
   const RedrawTable& table =
       redraw == Redraw::kGained ? RedrawTable::gained() : RedrawTable::lost();
-  const uint64_t state = dice.one_of(table.states());
+  const uint64_t state = dice.one_of(table.states()) ^ kScramble ^ salt.scramble;
   return static_cast<int64_t>(state - x_term(x) - z_term(z) + (dice.bits() << 48));
 }
 

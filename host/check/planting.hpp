@@ -21,8 +21,11 @@ struct Size {
 /// A chunk of one world.
 struct Anchor {
   int64_t seed, x, z;
+  Rule rule{};
 
-  bool is_slime(int32_t dx, int32_t dz) const { return reference::is_slime(seed, x + dx, z + dz); }
+  bool is_slime(int32_t dx, int32_t dz) const {
+    return reference::is_slime(seed, x + dx, z + dz, rule);
+  }
 };
 
 /// How a stencil weighs the chunks under it. A chunk that is not slime is *bare*.
@@ -68,12 +71,13 @@ struct Recipe {
   int64_t ranges = 1, range_length = 1, range_gap = 1;
   Place among_seeds = Place::kAny;
   bool count_only = false;
+  Rule rule{};  ///< under Bedrock's, only places are tried
 };
 
 /// The trial's `known` has the planted anchor, once for each stencil.
 Trial plant(const Recipe& recipe, Dice& dice);
 
 /// A seed for which the redraw overturns the first draw of chunk (x, z).
-int64_t overturning_seed(Dice& dice, Redraw redraw, int64_t x, int64_t z);
+int64_t overturning_seed(Dice& dice, Redraw redraw, int64_t x, int64_t z, Salt salt = {});
 
 }  // namespace slimelab::host::check

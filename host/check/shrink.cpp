@@ -18,7 +18,7 @@ std::optional<Hit> witness_of(const Failure& failure) {
 }
 
 void narrow_to(Query& query, const Hit& hit) {
-  query.seeds = Seeds(hit.seed);
+  query.seeds = Seeds(hit.seed).under(query.rule());
   query.region = {hit.x, hit.z, 1, 1};
 }
 
@@ -27,7 +27,8 @@ void drop_cells(Trial& trial, size_t first, size_t count, const std::optional<Hi
   Stencil& stencil = trial.query.stencils.front();
   const bool was_exact = stencil.is_exact();
   for (const Cell& cell : std::span(stencil.cells).subspan(first, count)) {
-    if (witness && reference::is_slime(witness->seed, witness->x + cell.dx, witness->z + cell.dz)) {
+    if (witness && reference::is_slime(witness->seed, witness->x + cell.dx, witness->z + cell.dz,
+                                       trial.query.rule())) {
       stencil.threshold -= cell.weight;
     }
   }
@@ -83,7 +84,8 @@ class Shrinker {
     change(trial);
     for (Hit& hit : trial.known) {
       if (!lies_in(trial.query, hit)) continue;
-      hit.score = reference::score(trial.query.stencils[hit.stencil], hit.seed, hit.x, hit.z);
+      hit.score = reference::score(trial.query.stencils[hit.stencil], hit.seed, hit.x, hit.z,
+                                   trial.query.rule());
     }
     if (trial_text(trial) == trial_text(best_.trial)) return false;
     const auto fault = runner_.fault_in(trial);

@@ -213,7 +213,7 @@ Outcome run_suite(ConformanceRunner& runner, const SuiteSettings& settings) {
   const PluginInfo& info = runner.plugin().info;
   Suite suite(runner, settings.effort);
   if ((info.features & kBestEffort) != 0) {
-    for (const Trial& trial : best_effort_trials(settings.variant))
+    for (const Trial& trial : best_effort_trials(settings.variant, info.features))
       suite.run_within("best effort", trial, INFINITY);
     suite.show("Checked", true);
     return suite.outcome;

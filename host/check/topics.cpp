@@ -211,6 +211,11 @@ std::vector<Topic> fixed_topics(const PluginInfo& info, uint64_t variant, int ef
                [](Trial& t) { return t.query.stencils.size() > 1; });
   }
   add_random("random queries", features, 100, any_trial);
+  if ((features & kSalt) != 0)
+    topics.push_back({"salts", [=] { return salted_trials(Dice(variant), features); }, 0.6});
+  if ((features & kBedrock) != 0)
+    topics.push_back(
+        {"Bedrock", [=] { return bedrock_trials(Dice(variant), features); }, 1.5, 0.2});
   return topics;
 }
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "check/dice.hpp"
 #include "check/trial.hpp"
 
 namespace slimelab::host::check {
@@ -38,8 +39,12 @@ std::vector<Trial> tile_trials(const PluginInfo& info, uint64_t variant, int til
 
 std::vector<Scalable> scalable_trials(const PluginInfo& info, uint64_t variant);
 
+/// Trials under other rules, for a scanner that claims them.
+std::vector<Trial> salted_trials(Dice dice, uint64_t features);
+std::vector<Trial> bedrock_trials(Dice dice, uint64_t features);
+
 /// All that a best-effort scanner is asked.
-std::vector<Trial> best_effort_trials(uint64_t variant);
+std::vector<Trial> best_effort_trials(uint64_t variant, uint64_t features);
 
 /// Moves on to the next single seed for which the region's last anchor is a hit, unless hits are
 /// so rare that the search would take long.

@@ -21,6 +21,7 @@ class TrialReader {
 
   Trial read(const std::string& text) {
     for (const std::string& word : split(text, " ")) read_word(word);
+    trial_.query.seeds = trial_.query.seeds.under(rule_);
     const Query& query = trial_.query;
     require(query.seeds.size() != 0 && area(query.region) != 0 && !query.stencils.empty(),
             "a query needs seeds=, region= and stencil=");
@@ -37,7 +38,7 @@ class TrialReader {
             "by= takes a small query with the word count");
     for (Hit& hit : trial_.known) {
       require(lies_in(query, hit), "a hit lies outside the query");
-      hit.score = reference::score(query.stencils[hit.stencil], hit.seed, hit.x, hit.z);
+      hit.score = reference::score(query.stencils[hit.stencil], hit.seed, hit.x, hit.z, rule_);
     }
     return trial_;
   }
@@ -71,6 +72,10 @@ class TrialReader {
       read_stencil(split(value, "/"));
     } else if (key == "raise") {
       trial_.raise = parse_integer(location_, key, value, 0, INT32_MAX);
+    } else if (key == "salt") {
+      rule_ = {numbers(value, 1)[0]};
+    } else if (word == "bedrock") {
+      rule_ = {.is_bedrock = true};
     } else if (key == "by") {
       trial_.count_by = parse_count_by(location_, key, value);
     } else if (key == "hit") {
@@ -121,6 +126,7 @@ class TrialReader {
   }
 
   SourceLocation location_;
+  Rule rule_;
   Trial trial_;
 };
 
@@ -139,7 +145,7 @@ Seeds slice_of(const Seeds& seeds, uint64_t first, uint64_t count) {
     const SeedRange kept{std::max(range.first, ends.first), std::min(range.last, ends.last)};
     if (kept.first <= kept.last) ranges.push_back(kept);
   }
-  return Seeds(std::move(ranges));
+  return Seeds(std::move(ranges)).under(seeds.rule());
 }
 
 std::optional<Trial> narrowed(Trial trial) {
@@ -167,6 +173,8 @@ std::string trial_text(const Trial& trial) {
     text += fmt::format(" stencil={},{},{}", s.width, s.height, s.threshold);
     for (const Cell& c : s.cells) text += fmt::format("/{},{},{}", c.dx, c.dz, c.weight);
   }
+  if (!seeds.rule().is_default())
+    text += seeds.rule().is_bedrock ? " bedrock" : fmt::format(" salt={}", seeds.rule().salt);
   if (trial.raise != 0) text += fmt::format(" raise={}", trial.raise);
   if (count_only) text += " count";
   if (trial.counted_by() != CountBy::kNothing)

@@ -12,7 +12,7 @@ constexpr const char* kScript = R"sh(_slimelab() {{
   case $COMP_CWORD:${{COMP_WORDS[1]}}:${{COMP_WORDS[COMP_CWORD - 1]}}:$word in
     1:*) choices='{}--help --version' ;;
     *:--scanner:*) choices="auto $("$1" plugins --format csv 2>/dev/null | sed '1d; s/,.*//' | sort -u)" ;;
-    *:--mask:*) choices='blocks chunks' ;;
+    *:--mask:*) choices='spawn blocks chunks' ;;
     *:--orientations:*) choices=all ;;
 {}  esac
   mapfile -t COMPREPLY < <(compgen -W "$choices" -- "$word")

@@ -5,6 +5,7 @@
 #include "cli/command.hpp"
 #include "cli/terminal.hpp"
 #include "experiment/read_experiment.hpp"
+#include "query/site_survey.hpp"
 #include "report/chunk_map.hpp"
 
 namespace slimelab::host {
@@ -26,10 +27,16 @@ ChunkMap read_map(Value flags) {
     throw BadInput("a map of several seeds shows each chunk's odds, and takes no pattern");
   refuse_too_large_a_map(question.region);
 
-  const Point block = question.center_block.value_or(Point{});
-  ChunkMap map = map_of(
-      question, {question.seeds[0], static_cast<int32_t>(question.center.x),
-                 static_cast<int32_t>(question.center.z), 0, 0, block_in_chunk(block.x, block.z)});
+  const Point block = question.center_block.value_or(
+      Point{question.center.x * kBlocksPerChunk, question.center.z * kBlocksPerChunk});
+  const Row corner{question.seeds[0],
+                   static_cast<int32_t>(question.center.x),
+                   static_cast<int32_t>(question.center.z),
+                   0,
+                   0,
+                   block_in_chunk(block.x, block.z)};
+  ChunkMap map =
+      map_of(question, has_pattern ? corner : row_at_block(question, corner.seed, block));
   if (has_extent) map.view = question.region;
   if (question.seeds.size() == 1) return map;
   ChunkMap odds = map_of(ChunkOdds(question.seeds, map.view, question.rule, {}));
@@ -69,19 +76,20 @@ int draw_map(const Arguments& arguments) {
 
 Command map_command() {
   using enum Group;
-  return {"map",
-          "",
-          "Draw the chunks around a place, with a farm's ring or a pattern, or their odds over "
-          "many seeds",
-          "slimelab map --seed 0 --center-block 0,0 --out spawn.png",
-          keys_of({},
-                  {"seed", "seed-text", "seed-file", "center", "center-block", "x0", "z0", "width",
-                   "height", "pattern", "n", "mask", "inner", "outer", "y-offset"},
-                  {{kRun, "radius", "R", "chunks to show each way (default: enough for the mask)"},
-                   {kRun, "radius-blocks", "R", "the same in blocks"},
-                   {kRun, "format", "text|svg|png", "the form of the picture (default: by --out)"},
-                   {kRun, "out", "FILE", "write the picture to a new file"}}),
-          draw_map};
+  return {
+      "map",
+      "",
+      "Draw the chunks around a place, with a farm's ring or a pattern, or their odds over "
+      "many seeds",
+      "slimelab map --seed 0 --center-block 0,0 --out spawn.png",
+      keys_of({kGame},
+              {"seed", "seed-text", "seed-file", "center", "center-block", "x0", "z0", "width",
+               "height", "pattern", "n", "mask", "floors", "stand", "inner", "outer", "y-offset"},
+              {{kRun, "radius", "R", "chunks to show each way (default: enough for the mask)"},
+               {kRun, "radius-blocks", "R", "the same in blocks"},
+               {kRun, "format", "text|svg|png", "the form of the picture (default: by --out)"},
+               {kRun, "out", "FILE", "write the picture to a new file"}}),
+      draw_map};
 }
 
 }  // namespace slimelab::host

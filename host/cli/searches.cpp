@@ -1,4 +1,4 @@
-// find, farm, recover, run and resume.
+// find, farm, at, recover, run and resume.
 #include <iostream>
 
 #include "api/command_keys.hpp"
@@ -63,17 +63,23 @@ int recover_seed(const Arguments& arguments) {
   return kDone;
 }
 
+int tell_of_blocks(const Arguments& arguments) {
+  Lab().at(std::cout, arguments.flags, interruptible_context());
+  return kDone;
+}
+
 }  // namespace
 
 Command find_command() {
   using enum Group;
-  return {"find",
-          "",
-          "Find a pattern of slime chunks in a world, or the seeds that show it",
-          "slimelab find --seed 413563856 --pattern 3x3 --world --nearest 3",
-          keys_of({kSeeds, kRegion, kPattern, kMatching, kCounting, kScanners, kTiming, kRun},
-                  {"name"}),
-          find_pattern};
+  return {
+      "find",
+      "",
+      "Find a pattern of slime chunks in a world, or the seeds that show it",
+      "slimelab find --seed 413563856 --pattern 3x3 --world --nearest 3",
+      keys_of({kSeeds, kGame, kRegion, kPattern, kMatching, kCounting, kScanners, kTiming, kRun},
+              {"name"}),
+      find_pattern};
 }
 
 Command farm_command() {
@@ -82,8 +88,17 @@ Command farm_command() {
           "",
           "Find where to stand so that the most slime chunks, or the fewest, are in range",
           "slimelab farm --seed Glacier --center-block 1200,-300 --radius-blocks 5000",
-          keys_of({kSeeds, kRegion, kFarm, kCounting, kScanners, kTiming, kRun}, {"name"}),
+          keys_of({kSeeds, kGame, kRegion, kFarm, kCounting, kScanners, kTiming, kRun}, {"name"}),
           find_farm};
+}
+
+Command at_command() {
+  return {"at",
+          "",
+          "Tell whether a slime can spawn at a block, and if not, why and where instead",
+          "slimelab at --seed Glacier --game-version 1.21.4 --block 100,-58,200",
+          at_keys(),
+          tell_of_blocks};
 }
 
 Command recover_command() {
@@ -101,7 +116,7 @@ Command run_command() {
           "[FILE]",
           "Run an experiment file and write a run folder; flags override its keys",
           "slimelab run experiments/fft-vs-direct.yaml --repeats 3",
-          keys_of({kAbout, kSeeds, kRegion, kPattern, kMatching, kFarm, kCounting, kScanners,
+          keys_of({kAbout, kSeeds, kGame, kRegion, kPattern, kMatching, kFarm, kCounting, kScanners,
                    kTiming, kRun}),
           run_experiment};
 }

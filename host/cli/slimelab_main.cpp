@@ -12,7 +12,7 @@ namespace slimelab::host {
 namespace {
 
 std::string overview() {
-  std::string text = "slimelab finds slime chunks in Minecraft Java Edition worlds.\n\n";
+  std::string text = "slimelab finds slime chunks in Minecraft worlds.\n\n";
   for (const Command& command : all_commands()) {
     text += fmt::format("  {:<11} {}\n  {:<11}   {}\n", command.name, command.summary, "",
                         command.example);

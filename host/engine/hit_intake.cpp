@@ -13,14 +13,14 @@ constexpr size_t kMostInATask = 1 << 22;
 
 }  // namespace
 
-HitIntake::HitIntake(const PlannedQuery& planned, Rule rule, const HitSink& sink, uint32_t threads,
+HitIntake::HitIntake(const PlannedQuery& planned, const HitSink& sink, uint32_t threads,
                      RejectedHits& rejected, CountBy count_by)
     : planned_(planned),
       sink_(sink),
       rejected_(rejected),
       count_by_(count_by),
       keys_(count_by, planned.query),
-      verifier_(planned.query, rule, rejected),
+      verifier_(planned.query, rejected),
       admitted_({},
                 RowPacking::of(planned.query.seeds, planned.query.region, planned.query.stencils)),
       tasks_(threads) {

@@ -15,7 +15,7 @@ namespace slimelab::host {
 class HitIntake {
  public:
   /// The references must outlive it.
-  HitIntake(const PlannedQuery& planned, Rule rule, const HitSink& sink, uint32_t threads,
+  HitIntake(const PlannedQuery& planned, const HitSink& sink, uint32_t threads,
             RejectedHits& rejected, CountBy count_by = CountBy::kNothing);
 
   /// Holds the caller up while too many hits are waiting.

@@ -23,7 +23,7 @@ class ScanSession::Scan : public ScanListener {
         checkpoint_(session.checkpoint_),
         planned_(planned),
         sink_(sink),
-        intake_(planned, session.round_.rule, sink, session.own_threads(), session.stats_.rejected,
+        intake_(planned, sink, session.own_threads(), session.stats_.rejected,
                 session.round_.count_by),
         state_(checkpoint_.begin(key, [this](PackedHits stored) {
           check_interrupt(context_);
@@ -133,12 +133,16 @@ class ScanSession::Scan : public ScanListener {
 };
 
 ScannerSelector ScanSession::selector() {
-  if (!round_.rule.is_default()) throw Declined("plugins know only the default slime rule");
   return {engine_.catalog(), round_.spec, engine_.capacity(round_.resources), round_.count_by};
 }
 
+Query ScanSession::under_rule(Query query) const {
+  query.seeds = query.seeds.under(round_.rule);
+  return query;
+}
+
 ScanPlan ScanSession::plan(const Query& query, const ScannerSelector::IsBegun& is_begun) {
-  ScanPlan chosen = selector().pick(query, is_begun);
+  ScanPlan chosen = selector().pick(under_rule(query), is_begun);
   if (!chosen.why_not_gpu.empty())
     engine_.note_once("warning: the GPU is passed over: " + chosen.why_not_gpu);
   return chosen;
@@ -146,7 +150,7 @@ ScanPlan ScanSession::plan(const Query& query, const ScannerSelector::IsBegun& i
 
 double ScanSession::cost(const Query& query) {
   try {
-    return selector().cost(query);
+    return selector().cost(under_rule(query));
   } catch (const Declined&) {
     return INFINITY;
   }

@@ -50,6 +50,7 @@ class ScanSession : public QueryRunner {
   };
 
   ScannerSelector selector();
+  Query under_rule(Query query) const;
   uint32_t own_threads() const { return engine_.own_threads(round_.resources); }
   UsedPlugin use_of(const Plugin& plugin) const;
   bool has_changed(const Plugin& plugin) const;

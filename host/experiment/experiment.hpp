@@ -70,6 +70,7 @@ struct Case {
 struct Controls {
   std::vector<fs::path> plugin_dirs;
   std::optional<fs::path> out;
+  std::vector<fs::path> exports;
   std::string format = "table";
   bool dry_run = false, in_process = false, mpi = false;
 };

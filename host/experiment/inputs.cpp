@@ -1,4 +1,7 @@
 #include "experiment/inputs.hpp"
+
+#include <fmt/format.h>
+
 #include "base/unicode.hpp"
 
 namespace slimelab::host {
@@ -23,6 +26,16 @@ std::string Inputs::text_of(const Value& name, size_t limit) {
     found = files.emplace(stored_name(name), read_file(path_of(name), limit, name.location)).first;
   }
   return decode(found->second, name.text());
+}
+
+std::string Inputs::summary_of(const Value& name,
+                               const std::function<std::string(const fs::path&)>& summarize) {
+  const std::string key = fmt::format("{}:{}.yaml", name.key, stored_name(name));
+  if (!files.contains(key)) {
+    if (!folder) name.fail("the run folder does not say what is in " + in_quotes(name.text()));
+    files.emplace(key, summarize(path_of(name)));
+  }
+  return files.at(key);
 }
 
 fs::path Inputs::path_of(const Value& name) const {

@@ -12,7 +12,7 @@
 namespace slimelab::host {
 
 struct Inputs {
-  std::string command;     ///< run, find, farm, map or recover
+  std::string command;     ///< run, find, farm, map, at or recover
   std::string experiment;  ///< the file's bytes, or YAML made from the flags
   std::string overrides;   ///< YAML made from the flags that were given with a file
   std::map<std::string, std::string> files;  ///< bytes by name, with "flag:" before an override's
@@ -31,6 +31,10 @@ struct Inputs {
 
   /// The text of a file that `name` names, which is kept in `files` from then on.
   std::string text_of(const Value& name, size_t limit);
+
+  /// The same for what `summarize` makes of the path, which is kept in place of the files there.
+  std::string summary_of(const Value& name,
+                         const std::function<std::string(const fs::path&)>& summarize);
 
   /// Where a path that `name` names leads.
   fs::path path_of(const Value& name) const;

@@ -19,10 +19,17 @@ constexpr Key kKeys[] = {
     {kSeeds, "seed-text", "TEXT", "a seed that is spelt like all or 1..5"},
     {kSeeds, "seed-file", "FILE", "a seed on each line, or a CSV of hits"},
 
+    {kGame, "save", "PATH",
+     "a world's or a server's folder: gives the seed, the version, the salt and a centre"},
+    {kGame, "game-version", "1.21.4", "turn biomes on without a save"},
+    {kGame, "large-biomes", "", "the world is of the type Large Biomes"},
+    {kGame, "slime-salt", "N", "a server's seed-slime (default 987234911)"},
+    {kGame, "edition", "java|bedrock", "Bedrock needs no seed (default java)"},
+
     {kRegion, "center", "X,Z", "the middle of the search, in chunks (default 0,0)"},
     {kRegion, "radius", "R",
      "chunks each way from there (default 5000; 1000 for a farm); a list sweeps"},
-    {kRegion, "center-block", "X,Z", "the middle, in blocks"},
+    {kRegion, "center-block", "X,Z", "the middle, in blocks, or as F3+C copies it"},
     {kRegion, "radius-blocks", "R", "the radius, in blocks"},
     {kRegion, "world", "", "everything inside the world border"},
     {kRegion, "x0", "X", "the lowest x of a rectangle, in chunks"},
@@ -43,7 +50,11 @@ constexpr Key kKeys[] = {
     {kMatching, "mismatches", "K", "let K cells be wrong"},
     {kMatching, "orientations", "all", "also search for rotations and mirror images"},
 
-    {kFarm, "mask", "MASK", "blocks (default), chunks, disc:R, WxH or a file"},
+    {kFarm, "mask", "MASK",
+     "spawn (default with a save or version), blocks (default), chunks, disc:R, WxH or a file"},
+    {kFarm, "floors", "Y1,Y2,...",
+     "of the mask spawn: the heights of slimes' feet (default -58,-54,-50,-46)"},
+    {kFarm, "stand", "Y", "of the mask spawn: the player's height (default: the best)"},
     {kFarm, "inner", "BLOCKS", "nothing spawns this near (default 24)"},
     {kFarm, "outer", "BLOCKS", "nothing stays farther away (default 128)"},
     {kFarm, "y-offset", "BLOCKS", "the player's height above the floor (default 0)"},
@@ -80,6 +91,10 @@ constexpr Key kKeys[] = {
 
     {kRun, "format", "table|csv|json", "the form of the results (default table)"},
     {kRun, "out", "DIR", "the run folder to write"},
+    {kRun, "export", "FILE",
+     "write .txt or .points waypoints, .litematic, .mcfunction, .csv, .png or .svg; may be "
+     "repeated",
+     "exports"},
     {kRun, "max-hits", "N", "refuse a search that would list more (default 1e8)"},
     {kRun, "dry-run", "", "list the cases and their cost, and run nothing"},
 };
@@ -113,6 +128,7 @@ bool supersedes(const Value& upper, const Value& lower) {
   if (above == kPattern) {
     return below == kPattern || below == (upper.key == "farm" ? kMatching : kFarm);
   }
+  if (upper.key == "save") return below == kSeeds || below == kGame;
   if (upper.key == "region") return below == kRegion;
   const auto both_among = [&](const char* a, const char* b) {
     return (upper.key == a || upper.key == b) && (lower.key == a || lower.key == b);
@@ -142,8 +158,8 @@ std::vector<Key> keys_of(std::initializer_list<Group> groups,
 }
 
 bool is_control(std::string_view key) {
-  const auto controls = {"plugin-dir", "plugin-dirs", "in-process", "mpi",
-                         "format",     "out",         "dry-run"};
+  const auto controls = {"plugin-dir", "plugin-dirs", "in-process", "mpi",    "format",
+                         "out",        "dry-run",     "export",     "exports"};
   return std::find(controls.begin(), controls.end(), key) != controls.end();
 }
 

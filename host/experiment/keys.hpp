@@ -13,6 +13,7 @@ namespace slimelab::host {
 enum class Group {
   kAbout,
   kSeeds,
+  kGame,
   kRegion,
   kPattern,
   kMatching,

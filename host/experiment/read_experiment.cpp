@@ -36,7 +36,7 @@ void check_tiles(const Case& this_case) {
   }
 }
 
-std::vector<DraftQuestion> read_goals(const Value& settings, Reading reading) {
+std::vector<DraftQuestion> read_goals(const Value& settings, const Game& game, Reading reading) {
   // `run` has no flag for the farm itself: with no pattern, any of a farm's keys asks for one.
   const bool implies_farm = reading.inputs.command == "run" &&
                             !find_in_group(settings, Group::kPattern) &&
@@ -55,12 +55,32 @@ std::vector<DraftQuestion> read_goals(const Value& settings, Reading reading) {
       stray->fail(fmt::format("{} belongs to a pattern search, not to a farm", stray->key));
     }
   }
-  return {read_farm(settings, reading)};
+  return {read_farm(settings, game, reading)};
+}
+
+void place_in_game(Question& question, const Seeds& seeds, const Game& game, Reading reading) {
+  question.seeds = seeds;
+  question.rule = game.rule;
+  question.version = game.version;
+  question.terrain = game.terrain;
+  auto* farm = std::get_if<FarmGoal>(&question.goal);
+  if (farm == nullptr || !game.terrain) return;
+  const char* obstacle =
+      question.spans_all_worlds() ? "they take all 64 bits of a seed, and this search is of 48"
+      : farm->fewest              ? "they lower scores, so the fewest could be anywhere"
+      : !farm->mask.floors        ? "they change with height, and only the mask spawn has floors"
+                                  : nullptr;
+  if (obstacle != nullptr)
+    reading.notes.push_back(
+        fmt::format("warning: biomes do not count in the scores: {}.", obstacle));
+  if (obstacle == nullptr) farm->biomes = game.terrain;
 }
 
 void read_count_by(const Value& value, Case& this_case) {
   Question& question = this_case.question;
   question.count_by = parse_count_by(value.location, value.key, value.text());
+  if (question.count_by == CountBy::kStencil && question.farm() && question.farm()->mask.floors)
+    value.fail("the mask spawn is counted by seed or by score");
   if (this_case.sample != 0) value.fail("give either count-by or sample, not both");
   if (most_keys(question) <= kMostKeys) return;
   value.fail(fmt::format(
@@ -99,11 +119,12 @@ std::vector<Case> read_cases(const Value& file, const Value& overrides, Reading 
 
     Case next = read_method(settings, reading.inputs);
     if (const Value* name = own.find("name")) next.name = name->text();
-    const Seeds seeds = read_seeds(settings, reading);
-    for (DraftQuestion& draft : read_goals(settings, reading)) {
-      draft.question.seeds = seeds;
+    const Game game = read_game(settings, reading);
+    const Seeds seeds = read_seeds(settings, game, reading);
+    for (DraftQuestion& draft : read_goals(settings, game, reading)) {
+      place_in_game(draft.question, seeds, game, reading);
       for (const Value& region : regions) {
-        read_region(region, draft, reading);
+        read_region(region, game, draft, reading);
         next.question = draft.question;
         if (const Value* by = settings.find("count-by")) read_count_by(*by, next);
         if (!cases.empty() && cases[0].question.count_by != next.question.count_by)

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "base/numbers.hpp"
 #include "experiment/json_lists.hpp"
@@ -11,6 +12,7 @@ namespace slimelab::host {
 namespace {
 
 constexpr uint64_t kDefaultBest = 10;
+constexpr int32_t kHighestStand = 320;
 constexpr int32_t kLargestScore = kMostCells * kLargestWeight;
 
 Mask spawn_ring_mask(const Value& settings) {
@@ -63,17 +65,67 @@ Mask file_mask(const Value& name, Inputs& inputs) {
   return drawn_mask(fs::path(name.text()).filename(), stencil);
 }
 
-Mask read_mask(const Value& settings, Inputs& inputs) {
-  const Value* value = settings.find("mask");
-  const std::string word = !value                                ? "blocks"
-                           : value->is_map() || value->is_list() ? ""
-                                                                 : lower(trim(value->text()));
-  if (word == "blocks") return spawn_ring_mask(settings);
-  for (const char* key : {"inner", "outer", "y-offset"}) {
-    if (const Value* ring = settings.find(key)) {
-      ring->fail(fmt::format("{} shapes only the mask 'blocks'", key));
+std::vector<int32_t> read_levels(const Value& floors, GameVersion version) {
+  std::set<int32_t> levels;
+  for (const Value& item : floors.list()) {
+    for (const std::string& word : split(item.text(), ", \t()[]")) {
+      const int64_t y = parse_integer(item.location, "floors", word, INT32_MIN, INT32_MAX);
+      if (y < version.lowest_floor() || y > kHighestFloor)
+        item.fail(fmt::format(
+            "no slime spawns with its feet at y {}; in this version they do from {} to {}", y,
+            version.lowest_floor(), kHighestFloor));
+      if (!levels.insert(static_cast<int32_t>(y)).second)
+        item.fail(fmt::format("the floor at y {} is given twice", y));
     }
   }
+  if (levels.empty() || levels.size() > Floors::kMost)
+    floors.fail(fmt::format("a farm has 1 to {} floors", Floors::kMost));
+  return {levels.begin(), levels.end()};
+}
+
+Mask read_spawn_mask(const Value& settings, const Game& game, bool fewest) {
+  if (game.rule.is_bedrock)
+    settings.fail(
+        "the mask spawn has Java Edition's rules; for Bedrock, give --mask blocks with --outer 44 "
+        "or 128");
+  const Value* levels = settings.find("floors");
+  Floors floors = Floors::with_any_stand(levels ? read_levels(*levels, game.version)
+                                                : Floors::usual(game.version));
+  const Value* stand = settings.find("stand");
+  if (stand != nullptr)
+    floors.lowest_stand =
+        static_cast<int32_t>(stand->integer(game.version.lowest_floor(), kHighestStand));
+  if (stand != nullptr || fewest) floors.highest_stand = floors.lowest_stand;
+  if (stand != nullptr && floors.lowest_stand - floors.levels.back() >= Floors::kFarthest)
+    stand->fail(fmt::format("from y {}, every floor is out of range; stand less than {} above one",
+                            floors.lowest_stand, Floors::kFarthest));
+  return spawn_mask(floors);
+}
+
+const Value* first_of(const Value& settings, std::initializer_list<const char*> keys) {
+  const auto* found =
+      std::ranges::find_if(keys, [&](const char* key) { return settings.find(key) != nullptr; });
+  return found != keys.end() ? settings.find(*found) : nullptr;
+}
+
+Mask read_mask(const Value& settings, const Game& game, bool fewest, Inputs& inputs) {
+  const Value* value = settings.find("mask");
+  const Value* of_ring = first_of(settings, {"inner", "outer", "y-offset"});
+  const Value* of_floors = first_of(settings, {"floors", "stand"});
+  const bool is_spawn_usual =
+      of_floors || (game.is_named && !game.rule.is_bedrock && !fewest && !of_ring);
+  const std::string word = !value ? (is_spawn_usual ? "spawn" : "blocks")
+                           : value->is_map() || value->is_list() ? ""
+                                                                 : lower(trim(value->text()));
+  const bool is_spawn =
+      word == "spawn" &&
+      !(value && inputs.has_file(*value));  // earlier runs may have a file of that name
+  if (of_ring && word != "blocks")
+    of_ring->fail(fmt::format("{} shapes only the mask 'blocks'", of_ring->key));
+  if (of_floors && !is_spawn)
+    of_floors->fail(fmt::format("{} shapes only the mask 'spawn'", of_floors->key));
+  if (is_spawn) return read_spawn_mask(settings, game, fewest);
+  if (word == "blocks") return spawn_ring_mask(settings);
   if (value->is_map()) {
     value->expect_keys({"file"});
     return file_mask(value->at("file"), inputs);
@@ -89,18 +141,20 @@ Mask read_mask(const Value& settings, Inputs& inputs) {
     return drawn_mask(stencil_text(*block), *block);
   if (!inputs.has_file(*value)) {
     value->fail(fmt::format("{} is neither a mask nor a file; {}", in_quotes(value->text()),
-                            suggestion(word, {"blocks", "chunks", "disc:R", "WxH"})));
+                            suggestion(word, {"spawn", "blocks", "chunks", "disc:R", "WxH"})));
   }
   return file_mask(*value, inputs);
 }
 
 }  // namespace
 
-DraftQuestion read_farm(const Value& settings, Reading reading) {
-  FarmGoal farm{.mask = read_mask(settings, reading.inputs),
-                .fewest = settings.is_on("fewest"),
-                .limit = std::nullopt,
-                .all_positions = settings.is_on("all-positions") || settings.find("count-by")};
+DraftQuestion read_farm(const Value& settings, const Game& game, Reading reading) {
+  FarmGoal farm{
+      .mask = read_mask(settings, game, settings.is_on("fewest") || settings.find("at-most"),
+                        reading.inputs),
+      .fewest = settings.is_on("fewest"),
+      .limit = std::nullopt,
+      .all_positions = settings.is_on("all-positions") || settings.find("count-by")};
   const Value* at_least = settings.find("at-least");
   const Value* at_most = settings.find("at-most");
   if (at_least != nullptr && (at_most != nullptr || farm.fewest)) {

@@ -208,6 +208,8 @@ Controls read_controls(const Value& settings, const Inputs& inputs) {
   for (const Value& folder : words_of(settings, "plugin-dir", "")) {
     controls.plugin_dirs.push_back(inputs.path_of(folder));
   }
+  for (const Value& file : words_of(settings, "export", ""))
+    controls.exports.push_back(inputs.path_of(file));
   if (const Value* v = settings.find("out")) controls.out = inputs.path_of(*v);
   if (const Value* v = settings.find("format"))
     controls.format = v->choice({"table", "csv", "json"});

@@ -78,6 +78,12 @@ int64_t block_coordinate(const Value& center, const std::string& word) {
 Point read_center_block(const Value& fields) {
   const Value* center = fields.find("center") ? fields.find("center") : fields.find("center-block");
   if (center == nullptr) return {};
+  if (const auto pasted = center->is_text() ? pasted_block(center->line()) : std::nullopt) {
+    if (center->key == "center")
+      center->fail(
+          "center takes two numbers, as X,Z in chunks; give a place from the game as center-block");
+    return {pasted->x, pasted->z};
+  }
   const std::vector<std::string> words = coordinates_of(*center);
   return {block_coordinate(*center, words[0]), block_coordinate(*center, words[1])};
 }
@@ -167,7 +173,7 @@ std::vector<Value> sweep_radii(const std::vector<Value>& regions) {
   return swept;
 }
 
-void read_region(const Value& given, DraftQuestion& draft, Reading reading) {
+void read_region(const Value& given, const Game& game, DraftQuestion& draft, Reading reading) {
   Value fields = given;
   std::erase_if(fields.items, [](const Value& v) { return v.key == "world" && !v.boolean(); });
   for (const Value& a : fields.items) {
@@ -179,6 +185,11 @@ void read_region(const Value& given, DraftQuestion& draft, Reading reading) {
   Question& question = draft.question;
   const SourceLocation location =
       fields.items.empty() ? fields.location : fields.items.back().location;
+  const bool is_where_seen = fields.items.empty() && draft.corner && question.seeds.size() > 1;
+  const bool has_own_center =
+      game.center &&
+      (is_where_seen || std::ranges::any_of(fields.items, std::bind_front(clash, *game.center)));
+  if (game.center && !has_own_center) fields.set(*game.center);
   const Point block = read_center_block(fields);
   question.center = {chunk_of(block.x), chunk_of(block.z)};
   question.center_block = fields.find("center-block") ? std::optional(block) : std::nullopt;
@@ -194,7 +205,7 @@ void read_region(const Value& given, DraftQuestion& draft, Reading reading) {
   }
   if (!fields.items.empty() && is_rectangle_field(fields.items[0])) {
     question.region = rectangle_of(fields);
-  } else if (fields.items.empty() && draft.corner && question.seeds.size() > 1) {
+  } else if (is_where_seen) {
     question.region = square_around(*draft.corner, 0);  // which seeds have these very chunks?
   } else {
     question.region = square_around(question.center, radius_of(fields, question));
@@ -202,7 +213,7 @@ void read_region(const Value& given, DraftQuestion& draft, Reading reading) {
   question.center = middle_of(question.region);
   check_reach(location, question, reading);
   const bool is_view = reading.inputs.command == "map" || reading.inputs.command == "recover";
-  if (!is_view && (question.center_block || fields.find("radius-blocks")))
+  if (!is_view && (given.find("center-block") || fields.find("radius-blocks")))
     reading.notes.push_back(rounding_note(question.region));
 }
 

@@ -17,9 +17,7 @@ bool is_of_a_save(const fs::path& path) {
 
 void add_seed_file(SeedList& seeds, const Value& name, Inputs& inputs) {
   if (inputs.folder && is_of_a_save(inputs.path_of(name))) {
-    name.fail(in_quotes(name.text()) +
-              " belongs to a save, which slimelab does not read. Leave it as it is, and type /seed "
-              "in that world");
+    name.fail(in_quotes(name.text()) + " belongs to a save; give it as --save");
   }
   seeds.add_file(inputs.text_of(name, kLargestSeedFile), name.text());
 }
@@ -41,9 +39,17 @@ void add_seeds(SeedList& seeds, const Value& value, Inputs& inputs) {
 
 }  // namespace
 
-Seeds read_seeds(const Value& settings, Reading reading) {
+Seeds read_seeds(const Value& settings, const Game& game, Reading reading) {
   const Value* first = find_in_group(settings, Group::kSeeds);
-  if (first == nullptr) settings.fail("a seed is needed: give --seed, or 'seeds' in a file");
+  if (game.rule.is_bedrock) {
+    if (first != nullptr)
+      reading.notes.emplace_back(
+          "Bedrock Edition has the same slime chunks in every world, so the seed is not used.");
+    return Seeds({SeedRange{0, 0}});
+  }
+  if (first == nullptr && game.seed) return Seeds({SeedRange{*game.seed, *game.seed}});
+  if (first == nullptr)
+    settings.fail("a seed is needed: give --seed or --save, or 'seeds' in a file");
 
   SeedList seeds(reading.notes, reading.inputs.reading >= 2);
   for (const Value& setting : settings.items) {

@@ -35,7 +35,7 @@ void add_libraries(std::set<fs::path>& files, const fs::path& folder) {
 bool is_same(const Query& a, const Query& b) {
   return covers(a.region, b.region) && covers(b.region, a.region) && a.count_only == b.count_only &&
          std::ranges::equal(a.stencils, b.stencils, [](auto& s, auto& t) { return s == t; }) &&
-         host::is_same(a.seeds, b.seeds);
+         a.rule() == b.rule() && host::is_same(a.seeds, b.seeds);
 }
 
 void throw_if_broken(const Plugin& plugin) {

@@ -134,6 +134,8 @@ slimelab_sink sink_for(PartListener& listener) {
 /// scanner has asked for no more than that.
 struct RawQuery {
   RawQuery(const Query& query, uint64_t claimed) {
+    if ((query.rule().feature() & ~claimed) != 0)
+      throw Declined("it does not know that slime rule");
     for (const Stencil& s : query.stencils) {
       stencils.push_back({sizeof(slimelab_stencil), s.threshold, s.width, s.height, s.cells.data(),
                           s.cells.size()});
@@ -141,11 +143,13 @@ struct RawQuery {
     for (const slimelab_stencil& stencil : stencils) list.push_back(&stencil);
     raw = {.size = sizeof raw,
            .stencil_count = static_cast<uint32_t>(list.size()),
-           .features = (list.size() > 1 ? kManyStencils : 0) | (query.count_only ? kCount : 0) | (claimed & kBestEffort),
+           .features = (list.size() > 1 ? kManyStencils : 0) | (query.count_only ? kCount : 0) |
+                       (claimed & kBestEffort) | query.rule().feature(),
            .seeds = query.seeds.ranges().data(),
            .seed_range_count = query.seeds.ranges().size(),
            .region = query.region,
-           .stencils = list.data()};
+           .stencils = list.data(),
+           .salt = query.rule().salt};
   }
 
   std::vector<slimelab_stencil> stencils;
@@ -203,7 +207,8 @@ Instance::~Instance() {
 }
 
 void Instance::prepare(const Query& query) {
-  const auto previous = std::exchange(prepared_, std::make_unique<Prepared>(query, scanner_->features));
+  const auto previous =
+      std::exchange(prepared_, std::make_unique<Prepared>(query, scanner_->features));
   const std::scoped_lock lock(setup_mutex);
   call(scanner_->prepare, instance_, &prepared_->raw.raw);
 }

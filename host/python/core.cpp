@@ -5,6 +5,7 @@
 #include <chrono>
 #include <sstream>
 
+#include "slimelab/bedrock.hpp"
 #include "slimelab/lab.hpp"
 #include "slimelab/rule.hpp"
 
@@ -181,6 +182,7 @@ py::tuple report(Lab& lab, const std::string& command, const py::list& names,
   std::ostringstream out;
   const bool passed = Call(std::move(listener)).run([&](const Context& context) {
     if (command == "replay") return lab.replay(paths.at(0), out, settings, context);
+    if (command == "at") return lab.at(out, settings, context);
     if (command == "recover") return lab.recover(out, settings, context);
     if (command == "check") return lab.check(paths.at(0), out, settings, context);
     return lab.compare(paths, out, settings, context);
@@ -206,7 +208,7 @@ int64_t seed_of(const py::str& typed, py::object listener) {
 
 /// Takes contiguous arrays of one length: three of int64, and one of bool for the answers.
 void test_chunks(const py::buffer& seeds, const py::buffer& xs, const py::buffer& zs,
-                 const py::buffer& answers) {
+                 const py::buffer& answers, int32_t salt, bool is_bedrock) {
   const py::buffer_info out = answers.request(true);
   const auto numbers = [](const py::buffer& array) {
     return static_cast<const int64_t*>(array.request().ptr);
@@ -216,7 +218,8 @@ void test_chunks(const py::buffer& seeds, const py::buffer& xs, const py::buffer
   const int64_t* z = numbers(zs);
   const py::gil_scoped_release release;
   for (py::ssize_t i = 0; i < out.size; ++i)
-    static_cast<bool*>(out.ptr)[i] = is_slime(seed[i], x[i], z[i]);
+    static_cast<bool*>(out.ptr)[i] = is_bedrock ? is_bedrock_slime(bedrock_key(x[i], z[i]))
+                                                : is_slime(seed[i], x[i], z[i], Salt::of(salt));
 }
 
 void bind_found(py::module_& module) {
@@ -248,6 +251,7 @@ void bind_found(py::module_& module) {
 PYBIND11_MODULE(_core, module) {
   using namespace slimelab::python;
   module.attr("VERSION") = SLIMELAB_VERSION;
+  module.attr("DEFAULT_SALT") = slimelab::kDefaultSalt;
   bind_found(module);
   py::class_<slimelab::Lab>(module, "Lab")
       .def(py::init())

@@ -5,7 +5,6 @@
 
 #include "base/context.hpp"
 #include "query/regions.hpp"
-#include "query/rule.hpp"
 
 namespace slimelab::host {
 

@@ -13,17 +13,37 @@ std::string FarmGoal::text() const {
                 : fmt::format("the {} {}", fewest ? "emptiest" : "best", counted(best, noun()));
   const std::string bound =
       limit ? fmt::format(" with at {} {}", fewest ? "most" : "least", *limit) : "";
-  return fmt::format("{}{}, mask {}", which, bound, mask.text());
+  return fmt::format("{}{}, mask {}{}", which, bound, mask.text(),
+                     biomes ? ", biomes of " + biomes->text() : "");
 }
 
 std::string FarmGoal::key() const {
   std::string key = fmt::format("|farm {} {} {}", fewest, limit.value_or(INT32_MIN), all_positions);
   for (int32_t block = 0; block < mask.blocks; ++block) key += stencil_key(mask.stencil_at(block));
+  if (const auto& floors = mask.floors)
+    key += fmt::format("|floors {} from {} to {}", fmt::join(floors->levels, " "),
+                       floors->lowest_stand, floors->highest_stand);
+  if (biomes)
+    key += fmt::format("|biomes {} {} {}", biomes->version >= kFirstWithDeepDark,
+                       biomes->version >= kFirstWithSulfur, biomes->has_large_biomes);
   return key;
 }
 
+std::vector<std::string> FarmGoal::stencil_names() const {
+  if (!mask.floors) return {mask.name};
+  std::vector<std::string> names;
+  for (int32_t y = mask.floors->lowest_stand; y <= mask.floors->highest_stand; ++y)
+    names.push_back(fmt::format("stand at y={}", y));
+  return names;
+}
+
+Stencil FarmGoal::weights_from(int32_t block, int32_t stand_index, int32_t sign) const {
+  if (!mask.floors) return mask.stencil_at(block, sign);
+  return floors_mask(*mask.floors, mask.floors->lowest_stand + stand_index).stencil_at(block, sign);
+}
+
 LaidStencil FarmGoal::stencil_of(const Row& row) const {
-  Stencil stencil = mask.stencil_at(row.block % mask.blocks);
+  Stencil stencil = weights_from(row.block % mask.blocks, row.stencil, 1);
   stencil.threshold = stencil.lowest_score();  // a position is one whatever it scores
   return {std::move(stencil), {row.x - mask.player_dx(), row.z - mask.player_dz()}};
 }
@@ -47,7 +67,8 @@ double FarmGoal::expected_rows(const Region& region) const {
 double FarmGoal::positions_with_best() const {
   const double clump = all_positions ? 1 : std::clamp(mask.width * mask.height / 12.0, 4.0, 100.0);
   const auto sites = static_cast<double>(best);
-  return clump * (sites + 3 * std::sqrt(sites) + 5);
+  const double spoilt = biomes ? 2 : 1;  // about half of the best sites lose their place to biomes
+  return spoilt * clump * (sites + 3 * std::sqrt(sites) + 5);
 }
 
 bool FarmGoal::has_rare_sites() const {

@@ -7,6 +7,7 @@
 #include <variant>
 #include <vector>
 
+#include "game/biomes.hpp"
 #include "query/mask.hpp"
 #include "query/pattern.hpp"
 #include "query/row.hpp"
@@ -50,14 +51,17 @@ struct FarmGoal {
   bool fewest = false;
   std::optional<int32_t> limit{};  ///< --at-least, or --at-most with `fewest`
   bool all_positions = false;
-  uint64_t best = 0;  ///< only this many; 0 for all
+  uint64_t best = 0;                ///< only this many; 0 for all
+  std::optional<Terrain> biomes{};  ///< if they weigh the blocks of the mask's floors
 
   uint64_t keep() const { return best; }
   Ranking::By order() const { return fewest ? Ranking::By::kFewest : Ranking::By::kMost; }
   const char* noun() const { return all_positions ? "position" : "site"; }
   std::string text() const;
   std::string key() const;
-  std::vector<std::string> stencil_names() const { return {mask.name}; }
+
+  /// The mask or, if that has floors, each height to stand at.
+  std::vector<std::string> stencil_names() const;
   LaidStencil stencil_of(const Row& row) const;
   Region footprint(bool largest) const;
   double expected_rows(const Region& region) const;
@@ -68,8 +72,14 @@ struct FarmGoal {
   /// The least merit that the limit lets through.
   int32_t least_merit() const { return limit ? sign() * *limit : INT32_MIN; }
 
+  /// The player's height, if the mask has floors.
+  int32_t stand_of(const Row& row) const { return mask.floors.value().lowest_stand + row.stencil; }
+
+  /// The weights from one block and, with floors, from the height of that index, times `sign`.
+  Stencil weights_from(int32_t block, int32_t stand_index, int32_t sign) const;
+
   /// The merits from one block of a chunk. Those from any other are spread alike.
-  Stencil typical_stencil() const { return mask.stencil_at(0, sign()); }
+  Stencil typical_stencil() const { return weights_from(0, 0, sign()); }
 
   /// So many of the highest positions nearly always hold the `best` rows.
   double positions_with_best() const;

@@ -39,7 +39,7 @@ Stencil Mask::bound(int32_t sign) const {
   Stencil stencil = stencil_from(*this, [&](std::span<const int16_t> all) {
     int16_t most = INT16_MIN;
     for (const int16_t weight : all) most = std::max(most, static_cast<int16_t>(sign * weight));
-    return most;
+    return scaled(most);
   });
   // A thin ring misses each chunk from some block. A stencil needs a cell, and this still bounds.
   if (stencil.cells.empty()) stencil.cells.push_back({0, 0, 1});
@@ -47,6 +47,7 @@ Stencil Mask::bound(int32_t sign) const {
 }
 
 std::string Mask::text() const {
+  if (floors) return name;
   const Stencil stencil = stencil_at(0);
   const auto is_plain = [](const Cell& cell) { return cell.weight == 1; };
   if (blocks > 1 || std::all_of(stencil.cells.begin(), stencil.cells.end(), is_plain)) {

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "query/floors.hpp"
 #include "slimelab/query.hpp"
 
 namespace slimelab::host {
@@ -31,10 +32,17 @@ struct Mask {
   int32_t blocks = 1;
   std::vector<int16_t> weights;  ///< by row, column and block
   std::optional<SpawnRing> ring{};
+  std::optional<Floors> floors{};
 
   int32_t player_dx() const { return width / 2; }
   int32_t player_dz() const { return height / 2; }
   const char* unit() const { return blocks == 1 ? "chunk" : "block"; }
+
+  /// A scanner's weights end at the blocks of one chunk, so it counts in units of so many.
+  int32_t scale() const { return floors ? static_cast<int32_t>(floors->levels.size()) : 1; }
+
+  /// In those units, rounded up.
+  int32_t scaled(int32_t merit) const { return merit / scale() + (merit % scale() > 0 ? 1 : 0); }
 
   std::span<const int16_t> weights_at(int32_t dx, int32_t dz) const {
     return std::span(weights).subspan(static_cast<size_t>(dz * width + dx) * blocks, blocks);
@@ -43,7 +51,8 @@ struct Mask {
   /// The weights from one block, times `sign`.
   Stencil stencil_at(int32_t block, int32_t sign = 1) const;
 
-  /// A stencil that scores no less than any block in the chunk does, with weights times `sign`.
+  /// A stencil that scores no less than any block in the chunk does, with weights times `sign`, and
+  /// in units of scale().
   Stencil bound(int32_t sign) const;
 
   /// "blocks 24 to 128 away (49,640 blocks)"

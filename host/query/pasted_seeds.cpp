@@ -54,7 +54,9 @@ Pasted from_link(const Line& typed) {
   const std::string text = lower(typed.text);
   if (text.find("://") == kAbsent && text.find("chunkbase.com/") == kAbsent) return std::nullopt;
   if (text.find("platform=bedrock") != kAbsent)
-    refuse_as_seed(typed, "a link to a Bedrock world, whose slime chunks follow another rule");
+    refuse_as_seed(typed,
+                   "a link to a Bedrock world, whose slime chunks follow another rule; give "
+                   "--edition bedrock, and no seed");
   for (const std::string& field : split(typed.text, "#?&")) {
     if (!field.starts_with("seed=")) continue;
     const std::string seed = field.substr(field.find('=') + 1);
@@ -140,8 +142,7 @@ void refuse_as_seed(const Line& typed, const std::string& what_it_is) {
 }
 
 void refuse_save(const Line& path) {
-  refuse_as_seed(path,
-                 "the path of a save, which slimelab does not read; type /seed in that world");
+  refuse_as_seed(path, "the path of a save; give that as --save");
 }
 
 Pasted seeds_pasted_in(const Line& typed) {

@@ -89,11 +89,12 @@ std::vector<PatternQuery> pattern_queries(const Question& question, const Region
   return queries;
 }
 
-std::optional<Query> farm_query(const Question& question, const Region& window, int32_t threshold) {
+std::optional<Query> farm_query(const Question& question, const Region& window, int32_t merit) {
   const auto& goal = std::get<FarmGoal>(question.goal);
   const Mask& mask = goal.mask;
   Stencil bound = mask.bound(goal.sign());
   const Region positions = intersection(window, question.region);
+  const int32_t threshold = goal.mask.scaled(merit);
   if (threshold > bound.highest_score() || area(positions) == 0) return std::nullopt;
   bound.threshold = std::max(threshold, bound.lowest_score());
   const bool is_exact = mask.blocks == 1;  // otherwise the host must score each hit to count it

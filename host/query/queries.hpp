@@ -20,7 +20,7 @@ std::vector<PatternQuery> pattern_queries(const Question& question, const Region
 /// The query that passes every position of a farm search inside `window` whose merit can reach
 /// `threshold`, and perhaps others: its own threshold is of the bounding stencil, and may be
 /// higher. There is none if no position can.
-std::optional<Query> farm_query(const Question& question, const Region& window, int32_t threshold);
+std::optional<Query> farm_query(const Question& question, const Region& window, int32_t merit);
 
 /// The merit that a farm search asks for when it is listed or sampled: its limit or, in a search
 /// for the best sites, that which chance predicts for enough of them. Stored samples depend on it.

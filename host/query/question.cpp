@@ -7,6 +7,7 @@
 #include "query/queries.hpp"
 #include "query/reference.hpp"
 #include "query/seeds.hpp"
+#include "query/site_survey.hpp"
 
 namespace slimelab::host {
 
@@ -42,6 +43,7 @@ bool Question::asks_about(const Row& row) const {
 
 bool Question::confirms(const Row& row) const {
   if (!asks_about(row)) return false;
+  if (farm() && farm()->biomes) return row.score == survey_site(site_of(*this, row)).score;
   const auto [stencil, corner] = stencil_of(row);
   return row.score >= stencil.threshold &&
          row.score == reference::score(stencil, row.seed, corner.x, corner.z, rule);
@@ -67,8 +69,13 @@ std::string Question::region_text() const {
   return fmt::format("{}x{} chunks from {},{}", region.width, region.height, region.x0, region.z0);
 }
 
+std::string Question::worlds_text() const {
+  if (rule.is_bedrock) return "Bedrock Edition";
+  return seeds_text(seeds) + (rule.is_default() ? "" : fmt::format(" with the salt {}", rule.salt));
+}
+
 std::string Question::text() const {
-  return fmt::format("{}; {}; {}", goal_text(), seeds_text(seeds), region_text());
+  return fmt::format("{}; {}; {}", goal_text(), worlds_text(), region_text());
 }
 
 // Records hold this key, so the text that is hashed must never change for an existing question.
@@ -79,7 +86,7 @@ std::string Question::key() const {
   text += seeds_key(seeds);
   if (world && pattern() && pattern_queries(*this, region).size() > 1) text += "|world";
   text += std::visit([](const auto& own) { return own.key(); }, goal);
-  if (!rule.is_default()) text += fmt::format("|salt {}", rule.salt);
+  if (!rule.is_default()) text += rule.is_bedrock ? "|bedrock" : fmt::format("|salt {}", rule.salt);
   if (count_by != CountBy::kNothing) text += fmt::format("|by {}", count_by_text(count_by));
   return hash_of(text);
 }

@@ -9,7 +9,6 @@
 #include "query/counts.hpp"
 #include "query/goal.hpp"
 #include "query/regions.hpp"
-#include "query/rule.hpp"
 
 namespace slimelab::host {
 
@@ -22,6 +21,8 @@ struct Question {
   Rule rule{};
   std::optional<Point> center_block{};   ///< if the user named one; it has no bearing on the answer
   CountBy count_by = CountBy::kNothing;  ///< of a pattern's hits, or of a farm's positions
+  std::optional<Terrain> terrain{};  ///< if the world's biomes are known; see also FarmGoal::biomes
+  GameVersion version{};
 
   /// The goal if it is of that kind, or null.
   const PatternGoal* pattern() const { return std::get_if<PatternGoal>(&goal); }
@@ -34,6 +35,9 @@ struct Question {
   }
   Ranking ranking() const;
   double anchors() const { return static_cast<double>(seeds.size()) * area(region); }
+
+  /// Whether its seeds stand for their low 48 bits, and not for certain worlds.
+  bool spans_all_worlds() const { return seeds.size() > uint64_t{1} << 32; }
 
   /// The rows that chance predicts in the whole region.
   double expected_rows() const;
@@ -56,6 +60,7 @@ struct Question {
 
   /// "5x5", "the best 10 sites, mask blocks 24 to 128 away (49,640 blocks)"
   std::string goal_text() const;
+  std::string worlds_text() const;
   std::string region_text() const;
   std::string text() const;
 

@@ -5,7 +5,6 @@
 #include <cstdint>
 #include <vector>
 
-#include "query/rule.hpp"
 #include "slimelab/query.hpp"
 
 namespace slimelab::host::reference {
@@ -33,11 +32,14 @@ inline int64_t java_int(int64_t value) {
   return static_cast<int32_t>(value);
 }
 
+bool is_slime_in_bedrock(int64_t x, int64_t z);
+
 inline bool is_slime(int64_t seed, int64_t x, int64_t z, Rule rule = {}) {
+  if (rule.is_bedrock) return is_slime_in_bedrock(x, z);
   const int64_t terms = java_int(java_int(x * x) * 4987142) + java_int(x * 5947611) +
                         java_int(z * z) * 4392871 + java_int(z * 389711);
   const uint64_t sum = static_cast<uint64_t>(seed) + static_cast<uint64_t>(terms);
-  return JavaRandom(sum ^ rule.salt).next_int(10) == 0;
+  return JavaRandom(sum ^ static_cast<uint64_t>(int64_t{rule.salt})).next_int(10) == 0;
 }
 
 inline int32_t score(const Stencil& stencil, int64_t seed, int64_t x, int64_t z, Rule rule = {}) {
@@ -49,6 +51,6 @@ inline int32_t score(const Stencil& stencil, int64_t seed, int64_t x, int64_t z,
 }
 
 /// Every hit of a small query, in the order of hit_key().
-std::vector<Hit> hits(const Query& query, Rule rule = {});
+std::vector<Hit> hits(const Query& query);
 
 }  // namespace slimelab::host::reference

@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "query/regions.hpp"
-#include "query/rule.hpp"
 
 namespace slimelab::host {
 

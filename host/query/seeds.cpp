@@ -212,7 +212,7 @@ Seeds first_seeds(const Seeds& seeds, uint64_t count) {
     if (range.first > last) break;
     ranges.push_back({range.first, std::min(range.last, last)});
   }
-  return Seeds(std::move(ranges));
+  return Seeds(std::move(ranges)).under(seeds.rule());
 }
 
 bool is_same(const Seeds& a, const Seeds& b) {

@@ -19,8 +19,8 @@ std::string path_for_copy(const std::string& name, size_t index) {
   const std::string top = lower(path.begin()->string());
   const bool can_stay = path.is_relative() && path == path.lexically_normal() &&
                         !reserved.contains(top) && !top.starts_with("journal.") &&
-                        !top.starts_with("flag:") && !top.starts_with('.') &&
-                        !top.ends_with(".part");
+                        !top.starts_with("flag:") && !top.starts_with("save:") &&
+                        !top.starts_with('.') && !top.ends_with(".part");
   return can_stay ? name : fmt::format("files/{}-{}", index, slug(path.filename()));
 }
 

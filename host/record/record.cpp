@@ -70,6 +70,11 @@ void add_goal(Json& json, const FarmGoal& goal) {
                   {"fewest", goal.fewest},
                   {"limit", goal.limit ? Json(*goal.limit) : Json()},
                   {"all_positions", goal.all_positions}};
+  if (const auto& floors = goal.mask.floors) {
+    json["farm"]["floors"] = floors->levels;
+    json["farm"]["lowest_stand"] = floors->lowest_stand;
+    json["farm"]["biomes"] = goal.biomes.has_value();
+  }
 }
 
 Json json_of(const Question& question) {
@@ -86,6 +91,12 @@ Json json_of(const Question& question) {
     json["seeds"].push_back(range.first == range.last
                                 ? std::to_string(range.first)
                                 : fmt::format("{}..{}", range.first, range.last));
+  }
+  if (question.rule.is_bedrock) json["edition"] = "bedrock";
+  if (question.rule.salt != kDefaultSalt) json["slime_salt"] = question.rule.salt;
+  if (question.terrain) {
+    json["game_version"] = question.terrain->version.text();
+    json["large_biomes"] = question.terrain->has_large_biomes;
   }
   if (question.count_by != CountBy::kNothing) json["count_by"] = count_by_text(question.count_by);
   std::visit([&](const auto& goal) { add_goal(json, goal); }, question.goal);

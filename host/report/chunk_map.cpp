@@ -8,6 +8,7 @@
 
 #include "base/numbers.hpp"
 #include "query/reference.hpp"
+#include "report/hit_table.hpp"
 
 namespace slimelab::host {
 namespace {
@@ -71,15 +72,6 @@ int64_t widest_label(int64_t first, int64_t count) {
   return std::max(fmt::formatted_size("{}", first), fmt::formatted_size("{}", first + count - 1));
 }
 
-/// 1, 2, 5, 10, 20 and so on: the first that is at least `least`.
-int64_t round_step(double least) {
-  for (int64_t power = 1;; power *= 10) {
-    for (const int64_t step : {power, 2 * power, 5 * power}) {
-      if (step >= least) return step;
-    }
-  }
-}
-
 std::string painted(const Look& look, bool in_colour, const char* text = nullptr) {
   if (text == nullptr) text = in_colour && !look.has_number ? "  " : look.plain.c_str();
   if (!in_colour) return text;
@@ -95,6 +87,12 @@ void add_ring(Picture& picture, const SpawnRing& ring, double x, double y, doubl
 }
 
 }  // namespace
+
+std::string world_text(int64_t seed, Rule rule) {
+  if (rule.is_bedrock) return "Bedrock Edition";
+  return fmt::format("Seed {}{}", seed,
+                     rule.is_default() ? "" : fmt::format(" with the salt {}", rule.salt));
+}
 
 void refuse_too_large_a_map(const Region& view) {
   if (std::max(view.width, view.height) <= ChunkMap::kLargestSide) return;
@@ -121,11 +119,21 @@ ChunkMap map_of(const Question& question, const Row& row) {
     map.player = {row.block_x(), row.block_z()};
     map.ring = farm->mask.ring;
     map.caption =
-        fmt::format("Seed {}, block {},{}: {} slime {}s; mask {}", row.seed, row.block_x(),
-                    row.block_z(), score, farm->mask.unit(), farm->mask.text());
+        fmt::format("{}, block {},{}: {} slime {}s; mask {}", world_text(row.seed, question.rule),
+                    row.block_x(), row.block_z(), score, farm->mask.unit(), farm->mask.text());
+    if (farm->mask.floors) {
+      const Site site = site_of(question, row);
+      const Survey survey = survey_site(site);
+      map.ring = {Floors::kNearest, Floors::kFarthest,
+                  std::abs(farm->stand_of(row) - site.floors[0])};
+      map.caption = fmt::format(
+          "{}, block {},{},{}: score {}{}; mask {}", world_text(row.seed, question.rule),
+          site.stand.x, site.stand.y, site.stand.z, survey.score,
+          farm->biomes ? "; biomes cost " + biome_cost_text(survey) : "", farm->mask.text());
+    }
   } else {
-    map.caption = fmt::format("Seed {}, chunk {},{}: {} {}", row.seed, row.x, row.z,
-                              question.stencil_names()[row.stencil],
+    map.caption = fmt::format("{}, chunk {},{}: {} {}", world_text(row.seed, question.rule), row.x,
+                              row.z, question.stencil_names()[row.stencil],
                               score >= stencil.threshold ? "matches" : "does not match");
   }
   const int64_t margin = map.player ? 2 : 5;

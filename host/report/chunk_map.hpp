@@ -24,6 +24,9 @@ struct ChunkMap {
   std::vector<double> odds{};  ///< of each chunk in view, in place of the seed and the stencil
 };
 
+/// "Seed 5", to start a caption.
+std::string world_text(int64_t seed, Rule rule);
+
 void refuse_too_large_a_map(const Region& view);
 
 ChunkMap map_of(const ChunkOdds& odds);

@@ -6,6 +6,7 @@
 
 #include "base/numbers.hpp"
 #include "report/table.hpp"
+#include "slimelab/chance.hpp"
 
 namespace slimelab::host {
 namespace {
@@ -13,10 +14,40 @@ namespace {
 /// A list this short is sorted by distance, and sets the widths of the columns.
 constexpr size_t kShortList = 10'000;
 
+/// A row, with what several columns want to know of it.
+struct SurveyedRow : Row {
+  Survey survey;  ///< if the mask has floors
+};
+
 struct HitColumn {
   Column column;
-  std::function<std::string(const Row&)> cell;
+  std::function<std::string(const SurveyedRow&)> cell;
 };
+
+/// What a position scores on average, before biomes.
+double average_score(const FarmGoal& farm) {
+  return kSlimeChance * farm.weights_from(block_in_chunk(8, 8), 0, 1).highest_score();
+}
+
+void add_site_columns(std::vector<HitColumn>& columns, const FarmGoal& farm) {
+  columns.push_back(
+      {{"score", true}, [](const SurveyedRow& row) { return std::to_string(row.score); }});
+  columns.push_back({{"vs average", true}, [average = average_score(farm)](const SurveyedRow& row) {
+                       return fmt::format("{:.2f}x", row.score / average);
+                     }});
+  columns.push_back({{"slime chunks", true}, [](const SurveyedRow& row) {
+                       return std::to_string(row.survey.slime_chunks);
+                     }});
+  if (farm.biomes)
+    columns.push_back(
+        {{"biomes cost"}, [](const SurveyedRow& row) { return biome_cost_text(row.survey); }});
+}
+
+std::string chunkbase_link(const Row& row, Rule rule) {
+  return fmt::format(
+      "https://www.chunkbase.com/apps/slime-finder#seed={}&platform={}&x={}&z={}&zoom=1", row.seed,
+      rule.is_bedrock ? "bedrock" : "java", row.block_x(), row.block_z());
+}
 
 std::vector<HitColumn> columns_for(const Question& question) {
   const auto number = [](auto field) {
@@ -25,13 +56,19 @@ std::vector<HitColumn> columns_for(const Question& question) {
   std::vector<HitColumn> columns;
   if (question.seeds.size() > 1) columns.push_back({{"seed", true}, number(&Row::seed)});
   const auto is_exact = [](const NamedStencil& named) { return named.stencil.is_exact(); };
-  if (const FarmGoal* farm = question.farm()) {
+  const FarmGoal* farm = question.farm();
+  const bool has_floors = farm != nullptr && farm->mask.floors;
+  if (has_floors) {
+    add_site_columns(columns, *farm);
+  } else if (farm != nullptr) {
     columns.push_back({{fmt::format("slime {}s", farm->mask.unit()), true}, number(&Row::score)});
   } else if (!std::ranges::all_of(question.pattern()->stencils, is_exact)) {
     columns.push_back({{"score", true}, number(&Row::score)});
   }
-  columns.push_back({{"chunk x", true}, number(&Row::x)});
-  columns.push_back({{"chunk z", true}, number(&Row::z)});
+  if (!has_floors) {
+    columns.push_back({{"chunk x", true}, number(&Row::x)});
+    columns.push_back({{"chunk z", true}, number(&Row::z)});
+  }
   columns.push_back({{"block x", true}, number(&Row::block_x)});
   columns.push_back({{"block z", true}, number(&Row::block_z)});
   const Point from = question.center_block.value_or(
@@ -40,22 +77,30 @@ std::vector<HitColumn> columns_for(const Question& question) {
       {{"distance (blocks)", true}, [from](const Row& row) {
          return grouped(std::llround(std::hypot(row.block_x() - from.x, row.block_z() - from.z)));
        }});
-  if (const auto names = question.stencil_names(); names.size() > 1) {
+  if (const auto names = question.stencil_names(); !farm && names.size() > 1) {
     columns.push_back({{"pattern"}, [names](const Row& row) { return names[row.stencil]; }});
   }
-  columns.push_back({{"teleport"}, [](const Row& row) {
-                       return fmt::format("/tp @s {} ~ {}", row.block_x(), row.block_z());
+  columns.push_back({{"teleport"}, [=](const Row& row) {
+                       return fmt::format("/tp @s {} {} {}", row.block_x(),
+                                          has_floors ? std::to_string(farm->stand_of(row)) : "~",
+                                          row.block_z());
                      }});
-  columns.push_back({{"map"}, chunkbase_link});
+  if (has_floors)
+    columns.push_back({{"Nether x,z"}, [](const Row& row) {
+                         return fmt::format("{},{}", row.block_x() >> 3, row.block_z() >> 3);
+                       }});
+  columns.push_back(
+      {{"map"}, [rule = question.rule](const Row& row) { return chunkbase_link(row, rule); }});
   return columns;
 }
 
 }  // namespace
 
-std::string chunkbase_link(const Row& row) {
-  return fmt::format(
-      "https://www.chunkbase.com/apps/slime-finder#seed={}&platform=java&x={}&z={}&zoom=1",
-      row.seed, row.block_x(), row.block_z());
+std::string biome_cost_text(const Survey& survey) {
+  const auto worst = survey.worst_biome();
+  if (!worst) return "nothing";
+  return fmt::format("{:.1f}%, {}", 100.0 * (survey.blocks - survey.score) / survey.blocks,
+                     name_of(*worst));
 }
 
 std::string count_text(const Question& question, uint64_t count) {
@@ -80,7 +125,10 @@ void print_hit_table(std::ostream& out, const Question& question, RowList rows,
   const auto cells_of = [&](const Row& row) {
     std::vector<std::string> cells;
     cells.reserve(columns.size());
-    for (const HitColumn& column : columns) cells.push_back(column.cell(row));
+    const SurveyedRow entry{row, question.farm() && question.farm()->mask.floors
+                                     ? survey_site(site_of(question, row))
+                                     : Survey{}};
+    for (const HitColumn& column : columns) cells.push_back(column.cell(entry));
     return cells;
   };
   Table table;

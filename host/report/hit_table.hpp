@@ -3,7 +3,7 @@
 
 #include <iosfwd>
 
-#include "query/question.hpp"
+#include "query/site_survey.hpp"
 #include "record/row_writer.hpp"
 
 namespace slimelab::host {
@@ -15,6 +15,7 @@ void print_hit_table(std::ostream& out, const Question& question, RowList rows,
 /// "3 hits", or for none, how many chance would predict.
 std::string count_text(const Question& question, uint64_t count);
 
-std::string chunkbase_link(const Row& row);
+/// "1.2%, river": the share of the score, and the biome that takes most.
+std::string biome_cost_text(const Survey& survey);
 
 }  // namespace slimelab::host

@@ -284,6 +284,7 @@ std::string report_page(const Experiment& experiment, const Record& record) {
       {"name", record.name},
       {"description", record.description},
       {"started", record.started},
+      {"editions", editions_text(experiment)},
       {"imported", record.imported},
       {"findings", findings_of(experiment, record)},
       {"verdict", verdict_text(experiment, record)},

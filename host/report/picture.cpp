@@ -116,6 +116,14 @@ class Raster {
 
 }  // namespace
 
+int64_t round_step(double least) {
+  for (int64_t power = 1;; power *= 10) {
+    for (const int64_t step : {power, 2 * power, 5 * power}) {
+      if (step >= least) return step;
+    }
+  }
+}
+
 std::string escaped(const std::string& text) {
   std::string safe = replaced(printable(text), "&", "&amp;");
   return replaced(replaced(replaced(safe, "<", "&lt;"), ">", "&gt;"), "\"", "&quot;");

@@ -47,6 +47,9 @@ struct Picture {
   std::string png() const;
 };
 
+/// 1, 2, 5, 10, 20 and so on: the first that is at least `least`.
+int64_t round_step(double least);
+
 /// Text that stays text inside HTML or SVG.
 std::string escaped(const std::string& text);
 

@@ -98,7 +98,8 @@ class Findings {
   }
 
   void name_other_games() {
-    say("A server may have a salt of its own (seed-slime in spigot.yml), or the world may be "
+    say("A server may have a salt of its own (seed-slime in spigot.yml; give it as --slime-salt), "
+        "or the world may be "
         "Bedrock Edition, whose slime chunks do not depend on the seed.");
   }
 

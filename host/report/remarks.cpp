@@ -5,7 +5,7 @@
 #include <set>
 
 #include "base/numbers.hpp"
-#include "query/reference.hpp"
+#include "query/site_survey.hpp"
 #include "report/hit_table.hpp"
 #include "report/speed.hpp"
 
@@ -59,15 +59,33 @@ std::string summary(const Question& question, const CaseResult& outcome) {
 std::optional<std::string> score_at_center(const Question& question) {
   if (!question.farm() || !question.center_block || question.seeds.size() > 1) return std::nullopt;
   const auto [x, z] = *question.center_block;
-  const Row asked{question.seeds[0],
-                  static_cast<int32_t>(chunk_of(x)),
-                  static_cast<int32_t>(chunk_of(z)),
-                  0,
-                  0,
-                  block_in_chunk(x, z)};
-  const auto [stencil, corner] = question.stencil_of(asked);
-  return fmt::format("Block {},{} itself scores {}.", x, z,
-                     reference::score(stencil, asked.seed, corner.x, corner.z, question.rule));
+  const Row row = row_at_block(question, question.seeds[0], {x, z});
+  const FarmGoal& farm = *question.farm();
+  return fmt::format("Block {},{} itself scores {}{}.", x, z, row.score,
+                     farm.mask.floors ? fmt::format(", from y {}", farm.stand_of(row)) : "");
+}
+
+std::optional<std::string> sisters_line(const Question& question, const Row& best) {
+  if (!question.farm() || !question.spans_all_worlds() || !question.terrain) return std::nullopt;
+  Site site = site_of(question, best);
+  site.terrain = question.terrain;
+  std::vector<std::string> sisters;
+  for (const auto& [seed, survey] : sister_seeds(site))
+    sisters.push_back(fmt::format(
+        "{} ({})", seed,
+        survey.worst_biome() ? "biomes cost " + biome_cost_text(survey) : "biomes cost nothing"));
+  return fmt::format(
+      "World seeds with the first row's slime chunks, and the best biomes there in {}: {}.",
+      question.terrain->text(), joined(sisters, ", "));
+}
+
+std::string editions_text(const Experiment& experiment) {
+  const auto of_bedrock = std::ranges::count_if(
+      experiment.cases, [](const Case& one) { return one.question.rule.is_bedrock; });
+  return fmt::format("Minecraft {} Edition", of_bedrock == 0 ? "Java"
+                                             : of_bedrock == std::ssize(experiment.cases)
+                                                 ? "Bedrock"
+                                                 : "Java and Bedrock");
 }
 
 std::vector<std::string> remarks_on_chance(const Experiment& experiment) {
@@ -89,12 +107,23 @@ std::vector<std::string> footnotes(const Experiment& experiment) {
     return std::any_of(experiment.cases.begin(), experiment.cases.end(),
                        [&](const Case& this_case) { return test(this_case.question); });
   };
-  std::vector<std::string> notes = {"The answers are for Minecraft Java Edition."};
-  if (any([](const Question& q) { return q.farm() != nullptr; })) {
+  std::vector<std::string> notes = {"The answers are for " + editions_text(experiment) + '.'};
+  if (any([](const Question& q) { return q.farm() ? !q.farm()->biomes : q.terrain.has_value(); })) {
     notes.emplace_back(
-        "Biomes are not checked: mushroom fields and the deep dark spawn no slimes.");
+        "Biomes are not checked: mushroom fields and the deep dark spawn no slimes. Slimes need y "
+        "below 40.");
   }
-  if (any([](const Question& q) { return q.seeds.size() > uint64_t{1} << 32; })) {
+  if (any([](const Question& q) {
+        return q.farm() && q.rule.is_bedrock && q.farm()->mask.ring &&
+               q.farm()->mask.ring->outer > 44;
+      }))
+    notes.emplace_back(
+        "At its default simulation distance, Bedrock spawns only up to 44 blocks away: give "
+        "--outer 44.");
+  if (any([](const Question& q) { return q.farm() && q.farm()->mask.floors; }))
+    notes.emplace_back(
+        "A score counts floor blocks in range, and ranks sites. It is not a rate of slimes.");
+  if (any(std::mem_fn(&Question::spans_all_worlds))) {
     notes.emplace_back(
         "Each 48-bit seed stands for 65,536 world seeds with the same slime chunks: "
         "add any multiple of 2^48.");

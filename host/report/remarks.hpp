@@ -18,6 +18,12 @@ std::string summary(const Question& question, const CaseResult& outcome);
 /// What a farm scores at the very block that the user named as the centre, or nothing.
 std::optional<std::string> score_at_center(const Question& question);
 
+/// After a search of all seeds whose version is known: the worlds in which to build the best site.
+std::optional<std::string> sisters_line(const Question& question, const Row& best);
+
+/// "Minecraft Java Edition"
+std::string editions_text(const Experiment& experiment);
+
 /// What the answers do not cover.
 std::vector<std::string> footnotes(const Experiment& experiment);
 

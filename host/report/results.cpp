@@ -27,6 +27,17 @@ std::string heading(const Results& results, size_t index) {
   return case_heading(record.name, record.title, index, results.experiment.cases.size());
 }
 
+/// What a player should know beside the rows.
+std::vector<std::string> asides(const Question& question, const CaseResult& outcome) {
+  std::vector<std::string> lines;
+  if (const auto line = score_at_center(question)) lines.push_back(*line);
+  if (!outcome.answer || question.count_only() || outcome.was_interrupted()) return lines;
+  for (const Row& best : outcome.answer->first(1)) {
+    if (const auto line = sisters_line(question, best)) lines.push_back(*line);
+  }
+  return lines;
+}
+
 void print_case(std::ostream& out, const Results& results, size_t index, PrintStyle style,
                 const Context& context) {
   const Case& this_case = results.experiment.cases[index];
@@ -62,7 +73,7 @@ void print_case(std::ostream& out, const Results& results, size_t index, PrintSt
       out << terminal_map(map_of(question, outcome.answer->first(1)[0]), style.colour) << '\n';
     }
   }
-  if (const auto line = score_at_center(question)) out << *line << '\n';
+  for (const std::string& line : asides(question, outcome)) out << line << '\n';
   out << summary(question, outcome) << (finding.empty() ? "" : "\n" + finding);
   if (const std::string line = score_finding(question, record); !line.empty()) out << '\n' << line;
   out << "\n\n";
@@ -197,7 +208,8 @@ void print_results(std::ostream& out, const Results& results, PrintStyle style,
   out.flush();
   for (size_t index = 0; index < results.cases.size(); ++index) {
     note(context, heading(results, index));
-    if (const auto line = score_at_center(results.question(index))) note(context, *line);
+    for (const std::string& line : asides(results.question(index), results.cases[index]))
+      note(context, line);
     note(context, summary(results.question(index), results.cases[index]));
     const CaseRecord& record = results.record.cases[index];
     for (const std::string& line :

@@ -17,7 +17,8 @@ constexpr double kCommonChance = 1e-7;
 
 /// What the middle block must score, if the best one near it is to have a chance of `merit`.
 int32_t wanted_of_middle(const FarmGoal& goal, int32_t merit) {
-  return goal.mask.blocks == 1 || merit == INT32_MIN ? merit : merit - std::abs(merit / 50);
+  if (goal.mask.blocks == 1 || merit == INT32_MIN) return merit;
+  return goal.mask.scaled(merit - std::abs(merit / 50));
 }
 
 }  // namespace
@@ -30,7 +31,10 @@ std::optional<Query> best_effort_query(const Question& question) {
   const FarmGoal& goal = *question.farm();
   const Mask& mask = goal.mask;
   Stencil stencil = mask.stencil_at(block_in_chunk(8, 8) % mask.blocks, goal.sign());
-  if (goal.least_merit() > stencil.highest_score()) return std::nullopt;
+  for (Cell& cell : stencil.cells) cell.weight /= mask.scale();
+  std::erase_if(stencil.cells, [](const Cell& cell) { return cell.weight == 0; });
+  if (stencil.cells.empty() || goal.mask.scaled(goal.least_merit()) > stencil.highest_score())
+    return std::nullopt;
   stencil.threshold = std::max(wanted_of_middle(goal, goal.least_merit()),
                                ScoreOdds(stencil).reached_with(kCommonChance));
   return Query{

@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "query/pattern.hpp"
-#include "query/rule.hpp"
 #include "search/query_runner.hpp"
 
 namespace slimelab::host {

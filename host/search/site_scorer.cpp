@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "query/reference.hpp"
+#include "query/site_survey.hpp"
 
 namespace slimelab::host {
 namespace {
@@ -36,8 +37,8 @@ std::pair<uint16_t, int32_t> best_block(Shortfalls cells) {
 }
 
 /// That sum alone, in vectors of 16 bits that stay in registers.
-int32_t least_shortfall(Shortfalls cells) {
-  if (cells.size() * 256 > INT16_MAX) return best_block(cells).second;
+int32_t least_shortfall(Shortfalls cells, int32_t scale) {
+  if (cells.size() * 256 * scale > INT16_MAX) return best_block(cells).second;
   using Lanes [[gnu::vector_size(16), gnu::may_alias]] = int16_t;
   constexpr size_t kLanes = 8, kAtOnce = 8;
   Lanes least = Lanes{} + INT16_MAX;
@@ -58,8 +59,8 @@ int32_t least_shortfall(Shortfalls cells) {
 void confirm(const Question& question, std::span<const Row> rows) {
   const Mask& mask = question.farm()->mask;
   for (const Row& row : rows) {
-    int32_t score = 0;
-    for (int32_t dz = 0; dz < mask.height; ++dz) {
+    int32_t score = mask.floors ? survey_site(site_of(question, row)).score : 0;
+    for (int32_t dz = 0; !mask.floors && dz < mask.height; ++dz) {
       for (int32_t dx = 0; dx < mask.width; ++dx) {
         if (reference::is_slime(row.seed, int64_t{row.x} - mask.player_dx() + dx,
                                 int64_t{row.z} - mask.player_dz() + dz, question.rule))
@@ -86,19 +87,30 @@ class SiteScorer::Neighbourhood {
         bounds_(scorer.bound_, seed, anchors, scorer.question_.rule),
         shortfalls_(anchors.width * anchors.height, scorer.edge_.empty() ? 0 : kUnknown),
         offsets_(scorer.edge_.size()),
-        slime_(scorer.edge_.size()) {
+        slime_(scorer.edge_.size()),
+        ground_(scorer.goal_, seed) {
     for (size_t i = 0; i < offsets_.size(); ++i)
       offsets_[i] = scorer.edge_[i].dz * bounds_.pitch() + scorer.edge_[i].dx;
   }
 
-  /// The merit of an anchor's position, at its best block.
-  int32_t merit(Point at, int32_t bound) {
+  /// The merit of an anchor's position, at its best block. One below `wanted` may be only a bound.
+  int32_t merit(Point at, int32_t bound, int32_t wanted) {
     int32_t& shortfall = shortfalls_[(at.z - anchors_.z0) * anchors_.width + (at.x - anchors_.x0)];
-    if (shortfall == kUnknown) shortfall = least_shortfall(slime_on_edge(at));
-    return bound - shortfall;
+    if (shortfall == kUnknown) shortfall = least_shortfall(slime_on_edge(at), scale());
+    const int32_t merit = bound * scale() - shortfall;
+    return scorer_.spawn_ && merit >= wanted ? stand(*scorer_.spawn_, at, wanted).score : merit;
   }
 
-  uint16_t block(Point at) { return offsets_.empty() ? 0 : best_block(slime_on_edge(at)).first; }
+  /// Gives the row of an anchor its block and height.
+  void place_player(Point at, Row& row) {
+    if (scorer_.spawn_) {
+      const Stand best = stand(*scorer_.spawn_, at, row.score);
+      row.block = best.block;
+      row.stencil = best.height;
+    } else if (!offsets_.empty()) {
+      row.block = best_block(slime_on_edge(at)).first;
+    }
+  }
 
   /// Whether the position of an anchor, with that merit, outranks those of all within reach.
   bool is_site(Point at, int32_t own_merit) {
@@ -106,8 +118,8 @@ class SiteScorer::Neighbourhood {
       const Point other{at.x + step.x, at.z + step.z};
       if (!contains(anchors_, other.x, other.z)) return false;
       const int32_t bound = bounds_.at(other.x, other.z);
-      if (bound < own_merit) return false;
-      const int32_t its_merit = merit(other, bound);
+      if (bound * scale() < own_merit) return false;
+      const int32_t its_merit = merit(other, bound, own_merit);
       return its_merit != own_merit ? its_merit > own_merit
                                     : outranks_(scorer_.position_of(seed_, other, own_merit),
                                                 scorer_.position_of(seed_, at, own_merit));
@@ -116,6 +128,20 @@ class SiteScorer::Neighbourhood {
 
  private:
   static constexpr int32_t kUnknown = -1;
+
+  int32_t scale() const { return scorer_.goal_.mask.scale(); }
+
+  /// As SpawnScorer::best_stand().
+  Stand stand(const SpawnScorer& spawn, Point at, int32_t wanted) {
+    const auto [known, is_new] = stands_.try_emplace({at.x, at.z});
+    auto& [stand, is_exact] = known->second;
+    if (is_new || (!is_exact && stand.score >= wanted)) {
+      stand =
+          spawn.best_stand(at, bounds_.chunks_from(at.x, at.z), bounds_.pitch(), ground_, wanted);
+      is_exact = stand.score >= wanted;
+    }
+    return stand;
+  }
 
   Shortfalls slime_on_edge(Point at) {
     const uint8_t* chunks = bounds_.chunks_from(at.x, at.z);
@@ -136,20 +162,25 @@ class SiteScorer::Neighbourhood {
   std::vector<int32_t> shortfalls_;    ///< by anchor, at its best block
   std::vector<size_t> offsets_;        ///< of each edge cell among the chunks
   std::vector<const int16_t*> slime_;  ///< room for the shortfalls of those that are slime
+  SpawnScorer::Ground ground_;
+  std::map<std::pair<int64_t, int64_t>, std::pair<Stand, bool>>
+      stands_;  ///< and whether each is exact
 };
 
 SiteScorer::SiteScorer(const FarmGoal& goal, const Question& question)
     : SiteScorer(goal, question, goal.mask.bound(goal.sign())) {}
 
 SiteScorer::SiteScorer(const FarmGoal& goal, const Question& question, const Stencil& bound)
-    : question_(question),
-      goal_(goal),
-      bound_(bound),
-      best_possible_(goal.typical_stencil().highest_score()) {  // the same from every block
+    : question_(question), goal_(goal), bound_(bound) {
   const Mask& mask = goal.mask;
+  for (int32_t block = 0; block < (mask.floors ? mask.blocks : 1);
+       ++block)  // without floors, all are equal
+    best_possible_ = std::max(best_possible_, mask.stencil_at(block, goal.sign()).highest_score());
+  if (mask.floors && (goal.biomes || mask.floors->stands() > 1)) spawn_.emplace(goal);
   if (mask.blocks == 1) return;
   std::vector<int32_t> bounds(static_cast<size_t>(mask.width) * mask.height);
-  for (const Cell& cell : bound.cells) bounds[cell.dz * mask.width + cell.dx] = cell.weight;
+  for (const Cell& cell : bound.cells)
+    bounds[cell.dz * mask.width + cell.dx] = cell.weight * mask.scale();
   for (int32_t dz = 0; dz < mask.height; ++dz) {
     for (int32_t dx = 0; dx < mask.width; ++dx) {
       EdgeCell cell{dx, dz, {}};
@@ -170,7 +201,7 @@ CountsByKey SiteScorer::count_among(const HitCluster& cluster) const {
   Neighbourhood neighbourhood(*this, cluster.seed, cluster.anchors);
   CountsByKey counts;
   for (Hit hit : cluster.hits) {
-    hit.score = neighbourhood.merit({hit.x, hit.z}, hit.score);
+    hit.score = neighbourhood.merit({hit.x, hit.z}, hit.score, goal_.least_merit());
     if (hit.score >= goal_.least_merit()) ++counts[count_key(question_.count_by, hit)];
   }
   return counts;
@@ -186,21 +217,23 @@ std::vector<Row> SiteScorer::rows_among(const HitCluster& cluster, const Cutoff&
   const Region all = shifted(question_.region, -goal_.mask.player_dx(), -goal_.mask.player_dz());
   const Region near = intersection(all, grown(cluster.anchors, goal_.all_positions ? 0 : kReach));
 
+  const int32_t wanted = std::max(
+      cutoff.least_merit, cutoff.to_outrank ? goal_.sign() * cutoff.to_outrank->score : INT32_MIN);
   std::vector<Row> rows;
   std::optional<Neighbourhood> neighbourhood;
   for (const Hit& hit : cluster.hits) {
     const Point anchor{hit.x, hit.z};
-    if (!makes_the_cut(anchor, hit.score)) continue;
-    if (edge_.empty() && goal_.all_positions) {
+    if (!makes_the_cut(anchor, hit.score * goal_.mask.scale())) continue;
+    if (goal_.mask.blocks == 1 && goal_.all_positions) {
       rows.push_back(position_of(hit.seed, anchor, hit.score));
       continue;
     }
     if (!neighbourhood) neighbourhood.emplace(*this, cluster.seed, near);
-    const int32_t merit = neighbourhood->merit(anchor, hit.score);
+    const int32_t merit = neighbourhood->merit(anchor, hit.score, wanted);
     if (!makes_the_cut(anchor, merit)) continue;
     if (!goal_.all_positions && !neighbourhood->is_site(anchor, merit)) continue;
     rows.push_back(position_of(hit.seed, anchor, merit));
-    rows.back().block = neighbourhood->block(anchor);
+    neighbourhood->place_player(anchor, rows.back());
   }
   confirm(question_, rows);
   return rows;

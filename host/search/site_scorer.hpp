@@ -3,7 +3,8 @@
 //
 // A hit's score is a bound: each cell weighs what it does from the best block for that cell. From
 // any one block, a cell on the ring's edge falls short of that. So the merit of a block is the
-// bound, less the shortfalls of the few edge cells that are slime.
+// bound, less the shortfalls of the few edge cells that are slime. With floors, that is still a
+// bound, which a SpawnScorer makes exact.
 #pragma once
 
 #include <array>
@@ -13,6 +14,7 @@
 
 #include "query/question.hpp"
 #include "query/score_map.hpp"
+#include "search/spawn_scorer.hpp"
 
 namespace slimelab::host {
 
@@ -34,7 +36,7 @@ class SiteScorer {
   /// Counts the positions among such hits that reach the goal's limit, with merits for scores.
   CountsByKey count_among(const HitCluster& cluster) const;
 
-  /// The highest merit that any position can have.
+  /// No position has a higher merit.
   int32_t best_possible() const { return best_possible_; }
 
  private:
@@ -55,7 +57,8 @@ class SiteScorer {
   const FarmGoal& goal_;
   StencilRows bound_;
   std::vector<EdgeCell> edge_;
-  int32_t best_possible_;
+  std::optional<SpawnScorer> spawn_;  ///< if there are heights to choose from, or biomes
+  int32_t best_possible_ = INT32_MIN;
 };
 
 }  // namespace slimelab::host

@@ -145,12 +145,14 @@ class BestSites {
     if (!query || threshold() > scorer_.best_possible()) return;
     query->seeds = seeds;
     runner_.scan(*query, {.take = std::bind_front(&BestSites::consider, this),
-                          .threshold = [this] { return threshold(); },
+                          .threshold = [this] { return farm_.mask.scaled(threshold()); },
                           .best = [this] { return top_.first(); }});
   }
 
   void consider(std::span<Hit> hits) {
-    const auto is_too_low = [least = threshold()](const Hit& hit) { return hit.score < least; };
+    const auto is_too_low = [least = farm_.mask.scaled(threshold())](const Hit& hit) {
+      return hit.score < least;
+    };
     const auto end = std::remove_if(hits.begin(), hits.end(), is_too_low);
     for (const HitCluster& cluster : clusters_of({hits.begin(), end}))
       top_.offer(scorer_.rows_among(cluster, {threshold(), top_.last()}));

@@ -30,10 +30,12 @@ void serialize(Archive& archive, Stencil& stencil) {
 
 template <class Archive>
 void serialize(Archive& archive, Query& query) {
+  Rule rule = query.rule();
+  archive(rule.salt, rule.is_bedrock);
   if constexpr (Archive::is_loading::value) {
     std::vector<SeedRange> ranges;
     as_block(archive, ranges);
-    query.seeds = Seeds(std::move(ranges));
+    query.seeds = Seeds(std::move(ranges)).under(rule);
   } else {
     as_block(archive, query.seeds.ranges());
   }

@@ -48,13 +48,23 @@ SLIMELAB_HD inline Comb comb_of(int64_t first, int64_t last, int64_t x, int64_t 
           static_cast<int32_t>(z)};
 }
 
-/// In the middle's bits 4 to 7 the scramble is all zeros, and in bits 11 to 14 all ones. A step in
-/// either moves all points alike, but for those that carry out of it. The 256 middles that differ
-/// only there are a *square*.
+/// In the middle's bits 4 to 7 the default scramble is all zeros, and in bits 11 to 14 all ones. A
+/// step in either moves all points alike, but for those that carry out of it. The 256 middles that
+/// differ only there are a *square*.
 inline constexpr uint32_t kSide = 16;
 inline constexpr uint32_t kRow = 1 << 4, kColumn = 1 << 11;
 inline constexpr uint32_t kRowBits = (kSide - 1) * kRow, kColumnBits = (kSide - 1) * kColumn;
-static_assert((solver::kMiddleScramble & (kRowBits | kColumnBits)) == kColumnBits);
+
+/// Whether that holds for a salt, which is not negative. Few others have it.
+SLIMELAB_HD constexpr bool has_squares(Salt salt) {
+  return (salt.scramble >> kLowBits & (kRowBits | kColumnBits)) == kColumnBits;
+}
+static_assert(has_squares({}));
+
+/// A negative salt is solved as its mirror, on the complements of the states.
+SLIMELAB_HD constexpr Salt without_sign(Salt salt) {
+  return salt.is_negative() ? salt.mirrored() : salt;
+}
 
 /// Bits 15 and 16 move all points alike, but for kSlip: the scramble flips bit 16, so some points
 /// fall back by 4% of the circle. A square stands for all four *quarters* of the middles.
@@ -88,14 +98,14 @@ struct alignas(16) EvenCell {
   int32_t units;  ///< the weight in the units of a Scale
 
   /// Without the shared move.
-  SLIMELAB_HD uint32_t point(uint32_t middle) const {
-    return circle.point(middle, solver::kMiddleScramble) - shared_move(middle);
+  SLIMELAB_HD uint32_t point(uint32_t middle, Salt salt) const {
+    return circle.point(middle, salt.scramble >> kLowBits) - shared_move(middle);
   }
 
   /// In each quarter, the point is this or kSlip more. `from_corner` names a row and a column.
-  SLIMELAB_HD uint32_t least_point(uint32_t corner, uint32_t from_corner) const {
-    return circle.point(corner + from_corner, solver::kRoughScramble) - 2 * kQuarter * kStride -
-           shared_move(from_corner);
+  SLIMELAB_HD uint32_t least_point(uint32_t corner, uint32_t from_corner, Salt salt) const {
+    return circle.point(corner + from_corner, (salt.scramble >> kLowBits) % kQuarter) -
+           2 * kQuarter * kStride - shared_move(from_corner);
   }
 
   SLIMELAB_HD bool slips_at(uint32_t middle) const {

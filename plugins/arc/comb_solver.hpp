@@ -20,6 +20,17 @@ struct Problem {
   int32_t highest_score;
   Scale scale;
   Redraws redraws;
+  Salt salt;         ///< without its sign
+  bool is_mirrored;  ///< a comb's steps then count down from its last seed
+
+  Problem(const Stencil& stencil, View<Cell> its_cells, int32_t threshold, Redraws its_redraws,
+          Salt of_query)
+      : cells(its_cells),
+        highest_score(stencil.highest_score()),
+        scale(scale_for(stencil, threshold)),
+        redraws(its_redraws),
+        salt(without_sign(of_query)),
+        is_mirrored(of_query.is_negative()) {}
 };
 
 /// Each has room for all cells.
@@ -60,16 +71,22 @@ class CombSolver {
  private:
   static constexpr uint32_t kTestsBetweenLooks = 8;  // by each member, at whether a seed has failed
 
+  SLIMELAB_HD uint32_t step_in_comb(uint32_t step) const {
+    return problem_.is_mirrored ? comb_.steps - 1 - step : step;
+  }
+
   /// Returns the most that any seed of the comb can score.
   SLIMELAB_HD int32_t load_states() {
     team_.meet();
     int32_t most = 0;
+    const int64_t seed = comb_.seed(step_in_comb(0));
+    const uint64_t flip = problem_.is_mirrored ? UINT64_MAX : 0;
     for (uint32_t i = team_.member(); i < problem_.cells.size; i += Team::kSize) {
       const Cell& cell = problem_.cells[i];
       const uint64_t state = scratch_.states[i] =
-          chunk_state(comb_.first_seed, comb_.x + cell.dx, comb_.z + cell.dz);
+          chunk_state(seed, comb_.x + cell.dx, comb_.z + cell.dz) ^ flip;
       const uint32_t* list = problem_.redraws.starts + Redraws::list_for(state, +1);
-      const bool may_be_slime = solver::draw_is_even(state) | (list[0] != list[1]);
+      const bool may_be_slime = solver::draw_is_even(state, problem_.salt) | (list[0] != list[1]);
       most += may_be_slime * std::max(cell.weight, 0);
     }
     team_.meet();
@@ -89,18 +106,19 @@ class CombSolver {
       for (uint32_t i = first + team_.member(); i < end; i += Team::kSize) {
         const uint64_t state = scratch_.states[i] + (uint64_t{step} << kLowBits);
         const int32_t weight = problem_.cells[i].weight;
-        const uint32_t draw = first_draw(state);
+        const uint32_t draw = first_draw(state, problem_.salt);
         bool slime = is_multiple_of_ten(draw);
         if (__builtin_expect(draw >= kFirstRedrawn, 0)) {
-          slime = is_slime(state);
-          if (i < first_helped && redraw_helps(state, weight)) lost = kMoreThanAnyScore;
+          slime = is_slime(state, problem_.salt);
+          if (i < first_helped && redraw_helps(state, weight, problem_.salt))
+            lost = kMoreThanAnyScore;
         }
         lost += std::max(weight, 0) - slime * weight;
       }
       score -= team_.sum(lost);
       if (score < threshold) return;
     }
-    taker_.take(comb_, step, score);
+    taker_.take(comb_, step_in_comb(step), score);
   }
 
   /// Puts each overturned state of the comb on each cell that it would help.
@@ -131,12 +149,14 @@ class CombSolver {
     int32_t negative = 0;
     for (uint32_t first = 0; first < problem_.cells.size; first += Team::kSize) {
       const uint32_t i = first + team_.member();
-      const bool is_even = i < problem_.cells.size && solver::draw_is_even(scratch_.states[i]);
+      const bool is_even =
+          i < problem_.cells.size && solver::draw_is_even(scratch_.states[i], problem_.salt);
       const uint32_t place = team_.append(is_even, even_count_);
       if (!is_even) continue;
       const int32_t weight = problem_.cells[i].weight;
       const int32_t units = problem_.scale.units(weight);
-      scratch_.unsorted[place] = {solver::circle_cell(0, scratch_.states[i]), weight, units};
+      scratch_.unsorted[place] = {solver::circle_cell(0, scratch_.states[i], problem_.salt), weight,
+                                  units};
       positive += std::max(units, 0);
       negative += std::max(-units, 0);
     }
@@ -156,11 +176,14 @@ class CombSolver {
     const uint32_t count = fits ? even_count_ : 0;
 
     Sums first{{start, start, start, start}};
+    if (!has_squares(problem_.salt)) return sweep_each_middle(first, count, corner, first_window);
     for (uint32_t column = 0; column < kSide; ++column) team_.change(column) = Sums{};
     const auto place = [&](const EvenCell& cell, uint32_t row, int32_t units) {
       const uint32_t turned = first_window * kWindow;
-      const Sums before = team_.cover(cell.weight, cell.least_point(corner, row) + turned);
-      Sums after = team_.cover(cell.weight, cell.least_point(corner, row + kColumnBits) + turned);
+      const Sums before =
+          team_.cover(cell.weight, cell.least_point(corner, row, problem_.salt) + turned);
+      Sums after = team_.cover(cell.weight,
+                               cell.least_point(corner, row + kColumnBits, problem_.salt) + turned);
       after.add(before, -1);
       first.add(before, units);
       const uint32_t carrying = (kColumn - 1 - (cell.circle.offset + corner + row)) / kColumn;
@@ -193,6 +216,28 @@ class CombSolver {
     }
   }
 
+  /// The same for a salt under which the middles share nothing.
+  SLIMELAB_HD void sweep_each_middle(const Sums& start, uint32_t count, uint32_t corner,
+                                     uint32_t first_window) {
+    for (uint32_t row = 0; row < kSide && team_.vote(corner + row * kRow < comb_.steps) != 0;
+         ++row) {
+      Sums before{};
+      for (uint32_t column = 0; column < kSide; ++column) {
+        Sums sums = start;
+        for (uint32_t i = 0; i < count; ++i) {
+          const EvenCell cell = scratch_.even[i];
+          const uint32_t point =
+              cell.least_point(corner, row * kRow + column * kColumn, problem_.salt);
+          sums.add(team_.cover(cell.weight, point + first_window * kWindow), cell.units);
+        }
+        team_.change(column) = sums;
+        team_.change(column).add(before, -1);
+        before = sums;
+      }
+      follow_row(team_.change(0), corner + row * kRow, first_window);
+    }
+  }
+
   SLIMELAB_HD void follow_row(Sums sums, uint32_t row_start, uint32_t first_window) {
     for (uint32_t column = 0; column < kSide; ++column) {
       if (column > 0) sums.add(team_.change(column));
@@ -217,7 +262,7 @@ class CombSolver {
     int32_t either_way = 0;
     for (uint32_t i = team_.member(); i < even_count_; i += Team::kSize) {
       const EvenCell cell = scratch_.even[i];
-      const uint32_t least = cell.least_point(0, middle) + window * kWindow;
+      const uint32_t least = cell.least_point(0, middle, problem_.salt) + window * kWindow;
       const int32_t slipped = counts_within(cell.weight, least, kWindow - 1) * cell.weight;
       const int32_t other = counts_within(cell.weight, least + kSlip, kWindow - 1) * cell.weight;
       in_first += cell.slips_at(middle) ? slipped : other;
@@ -270,7 +315,8 @@ class CombSolver {
     int32_t sum = 0;
     for (uint32_t i = team_.member(); i < even_count_; i += Team::kSize) {
       const EvenCell cell = scratch_.even[i];
-      sum += counts_within(cell.weight, cell.point(middle) + first, span) * cell.weight;
+      sum +=
+          counts_within(cell.weight, cell.point(middle, problem_.salt) + first, span) * cell.weight;
     }
     return team_.sum(sum);
   }

@@ -24,11 +24,13 @@ inline constexpr Rates kCpuRates{1, 1, 2e-8, 4e-9, 2e-9, 9e-9, 2e-7, 1.2e-9};
 inline constexpr Rates kCudaRates{32, 2640, 3e-10, 4e-12, 2e-12, 8e-12, 2e-10, 1.2e-12};
 
 /// The seconds for a comb whose even cells, so many of them, could reach the threshold.
-inline double sweep_seconds(const Rates& rates, const Scale& scale, double even, double steps) {
+inline double sweep_seconds(const Rates& rates, const Query& query, double even, double steps) {
+  const Scale scale = scale_for(query.stencil(), query.stencil().threshold);
+  const double places = has_squares(without_sign(query.salt())) ? even : 35 * even;
   uint32_t squares = 0;
   for (uint32_t square = 0; square < kSquares; square += rates.team_size)
     squares += corner_of_square(square) < steps ? rates.team_size : 0;
-  return squares * (kWindows / scale.lanes()) * (rates.square + even * rates.place);
+  return squares * (kWindows / scale.lanes()) * (rates.square + places * rates.place);
 }
 
 struct CombCost {
@@ -37,7 +39,8 @@ struct CombCost {
   double rest = 0;
 };
 
-inline CombCost comb_cost(const Rates& rates, const Stencil& stencil, double steps) {
+inline CombCost comb_cost(const Rates& rates, const Query& query, double steps) {
+  const Stencil& stencil = query.stencil();
   const double cells = ceil_div<size_t>(stencil.cells.size(), rates.team_size) * rates.team_size;
   const double loading = rates.comb + cells * rates.state;
   const double range = stencil.highest_score() - stencil.lowest_score();
@@ -51,7 +54,7 @@ inline CombCost comb_cost(const Rates& rates, const Stencil& stencil, double ste
                        kSlimeChance - span / 2);
   };
   const double even = std::max(cells / 2, 1.0 * rates.team_size);
-  const double sweep = sweep_seconds(rates, scale_for(stencil, stencil.threshold), even, steps);
+  const double sweep = sweep_seconds(rates, query, even, steps);
   const double with_redraws = pass_chance(stencil, stencil.threshold, 0.65, 0);
   const double hits = steps * passing(0);
   const double bounds = 2 * std::min<double>(steps, kQuarter) * kWindows * passing(0.1125) +

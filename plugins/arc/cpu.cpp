@@ -14,7 +14,7 @@ class Cpu : public CpuScanner {
 
   void prepare(const Query& query, const Options& /*options*/) {
     layout_ = Layout(query, kCpuRates, kPartSeconds);
-    RedrawIndex::get();
+    RedrawIndex::of(without_sign(query.salt()));
   }
 
   void run(const Query& query, const Part& part, Sink& sink) const {
@@ -22,7 +22,7 @@ class Cpu : public CpuScanner {
     const uint64_t first = layout_.first_comb(part);
     EveryHit taker{part.threshold(), Tally(sink)};
     solve_on_cpu(
-        query.stencil(), [&](uint64_t index) { return all(first + index); },
+        query.stencil(), query.salt(), [&](uint64_t index) { return all(first + index); },
         layout_.comb_count(part), taker);
     taker.tally.finish();
   }

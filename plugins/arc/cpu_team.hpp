@@ -45,9 +45,10 @@ class CpuTeam {
 
 /// Solves combs(0) up to combs(count - 1).
 template <class Combs, class Taker>
-void solve_on_cpu(const Stencil& stencil, const Combs& combs, uint64_t count, Taker& taker) {
-  const Problem problem{view_of(stencil.cells), stencil.highest_score(),
-                        scale_for(stencil, taker.threshold()), RedrawIndex::get().view()};
+void solve_on_cpu(const Stencil& stencil, Salt salt, const Combs& combs, uint64_t count,
+                  Taker& taker) {
+  const Problem problem(stencil, view_of(stencil.cells), taker.threshold(),
+                        RedrawIndex::of(without_sign(salt)).view(), salt);
   std::vector<uint64_t> states(stencil.cells.size());
   std::vector<EvenCell> unsorted(states.size());
   std::vector<EvenCell> even(states.size());

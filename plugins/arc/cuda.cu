@@ -29,7 +29,7 @@ class Cuda : public cuda::PacedScanner {
   void prepare(const Query& query, const Options& options) {
     layout_ = Layout(query, kCudaRates, kPartSeconds);
     ranges_.upload(layout_.ranges());
-    solver_.prepare(query.stencil());
+    solver_.prepare(query.stencil(), query.salt());
     hits_.prepare(options);
     pacer_.prepare(query, options);
   }

@@ -124,13 +124,14 @@ template <class Combs, class Taker>
 class GpuSolver {
  public:
   /// The stencil outlives all later calls.
-  void prepare(const Stencil& stencil) {
-    if (highs_.size() == 0) {
-      starts_.upload(RedrawIndex::get().starts);
-      highs_.upload(RedrawIndex::get().highs);
+  void prepare(const Stencil& stencil, Salt salt) {
+    if (highs_.size() == 0 || salt_ != salt) {
+      starts_.upload(RedrawIndex::of(without_sign(salt)).starts);
+      highs_.upload(RedrawIndex::of(without_sign(salt)).highs);
     }
     taken_.resize(1);
     stencil_ = &stencil;
+    salt_ = salt;
     signs_ = stencil.lowest_score() < 0 ? 2 : 1;
     cells_.upload(stencil.cells);
     const size_t cells_in_block = kWarps * cells_.size();
@@ -147,9 +148,8 @@ class GpuSolver {
 
   /// Launches the work on combs(first) up to combs(end - 1).
   void start(const Combs& combs, uint64_t first, uint64_t end, const Taker& taker) {
-    const Problem problem{cells_.view(), stencil_->highest_score(),
-                          scale_for(*stencil_, taker.threshold()),
-                          Redraws{starts_.data(), highs_.data()}};
+    const Problem problem(*stencil_, cells_.view(), taker.threshold(),
+                          {starts_.data(), highs_.data()}, salt_);
     const uint64_t blocks = std::min(blocks_, ceil_div<uint64_t>(end - first, kWarps));
     const auto at_a_time = static_cast<uint32_t>((end - first) / at_once() / 128 + 1);
     taken_.zero();
@@ -164,6 +164,7 @@ class GpuSolver {
   size_t shared_bytes() const { return WarpTeam::shared_size(signs_) * sizeof(Sums); }
 
   const Stencil* stencil_ = nullptr;
+  Salt salt_;
   uint32_t signs_ = 1;
   uint64_t blocks_ = 1;
   cuda::Buffer<uint32_t> starts_, highs_, taken_;

@@ -14,7 +14,7 @@ inline Description description() {
   return {.name = "arc",
           .version = "1",
           .summary = "solves for the seeds that put most weight on the slime arc; any stencil",
-          .features = kCount | kCountBy};
+          .features = kCount | kCountBy | kSalt};
 }
 
 /// A range of seeds, with the number of combs in those before it.
@@ -61,8 +61,8 @@ class Layout {
       longest = std::max(longest, span / kRoots + 1);
     }
     const double steps = 1.0 * query.seeds.size() / per_anchor_;
-    const CombCost usual = comb_cost(rates, query.stencil(), steps);
-    const CombCost most = longest > 2 * steps ? comb_cost(rates, query.stencil(), longest) : usual;
+    const CombCost usual = comb_cost(rates, query, steps);
+    const CombCost most = longest > 2 * steps ? comb_cost(rates, query, longest) : usual;
     const auto piece_of = [&](const CombCost& cost) {
       return cost.shared + cost.rest / (1 << piece_bits_);
     };

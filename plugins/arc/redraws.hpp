@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <numeric>
+#include <optional>
 #include <vector>
 
 #include "arc/circle.hpp"
@@ -23,20 +24,23 @@ struct Redraws {
 struct RedrawIndex {
   std::vector<uint32_t> starts, highs;
 
-  /// Built on first use, in a few milliseconds.
-  static const RedrawIndex& get() {
-    static const RedrawIndex index;
-    return index;
+  Salt salt;
+
+  /// Built in a few milliseconds. It lasts until this thread asks for another salt.
+  static const RedrawIndex& of(Salt salt) {
+    thread_local std::optional<RedrawIndex> last;
+    if (!last || last->salt != salt) last = RedrawIndex(salt);
+    return *last;
   }
 
   Redraws view() const { return {starts.data(), highs.data()}; }
 
  private:
-  RedrawIndex() : starts(2 * kRoots + 1) {
-    const auto for_each = [](auto visit) {
-      for (const uint64_t state : RedrawTable::gained().states())
+  explicit RedrawIndex(Salt its_salt) : starts(2 * kRoots + 1), salt(its_salt) {
+    const auto for_each = [&](auto visit) {
+      for (const uint64_t state : RedrawTable::gained(salt).states())
         visit(Redraws::list_for(state, +1), state);
-      for (const uint64_t state : RedrawTable::lost().states())
+      for (const uint64_t state : RedrawTable::lost(salt).states())
         visit(Redraws::list_for(state, -1), state);
     };
     for_each([&](uint32_t list, uint64_t /*state*/) { ++starts[list]; });

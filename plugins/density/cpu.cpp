@@ -36,7 +36,8 @@ class Cpu : public CpuScanner {
     for (const Filter& screen : scoring.screens)
       screens_.emplace_back(screen.planes, scoring.window);
     exact_ = {scoring.exact, scoring.window};
-    if (method.layout().with_repeats()) redraws_ = redraw_pass(query.stencil(), query.region);
+    if (method.layout().with_repeats())
+      redraws_ = redraw_pass(query.stencil(), query.region, query.salt());
     choose_tables(query.stencil(), query.stencil().threshold);
 
     const uint32_t rows = kBandRows + scoring.window.rows - 1;

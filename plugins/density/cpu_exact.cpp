@@ -20,6 +20,7 @@ using Blocks = hn::Vec<BlockTag>;
 
 /// The compiler turns the inner loop into this target's vectors.
 void fill_strips(ExactColumns& columns) {
+  const Salt salt = columns.salt;
   for (uint32_t first = 0; first < columns.count; first += kColumnGrain) {
     for (uint32_t i = 0; i < kRowKinds * kWordWidth; ++i) {
       const uint32_t kind = i / kWordWidth;
@@ -27,7 +28,7 @@ void fill_strips(ExactColumns& columns) {
       const uint64_t* terms = &columns.terms[dx][first];
       auto& all = columns.strips[first / kColumnGrain].summands[kind][dx];
       for (size_t lane = 0; lane < kColumnGrain; ++lane) {
-        const Summands<int16_t> one = column_summands(terms[lane], kind);
+        const Summands<int16_t> one = column_summands(terms[lane], kind, salt);
         all.low[lane] = one.low;
         all.high[lane] = one.high;
         all.rest[lane] = one.rest;
@@ -53,7 +54,7 @@ HWY_INLINE Limbs fifth_from(Limbs masked, Limb limb) {
 /// Which lanes are slime. `closest` keeps the least of their fifths times five. Limbs and fifths
 /// are 2^15 too low, as row_summands() makes them.
 HWY_INLINE hn::Mask<LimbTag> draw_chunks(const auto& columns, size_t lane,
-                                         const Summands<int16_t>& row, Limbs& closest) {
+                                         const Summands<int16_t>& row, Salt salt, Limbs& closest) {
   constexpr Limb kLow = Limb::at(kLowLimb);
   constexpr Limb kHigh = Limb::at(kHighLimb);
   const LimbTag tag;
@@ -62,8 +63,9 @@ HWY_INLINE hn::Mask<LimbTag> draw_chunks(const auto& columns, size_t lane,
   };
   const Limbs low_sum = sum(columns.low, row.low);
   const Limbs minus_carry = hn::VecFromMask(tag, hn::Lt(low_sum, each(row.low)));
-  const Limbs low = hn::And(low_sum, each(kLow.mask));
-  const Limbs high = hn::And(hn::Sub(sum(columns.high, row.high), minus_carry), each(kHigh.mask));
+  const Limbs low = hn::And(low_sum, each(bits_from(kLowLimb, salt.scramble)));
+  const Limbs high = hn::And(hn::Sub(sum(columns.high, row.high), minus_carry),
+                             each(bits_from(kHighLimb, salt.scramble)));
 
   const Limbs rest = hn::Add(sum(columns.rest, row.rest), hn::Mul(low, each(kLow.rest)));
   const Limbs fifth =
@@ -79,7 +81,7 @@ HWY_NOINLINE uint16_t careful_block(const ExactColumns& columns, uint32_t column
   HWY_UNROLL(16)
   for (uint32_t bit = 0; bit < kBlockSide * kBlockSide; ++bit) {
     const uint64_t state = columns.terms[bit % kBlockSide][column] + rows[bit / kBlockSide].term;
-    block |= uint32_t{is_slime(state)} << bit;
+    block |= uint32_t{is_slime(state, columns.salt)} << bit;
   }
   return block;
 }
@@ -93,7 +95,8 @@ HWY_INLINE Blocks draw_blocks(const ExactColumns& columns, uint32_t column, cons
   for (const ExactRow& row : std::span(rows, kBlockSide)) {
     HWY_UNROLL(4)
     for (const auto& summands : strip.summands[kind_of_row(row.term)]) {
-      const auto slime = draw_chunks(summands, column % kColumnGrain, row.summands, closest);
+      const auto slime =
+          draw_chunks(summands, column % kColumnGrain, row.summands, columns.salt, closest);
       // An average with all ones or none shifts a bit in at the top.
       blocks = hn::AverageRound(blocks, hn::BitCast(BlockTag(), hn::VecFromMask(tag, slime)));
     }
@@ -112,7 +115,8 @@ HWY_INLINE Blocks draw_blocks(const ExactColumns& columns, uint32_t column, cons
 void draw_exact(const ExactColumns& columns, int64_t z, uint32_t* words) {
   ExactRow rows[kWordHeight];
   for (uint32_t dz = 0; dz < kWordHeight; ++dz) {
-    rows[dz] = {z_term(z + dz), row_summands(z_term(z + dz))};
+    const uint64_t term = columns.is_mirrored ? -z_term(z + dz) : z_term(z + dz);
+    rows[dz] = {term, row_summands(term, columns.salt)};
   }
   for (uint32_t column = 0; column < columns.count; column += hn::Lanes(BlockTag())) {
     const Blocks north = draw_blocks(columns, column, rows);
@@ -130,11 +134,15 @@ namespace slimelab::density {
 HWY_EXPORT(fill_strips);
 HWY_EXPORT(draw_exact);
 
-ExactColumns::ExactColumns(const Tile& tile, const Seeds& seeds) : count(tile.pitch()) {
+ExactColumns::ExactColumns(const Tile& tile, const Seeds& seeds)
+    : count(tile.pitch()),
+      is_mirrored(seeds.rule().salt < 0),
+      salt(Salt::of(is_mirrored ? ~seeds.rule().salt : seeds.rule().salt)) {
+  const uint64_t flip = is_mirrored ? UINT64_MAX : 0;
   for (uint32_t column = 0; column < count; ++column) {
     const auto seed = static_cast<uint64_t>(seeds[tile.seed_index(column)]);
     const int64_t x = tile.x.at(0, tile.offset_of(column));
-    for (uint32_t dx = 0; dx < kWordWidth; ++dx) terms[dx][column] = seed + x_term(x + dx);
+    for (uint32_t dx = 0; dx < kWordWidth; ++dx) terms[dx][column] = (seed + x_term(x + dx)) ^ flip;
   }
   HWY_DYNAMIC_DISPATCH(fill_strips)(*this);
 }

@@ -20,6 +20,8 @@ struct ExactColumns {
   Strip strips[kPitch / kColumnGrain];
   uint64_t terms[kWordWidth][kPitch];  ///< the seed plus F(x)
   uint32_t count;                      ///< of words, padding included
+  bool is_mirrored;                    ///< the terms then add up to the complement of the state
+  Salt salt;                           ///< never negative
 
   ExactColumns(const Tile& tile, const Seeds& seeds);
 };

@@ -100,6 +100,7 @@ struct Classes {
 HWY_NOINLINE void find_classes(const RepeatColumns& columns, uint32_t column, const Rows& rows,
                                Classes& classes) {
   const Tag tag;
+  const Salt salt = columns.salt;
   Vector parities = hn::Zero(tag);
   for (size_t bit = kWordBits; bit-- > 0;) {
     const size_t dx = bit % kWordWidth;
@@ -108,10 +109,10 @@ HWY_NOINLINE void find_classes(const RepeatColumns& columns, uint32_t column, co
     const Vector carry = hn::ShiftRight<kLift>(sum);
     const Vector first = hn::Add(hn::Load(tag, &columns.upper[0][dx][column]), carry);
     const Vector second = hn::Add(hn::Load(tag, &columns.upper[1][dx][column]), carry);
-    const Vector low = value_from_low(sum);
+    const Vector low = value_from_low(sum, salt);
     // Only the draw's lowest two bits are needed, and the multiplier is 1 modulo 4.
     const Vector state = hn::Add(first, all(rows.upper[dz]));
-    const Vector draw = hn::Add(low, hn::Xor(state, all(kUpperScramble)));
+    const Vector draw = hn::Add(low, hn::Xor(state, all(upper_scramble(salt))));
     const Vector offset = hn::Mul(hn::Sub(low, hn::And(draw, all(1))), all(kOneFifth));
     const auto odd = hn::TestBit(draw, all(2));
     hn::Store(hn::IfThenElse(odd, second, first), tag, classes.column[0][bit]);
@@ -123,12 +124,14 @@ HWY_NOINLINE void find_classes(const RepeatColumns& columns, uint32_t column, co
 }
 
 /// A vector of words of one layer.
-HWY_INLINE Vector draw_layer(const Classes& classes, uint32_t repeat_z, const Rows& rows) {
+HWY_INLINE Vector draw_layer(const Classes& classes, uint32_t repeat_z, const Rows& rows,
+                             Salt salt) {
   const auto& columns = classes.column[repeat_z % 2];
   return words_of([&](uint32_t dx, uint32_t dz) {
     const uint32_t bit = dz * kWordWidth + dx;
     const Vector state = sum_of(columns[bit][0], rows.upper[dz]);
-    const Vector product = hn::Mul(hn::Xor(state, all(kUpperScramble)), all(kFifthOfMultiplier));
+    const Vector product =
+        hn::Mul(hn::Xor(state, all(upper_scramble(salt))), all(kFifthOfMultiplier));
     return is_at_most(hn::Add(product, hn::Load(Tag(), classes.offset[bit])), kLargestFifth);
   });
 }
@@ -136,6 +139,7 @@ HWY_INLINE Vector draw_layer(const Classes& classes, uint32_t repeat_z, const Ro
 void draw_repeats(const RepeatColumns& columns, int64_t z, uint32_t repeats_down, uint32_t* words,
                   size_t sheet_step) {
   const Tag tag;
+  const Salt salt = columns.salt;
   Rows rows[kMostRepeats];
   for (uint32_t j = 0; j < repeats_down; ++j) rows[j].set(z + j * kPeriod);
   Classes classes;
@@ -143,7 +147,7 @@ void draw_repeats(const RepeatColumns& columns, int64_t z, uint32_t repeats_down
     find_classes(columns, column, rows[0], classes);
     Vector odd = hn::Load(tag, classes.odd);
     for (uint32_t j = 0; j < repeats_down; ++j) {
-      const Vector layer = draw_layer(classes, j, rows[j]);
+      const Vector layer = draw_layer(classes, j, rows[j], salt);
       hn::Store(hn::AndNot(odd, layer), tag, words + 2 * j * sheet_step + column);
       hn::Store(hn::And(odd, layer), tag, words + (2 * j + 1) * sheet_step + column);
       odd = hn::Not(odd);
@@ -157,7 +161,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace slimelab::density {
 
-RepeatColumns::RepeatColumns(const Tile& tile, const Seeds& seeds) : count(tile.pitch()) {
+RepeatColumns::RepeatColumns(const Tile& tile, const Seeds& seeds)
+    : count(tile.pitch()), salt(Salt::of(seeds.rule().salt)) {
   for (uint32_t column = 0; column < count; ++column) {
     const int64_t seed = seeds[tile.seed_index(column)];
     for (uint32_t dx = 0; dx < kWordWidth; ++dx) {

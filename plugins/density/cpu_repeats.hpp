@@ -14,6 +14,7 @@ struct alignas(64) RepeatColumns {
   uint32_t lower[kWordWidth][kPitch];
   uint32_t upper[2][kWordWidth][kPitch];  ///< for each of a pair of repeats
   uint32_t count;                         ///< of words, padding included
+  Salt salt;
 
   RepeatColumns(const Tile& tile, const Seeds& seeds);
 };

@@ -69,7 +69,8 @@ struct BandSearch {
       const int bit = std::countr_zero(bits);
       Hit hit = anchors.hit(seed, bit, scores[bit]);
       if (has_first_draws) {
-        const Judgement judged = judge(view_of(query.stencil().cells), seed, hit.x, hit.z);
+        const Judgement judged =
+            judge(view_of(query.stencil().cells), seed, hit.x, hit.z, query.salt());
         if (!judged.is_plain_hit(threshold)) continue;
         hit.score = judged.score;
       }

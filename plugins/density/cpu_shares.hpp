@@ -2,8 +2,8 @@
 //
 // As s xor C = s + C - 2 (s and C), the generator's value v is a sum of four *shares*: one of the
 // column, one of the row, and one of each *limb* of (s and C). The limbs are bits 3 to 18 and 19 to
-// 34; C has no higher bit. The row hands its lowest three bits to the column, so that nothing is
-// carried into the limbs.
+// 34; C has no higher bit, as a negative salt is mirrored. The row hands its lowest three bits to
+// the column, so that nothing is carried into the limbs.
 //
 // Two numbers of 16 bits tell whether v is slime, and both can be summed from the shares:
 //
@@ -23,7 +23,7 @@ namespace slimelab::density {
 
 inline constexpr int kLowLimb = 3;    // its first bit
 inline constexpr int kHighLimb = 19;  // likewise
-static_assert(kScramble >> (kHighLimb + 16) == 0);
+static_assert(kMultiplier >> (kHighLimb + 15) == 1);
 
 /// The values that a row's lowest three bits can have. Its term is always even.
 inline constexpr uint32_t kRowKinds = 4;
@@ -47,16 +47,15 @@ constexpr uint64_t fifth_of(uint64_t share) {
 /// The other part: the rest times this, over 2^16.
 inline constexpr int16_t kFifthFromRest = -0x3333;
 
-/// A limb of s, masked by that of C, and what each unit of it adds.
+/// What each unit of a masked limb adds.
 struct Limb {
-  int16_t mask, rest, whole_fifth, fraction;
+  int16_t rest, whole_fifth, fraction;
 
   /// The fraction is signed, and rounded to 16 bits.
   static constexpr Limb at(int first) {
     const uint64_t share = -2 * kMultiplier << first;
     const uint64_t fifth = fifth_of(share) + (1 << 15);
-    return {bits_from(first, kScramble), rest_of(share), bits_from(32, fifth + (1U << 31)),
-            bits_from(16, fifth)};
+    return {rest_of(share), bits_from(32, fifth + (1U << 31)), bits_from(16, fifth)};
   }
 };
 
@@ -81,19 +80,20 @@ constexpr uint32_t kind_of_row(uint64_t term) {
 }
 
 /// `term` is the seed plus F(x).
-constexpr Summands<int16_t> column_summands(uint64_t term, uint32_t row_kind) {
+constexpr Summands<int16_t> column_summands(uint64_t term, uint32_t row_kind, Salt salt) {
   const uint64_t state = term + 2 * row_kind;
-  const uint64_t share = step(state ^ (kScramble & 7));
+  const uint64_t share = step(state ^ (salt.scramble & 7));
   return {bits_from(kLowLimb, state), bits_from(kHighLimb, state), rest_of(share),
           bits_from(32, fifth_of(share))};
 }
 
 /// `term` is G(z). Most targets compare only signed numbers, so a row takes 2^15 off both limbs and
-/// the fifth. C has the top bit of each limb, so the masked limbs are as much too low.
-constexpr Summands<int16_t> row_summands(uint64_t term) {
+/// the fifth. Where C has the top bit of a limb, the masked limb is as much too low.
+constexpr Summands<int16_t> row_summands(uint64_t term, Salt salt) {
   constexpr uint64_t kSigns = (uint64_t{1} << (kLowLimb + 15)) + (uint64_t{1} << (kHighLimb + 15));
-  static_assert((kScramble & kSigns) == kSigns);
-  const uint64_t share = kMultiplier * (term / 8 * 8 + kScramble / 8 * 8 - 2 * kSigns);
+
+  const uint64_t share =
+      kMultiplier * (term / 8 * 8 + salt.scramble / 8 * 8 - 2 * (salt.scramble & kSigns));
   return {bits_from(kLowLimb, term ^ kSigns), bits_from(kHighLimb, term ^ kSigns), rest_of(share),
           bits_from(32, fifth_of(share) + kFifthMargin + (uint64_t{1} << 47))};
 }

@@ -85,13 +85,13 @@ class Cuda : public cuda::PacedScanner {
     SLIMELAB_CUDA(cudaDeviceSynchronize());
   }
 
-  void run(const Query& /*query*/, const Part& part, Sink& sink) {
+  void run(const Query& query, const Part& part, Sink& sink) {
     const Layout& layout = method_->layout();
     const Piece piece = layout.piece(part.index);
     const Scoring::Choice choice = method_->choose(part.threshold());
     const Search search{Bound(bounds_[choice.bound].view(), part.threshold()),
                         {screens_[choice.screen].view(), exact_.view()},
-                        {seeds_.view(), redraws_.cells(), part.threshold()}};
+                        {seeds_.view(), redraws_.cells(), part.threshold(), query.salt()}};
     const uint64_t units = layout.tiles_in(piece) * kUnitsPerTile;
     const double seconds = std::max(other_seconds_, 0.0) + part_words_ * choice.seconds;
     pacer_.cut({units, seconds}, [&](uint64_t first, uint64_t end) {

@@ -74,27 +74,27 @@ class WordBuilder {
 
 /// For the rare word in which Java draws again. It is kept out of the loop that calls it.
 __attribute__((noinline)) __device__ inline uint32_t redrawn_word(ColumnTerms columns,
-                                                                  const uint64_t* rows) {
-  return careful_word(columns.terms, rows);
+                                                                  const uint64_t* rows, Salt salt) {
+  return careful_word(columns.terms, rows, salt);
 }
 
 /// A word by the exact rule, from the lifted terms of its columns and its eight rows.
-__device__ inline uint32_t exact_word(const ColumnTerms& columns, const uint64_t* rows) {
+__device__ inline uint32_t exact_word(const ColumnTerms& columns, const uint64_t* rows, Salt salt) {
   WordBuilder word;
   uint32_t largest = 0;
 #pragma unroll
   for (uint32_t bit = 0; bit < kWordBits; ++bit) {
-    const uint32_t draw = long_draw(columns.terms[bit % kWordWidth] + rows[bit / kWordWidth]);
+    const uint32_t draw = long_draw(columns.terms[bit % kWordWidth] + rows[bit / kWordWidth], salt);
     word.set_if(is_slime_draw(draw), bit);
     largest = max(largest, draw);
   }
-  return largest < kFirstRedrawnDoubled ? word.word() : redrawn_word(columns, rows);
+  return largest < kFirstRedrawnDoubled ? word.word() : redrawn_word(columns, rows, salt);
 }
 
 /// Draws a tile without repeats, by the exact rule. The grid's x and y are columns and rows of
 /// words.
 __global__ void __launch_bounds__(kDrawThreads)
-    draw_exact(Tile tile, View<SeedRun> seeds, Bitmap bitmap) {
+    draw_exact(Tile tile, View<SeedRun> seeds, Salt salt, Bitmap bitmap) {
   __shared__ uint64_t rows[kExactRowsPerBlock * kWordHeight];
   const uint32_t top = blockIdx.y * kExactRowsPerBlock;
   if (threadIdx.x < kExactRowsPerBlock * kWordHeight) {
@@ -109,7 +109,8 @@ __global__ void __launch_bounds__(kDrawThreads)
   const uint32_t count = min(kExactRowsPerBlock, tile.rows() - top);
 #pragma unroll 1
   for (uint32_t row = 0; row < count; ++row) {
-    bitmap.words[bitmap.index(column, top + row)] = exact_word(columns, rows + row * kWordHeight);
+    bitmap.words[bitmap.index(column, top + row)] =
+        exact_word(columns, rows + row * kWordHeight, salt);
   }
 }
 
@@ -136,12 +137,12 @@ __device__ uint32_t rough_masks(uint32_t low_fifth, uint32_t high_fifth) {
 template <Leaning kLeaning>
 class Classes {
  public:
-  __device__ Classes(int64_t seed, uint32_t x, const uint64_t* rows) {
+  __device__ Classes(int64_t seed, uint32_t x, const uint64_t* rows, Salt salt) {
     const ColumnTerms columns(seed, x);
 #pragma unroll
     for (uint32_t bit = 0; bit < kWordBits; ++bit) {
       const uint32_t dx = bit % kWordWidth;
-      const Class one = class_of(columns.terms[dx], rows[bit / kWordWidth]);
+      const Class one = class_of(columns.terms[dx], rows[bit / kWordWidth], salt);
       offsets_[bit] = one.offset + (kIsRough ? kRoughShift : 0);
       columns_[bit] = one.carry + upper(columns.terms[dx]);
       goes_east_ |= one.parity << bit;
@@ -174,9 +175,9 @@ class Classes {
   }
 
   /// A layer's word, from the upper halves of its rows' terms.
-  __device__ uint32_t layer(const uint32_t* rows) const {
+  __device__ uint32_t layer(const uint32_t* rows, Salt salt) const {
     const auto fifth = [&](uint32_t bit) {
-      return fifth_of_draw(columns_[bit] + rows[bit / kWordWidth], offsets_[bit]);
+      return fifth_of_draw(columns_[bit] + rows[bit / kWordWidth], offsets_[bit], salt);
     };
     if constexpr (kIsRough) {
       uint32_t sum = 0;  // of masks, and so 0xFFFF times the word
@@ -205,7 +206,7 @@ class Classes {
 /// Draws a tile's layers by first draws alone. The grid's x and y are columns and rows of words.
 template <Leaning kLeaning>
 __global__ void __launch_bounds__(kDrawThreads, kResidentDrawBlocks)
-    draw_repeats(Tile tile, View<SeedRun> seeds, Bitmap bitmap) {
+    draw_repeats(Tile tile, View<SeedRun> seeds, Salt salt, Bitmap bitmap) {
   __shared__ uint64_t first_rows[kWordHeight];
   alignas(16) __shared__ uint32_t upper_rows[kMostRepeats][kWordHeight];
   for (uint32_t i = threadIdx.x; i < tile.z.repeats * kWordHeight; i += kDrawThreads) {
@@ -220,7 +221,7 @@ __global__ void __launch_bounds__(kDrawThreads, kResidentDrawBlocks)
   if (column >= bitmap.columns) return;
   const auto x = static_cast<uint32_t>(tile.x.at(0, tile.offset_of(column)));
   const uint32_t word = bitmap.index(column, blockIdx.y);
-  Classes<kLeaning> classes(seed_at(seeds, tile.seed_index(column)), x, first_rows);
+  Classes<kLeaning> classes(seed_at(seeds, tile.seed_index(column)), x, first_rows, salt);
   bitmap.words[bitmap.parities + word] = classes.goes_east();
 
   for (uint32_t pair = 0; pair < tile.pairs(); ++pair) {
@@ -230,7 +231,7 @@ __global__ void __launch_bounds__(kDrawThreads, kResidentDrawBlocks)
       uint32_t out = word + (pair * tile.z.repeats + first_z) * bitmap.layer_words;
 #pragma unroll 1
       for (uint32_t repeat_z = first_z; repeat_z < tile.z.repeats; repeat_z += 2) {
-        bitmap.words[out] = classes.layer(upper_rows[repeat_z]);
+        bitmap.words[out] = classes.layer(upper_rows[repeat_z], salt);
         out += 2 * bitmap.layer_words;
       }
     }

@@ -11,7 +11,7 @@
 namespace slimelab::density {
 
 struct Kernels {
-  void (*draw)(Tile, View<SeedRun>, Bitmap);
+  void (*draw)(Tile, View<SeedRun>, Salt, Bitmap);
   void (*search)(Tile, Bitmap, Search, cuda::HitWriter);
   uint32_t draw_rows;  ///< for each block
 };
@@ -44,7 +44,8 @@ class Pipeline {
     cudaStream_t stream = stream_.get();
     const dim3 draw_grid(ceil_div(bitmap.columns, kDrawThreads),
                          ceil_div(tile.rows(), kernels.draw_rows));
-    kernels.draw<<<draw_grid, kDrawThreads, 0, stream>>>(tile, search.reporter.seeds, bitmap);
+    kernels.draw<<<draw_grid, kDrawThreads, 0, stream>>>(tile, search.reporter.seeds,
+                                                         search.reporter.salt, bitmap);
 
     const uint32_t strips = bitmap.columns / kStripColumns * tile.layers();
     const dim3 search_grid(ceil_div(strips, kSearchWarps),

@@ -22,6 +22,7 @@ struct Reporter {
   View<SeedRun> seeds;
   View<Cell> cells;
   int32_t threshold;
+  Salt salt;
 
   /// Reports the anchors of a lane's word that are set in `hits`, with score_of(bit). Scores that
   /// come from first draws alone are judged again.
@@ -50,7 +51,7 @@ struct Reporter {
       const uint32_t owner = __ffs(lanes) - 1;
       const Judgement judged =
           judge(share, __shfl_sync(kWholeWarp, hit.seed, owner),
-                __shfl_sync(kWholeWarp, hit.x, owner), __shfl_sync(kWholeWarp, hit.z, owner));
+                __shfl_sync(kWholeWarp, hit.x, owner), __shfl_sync(kWholeWarp, hit.z, owner), salt);
       const int32_t score = warp_sum(judged.score);
       const bool is_helped = __any_sync(kWholeWarp, judged.helping_cell >= 0);
       if (lane() == owner) own = is_helped ? INT32_MIN : score;

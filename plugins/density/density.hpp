@@ -18,7 +18,7 @@ inline Description description() {
   return {.name = "density",
           .version = "1.0",
           .summary = "a packed bitmap, a bound on each 4x4 block of anchors, then exact bit counts",
-          .features = kCount | kCountBy,
+          .features = kCount | kCountBy | kSalt,
           .options = {
               Option::choice("repeats", "auto|always|never",
                              "whether chunks 2^17 apart share their work"),

@@ -23,14 +23,17 @@ inline constexpr int64_t kPeriod = 1 << 17;
 inline constexpr int kLift = 16;
 inline constexpr uint32_t kLowMultiplier = kMultiplier & 0xFFFF;
 inline constexpr uint32_t kUpperMultiplier = kMultiplier >> kLift;
-inline constexpr uint32_t kLowScramble = kScramble & 0xFFFF;
-inline constexpr uint32_t kUpperScramble = kScramble >> kLift;
+
 inline constexpr uint32_t kFirstRedrawnDoubled = 2 * kFirstRedrawn;
 
 /// Multiplying by this maps the multiples of five, and nothing else, to 0 .. kLargestFifth.
 inline constexpr auto kOneFifth = static_cast<uint32_t>(inverse_of(5));
 inline constexpr uint32_t kLargestFifth = UINT32_MAX / 5;
 inline constexpr uint32_t kFifthOfMultiplier = static_cast<uint32_t>(kMultiplier) * kOneFifth;
+
+SLIMELAB_HD constexpr uint32_t upper_scramble(Salt salt) {
+  return salt.scramble >> kLift;
+}
 
 SLIMELAB_HD constexpr uint64_t lifted_column(int64_t seed, int64_t x) {
   return (static_cast<uint64_t>(seed) + x_term(x)) << kLift;
@@ -56,23 +59,23 @@ SLIMELAB_HD constexpr uint32_t lower_bits(uint64_t lifted) {
 }
 
 /// What the low 16 bits of a lifted state add to long_draw().
-SLIMELAB_HD constexpr uint32_t long_draw_from_low(uint64_t state) {
-  const uint32_t low = lower_bits(state) ^ kLowScramble;
+SLIMELAB_HD constexpr uint32_t long_draw_from_low(uint64_t state, Salt salt) {
+  const uint32_t low = lower_bits(state) ^ static_cast<uint16_t>(salt.scramble);
   return ((low * kLowMultiplier + uint32_t{kIncrement}) >> kLift) + low * kUpperMultiplier;
 }
 
 /// Twice the first draw of a lifted state, plus a bit that the draw drops.
-SLIMELAB_HD constexpr uint32_t long_draw(uint64_t state) {
-  return long_draw_from_low(state) +
-         (upper(state) ^ kUpperScramble) * static_cast<uint32_t>(kMultiplier);
+SLIMELAB_HD constexpr uint32_t long_draw(uint64_t state, Salt salt) {
+  return long_draw_from_low(state, salt) +
+         (upper(state) ^ upper_scramble(salt)) * static_cast<uint32_t>(kMultiplier);
 }
 
 /// A word by the exact rule, from the lifted terms of its 4 columns and 8 rows.
-SLIMELAB_HD inline uint32_t careful_word(const uint64_t* columns, const uint64_t* rows) {
+SLIMELAB_HD inline uint32_t careful_word(const uint64_t* columns, const uint64_t* rows, Salt salt) {
   uint32_t word = 0;
   for (uint32_t bit = 0; bit < kWordBits; ++bit) {
     const uint64_t state = columns[bit % kWordWidth] + rows[bit / kWordWidth];
-    word |= uint32_t{is_slime(state >> kLift)} << bit;
+    word |= uint32_t{is_slime(state >> kLift, salt)} << bit;
   }
   return word;
 }
@@ -91,14 +94,14 @@ struct Class {
 
 /// A fifth of the doubled draw, from the state's upper half. An even draw is slime exactly if this
 /// is at most kLargestFifth.
-SLIMELAB_HD constexpr uint32_t fifth_of_draw(uint32_t upper_state, uint32_t offset) {
-  return (upper_state ^ kUpperScramble) * kFifthOfMultiplier + offset;
+SLIMELAB_HD constexpr uint32_t fifth_of_draw(uint32_t upper_state, uint32_t offset, Salt salt) {
+  return (upper_state ^ upper_scramble(salt)) * kFifthOfMultiplier + offset;
 }
 
-SLIMELAB_HD constexpr Class class_of(uint64_t column, uint64_t row) {
+SLIMELAB_HD constexpr Class class_of(uint64_t column, uint64_t row, Salt salt) {
   const uint64_t state = column + row;
-  const uint32_t draw = long_draw(state);
-  return {(long_draw_from_low(state) - (draw & 1)) * kOneFifth,
+  const uint32_t draw = long_draw(state, salt);
+  return {(long_draw_from_low(state, salt) - (draw & 1)) * kOneFifth,
           upper(state) - upper(column) - upper(row), draw >> 1 & 1};
 }
 

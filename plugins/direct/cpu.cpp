@@ -9,7 +9,7 @@ class Cpu : public CpuScanner {
   static Description describe() { return description(); }
 
   static Plan plan(const Query& query, const Options& /*options*/) {
-    return {tiling(query).parts(), query.anchors() * tests_per_anchor(query.stencil()) / 2e8};
+    return {tiling(query).parts(), query.anchors() * cost_per_anchor(query) / 2e8};
   }
 
   void prepare(const Query& query, const Options& /*options*/) {
@@ -18,6 +18,11 @@ class Cpu : public CpuScanner {
   }
 
   void run(const Query& query, const Part& part, Sink& sink) const {
+    with_test(query, [&](auto test) { scan(test, query, part, sink); });
+  }
+
+ private:
+  void scan(auto test, const Query& query, const Part& part, Sink& sink) const {
     const auto [first_seed, seed_count, region] = tiling_[part.index];
     const int32_t slack = query.stencil().highest_score() - part.threshold();
     const View<Cell> cells = view_of(cells_);
@@ -25,17 +30,14 @@ class Cpu : public CpuScanner {
       const int64_t seed = query.seeds[first_seed + i];
       for (int64_t z = region.z0; z < region.z0 + region.height; ++z) {
         for (int64_t x = region.x0; x < region.x0 + region.width; ++x) {
-          const int32_t spare = margin(cells, slack, seed, x, z);
+          const int32_t spare = margin(test, cells, slack, seed, x, z);
           if (spare >= 0) sink.hit(seed, x, z, part.threshold() + spare);
         }
       }
     }
   }
 
- private:
-  static Tiling tiling(const Query& query) {
-    return {query, 4e6 / tests_per_anchor(query.stencil())};
-  }
+  static Tiling tiling(const Query& query) { return {query, 4e6 / cost_per_anchor(query)}; }
 
   Tiling tiling_;
   std::vector<Cell> cells_;

@@ -16,9 +16,10 @@ constexpr uint64_t kMostBlocks = 65535;  // along a grid's y and z
 constexpr uint32_t kMostThreadsAlongZ = 64;
 
 /// A thread walks down one column of anchors. The grid's x, y and z are columns, rows and seeds.
+template <class Test>
 __global__ void __launch_bounds__(kThreads)
-    scan(Piece piece, View<SeedRun> seeds, View<Cell> cells, int32_t slack, int32_t threshold,
-         cuda::HitWriter out) {
+    scan(Test test, Piece piece, View<SeedRun> seeds, View<Cell> cells, int32_t slack,
+         int32_t threshold, cuda::HitWriter out) {
   const uint32_t column = blockIdx.x * blockDim.x + threadIdx.x;
   const uint32_t first_row = blockIdx.y * blockDim.y + threadIdx.y;
   const auto x = static_cast<int32_t>(piece.region.x0 + column);
@@ -29,7 +30,7 @@ __global__ void __launch_bounds__(kThreads)
     const int64_t seed = seed_at(seeds, piece.first_seed + i);
     for (uint32_t row = first_row; row < height; row += gridDim.y * blockDim.y) {
       const auto z = static_cast<int32_t>(piece.region.z0 + row);
-      const int32_t spare = margin(cells, slack, seed, x, z);
+      const int32_t spare = margin(test, cells, slack, seed, x, z);
       if (spare >= 0) sink.hit(seed, x, z, threshold + spare);
     }
   }
@@ -72,7 +73,7 @@ class Cuda : public cuda::PacedScanner {
     seeds_.upload(query.seeds.runs());
     hits_.prepare(options);
     pacer_.prepare(query, options);
-    cuda::resident_blocks(scan, kThreads);
+    with_test(query, [](auto test) { cuda::resident_blocks(scan<decltype(test)>, kThreads); });
   }
 
   void run(const Query& query, const Part& part, Sink& sink) {
@@ -81,7 +82,10 @@ class Cuda : public cuda::PacedScanner {
       const dim3 block = block_for(slice.region);
       const dim3 grid = grid_for(slice, block);
       return hits_.collect(sink, [&](cuda::HitWriter out) {
-        scan<<<grid, block>>>(slice, seeds_.view(), cells_.view(), slack, part.threshold(), out);
+        with_test(query, [&](auto test) {
+          scan<<<grid, block>>>(test, slice, seeds_.view(), cells_.view(), slack, part.threshold(),
+                                out);
+        });
       });
     });
   }
@@ -89,7 +93,7 @@ class Cuda : public cuda::PacedScanner {
  private:
   /// A warp goes on until its last lane has left, which adds about one test.
   static double seconds_per_anchor(const Query& query) {
-    return (tests_per_anchor(query.stencil()) + 1) * 2.5e-12;
+    return (cost_per_anchor(query) + 1) * 2.5e-12;
   }
 
   static Tiling tiling(const Query& query) {

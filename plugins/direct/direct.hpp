@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <vector>
 
+#include "slimelab/bedrock.hpp"
 #include "slimelab/query.hpp"
 #include "slimelab/rule.hpp"
 #include "slimelab/scanner.hpp"
@@ -15,7 +16,7 @@ inline Description description() {
   return {.name = "direct",
           .version = "1.0",
           .summary = "one anchor at a time, leaving early; the plain baseline",
-          .features = kCount | kCountBy};
+          .features = kCount | kCountBy | kSalt | kBedrock};
 }
 
 /// The points that a cell is expected to cost an anchor, in tenths.
@@ -44,12 +45,38 @@ inline double tests_per_anchor(const Stencil& stencil) {
   return std::max(tests, 1.0);
 }
 
+/// The same, in tests by Java's rule.
+inline double cost_per_anchor(const Query& query) {
+  return tests_per_anchor(query.stencil()) * (query.rule().is_bedrock ? 100 : 1);
+}
+
+struct JavaTest {
+  Salt salt;
+
+  SLIMELAB_HD bool operator()(int64_t seed, int32_t x, int32_t z) const {
+    return is_slime(seed, x, z, salt);
+  }
+};
+
+struct BedrockTest {
+  SLIMELAB_HD bool operator()(int64_t /*seed*/, int32_t x, int32_t z) const {
+    return is_bedrock_slime(bedrock_key(x, z));
+  }
+};
+
+/// Calls use(test) with the test of the query's rule.
+template <class Use>
+void with_test(const Query& query, Use use) {
+  query.rule().is_bedrock ? use(BedrockTest{}) : use(JavaTest{query.salt()});
+}
+
 /// By how much the anchor's score exceeds the threshold, or a negative number. `slack` is the
 /// highest score less the threshold.
-SLIMELAB_HD inline int32_t margin(View<Cell> cells, int32_t slack, int64_t seed, int32_t x,
-                                  int32_t z) {
+template <class Test>
+SLIMELAB_HD int32_t margin(Test test, View<Cell> cells, int32_t slack, int64_t seed, int32_t x,
+                           int32_t z) {
   for (const Cell& cell : cells) {
-    if (is_slime(chunk_state(seed, x + cell.dx, z + cell.dz)) != (cell.weight > 0)) {
+    if (test(seed, x + cell.dx, z + cell.dz) != (cell.weight > 0)) {
       slack -= std::abs(cell.weight);
       if (slack < 0) break;
     }

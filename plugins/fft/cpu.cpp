@@ -78,13 +78,13 @@ class CpuCorrelator {
     float error = 0;
     for (uint64_t i = layout.first_tile(part.index); i < layout.end_tile(part.index); ++i) {
       const Tile tile = tiles[i];
-      fill(tile);
+      fill(tile, query.salt());
       filters_->fft().forward(tile_.data());
       for (uint32_t s = 0; s < query.stencils.size(); ++s) {
         // The last stencil may overwrite the tile's spectrum.
         Real* scores = s + 1 == query.stencils.size() ? tile_.data() : spare_.data();
         filters_->correlate(tile_.data(), s, scores);
-        const PeakCheck check{view_of(query.stencils[s].cells), part.threshold(s), s};
+        const PeakCheck check{view_of(query.stencils[s].cells), part.threshold(s), s, query.salt()};
         error = std::max(error, find_peaks(scores, tile, check, sink));
       }
     }
@@ -92,12 +92,12 @@ class CpuCorrelator {
   }
 
  private:
-  void fill(const Tile& tile) {
+  void fill(const Tile& tile, Salt salt) {
     for (uint32_t i = 0; i < shape_.width; ++i) x_terms_[i] = x_term(tile.anchors.x0 + i);
     for (uint32_t row = 0; row < shape_.height; ++row) {
       const uint64_t base = static_cast<uint64_t>(tile.seed) + z_term(tile.anchors.z0 + row);
       std::ranges::transform(x_terms_, tile_.data() + size_t{row} * shape_.pitch(),
-                             [base](uint64_t term) -> int { return is_slime(base + term); });
+                             [=](uint64_t term) -> int { return is_slime(base + term, salt); });
     }
   }
 
@@ -109,7 +109,7 @@ class CpuCorrelator {
         if (!check.is_peak(scores[column])) continue;
         const int64_t x = tile.anchors.x0 + column;
         const int64_t z = tile.anchors.z0 + row;
-        const int32_t score = score_at(check.cells, tile.seed, x, z);
+        const int32_t score = score_at(check.cells, tile.seed, x, z, check.salt);
         if (score >= check.threshold) sink.hit(tile.seed, x, z, score, check.stencil);
       }
     }

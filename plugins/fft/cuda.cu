@@ -14,6 +14,7 @@ template <class Real>
 class CudaCorrelator {
  public:
   void prepare(const Query& query, const Options& options, const Layout& layout) {
+    salt_ = query.salt();
     try {
       allocate(layout, query.stencils.size());
     } catch (const cuda::OutOfDeviceMemory& error) {
@@ -100,7 +101,7 @@ class CudaCorrelator {
   void launch(const Batch& batch, uint32_t first_block, uint32_t end_block, const Part& part,
               const cuda::HitWriter& out) const {
     if (first_block == end_block) return;
-    fill<<<batch.blocks(), kThreads>>>(batch, tiles_.data());
+    fill<<<batch.blocks(), kThreads>>>(batch, salt_, tiles_.data());
     fft_->forward(tiles_.data());
     const auto count = static_cast<uint32_t>(tiles_.size() / 2);
     for (uint32_t s = 0; s < cells_.size(); ++s) {
@@ -110,12 +111,13 @@ class CudaCorrelator {
       multiply<<<ceil_div(count, kThreads), kThreads>>>(as_spectrum(tiles_.data()), count, stencil,
                                                         as_spectrum(scores));
       fft_->inverse(scores);
-      const PeakCheck check{cells_[s], part.threshold(s), s};
+      const PeakCheck check{cells_[s], part.threshold(s), s, salt_};
       find_peaks<<<end_block - first_block, kThreads>>>(batch, first_block, scores, check,
                                                         error_.data(), out);
     }
   }
 
+  Salt salt_;
   Shape shape_;
   uint32_t slots_ = 0;
   std::optional<cuda::RealFft<Real>> fft_;

@@ -29,7 +29,7 @@ class Scanner : public Side {
     return {.name = "fft",
             .version = "1.0",
             .summary = "bitmap tiles that overlap, correlation by FFT, exact check of each peak",
-            .features = kCount | kCountBy | kManyStencils,
+            .features = kCount | kCountBy | kSalt | kManyStencils,
             .options = method_options()};
   }
 

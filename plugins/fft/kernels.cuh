@@ -56,14 +56,14 @@ __global__ void __launch_bounds__(kThreads) draw_cells(View<Cell> cells, Shape s
 
 /// Writes the bitmaps. Empty slots get the last tile again, as they are transformed too.
 template <class Real>
-__global__ void __launch_bounds__(kThreads) fill(Batch batch, Real* images) {
+__global__ void __launch_bounds__(kThreads) fill(Batch batch, Salt salt, Real* images) {
   const Segment segment = batch.segment(blockIdx.x);
   if (segment.slot >= batch.slots) return;
   const Tile tile = batch.tiles[batch.first_tile + std::min(segment.slot, batch.filled - 1)];
   const uint64_t base = static_cast<uint64_t>(tile.seed) + x_term(tile.anchors.x0 + segment.column);
   for (uint32_t i = 0; i < segment.rows; ++i) {
     images[segment.offset + i * batch.shape.pitch()] =
-        is_slime(base + z_term(tile.anchors.z0 + segment.row + i));
+        is_slime(base + z_term(tile.anchors.z0 + segment.row + i), salt);
   }
 }
 
@@ -89,8 +89,8 @@ __device__ inline void gather_largest(float value, float* largest) {
 
 /// The exact score of this lane's anchor, if it is `wanted`. Few lanes have a peak, so the whole
 /// warp shares out the cells of each in turn.
-__device__ inline int32_t score_together(View<Cell> cells, bool wanted, int64_t seed, int32_t x,
-                                         int32_t z) {
+__device__ inline int32_t score_together(View<Cell> cells, Salt salt, bool wanted, int64_t seed,
+                                         int32_t x, int32_t z) {
   const uint32_t lane = cuda::lane();
   int32_t own_score = 0;
   for (uint32_t lanes = __ballot_sync(kWholeWarp, wanted); lanes != 0; lanes &= lanes - 1) {
@@ -100,7 +100,7 @@ __device__ inline int32_t score_together(View<Cell> cells, bool wanted, int64_t 
     const int32_t peak_z = __shfl_sync(kWholeWarp, z, owner);
     int32_t score = 0;
     for (uint32_t i = lane; i < cells.size; i += kWarpSize) {
-      score += score_at({&cells[i], 1}, peak_seed, peak_x, peak_z);
+      score += score_at({&cells[i], 1}, peak_seed, peak_x, peak_z, salt);
     }
     for (int distance = kWarpSize / 2; distance > 0; distance /= 2)
       score += __shfl_xor_sync(kWholeWarp, score, distance);
@@ -138,7 +138,7 @@ __global__ void __launch_bounds__(kThreads)
   for (int32_t i = 0; i < static_cast<int32_t>(segment.rows); ++i) {
     const int64_t z = tile.anchors.z0 + segment.row + i;
     const bool is_peak = i < rows && check.is_peak(value_at(i));
-    const int32_t score = score_together(check.cells, is_peak, tile.seed, x, z);
+    const int32_t score = score_together(check.cells, check.salt, is_peak, tile.seed, x, z);
     if (is_peak && score >= check.threshold) sink.hit(tile.seed, x, z, score, check.stencil);
   }
   sink.finish();

@@ -81,6 +81,7 @@ struct PeakCheck {
   View<Cell> cells;
   int32_t threshold;
   uint32_t stencil;
+  Salt salt{};
 
   template <class Real>
   SLIMELAB_HD bool is_peak(Real value) const {

@@ -48,7 +48,8 @@ class Cpu : public CpuScanner {
 
   void prepare(const Query& query, const Options& options) {
     hunt_.emplace(query, options, kRates);
-    arc::RedrawIndex::get();
+    table_ = parity_table(query.salt());
+    arc::RedrawIndex::of(arc::without_sign(query.salt()));
   }
 
   void run(const Query& query, const Part& part, Sink& sink) const {
@@ -57,7 +58,8 @@ class Cpu : public CpuScanner {
       const auto keep = [&](const Hit& hit) { hits.push_back(hit); };
       Improvements<decltype(keep)> taker{threshold, keep};
       arc::solve_on_cpu(
-          query.stencil(), [&](uint64_t index) { return combs[index]; }, combs.size(), taker);
+          query.stencil(), query.salt(), [&](uint64_t index) { return combs[index]; }, combs.size(),
+          taker);
       return hits;
     };
     hunt_->run(part, std::bind_front(&Cpu::rank, this), solve, sink);
@@ -79,7 +81,7 @@ class Cpu : public CpuScanner {
     return found;
   }
 
-  std::vector<uint32_t> table_ = parity_table();
+  std::vector<uint32_t> table_;
   std::optional<Hunt> hunt_;
 };
 

@@ -36,12 +36,12 @@ class Cuda : public cuda::PacedScanner {
 
   void prepare(const Query& query, const Options& options) {
     hunt_.emplace(query, options, kRates);
-    table_.upload(parity_table());
+    table_.upload(parity_table(query.salt()));
     cells_.upload(hunt_->cells());
     classes_.resize(kMostClasses);
     hits_.resize(cuda::HitBuffer::capacity(options));
     counter_.resize(1);
-    solver_.prepare(query.stencil());
+    solver_.prepare(query.stencil(), query.salt());
     rank_blocks_ = cuda::resident_blocks(rank_anchors, kRankThreads);
     rank_pacer_.prepare(query, options);
     solve_pacer_.prepare(query, options);

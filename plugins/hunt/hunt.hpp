@@ -21,7 +21,7 @@ inline Description description(const char* part_ms) {
   return {.name = "hunt",
           .version = "1",
           .summary = "best effort: solves only the places and roots with most even draws",
-          .features = kBestEffort,
+          .features = kBestEffort | kSalt,
           .options = {Option::integer("steps", 4, "of each climb; with 1, anchors are just drawn"),
                       Option::number("part-ms", part_ms, "the planned time of a part")}};
 }
@@ -62,8 +62,8 @@ class Hunt {
       throw Declined("it needs a range of 2^35 seeds or more");
     const Stencil& stencil = query.stencil();
     anchor_seconds_ = rates.counted_cell * static_cast<double>(cells_.size() + 16);
-    comb_seconds_ = arc::sweep_seconds(rates.solving, arc::scale_for(stencil, stencil.threshold),
-                                       0.7 * stencil.cells.size(), arc::kSteps);
+    comb_seconds_ =
+        arc::sweep_seconds(rates.solving, query, 0.7 * stencil.cells.size(), arc::kSteps);
   }
 
   Plan plan() const {

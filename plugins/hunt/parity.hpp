@@ -10,6 +10,7 @@
 #include <cstdlib>
 #include <vector>
 
+#include "common/bit_sums.hpp"
 #include "slimelab/exact.hpp"
 #include "slimelab/query.hpp"
 
@@ -21,11 +22,11 @@ inline constexpr uint32_t kPlanes = 8;  // the bits of a count
 inline constexpr uint32_t kMostCounted = (1 << kPlanes) - 1;
 
 /// It is twice as long as kWords, so that no step wraps round.
-inline std::vector<uint32_t> parity_table() {
+inline std::vector<uint32_t> parity_table(Salt salt) {
   std::vector<uint32_t> table(size_t{2} * kWords);
   for (uint32_t word = 0; word < table.size(); ++word) {
     for (uint32_t bit = 0; bit < 32; ++bit)
-      table[word] |= (~first_draw(word + bit * kWords) & 1) << bit;
+      table[word] |= (~first_draw(word + bit * kWords, salt) & 1) << bit;
   }
   return table;
 }
@@ -56,23 +57,14 @@ SLIMELAB_HD inline Reading reading_of(const Cell& cell, int64_t x, int64_t z) {
   return {state % kWords, rotation, is_opposite ? kept : ~kept};
 }
 
-/// A counter for each bit of `Bits`, which is some words with the bitwise operators. Vectors pass
-/// by reference, as this is compiled for any CPU and inlined into code for one kind.
+/// The counts of the roots in some words of the table.
 template <class Bits>
 class Counts {
  public:
   /// `read(i, bits)` gives the bits of cell i.
   template <class Read>
   [[gnu::always_inline]] SLIMELAB_HD Counts(uint32_t cells, Read read) : cells_(cells) {
-    uint32_t next = 0;
-    for (Bits carry; next + 16 <= cells; next += 16) {
-      add<4>(next, read, carry);
-      carry_into<4>(carry);
-    }
-    for (Bits bits; next < cells; ++next) {
-      read(next, bits);
-      carry_into<0>(bits);
-    }
+    sums_.add(0, cells, read);
   }
 
   /// Calls take(word, above, count) for each root with a count of `least`, which is from half the
@@ -82,7 +74,7 @@ class Counts {
     Bits high = ~Bits{};
     Bits not_low = high;
     for (uint32_t plane = 0; plane < kPlanes; ++plane) {
-      const Bits& bits = planes_[plane];
+      const Bits& bits = sums_.planes[plane];
       high = (least >> plane & 1) != 0 ? high & bits : high | bits;
       not_low = ((cells_ - least + 1) >> plane & 1) != 0 ? not_low & bits : not_low | bits;
     }
@@ -96,7 +88,7 @@ class Counts {
         const uint32_t bit = lowest_bit(left);
         uint32_t count = 0;
         for (uint32_t plane = 0; plane < kPlanes; ++plane)
-          count |= (copy.planes_[plane][word] >> bit & 1) << plane;
+          count |= (copy.sums_.planes[plane][word] >> bit & 1) << plane;
         if (count >= least) take(word, bit * kWords, count);
         if (cells_ - count >= least) take(word, bit * kWords + kHalfOfRoots, cells_ - count);
       }
@@ -106,30 +98,8 @@ class Counts {
  private:
   static constexpr uint32_t kWordsInBits = sizeof(Bits) / sizeof(uint32_t);
 
-  /// Adds 2^kPlane cells by a tree of full adders, which leaves a carry for that plane.
-  template <uint32_t kPlane, class Read>
-  [[gnu::always_inline]] SLIMELAB_HD void add(uint32_t first, Read& read, Bits& carry) {
-    if constexpr (kPlane == 0) {
-      read(first, carry);
-    } else {
-      Bits a;
-      Bits b;
-      add<kPlane - 1>(first, read, a);
-      add<kPlane - 1>(first + (1 << (kPlane - 1)), read, b);
-      Bits& plane = planes_[kPlane - 1];
-      carry = (a & b) | (plane & (a | b));
-      plane = plane ^ a ^ b;
-    }
-  }
-
-  template <uint32_t kPlane>
-  [[gnu::always_inline]] SLIMELAB_HD void carry_into(const Bits& carry) {
-    if constexpr (kPlane + 1 < kPlanes) carry_into<kPlane + 1>(planes_[kPlane] & carry);
-    planes_[kPlane] = planes_[kPlane] ^ carry;
-  }
-
   uint32_t cells_;
-  Bits planes_[kPlanes] = {};
+  BitSums<Bits, kPlanes> sums_;
 };
 
 }  // namespace slimelab::hunt

@@ -63,7 +63,7 @@ void compute_row_terms(Rows& rows) {
   }
 }
 
-void find_leads(Workspace& space) {
+void find_leads(Workspace& space, Salt salt) {
   const Rows& rows = space.rows;
   const uint32_t row_count = rows.size;
   uint32_t* next = space.leads.position.data();
@@ -75,7 +75,7 @@ void find_leads(Workspace& space) {
     Vector position = hn::Iota(kTag, column << Rows::kBits);
     for (uint32_t i = 0; i < row_count; i += hn::Lanes(kTag)) {
       const auto slime = may_be_slime(hn::Add(low, hn::Load(kTag, &rows.low[i])),
-                                      hn::Add(high, hn::Load(kTag, &rows.high[i])));
+                                      hn::Add(high, hn::Load(kTag, &rows.high[i])), salt);
       const auto leads = hn::And(slime, hn::Lt(position, end));
       store_chosen(position, leads, next);
       next += hn::CountTrue(kTag, leads);
@@ -86,7 +86,7 @@ void find_leads(Workspace& space) {
 }
 
 /// Takes one round of steps with every lead, and keeps those that still have a candidate.
-void follow_leads(Workspace& space, std::span<const Step> round) {
+void follow_leads(Workspace& space, std::span<const Step> round, Salt salt) {
   Leads& leads = space.leads;
   const uint32_t size = leads.size;
   uint32_t kept = 0;
@@ -104,7 +104,8 @@ void follow_leads(Workspace& space, std::span<const Step> round) {
       Vector high = seed_high;
       add_x_term(hn::Add(x, all(step.dx)), low, high);
       add_z_term(hn::Add(z, all(step.dz)), low, high);
-      alive = hn::AndNot(hn::IfThenZeroElse(may_be_slime(low, high), all(step.needed_by)), alive);
+      alive =
+          hn::AndNot(hn::IfThenZeroElse(may_be_slime(low, high, salt), all(step.needed_by)), alive);
     }
     const auto survivors = hn::Gt(alive, hn::Zero(kTag));
     store_chosen(position, survivors, &leads.position[kept]);
@@ -125,10 +126,10 @@ void scan_rows(Workspace& space, const Grid& grid, uint32_t phase, const Strateg
     space.x0 = grid.x(phase, column);
     space.step_x = grid.step_x;
     space.columns = std::min(most_columns, grid.columns - column);
-    find_leads(space);
+    find_leads(space, verifier.matcher.salt);
     std::fill_n(leads.alive.begin(), leads.size, strategy.all_candidates());
     for (size_t i = 0; i < strategy.steps.size() && leads.size != 0; i += kStepsPerRound) {
-      follow_leads(space, {&strategy.steps[i], kStepsPerRound});
+      follow_leads(space, {&strategy.steps[i], kStepsPerRound}, verifier.matcher.salt);
     }
     for (uint32_t i = 0; i < leads.size; ++i) {
       const uint32_t row = leads.position[i] % Rows::kCapacity;
@@ -164,8 +165,9 @@ class Cpu : public CpuScanner {
   void run(const Query& query, const Part& part, Sink& sink) {
     const Piece piece = tiling_[part.index];
     const Grid grid = strategy_.grid(piece.region);
-    const Verifier verifier{
-        view_of(strategy_.candidates), {view_of(cells_), part.threshold()}, piece.region};
+    const Verifier verifier{view_of(strategy_.candidates),
+                            {view_of(cells_), part.threshold(), query.salt()},
+                            piece.region};
     Tally tally(sink);
     Rows& rows = space_->rows;
     for (uint32_t phase = 0; phase < grid.phases; ++phase) {

@@ -33,10 +33,10 @@ struct Lead {
 
 /// Passes a first draw that is a multiple of ten and any that is redrawn, so it misses no slime.
 /// `raised` is the state times 2^16, which leaves twice the draw in the high word of the product.
-__device__ bool may_be_slime(uint64_t raised) {
+__device__ bool may_be_slime(uint64_t raised, Salt salt) {
   constexpr auto kInverseOfFive = static_cast<uint32_t>(inverse_of(5));
   constexpr uint32_t kMultiplesOfTwenty = UINT32_MAX / 20 + 1;  // as in is_multiple_of_ten()
-  const uint64_t value = (raised ^ kScramble << 16) * kMultiplier + (kIncrement << 16);
+  const uint64_t value = (raised ^ salt.scramble << 16) * kMultiplier + (kIncrement << 16);
   const uint32_t doubled = static_cast<uint32_t>(value >> 32) & ~1U;
   const uint32_t fifth = doubled * kInverseOfFive;
   return __funnelshift_r(fifth, fifth, 2) < kMultiplesOfTwenty || doubled >= 2 * kFirstRedrawn;
@@ -81,7 +81,7 @@ class Leads {
     for (uint32_t i = 0; i < kStepsPerRound; ++i) {
       const Step step = round[i];
       const uint64_t state = chunk_state(lead.seed, lead.x + step.dx, lead.z + step.dz);
-      if (!may_be_slime(state << 16)) lead.alive &= ~step.needed_by;
+      if (!may_be_slime(state << 16, launch_.verifier.matcher.salt)) lead.alive &= ~step.needed_by;
     }
     lead.steps_taken += kStepsPerRound;
   }
@@ -93,13 +93,13 @@ class Leads {
 };
 
 /// One bit for each of up to 32 columns, set where this row's probe may be slime.
-__device__ uint32_t probe_columns(uint64_t row_term, const uint64_t* column_terms,
-                                  uint32_t columns) {
+__device__ uint32_t probe_columns(uint64_t row_term, const uint64_t* column_terms, uint32_t columns,
+                                  Salt salt) {
   uint32_t found = 0;
 #pragma unroll
   for (uint32_t i = 0; i < kWarpSize; ++i) {
     if (i % 4 == 0 && i >= columns) break;
-    if (may_be_slime(row_term + column_terms[i])) found |= 1U << i;
+    if (may_be_slime(row_term + column_terms[i], salt)) found |= 1U << i;
   }
   return columns < kWarpSize ? found & ((1U << columns) - 1) : found;
 }
@@ -122,7 +122,8 @@ __device__ void scan_unit(const Launch& launch, uint64_t unit, Leads& leads) {
     __syncwarp();
     column_terms[lane] = x_term(x + lane * grid.step_x) << 16;
     __syncwarp();
-    uint32_t found = probe_columns(row_term, column_terms, end - column);
+    uint32_t found =
+        probe_columns(row_term, column_terms, end - column, launch.verifier.matcher.salt);
     if (!has_row) found = 0;
     for (; __any_sync(cuda::kWholeWarp, found != 0); found &= found - 1) {
       const uint32_t lead_x = x + (__ffs(found) - 1) * grid.step_x;
@@ -155,6 +156,7 @@ class Cuda : public cuda::PacedScanner {
 
   void prepare(const Query& query, const Options& options) {
     strategy_ = Strategy(query);
+    salt_ = query.salt();
     tiling_ = tiling_for(query, strategy_, kCosts);
     seconds_per_anchor_ = seconds_for(query, strategy_, kCosts) / query.anchors();
     seeds_.upload(query.seeds.runs());
@@ -200,10 +202,11 @@ class Cuda : public cuda::PacedScanner {
             .units = bands * spans,
             .steps = steps_.view(),
             .all_candidates = strategy_.all_candidates(),
-            .verifier = {candidates_.view(), {cells_.view(), score}, piece.region}};
+            .verifier = {candidates_.view(), {cells_.view(), score, salt_}, piece.region}};
   }
 
   Strategy strategy_;
+  Salt salt_;
   Tiling tiling_;
   double seconds_per_anchor_ = 0;
   cuda::Buffer<SeedRun> seeds_;

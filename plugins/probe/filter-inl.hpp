@@ -49,8 +49,8 @@ HWY_INLINE void add_z_term(Vector z, Vector& low, Vector& high) {
 }
 
 /// Passes a first draw that is a multiple of ten and any that is redrawn, so it misses no slime.
-HWY_INLINE hn::Mask<Tag> may_be_slime(Vector low, Vector high) {
-  const Vector doubled = doubled_first_draw(low, high);
+HWY_INLINE hn::Mask<Tag> may_be_slime(Vector low, Vector high, Salt salt) {
+  const Vector doubled = doubled_first_draw(low, high, salt);
   return hn::Or(is_multiple_of_twenty(doubled), hn::Gt(doubled, all(2 * kFirstRedrawn - 1)));
 }
 

@@ -14,7 +14,7 @@ inline Description description() {
   return {.name = "probe",
           .version = "1.0",
           .summary = "looks at one chunk per lattice cell and follows up the slime ones",
-          .features = kCount | kCountBy};
+          .features = kCount | kCountBy | kSalt};
 }
 
 /// Gives the candidates that outlived all steps the exact test.

@@ -31,9 +31,9 @@ HWY_INLINE Vector look_up(const uint32_t* table, Vector index) {
 }
 
 /// Line::word() in each lane.
-HWY_INLINE Vector words(const Line& line, Vector row_terms) {
+HWY_INLINE Vector words(const Line& line, Vector row_terms, Salt salt) {
   const Vector state = hn::Add(all(line.term), row_terms);
-  const Vector l = hn::And(hn::Xor(state, all(kScramble)), all(kStride - 1));
+  const Vector l = hn::And(hn::Xor(state, all(salt.scramble)), all(kStride - 1));
   const Vector k = hn::Add(hn::Mul(l, all(kTopMultiplier)), all(kTopIncrement));
   const Vector turn = hn::Mul(hn::ShiftRight<kStrideBits>(state), all(line.reciprocal));
   const Vector half = look_up(line.rings, hn::And(hn::ShiftRight<kTop>(k), all(31)));
@@ -49,8 +49,10 @@ constexpr size_t kBlindCompares = 16;
 class Sweep {
  public:
   /// `memory` has room for a line of row terms and a window of lines.
-  Sweep(const Pattern& pattern, int64_t seed, const Patch& patch, uint32_t* memory)
+  Sweep(const Pattern& pattern, const ParityTable& table, int64_t seed, const Patch& patch,
+        uint32_t* memory)
       : pattern_(pattern),
+        table_(table),
         patch_(patch),
         seed_(seed),
         run_(ceil_div<uint32_t>(patch.rows, hn::Lanes(kTag))),
@@ -81,13 +83,13 @@ class Sweep {
   }
 
   void fill(uint32_t line) {
-    static constexpr ParityTable kTable;
-    const Line terms(kTable, patch_.x0 + pattern_.corner.dx + line);
+    const Salt salt = pattern_.salt;
+    const Line terms(table_, patch_.x0 + pattern_.corner.dx + line);
     uint32_t* HWY_RESTRICT to = words_under(line, {0, 0});
     const uint32_t* HWY_RESTRICT from = row_terms_;
     const size_t size = line_size_;
     for (size_t i = 0; i < size; i += hn::Lanes(kTag)) {
-      hn::Store(words(terms, hn::Load(kTag, from + i)), kTag, to + i);
+      hn::Store(words(terms, hn::Load(kTag, from + i), salt), kTag, to + i);
     }
   }
 
@@ -125,6 +127,7 @@ class Sweep {
   }
 
   const Pattern& pattern_;
+  const ParityTable& table_;
   Patch patch_;
   int64_t seed_;
   uint32_t run_;  ///< rows for each lane
@@ -132,9 +135,10 @@ class Sweep {
   uint32_t *row_terms_, *window_;
 };
 
-void scan_patch(const Pattern& pattern, const Matcher& matcher, int64_t seed, const Patch& patch,
-                uint32_t few_repeats, uint32_t* memory, Tally& tally) {
-  Sweep(pattern, seed, patch, memory).for_each_class([&](const Class& found) {
+void scan_patch(const Pattern& pattern, const ParityTable& table, const Matcher& matcher,
+                int64_t seed, const Patch& patch, uint32_t few_repeats, uint32_t* memory,
+                Tally& tally) {
+  Sweep(pattern, table, seed, patch, memory).for_each_class([&](const Class& found) {
     if (found.has_few_repeats(few_repeats)) return found.verify_all(matcher, tally);
     visit_repeats(found, pattern, matcher, tally);
   });
@@ -158,10 +162,11 @@ class Cpu : public CpuScanner {
   }
 
   void prepare(const Query& query, const Options& /*options*/) {
-    pattern_ = Pattern(query.stencil());
+    if (query.salt() != pattern_.salt) table_ = ParityTable(query.salt());
+    pattern_ = Pattern(query.stencil(), query.salt());
     schedule_ = Schedule(query, pattern_, kCosts);
     cells_ = slime_cells_first(query.stencil());
-    redraws_ = redraw_pass(query.stencil(), query.region);
+    redraws_ = redraw_pass(query.stencil(), query.region, query.salt());
     const size_t line_size = kCosts.patch_rows + pattern_.height * HWY_NAMESPACE::kMostLanes;
     memory_ = hwy::AllocateAligned<uint32_t>((1 + pattern_.window()) * line_size);
     if (!memory_) throw std::bad_alloc();
@@ -170,12 +175,12 @@ class Cpu : public CpuScanner {
   void run(const Query& query, const Part& part, Sink& sink) {
     const Piece piece = schedule_[part.index];
     const auto scan = HWY_DYNAMIC_DISPATCH(scan_patch);
-    const Matcher matcher{view_of(cells_), part.threshold()};
+    const Matcher matcher{view_of(cells_), part.threshold(), query.salt()};
     Tally tally(sink);
     for (uint64_t i = 0; i < piece.seed_count; ++i) {
       const int64_t seed = query.seeds[piece.first_seed + i];
       for (uint64_t j = 0; j < piece.patch_count; ++j) {
-        scan(pattern_, matcher, seed, schedule_.patches()[piece.first_patch + j],
+        scan(pattern_, table_, matcher, seed, schedule_.patches()[piece.first_patch + j],
              kCosts.few_repeats, memory_.get(), tally);
       }
       redraws_.run(seed, piece.first_row, piece.end_row, part.threshold(), sink);
@@ -197,6 +202,7 @@ class Cpu : public CpuScanner {
                                 .exact_cell = 8e-9,
                                 .redraw_row = 7e-8};
 
+  ParityTable table_;
   Pattern pattern_;
   Schedule schedule_;
   std::vector<Cell> cells_;

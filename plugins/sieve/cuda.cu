@@ -18,7 +18,9 @@ class Cuda : public cuda::PacedScanner {
   }
 
   void prepare(const Query& query, const Options& options) {
-    pattern_ = Pattern(query.stencil());
+    if (table_.size() == 0 || query.salt() != pattern_.salt)
+      table_.upload({ParityTable(query.salt())});
+    pattern_ = Pattern(query.stencil(), query.salt());
     schedule_ = Schedule(query, pattern_, costs(pattern_));
     cells_.upload(slime_cells_first(query.stencil()));
     redraws_.prepare(query);
@@ -66,7 +68,8 @@ class Cuda : public cuda::PacedScanner {
       return cell.dx * kLineBytes + cell.dz * kWordBytes;
     };
     Launch launch{.pattern = pattern_,
-                  .matcher = {cells_.view(), score},
+                  .table = table_.data(),
+                  .matcher = {cells_.view(), score, pattern_.salt},
                   .seeds = redraws_.seeds(),
                   .patches = schedule_.patches(),
                   .first_seed = piece.first_seed,
@@ -83,6 +86,7 @@ class Cuda : public cuda::PacedScanner {
   Pattern pattern_;
   Schedule schedule_;
   uint64_t resident_blocks_ = 1;
+  cuda::Buffer<ParityTable> table_;
   cuda::Buffer<Cell> cells_;
   cuda::Redraws redraws_;
   cuda::HitBuffer hits_;

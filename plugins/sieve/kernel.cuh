@@ -22,11 +22,10 @@ inline constexpr uint32_t kWordBytes = sizeof(uint32_t), kLineBytes = kLineWords
 inline constexpr uint32_t kFewRepeats = 16;
 inline constexpr uint32_t kResidentBlocks = 24;  // leaves a thread 80 registers
 
-static __device__ const ParityTable kTable;
-
 /// The kernel's arguments: `patch_count` patches for each of some seeds.
 struct Launch {
   Pattern pattern;
+  const ParityTable* table;
   Matcher matcher;
   View<SeedRun> seeds;
   Patches patches;
@@ -82,10 +81,11 @@ class Sweep {
   }
 
   __device__ void fill(uint32_t line) const {
-    const Line terms(kTable, patch_.x0 + launch_.pattern.corner.dx + line);
+    const Line terms(*launch_.table, patch_.x0 + launch_.pattern.corner.dx + line);
     uint32_t* words = words_at(line, 0);
 #pragma unroll
-    for (uint32_t i = 0; i < kWordsPerLane; ++i) words[i * kWarpSize] = terms.word(row_terms_[i]);
+    for (uint32_t i = 0; i < kWordsPerLane; ++i)
+      words[i * kWarpSize] = terms.word(row_terms_[i], launch_.pattern.salt);
   }
 
   __device__ void compare(uint32_t line, cuda::ThreadSink& sink) {

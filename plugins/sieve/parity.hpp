@@ -40,17 +40,26 @@ struct ParityTable {
   static constexpr uint32_t kSlopes = 16;
   Rings by_x[kSlopes]{};
 
-  constexpr ParityTable() {
+  constexpr explicit ParityTable(Salt salt = {}) {
     for (uint32_t x = 0; x < kSlopes; ++x) {
       for (uint32_t k = 0; k < 32; ++k) {
         for (uint32_t bit = 0; bit < 32; ++bit) {
-          const uint64_t h = bit * slope_at(x) ^ kScramble >> kStrideBits;
+          const uint64_t h = bit * slope_at(x) ^ salt.scramble >> kStrideBits;
           by_x[x].by_k[k] |= static_cast<uint32_t>((k + kMultiplier * h) >> 5 & 1) << bit;
         }
       }
     }
   }
 };
+
+/// On the GPU this says that no kernel writes there, so that the load can be made early.
+SLIMELAB_HD inline uint32_t read_only(const uint32_t* word) {
+#ifdef __CUDA_ARCH__
+  return __ldg(word);
+#else
+  return *word;
+#endif
+}
 
 /// What the words of one x have in common.
 struct Line {
@@ -64,11 +73,12 @@ struct Line {
         reciprocal(slope_at(x) * (2 - slope_at(x) * slope_at(x))) {}
 
   /// Bit j is the parity of the chunk at x + j kStride. `row_term` is seed + G(z).
-  SLIMELAB_HD uint32_t word(uint32_t row_term) const {
+  SLIMELAB_HD uint32_t word(uint32_t row_term, Salt salt) const {
     const uint32_t state = term + row_term;
-    const uint32_t k = (state ^ kScramble) % kStride * kTopMultiplier + kTopIncrement;
+    const uint32_t k =
+        static_cast<uint32_t>(state ^ salt.scramble) % kStride * kTopMultiplier + kTopIncrement;
     const uint32_t turn = (state >> kStrideBits) * reciprocal;
-    const uint32_t half = rings[(k >> kTop) % 32];
+    const uint32_t half = read_only(rings + (k >> kTop) % 32);
     const auto turned = static_cast<uint32_t>((uint64_t{~half} << 32 | half) >> turn % 32);
     const int32_t inverted = static_cast<int32_t>(k ^ turn << kTop) >> 31;
     return turned ^ inverted;

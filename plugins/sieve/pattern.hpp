@@ -31,10 +31,12 @@ struct Pattern {
   uint32_t other_count = 0;
   Offset quick[kQuickCells]{};  ///< the cells of the quick test, filled up with `first`
 
+  Salt salt{};
+
   Pattern() = default;
 
   /// Takes cells from the end, since the exact test begins with the others.
-  explicit Pattern(const Stencil& stencil) {
+  explicit Pattern(const Stencil& stencil, Salt of_query = {}) : salt(of_query) {
     require_exact_pattern(stencil);
     const std::vector<Cell> cells = slime_cells(stencil);
     const Region box = bounds_of(cells);

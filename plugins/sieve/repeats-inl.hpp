@@ -56,8 +56,8 @@ struct QuickTerms {
   alignas(64) uint32_t rows[2 * kMostLanes];
   uint32_t addend;
 
-  HWY_INLINE void compute(int64_t seed, uint32_t x, uint32_t z) {
-    const Shared shared(seed, x, z);
+  HWY_INLINE void compute(int64_t seed, uint32_t x, uint32_t z, Salt salt) {
+    const Shared shared(seed, x, z, salt);
     addend = shared.addend;
     for (uint32_t half = 0; half < 2; ++half) {
       for (uint32_t first = 0; first < kMostLanes; first += hn::Lanes(kTag)) {
@@ -71,9 +71,9 @@ struct QuickTerms {
   }
 
   /// quick_value() for the repeats of row j, from lane `first` on.
-  HWY_INLINE Vector values(uint32_t odd, uint32_t first, uint32_t j) const {
+  HWY_INLINE Vector values(uint32_t odd, uint32_t first, uint32_t j, Vector scramble) const {
     const Vector h = hn::Add(hn::Load(kTag, &columns[odd][first]), all(rows[j]));
-    return hn::Add(hn::Mul(hn::Xor(h, all(kQuickScramble)), all(kQuickMultiplier)), all(addend));
+    return hn::Add(hn::Mul(hn::Xor(h, scramble), all(kQuickMultiplier)), all(addend));
   }
 };
 
@@ -82,16 +82,17 @@ HWY_INLINE void visit_repeats(const Class& found, const Pattern& pattern, const 
   QuickTerms terms[kQuickCells];
   for (uint32_t c = 0; c < kQuickCells; ++c) {
     terms[c].compute(found.seed, found.x + pattern.corner.dx + pattern.quick[c].dx,
-                     found.z + pattern.corner.dz + pattern.quick[c].dz);
+                     found.z + pattern.corner.dz + pattern.quick[c].dz, pattern.salt);
   }
+  const Vector scramble = all(pattern.salt.scramble >> kPeriodBits);
   for (uint32_t odd = 0; odd < 2; ++odd) {
     const uint32_t lanes = (found.columns + 1 - odd) / 2;
     for (uint32_t first = 0; first < lanes; first += hn::Lanes(kTag)) {
       Vector passed = hn::Zero(kTag);  // a bit for each row
       for (uint32_t j = (odd + found.parity) % 2; j < found.rows; j += 2) {
-        Vector worst = terms[0].values(odd, first, j);
+        Vector worst = terms[0].values(odd, first, j, scramble);
         for (uint32_t c = 1; c < kQuickCells; ++c) {
-          worst = hn::Max(worst, terms[c].values(odd, first, j));
+          worst = hn::Max(worst, terms[c].values(odd, first, j, scramble));
         }
         passed =
             hn::IfThenElse(hn::Gt(worst, all(kQuickLimit)), passed, hn::Or(passed, all(1U << j)));

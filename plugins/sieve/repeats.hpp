@@ -24,7 +24,7 @@ inline constexpr uint32_t kMostRepeats = 30;
 inline constexpr uint32_t kQuickCells = 4;
 
 inline constexpr auto kTwoFifths = static_cast<uint32_t>(2 * inverse_of(5));
-inline constexpr auto kQuickScramble = static_cast<uint32_t>(kScramble >> kPeriodBits);
+
 inline constexpr auto kQuickMultiplier = static_cast<uint32_t>(kMultiplier * kTwoFifths);
 inline constexpr uint32_t kQuickLimit = UINT32_MAX / 5;
 
@@ -42,22 +42,24 @@ SLIMELAB_HD constexpr uint32_t row_term(uint32_t z) {
 
 /// What the repeats of one chunk have in common. Any of them gives the same.
 struct Shared {
-  uint32_t offset;  ///< h is column_term(x) + row_term(z) + offset
-  uint32_t addend;  ///< k, ready for quick_value()
+  uint32_t offset;    ///< h is column_term(x) + row_term(z) + offset
+  uint32_t addend;    ///< k, ready for quick_value()
+  uint32_t scramble;  ///< C >> 17
 
-  SLIMELAB_HD constexpr Shared(int64_t seed, uint32_t x, uint32_t z) {
+  SLIMELAB_HD constexpr Shared(int64_t seed, uint32_t x, uint32_t z, Salt salt)
+      : scramble(salt.scramble >> kPeriodBits) {
     const uint32_t small =
         x * x * kXSquared % kPeriod + x * kXLinear % kPeriod + z * kZLinear % kPeriod;
     const uint64_t rest =
         static_cast<uint64_t>(seed) + small + uint64_t{z * z % kPeriod} * kZSquared;
     offset = rest >> kPeriodBits;
-    addend = (step((rest ^ kScramble) % kPeriod) >> kPeriodBits) * kTwoFifths;
+    addend = (step((rest ^ salt.scramble) % kPeriod) >> kPeriodBits) * kTwoFifths;
   }
 };
 
 /// At most kQuickLimit if and only if the first draw is a multiple of five.
-SLIMELAB_HD constexpr uint32_t quick_value(uint32_t h, uint32_t addend) {
-  return (h ^ kQuickScramble) * kQuickMultiplier + addend;
+SLIMELAB_HD constexpr uint32_t quick_value(uint32_t h, const Shared& shared) {
+  return (h ^ shared.scramble) * kQuickMultiplier + shared.addend;
 }
 
 /// A class in which the slime cells have one parity. Its anchors are (x + i kPeriod, z + j

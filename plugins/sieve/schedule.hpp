@@ -15,7 +15,7 @@ inline Description description() {
   return {.name = "sieve",
           .version = "1.0",
           .summary = "rules out residue classes by parity, then visits their repeats",
-          .features = kCount | kCountBy};
+          .features = kCount | kCountBy | kSalt};
 }
 
 /// How a device wants its work cut, and what each kind of work takes it, in seconds.

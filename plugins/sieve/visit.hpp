@@ -28,7 +28,7 @@ class QuickCell {
   SLIMELAB_HD QuickCell(const Class& found, const Pattern& pattern, uint32_t cell)
       : x_(found.x + pattern.corner.dx + pattern.quick[cell].dx),
         z_(found.z + pattern.corner.dz + pattern.quick[cell].dz),
-        shared_(found.seed, x_, z_) {}
+        shared_(found.seed, x_, z_, pattern.salt) {}
   QuickCell() = default;
 
   SLIMELAB_HD uint32_t column(uint32_t i) const {
@@ -36,12 +36,12 @@ class QuickCell {
   }
   SLIMELAB_HD uint32_t row(uint32_t j) const { return whole(row_term(z_ + j * kPeriod)); }
   SLIMELAB_HD uint32_t value(uint32_t column, uint32_t row) const {
-    return quick_value(column + row, shared_.addend);
+    return quick_value(column + row, shared_);
   }
 
  private:
   uint32_t x_ = 0, z_ = 0;
-  Shared shared_{0, 0, 0};
+  Shared shared_{0, 0, 0, {}};
 };
 
 inline constexpr uint32_t kRowPairs = kMostRepeats / 2;

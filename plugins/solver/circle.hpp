@@ -61,9 +61,9 @@ struct alignas(8) CircleCell {
 };
 
 /// The cell whose state is the pivot's plus `offset`, if the pivot's low bits are `root`.
-SLIMELAB_HD inline CircleCell circle_cell(uint32_t root, uint64_t offset) {
+SLIMELAB_HD inline CircleCell circle_cell(uint32_t root, uint64_t offset, Salt salt = {}) {
   const uint64_t state = root + offset;
-  const uint64_t value = step((state ^ kScramble) % kLowStates);
+  const uint64_t value = step((state ^ salt.scramble) % kLowStates);
   return {static_cast<uint32_t>(state >> kLowBits),
           kFourFifths * static_cast<uint32_t>(value >> kLowBits)};
 }

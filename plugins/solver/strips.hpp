@@ -40,8 +40,8 @@ SLIMELAB_HD constexpr uint64_t low_bits(uint32_t count) {
 }
 
 /// Whether the first draw is even. Only the low 18 bits of the state count.
-SLIMELAB_HD constexpr bool draw_is_even(uint32_t state) {
-  const uint32_t value = (state ^ uint32_t(kScramble)) * uint32_t(kMultiplier) + kIncrement;
+SLIMELAB_HD constexpr bool draw_is_even(uint32_t state, Salt salt = {}) {
+  const uint32_t value = (state ^ uint32_t(salt.scramble)) * uint32_t(kMultiplier) + kIncrement;
   return (value >> 17 & 1) == 0;
 }
 

@@ -23,7 +23,7 @@ static_assert(hn::MaxLanes(Tag()) <= kMostLanes);
 
 /// Fills one band by first draws. Returns whether Java would draw again for any of its chunks.
 bool fill_band(const uint32_t* x_high, const uint32_t* x_low, uint32_t columns, int64_t seed,
-               View<uint64_t> z_terms, uint32_t* words) {
+               View<uint64_t> z_terms, Salt salt, uint32_t* words) {
   std::array<uint32_t, kStripRows> z_high, z_low;
   for (uint32_t row = 0; row < z_terms.size; ++row) {
     const uint64_t term = static_cast<uint64_t>(seed) + z_terms[row];
@@ -38,7 +38,7 @@ bool fill_band(const uint32_t* x_high, const uint32_t* x_low, uint32_t columns, 
     Vector bits = hn::Zero(tag);
     for (uint32_t row = z_terms.size; row-- > 0;) {
       const Vector draw =
-          doubled_first_draw(hn::Add(low, all(z_low[row])), hn::Add(high, all(z_high[row])));
+          doubled_first_draw(hn::Add(low, all(z_low[row])), hn::Add(high, all(z_high[row])), salt);
       largest = hn::Max(largest, draw);
       bits = hn::Sub(hn::Add(bits, bits), hn::VecFromMask(tag, is_multiple_of_twenty(draw)));
     }
@@ -107,11 +107,11 @@ void Bitmap::fill(int64_t seed) {
     const View<uint64_t> z_terms{terms_.z + row, strip_at(0, row, height_).rows};
     uint32_t* words = &words_[row / kStripRows * pitch_];
     const bool redrawn = HWY_DYNAMIC_DISPATCH(fill_band)(x_high_.data(), x_low_.data(), width_,
-                                                         seed, z_terms, words);
+                                                         seed, z_terms, terms_.salt, words);
     if (!redrawn) continue;  // all but one chunk in 2^28
     for (uint32_t column = 0; column < width_; ++column) {
-      words[column] =
-          slime_bits(static_cast<uint64_t>(seed) + terms_.x[column], z_terms.data, z_terms.size);
+      words[column] = slime_bits(static_cast<uint64_t>(seed) + terms_.x[column], z_terms.data,
+                                 z_terms.size, terms_.salt);
     }
   }
 }

@@ -61,6 +61,7 @@ class Cpu : public CpuScanner {
 
   void prepare(const Query& query, const Options& /*options*/) {
     const Costs costs(query);
+    salt_ = query.salt();
     use_bitmap_ = costs.by_bitmap < costs.by_strips;
     tiling_ = tiling(query);
     cells_ = slime_cells_first(query.stencil());
@@ -86,7 +87,7 @@ class Cpu : public CpuScanner {
   }
 
  private:
-  AxisTerms terms() const { return {x_terms_.data(), z_terms_.data()}; }
+  AxisTerms terms() const { return {x_terms_.data(), z_terms_.data(), salt_}; }
 
   void scan_bitmap(int64_t seed, const Region& tile, int32_t score, Sink& sink) {
     bitmap_.fill(seed);
@@ -106,6 +107,7 @@ class Cpu : public CpuScanner {
   }
 
   Tiling tiling_;
+  Salt salt_;
   bool use_bitmap_ = false;
   std::vector<Cell> cells_;
   std::vector<uint64_t> x_terms_, z_terms_;

@@ -24,6 +24,7 @@ struct Launch {
   uint64_t first_seed, seed_count, seeds_per_block;
   View<Cell> cells;
   int32_t score;
+  Salt salt;
 };
 
 __global__ void __launch_bounds__(kThreads) scan(Launch launch, cuda::HitWriter out) {
@@ -45,7 +46,7 @@ __global__ void __launch_bounds__(kThreads) scan(Launch launch, cuda::HitWriter 
   for (uint32_t i = threadIdx.x; i < seed_count * strips; i += kThreads) {
     const int64_t seed = seed_at(launch.seeds, launch.first_seed + first_seed + i / strips);
     const Strip strip = strip_at(i % strips % width, i % strips / width * kStripRows, height);
-    const uint32_t matched = matches(launch.cells, {x_terms, z_terms}, seed, strip);
+    const uint32_t matched = matches(launch.cells, {x_terms, z_terms, launch.salt}, seed, strip);
     report(matched, seed, tile, strip, launch.score, sink);
   }
   sink.finish();
@@ -73,19 +74,19 @@ class Cuda : public cuda::PacedScanner {
     cuda::resident_blocks(scan, kThreads);
   }
 
-  void run(const Query& /*query*/, const Part& part, Sink& sink) {
+  void run(const Query& query, const Part& part, Sink& sink) {
     pacer_.cut(tiling_[part.index], seconds_per_anchor_,
-               [&](const Piece& slice) { return collect(slice, part, sink); });
+               [&](const Piece& slice) { return collect(slice, part, query.salt(), sink); });
   }
 
  private:
-  double collect(const Piece& piece, const Part& part, Sink& sink) {
+  double collect(const Piece& piece, const Part& part, Salt salt, Sink& sink) {
     const TileGrid tiles{piece.region, kTileSide, kTileSide};
     const uint64_t strips = tiles[0].width * ceil_div<int64_t>(tiles[0].height, kStripRows);
     const uint64_t seeds_per_block =
         std::max(kStripsPerBlock / strips, ceil_div(piece.seed_count, kMostBlocks));
     const Launch launch{tiles,           seeds_.view(), piece.first_seed, piece.seed_count,
-                        seeds_per_block, cells_.view(), part.threshold()};
+                        seeds_per_block, cells_.view(), part.threshold(), salt};
     const dim3 grid(tiles.size(), ceil_div(piece.seed_count, seeds_per_block));
     return hits_.collect(sink, [&](cuda::HitWriter out) { scan<<<grid, kThreads>>>(launch, out); });
   }

@@ -20,6 +20,7 @@ inline constexpr uint32_t kStripRows = 32;
 struct AxisTerms {
   const uint64_t* x;
   const uint64_t* z;
+  Salt salt;  ///< by which their sums are tested
 };
 
 /// Where a strip lies in its tile.
@@ -54,26 +55,27 @@ SLIMELAB_HD inline uint32_t count_bits(uint32_t bits) {
 
 /// Those of the `wanted` rows of a column whose chunks are slime. `column` is seed + F(x).
 SLIMELAB_HD inline uint32_t slime_bits_among(uint64_t column, const uint64_t* z_terms,
-                                             uint32_t wanted) {
+                                             uint32_t wanted, Salt salt) {
   uint32_t bits = 0;
   while (wanted != 0) {
     const uint32_t row = highest_bit(wanted);
     wanted ^= 1U << row;
-    if (is_slime(column + z_terms[row])) bits |= 1U << row;
+    if (is_slime(column + z_terms[row], salt)) bits |= 1U << row;
   }
   return bits;
 }
 
 /// The same for the first `rows` rows, without a branch: first draws decide unless one is redrawn.
-SLIMELAB_HD inline uint32_t slime_bits(uint64_t column, const uint64_t* z_terms, uint32_t rows) {
+SLIMELAB_HD inline uint32_t slime_bits(uint64_t column, const uint64_t* z_terms, uint32_t rows,
+                                       Salt salt) {
   uint32_t bits = 0;
   uint32_t largest = 0;
   for (uint32_t row = 0; row < rows; ++row) {
-    const uint32_t draw = first_draw(column + z_terms[row]);
+    const uint32_t draw = first_draw(column + z_terms[row], salt);
     largest = std::max(largest, draw);
     if (is_multiple_of_ten(draw)) bits |= 1U << row;
   }
-  return largest < kFirstRedrawn ? bits : slime_bits_among(column, z_terms, first_rows(rows));
+  return largest < kFirstRedrawn ? bits : slime_bits_among(column, z_terms, first_rows(rows), salt);
 }
 
 /// The anchors of a strip where the pattern matches.
@@ -84,8 +86,8 @@ SLIMELAB_HD inline uint32_t matches(View<Cell> cells, AxisTerms terms, int64_t s
     const uint64_t column = static_cast<uint64_t>(seed) + terms.x[strip.column + cell.dx];
     const uint64_t* z_terms = terms.z + strip.row + cell.dz;
     const bool all_alive = i == 0 && strip.rows == kStripRows;
-    const uint32_t slime = all_alive ? slime_bits(column, z_terms, kStripRows)
-                                     : slime_bits_among(column, z_terms, alive);
+    const uint32_t slime = all_alive ? slime_bits(column, z_terms, kStripRows, terms.salt)
+                                     : slime_bits_among(column, z_terms, alive, terms.salt);
     alive &= cell.weight > 0 ? slime : ~slime;
   }
   return alive;

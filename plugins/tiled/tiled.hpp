@@ -14,7 +14,7 @@ inline Description description() {
   return {.name = "tiled",
           .version = "1.0",
           .summary = "the early-exit test, with each axis term computed once a tile",
-          .features = kCount | kCountBy};
+          .features = kCount | kCountBy | kSalt};
 }
 
 inline void decline_unless_taken(const Stencil& stencil) {

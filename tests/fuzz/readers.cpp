@@ -7,6 +7,7 @@
 #include "base/list_file.hpp"
 #include "base/unicode.hpp"
 #include "experiment/read_experiment.hpp"
+#include "game/save.hpp"
 #include "query/hit.hpp"
 #include "query/queries.hpp"
 #include "report/finding.hpp"
@@ -104,6 +105,19 @@ bool try_hits(const std::string& bytes) {
   const auto hits = PackedHits::of_bytes(bytes);
   if (hits) require(PackedHits(hits->unpacked()).unpacked() == hits->unpacked(), "a round trip");
   return hits.has_value();
+}
+
+bool try_save(const std::string& bytes) {
+  accepts([&] { parse_properties(decode(bytes, "p")); });
+  bool is_place = false;
+  accepts([&] { is_place = pasted_block({{}, bytes}).has_value(); });
+  GameVersion::parse(bytes);
+  return accepts([&] {
+           const Tag root = read_nbt(bytes);
+           const Save save = save_of(root, root);
+           require(!save.center || std::abs(save.center->x) <= 30'000'000, "a centre in the world");
+         }) ||
+         is_place;
 }
 
 bool try_record(const std::string& bytes) {

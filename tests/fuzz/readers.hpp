@@ -13,5 +13,6 @@ bool try_experiment(const std::string& bytes);
 bool try_list(const std::string& bytes);
 bool try_record(const std::string& bytes);
 bool try_hits(const std::string& bytes);
+bool try_save(const std::string& bytes);
 
 }  // namespace slimelab::test

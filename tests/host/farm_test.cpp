@@ -65,6 +65,20 @@ TEST_CASE("farm gives the known answers on the GPU", "[cuda]") {
                       "ring-seed61692151016558-world-at-least-54.csv");
 }
 
+TEST_CASE("a search of all seeds offers worlds whose biomes cost the site nothing") {
+  Sandbox box;
+  const Ended ended = box.run(
+      "farm --seed all --game-version 1.21 --radius 0 --best 1 --scanner hunt --stop-after 60 "
+      "--device cpu --format csv");
+  REQUIRE(ended.status == 0);
+  const size_t end = ended.err.rfind(" (biomes cost nothing)");
+  REQUIRE(end != std::string::npos);
+  const size_t start = ended.err.rfind(' ', end - 1);
+  const std::string row = ended.rows(6).at(0);
+  CHECK(farm_rows("--game-version 1.21 --radius 0 --seed" + ended.err.substr(start, end - start),
+                  6) == Rows{row.substr(row.find(',') + 1)});
+}
+
 TEST_CASE("a limit beyond the bound's range, and the end of int32, lose nothing") {
   CHECK(farm_rows("--seed 1 --radius 12 --inner 120 --at-most 49000 --all-positions").size() ==
         625);

@@ -7,6 +7,8 @@
 #include "base/files.hpp"
 #include "base/numbers.hpp"
 #include "experiment/yaml.hpp"
+#include "game/compression.hpp"
+#include "game/nbt.hpp"
 #include "query/pattern.hpp"
 #include "query/seeds.hpp"
 #include "support/catch.hpp"
@@ -69,6 +71,19 @@ TEST_CASE("a reader refuses mutated input, or keeps the contract") {
        {"Seed: [-12]\nhttps://a/#seed=%41&x=1\n5, 6\n", "[\n1,\n-2]", "motd=a\nlevel-seed=4"}) {
     check_mutations(try_list, seeds, 1000);
   }
+  const Tag position{
+      .type = Tag::kList, .name = "Pos", .items = {3, {.type = Tag::kDouble, .real = -7.5}}};
+  const Tag data{.type = Tag::kCompound,
+                 .name = "Data",
+                 .items = {{Tag::kLong, "RandomSeed", 5},
+                           {.type = Tag::kCompound, .name = "Player", .items = {position}}}};
+  check_mutations(try_save, gunzip(write_nbt({.type = Tag::kCompound, .items = {data}}), kMebibyte),
+                  2000);
+  check_mutations(try_save, "/execute in minecraft:overworld run tp @s 1.50 64.00 -7.20 0.00 0.00",
+                  500);
+  check_mutations(
+      try_experiment,
+      "seed: 1\ngame-version: 1.19\nslime-salt: -4\nfarm: {floors: [-3, 9], stand: 20}\n", 150);
   check_mutations(try_hits,
                   PackedHits(std::vector<Hit>{{1, -5, 300, 2, 0}, {9, 7, 1, 2, 1}}).bytes(), 1000);
   check_mutations(try_record,

@@ -61,7 +61,7 @@ TEST_CASE("among many neighbours, each false hit is still found") {
       hits.push_back(true_score);  // too low, or outside
   }
   RejectedHits rejected;
-  const std::span<Hit> admitted = HitVerifier(query, {}, rejected).admit(hits);
+  const std::span<Hit> admitted = HitVerifier(query, rejected).admit(hits);
   std::ranges::sort(admitted, hit_before);
   CHECK(std::ranges::equal(admitted, truth));
   CHECK(rejected.count == hits.size() - truth.size());

@@ -28,7 +28,8 @@ class BuiltIn {
               .seeds = query.seeds.ranges().data(),
               .seed_range_count = query.seeds.ranges().size(),
               .region = query.region,
-              .stencils = &only_stencil_};
+              .stencils = &only_stencil_,
+              .salt = query.rule().salt};
   }
   BuiltIn(const BuiltIn&) = delete;
   BuiltIn& operator=(const BuiltIn&) = delete;

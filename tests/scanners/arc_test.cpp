@@ -228,7 +228,7 @@ TEST_CASE("arc solves a comb as brute force does, however many middles and tops 
       return arc::Comb{comb.first_seed, steps, comb.x, comb.z, static_cast<uint16_t>(index),
                        pieces};
     };
-    arc::solve_on_cpu(stencil, piece, pieces, found);
+    arc::solve_on_cpu(stencil, {}, piece, pieces, found);
     std::ranges::sort(found.hits, hit_before);
     CAPTURE(trial, steps, cells, found.least);
     REQUIRE(difference(found.hits, expected) == kNone);

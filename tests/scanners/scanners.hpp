@@ -19,6 +19,9 @@ inline const Scanners kAllScanners = {"direct", "tiled",   "fft",   "probe",
 /// These are made for huge ranges of seeds alone, and arc_test.cpp has their tests.
 inline const Scanners kForAllSeeds = {"arc", "hunt"};
 
+/// It takes no other rule. rules_test.cpp has its tests.
+inline const std::string kForBedrock = "bedrock";
+
 /// For one seed the solver is slow, unless the region is tiny.
 inline const Scanners kAllButSolver = {"direct", "tiled", "fft", "probe", "sieve", "density"};
 

@@ -133,16 +133,17 @@ void check_repeats_in_both_directions(Subject& subject, Random& random) {
 }  // namespace
 
 TEST_CASE("a word holds the parities of 32 chunks") {
-  static constexpr sieve::ParityTable table;
+  const Salt salt = Salt::of(GENERATE(kDefaultSalt, 12345, -77));
+  const sieve::ParityTable table(salt);
   Random random(1);
   for (int i = 0; i < 20'000; ++i) {
     const uint64_t row = random();
     const auto x = static_cast<uint32_t>(random());
     uint32_t expected = 0;
     for (uint32_t bit = 0; bit < 32; ++bit) {
-      expected |= first_draw(row + x_term(x + bit * sieve::kStride)) % 2 << bit;
+      expected |= first_draw(row + x_term(x + bit * sieve::kStride), salt) % 2 << bit;
     }
-    REQUIRE(sieve::Line(table, x).word(row) == expected);
+    REQUIRE(sieve::Line(table, x).word(row, salt) == expected);
   }
 }
 
@@ -152,12 +153,13 @@ TEST_CASE("the quick test finds the multiples of five in any repeat") {
     const auto seed = static_cast<int64_t>(random());
     auto x = static_cast<uint32_t>(random());
     auto z = static_cast<uint32_t>(random());
-    const sieve::Shared shared(seed, x, z);
+    const Salt salt = Salt::of(static_cast<int32_t>(random()));
+    const sieve::Shared shared(seed, x, z, salt);
     x += random() * kPeriod;
     z += random() * kPeriod;
     const uint32_t h = sieve::column_term(x) + sieve::row_term(z) + shared.offset;
-    REQUIRE((sieve::quick_value(h, shared.addend) <= sieve::kQuickLimit) ==
-            (first_draw(chunk_state(seed, x, z)) % 5 == 0));
+    REQUIRE((sieve::quick_value(h, shared) <= sieve::kQuickLimit) ==
+            (first_draw(chunk_state(seed, x, z), salt) % 5 == 0));
   }
 }
 

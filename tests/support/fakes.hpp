@@ -30,7 +30,8 @@ struct FakeRunner : QueryRunner {
 
   void scan(const Query& query, const HitSink& sink) override {
     asked.push_back(query);
-    std::vector<Hit> hits = reference::hits(query, rule);
+    std::vector<Hit> hits =
+        reference::hits({query.seeds.under(rule), query.region, query.stencils});
     if (query.count_only) return sink.count(hits.size());
     std::shuffle(hits.begin(), hits.end(), std::mt19937(asked.size()));
     for (Hit& hit : hits) {

@@ -105,6 +105,10 @@ struct Farm {
     std::vector<Hit> ranked;
     where.for_each(
         [&](int64_t seed, int64_t x, int64_t z) { ranked.push_back(position(seed, x, z)); });
+    return rows_among(std::move(ranked), where);
+  }
+
+  std::vector<Hit> rows_among(std::vector<Hit> ranked, const Where& where) const {
     std::ranges::sort(ranked, {}, [&](const Hit& hit) {
       return std::pair(fewest ? hit.score : -hit.score, where.nearness(hit));
     });

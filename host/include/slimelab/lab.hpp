@@ -102,6 +102,10 @@ class Lab {
   Result resume(const std::filesystem::path& folder, const Settings& settings = {},
                 const Context& context = {});
 
+  /// Writes to `out`, for each `block`, whether a slime can spawn there. Returns whether one can at
+  /// all of them.
+  bool at(std::ostream& out, const Settings& settings, const Context& context = {});
+
   /// Writes the seeds that fit the list `chunks` to `out`, with what they agree on. Returns whether
   /// there is one or, with the key `seed`, whether that one fits within `mismatches`.
   bool recover(std::ostream& out, const Settings& settings, const Context& context = {},

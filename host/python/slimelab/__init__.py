@@ -5,11 +5,11 @@
 A keyword is a key of an experiment file, or a flag of the command line, with _ for -.
 """
 
-from ._commands import archive, check, compare, farm, find, recover, replay, resume, run
+from ._commands import archive, at, check, compare, farm, find, recover, replay, resume, run
 from ._core import VERSION
 from ._lab import close
 from ._rule import is_slime
-from ._types import COUNT, HIT, BadInput, Progress, Recovery, Report, Result, ScannerFailed
+from ._types import COUNT, HIT, BadInput, Progress, Recovery, Report, Result, ScannerFailed, Spot
 
 __version__ = VERSION
 
@@ -22,7 +22,9 @@ __all__ = [
     "Report",
     "Result",
     "ScannerFailed",
+    "Spot",
     "archive",
+    "at",
     "check",
     "close",
     "compare",

@@ -11,7 +11,7 @@ import numpy as np
 from ._lab import shared_lab
 from ._listener import Listener, reworded
 from ._settings import plain_settings
-from ._types import HIT, BadInput, Progress, Recovery, Report, Result, ScannerFailed
+from ._types import HIT, BadInput, Progress, Recovery, Report, Result, ScannerFailed, Spot
 
 PathName: TypeAlias = str | os.PathLike[str]
 OnProgress: TypeAlias = Callable[[Progress], object] | None
@@ -24,6 +24,7 @@ def find(*, progress: OnProgress = None, **settings: object) -> Result:
 
     The usual keywords:
         seed: an int, text as typed in the game, a range, a list of those, or "all".
+        save: a world's folder. Or game_version as text, large_biomes, slime_salt and edition.
         pattern: "WxH", rows of # (slime) . (not) ? (any) in a list or joined by /, or a file.
         center, radius: in chunks. Or center_block and radius_blocks, or world=True.
         nearest, count, mismatches, orientations: which hits are wanted.
@@ -31,6 +32,7 @@ def find(*, progress: OnProgress = None, **settings: object) -> Result:
         scanner, device, threads: what searches. The fastest is chosen by default.
         stop_after: seconds after which the search returns what it has.
         out: a run folder to write, from which an interrupted search can be resumed.
+        export: files for the game, such as "sites.txt" or "farm.litematic".
         progress: called with a Progress now and then. What it raises stops the search.
 
     Raises BadInput, ScannerFailed, or KeyboardInterrupt at Ctrl-C.
@@ -44,12 +46,38 @@ def farm(*, progress: OnProgress = None, **settings: object) -> Result:
     >>> farm(seed="Glacier", mask="chunks", best=5)
 
     It takes the keywords of find() for seeds, the region and scanners, and these:
-        mask: "blocks" (the default), "chunks", "disc:R", "WxH" or a file.
+        mask: "blocks" (the default), "chunks", "disc:R", "WxH" or a file; or "spawn", which has
+            floors and stand, and is the default with a save or a version.
         best: the number of sites, 10 by default. Or at_least or at_most, for a score.
         fewest: rank the fewest slime chunks first.
         all_positions: list every position, and not only the best of each site.
     """
     return _search("farm", "", settings, progress)
+
+
+def at(**settings: object) -> list[Spot]:
+    """Tells whether a slime can spawn at some blocks, and if not, why and where instead.
+
+    >>> at(seed="Glacier", game_version="1.21.4", block=(100, -58, 200))
+
+    It takes the keywords of find() for the world, and block: X, Y, Z, or a list of those.
+    """
+
+    def block_of(row: Mapping[str, int]) -> tuple[int, int, int]:
+        return row["block_x"], row["block_y"], row["block_z"]
+
+    rows = json.loads(_report("at", [], {**settings, "format": "json"}, None).text)["blocks"]
+    return [
+        Spot(
+            seed=int(row["seed"]),
+            block=block_of(row),
+            slime=bool(row["slime"]),
+            biome=row["biome"],
+            why_not=row["why_not"],
+            nearest=block_of(row["nearest"]) if row["nearest"] else None,
+        )
+        for row in rows
+    ]
 
 
 def recover(*, progress: OnProgress = None, **settings: object) -> Recovery:
@@ -61,6 +89,7 @@ def recover(*, progress: OnProgress = None, **settings: object) -> Recovery:
         chunks: a file with x,z on each line, or x,z,0 for a chunk that is not slime.
         mismatches: the most chunks that may be wrong, 2 by default.
         seed: check this seed against the list, and search for none.
+        slime_salt: that of the server.
         center, radius: the chunks to advise on. Or center_block and radius_blocks.
     """
     report = _report("recover", [], {**settings, "format": "json"}, progress)
@@ -92,7 +121,7 @@ def run(file: PathName | None = None, *, progress: OnProgress = None, **settings
 def resume(folder: PathName, *, progress: OnProgress = None, **settings: object) -> Result:
     """Finishes the run in a folder.
 
-    It takes threads, gpus, plugin_dir, time_limit, mpi, stop_after, max_hits and trust.
+    It takes threads, gpus, plugin_dir, time_limit, mpi, stop_after, max_hits, export and trust.
     """
     return _search("resume", folder, settings, progress)
 
@@ -161,7 +190,7 @@ def _search(
 
 
 def _report(
-    command: Literal["replay", "compare", "check", "recover"],
+    command: Literal["replay", "compare", "check", "recover", "at"],
     names: list[PathName],
     settings: Mapping[str, object],
     progress: OnProgress,

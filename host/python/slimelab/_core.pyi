@@ -7,6 +7,7 @@ from ._listener import Listener
 from ._settings import Plain
 
 VERSION: str
+DEFAULT_SALT: int
 
 class Found:
     """A search's result. It is also a buffer, which holds the hits."""
@@ -30,7 +31,7 @@ class Lab:
     ) -> Found: ...
     def report(
         self,
-        command: Literal["replay", "compare", "check", "recover"],
+        command: Literal["replay", "compare", "check", "recover", "at"],
         names: list[bytes],
         settings: dict[str, Plain],
         listener: Listener,
@@ -46,4 +47,6 @@ def test_chunks(
     xs: NDArray[np.int64],
     zs: NDArray[np.int64],
     answers: NDArray[np.bool_],
+    salt: int,
+    is_bedrock: bool,
 ) -> None: ...

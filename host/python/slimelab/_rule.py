@@ -1,6 +1,6 @@
 """The slime rule itself, over arrays."""
 
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -12,13 +12,28 @@ from ._types import BadInput
 _INT32 = np.iinfo(np.int32)
 
 
-def is_slime(seed: ArrayLike, x: ArrayLike, z: ArrayLike) -> NDArray[np.bool_] | np.bool_:
+def is_slime(
+    seed: ArrayLike,
+    x: ArrayLike,
+    z: ArrayLike,
+    *,
+    slime_salt: int = _core.DEFAULT_SALT,
+    edition: Literal["java", "bedrock"] = "java",
+) -> NDArray[np.bool_] | np.bool_:
     """Whether chunks are slime chunks. The arguments broadcast, as those of a NumPy ufunc do.
 
     A seed is an int, or text as it is typed in the game. x and z count chunks, not blocks.
+    In Bedrock Edition any seed gives the same answers.
 
     >>> is_slime("Glacier", np.arange(-8, 8), np.arange(-8, 8)[:, None])  # a map, with north up
     """
+    if edition not in ("java", "bedrock"):
+        raise BadInput('edition: give "java" or "bedrock"')
+    if not isinstance(slime_salt, int | np.integer) or isinstance(slime_salt, bool):
+        raise BadInput("slime_salt: give an int")
+    if edition == "bedrock" and slime_salt != _core.DEFAULT_SALT:
+        raise BadInput("slime_salt: a salt belongs to a Java Edition server; Bedrock has none")
+    salt = (int(slime_salt) + 2**31) % 2**32 - 2**31
     arrays = (_seeds(seed), _coordinates("x", x), _coordinates("z", z))
     try:
         answers = np.empty(np.broadcast(*arrays).shape, np.bool_)
@@ -30,7 +45,7 @@ def is_slime(seed: ArrayLike, x: ArrayLike, z: ArrayLike) -> NDArray[np.bool_] |
     )
     for piece in pieces:
         seeds, xs, zs = (np.require(numbers, requirements=["C", "A"]) for numbers in piece)
-        _core.test_chunks(seeds, xs, zs, unanswered[: len(seeds)])
+        _core.test_chunks(seeds, xs, zs, unanswered[: len(seeds)], salt, edition == "bedrock")
         unanswered = unanswered[len(seeds) :]
     return answers[()]
 

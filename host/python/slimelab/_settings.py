@@ -44,6 +44,8 @@ def _plain(key: str, value: object, is_seed: bool) -> Plain:
 
 
 def _number(key: str, number: float, is_seed: bool) -> str:
+    if key.replace("-", "_") == "game_version":
+        raise BadInput(f'{key}: give a version as a str, such as "1.20"; as a number it is 1.2')
     is_whole = isinstance(number, int) or (number.is_integer() and abs(number) < _EXACT_FLOATS)
     if is_seed and (not is_whole or isinstance(number, bool)):
         raise BadInput(f"{key}: {number} is no exact whole number; give a seed as an int or a str")

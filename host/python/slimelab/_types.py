@@ -84,6 +84,24 @@ class Recovery:
 
 
 @dataclass(frozen=True)
+class Spot:
+    """One block of one world. It is true if a slime can spawn there."""
+
+    seed: int
+    block: tuple[int, int, int]
+    slime: bool
+    """Whether it lies in a slime chunk."""
+    biome: str | None
+    """None without a version or a save."""
+    why_not: list[str]
+    nearest: tuple[int, int, int] | None
+    """The nearest block where a slime can spawn, if none can here."""
+
+    def __bool__(self) -> bool:
+        return not self.why_not
+
+
+@dataclass(frozen=True)
 class Report:
     """The outcome of a replay, a comparison or a check. It is true if that passed."""
 

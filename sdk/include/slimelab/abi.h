@@ -60,7 +60,10 @@ enum {
    * any may be left out or come again, and a part need not give the same ones twice. Parts go out
    * in ascending order until the time is up. A scanner that claims this gets no other query, and
    * must decline one, which an older host may send. */
-  SLIMELAB_FEATURE_BEST_EFFORT = 8
+  SLIMELAB_FEATURE_BEST_EFFORT = 8,
+
+  SLIMELAB_FEATURE_SALT = 16,   /* the query's `salt` takes the place of 987234911 in Java's rule */
+  SLIMELAB_FEATURE_BEDROCK = 32 /* Bedrock Edition's rule, in which the seed has no part */
 };
 
 typedef struct slimelab_query {
@@ -71,6 +74,10 @@ typedef struct slimelab_query {
   uint64_t seed_range_count;
   slimelab_region region;
   const slimelab_stencil* const* stencils;
+
+  /* An older host's `size` ends here. */
+
+  int64_t salt; /* only with SLIMELAB_FEATURE_SALT; an int32, widened with its sign */
 } slimelab_query;
 
 /* ---- The answer ------------------------------------------------------------------------------ */

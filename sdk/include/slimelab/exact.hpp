@@ -58,15 +58,16 @@ enum class Match { kNone, kPlain, kHelped };
 struct Matcher {
   View<Cell> cells;  ///< from slime_cells_first()
   int32_t score;     ///< of every hit
+  Salt salt{};
 
   /// Leaves at the first cell that fails.
   SLIMELAB_HD Match at(int64_t seed, int32_t x, int32_t z) const {
     Match match = Match::kPlain;
     for (const Cell& cell : cells) {
       const uint64_t state = chunk_state(seed, x + cell.dx, z + cell.dz);
-      const bool slime = is_slime(state);
+      const bool slime = is_slime(state, salt);
       if (slime != (cell.weight > 0)) return Match::kNone;
-      if (slime != is_multiple_of_ten(first_draw(state))) match = Match::kHelped;
+      if (slime != is_multiple_of_ten(first_draw(state, salt))) match = Match::kHelped;
     }
     return match;
   }

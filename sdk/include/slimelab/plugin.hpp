@@ -47,6 +47,9 @@ int32_t guarded(slimelab_message* message, Action action) noexcept {
 inline Query copy_of(const slimelab_query& raw) {
   Query query;
   query.seeds = Seeds(std::vector<SeedRange>(raw.seeds, raw.seeds + raw.seed_range_count));
+  query.seeds = query.seeds.under(
+      {(raw.features & kSalt) != 0 ? static_cast<int32_t>(raw.salt) : kDefaultSalt,
+       (raw.features & kBedrock) != 0});
   query.region = raw.region;
   query.count_only = (raw.features & kCount) != 0;
   for (const slimelab_stencil* s : std::span(raw.stencils, raw.stencil_count)) {

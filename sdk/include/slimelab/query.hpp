@@ -70,10 +70,11 @@ struct Stencil {
 };
 
 /// The exact score of one anchor.
-SLIMELAB_HD inline int32_t score_at(View<Cell> cells, int64_t seed, int64_t x, int64_t z) {
+SLIMELAB_HD inline int32_t score_at(View<Cell> cells, int64_t seed, int64_t x, int64_t z,
+                                    Salt salt = {}) {
   int32_t score = 0;
   for (const Cell& cell : cells) {
-    if (is_slime(seed, x + cell.dx, z + cell.dz)) score += cell.weight;
+    if (is_slime(seed, x + cell.dx, z + cell.dz, salt)) score += cell.weight;
   }
   return score;
 }
@@ -94,6 +95,20 @@ SLIMELAB_HD inline int64_t seed_at(View<SeedRun> runs, uint64_t index) {
   return runs[low].first + static_cast<int64_t>(index - runs[low].index);
 }
 
+/// What decides, beside the seed, whether a chunk is a slime chunk.
+struct Rule {
+  int32_t salt = kDefaultSalt;  ///< of Java Edition
+  bool is_bedrock = false;
+
+  bool operator==(const Rule&) const = default;
+  bool is_default() const { return *this == Rule{}; }
+
+  /// That which a scanner needs for it.
+  uint64_t feature() const {
+    return is_bedrock ? SLIMELAB_FEATURE_BEDROCK : is_default() ? 0 : SLIMELAB_FEATURE_SALT;
+  }
+};
+
 /// Ascending, disjoint ranges of seeds that can be indexed like one list. Copies share the ranges.
 class Seeds {
  public:
@@ -113,6 +128,14 @@ class Seeds {
   // It has no moves, which would leave it without lists.
   Seeds(const Seeds&) = default;
   Seeds& operator=(const Seeds&) = default;
+
+  /// The same seeds in the worlds of another rule.
+  Seeds under(Rule rule) const {
+    Seeds seeds = *this;
+    seeds.rule_ = rule;
+    return seeds;
+  }
+  Rule rule() const { return rule_; }
 
   uint64_t size() const { return size_; }
   int64_t operator[](uint64_t index) const {
@@ -136,6 +159,7 @@ class Seeds {
 
   std::shared_ptr<const Lists> lists_;
   uint64_t size_ = 0;
+  Rule rule_;
 };
 
 struct Query {
@@ -145,6 +169,10 @@ struct Query {
   bool count_only = false;        ///< false, unless the scanner claims kCount
 
   const Stencil& stencil() const { return stencils.front(); }
+
+  /// The default ones, unless the scanner claims kSalt or kBedrock.
+  Rule rule() const { return seeds.rule(); }
+  Salt salt() const { return Salt::of(rule().salt); }
 
   /// The anchors of all seeds together.
   double anchors() const { return static_cast<double>(seeds.size()) * area(region); }

@@ -12,6 +12,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "slimelab/query.hpp"
@@ -31,19 +32,20 @@ struct Judgement {
 };
 
 /// Whether the redraw overturns the first draw of `state` in favour of a cell with this weight.
-SLIMELAB_HD constexpr bool redraw_helps(uint64_t state, int32_t weight) {
-  const uint32_t draw = first_draw(state);
-  return draw >= kFirstRedrawn && is_slime(state) == (weight > 0) &&
+SLIMELAB_HD constexpr bool redraw_helps(uint64_t state, int32_t weight, Salt salt = {}) {
+  const uint32_t draw = first_draw(state, salt);
+  return draw >= kFirstRedrawn && is_slime(state, salt) == (weight > 0) &&
          (draw % 10 == 0) != (weight > 0);
 }
 
 /// The exact score of an anchor, and which pass owns it.
-SLIMELAB_HD inline Judgement judge(View<Cell> cells, int64_t seed, int64_t x, int64_t z) {
+SLIMELAB_HD inline Judgement judge(View<Cell> cells, int64_t seed, int64_t x, int64_t z,
+                                   Salt salt = {}) {
   Judgement result;
   for (uint32_t i = cells.size; i-- > 0;) {
     const uint64_t state = chunk_state(seed, x + cells[i].dx, z + cells[i].dz);
-    if (is_slime(state)) result.score += cells[i].weight;
-    if (redraw_helps(state, cells[i].weight)) result.helping_cell = static_cast<int32_t>(i);
+    if (is_slime(state, salt)) result.score += cells[i].weight;
+    if (redraw_helps(state, cells[i].weight, salt)) result.helping_cell = static_cast<int32_t>(i);
   }
   return result;
 }
@@ -94,27 +96,49 @@ class RedrawTable {
  public:
   /// The 91,744 gained states. Built on first use, in a few milliseconds.
   static const RedrawTable& gained() {
-    static const RedrawTable table(+1);
+    static const RedrawTable table(helping(+1));
     return table;
   }
 
   /// The 117,968 lost states.
   static const RedrawTable& lost() {
-    static const RedrawTable table(-1);
+    static const RedrawTable table(helping(-1));
     return table;
   }
 
+  /// Those of any salt. Another salt's last until this thread asks for yet another.
+  static const RedrawTable& gained(Salt salt) { return for_salt<+1>(gained(), salt); }
+  static const RedrawTable& lost(Salt salt) { return for_salt<-1>(lost(), salt); }
+
+  Salt salt() const { return salt_; }
   const std::vector<uint64_t>& states() const { return states_; }
   const std::vector<uint32_t>& starts() const { return starts_; }
   RedrawView view() const { return {view_of(states_), view_of(starts_)}; }
 
  private:
-  explicit RedrawTable(int32_t weight) : starts_(RedrawView::kBuckets + 1) {
+  template <int32_t kWeight>
+  static const RedrawTable& for_salt(const RedrawTable& usual, Salt salt) {
+    if (salt == usual.salt_) return usual;
+    thread_local std::optional<RedrawTable> last;
+    if (!last || last->salt_ != salt) {
+      std::vector<uint64_t> states = usual.states_;
+      for (uint64_t& state : states) state ^= kScramble ^ salt.scramble;
+      last = RedrawTable(states, salt);
+    }
+    return *last;
+  }
+
+  static std::vector<uint64_t> helping(int32_t weight) {
     std::vector<uint64_t> found;
     for (uint64_t value = uint64_t{kFirstRedrawn} << 17; value <= kStateMask; ++value) {
       const uint64_t state = state_before(value);
       if (redraw_helps(state, weight)) found.push_back(state);
     }
+    return found;
+  }
+
+  explicit RedrawTable(const std::vector<uint64_t>& found, Salt salt = {})
+      : salt_(salt), starts_(RedrawView::kBuckets + 1) {
     for (const uint64_t state : found) ++starts_[state >> 32];
     for (size_t bucket = 1; bucket < starts_.size(); ++bucket) {
       starts_[bucket] += starts_[bucket - 1];
@@ -123,6 +147,7 @@ class RedrawTable {
     for (const uint64_t state : found) states_[--starts_[state >> 32]] = state;
   }
 
+  Salt salt_;
   std::vector<uint64_t> states_;
   std::vector<uint32_t> starts_;
 };
@@ -135,6 +160,7 @@ struct RedrawPass {
   Region region;
   int32_t stencil_width, stencil_height;
   int32_t highest_score = INT32_MAX;  ///< if it is set, hopeless anchors are left early
+  Salt salt{};
 
   SLIMELAB_HD int64_t rows() const { return region.height + stencil_height - 1; }
 
@@ -156,7 +182,7 @@ struct RedrawPass {
   SLIMELAB_HD bool may_reach(int32_t threshold, int64_t seed, int64_t x, int64_t z) const {
     int32_t best = highest_score;
     for (const Cell& cell : cells) {
-      if (is_slime(seed, x + cell.dx, z + cell.dz) == (cell.weight > 0)) continue;
+      if (is_slime(seed, x + cell.dx, z + cell.dz, salt) == (cell.weight > 0)) continue;
       best -= cell.weight > 0 ? cell.weight : -cell.weight;
       if (best < threshold) return false;
     }
@@ -172,7 +198,7 @@ struct RedrawPass {
     const int64_t z = chunk_z - cells[index].dz;
     if (cells[index].weight * sign < 0 || !contains(region, x, z)) return;
     if (!may_reach(threshold, seed, x, z)) return;
-    const Judgement judged = judge(cells, seed, x, z);
+    const Judgement judged = judge(cells, seed, x, z, salt);
     if (judged.score >= threshold && judged.helping_cell == static_cast<int32_t>(index)) {
       report(Hit{seed, static_cast<int32_t>(x), static_cast<int32_t>(z), judged.score, 0});
     }
@@ -208,14 +234,15 @@ struct RedrawPass {
 };
 
 /// The pass with its tables in host memory. Call it in `prepare`; the stencil must outlive it.
-inline RedrawPass redraw_pass(const Stencil& stencil, const Region& region) {
-  return {stencil.highest_score() > 0 ? RedrawTable::gained().view() : RedrawView{},
-          stencil.lowest_score() < 0 ? RedrawTable::lost().view() : RedrawView{},
+inline RedrawPass redraw_pass(const Stencil& stencil, const Region& region, Salt salt = {}) {
+  return {stencil.highest_score() > 0 ? RedrawTable::gained(salt).view() : RedrawView{},
+          stencil.lowest_score() < 0 ? RedrawTable::lost(salt).view() : RedrawView{},
           view_of(stencil.cells),
           region,
           stencil.width,
           stencil.height,
-          stencil.highest_score()};
+          stencil.highest_score(),
+          salt};
 }
 
 }  // namespace slimelab

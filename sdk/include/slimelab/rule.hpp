@@ -5,7 +5,7 @@
 //   q = v >> 17                            the first draw
 //
 // The chunk is slime when q is a multiple of ten, unless q is one of the eight largest values. Then
-// Java draws again, and that draw decides.
+// Java draws again, and that draw decides. C is A xor the salt, which a server may change.
 #pragma once
 
 #include <cstdint>
@@ -18,8 +18,9 @@
 
 namespace slimelab {
 
-inline constexpr uint64_t kMultiplier = 0x5DEECE66D;            // A
-inline constexpr uint64_t kScramble = kMultiplier ^ 987234911;  // C
+inline constexpr uint64_t kMultiplier = 0x5DEECE66D;  // A
+inline constexpr int32_t kDefaultSalt = 987234911;
+inline constexpr uint64_t kScramble = kMultiplier ^ kDefaultSalt;  // C, by default
 inline constexpr uint64_t kIncrement = 11;
 inline constexpr uint64_t kStateMask = (uint64_t{1} << 48) - 1;
 inline constexpr uint32_t kFirstRedrawn = 2147483640;
@@ -33,6 +34,22 @@ inline constexpr uint32_t kZLinear = 389711;
 SLIMELAB_HD constexpr uint64_t sign_extend(uint32_t value) {
   return static_cast<uint64_t>(int64_t{static_cast<int32_t>(value)});
 }
+
+/// A salt, as C. Each function that takes one has the game's own by default.
+struct Salt {
+  uint64_t scramble = kScramble;
+
+  SLIMELAB_HD static constexpr Salt of(int32_t salt) {
+    return {(kMultiplier ^ sign_extend(salt)) & kStateMask};
+  }
+
+  /// Only a negative salt sets any of C's bits from 35 on. But s xor C = ~s xor ~C, so it is the
+  /// mirrored salt, which is not negative, on the complement of each state.
+  SLIMELAB_HD constexpr bool is_negative() const { return scramble >> 47 != 0; }
+  SLIMELAB_HD constexpr Salt mirrored() const { return {~scramble & kStateMask}; }
+
+  constexpr bool operator==(const Salt&) const = default;
+};
 
 /// F(x). Each product wraps to 32 bits alone. Only the low 32 bits of x count.
 SLIMELAB_HD constexpr uint64_t x_term(int64_t x) {
@@ -59,8 +76,8 @@ SLIMELAB_HD constexpr uint32_t draw_of(uint64_t value) {
   return static_cast<uint32_t>(value >> 17) & 0x7FFFFFFF;
 }
 
-SLIMELAB_HD constexpr uint32_t first_draw(uint64_t state) {
-  return draw_of(step(state ^ kScramble));
+SLIMELAB_HD constexpr uint32_t first_draw(uint64_t state, Salt salt = {}) {
+  return draw_of(step(state ^ salt.scramble));
 }
 
 /// The inverse of an odd number modulo 2^64.
@@ -79,20 +96,20 @@ SLIMELAB_HD constexpr bool is_multiple_of_ten(uint32_t number) {
 }
 
 /// The exact rule. The loop turns once at most; given an `if`, nvcc would compute both draws.
-SLIMELAB_HD constexpr bool is_slime(uint64_t state) {
-  uint64_t value = step(state ^ kScramble);
+SLIMELAB_HD constexpr bool is_slime(uint64_t state, Salt salt = {}) {
+  uint64_t value = step(state ^ salt.scramble);
   while (__builtin_expect(draw_of(value) >= kFirstRedrawn, 0)) value = step(value);
   return is_multiple_of_ten(draw_of(value));
 }
 
-SLIMELAB_HD constexpr bool is_slime(int64_t seed, int64_t x, int64_t z) {
-  return is_slime(chunk_state(seed, x, z));
+SLIMELAB_HD constexpr bool is_slime(int64_t seed, int64_t x, int64_t z, Salt salt = {}) {
+  return is_slime(chunk_state(seed, x, z), salt);
 }
 
 /// The state whose first step gives `value`.
-SLIMELAB_HD constexpr uint64_t state_before(uint64_t value) {
+SLIMELAB_HD constexpr uint64_t state_before(uint64_t value, Salt salt = {}) {
   constexpr uint64_t inverse = inverse_of(kMultiplier);
-  return (((value - kIncrement) * inverse) ^ kScramble) & kStateMask;
+  return (((value - kIncrement) * inverse) ^ salt.scramble) & kStateMask;
 }
 
 }  // namespace slimelab

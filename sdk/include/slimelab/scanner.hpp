@@ -41,6 +41,8 @@ inline constexpr uint64_t kManyStencils = SLIMELAB_FEATURE_MANY_STENCILS;
 inline constexpr uint64_t kCount = SLIMELAB_FEATURE_COUNT;
 inline constexpr uint64_t kCountBy = SLIMELAB_FEATURE_COUNT_BY;
 inline constexpr uint64_t kBestEffort = SLIMELAB_FEATURE_BEST_EFFORT;
+inline constexpr uint64_t kSalt = SLIMELAB_FEATURE_SALT;
+inline constexpr uint64_t kBedrock = SLIMELAB_FEATURE_BEDROCK;
 
 struct Option {
   int32_t type = SLIMELAB_OPTION_TEXT;
@@ -87,7 +89,7 @@ struct Description {
   std::string name{};
   std::string version{};
   std::string summary{};
-  uint64_t features = 0;  ///< kManyStencils, kCount, kCountBy, kBestEffort
+  uint64_t features = 0;  ///< kManyStencils, kCount and the like
   std::vector<Option> options{};
 };
 

@@ -49,14 +49,16 @@ static __global__ void __launch_bounds__(kRedrawThreads)
 class DeviceRedrawTable {
  public:
   RedrawView view(const RedrawTable& table) {
-    if (states_.size() == 0) {
+    if (states_.size() == 0 || salt_ != table.salt()) {
       states_.upload(table.states());
       starts_.upload(table.starts());
+      salt_ = table.salt();
     }
     return {states_.view(), starts_.view()};
   }
 
  private:
+  Salt salt_;
   Buffer<uint64_t> states_;
   Buffer<uint32_t> starts_;
 };
@@ -64,9 +66,10 @@ class DeviceRedrawTable {
 class Redraws {
  public:
   void prepare(const Query& query) {
-    pass_ = redraw_pass(query.stencil(), query.region);
-    if (pass_.gained.states.size != 0) pass_.gained = gained_.view(RedrawTable::gained());
-    if (pass_.lost.states.size != 0) pass_.lost = lost_.view(RedrawTable::lost());
+    pass_ = redraw_pass(query.stencil(), query.region, query.salt());
+    if (pass_.gained.states.size != 0)
+      pass_.gained = gained_.view(RedrawTable::gained(query.salt()));
+    if (pass_.lost.states.size != 0) pass_.lost = lost_.view(RedrawTable::lost(query.salt()));
     cells_.upload(query.stencil().cells);
     pass_.cells = cells_.view();
     seeds_.upload(query.seeds.runs());

@@ -33,25 +33,25 @@ HWY_INLINE Vector all(uint64_t value) {
 }
 
 /// What a state's low 16 bits add to v >> 16. Higher bits of `low` are ignored.
-HWY_INLINE Vector value_from_low(Vector low) {
+HWY_INLINE Vector value_from_low(Vector low, Salt salt = {}) {
   namespace hn = hwy::HWY_NAMESPACE;
-  const Vector l = hn::Xor(hn::And(low, all(0xFFFF)), all(kScramble & 0xFFFF));
+  const Vector l = hn::Xor(hn::And(low, all(0xFFFF)), all(salt.scramble & 0xFFFF));
   const Vector bottom = hn::Add(hn::Mul(l, all(kMultiplier & 0xFFFF)), all(kIncrement));
   return hn::Add(hn::ShiftRight<16>(bottom), hn::Mul(l, all(kMultiplier >> 16)));
 }
 
 /// What a state's bits 16 to 47 add to v >> 16.
-HWY_INLINE Vector value_from_high(Vector high) {
+HWY_INLINE Vector value_from_high(Vector high, Salt salt = {}) {
   namespace hn = hwy::HWY_NAMESPACE;
-  return hn::Mul(hn::Xor(high, all(kScramble >> 16)), all(kMultiplier));
+  return hn::Mul(hn::Xor(high, all(salt.scramble >> 16)), all(kMultiplier));
 }
 
 /// Twice the first draw of the state low + 2^16 high. `low` may run past 16 bits, so the halves of
 /// terms can be added without a carry. Java draws again from 2 kFirstRedrawn on.
-HWY_INLINE Vector doubled_first_draw(Vector low, Vector high) {
+HWY_INLINE Vector doubled_first_draw(Vector low, Vector high, Salt salt = {}) {
   namespace hn = hwy::HWY_NAMESPACE;
   const Vector carried = hn::Add(high, hn::ShiftRight<16>(low));
-  return hn::And(hn::Add(value_from_low(low), value_from_high(carried)), all(~1U));
+  return hn::And(hn::Add(value_from_low(low, salt), value_from_high(carried, salt)), all(~1U));
 }
 
 /// As is_multiple_of_ten(), for a doubled draw.

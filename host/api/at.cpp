@@ -1,0 +1,47 @@
+#include <fmt/format.h>
+
+#include "api/command_keys.hpp"
+#include "api/lab_state.hpp"
+#include "base/numbers.hpp"
+#include "experiment/readers.hpp"
+#include "report/spot_report.hpp"
+
+namespace slimelab {
+
+using namespace host;
+
+namespace {
+
+constexpr uint64_t kMostSpots = 100'000;
+
+}  // namespace
+
+// NOLINTNEXTLINE(readability-convert-member-functions-to-static): all commands are a Lab's
+bool Lab::at(std::ostream& out, const Settings& settings, const Context& context) {
+  const Value given = checked_settings(settings, at_keys());
+  if (given.find("block") == nullptr) throw BadInput("at needs a place: give --block X,Y,Z");
+  Inputs inputs{"at", "", "", {}, fs::path()};
+  std::vector<std::string> notes;
+  const std::string format = read_controls(given, inputs).format;
+  const Game game = read_game(given, {inputs, notes});
+  const Seeds seeds = read_seeds(given, game, {inputs, notes});
+  const std::vector<Block> blocks = read_blocks(given.at("block"));
+  if (seeds.size() > kMostSpots / blocks.size())
+    throw BadInput(fmt::format("at answers for {} blocks at most, in all its seeds together",
+                               grouped(kMostSpots)));
+  for (const std::string& line : notes) note(context, line);
+
+  SpotReport report{.rule = game.rule, .knows_biomes = game.terrain.has_value()};
+  for (uint64_t index = 0; index < seeds.size(); ++index) {
+    Spawning spawning(seeds[index], game.rule, game.version, game.terrain);
+    for (const Block& block : blocks) {
+      check_interrupt(context);
+      Spot& spot = report.spots.emplace_back(spawning.at(block));
+      if (!spot.can_spawn() && format != "csv") spot.nearest = spawning.nearest_to(block);
+    }
+  }
+  report.print(out, format, context);
+  return std::ranges::all_of(report.spots, &Spot::can_spawn);
+}
+
+}  // namespace slimelab

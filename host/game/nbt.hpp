@@ -1,0 +1,51 @@
+// NBT, the game's binary trees, as Java Edition has them.
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace slimelab::host {
+
+struct Tag {
+  enum Type : uint8_t {
+    kEnd,
+    kByte,
+    kShort,
+    kInt,
+    kLong,
+    kFloat,
+    kDouble,
+    kBytes,
+    kString,
+    kList,
+    kCompound,
+    kInts,
+    kLongs
+  };
+
+  Type type = kEnd;
+  std::string name{};
+  int64_t integer = 0;
+  double real = 0;
+  std::string text{};        ///< of a string, or the bytes of an array
+  std::vector<Tag> items{};  ///< of a list or a compound
+
+  bool is_integer() const { return type >= kByte && type <= kLong; }
+
+  /// Down through compounds. One of the type kEnd stands for a tag that is not there.
+  const Tag& at(std::initializer_list<std::string_view> path) const;
+
+  /// Those of a list or an array of ints; none for any other tag.
+  std::vector<double> numbers() const;
+};
+
+/// Reads a file's root, gzipped or not. Throws BadInput with the cause.
+Tag read_nbt(std::string_view file);
+
+/// A gzipped file. A list has items of one type, and an empty one is of compounds.
+std::string write_nbt(const Tag& root);
+
+}  // namespace slimelab::host

@@ -1,0 +1,109 @@
+#include "query/site_survey.hpp"
+
+#include "query/reference.hpp"
+
+namespace slimelab::host {
+namespace {
+
+constexpr size_t kSistersShown = 3;
+constexpr uint64_t kSistersTried = 512;
+
+Survey survey_with(const Site& site, Biomes* biomes) {
+  Survey survey;
+  const Region near = square_around({chunk_of(site.stand.x), chunk_of(site.stand.z)},
+                                    Floors::kFarthest / kBlocksPerChunk);
+  for (int64_t cell = 0; cell < near.width * near.height; ++cell) {
+    const Point chunk{near.x0 + cell % near.width, near.z0 + cell / near.width};
+    if (!reference::is_slime(site.seed, chunk.x, chunk.z, site.rule) ||
+        !is_chunk_active(chunk, {site.stand.x, site.stand.z}))
+      continue;
+    const int32_t before = survey.blocks;
+    for (const int32_t y : site.floors) {
+      const Biomes::Layer layer =
+          biomes != nullptr ? biomes->layer(chunk.x, y, chunk.z) : Biomes::Layer{};
+      for (int64_t block = 0; block < 256; ++block) {
+        if (!site.is_in_range({16 * chunk.x + block / 16, y, 16 * chunk.z + block % 16})) continue;
+        ++survey.blocks;
+        ++survey.by_biome[static_cast<size_t>(layer[block])];
+      }
+    }
+    survey.slime_chunks += survey.blocks > before ? 1 : 0;
+  }
+  int32_t percent = 0;
+  for (size_t biome = 0; biome < kBiomes; ++biome)
+    percent += survey.by_biome[biome] * slime_percent(static_cast<Biome>(biome));
+  survey.score = (percent + 50) / 100;
+  return survey;
+}
+
+}  // namespace
+
+bool Site::is_in_range(const Block& block) const {
+  const SpawnRing ring{Floors::kNearest, Floors::kFarthest, static_cast<int>(block.y - stand.y)};
+  return ring.holds(block.x - stand.x, block.z - stand.z) &&
+         is_chunk_active({chunk_of(block.x), chunk_of(block.z)}, {stand.x, stand.z});
+}
+
+Site site_of(const Question& question, const Row& row) {
+  const FarmGoal* farm = question.farm();
+  if (farm != nullptr && farm->mask.floors)
+    return {row.seed,
+            question.rule,
+            farm->biomes,
+            farm->mask.floors->levels,
+            {row.block_x(), farm->stand_of(row), row.block_z()}};
+  const std::vector<int32_t> floors = Floors::usual(question.version);
+  return {
+      row.seed, question.rule, question.terrain, floors, {row.block_x(), floors[0], row.block_z()}};
+}
+
+std::optional<Biome> Survey::worst_biome() const {
+  std::pair<int32_t, std::optional<Biome>> worst;
+  for (size_t index = 0; index < kBiomes; ++index) {
+    const auto biome = static_cast<Biome>(index);
+    const int32_t cost = by_biome[index] * (100 - slime_percent(biome));
+    if (cost > worst.first) worst = {cost, biome};
+  }
+  return worst.second;
+}
+
+Survey survey_site(const Site& site) {
+  if (!site.terrain) return survey_with(site, nullptr);
+  Biomes biomes(site.seed, *site.terrain);
+  return survey_with(site, &biomes);
+}
+
+Row row_at_block(const Question& question, int64_t seed, Point block) {
+  const FarmGoal& farm = std::get<FarmGoal>(question.goal);
+  Row row{seed, static_cast<int32_t>(chunk_of(block.x)), static_cast<int32_t>(chunk_of(block.z)), 0,
+          0,    block_in_chunk(block.x, block.z)};
+  if (!farm.mask.floors) {
+    const auto [stencil, corner] = farm.stencil_of(row);
+    row.score = reference::score(stencil, seed, corner.x, corner.z, question.rule);
+    return row;
+  }
+  std::optional<Biomes> biomes;
+  if (farm.biomes) biomes.emplace(seed, *farm.biomes);
+  Row best = row;
+  for (; row.stencil < farm.mask.floors->stands(); ++row.stencil) {
+    row.score = survey_with(site_of(question, row), biomes ? &*biomes : nullptr).score;
+    if (row.score > best.score) best = row;
+  }
+  return best;
+}
+
+std::vector<std::pair<int64_t, Survey>> sister_seeds(Site site) {
+  std::vector<std::pair<int64_t, Survey>> best;
+  const uint64_t low_bits = static_cast<uint64_t>(site.seed) << 16 >> 16;
+  for (uint64_t upper = 0; upper < kSistersTried; ++upper) {
+    site.seed = static_cast<int64_t>(upper << 48 | low_bits);
+    best.emplace_back(site.seed, survey_site(site));
+    std::ranges::stable_sort(best, std::greater(),
+                             [](const auto& one) { return one.second.score; });
+    best.resize(std::min(best.size(), kSistersShown));
+    if (best.size() == kSistersShown && !best.back().second.worst_biome()) break;
+  }
+  return best;
+}
+
+}  // namespace slimelab::host

@@ -1,0 +1,20 @@
+// What `at` prints.
+#pragma once
+
+#include <iosfwd>
+
+#include "base/context.hpp"
+#include "query/spawning.hpp"
+
+namespace slimelab::host {
+
+struct SpotReport {
+  std::vector<Spot> spots{};
+  Rule rule;
+  bool knows_biomes;
+
+  /// As "table", "csv" or "json". With the last two, the footnotes are noted.
+  void print(std::ostream& out, const std::string& format, const Context& context) const;
+};
+
+}  // namespace slimelab::host

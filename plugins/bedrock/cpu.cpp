@@ -1,0 +1,146 @@
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "bedrock/cpu.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include <cstring>
+#include <optional>
+
+#include "bedrock/layout.hpp"
+#include "bedrock/pages.hpp"
+#include "slimelab/plugin.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace slimelab::bedrock::HWY_NAMESPACE {
+
+constexpr uint32_t kLanes = std::clamp(HWY_MAX_BYTES / 4, 4, 16);
+using Bits [[gnu::vector_size(4 * kLanes)]] = uint32_t;
+
+/// Each step waits for a multiplication, so several vectors take theirs in turn.
+HWY_NOINLINE void fill_page(PageCache::Page& page) {
+  constexpr uint32_t kChains = 8;
+  const uint32_t first_key = page.number * kPageBits;
+  uint32_t far_words[kPageBits];
+  for (uint32_t i = 0; i < kPageBits; ++i) far_words[i] = first_key + i;
+  for (uint32_t first = 0; first < kPageBits; first += kChains * kLanes) {
+    Bits chains[kChains];
+    std::memcpy(chains, far_words + first, sizeof chains);
+    for (uint32_t index = 1; index <= kTwisterSteps; ++index) {
+      HWY_UNROLL(8)
+      for (Bits& words : chains) words = (words ^ words >> 30) * kTwisterFactor + index;
+    }
+    std::memcpy(far_words + first, chains, sizeof chains);
+  }
+  for (uint32_t word = 0; word < kPageWords; ++word) {
+    uint32_t bits = 0;
+    for (uint32_t bit = 0; bit < 32; ++bit) {
+      const uint32_t i = 32 * word + bit;
+      bits |= uint32_t{is_bedrock_slime_with(first_key + i, far_words[i])} << bit;
+    }
+    page.words[word] = bits;
+  }
+}
+
+void draw_column(const Bitmap& bitmap, uint32_t column, PageCache& cache) {
+  const int64_t x = bitmap.anchors.x0 + column;
+  uint32_t* words = bitmap.words + size_t{column} * bitmap.pitch;
+  for (uint32_t index = 0; index < bitmap.pages; ++index) {
+    const int64_t z = bitmap.top + int64_t{index} * kPageBits;
+    const uint32_t key = bedrock_key(x, z);
+    PageCache::Page& page = cache.place_for(x, z);
+    if (std::exchange(page.number, key / kPageBits) != key / kPageBits) fill_page(page);
+    for (uint32_t word = 0; word < kPageWords; ++word)
+      words[index * kPageWords + word] = page.words[word ^ key / 32 % kPageWords];
+  }
+  for (uint32_t first = 0; first < bitmap.pages * kPageWords; first += kLanes) {
+    Bits bits;
+    std::memcpy(&bits, words + first, sizeof bits);
+    shuffle(bits, bedrock_key(x, 0));
+    std::memcpy(words + first, &bits, sizeof bits);
+  }
+}
+
+HWY_INLINE bool any_of(const Bits& bits) {
+  namespace hn = hwy::HWY_NAMESPACE;
+  const hn::CappedTag<uint32_t, kLanes> tag;
+  auto all = hn::Zero(tag);
+  for (size_t lane = 0; lane < kLanes; lane += hn::Lanes(tag))
+    all = hn::Or(all, hn::LoadU(tag, reinterpret_cast<const uint32_t*>(&bits) + lane));
+  return !hn::AllTrue(tag, hn::Eq(all, hn::Zero(tag)));
+}
+
+void scan_bitmap(const Bitmap& bitmap, const Scoring& scoring, const Query& query, PageCache& cache,
+                 Sink& sink) {
+  for (uint32_t column = 0; column < bitmap.columns; ++column) draw_column(bitmap, column, cache);
+  for (uint32_t column = 0; column < bitmap.anchors.width; ++column) {
+    for (uint32_t first = 0; first < bitmap.anchor_words(); first += kLanes) {
+      const auto read = [&](uint32_t i, Bits& bits) {
+        const auto& [dx, dz, flip] = scoring.terms[i];
+        const uint32_t* words = bitmap.words + size_t{column + dx} * bitmap.pitch + first + dz / 32;
+        Bits next;
+        std::memcpy(&bits, words, sizeof bits);
+        std::memcpy(&next, words + 1, sizeof next);
+        bits = (bits >> dz % 32 | next << 1 << (31 - dz % 32)) ^ flip;
+      };
+      Bits hits;
+      find_hits(
+          scoring, read, [](const Bits& bits) { return any_of(bits); }, hits);
+      for (uint32_t lane = any_of(hits) ? 0 : kLanes; lane < kLanes; ++lane)
+        bitmap.report(hits[lane], column, first + lane, view_of(query.stencil().cells),
+                      query.seeds[0], sink);
+    }
+  }
+}
+
+}  // namespace slimelab::bedrock::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace slimelab::bedrock {
+
+HWY_EXPORT(scan_bitmap);
+
+class Cpu : public CpuScanner {
+ public:
+  static Description describe() { return description(); }
+
+  static Plan plan(const Query& query, const Options& /*options*/) {
+    const Layout layout(query, kCosts);
+    return {layout.parts(), layout.seconds(), 5e-4};
+  }
+
+  void prepare(const Query& query, const Options& /*options*/) {
+    layout_.emplace(query, kCosts);
+    cache_ = {};
+    columns_ = 32 + 8 * int64_t{query.stencil().width};
+    words_.resize(Bitmap::words_for(columns_, layout_->most_rows(), query.stencil()));
+  }
+
+  void run(const Query& query, const Part& part, Sink& sink) {
+    const Terms terms(query.stencil(), part.threshold());
+    for_each_slice((*layout_)[part.index], columns_, [&](const Region& slice) {
+      HWY_DYNAMIC_DISPATCH(scan_bitmap)
+      (Bitmap(slice, query.stencil(), words_.data()), terms.scoring(terms.list().data()), query,
+       cache_, sink);
+    });
+  }
+
+ private:
+  static constexpr Costs kCosts{.band = kCpuBand,
+                                .together = 512,
+                                .part = 0.1,
+                                .word = 8e-10,
+                                .term = 1e-10,
+                                .page = 4e-6,
+                                .scored_cell = 1.5e-9};
+
+  std::optional<Layout> layout_;
+  PageCache cache_;
+  int64_t columns_ = 0;  ///< of anchors in one bitmap
+  std::vector<uint32_t> words_;
+};
+
+}  // namespace slimelab::bedrock
+
+SLIMELAB_PLUGIN(slimelab::bedrock::Cpu)
+#endif

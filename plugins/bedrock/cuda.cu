@@ -1,0 +1,147 @@
+// The GPU keeps the whole table. One kernel draws some columns from it, and another searches them.
+#include <optional>
+
+#include "bedrock/layout.hpp"
+#include "slimelab/cuda/paced_scanner.cuh"
+#include "slimelab/cuda/thread_sink.cuh"
+#include "slimelab/cuda/warp.cuh"
+#include "slimelab/plugin.hpp"
+
+namespace slimelab::bedrock {
+
+constexpr uint32_t kThreads = 128;
+constexpr uint32_t kColumnsPerBlock = 8;
+constexpr uint64_t kTableWords = uint64_t{1} << 27;
+
+/// A thread takes a key.
+__global__ void __launch_bounds__(kThreads) fill_table(uint32_t first_key, uint32_t* table) {
+  const uint32_t key = first_key + blockIdx.x * kThreads + threadIdx.x;
+  uint32_t word = key;
+#pragma unroll
+  for (uint32_t index = 1; index <= kTwisterSteps; ++index) word = twister_step(word, index);
+  const uint32_t bits = __ballot_sync(cuda::kWholeWarp, is_bedrock_slime_with(key, word));
+  if (cuda::lane() == 0) table[key / 32] = bits;
+}
+
+/// In both kernels a thread takes one word of some columns. The grid's y is columns.
+__global__ void __launch_bounds__(kThreads)
+    draw(const uint32_t* __restrict__ table, Bitmap bitmap) {
+  const uint32_t word = blockIdx.x * kThreads + threadIdx.x;
+  if (word >= bitmap.pages * kPageWords) return;
+  uint32_t bits[kColumnsPerBlock];
+  const uint32_t first = blockIdx.y * kColumnsPerBlock;
+  const auto key = [&](uint32_t i) {
+    return bedrock_key(bitmap.anchors.x0 + first + i, bitmap.top + 32 * word);
+  };
+#pragma unroll
+  for (uint32_t i = 0; i < kColumnsPerBlock; ++i) bits[i] = table[key(i) / 32];
+#pragma unroll
+  for (uint32_t i = 0; i < kColumnsPerBlock; ++i) {
+    shuffle(bits[i], bedrock_key(bitmap.anchors.x0 + first + i, 0));
+    if (first + i < bitmap.columns) bitmap.words[(first + i) * bitmap.pitch + word] = bits[i];
+  }
+}
+
+__global__ void __launch_bounds__(kThreads)
+    search(Bitmap bitmap, const __grid_constant__ Scoring scoring, View<Cell> cells, int64_t seed,
+           cuda::HitWriter out) {
+  cuda::ThreadSink sink(out);
+  const uint32_t word = blockIdx.x * kThreads + threadIdx.x;
+  const uint32_t end = std::min<int64_t>((blockIdx.y + 1) * kColumnsPerBlock, bitmap.anchors.width);
+  for (uint32_t column = word < bitmap.anchor_words() ? blockIdx.y * kColumnsPerBlock : end;
+       column < end; ++column) {
+    const auto read = [&](uint32_t i, uint32_t& bits) {
+      const Term term = scoring.terms[i];
+      const uint32_t* words =
+          bitmap.words + ((column + term.dx) * bitmap.pitch + word + term.dz / 32);
+      bits = __funnelshift_r(words[0], words[1], term.dz) ^ term.flip;
+    };
+    uint32_t hits = 0;
+    find_hits(
+        scoring, read, [](uint32_t bits) { return bits != 0; }, hits);
+    bitmap.report(hits, column, word, cells, seed, sink);
+  }
+  sink.finish();
+}
+
+class Cuda : public cuda::PacedScanner {
+ public:
+  static Description describe() { return description(); }
+
+  static Plan plan(const Query& query, const Options& /*options*/) {
+    const Layout layout(query, kCosts);
+    return {layout.parts(), layout.seconds() + cuda::transfer_seconds(query, layout.parts()),
+            kTableSeconds};
+  }
+
+  void prepare(const Query& query, const Options& options) {
+    layout_.emplace(query, kCosts);
+    pacer_.prepare(query, options);
+    if (!has_table_) make_table();
+    cells_.upload(query.stencil().cells);
+    columns_ = std::min(query.region.width,
+                        kColumns * std::min<int64_t>(kCosts.band / layout_->most_rows(), 64));
+    words_.resize(Bitmap::words_for(columns_, layout_->most_rows(), query.stencil()));
+    hits_.prepare(options);
+    cuda::resident_blocks(draw, kThreads);
+    cuda::resident_blocks(search, kThreads);
+  }
+
+  void run(const Query& query, const Part& part, Sink& sink) {
+    const Terms terms(query.stencil(), part.threshold());
+    terms_.upload(terms.list());
+    const Region whole = (*layout_)[part.index];
+    const auto width = static_cast<uint64_t>(whole.width);
+    pacer_.cut({width, width * layout_->column_seconds()}, [&](int64_t first, int64_t end) {
+      return hits_.collect(sink, [&](cuda::HitWriter out) {
+        for_each_slice({whole.x0 + first, whole.z0, end - first, whole.height}, columns_,
+                       [&](const Region& slice) {
+                         const Bitmap bitmap(slice, query.stencil(), words_.data());
+                         draw<<<grid(bitmap.pages * kPageWords, bitmap.columns), kThreads>>>(
+                             table_.data(), bitmap);
+                         search<<<grid(bitmap.anchor_words(), slice.width), kThreads>>>(
+                             bitmap, terms.scoring(terms_.data()), cells_.view(), query.seeds[0],
+                             out);
+                       });
+      });
+    });
+  }
+
+ private:
+  static constexpr Costs kCosts{.band = 1 << 17,
+                                .together = 1024,
+                                .part = 0.04,
+                                .word = 4e-12,
+                                .term = 8e-13,
+                                .page = 0,
+                                .scored_cell = 1e-11};
+  static constexpr double kTableSeconds = 0.25;
+  static constexpr int64_t kColumns = 1536;  // of a whole band: 24 MiB, which stay in the cache
+
+  static dim3 grid(uint32_t words, uint32_t columns) {
+    return {ceil_div(words, kThreads), ceil_div(columns, kColumnsPerBlock)};
+  }
+
+  void make_table() {
+    table_.resize(kTableWords);
+    cuda::Timer timer;
+    pacer_.cut({32 * kTableWords / kThreads, kTableSeconds}, [&](uint64_t first, uint64_t end) {
+      return timer.time(
+          [&] { fill_table<<<end - first, kThreads>>>(first * kThreads, table_.data()); });
+    });
+    has_table_ = true;
+  }
+
+  std::optional<Layout> layout_;
+  bool has_table_ = false;
+  int64_t columns_ = 0;  ///< of anchors in one bitmap
+  cuda::Buffer<uint32_t> table_, words_;
+  cuda::Buffer<Cell> cells_;
+  cuda::Buffer<Term> terms_;
+  cuda::HitBuffer hits_;
+  cuda::Pacer pacer_;
+};
+
+}  // namespace slimelab::bedrock
+
+SLIMELAB_PLUGIN(slimelab::bedrock::Cuda)
