@@ -33,13 +33,18 @@ constexpr Device kGpu{.prices = {.tile = 1e-5,
                       .most_columns = 1 << 20,
                       .repeats_across = kMostRepeats};
 
+template <bool kIsSalted>
+auto draw_repeats_for(Leaning leaning) {
+  return leaning == Leaning::kMoreSlime   ? draw_repeats<Leaning::kMoreSlime, kIsSalted>
+         : leaning == Leaning::kLessSlime ? draw_repeats<Leaning::kLessSlime, kIsSalted>
+                                          : draw_repeats<Leaning::kNeither, kIsSalted>;
+}
+
 template <class Panels, template <bool> class Scorer>
-Kernels kernels_for(bool with_repeats, Leaning leaning) {
+Kernels kernels_for(bool with_repeats, Leaning leaning, Rule rule) {
   if (!with_repeats) return {draw_exact, search_strips<false, Panels, Scorer>, kExactRowsPerBlock};
-  const auto draw = leaning == Leaning::kMoreSlime   ? draw_repeats<Leaning::kMoreSlime>
-                    : leaning == Leaning::kLessSlime ? draw_repeats<Leaning::kLessSlime>
-                                                     : draw_repeats<Leaning::kNeither>;
-  return {draw, search_strips<true, Panels, Scorer>, 1};
+  return {rule.is_default() ? draw_repeats_for<false>(leaning) : draw_repeats_for<true>(leaning),
+          search_strips<true, Panels, Scorer>, 1};
 }
 
 bool uses_tensor_cores(const Options& options) {
@@ -77,8 +82,9 @@ class Cuda : public cuda::PacedScanner {
     const bool with_repeats = method.layout().with_repeats();
     if (with_repeats) redraws_.prepare(query);
     const Leaning leaning = leaning_for(query.stencil());
-    kernels_ = on_tensor_cores ? kernels_for<TensorPanels, TensorScorer>(with_repeats, leaning)
-                               : kernels_for<IntegerPanels, IntegerScorer>(with_repeats, leaning);
+    kernels_ = on_tensor_cores
+                   ? kernels_for<TensorPanels, TensorScorer>(with_repeats, leaning, query.rule())
+                   : kernels_for<IntegerPanels, IntegerScorer>(with_repeats, leaning, query.rule());
     cuda::resident_blocks(kernels_.draw, kDrawThreads);
     cuda::resident_blocks(kernels_.search, kSearchThreads);
     for (Pipeline& pipeline : pipelines_) pipeline.prepare(method.layout());

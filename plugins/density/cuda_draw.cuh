@@ -204,9 +204,11 @@ class Classes {
 };
 
 /// Draws a tile's layers by first draws alone. The grid's x and y are columns and rows of words.
-template <Leaning kLeaning>
+/// The usual salt has a kernel of its own, in which it is a constant and takes no register.
+template <Leaning kLeaning, bool kIsSalted>
 __global__ void __launch_bounds__(kDrawThreads, kResidentDrawBlocks)
     draw_repeats(Tile tile, View<SeedRun> seeds, Salt salt, Bitmap bitmap) {
+  if constexpr (!kIsSalted) salt = {};
   __shared__ uint64_t first_rows[kWordHeight];
   alignas(16) __shared__ uint32_t upper_rows[kMostRepeats][kWordHeight];
   for (uint32_t i = threadIdx.x; i < tile.z.repeats * kWordHeight; i += kDrawThreads) {

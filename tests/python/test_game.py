@@ -43,7 +43,9 @@ def generation(**changes):
 
 
 def level(version="1.20.1", **data):
-    return {"Data": {"Version": {"Name": version}, "SpawnX": -17, "SpawnY": 64, "SpawnZ": 40} | data}
+    return {
+        "Data": {"Version": {"Name": version}, "SpawnX": -17, "SpawnY": 64, "SpawnZ": 40} | data
+    }
 
 
 def asked(**settings):
@@ -100,7 +102,12 @@ def test_a_salt_reaches_every_command(cli):
     assert slimelab.farm(**salted, mask="7x7", radius=0).hits["score"].tolist() == [6]
     assert all(slimelab.at(**salted, block=[(16 * x, 0, 16 * z) for x, z in WITH_12345]))
     assert slimelab.is_slime(0, *np.array(WITH_12345).T, slime_salt=12345 - 2**32).all()
-    assert slimelab.is_slime(5, [-1, 109, 0, 110], [0, 3, 0, 3], edition="bedrock").tolist() == [1, 1, 0, 0]
+    assert slimelab.is_slime(5, [-1, 109, 0, 110], [0, 3, 0, 3], edition="bedrock").tolist() == [
+        1,
+        1,
+        0,
+        0,
+    ]
 
 
 @pytest.mark.parametrize("salt", [12345, -987654321])
@@ -116,7 +123,7 @@ def test_a_seed_is_recovered_under_a_salt(salt):
 def test_a_plugin_of_the_first_release_is_not_asked_about_another_rule(root, rule):
     old = root / "tests/plugins/release-1/starter-1-cpu.so"
     assert slimelab.find(seed=0, n=1, radius=3, scanner=old).count > 0
-    with pytest.raises((slimelab.BadInput, slimelab.ScannerFailed), match="salt|Bedrock"):
+    with pytest.raises((slimelab.BadInput, slimelab.ScannerFailed), match=r"salt|Bedrock"):
         slimelab.find(seed=0, n=1, radius=3, scanner=old, **rule)
 
 
