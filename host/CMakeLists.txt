@@ -47,7 +47,7 @@ add_layer(api)
 
 # The inner loops of the host.
 set_source_files_properties(query/reference.cpp query/mask.cpp query/farm_goal.cpp query/score_map.cpp query/score_odds.cpp
-  query/floors.cpp search/site_scorer.cpp search/spawn_scorer.cpp PROPERTIES
+  game/noise.cpp query/floors.cpp search/site_scorer.cpp search/spawn_scorer.cpp PROPERTIES
   COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 set_source_files_properties(engine/hit_intake.cpp record/hits_csv.cpp
   PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)

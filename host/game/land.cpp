@@ -15,7 +15,7 @@ using Inputs = std::array<double, 3>;
 struct Spline {
   struct Knot;
 
-  Spline(double value) : constant(value) {}  // NOLINT(google-explicit-constructor)
+  Spline(double value);  // NOLINT(google-explicit-constructor)
   Spline(Axis along, std::vector<Knot> its_knots);
 
   double at(const Inputs& inputs) const;
@@ -30,6 +30,8 @@ struct Spline::Knot {
   Spline value;
   double slope = 0;
 };
+
+Spline::Spline(double value) : constant(value) {}
 
 Spline::Spline(Axis along, std::vector<Knot> its_knots)
     : axis(along), knots(std::move(its_knots)) {}

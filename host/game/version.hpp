@@ -18,7 +18,7 @@ struct GameVersion {
   /// here.
   static GameVersion of_data(int64_t data_version);
 
-  auto operator<=>(const GameVersion&) const = default;
+  auto operator<=>(const GameVersion&) const = default;  // NOLINT(modernize-use-nullptr)
   std::string text() const { return std::to_string(major) + '.' + std::to_string(minor); }
 
   /// The lowest height for a slime's feet, which is just above the world's bottom.

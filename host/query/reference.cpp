@@ -1,7 +1,6 @@
 #include "query/reference.hpp"
 
 #include <algorithm>
-#include <array>
 #include <random>
 
 #include "query/hit.hpp"
@@ -37,21 +36,49 @@ void add_hits(const Region& region, const Stencil& stencil, uint32_t index, int6
   }
 }
 
-}  // namespace
+// Bedrock's generator makes its first output of the words 0, 1 and 397 of its state.
+using Twister = std::mt19937;
 
-// The first output of std::mt19937, without the 623 others that it would work out.
-bool is_slime_in_bedrock(int64_t x, int64_t z) {
-  using Twister = std::mt19937;
-  std::array<uint32_t, Twister::shift_size + 1> state;
-  state[0] = static_cast<uint32_t>(x * 0x1F1F1F1F ^ z);
-  for (uint32_t i = 1; i < state.size(); ++i)
-    state[i] = Twister::initialization_multiplier * (state[i - 1] ^ state[i - 1] >> 30) + i;
-  const uint32_t mixed = (state[0] & 0x80000000) | (state[1] & 0x7FFFFFFF);
-  uint32_t value = state.back() ^ mixed >> 1 ^ (mixed % 2 != 0 ? Twister::xor_mask : 0);
+uint32_t first_word(int64_t x, int64_t z) {
+  return static_cast<uint32_t>(x * 0x1F1F1F1F ^ z);
+}
+
+uint32_t next_word(uint32_t word, uint32_t index) {
+  return uint32_t{Twister::initialization_multiplier} * (word ^ word >> 30) + index;
+}
+
+bool gives_slime(uint32_t first, uint32_t far) {
+  const uint32_t mixed = (first & 0x80000000) | (next_word(first, 1) & 0x7FFFFFFF);
+  uint32_t value = far ^ mixed >> 1 ^ (mixed % 2 != 0 ? Twister::xor_mask : 0);
   value ^= value >> Twister::tempering_u;
   value ^= value << Twister::tempering_s & Twister::tempering_b;
   value ^= value << Twister::tempering_t & Twister::tempering_c;
   return (value ^ value >> Twister::tempering_l) % 10 == 0;
+}
+
+/// Each word waits for the one before, so the chunks go side by side.
+void test_bedrock_row(int64_t x, int64_t z, std::span<uint8_t> chunks) {
+  std::vector<uint32_t> words(chunks.size());
+  for (int64_t i = 0; i < std::ssize(words); ++i) words[i] = first_word(x + i, z);
+  for (uint32_t index = 1; index <= Twister::shift_size; ++index) {
+    for (uint32_t& word : words) word = next_word(word, index);
+  }
+  for (int64_t i = 0; i < std::ssize(words); ++i)
+    chunks[i] = gives_slime(first_word(x + i, z), words[i]);
+}
+
+}  // namespace
+
+void test_row(int64_t seed, int64_t x, int64_t z, Rule rule, std::span<uint8_t> chunks) {
+  if (rule.is_bedrock) return test_bedrock_row(x, z, chunks);
+  for (uint8_t& chunk : chunks) chunk = is_slime(seed, x++, z, rule);
+}
+
+// The first output of std::mt19937, without the 623 others that it would work out.
+bool is_slime_in_bedrock(int64_t x, int64_t z) {
+  uint32_t word = first_word(x, z);
+  for (uint32_t index = 1; index <= Twister::shift_size; ++index) word = next_word(word, index);
+  return gives_slime(first_word(x, z), word);
 }
 
 std::vector<Hit> hits(const Query& query) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "slimelab/query.hpp"
@@ -41,6 +42,9 @@ inline bool is_slime(int64_t seed, int64_t x, int64_t z, Rule rule = {}) {
   const uint64_t sum = static_cast<uint64_t>(seed) + static_cast<uint64_t>(terms);
   return JavaRandom(sum ^ static_cast<uint64_t>(int64_t{rule.salt})).next_int(10) == 0;
 }
+
+/// Tests the chunks from x eastwards, and gives 1 for slime.
+void test_row(int64_t seed, int64_t x, int64_t z, Rule rule, std::span<uint8_t> chunks);
 
 inline int32_t score(const Stencil& stencil, int64_t seed, int64_t x, int64_t z, Rule rule = {}) {
   int32_t sum = 0;

@@ -31,12 +31,11 @@ ScoreMap::ScoreMap(const StencilRows& stencil, int64_t seed, const Region& ancho
   for (int64_t row = 0; row < anchors.height + stencil.height - 1; ++row) {
     uint8_t* chunks = &chunks_[row * pitch_];
     int16_t* counts = &counts_[row * pitch_];
+    reference::test_row(seed, anchors.x0, anchors.z0 + row, rule,
+                        {chunks, static_cast<size_t>(width)});
     int16_t count = 0;
-    for (int64_t column = 0; column < width; ++column) {
-      const bool is_slime = reference::is_slime(seed, anchors.x0 + column, anchors.z0 + row, rule);
-      chunks[column] = is_slime;
-      counts[column + 1] = count = static_cast<int16_t>(count + is_slime);
-    }
+    for (int64_t column = 0; column < width; ++column)
+      counts[column + 1] = count = static_cast<int16_t>(count + chunks[column]);
   }
 }
 

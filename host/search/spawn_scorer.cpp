@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 namespace slimelab::host {
 namespace {
@@ -11,7 +12,9 @@ int32_t rounded(int32_t percent) {
 }
 
 int32_t highest_of(const std::vector<int32_t>& scores) {
-  return std::reduce(scores.begin(), scores.end(), INT32_MIN, std::ranges::max);
+  int32_t highest = INT32_MIN;
+  for (const int32_t score : scores) highest = std::max(highest, score);
+  return highest;
 }
 
 /// The most that so many blocks of a floor can be worth.
@@ -87,8 +90,16 @@ Stand SpawnScorer::best_stand(Point anchor, const uint8_t* slime, size_t pitch, 
     if (reach_[cell] == Reach::kAlways) whole_blocks += 256 * goal_.mask.scale();
   }
   Scores scores(heights_ * 256, whole_blocks);
-  for (const int32_t cell : slime_cells)
-    std::ranges::transform(sums_[cell], scores, scores.begin(), std::plus());
+  std::vector<int16_t> some(scores.size());  // twice as many of these fit a vector
+  const auto carry = [&] {
+    for (size_t i = 0; i < some.size(); ++i) scores[i] += std::exchange(some[i], 0);
+  };
+  int32_t added = 0;
+  for (const int32_t cell : slime_cells) {
+    std::ranges::transform(sums_[cell], some, some.begin(), std::plus<int16_t>());
+    if (!sums_[cell].empty() && ++added % (INT16_MAX / 256 / goal_.mask.scale()) == 0) carry();
+  }
+  carry();
   if (const int32_t most = highest_of(scores); most < wanted) return {most};
 
   for (int32_t& score : scores) score *= 100;

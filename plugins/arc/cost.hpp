@@ -30,7 +30,8 @@ inline double sweep_seconds(const Rates& rates, const Query& query, double even,
   uint32_t squares = 0;
   for (uint32_t square = 0; square < kSquares; square += rates.team_size)
     squares += corner_of_square(square) < steps ? rates.team_size : 0;
-  return squares * (kWindows / scale.lanes()) * (rates.square + places * rates.place);
+  const uint32_t sweeps = squares * (kWindows / scale.lanes());
+  return sweeps * (rates.square + places * rates.place);
 }
 
 struct CombCost {

@@ -128,10 +128,10 @@ class Cpu : public CpuScanner {
  private:
   static constexpr Costs kCosts{.band = kCpuBand,
                                 .together = 512,
-                                .part = 0.1,
+                                .part = 0.4,
                                 .word = 8e-10,
-                                .term = 1e-10,
-                                .page = 4e-6,
+                                .term = 3.5e-10,
+                                .page = 1.2e-5,
                                 .scored_cell = 1.5e-9};
 
   std::optional<Layout> layout_;

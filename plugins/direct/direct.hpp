@@ -50,7 +50,14 @@ inline double cost_per_anchor(const Query& query) {
   return tests_per_anchor(query.stencil()) * (query.rule().is_bedrock ? 100 : 1);
 }
 
-struct JavaTest {
+/// With the salt as a constant.
+struct UsualTest {
+  SLIMELAB_HD bool operator()(int64_t seed, int32_t x, int32_t z) const {
+    return is_slime(seed, x, z);
+  }
+};
+
+struct SaltedTest {
   Salt salt;
 
   SLIMELAB_HD bool operator()(int64_t seed, int32_t x, int32_t z) const {
@@ -67,7 +74,8 @@ struct BedrockTest {
 /// Calls use(test) with the test of the query's rule.
 template <class Use>
 void with_test(const Query& query, Use use) {
-  query.rule().is_bedrock ? use(BedrockTest{}) : use(JavaTest{query.salt()});
+  if (query.rule().is_default()) return use(UsualTest{});
+  query.rule().is_bedrock ? use(BedrockTest{}) : use(SaltedTest{query.salt()});
 }
 
 /// By how much the anchor's score exceeds the threshold, or a negative number. `slack` is the

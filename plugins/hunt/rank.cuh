@@ -23,7 +23,10 @@ struct Bits {
   __device__ Bits operator&(const Bits& other) const { return with(other, std::bit_and()); }
   __device__ Bits operator|(const Bits& other) const { return with(other, std::bit_or()); }
   __device__ Bits operator^(const Bits& other) const { return with(other, std::bit_xor()); }
-  __device__ Bits operator~() const { return *this ^ Bits{{~0U, ~0U, ~0U, ~0U}}; }
+  __device__ Bits operator~() const {
+    const Bits ones{{~0U, ~0U, ~0U, ~0U}};
+    return *this ^ ones;
+  }
 };
 
 struct ClassWriter {

@@ -88,7 +88,8 @@ class Shortlist {
   std::vector<Anchor> along_best(const Region& tile, bool in_rows, uint64_t lines) {
     sort();
     std::vector<Anchor> anchors;
-    for (auto next = best_.begin(); next != best_.end() && anchors.size() < lines * kOnLine; ++next) {
+    for (auto next = best_.begin(); next != best_.end() && anchors.size() < lines * kOnLine;
+         ++next) {
       const auto [x, z] = next->anchor;
       if (!walked_.emplace(in_rows, in_rows ? z : x).second) continue;
       const Region line =

@@ -9,7 +9,8 @@
 
 namespace slimelab::hunt {
 
-/// Anchors that lie multiples of these apart are *repeats*: they have the same counts of even cells.
+/// Anchors that lie multiples of these apart are *repeats*: they have the same counts of even
+/// cells.
 inline constexpr int64_t kPeriodX = 1 << 16, kPeriodZ = 1 << 17;
 
 class Tiles {

@@ -85,6 +85,9 @@ TEST_CASE("the SDK and the reference give the known chunks of other rules") {
     REQUIRE(std::mt19937(bedrock_key(row[0], row[1]))() == static_cast<uint64_t>(row[2]));
     REQUIRE(is_bedrock_slime(bedrock_key(row[0], row[1])) == (row[3] == 1));
     REQUIRE(reference::is_slime(7, row[0], row[1], kBedrockRule) == (row[3] == 1));
+    std::array<uint8_t, 9> chunks{};
+    reference::test_row(0, row[0] - 5, row[1], kBedrockRule, chunks);
+    REQUIRE(chunks[5] == row[3]);
   }
 }
 
