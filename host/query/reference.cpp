@@ -74,7 +74,6 @@ void test_row(int64_t seed, int64_t x, int64_t z, Rule rule, std::span<uint8_t> 
   for (uint8_t& chunk : chunks) chunk = is_slime(seed, x++, z, rule);
 }
 
-// The first output of std::mt19937, without the 623 others that it would work out.
 bool is_slime_in_bedrock(int64_t x, int64_t z) {
   uint32_t word = first_word(x, z);
   for (uint32_t index = 1; index <= Twister::shift_size; ++index) word = next_word(word, index);
