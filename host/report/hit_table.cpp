@@ -99,7 +99,8 @@ std::vector<HitColumn> columns_for(const Question& question) {
 std::string biome_cost_text(const Survey& survey) {
   const auto worst = survey.worst_biome();
   if (!worst) return "nothing";
-  return fmt::format("{:.1f}%, {}", 100.0 * (survey.blocks - survey.score) / survey.blocks,
+  const double percent = 100.0 * (survey.blocks - survey.score) / survey.blocks;
+  return fmt::format("{}{:.1f}%, {}", percent < 0.05 ? "under " : "", std::max(percent, 0.1),
                      name_of(*worst));
 }
 

@@ -108,7 +108,9 @@ std::vector<std::string> footnotes(const Experiment& experiment) {
                        [&](const Case& this_case) { return test(this_case.question); });
   };
   std::vector<std::string> notes = {"The answers are for " + editions_text(experiment) + '.'};
-  if (any([](const Question& q) { return q.farm() ? !q.farm()->biomes : q.terrain.has_value(); })) {
+  if (any([](const Question& q) {
+        return q.farm() ? !q.farm()->biomes : q.seeds.size() == 1 && !q.count_only();
+      })) {
     notes.emplace_back(
         "Biomes are not checked: mushroom fields and the deep dark spawn no slimes. Slimes need y "
         "below 40.");
