@@ -55,18 +55,24 @@ int32_t least_shortfall(Shortfalls cells, int32_t scale) {
   return result;
 }
 
-/// Holds rows against the plain reference, which shares none of the shortcuts here.
-void confirm(const Question& question, std::span<const Row> rows) {
+/// By the plain reference, which shares none of the shortcuts here.
+int32_t plain_score(const Question& question, const Row& row) {
   const Mask& mask = question.farm()->mask;
-  for (const Row& row : rows) {
-    int32_t score = mask.floors ? survey_site(site_of(question, row)).score : 0;
-    for (int32_t dz = 0; !mask.floors && dz < mask.height; ++dz) {
-      for (int32_t dx = 0; dx < mask.width; ++dx) {
-        if (reference::is_slime(row.seed, int64_t{row.x} - mask.player_dx() + dx,
-                                int64_t{row.z} - mask.player_dz() + dz, question.rule))
-          score += mask.weights_at(dx, dz)[row.block];
-      }
+  if (mask.floors) return survey_site(site_of(question, row)).score;
+  int32_t score = 0;
+  for (int32_t dz = 0; dz < mask.height; ++dz) {
+    for (int32_t dx = 0; dx < mask.width; ++dx) {
+      if (reference::is_slime(row.seed, int64_t{row.x} - mask.player_dx() + dx,
+                              int64_t{row.z} - mask.player_dz() + dz, question.rule))
+        score += mask.weights_at(dx, dz)[row.block];
     }
+  }
+  return score;
+}
+
+void confirm(const Question& question, std::span<const Row> rows) {
+  for (const Row& row : rows) {
+    const int32_t score = plain_score(question, row);
     if (score == row.score) continue;
     throw std::logic_error(
         fmt::format("slimelab has a fault: it scored ({},{}) of seed {} as {}, not {}", row.x,
