@@ -17,7 +17,10 @@
 
 namespace slimelab::solver {
 
-static_assert(Bits<11, 14>::of(kRoughScramble) == 0b1111);
+/// The two fields of a box.
+using Across = Bits<4, 7>;
+using Up = Bits<11, 14>;
+static_assert(Up::of(kRoughScramble) == 0b1111);
 
 /// The counts from a rough middle until a field overflows in some cell of the lead.
 template <class Field>
@@ -57,11 +60,14 @@ class alignas(16) Box {
         up_((room_in<Up>(lead, first) - 1) * Up::kUnit) {
     Arc arc(lead[0].point(first, kRoughScramble));
     for (uint32_t i = 1; i < lead.size; ++i) arc.add(lead[i].point(first, kRoughScramble));
-    arc_length_ = arc.length();
-    for (uint32_t corner = 0; corner < kCorners; ++corner) {
-      const uint32_t turned = kStride * (across_to(corner) - up_to(corner));
-      near_starts_[corner] = arc.start() + arc.length() - kRoughArc + turned;
-    }
+    set_arc(arc.start(), arc.length());
+  }
+
+  /// With the arc of some cells at `first`, or a part of it.
+  SLIMELAB_HD Box(uint32_t first, uint32_t across, uint32_t up, uint32_t arc_start,
+                  uint32_t arc_length)
+      : first_(first), across_(across), up_(up) {
+    set_arc(arc_start, arc_length);
   }
 
   SLIMELAB_HD bool suits_lead() const { return arc_length_ <= kRoughArc; }
@@ -84,9 +90,15 @@ class alignas(16) Box {
   }
 
  private:
-  using Across = Bits<4, 7>;
-  using Up = Bits<11, 14>;
   static constexpr uint32_t kCorners = 4;
+
+  SLIMELAB_HD void set_arc(uint32_t start, uint32_t length) {
+    arc_length_ = length;
+    for (uint32_t corner = 0; corner < kCorners; ++corner) {
+      const uint32_t turned = kStride * (across_to(corner) - up_to(corner));
+      near_starts_[corner] = start + length - kRoughArc + turned;
+    }
+  }
 
   SLIMELAB_HD uint32_t width() const { return across_ / Across::kUnit + 1; }
   SLIMELAB_HD uint32_t across_to(uint32_t corner) const { return corner % 2 * across_; }

@@ -20,6 +20,12 @@
 
 #include "solver/strips.hpp"
 
+#ifdef __CUDA_ARCH__
+#define SLIMELAB_UNROLL _Pragma("unroll")
+#else
+#define SLIMELAB_UNROLL
+#endif
+
 namespace slimelab::solver {
 
 /// The field of a number from bit kFirst to bit kLast.

@@ -6,6 +6,8 @@
 
 #include "slimelab/chance.hpp"
 #include "solver/boxes.hpp"
+#include "solver/cross.hpp"
+#include "solver/doubling.hpp"
 
 namespace slimelab::solver {
 namespace {
@@ -61,6 +63,25 @@ double chance_within(uint32_t points, uint32_t arc) {
   return points * std::pow(arc / kCircle, points - 1);
 }
 
+/// Each cell of a line overflows at one of a field's counts, and so cuts the field into runs.
+double box_size(uint32_t cells) {
+  constexpr double counts = kCounts;
+  const double runs = counts * (1 - std::pow((counts - 1) / counts, cells));
+  return counts * counts / (runs * runs);
+}
+
+/// The chance that a cell suits a box of a line with so many cells.
+double chance_to_suit(uint32_t cells) {
+  const double growth = 1 + 2.0 / (cells + 1);  // by each field
+  return std::min(kCellSuitsLargestBox, kCellSuitsSmallestBox * std::pow(growth, 2));
+}
+
+/// The share of roots that passes_doubled() leaves.
+double chance_doubled(uint32_t cells) {
+  return std::min(1.0,
+                  kNibbles * cells * kStartsPerPoint * std::pow(kStartsPerPoint / 32.0, cells));
+}
+
 /// How many times more roots a pattern has than independent cells would give. Parities go together
 /// around each *loop*, which is a rectangle of cells, and along a column.
 double kinship(const OrderedCells& cells) {
@@ -75,6 +96,14 @@ double kinship(const OrderedCells& cells) {
 }
 
 }  // namespace
+
+bool pays_to_merge(const Pattern& pattern, double classes, double lows) {
+  return classes >= kFewestClassesToSweep && times_half(classes * lows, pattern.lead) > 4e6;
+}
+
+double boxes_of_line(uint32_t cells) {
+  return (1 << kRoughBits) / box_size(cells) * chance_within(cells, kRoughArc);
+}
 
 Cost::Cost(const Query& query, const OrderedCells& cells, const Method& method, const Rates& rates)
     : cells_(cells), pattern_(cells.pattern()), method_(method), rates_(rates) {
@@ -123,33 +152,54 @@ double Cost::root_latency() const {
 /// Solving one root at so many repeats along x.
 double Cost::root_seconds(double repeats) const {
   if (method_.solved_bits == kLowBits) return repeats * finishing_;
-  if (method_.shares_lead) return boxes_seconds(repeats) + repeats * finishing_;
+  if (method_.sharing == Sharing::kLead) return boxes_seconds(repeats) + repeats * finishing_;
   // About half of the rough middles keep a cell near the pivot.
   const double near = times_half(1 << kRoughBits, pattern_.slime - 1);
-  return repeats * (rates_.look_ups + near * rates_.rough + finishing_);
+  const double looking = rates_.look_ups + near * rates_.rough;
+  if (pattern_.slime < kFewestCellsToDouble) return repeats * (looking + finishing_);
+  return repeats *
+         (rates_.doubling + chance_doubled(std::min(pattern_.slime, kMostCircleCells)) * looking +
+          finishing_);
 }
 
 /// Finding a root's boxes, and ruling them out at each repeat.
 double Cost::boxes_seconds(double repeats) const {
-  // Each lead cell overflows at one of a field's counts, and so cuts the field into runs.
-  constexpr double counts = kCounts;
-  const double runs = counts * (1 - std::pow((counts - 1) / counts, pattern_.lead));
-  const double size = counts * counts / (runs * runs);
-  const double boxes = (1 << kRoughBits) / size * chance_within(pattern_.lead, kRoughArc);
-  const double growth = 1 + 2.0 / (pattern_.lead + 1);  // of a cell's chance, by each field
-  const double passing =
-      std::min(kCellSuitsLargestBox, kCellSuitsSmallestBox * std::pow(growth, 2));
+  const double size = box_size(pattern_.lead);
+  const double boxes = boxes_of_line(pattern_.lead);
+  const double passing = chance_to_suit(pattern_.lead);
   const double left = boxes * repeats * std::pow(passing, RepeatOffsets::cells(pattern_));
   return rates_.look_ups + boxes * rates_.box +
          left * (pattern_.slime * rates_.cell_test +
                  size * pattern_.lead * rates_.rough * kRoughsPerBoxCell);
 }
 
+/// Solving all roots of a rectangle by their crosses.
+double Cost::cross_seconds(const Extent& extent) const {
+  const Cross cross(pattern_);
+  const double roots = extent.classes() * roots_;
+  const auto listing = [&](const Cross::Arm& arm, double classes, double repeats) {
+    const double suited = times_half(classes * kLowStates, arm.size + 1);
+    const double arms = suited * -std::expm1(-roots / suited);
+    return arms * std::ceil(repeats / 32) * 32 * (arm.size + 1) * (arm.size + 1) * rates_.arm_cell /
+           5;
+  };
+  const Cross::Arm& row = cross.arms[Cross::kRow];
+  const Cross::Arm& column = cross.arms[Cross::kColumn];
+  const uint32_t cells = row.size + column.size + 1;
+  const double pairs = boxes_of_line(row.size + 1) * boxes_of_line(column.size + 1) / kSlots;
+  const double left = boxes_of_line(cells) * std::pow(chance_to_suit(2 * cells), cross.others.size);
+  const double repeat = pairs * rates_.pair + left * box_size(cells) * rates_.box + finishing_;
+  return listing(row, extent.classes_x, extent.repeats_x) +
+         listing(column, extent.classes_z, extent.repeats_z) +
+         roots * (rates_.look_ups + extent.repeats_x * extent.repeats_z * repeat);
+}
+
 /// One state against the strips along a row, where each strip passes with this chance.
 double Cost::strip_seconds(double chance, uint32_t strips, double classes) const {
   const double until_empty = kStripsPerLook + std::log(kAnchorsReadTogether) / -std::log(chance);
+  const bool sweeps = rates_.swept_strip != 0 && classes >= kFewestClassesToSweep;
   return std::ceil(classes / rates_.strip_width) * std::min<double>(strips, until_empty) *
-         rates_.strip;
+         (sweeps ? rates_.swept_strip : rates_.strip);
 }
 
 double Cost::row_seconds(double repeats_z) const {
@@ -163,23 +213,31 @@ double Cost::redraw_seconds(const Extent& extent) const {
   const double check =
       std::min(pattern_.cells.size - pattern_.slime + kTestsToFailGained, kMostTestsToFail) *
       rates_.cell_test;
+  const double even =
+      std::min(passing, times_half(kinship_, strips_));  // only these go on to each repeat
   return gained_fits_ * (strip_seconds(kEvenOrGained, strips_, extent.classes_x) +
-                         passing * extent.classes_x * extent.repeats_x * check);
+                         (passing + even * (extent.repeats_x - 1)) * extent.classes_x * check);
 }
 
 double Cost::seconds(const Extent& extent) const {
   const double lead_roots = kLowStates >> pattern_.lead;
   const double candidates = times_half(lead_roots, strips_);
+  const bool crosses = method_.sharing == Sharing::kCross;
+  const bool merges =
+      rates_.swept_strip != 0 && !crosses && pays_to_merge(pattern_, extent.classes_x, kLowStates);
+  const auto reads = merges ? std::min<uint32_t>(strips_, cells_.columns() - 1) : strips_;
   const double finding =
-      lead_roots * strip_seconds(kEven, strips_, extent.classes_x) +
+      lead_roots * strip_seconds(kEven, reads, extent.classes_x) +
       extent.classes_x *
           (candidates * kTestsPerFalseRoot + roots_ * pattern_.slime * kTestsPerRootCell) *
           rates_.cell_test +
       extent.classes_x * roots_ * rates_.listing;
-  const double solving = extent.classes_x * roots_ *
-                         (root_seconds(extent.repeats_x) + extent.repeats_x * listed_ * rates_.hit);
-  return extent.classes_z * (row_seconds(extent.repeats_z) + finding +
-                             extent.repeats_z * (solving + redraw_seconds(extent)));
+  const double solving =
+      crosses ? cross_seconds(extent)
+              : extent.classes() * extent.repeats_z * roots_ * root_seconds(extent.repeats_x);
+  return solving + extent.anchors() * roots_ * listed_ * rates_.hit +
+         extent.classes_z *
+             (row_seconds(extent.repeats_z) + finding + extent.repeats_z * redraw_seconds(extent));
 }
 
 }  // namespace slimelab::solver

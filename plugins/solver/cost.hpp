@@ -8,19 +8,33 @@
 
 namespace slimelab::solver {
 
+/// In a shorter row, a warp that sweeps it would leave too many lanes idle.
+inline constexpr uint32_t kFewestClassesToSweep = 768;
+
+/// Whether a row of so many classes reads enough strips for so many low states, that it pays to
+/// merge those of each column first.
+bool pays_to_merge(const Pattern& pattern, double classes, double lows);
+
+/// How many boxes suit a line of so many cells, on average.
+double boxes_of_line(uint32_t cells);
+
 /// A device's speed, in seconds for one of each thing.
 struct Rates {
   double lead_test;    ///< one lead cell's parity
   double column_test;  ///< a gained state in a family's column
   double strip;        ///< one strip, for `strip_width` classes
   double strip_width;
-  double cell_test;  ///< a cell whose offset has to be worked out
-  double listing;    ///< a root's way through the list, which only the GPU has
-  double look_ups;   ///< all rough middles of a root, in the NearTable
-  double rough;      ///< a rough middle that passes the NearTable
-  double box;        ///< a box at all repeats
-  double hit;        ///< one that is listed
-  double part;       ///< starting and ending a part
+  double swept_strip;  ///< the same in a long row, if the device sweeps and merges those
+  double cell_test;    ///< a cell whose offset has to be worked out
+  double listing;      ///< a root's way through the list, which only the GPU has
+  double doubling;     ///< a root's doubled points
+  double look_ups;     ///< all rough middles of a root, in the NearTable
+  double rough;        ///< a rough middle that passes the NearTable
+  double box;          ///< a box at all repeats
+  double arm_cell;     ///< a cell of an arm in all slots, if the device solves by crosses
+  double pair;         ///< two boxes in one slot, with their share of what follows
+  double hit;          ///< one that is listed
+  double part;         ///< starting and ending a part
   double setup;
 
   double threads, warps;  ///< that run at once; a root is the work of one or the other
@@ -33,11 +47,15 @@ inline constexpr Rates kCpuRates{.lead_test = 1.5e-10,
                                  .column_test = 2e-9,
                                  .strip = 4e-9,
                                  .strip_width = 1024,
+                                 .swept_strip = 0,
                                  .cell_test = 5e-9,
                                  .listing = 0,
+                                 .doubling = 1.5e-7,
                                  .look_ups = 1.4e-6,
                                  .rough = 1e-8,
                                  .box = 2e-7,
+                                 .arm_cell = 0,
+                                 .pair = 0,
                                  .hit = 5e-9,
                                  .part = 1e-6,
                                  .setup = 0.015,
@@ -52,11 +70,15 @@ inline constexpr Rates kCudaRates{.lead_test = 3e-13,
                                   .column_test = 3e-12,
                                   .strip = 1.6e-12,
                                   .strip_width = 64,
+                                  .swept_strip = 6e-13,
                                   .cell_test = 4e-12,
                                   .listing = 2.5e-10,
+                                  .doubling = 5e-10,
                                   .look_ups = 3.5e-9,
                                   .rough = 5e-12,
                                   .box = 3.5e-10,
+                                  .arm_cell = 5e-10,
+                                  .pair = 1e-12,
                                   .hit = 2e-8,
                                   .part = 1e-4,
                                   .setup = 0.02,
@@ -94,6 +116,7 @@ class Cost {
   double finishing_seconds(const Query& query) const;
   double root_seconds(double repeats) const;
   double boxes_seconds(double repeats) const;
+  double cross_seconds(const Extent& extent) const;
   double strip_seconds(double chance, uint32_t strips, double classes) const;
   double redraw_seconds(const Extent& extent) const;
 

@@ -6,7 +6,7 @@ namespace slimelab::solver {
 
 class Cpu : public CpuScanner {
  public:
-  static Description describe() { return description(); }
+  static Description describe() { return description(kCpuRates); }
 
   static Plan plan(const Query& query, const Options& options) {
     return Layout(query, options, kCpuRates).plan();
@@ -16,7 +16,7 @@ class Cpu : public CpuScanner {
     layout_ = Layout(query, options, kCpuRates);
     tables_ = {StripTable::even().view(StripTable::even().words().data()),
                StripTable::even_or_gained().view(StripTable::even_or_gained().words().data()),
-               NearTable{NearTable::all_masks().data()}, view_of(RedrawTable::gained().states())};
+               NearTable{NearTable::all_masks().data()}, RedrawTable::gained().view()};
   }
 
   void run(const Query& query, const Part& part, Sink& sink) const {

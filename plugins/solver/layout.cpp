@@ -15,6 +15,7 @@ constexpr double kHitsPerPart = 1e6;
 constexpr double kRootsPerPart = 8e6;
 constexpr double kMostHitsPerRoot = 2e6;
 constexpr double kSlowestRoot = 0.4;  // seconds
+constexpr double kMostCrossSlices = kLowStates / 8.0;
 constexpr double kWantedParts = 512;  // unless they would be shorter or longer than the Rates allow
 constexpr uint64_t kManyTops = 16;    // seeds to try for each middle; see Method::many_tops
 
@@ -24,7 +25,8 @@ constexpr double kLongRowReads = 32;
 constexpr double kLongRowCost = 100;
 
 /// The ways to solve a query that the options allow.
-std::vector<Method> methods(const Query& query, const Pattern& pattern, const Options& options) {
+std::vector<Method> methods(const Query& query, const Pattern& pattern, const Options& options,
+                            const Rates& rates) {
   const bool all_seeds = query.seeds.ranges().size() == 1 && query.seeds.size() > kStateMask;
   const bool all_on_circle =
       pattern.cells.size == pattern.slime && pattern.slime <= kMostCircleCells;
@@ -36,12 +38,13 @@ std::vector<Method> methods(const Query& query, const Pattern& pattern, const Op
     const bool counts_arcs = solved == kStateBits && query.count_only && all_seeds && all_on_circle;
     const bool many_tops =
         solved == kStateBits ? !counts_arcs : query.seeds.size() >> kTopShift >= kManyTops;
-    for (const bool shares_lead : {false, true}) {
-      const bool wanted = share != (shares_lead ? "roots" : "lead");
-      if (solved == kLowBits ? !shares_lead : wanted) {
-        list.push_back({solved, shares_lead, counts_arcs, many_tops});
-      }
-    }
+    const auto add = [&](Sharing sharing) {
+      list.push_back({solved, sharing, counts_arcs, many_tops});
+    };
+    if (solved == kLowBits || share == "auto" || share == "roots") add(Sharing::kRoots);
+    if (solved == kLowBits) continue;
+    if (share == "auto" || share == "lead") add(Sharing::kLead);
+    if (share == "cross" || (share == "auto" && rates.pair != 0)) add(Sharing::kCross);
   }
   return list;
 }
@@ -58,18 +61,18 @@ Slice slice_of(uint64_t whole, uint64_t slice, uint64_t slices) {
 
 }  // namespace
 
-Description description() {
-  return {
-      .name = "solver",
-      .version = "1.0",
-      .summary = "solves for the seed's bits; exact patterns over huge ranges of seeds",
-      .features = kCount,
-      .options = {Option::choice("bits", "auto|18|35|48",
-                                 "the seed's low bits to solve for; the rest are tried"),
-                  Option::choice("share", "auto|roots|lead",
-                                 "what anchors of one class share: their roots, or also the "
-                                 "solutions of their lead column"),
-                  Option::integer("tile", kPeriodX, "the most classes along a side of a part")}};
+Description description(const Rates& rates) {
+  return {.name = "solver",
+          .version = "1.1",
+          .summary = "solves for the seed's bits; exact patterns over huge ranges of seeds",
+          .features = kCount,
+          .options = {
+              Option::choice("bits", "auto|18|35|48",
+                             "the seed's low bits to solve for; the rest are tried"),
+              Option::choice("share", rates.pair != 0 ? "auto|roots|lead|cross" : "auto|roots|lead",
+                             "what anchors of one class share: their roots, or also the "
+                             "solutions of their lead column, or of a cross"),
+              Option::integer("tile", kPeriodZ, "the most classes along a side of a part")}};
 }
 
 Layout::Axis::Axis(int64_t first, int64_t size, int64_t period, int64_t most_classes)
@@ -102,7 +105,7 @@ Layout::Layout(const Query& query, const Options& options, const Rates& rates)
   require_exact_pattern(query.stencil());
 
   double least = std::numeric_limits<double>::infinity();
-  for (const Method& method : methods(query, cells_.pattern(), options)) {
+  for (const Method& method : methods(query, cells_.pattern(), options, rates)) {
     const Cost cost(query, cells_, method, rates);
     if (cost.listed_hits_per_root() > kMostHitsPerRoot) {
       throw Declined("the pattern has too many seeds to list; add slime cells, or only count them");
@@ -133,8 +136,10 @@ void Layout::cut(const Cost& cost, const Rates& rates) {
     return std::max({cost.seconds(rectangle) / seconds, hits / kHitsPerPart,
                      rectangle.classes() * cost.roots_per_class() / kRootsPerPart});
   };
+  const bool crosses = method_.sharing == Sharing::kCross;
+  const double most_slices = crosses ? kMostCrossSlices : rates.slices;
   const auto halve = [&](int64_t& size, int64_t whole, auto allowed) {
-    while (size > 1 && load() > rates.slices && allowed()) size = evened((size + 1) / 2, whole);
+    while (size > 1 && load() > most_slices && allowed()) size = evened((size + 1) / 2, whole);
   };
   const auto rows_are_long = [&] {
     const Extent rectangle = extent();
@@ -145,8 +150,8 @@ void Layout::cut(const Cost& cost, const Rates& rates) {
   const auto always = [] { return true; };
 
   // A few rows have most of the roots. So a part takes a thin slice of many rows rather than the
-  // whole of a few, and parts cost alike.
-  z_.tile = evened(std::min(z_.tile, rates.rows), z_.classes);
+  // whole of a few, and parts cost alike. The more classes it has, the more roots share an arm.
+  if (!crosses) z_.tile = evened(std::min(z_.tile, rates.rows), z_.classes);
   halve(x_.tile, x_.classes, rows_are_long);
   halve(z_.tile, z_.classes, always);
   halve(x_.tile, x_.classes, always);
@@ -168,6 +173,15 @@ Piece Layout::operator[](uint64_t part) const {
   return {x_.span<kPeriodX>(rectangle % x_.spans()), z_.span<kPeriodZ>(rectangle / x_.spans()),
           slice_of(kLowStates, slice, slices_),
           slice_of(RedrawTable::gained().states().size(), slice, slices_)};
+}
+
+Piece Layout::redraw_piece(uint64_t part) const {
+  Piece piece = (*this)[part];
+  if (piece.z.classes < slices_) return piece;
+  const Slice rows = slice_of(piece.z.classes, part % slices_, slices_);
+  piece.z = piece.z.only(rows.first, rows.end);
+  piece.gained = slice_of(RedrawTable::gained().states().size(), 0, 1);
+  return piece;
 }
 
 Search Layout::search(View<Cell> cells, View<SeedRange> ranges) const {

@@ -10,7 +10,7 @@
 
 namespace slimelab::solver {
 
-Description description();
+Description description(const Rates& rates);
 
 class Layout {
  public:
@@ -21,6 +21,10 @@ class Layout {
 
   Plan plan() const { return plan_; }
   Piece operator[](uint64_t part) const;
+
+  /// The part's share of the redraw pass. If there are enough rows to go round, it takes
+  /// all gained states in a few of them.
+  Piece redraw_piece(uint64_t part) const;
 
   /// That an average part has.
   double roots_per_part() const { return roots_per_part_; }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "solver/boxes.hpp"
+#include "solver/doubling.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "solver/scan.cpp"
@@ -207,7 +208,9 @@ class Scan {
     FamilyColumn column;
     column.set(family, z);
     fitting_.clear();
-    const auto gained_at = [states = tables_.gained.data](size_t index) { return states[index]; };
+    const auto gained_at = [states = tables_.gained.states.data](size_t index) {
+      return states[index];
+    };
     for_each_allowed(piece_.gained, column, gained_at,
                      [&](uint64_t state) { fitting_.push_back(state); });
     for (uint32_t i = family.first_member; i < family.end_member && !fitting_.empty(); ++i) {
@@ -216,7 +219,11 @@ class Scan {
       for (const uint64_t state : fitting_) {
         for_each_fit(
             tables_.even_or_gained, lined_up, static_cast<uint32_t>(state), piece_.x.classes,
-            [&](uint32_t index) { try_gained(search_, cell, state, piece_.x, index, z, out_); });
+            [&](uint32_t index) {
+              if (piece_.x.repeats == 1 || may_fit_a_repeat(search_.pattern, tables_.gained, cell,
+                                                            state, piece_.x.at(index), z))
+                try_gained(search_, cell, state, piece_.x, index, z, out_);
+            });
       }
     }
   }
@@ -228,7 +235,7 @@ class Scan {
 
   void solve_class(uint32_t root, uint32_t index, uint32_t row) {
     const uint32_t count = piece_.x.repeats_of(index);
-    const bool together = search_.method.shares_lead;
+    const bool together = search_.method.sharing == Sharing::kLead;
     for (uint32_t i = 0; together && i < count; ++i) {
       repeat_offsets_.set(search_.pattern, piece_.x.at(index), i);
     }
@@ -252,6 +259,7 @@ class Scan {
   void solve_apart(uint32_t root, int64_t x, int64_t z) {
     if (search_.method.solved_bits == kLowBits) return search_.walk(root, x, z, out_);
     const View<CircleCell> cells = put_on_circle(cells_, root, x, z);
+    if (cells.size >= kFewestCellsToDouble && !passes_doubled(cells)) return;
     NearMiddles(tables_.near, cells).for_each([&](uint32_t rough) {
       if (suits_all(cells, rough)) search_.finish(root, rough, cells, x, z, out_);
     });

@@ -17,9 +17,13 @@ inline constexpr uint32_t kTopShift = kLowBits + kMiddleBits;
 /// none. So each is reported once.
 inline constexpr uint32_t kMainPass = ~0U;
 
+/// What the anchors of a class share: their roots; also the boxes of the lead, among the repeats
+/// along x; or those of both arms of a cross.
+enum class Sharing { kRoots, kLead, kCross };
+
 struct Method {
   uint32_t solved_bits = 0;  ///< 18, 35 or 48. The seeds of the ranges that end in them are tried.
-  bool shares_lead = false;  ///< whether a root's repeats along x are solved together
+  Sharing sharing = Sharing::kRoots;
   bool counts_arcs = false;  ///< whether hits are counted without a look at each
   bool many_tops = false;    ///< whether a middle leaves dozens of seeds to try
 };

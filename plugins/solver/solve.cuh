@@ -7,6 +7,8 @@
 
 #include "slimelab/cuda/thread_sink.cuh"
 #include "slimelab/cuda/warp.cuh"
+#include "solver/boxes.hpp"
+#include "solver/doubling.hpp"
 #include "solver/piece.hpp"
 
 namespace slimelab::solver {
@@ -24,21 +26,29 @@ __device__ inline uint32_t warp() {
 
 /// Shares out the roots, each `copies` times, and calls visit(root, copy) for this worker's share.
 template <class Visit>
-__device__ void share_out(View<Root> roots, uint32_t copies, uint32_t worker, uint32_t workers,
-                          Visit visit) {
+__device__ void share_out(View<PackedRoot> roots, uint32_t copies, uint32_t worker,
+                          uint32_t workers, Visit visit) {
   for (uint32_t item = 0, copy = worker;; copy += workers) {
     item += copy / copies;
     copy %= copies;
     if (item >= roots.size) return;
-    visit(roots[item], copy);
+    visit(roots[item].unpacked(), copy);
   }
 }
 
 /// Calls visit(root's low bits, x, z) for this worker's share of the roots at all their repeats.
 template <class Visit>
-__device__ void for_each_anchor(View<Root> roots, const Piece& piece, uint32_t worker,
+__device__ void for_each_anchor(View<PackedRoot> roots, const Piece& piece, uint32_t worker,
                                 uint32_t workers, Visit visit) {
   const uint32_t repeats = piece.x.repeats * piece.z.repeats;
+  if (repeats == 1) {
+    for (uint32_t item = worker; item < roots.size; item += workers) {
+      const Root root = roots[item].unpacked();
+      if (piece.x.repeats_of(root.x) != 0 && piece.z.repeats_of(root.z) != 0)
+        visit(root.low, piece.x.at(root.x), piece.z.at(root.z));
+    }
+    return;
+  }
   share_out(roots, repeats, worker, workers, [&](const Root& root, uint32_t repeat) {
     const int64_t x = piece.x.at(root.x, repeat % piece.x.repeats);
     const int64_t z = piece.z.at(root.z, repeat / piece.x.repeats);
@@ -81,9 +91,19 @@ __device__ inline void finish_by_warp(const Search& search, uint32_t root, bool 
   }
 }
 
+/// Finishes each rough middle of a box at one anchor. `cells` is room for the circle.
+__device__ inline void finish_box(const Search& search, uint32_t root, const Box& box, int64_t x,
+                                  int64_t z, CircleCell* cells, cuda::ThreadSink& sink) {
+  const View<CircleCell> circle = put_on_circle(cells, search, root, x, z);
+  for (uint32_t first = 0; first < box.size(); first += kWarpSize) {
+    const uint32_t i = first + lane();
+    finish_by_warp(search, root, i < box.size(), box[i], circle, x, z, sink);
+  }
+}
+
 /// With few seeds in the ranges, a thread tries all that end in a root.
 __global__ void __launch_bounds__(kSolveThreads)
-    walk_roots(Search search, NearTable /*table*/, View<Root> roots, Piece piece,
+    walk_roots(Search search, NearTable /*table*/, View<PackedRoot> roots, Piece piece,
                cuda::HitWriter out) {
   cuda::ThreadSink sink(out);
   for_each_anchor(roots, piece, blockIdx.x * kSolveThreads + threadIdx.x, gridDim.x * kSolveThreads,
@@ -106,16 +126,58 @@ __device__ inline uint64_t near_all(const NearTable& table, View<CircleCell> cel
   return mask;
 }
 
+/// How many of the warp's first `count` lanes have a higher key, or the same and come earlier.
+template <uint32_t kBits>
+__device__ uint32_t rank_among(uint32_t key, uint32_t count) {
+  uint32_t higher = 0;
+  uint32_t same = kWholeWarp >> (kWarpSize - count);
+#pragma unroll
+  for (uint32_t bit = 1U << (kBits - 1); bit != 0; bit /= 2) {
+    const uint32_t ones = __ballot_sync(kWholeWarp, (key & bit) != 0);
+    const uint32_t own = (key & bit) != 0 ? kWholeWarp : 0;
+    higher |= same & ones & ~own;
+    same &= ~(ones ^ own);
+  }
+  return __popc(higher | (same & ((1U << lane()) - 1)));
+}
+
+/// As passes_doubled(), with a nibble in each lane. One half of the warp goes forwards through the
+/// cells and the other backwards, until they meet. `sorted` is room for the cells.
+__device__ inline bool passes_doubled_by_warp(const Search& search, uint32_t root, int64_t x,
+                                              int64_t z, DoubledCell* sorted) {
+  const uint32_t cells = search.circle_cells();
+  const DoubledCell own =
+      DoubledCell::of(circle_cell(root, search.pattern.offset(min(lane(), cells - 1), x, z)));
+  const uint32_t place = rank_among<11>(own.carry_order(), cells);
+  if (lane() < cells) sorted[place] = own;
+  __syncwarp();
+
+  const bool goes_forwards = lane() < kNibbles;
+  const DoubledCell* next = goes_forwards ? sorted : sorted + cells - 1;
+  ArcStarts starts;
+#pragma unroll
+  for (uint32_t i = 0; i < kMostCircleCells / 2; ++i, next += goes_forwards ? 1 : -1) {
+    if (2 * i >= kFewestCellsToDouble && 2 * i >= cells) break;
+    starts.add(*next, lane() % kNibbles, goes_forwards ? 1 : 0);
+  }
+  return __any_sync(kWholeWarp,
+                    (starts.same & __shfl_xor_sync(kWholeWarp, starts.either(), kNibbles)) != 0);
+}
+
 /// Solves each root at each anchor on its own. A multiprocessor runs 1024 threads of it: in two
 /// blocks, or in one if it has no room for two tables.
 template <uint32_t kBlocks>
 __global__ void __launch_bounds__(2 * kSolveThreads / kBlocks, kBlocks)
-    solve_apart(Search search, NearTable in_global_memory, View<Root> roots, Piece piece,
+    solve_apart(Search search, NearTable in_global_memory, View<PackedRoot> roots, Piece piece,
                 cuda::HitWriter out) {
   constexpr uint32_t kSolveWarps = 2 * kSolveThreads / kBlocks / kWarpSize;
   __shared__ CircleCell all_cells[kSolveWarps][kMostCircleCells];
+  __shared__ DoubledCell all_doubled[kSolveWarps][kMostCircleCells];
   const NearTable table = in_shared_memory(in_global_memory);
   const auto solve = [&](uint32_t root, int64_t x, int64_t z) {
+    if (search.circle_cells() >= kFewestCellsToDouble &&
+        !passes_doubled_by_warp(search, root, x, z, all_doubled[warp()]))
+      return;
     cuda::ThreadSink sink(out);
     const View<CircleCell> cells = put_on_circle(all_cells[warp()], search, root, x, z);
 #pragma unroll 1

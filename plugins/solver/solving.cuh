@@ -6,22 +6,10 @@
 #include <cstdint>
 
 #include "slimelab/cuda/runtime.cuh"
+#include "solver/shared_memory.cuh"
 #include "solver/together.cuh"
 
 namespace slimelab::solver {
-
-inline Option shared_memory_option() {
-  return Option::choice(
-      "shared-kb", "auto|100|64",
-      "the most shared memory to use on a multiprocessor, as a smaller card would");
-}
-
-/// The shared memory that one block can have.
-inline size_t shared_room(const Options& options) {
-  const size_t bytes = cuda::device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin);
-  if (options.text("shared-kb") == "auto") return bytes;
-  return std::min<size_t>(bytes, options.integer("shared-kb") << 10);
-}
 
 /// One of the kernels that solve roots, with a grid that just fills the device.
 class Solving {
@@ -31,7 +19,7 @@ class Solving {
   Solving(const Method& method, size_t room) : method_(method) {
     if (method.solved_bits == kLowBits) {
       kernel_ = walk_roots;
-    } else if (!method.shares_lead) {
+    } else if (method.sharing != Sharing::kLead) {
       const bool has_room_for_two = room > 2 * kTableBytes;
       kernel_ = has_room_for_two ? solve_apart<2> : solve_apart<1>;
       threads_ = has_room_for_two ? kSolveThreads : 2 * kSolveThreads;
@@ -46,12 +34,13 @@ class Solving {
   /// The roots that give each warp, or each thread that works alone, something to do.
   uint64_t roots_at_once(const Piece& piece) const {
     const uint32_t workers = blocks_ * threads_ / (method_.solved_bits == kLowBits ? 1 : kWarpSize);
-    const uint32_t copies = method_.shares_lead ? ceil_div(piece.z.repeats, kRowsPerTask)
-                                                : piece.x.repeats * piece.z.repeats;
+    const uint32_t copies = method_.sharing == Sharing::kLead
+                                ? ceil_div(piece.z.repeats, kRowsPerTask)
+                                : piece.x.repeats * piece.z.repeats;
     return workers / copies;
   }
 
-  void start(const Search& search, NearTable table, View<Root> roots, const Piece& piece,
+  void start(const Search& search, NearTable table, View<PackedRoot> roots, const Piece& piece,
              cuda::HitWriter out) const {
     kernel_<<<blocks_, threads_, shared_bytes_>>>(search, table, roots, piece, out);
   }
@@ -72,9 +61,7 @@ class Solving {
     kernel_ = solve_together<Offsets>;
     threads_ = warps_for<Offsets>(room) * kWarpSize;
     shared_bytes_ = warps_for<Offsets>(room) * sizeof(Workspace<Offsets>);
-    const size_t most =
-        cuda::device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin) - kTableBytes;
-    SLIMELAB_CUDA(cudaFuncSetAttribute(kernel_, cudaFuncAttributeMaxDynamicSharedMemorySize, most));
+    allow_all_shared_memory(kernel_);
   }
 
   Method method_;

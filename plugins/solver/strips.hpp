@@ -19,7 +19,7 @@ inline constexpr uint32_t kLowBits = 18;
 inline constexpr uint32_t kLowStates = 1 << kLowBits;
 
 inline constexpr int32_t kReach = 8;           ///< cells more columns away than this have no strip
-inline constexpr uint32_t kLinePadding = 16;   ///< words, so that a read never has to wrap
+inline constexpr uint32_t kLinePadding = 144;  ///< words, so that a read never has to wrap
 inline constexpr uint32_t kStripsPerLook = 4;  ///< between looks at whether any anchor is left
 inline constexpr uint32_t kMostStrips = 32;
 
@@ -54,12 +54,22 @@ struct Strip {
 
   SLIMELAB_HD uint32_t line_length() const { return kLowStates >> line_bits; }
   SLIMELAB_HD uint32_t line_words() const { return line_length() / 64 + kLinePadding; }
+  SLIMELAB_HD uint32_t words() const { return line_words() << line_bits; }
 };
 
 /// One cell's strip, lined up with the first anchor of a row.
 struct alignas(16) CellStrip {
   Strip strip;
   uint32_t key;  ///< of the cell's offset from the cell that is held fixed
+
+  /// Where its answers start among the strips' bits, for the anchors from `first` on, if the held
+  /// cell has `state`.
+  SLIMELAB_HD uint32_t first_bit(uint32_t state, uint32_t first) const {
+    const uint32_t own = state * strip.multiplier + key;
+    const uint32_t line = own & ((1U << strip.line_bits) - 1);
+    const uint32_t bit = ((own >> strip.line_bits) + first) & (strip.line_length() - 1);
+    return 64 * (strip.first_word + line * strip.line_words()) + bit;
+  }
 };
 
 struct BitPointer {
@@ -75,30 +85,34 @@ struct Strips {
   const uint64_t* words;
   Strip by_distance[2 * kReach + 1];
 
+  SLIMELAB_HD static bool has_strip(const Pattern& pattern, uint32_t cell, uint32_t held) {
+    const int32_t distance = pattern.cells[cell].dx - pattern.cells[held].dx;
+    return distance != 0 && distance >= -kReach && distance <= kReach;
+  }
+
+  SLIMELAB_HD CellStrip of_cell(const Pattern& pattern, uint32_t cell, uint32_t held, int64_t x,
+                                int64_t z) const {
+    const Strip strip = by_distance[pattern.cells[cell].dx - pattern.cells[held].dx + kReach];
+    const auto offset =
+        static_cast<uint32_t>(pattern.terms(cell, x, z) - pattern.terms(held, x, z));
+    return {strip, offset * strip.multiplier};
+  }
+
   /// Fills `lined_up` for the slime cells within reach of the cell `held`, and returns how many
   /// there are. The last is copied up to a multiple of kStripsPerLook.
   SLIMELAB_HD uint32_t line_up(const Pattern& pattern, uint32_t held, int64_t x, int64_t z,
                                CellStrip* lined_up) const {
-    const uint64_t held_terms = pattern.terms(held, x, z);
     uint32_t count = 0;
     for (uint32_t i = 0; i < pattern.slime && count < kMostStrips; ++i) {
-      const int32_t distance = pattern.cells[i].dx - pattern.cells[held].dx;
-      if (distance == 0 || distance < -kReach || distance > kReach) continue;
-      const Strip strip = by_distance[distance + kReach];
-      const auto offset = static_cast<uint32_t>(pattern.terms(i, x, z) - held_terms);
-      lined_up[count++] = {strip, offset * strip.multiplier};
+      if (has_strip(pattern, i, held)) lined_up[count++] = of_cell(pattern, i, held, x, z);
     }
     for (; count % kStripsPerLook != 0; ++count) lined_up[count] = lined_up[count - 1];
     return count;
   }
 
-  /// Where a cell's answers start for the anchors from `first` on, if the held cell has `state`.
   SLIMELAB_HD BitPointer find(const CellStrip& cell, uint32_t state, uint32_t first) const {
-    const Strip& strip = cell.strip;
-    const uint32_t key = state * strip.multiplier + cell.key;
-    const uint32_t line = key & ((1U << strip.line_bits) - 1);
-    const uint32_t bit = ((key >> strip.line_bits) + first) & (strip.line_length() - 1);
-    return {words + (strip.first_word + line * strip.line_words() + bit / 64), bit % 64};
+    const uint32_t bit = cell.first_bit(state, first);
+    return {words + bit / 64, bit % 64};
   }
 
   /// A bit for each of the 64 anchors from `first` on: whether it lies before `end`, and every

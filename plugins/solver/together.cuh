@@ -1,5 +1,4 @@
-// The kernel that solves a root at all its repeats along x (see boxes.hpp). A search of the whole
-// world spends most of its time here.
+// The kernel that solves a root at all its repeats along x (see boxes.hpp).
 //
 // A warp takes one root in one row of anchors, and shares out each stage in its own way:
 //   1. Each lane counts through bits 4 to 7 for one value of the other bits, and finds where
@@ -127,22 +126,15 @@ struct Together {
     }
     uint64_t left = uint64_t{__ballot_sync(kWholeWarp, high)} << kWarpSize;
     left |= __ballot_sync(kWholeWarp, low);
-    while (left != 0) finish(box, x + take_bit(left) * kPeriodX);
-  }
-
-  __device__ void finish(const Box& box, int64_t anchor_x) const {
-    const View<CircleCell> cells = put_on_circle(space.cells, search, root, anchor_x, z);
-    for (uint32_t first = 0; first < box.size(); first += kWarpSize) {
-      const uint32_t i = first + lane();
-      finish_by_warp(search, root, i < box.size(), box[i], cells, anchor_x, z, sink);
-    }
+    while (left != 0)
+      finish_box(search, root, box, x + take_bit(left) * kPeriodX, z, space.cells, sink);
   }
 };
 
 /// Needs a Workspace of dynamic shared memory for each warp.
 template <class Offsets>
 __global__ void __launch_bounds__(Offsets::kMostWarps* kWarpSize, 1)
-    solve_together(Search search, NearTable in_global_memory, View<Root> roots, Piece piece,
+    solve_together(Search search, NearTable in_global_memory, View<PackedRoot> roots, Piece piece,
                    cuda::HitWriter out) {
   extern __shared__ __align__(16) char spaces[];
   auto& space = reinterpret_cast<Workspace<Offsets>*>(spaces)[warp()];
