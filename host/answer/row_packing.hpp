@@ -22,6 +22,7 @@ class RowPacking {
     int32_t least_score = INT32_MAX;
     int32_t most_score = INT32_MIN;
     for (const Stencil& stencil : stencils) {
+      if (stencil.is_for_groups()) return std::nullopt;
       least_score = std::min(least_score, std::max(stencil.threshold, stencil.lowest_score()));
       most_score = std::max(most_score, stencil.highest_score());
     }

@@ -33,8 +33,8 @@ std::string first_hits_of(const StoredRun& run) {
   HitsReader hits(file_inside(run.folder, kHitsFile));
   for (size_t index = 0; index < run.record.cases.size(); ++index) {
     const Question& question = run.experiment.cases[index].question;
-    const RowFormat format = csv_format(index + 1, question);
-    const size_t stencils = question.stencil_names().size();
+    const RowFormat format = csv_format(run.experiment, index);
+    const size_t stencils = question.stencil_values();
     for (const RowSource rows = limited(hits.rows_of_case(index + 1), kArchivedHits);
          const auto row = rows();) {
       if (row->stencil >= stencils)
@@ -43,7 +43,7 @@ std::string first_hits_of(const StoredRun& run) {
       format({&*row, 1}, text);
     }
   }
-  return fmt::format("{}\n{}", kHitsHeader, to_string(text));
+  return fmt::format("{}\n{}", hits_header(run.experiment), to_string(text));
 }
 
 /// Those that the run's folder keeps, and then those that are named. Each gets its place in

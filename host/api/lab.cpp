@@ -28,7 +28,7 @@ Result search_anew(EnginePool& engines, const std::optional<fs::path>& runs, Exp
   return conclude(result, context);
 }
 
-/// A search that consists of settings alone. `command` is find, farm or run.
+/// A search that consists of settings alone. `command` is find, farm, largest or run.
 Result search_by_settings(EnginePool& engines, const std::optional<fs::path>& runs,
                           const std::string& command, const Settings& settings,
                           const Context& context) {
@@ -65,6 +65,12 @@ Result Lab::find(const Settings& settings, const Context& context) {
 
 Result Lab::farm(const Settings& settings, const Context& context) {
   return search_by_settings(state_->engines, state_->runs, "farm", settings, context);
+}
+
+Result Lab::largest(const std::string& shape, const Settings& settings, const Context& context) {
+  Settings all = settings;
+  all.push_back({"largest", shape});
+  return search_by_settings(state_->engines, state_->runs, "largest", all, context);
 }
 
 Result Lab::run(const fs::path& file, const Settings& settings, const Context& context) {

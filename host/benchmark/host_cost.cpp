@@ -4,6 +4,7 @@
 
 #include "engine/core_speed.hpp"
 #include "query/score_odds.hpp"
+#include "slimelab/chance.hpp"
 #include "workers/task_group.hpp"
 
 namespace slimelab::host {
@@ -11,6 +12,7 @@ namespace {
 
 constexpr HostCost kListedHit{1.2e-8, 9e-8};
 constexpr double kChunkTest = 1.8e-9;
+constexpr size_t kTestsOfAShape = 100;
 constexpr double kClusteredHit = 2e-7;  ///< with its share of a ScoreMap
 constexpr double kScoredCell = 1.5e-9;  ///< of a farm's mask, for a hit
 constexpr double kKeptRow = 6e-7;       ///< of --nearest or --best
@@ -57,8 +59,11 @@ HostCost intake_cost(const Question& question, const Query& query) {
   HostCost cost;
   if (query.count_only) return cost;
   for (const Stencil& stencil : query.stencils) {
-    const double hits = ScoreOdds(stencil).of_reaching(stencil.threshold) * query.anchors();
-    const auto cells = static_cast<double>(stencil.cells.size());
+    const double hits =
+        query.anchors() * (question.shape() ? hit_chance(stencil, stencil.threshold)
+                                            : ScoreOdds(stencil).of_reaching(stencil.threshold));
+    const auto cells =
+        static_cast<double>(question.shape() ? kTestsOfAShape : stencil.cells.size());
     cost.alone += hits * kListedHit.alone;
     cost.shared += hits * kListedHit.shared;
     cost.shared +=

@@ -6,6 +6,7 @@
 #include "base/stopwatch.hpp"
 #include "benchmark/statistics.hpp"
 #include "engine/scan_session.hpp"
+#include "query/queries.hpp"
 #include "search/search.hpp"
 
 namespace slimelab::host {
@@ -34,11 +35,14 @@ Coverage coverage_of(const Question& question, const RoundStats& stats, Coverage
   if (is_best_effort) return {end, 0, true};
   if (end == Coverage::End::kFinished) return {};
   if (end == Coverage::End::kSample) return {end, 1.0 * stats.parts_run / stats.parts};
-  // The scans for the nearest or the best K cover each other.
+  // The scans for the nearest or the best K cover each other, but for those of a staircase.
+  const bool has_stairs = question.shape() && !question.shape()->is_group;
   double covered = 0;
   for (const double one : stats.covered)
-    covered = question.keep() != 0 ? std::max(covered, one) : covered + one;
-  const size_t stencils = question.farm() ? 1 : question.stencil_names().size();
+    covered = question.keep() != 0 && !has_stairs ? std::max(covered, one) : covered + one;
+  const size_t stencils = question.pattern() ? question.stencil_names().size()
+                          : has_stairs       ? main_queries(question).size()
+                                             : 1;
   return {end, std::min(covered / (question.anchors() * stencils), 1.0)};
 }
 

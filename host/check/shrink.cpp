@@ -63,7 +63,7 @@ class Shrinker {
       cut_seeds();
       cut_region(&Region::x0, &Region::width);
       cut_region(&Region::z0, &Region::height);
-      if (query().stencils.size() == 1) cut_stencil();
+      if (query().stencils.size() == 1 && !query().stencil().is_for_groups()) cut_stencil();
     } while (changed_);
     return best_;
   }
@@ -189,6 +189,8 @@ std::string hint_for(ConformanceRunner& runner, const Failure& failure) {
     return "It does not fail on that anchor alone. Look at the seams between parts or tiles, and "
            "at the last anchors of each.";
   }
+  if (alone.query.stencil().is_for_groups())
+    return "A group may reach far outside the region, and Java's redraw may decide a chunk of it.";
   const std::vector<Cell>& cells = alone.query.stencils[hit->stencil].cells;
   for (const Cell& cell : cells) {
     const Point chunk{int64_t{hit->x} + cell.dx, int64_t{hit->z} + cell.dz};

@@ -216,6 +216,8 @@ std::vector<Topic> fixed_topics(const PluginInfo& info, uint64_t variant, int ef
   if ((features & kBedrock) != 0)
     topics.push_back(
         {"Bedrock", [=] { return bedrock_trials(Dice(variant), features); }, 1.5, 0.2});
+  if ((features & kGroups) != 0)
+    topics.push_back({"groups", [=] { return group_trials(Dice(variant), features); }, 1.5, 0.2});
   return topics;
 }
 

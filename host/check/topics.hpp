@@ -43,6 +43,9 @@ std::vector<Scalable> scalable_trials(const PluginInfo& info, uint64_t variant);
 std::vector<Trial> salted_trials(Dice dice, uint64_t features);
 std::vector<Trial> bedrock_trials(Dice dice, uint64_t features);
 
+/// Trials for groups, under each rule that a scanner claims.
+std::vector<Trial> group_trials(Dice dice, uint64_t features);
+
 /// All that a best-effort scanner is asked.
 std::vector<Trial> best_effort_trials(uint64_t variant, uint64_t features);
 

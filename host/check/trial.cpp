@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/numbers.hpp"
+#include "query/goal.hpp"
 #include "query/pattern.hpp"
 #include "query/reference.hpp"
 #include "query/seeds.hpp"
@@ -30,7 +31,13 @@ class TrialReader {
                   query.region.z0 + query.region.height + s.height - 2 <= INT32_MAX,
               "a stencil reaches past the end of int32");
     }
-    require(int64_t{query.stencil().threshold} + trial_.raise <= query.stencil().highest_score(),
+    const bool is_for_groups = std::ranges::any_of(query.stencils, &Stencil::is_for_groups);
+    require(!is_for_groups || (query.stencils.size() == 1 && !query.count_only),
+            "groups= takes neither stencil= nor count");
+    require(!is_for_groups || covers(kInt32Plane, grown(query.region, ShapeGoal::kMargin)),
+            "a region for groups lies 64 chunks inside int32");
+    require(int64_t{query.stencil().threshold} + trial_.raise <=
+                (is_for_groups ? INT32_MAX : query.stencil().highest_score()),
             "the threshold is raised above the highest score");
     require(query.count_only || expected_hits(query) <= kMostListed,
             "the query has too many hits to check");
@@ -70,6 +77,9 @@ class TrialReader {
       read_region(value);
     } else if (key == "stencil") {
       read_stencil(split(value, "/"));
+    } else if (key == "groups") {
+      trial_.query.stencils.push_back(Stencil::for_groups(
+          static_cast<int32_t>(parse_integer(location_, key, value, 1, kMostCells))));
     } else if (key == "raise") {
       trial_.raise = parse_integer(location_, key, value, 0, INT32_MAX);
     } else if (key == "salt") {
@@ -170,7 +180,8 @@ std::string trial_text(const Trial& trial) {
   }
   text += fmt::format(" region={},{},{},{}", region.x0, region.z0, region.width, region.height);
   for (const Stencil& s : stencils) {
-    text += fmt::format(" stencil={},{},{}", s.width, s.height, s.threshold);
+    text += s.is_for_groups() ? fmt::format(" groups={}", s.threshold)
+                              : fmt::format(" stencil={},{},{}", s.width, s.height, s.threshold);
     for (const Cell& c : s.cells) text += fmt::format("/{},{},{}", c.dx, c.dz, c.weight);
   }
   if (!seeds.rule().is_default())

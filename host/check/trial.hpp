@@ -36,7 +36,7 @@ Seeds slice_of(const Seeds& seeds, uint64_t first, uint64_t count);
 std::optional<Trial> narrowed(Trial trial);
 
 /// All but the options, as words: "seeds=0..9,12 region=X0,Z0,W,H stencil=W,H,THRESHOLD/DX,DZ,
-/// WEIGHT/... salt=N bedrock raise=N count by=KEY again hit=SEED,X,Z,STENCIL".
+/// WEIGHT/... groups=THRESHOLD salt=N bedrock raise=N count by=KEY again hit=SEED,X,Z,STENCIL".
 std::string trial_text(const Trial& trial);
 
 /// Throws BadInput for text of another form, or for a query that breaks the plugin contract.

@@ -94,10 +94,10 @@ void check_words(const Command& command, const std::vector<std::string>& words) 
 
 const std::vector<Command>& all_commands() {
   static const std::vector<Command> commands = {
-      find_command(),    farm_command(),      at_command(),      map_command(),
-      recover_command(), run_command(),       resume_command(),  archive_command(),
-      replay_command(),  compare_command(),   plugins_command(), new_plugin_command(),
-      check_command(),   completion_command()};
+      find_command(),       farm_command(),    largest_command(),   at_command(),
+      map_command(),        recover_command(), run_command(),       resume_command(),
+      archive_command(),    replay_command(),  compare_command(),   plugins_command(),
+      new_plugin_command(), check_command(),   completion_command()};
   return commands;
 }
 

@@ -32,6 +32,7 @@ struct Command {
 
 Command find_command();
 Command farm_command();
+Command largest_command();
 Command at_command();
 Command map_command();
 Command recover_command();

@@ -14,6 +14,7 @@ constexpr const char* kScript = R"sh(_slimelab() {{
     *:--scanner:*) choices="auto $("$1" plugins --format csv 2>/dev/null | sed '1d; s/,.*//' | sort -u)" ;;
     *:--mask:*) choices='spawn blocks chunks' ;;
     *:--orientations:*) choices=all ;;
+    2:largest:*:[!-]* | 2:largest:*:) choices='rectangle group' ;;
 {}  esac
   mapfile -t COMPREPLY < <(compgen -W "$choices" -- "$word")
 }}

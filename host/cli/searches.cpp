@@ -1,4 +1,4 @@
-// find, farm, at, recover, run and resume.
+// find, farm, largest, at, recover, run and resume.
 #include <iostream>
 
 #include "api/command_keys.hpp"
@@ -40,6 +40,12 @@ int find_pattern(const Arguments& arguments) {
 int find_farm(const Arguments& arguments) {
   return search_and_print(
       [&](Lab& lab, const Context& context) { return lab.farm(arguments.flags, context); });
+}
+
+int find_largest(const Arguments& arguments) {
+  return search_and_print([&](Lab& lab, const Context& context) {
+    return lab.largest(arguments.words[0], arguments.flags, context);
+  });
 }
 
 int run_experiment(const Arguments& arguments) {
@@ -92,6 +98,16 @@ Command farm_command() {
           find_farm};
 }
 
+Command largest_command() {
+  using enum Group;
+  return {"largest",
+          "rectangle|group",
+          "Find the largest solid rectangles of slime chunks, or the largest groups of joined ones",
+          "slimelab largest group --seed Glacier --radius-blocks 20000",
+          keys_of({kSeeds, kGame, kRegion, kScanners, kTiming, kRun}, {"name", "best", "min-side"}),
+          find_largest};
+}
+
 Command at_command() {
   return {"at",
           "",
@@ -116,8 +132,8 @@ Command run_command() {
           "[FILE]",
           "Run an experiment file and write a run folder; flags override its keys",
           "slimelab run experiments/fft-vs-direct.yaml --repeats 3",
-          keys_of({kAbout, kSeeds, kGame, kRegion, kPattern, kMatching, kFarm, kCounting, kScanners,
-                   kTiming, kRun}),
+          keys_of({kAbout, kSeeds, kGame, kRegion, kPattern, kMatching, kFarm, kShapes, kCounting,
+                   kScanners, kTiming, kRun}),
           run_experiment};
 }
 

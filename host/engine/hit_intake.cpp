@@ -10,6 +10,7 @@ namespace {
 // Work is measured in chunks to test.
 constexpr size_t kWorthATask = 1 << 13;
 constexpr size_t kMostInATask = 1 << 22;
+constexpr size_t kAroundAGroup = 64;
 
 }  // namespace
 
@@ -25,7 +26,7 @@ HitIntake::HitIntake(const PlannedQuery& planned, const HitSink& sink, uint32_t 
                 RowPacking::of(planned.query.seeds, planned.query.region, planned.query.stencils)),
       tasks_(threads) {
   for (const Stencil& stencil : planned.query.stencils)
-    cells_ = std::max(cells_, stencil.cells.size());
+    cells_ = std::max(cells_, stencil.is_for_groups() ? kAroundAGroup : stencil.cells.size());
 }
 
 void HitIntake::take(PackedHits hits) {

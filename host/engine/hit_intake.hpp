@@ -38,7 +38,7 @@ class HitIntake {
   CountBy count_by_;
   KeyRange keys_;
   HitVerifier verifier_;
-  size_t cells_ = 0;  ///< of the largest stencil
+  size_t cells_ = 1;  ///< of the largest stencil
   SortedRows admitted_;
   TaskGroup tasks_;  ///< last, so that its tasks end first
 };

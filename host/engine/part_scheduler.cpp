@@ -39,7 +39,8 @@ bool PartScheduler::is_alive() {
 void PartScheduler::prepare(const Prepare& asked, uint64_t parts) {
   for (const Member& member : members_) member.worker->prepare(asked);
   threshold_ = asked.query.stencil().threshold;
-  highest_score_ = asked.query.stencil().highest_score();
+  const Stencil& stencil = asked.query.stencil();
+  highest_score_ = stencil.is_for_groups() ? INT32_MAX : stencil.highest_score();
   threads_ = 0;
   const double time_limit =
       time_limit_ * std::max(1.0, usable_cores() / 4.0);  // threads take turns

@@ -114,10 +114,7 @@ std::vector<ScanPlan> ScannerSelector::candidates(const std::string& device, con
 
 ScanPlan ScannerSelector::estimate(const ScannerConfig& config, const Query& query) {
   const PluginInfo& info = config.plugin->info;
-  if (config.plugin->problem.empty() && (query.rule().feature() & ~info.features) != 0) {
-    throw Declined(query.rule().is_bedrock ? "it does not know Bedrock Edition's rule"
-                                           : "it does not take a server's salt");
-  }
+  if (config.plugin->problem.empty()) require_features(query, info.features);
   ScanPlan whole{.config = config,
                  .queries = cut_to_features(query, count_by_, info.features),
                  .start_seconds = start_seconds(info.device)};

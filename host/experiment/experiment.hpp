@@ -81,6 +81,9 @@ struct Experiment {
   Controls controls;
   std::vector<std::string> notes;  ///< what the user should know of how the input was read
 
+  /// If one case is for the largest shapes, all are.
+  bool is_for_shapes() const { return !cases.empty() && cases[0].question.shape() != nullptr; }
+
   /// It is the same in all cases.
   CountBy count_by() const {
     return cases.empty() ? CountBy::kNothing : cases[0].question.count_by;

@@ -12,7 +12,7 @@
 namespace slimelab::host {
 
 struct Inputs {
-  std::string command;     ///< run, find, farm, map, at or recover
+  std::string command;     ///< run, find, farm, largest, map, at or recover
   std::string experiment;  ///< the file's bytes, or YAML made from the flags
   std::string overrides;   ///< YAML made from the flags that were given with a file
   std::map<std::string, std::string> files;  ///< bytes by name, with "flag:" before an override's

@@ -58,11 +58,14 @@ constexpr Key kKeys[] = {
     {kFarm, "inner", "BLOCKS", "nothing spawns this near (default 24)"},
     {kFarm, "outer", "BLOCKS", "nothing stays farther away (default 128)"},
     {kFarm, "y-offset", "BLOCKS", "the player's height above the floor (default 0)"},
-    {kFarm, "best", "K", "the K best sites (default 10)"},
+    {kFarm, "best", "K", "the K best sites or shapes (default 10)"},
     {kFarm, "at-least", "N", "all sites that score N or more"},
     {kFarm, "at-most", "N", "all sites that score N or less"},
     {kFarm, "fewest", "", "rank the fewest slime chunks first"},
     {kFarm, "all-positions", "", "list every position, and not only the best of each site"},
+
+    {kShapes, "largest", "rectangle|group", "the largest shapes, in place of a pattern"},
+    {kShapes, "min-side", "N", "only rectangles that are at least N chunks each way (default 1)"},
 
     {kCounting, "count-by", "seed|stencil|score",
      "count hits or positions, beside chance's prediction"},
@@ -126,8 +129,11 @@ bool supersedes(const Value& upper, const Value& lower) {
   const Group above = key_called(upper.key).group;
   const Group below = key_called(lower.key).group;
   if (above == kPattern) {
-    return below == kPattern || below == (upper.key == "farm" ? kMatching : kFarm);
+    return below == kPattern || below == kShapes ||
+           below == (upper.key == "farm" ? kMatching : kFarm);
   }
+  if (upper.key == "largest")
+    return below == kPattern || below == kMatching || (below == kFarm && lower.key != "best");
   if (upper.key == "save") return below == kSeeds || below == kGame;
   if (upper.key == "region") return below == kRegion;
   const auto both_among = [&](const char* a, const char* b) {

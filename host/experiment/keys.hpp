@@ -18,6 +18,7 @@ enum class Group {
   kPattern,
   kMatching,
   kFarm,
+  kShapes,
   kCounting,
   kScanners,
   kTiming,

@@ -37,6 +37,7 @@ void check_tiles(const Case& this_case) {
 }
 
 std::vector<DraftQuestion> read_goals(const Value& settings, const Game& game, Reading reading) {
+  if (find_in_group(settings, Group::kShapes) != nullptr) return {read_shapes(settings)};
   // `run` has no flag for the farm itself: with no pattern, any of a farm's keys asks for one.
   const bool implies_farm = reading.inputs.command == "run" &&
                             !find_in_group(settings, Group::kPattern) &&
@@ -129,6 +130,8 @@ std::vector<Case> read_cases(const Value& file, const Value& overrides, Reading 
         if (const Value* by = settings.find("count-by")) read_count_by(*by, next);
         if (!cases.empty() && cases[0].question.count_by != next.question.count_by)
           entry.fail("count-by must be the same in all cases, as they share one table");
+        if (!cases.empty() && !cases[0].question.shape() != !next.question.shape())
+          entry.fail("largest must be in all cases or in none, as they share one table");
         check_tiles(next);
         entries += entries_in(next);
         if (cases.size() == kMostCases || entries > kLargestExperiment) {

@@ -11,7 +11,6 @@
 namespace slimelab::host {
 namespace {
 
-constexpr uint64_t kDefaultBest = 10;
 constexpr int32_t kHighestStand = 320;
 constexpr int32_t kLargestScore = kMostCells * kLargestWeight;
 

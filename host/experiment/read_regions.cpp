@@ -12,7 +12,6 @@ namespace {
 
 constexpr int64_t kPatternRadius = 5000;
 constexpr int64_t kFarmRadius = 1000;
-constexpr Region kInt32Plane{INT32_MIN, INT32_MIN, int64_t{1} << 32, int64_t{1} << 32};
 
 const std::vector<std::string>& region_fields() {
   static const std::vector<std::string> names = {
@@ -121,12 +120,13 @@ void check_reach(const SourceLocation& location, const Question& question, Readi
   const Region box = question.footprint(true);
   const Region reach{region.x0 + box.x0, region.z0 + box.z0, region.width + box.width - 1,
                      region.height + box.height - 1};
-  if (!covers(kInt32Plane, reach)) {
+  if (!covers(kInt32Plane, grown(reach, question.shape() ? ShapeGoal::kMargin : 0))) {
     throw BadInputAt(
         location,
         fmt::format("the region overflows int32: with the stencil it reaches from "
-                    "chunk {},{} to {},{}; make it smaller",
-                    reach.x0, reach.z0, reach.x0 + reach.width - 1, reach.z0 + reach.height - 1));
+                    "chunk {},{} to {},{}{}; make it smaller",
+                    reach.x0, reach.z0, reach.x0 + reach.width - 1, reach.z0 + reach.height - 1,
+                    question.shape() ? ", and shapes need 64 chunks more" : ""));
   }
   if (covers(kWorld, reach)) return;
   const Point& center = question.center;

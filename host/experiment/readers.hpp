@@ -10,7 +10,7 @@
 
 namespace slimelab::host {
 
-inline constexpr uint64_t kMostKept = 1'000'000;
+inline constexpr uint64_t kMostKept = 1'000'000, kDefaultBest = 10;
 
 struct Reading {
   Inputs& inputs;
@@ -49,6 +49,7 @@ ListedChunks read_chunk_list(const Value& name, Inputs& inputs);
 std::vector<DraftQuestion> read_patterns(const Value& settings, Reading reading);
 
 DraftQuestion read_farm(const Value& settings, const Game& game, Reading reading);
+DraftQuestion read_shapes(const Value& settings);
 
 /// The regions of one layer of settings, laid over those of the layers below it. Each is a map of
 /// fields, and one with no fields stands for the default.

@@ -134,8 +134,7 @@ slimelab_sink sink_for(PartListener& listener) {
 /// scanner has asked for no more than that.
 struct RawQuery {
   RawQuery(const Query& query, uint64_t claimed) {
-    if ((query.rule().feature() & ~claimed) != 0)
-      throw Declined("it does not know that slime rule");
+    require_features(query, claimed);
     for (const Stencil& s : query.stencils) {
       stencils.push_back({sizeof(slimelab_stencil), s.threshold, s.width, s.height, s.cells.data(),
                           s.cells.size()});
@@ -144,7 +143,8 @@ struct RawQuery {
     raw = {.size = sizeof raw,
            .stencil_count = static_cast<uint32_t>(list.size()),
            .features = (list.size() > 1 ? kManyStencils : 0) | (query.count_only ? kCount : 0) |
-                       (claimed & kBestEffort) | query.rule().feature(),
+                       (claimed & kBestEffort) | query.rule().feature() |
+                       (query.stencil().is_for_groups() ? kGroups : 0),
            .seeds = query.seeds.ranges().data(),
            .seed_range_count = query.seeds.ranges().size(),
            .region = query.region,

@@ -21,6 +21,15 @@ struct NoDevice : Declined {
   using Declined::Declined;
 };
 
+/// Throws Declined if the query needs a feature that the host cannot make up for.
+inline void require_features(const Query& query, uint64_t claimed) {
+  if ((query.rule().feature() & ~claimed) != 0)
+    throw Declined(query.rule().is_bedrock ? "it does not know Bedrock Edition's rule"
+                                           : "it does not take a server's salt");
+  if (query.stencil().is_for_groups() && (claimed & kGroups) == 0)
+    throw Declined("it does not find groups");
+}
+
 /// What a plugin says of itself.
 struct PluginInfo : Description {
   std::string device;

@@ -165,6 +165,7 @@ Found search(Lab& lab, const std::string& command, const py::bytes& file, const 
     try {
       if (command == "find") return Found(lab.find(settings, context), context);
       if (command == "farm") return Found(lab.farm(settings, context), context);
+      if (command == "largest") return Found(lab.largest(path, settings, context), context);
       if (command == "run") return Found(lab.run(path, settings, context), context);
       return Found(lab.resume(path, settings, context), context);
     } catch (const ScannerFailed& failure) {

@@ -42,7 +42,7 @@ Stencil FarmGoal::weights_from(int32_t block, int32_t stand_index, int32_t sign)
   return floors_mask(*mask.floors, mask.floors->lowest_stand + stand_index).stencil_at(block, sign);
 }
 
-LaidStencil FarmGoal::stencil_of(const Row& row) const {
+LaidStencil FarmGoal::stencil_of(const Row& row, Rule /*rule*/) const {
   Stencil stencil = weights_from(row.block % mask.blocks, row.stencil, 1);
   stencil.threshold = stencil.lowest_score();  // a position is one whatever it scores
   return {std::move(stencil), {row.x - mask.player_dx(), row.z - mask.player_dz()}};

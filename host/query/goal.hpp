@@ -33,7 +33,7 @@ struct PatternGoal {
   std::string text() const;
   std::string key() const;
   std::vector<std::string> stencil_names() const;
-  LaidStencil stencil_of(const Row& row) const;
+  LaidStencil stencil_of(const Row& row, Rule rule) const;
 
   /// The chunks that the smallest or the largest stencil covers, from a row at 0,0.
   Region footprint(bool largest) const;
@@ -62,7 +62,7 @@ struct FarmGoal {
 
   /// The mask or, if that has floors, each height to stand at.
   std::vector<std::string> stencil_names() const;
-  LaidStencil stencil_of(const Row& row) const;
+  LaidStencil stencil_of(const Row& row, Rule rule) const;
   Region footprint(bool largest) const;
   double expected_rows(const Region& region) const;
 
@@ -91,6 +91,39 @@ struct FarmGoal {
   double perfect_share() const;
 };
 
-using Goal = std::variant<PatternGoal, FarmGoal>;
+/// The largest solid rectangles that cannot grow, or the largest groups of joined chunks.
+struct ShapeGoal {
+  /// A scanner may look so many chunks beyond the region.
+  static constexpr int64_t kMargin = 64;
+
+  bool is_group = false;
+  int32_t min_side = 1;  ///< of a rectangle
+  uint64_t best = 1;
+
+  uint64_t keep() const { return best; }
+  static Ranking::By order() { return Ranking::By::kMost; }
+  const char* noun() const { return is_group ? "group" : "rectangle"; }
+  std::string text() const;
+  std::string key() const;
+  std::vector<std::string> stencil_names() const { return {noun()}; }
+  LaidStencil stencil_of(const Row& row, Rule rule) const;
+  static Region footprint(bool /*largest*/) { return {0, 0, 1, 1}; }
+  double expected_rows(const Region& region) const;
+
+  /// The score of the smallest shape.
+  int32_t least_score() const { return min_side * min_side; }
+
+  /// Each shape with at least that score starts with a hit of one of these. For rectangles they
+  /// are the *staircase*: each width, with the least height, unless a narrower one has that too.
+  std::vector<Stencil> stencils_from(int32_t score) const;
+
+  /// The highest score that chance gives enough shapes to fill the answer, in so many anchors.
+  int32_t likely_score(double anchors) const;
+
+  /// The shapes that a chunk names, by the plain reference.
+  std::vector<Row> rows_at(int64_t seed, Point chunk, Rule rule) const;
+};
+
+using Goal = std::variant<PatternGoal, FarmGoal, ShapeGoal>;
 
 }  // namespace slimelab::host

@@ -24,7 +24,7 @@ std::vector<std::string> PatternGoal::stencil_names() const {
   return names;
 }
 
-LaidStencil PatternGoal::stencil_of(const Row& row) const {
+LaidStencil PatternGoal::stencil_of(const Row& row, Rule /*rule*/) const {
   return {stencils.at(row.stencil).stencil, {row.x, row.z}};
 }
 

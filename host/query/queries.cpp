@@ -22,6 +22,13 @@ std::vector<Query> main_queries(const FarmGoal& /*goal*/, const Question& questi
   return query ? std::vector{*query} : std::vector<Query>{};
 }
 
+std::vector<Query> main_queries(const ShapeGoal& goal, const Question& question) {
+  std::vector<Query> queries;
+  for (const Stencil& stencil : goal.stencils_from(goal.likely_score(question.anchors())))
+    queries.push_back({question.seeds, question.region, {stencil}});
+  return queries;
+}
+
 // The rows that let a search end before it has seen the whole region.
 
 double decisive_rows(const PatternGoal& /*goal*/, const Question& question) {
@@ -31,6 +38,10 @@ double decisive_rows(const PatternGoal& /*goal*/, const Question& question) {
 double decisive_rows(const FarmGoal& goal, const Question& question) {
   if (goal.has_rare_sites()) return 0;
   return goal.perfect_share() * question.anchors() / 100;  // few positions that tie are sites
+}
+
+double decisive_rows(const ShapeGoal& /*goal*/, const Question& /*question*/) {
+  return 0;
 }
 
 /// The part of a search for the nearest hits or the best sites that chance says will be needed.

@@ -1,6 +1,7 @@
 #include "query/question.hpp"
 
 #include <fmt/format.h>
+#include <algorithm>
 
 #include "base/hash.hpp"
 #include "base/numbers.hpp"
@@ -33,16 +34,24 @@ std::vector<std::string> Question::stencil_names() const {
 }
 
 LaidStencil Question::stencil_of(const Row& row) const {
-  return std::visit([&](const auto& own) { return own.stencil_of(row); }, goal);
+  return std::visit([&](const auto& own) { return own.stencil_of(row, rule); }, goal);
+}
+
+std::string Question::name_of(const Row& row) const {
+  if (!shape()) return stencil_names().at(row.stencil);
+  return shape()->is_group ? "a group of " + counted(row.score, "chunk")
+                           : fmt::format("a {}x{} rectangle", row.width(), row.height());
 }
 
 bool Question::asks_about(const Row& row) const {
   return seeds.contains(row.seed) && contains(region, row.x, row.z) &&
-         row.stencil < stencil_names().size();
+         row.stencil < stencil_values();
 }
 
 bool Question::confirms(const Row& row) const {
   if (!asks_about(row)) return false;
+  if (shape())
+    return std::ranges::count(shape()->rows_at(row.seed, {row.x, row.z}, rule), row) != 0;
   if (farm() && farm()->biomes) return row.score == survey_site(site_of(*this, row)).score;
   const auto [stencil, corner] = stencil_of(row);
   return row.score >= stencil.threshold &&

@@ -27,6 +27,7 @@ struct Question {
   /// The goal if it is of that kind, or null.
   const PatternGoal* pattern() const { return std::get_if<PatternGoal>(&goal); }
   const FarmGoal* farm() const { return std::get_if<FarmGoal>(&goal); }
+  const ShapeGoal* shape() const { return std::get_if<ShapeGoal>(&goal); }
 
   /// The K of --nearest or --best, or 0 if all rows are wanted.
   uint64_t keep() const;
@@ -49,13 +50,21 @@ struct Question {
   std::vector<std::string> stencil_names() const;
   LaidStencil stencil_of(const Row& row) const;
 
+  /// Row::stencil lies below this.
+  size_t stencil_values() const {
+    return shape() ? kLongestShape * kLongestShape : stencil_names().size();
+  }
+
+  /// What a row's stencil is called: "5x5", "a group of 16 chunks".
+  std::string name_of(const Row& row) const;
+
   /// Whether a row's seed, chunk and stencil are among those asked about.
   bool asks_about(const Row& row) const;
 
   /// Whether, beyond that, the plain reference finds its stencil matching with the row's score.
   bool confirms(const Row& row) const;
 
-  /// What a row is called: "hit", "site" or "position".
+  /// What a row is called: "hit", "site", "position", "rectangle" or "group".
   const char* noun() const;
 
   /// "5x5", "the best 10 sites, mask blocks 24 to 128 away (49,640 blocks)"

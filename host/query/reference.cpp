@@ -80,6 +80,21 @@ bool is_slime_in_bedrock(int64_t x, int64_t z) {
   return gives_slime(first_word(x, z), word);
 }
 
+std::vector<Point> group_at(int64_t seed, int64_t x, int64_t z, Rule rule) {
+  if (!is_slime(seed, x, z, rule)) return {};
+  std::vector<Point> group = {{x, z}};
+  for (size_t next = 0; next < group.size(); ++next) {
+    for (const Point step : {Point{-1, 0}, Point{0, -1}, Point{1, 0}, Point{0, 1}}) {
+      const Point chunk{group[next].x + step.x, group[next].z + step.z};
+      if (std::ranges::count(group, chunk) != 0 || !is_slime(seed, chunk.x, chunk.z, rule))
+        continue;
+      if (std::pair(chunk.x, chunk.z) < std::pair(x, z)) return {};
+      group.push_back(chunk);
+    }
+  }
+  return group;
+}
+
 std::vector<Hit> hits(const Query& query) {
   std::vector<Hit> found;
   for (uint64_t i = 0; i < query.seeds.size(); ++i) {

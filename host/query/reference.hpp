@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "query/regions.hpp"
 #include "slimelab/query.hpp"
 
 namespace slimelab::host::reference {
@@ -46,7 +47,11 @@ inline bool is_slime(int64_t seed, int64_t x, int64_t z, Rule rule = {}) {
 /// Tests the chunks from x eastwards, and gives 1 for slime.
 void test_row(int64_t seed, int64_t x, int64_t z, Rule rule, std::span<uint8_t> chunks);
 
+/// The chunks of the group whose anchor is (x, z), if there is one.
+std::vector<Point> group_at(int64_t seed, int64_t x, int64_t z, Rule rule);
+
 inline int32_t score(const Stencil& stencil, int64_t seed, int64_t x, int64_t z, Rule rule = {}) {
+  if (stencil.is_for_groups()) return static_cast<int32_t>(group_at(seed, x, z, rule).size());
   int32_t sum = 0;
   for (const Cell& cell : stencil.cells) {
     sum += cell.weight * int32_t{is_slime(seed, x + cell.dx, z + cell.dz, rule)};

@@ -10,12 +10,16 @@ namespace slimelab::host {
 
 struct Point {
   int64_t x = 0, z = 0;
+
+  bool operator==(const Point&) const = default;
 };
 
 inline constexpr int64_t kBlocksPerChunk = 16;
 
 /// The chunks inside the world border.
 inline constexpr Region kWorld{-1'874'999, -1'874'999, 3'749'998, 3'749'998};
+
+inline constexpr Region kInt32Plane{INT32_MIN, INT32_MIN, int64_t{1} << 32, int64_t{1} << 32};
 
 inline int64_t chunk_of(int64_t block) {
   return block >> 4;

@@ -16,6 +16,13 @@ inline uint16_t block_in_chunk(int64_t x, int64_t z) {
   return static_cast<uint16_t>((x & 15) * 16 + (z & 15));
 }
 
+inline constexpr int64_t kLongestShape = 256;
+
+/// Row::stencil for a shape with that bounding box.
+inline uint16_t stencil_for_box(int64_t width, int64_t height) {
+  return static_cast<uint16_t>(kLongestShape * (width - 1) + height - 1);
+}
+
 inline Row row_of(const Hit& hit) {
   return {hit.seed, hit.x, hit.z, hit.score, static_cast<uint16_t>(hit.stencil)};
 }

@@ -78,7 +78,7 @@ Row row_at_block(const Question& question, int64_t seed, Point block) {
   Row row{seed, static_cast<int32_t>(chunk_of(block.x)), static_cast<int32_t>(chunk_of(block.z)), 0,
           0,    block_in_chunk(block.x, block.z)};
   if (!farm.mask.floors) {
-    const auto [stencil, corner] = farm.stencil_of(row);
+    const auto [stencil, corner] = farm.stencil_of(row, question.rule);
     row.score = reference::score(stencil, seed, corner.x, corner.z, question.rule);
     return row;
   }

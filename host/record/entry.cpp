@@ -59,7 +59,7 @@ std::optional<std::vector<CaseResult>> whole_results(const StoredRun& run) {
   HitsReader hits(hits_file_in(run.folder));
   for (const CaseRecord& stored : run.record.cases) {
     const Question& question = run.experiment.cases[cases.size()].question;
-    const size_t stencils = question.stencil_names().size();
+    const size_t stencils = question.stencil_values();
     const auto answer = std::make_shared<Answer>(question.ranking());
     for (const RowSource rows = hits.rows_of_case(cases.size() + 1); const auto row = rows();) {
       if (row->stencil >= stencils) return std::nullopt;

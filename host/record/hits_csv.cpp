@@ -10,6 +10,8 @@
 namespace slimelab::host {
 namespace {
 
+constexpr std::string_view kShapesHeader = "seed,x,z,score,width,height";
+
 /// Columns that many rows in a row share.
 struct Spelt {
   std::array<char, 48> letters{};
@@ -26,6 +28,12 @@ struct Spelt {
 };
 
 }  // namespace
+
+std::string hits_header(const Experiment& experiment) {
+  if (!experiment.is_for_shapes())
+    return "seed,x,z,score,block_x,block_z,case,stencil,stencil_name";
+  return fmt::format("{}{}", kShapesHeader, experiment.cases.size() > 1 ? ",case" : "");
+}
 
 std::string csv_cell(const std::string& text) {
   std::string cell = trim(one_line(text));
@@ -67,8 +75,20 @@ RowFormat csv_format(size_t case_number, const Question& question) {
   };
 }
 
-HitsReader::HitsReader(const fs::path& file) : in_(file), location_{file, 1} {
-  in_.next();  // the header
+RowFormat csv_format(const Experiment& experiment, size_t index) {
+  if (!experiment.is_for_shapes()) return csv_format(index + 1, experiment.cases[index].question);
+  const std::string ending = experiment.cases.size() > 1 ? fmt::format(",{}", index + 1) : "";
+  return [ending](std::span<const Row> rows, fmt::memory_buffer& text) {
+    for (const Row& row : rows)
+      fmt::format_to(fmt::appender(text), "{},{},{},{},{},{}{}\n", row.seed, row.x, row.z,
+                     row.score, row.width(), row.height(), ending);
+  };
+}
+
+HitsReader::HitsReader(const fs::path& file)
+    : in_(file),
+      has_shapes_(in_.next().value_or("").find(kShapesHeader) != std::string::npos),
+      location_{file, 1} {
   advance();
 }
 
@@ -92,13 +112,23 @@ void HitsReader::advance() {
     ++location_.line;
   }
   const std::vector<std::string> fields = split(line, ",");
-  if (fields.size() < 8)
+  if (fields.size() < (has_shapes_ ? 6 : 8))
     throw BadInputAt(location_, "this row of hits is damaged: it lacks columns");
   const auto field = [&]<class Number>(size_t column, Number /*of this type*/) {
     using Limits = std::numeric_limits<Number>;
     return static_cast<Number>(parse_integer(location_, "this row of hits is damaged: a field",
                                              fields[column], Limits::min(), Limits::max()));
   };
+  if (has_shapes_) {
+    const auto side = [&](size_t column) {
+      return parse_integer(location_, "this row of hits is damaged: a side", fields[column], 1,
+                           kLongestShape);
+    };
+    row_ = {field(0, int64_t{}), field(1, int32_t{}), field(2, int32_t{}), field(3, int32_t{}),
+            stencil_for_box(side(4), side(5))};
+    case_number_ = fields.size() > 6 ? field(6, uint32_t{}) : 1;
+    return;
+  }
   row_ = {field(0, int64_t{}),  field(1, int32_t{}),
           field(2, int32_t{}),  field(3, int32_t{}),
           field(7, uint16_t{}), block_in_chunk(field(4, int64_t{}), field(5, int64_t{}))};

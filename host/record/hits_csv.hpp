@@ -3,20 +3,24 @@
 
 #include "answer/row_source.hpp"
 #include "base/files.hpp"
+#include "experiment/experiment.hpp"
 #include "query/question.hpp"
 #include "record/gzip.hpp"
 #include "record/row_writer.hpp"
 
 namespace slimelab::host {
 
-inline constexpr const char* kHitsHeader =
-    "seed,x,z,score,block_x,block_z,case,stencil,stencil_name";
+/// Shapes have columns of their own.
+std::string hits_header(const Experiment& experiment);
 
 /// Text for a cell, quoted where it must be, and never taken for a formula by a spreadsheet.
 std::string csv_cell(const std::string& text);
 
 /// The lines of a case's rows. Cases count from 1.
 RowFormat csv_format(size_t case_number, const Question& question);
+
+/// The same under the experiment's header, for the case with that index.
+RowFormat csv_format(const Experiment& experiment, size_t index);
 
 /// Reads a hits.csv, which may be compressed, case by case.
 class HitsReader {
@@ -30,6 +34,7 @@ class HitsReader {
   void advance();
 
   LineReader in_;
+  bool has_shapes_;
   SourceLocation location_;
   std::optional<Row> row_;
   size_t case_number_ = 0;

@@ -77,6 +77,10 @@ void add_goal(Json& json, const FarmGoal& goal) {
   }
 }
 
+void add_goal(Json& json, const ShapeGoal& goal) {
+  json["largest"] = {{"shape", goal.noun()}, {"min_side", goal.min_side}};
+}
+
 Json json_of(const Question& question) {
   const Region& region = question.region;
   Json json = {

@@ -131,9 +131,12 @@ ChunkMap map_of(const Question& question, const Row& row) {
           site.stand.x, site.stand.y, site.stand.z, survey.score,
           farm->biomes ? "; biomes cost " + biome_cost_text(survey) : "", farm->mask.text());
     }
+  } else if (question.shape()) {
+    map.caption = fmt::format("{}, chunk {},{}: {}", world_text(row.seed, question.rule), row.x,
+                              row.z, question.name_of(row));
   } else {
     map.caption = fmt::format("{}, chunk {},{}: {} {}", world_text(row.seed, question.rule), row.x,
-                              row.z, question.stencil_names()[row.stencil],
+                              row.z, question.name_of(row),
                               score >= stencil.threshold ? "matches" : "does not match");
   }
   const int64_t margin = map.player ? 2 : 5;

@@ -62,6 +62,11 @@ std::vector<HitColumn> columns_for(const Question& question) {
     add_site_columns(columns, *farm);
   } else if (farm != nullptr) {
     columns.push_back({{fmt::format("slime {}s", farm->mask.unit()), true}, number(&Row::score)});
+  } else if (question.shape()) {
+    columns.push_back({{"chunks", true}, number(&Row::score)});
+    columns.push_back({{"size", true}, [](const Row& row) {
+                         return fmt::format("{}x{}", row.width(), row.height());
+                       }});
   } else if (!std::ranges::all_of(question.pattern()->stencils, is_exact)) {
     columns.push_back({{"score", true}, number(&Row::score)});
   }

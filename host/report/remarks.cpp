@@ -29,9 +29,9 @@ std::string answer_line(const Question& question, uint64_t count, const Coverage
   if (coverage.was_stopped()) {
     return fmt::format("Partial result: {} so far, with {} of the search covered{}.", rows,
                        share_text(coverage.share),
-                       question.keep() == 0 ? ""
-                       : question.farm()    ? ": best found, not proven best"
-                                            : ": nearest found, not proven nearest");
+                       question.keep() == 0  ? ""
+                       : !question.pattern() ? ": best found, not proven best"
+                                             : ": nearest found, not proven nearest");
   }
   if (coverage.is_complete()) return count_text(question, count) + '.';
   const std::string covers = fmt::format(" The sample covers {}.", share_text(coverage.share));

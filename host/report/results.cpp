@@ -69,7 +69,7 @@ void print_case(std::ostream& out, const Results& results, size_t index, PrintSt
     if (is_experiment && was_timed) rows.end = kMostRowsOfExperiment;
     print_hit_table(out, question, rows, context);
     out << '\n';
-    if (question.farm() && !is_experiment && style.terminal) {
+    if (!is_experiment && (question.shape() || (question.farm() && style.terminal))) {
       out << terminal_map(map_of(question, outcome.answer->first(1)[0]), style.colour) << '\n';
     }
   }
@@ -94,6 +94,19 @@ void print_csv(std::ostream& out, const Results& results, const Context& context
 
 /// Each row starts with a comma.
 RowFormat json_format(size_t case_number, const Question& question) {
+  if (question.shape()) {
+    return [case_number](std::span<const Row> rows, fmt::memory_buffer& text) {
+      for (const Row& row : rows) {
+        fmt::format_to(
+            fmt::appender(text),
+            ",\n"
+            R"({{"block_x":{},"block_z":{},"case":{},"height":{},"score":{},"seed":"{}",)"
+            R"("width":{},"x":{},"z":{}}})",
+            row.block_x(), row.block_z(), case_number, row.height(), row.score, row.seed,
+            row.width(), row.x, row.z);
+      }
+    };
+  }
   std::vector<std::string> names = question.stencil_names();
   for (std::string& name : names) name = output_text(name);
   return [names, case_number](std::span<const Row> rows, fmt::memory_buffer& text) {
@@ -187,11 +200,10 @@ void write_all_hits(std::ostream& out, const Results& results, const Context& co
   if (const auto& file = results.hits_file;
       file && copy_unless_changed(file->first, file->second, write))
     return;
-  out << kHitsHeader << '\n';
+  out << hits_header(results.experiment) << '\n';
   for (size_t index = 0; index < results.cases.size(); ++index) {
     if (!results.cases[index].answer) continue;
-    write_rows(out, results.printed_rows(index), csv_format(index + 1, results.question(index)),
-               context);
+    write_rows(out, results.printed_rows(index), csv_format(results.experiment, index), context);
   }
 }
 

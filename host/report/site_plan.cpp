@@ -55,8 +55,7 @@ SitePlan::SitePlan(const Question& question, const Row& row, std::string name)
 }
 
 std::string SitePlan::score_text() const {
-  return question_.farm() ? "score " + grouped(row_.score)
-                          : question_.stencil_names()[row_.stencil];
+  return question_.farm() ? "score " + grouped(row_.score) : question_.name_of(row_);
 }
 
 Region SitePlan::blocks() const {

@@ -13,9 +13,12 @@ void scan_patterns(const Question& question, const Region& window, QueryRunner& 
 void list_rows(const PatternGoal& goal, const Question& question, QueryRunner& runner,
                Answer& answer);
 void list_rows(const FarmGoal& goal, const Question& question, QueryRunner& runner, Answer& answer);
+void list_rows(const ShapeGoal& goal, const Question& question, QueryRunner& runner,
+               Answer& answer);
 
 void find_top(const PatternGoal& goal, const Question& question, QueryRunner& runner, TopK& top);
 void find_top(const FarmGoal& goal, const Question& question, QueryRunner& runner, TopK& top);
+void find_top(const ShapeGoal& goal, const Question& question, QueryRunner& runner, TopK& top);
 
 void find_best_effort(const Question& question, QueryRunner& runner, TopK& top);
 

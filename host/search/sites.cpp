@@ -15,42 +15,11 @@
 #include "query/seeds.hpp"
 #include "search/goals.hpp"
 #include "search/lowest_seeds.hpp"
+#include "search/samples.hpp"
 #include "search/site_scorer.hpp"
 
 namespace slimelab::host {
 namespace {
-
-struct Sample {
-  Seeds seeds;
-  Region region;
-
-  double positions() const { return static_cast<double>(seeds.size()) * area(region); }
-};
-
-/// Samples of the question that grow to the whole of it. Each gives the next a threshold that few
-/// positions pass, and all but the last cost little beside it.
-std::vector<Sample> growing_samples(const Question& question) {
-  const double smallest = std::max(400.0 * question.keep(), 2000.0);  // positions with K sites
-  uint64_t seeds = question.seeds.size();
-  Region region = question.region;
-  std::vector<Sample> samples = {{question.seeds, region}};
-  for (double size = question.anchors(); size > 3 * smallest; size = seeds * area(region)) {
-    // A large step saves scanning. But within a part the threshold cannot rise, and a GPU's parts
-    // are huge, so a large step there would flood the host with positions to score.
-    const double step = size > 2e12 ? 64 : size > 1e9 ? 16 : 8;
-    const double wanted = std::max(size / step, smallest);
-    if (seeds > 1) {
-      seeds = static_cast<uint64_t>(std::max(wanted / area(region), 1.0));
-    } else {
-      const double narrow = std::min(region.width, region.height);
-      const auto side = static_cast<int64_t>(std::max(std::sqrt(wanted), wanted / narrow));
-      region = intersection(region, square_around(question.center, side / 2));
-    }
-    samples.push_back({first_seeds(question.seeds, seeds), region});
-  }
-  std::reverse(samples.begin(), samples.end());
-  return samples;
-}
 
 /// The most in a sample that is scanned by a guess. A wrong guess then costs little.
 double positions_to_guess_in(const FarmGoal& goal) {
@@ -96,10 +65,10 @@ class BestSites {
   int32_t threshold() const { return std::max(least_merit_, threshold_without_guess()); }
 
   void scan_growing_samples(bool may_guess) {
-    const std::vector<Sample> samples = growing_samples(question_);
+    const std::vector<Subset> samples = growing_samples(question_);
     const auto large = std::ranges::find_if(
         samples.begin() + 1, samples.end(),
-        [&](const Sample& sample) { return sample.positions() > positions_to_guess_in(farm_); });
+        [&](const Subset& sample) { return sample.positions() > positions_to_guess_in(farm_); });
     const auto next = may_guess && is_settled_by_a_guess(large[-1]) ? large : samples.begin();
     for (const auto& [seeds, window] : std::span(next, samples.end())) scan(seeds, window);
   }
@@ -124,7 +93,7 @@ class BestSites {
 
   /// Scans a sample for merits that chance expects K sites to have, and for lower ones if they are
   /// too few. Returns whether that has found the sample's best.
-  bool is_settled_by_a_guess(const Sample& sample) {
+  bool is_settled_by_a_guess(const Subset& sample) {
     const double all = sample.positions();
     bool is_settled = false;
     for (double wanted = farm_.positions_with_best(); !is_settled && wanted < all / 2;

@@ -69,9 +69,11 @@ HWY_INLINE bool any_of(const Bits& bits) {
   return !hn::AllTrue(tag, hn::Eq(all, hn::Zero(tag)));
 }
 
-void scan_bitmap(const Bitmap& bitmap, const Scoring& scoring, const Query& query, PageCache& cache,
-                 Sink& sink) {
+void draw_bitmap(const Bitmap& bitmap, PageCache& cache) {
   for (uint32_t column = 0; column < bitmap.columns; ++column) draw_column(bitmap, column, cache);
+}
+
+void scan_bitmap(const Bitmap& bitmap, const Scoring& scoring, const Query& query, Sink& sink) {
   for (uint32_t column = 0; column < bitmap.anchors.width; ++column) {
     for (uint32_t first = 0; first < bitmap.anchor_words(); first += kLanes) {
       const auto read = [&](uint32_t i, Bits& bits) {
@@ -98,7 +100,19 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace slimelab::bedrock {
 
+HWY_EXPORT(draw_bitmap);
 HWY_EXPORT(scan_bitmap);
+
+void scan_groups(const Bitmap& bitmap, const Query& query, int32_t threshold, Sink& sink) {
+  const GroupSearch search{groups::Finder::rounds_for(query), threshold};
+  const groups::Finder finder(query, search.rounds);
+  for (uint32_t column = 0; column < bitmap.anchors.width; ++column) {
+    for (uint32_t word = 0; word < bitmap.anchor_words(); ++word)
+      search.in_word(bitmap, column, word, [&](int64_t x, int64_t z) {
+        finder.take_trace(query.seeds[0], x, z, threshold, sink);
+      });
+  }
+}
 
 class Cpu : public CpuScanner {
  public:
@@ -112,16 +126,18 @@ class Cpu : public CpuScanner {
   void prepare(const Query& query, const Options& /*options*/) {
     layout_.emplace(query, kCosts);
     cache_ = {};
-    columns_ = 32 + 8 * int64_t{query.stencil().width};
-    words_.resize(Bitmap::words_for(columns_, layout_->most_rows(), query.stencil()));
+    columns_ = 32 + 8 * int64_t{layout_->stencil().width};
+    words_.resize(Bitmap::words_for(columns_, layout_->most_rows(), layout_->stencil()));
   }
 
   void run(const Query& query, const Part& part, Sink& sink) {
     const Terms terms(query.stencil(), part.threshold());
     for_each_slice((*layout_)[part.index], columns_, [&](const Region& slice) {
-      HWY_DYNAMIC_DISPATCH(scan_bitmap)
-      (Bitmap(slice, query.stencil(), words_.data()), terms.scoring(terms.list().data()), query,
-       cache_, sink);
+      const Bitmap bitmap(slice, layout_->stencil(), words_.data());
+      HWY_DYNAMIC_DISPATCH(draw_bitmap)(bitmap, cache_);
+      if (query.stencil().is_for_groups())
+        return scan_groups(bitmap, query, part.threshold(), sink);
+      HWY_DYNAMIC_DISPATCH(scan_bitmap)(bitmap, terms.scoring(terms.list().data()), query, sink);
     });
   }
 
@@ -132,7 +148,8 @@ class Cpu : public CpuScanner {
                                 .word = 8e-10,
                                 .term = 3.5e-10,
                                 .page = 1.2e-5,
-                                .scored_cell = 1.5e-9};
+                                .scored_cell = 1.5e-9,
+                                .peeling = 1e-8};
 
   std::optional<Layout> layout_;
   PageCache cache_;

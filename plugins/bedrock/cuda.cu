@@ -2,6 +2,7 @@
 #include <optional>
 
 #include "bedrock/layout.hpp"
+#include "common/traces.cuh"
 #include "slimelab/cuda/paced_scanner.cuh"
 #include "slimelab/cuda/thread_sink.cuh"
 #include "slimelab/cuda/warp.cuh"
@@ -64,6 +65,15 @@ __global__ void __launch_bounds__(kThreads)
   sink.finish();
 }
 
+__global__ void __launch_bounds__(kThreads)
+    search_groups(Bitmap bitmap, GroupSearch search, int64_t seed, cuda::HitWriter out) {
+  const uint32_t word = blockIdx.x * kThreads + threadIdx.x;
+  if (word >= bitmap.anchor_words()) return;
+  const uint32_t end = std::min<int64_t>((blockIdx.y + 1) * kColumnsPerBlock, bitmap.anchors.width);
+  for (uint32_t column = blockIdx.y * kColumnsPerBlock; column < end; ++column)
+    search.in_word(bitmap, column, word, [&](int64_t x, int64_t z) { out.push(seed, x, z, 0); });
+}
+
 class Cuda : public cuda::PacedScanner {
  public:
   static Description describe() { return description(); }
@@ -79,12 +89,13 @@ class Cuda : public cuda::PacedScanner {
     pacer_.prepare(query, options);
     if (!has_table_) make_table();
     cells_.upload(query.stencil().cells);
-    columns_ = std::min(query.region.width,
+    columns_ = std::min(drawn_for(query).region.width,
                         kColumns * std::min<int64_t>(kCosts.band / layout_->most_rows(), 64));
-    words_.resize(Bitmap::words_for(columns_, layout_->most_rows(), query.stencil()));
+    words_.resize(Bitmap::words_for(columns_, layout_->most_rows(), layout_->stencil()));
     hits_.prepare(options);
     cuda::resident_blocks(draw, kThreads);
     cuda::resident_blocks(search, kThreads);
+    cuda::resident_blocks(search_groups, kThreads);
   }
 
   void run(const Query& query, const Part& part, Sink& sink) {
@@ -92,18 +103,28 @@ class Cuda : public cuda::PacedScanner {
     terms_.upload(terms.list());
     const Region whole = (*layout_)[part.index];
     const auto width = static_cast<uint64_t>(whole.width);
+    const bool is_for_groups = query.stencil().is_for_groups();
+    const GroupSearch for_groups{is_for_groups ? groups::Finder::rounds_for(query) : 0,
+                                 part.threshold()};
+    const auto start = [&](const Region& slice, cuda::HitWriter out) {
+      const Bitmap bitmap(slice, layout_->stencil(), words_.data());
+      const dim3 words = grid(bitmap.anchor_words(), slice.width);
+      draw<<<grid(bitmap.pages * kPageWords, bitmap.columns), kThreads>>>(table_.data(), bitmap);
+      if (is_for_groups) {
+        search_groups<<<words, kThreads>>>(bitmap, for_groups, query.seeds[0], out);
+      } else {
+        search<<<words, kThreads>>>(bitmap, terms.scoring(terms_.data()), cells_.view(),
+                                    query.seeds[0], out);
+      }
+    };
     pacer_.cut({width, width * layout_->column_seconds()}, [&](int64_t first, int64_t end) {
-      return hits_.collect(sink, [&](cuda::HitWriter out) {
+      const auto launch = [&](cuda::HitWriter out) {
         for_each_slice({whole.x0 + first, whole.z0, end - first, whole.height}, columns_,
-                       [&](const Region& slice) {
-                         const Bitmap bitmap(slice, query.stencil(), words_.data());
-                         draw<<<grid(bitmap.pages * kPageWords, bitmap.columns), kThreads>>>(
-                             table_.data(), bitmap);
-                         search<<<grid(bitmap.anchor_words(), slice.width), kThreads>>>(
-                             bitmap, terms.scoring(terms_.data()), cells_.view(), query.seeds[0],
-                             out);
-                       });
-      });
+                       [&](const Region& slice) { start(slice, out); });
+      };
+      if (!is_for_groups) return hits_.collect(sink, launch);
+      return groups::collect_traces(hits_, groups::Finder(query, for_groups.rounds),
+                                    part.threshold(), sink, launch);
     });
   }
 
@@ -114,7 +135,8 @@ class Cuda : public cuda::PacedScanner {
                                 .word = 4e-12,
                                 .term = 8e-13,
                                 .page = 0,
-                                .scored_cell = 1e-11};
+                                .scored_cell = 1e-11,
+                                .peeling = 2e-11};
   static constexpr double kTableSeconds = 0.25;
   static constexpr int64_t kColumns = 1536;  // of a whole band: 24 MiB, which stay in the cache
 

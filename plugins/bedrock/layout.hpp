@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "bedrock/bitmap.hpp"
+#include "bedrock/groups.hpp"
 #include "slimelab/chance.hpp"
 #include "slimelab/scanner.hpp"
 
@@ -13,7 +14,7 @@ inline Description description() {
   return {.name = "bedrock",
           .version = "1",
           .summary = "Bedrock Edition: each column of chunks is a shuffled stretch of one table",
-          .features = kCount | kCountBy | kBedrock};
+          .features = kCount | kCountBy | kBedrock | kGroups};
 }
 
 /// How a device wants its work cut, and the seconds that it takes.
@@ -24,13 +25,15 @@ struct Costs {
   double word, term;  ///< for each word: to draw it, and for each term read
   double page;        ///< to fill one, where each part does so
   double scored_cell;
+  double peeling;  ///< a word, with its floods
 };
 
 /// A part is some columns of one band. Bands start at multiples of their height.
 class Layout {
  public:
-  Layout(const Query& query, const Costs& costs) : region_(query.region), band_(costs.band) {
-    const Stencil& stencil = query.stencil();
+  Layout(const Query& query, const Costs& costs)
+      : region_(drawn_for(query).region), stencil_(drawn_for(query).stencil()), band_(costs.band) {
+    const Stencil& stencil = stencil_;
     if (!query.rule().is_bedrock) throw Declined("it knows only Bedrock Edition's rule");
     if (query.seeds.size() > 1) throw Declined("it takes one seed, as all have the same chunks");
     if (std::max(stencil.width, stencil.height) > kLongestSide)
@@ -43,6 +46,10 @@ class Layout {
         pages * kPageWords *
             (costs.word + costs.term * Terms(stencil, stencil.threshold).read(costs.together)) +
         hits * costs.scored_cell * (query.count_only ? 4.0 : 4.0 + stencil.cells.size());
+    if (query.stencil().is_for_groups())
+      column_seconds_ +=
+          pages * kPageWords * costs.peeling +
+          rows * hit_chance(query.stencil(), query.stencil().threshold) * kGroupSeconds;
     columns_ =
         static_cast<int64_t>(std::clamp<double>(costs.part / column_seconds_, 1, region_.width));
     const double filling = std::min<int64_t>(columns_ + stencil.width, 255) * pages * costs.page;
@@ -54,6 +61,9 @@ class Layout {
   double column_seconds() const { return column_seconds_; }
   int64_t most_rows() const { return std::min(region_.height, band_); }
 
+  /// What bitmaps are drawn for.
+  const Stencil& stencil() const { return stencil_; }
+
   Region operator[](uint64_t part) const {
     const int64_t x = region_.x0 + static_cast<int64_t>(part % across()) * columns_;
     const int64_t top = first_top() + static_cast<int64_t>(part / across()) * band_;
@@ -63,11 +73,14 @@ class Layout {
   }
 
  private:
+  static constexpr double kGroupSeconds = 3e-5;  // for a Finder to confirm one
+
   int64_t first_top() const { return region_.z0 & -band_; }
   uint64_t bands() const { return ceil_div(region_.z0 + region_.height - first_top(), band_); }
   uint64_t across() const { return ceil_div(region_.width, columns_); }
 
   Region region_;
+  Stencil stencil_;
   int64_t band_, columns_ = 1;
   double column_seconds_ = 0, seconds_ = 0;
 };

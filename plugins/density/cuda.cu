@@ -7,6 +7,8 @@
 #include "density/counting.hpp"
 #include "density/cuda_integer.cuh"
 #include "density/cuda_pipeline.cuh"
+#include "density/cuda_prices.hpp"
+#include "density/cuda_search.cuh"
 #include "density/cuda_tensor.cuh"
 #include "density/density.hpp"
 #include "slimelab/cuda/paced_scanner.cuh"
@@ -15,36 +17,11 @@
 
 namespace slimelab::density {
 
-constexpr Device kGpu{.prices = {.tile = 1e-5,
-                                 .exact_word = 1.7e-11,
-                                 .class_word = 3.2e-11,
-                                 .layer_word = 6e-12,
-                                 .bound = 4.5e-14,
-                                 .candidate = 3.5e-11,
-                                 .score = 5e-13,
-                                 .scored_together = 8,
-                                 .judge = 1.5e-12,
-                                 .redraw_cell = 7e-9,
-                                 .redraw_row = 4e-11,
-                                 .hit = 2e-8},
-                      .part_seconds = 0.04,
-                      .tile_words = 0x1p26,
-                      .usual_columns = 512,
-                      .most_columns = 1 << 20,
-                      .repeats_across = kMostRepeats};
-
-template <bool kIsSalted>
-auto draw_repeats_for(Leaning leaning) {
-  return leaning == Leaning::kMoreSlime   ? draw_repeats<Leaning::kMoreSlime, kIsSalted>
-         : leaning == Leaning::kLessSlime ? draw_repeats<Leaning::kLessSlime, kIsSalted>
-                                          : draw_repeats<Leaning::kNeither, kIsSalted>;
-}
+using SearchKernel = void (*)(Tile, Bitmap, Search, cuda::HitWriter);
 
 template <class Panels, template <bool> class Scorer>
-Kernels kernels_for(bool with_repeats, Leaning leaning, Rule rule) {
-  if (!with_repeats) return {draw_exact, search_strips<false, Panels, Scorer>, kExactRowsPerBlock};
-  return {rule.is_default() ? draw_repeats_for<false>(leaning) : draw_repeats_for<true>(leaning),
-          search_strips<true, Panels, Scorer>, 1};
+SearchKernel search_for(bool with_repeats) {
+  return with_repeats ? search_strips<true, Panels, Scorer> : search_strips<false, Panels, Scorer>;
 }
 
 bool uses_tensor_cores(const Options& options) {
@@ -82,12 +59,15 @@ class Cuda : public cuda::PacedScanner {
     const bool with_repeats = method.layout().with_repeats();
     if (with_repeats) redraws_.prepare(query);
     const Leaning leaning = leaning_for(query.stencil());
-    kernels_ = on_tensor_cores
-                   ? kernels_for<TensorPanels, TensorScorer>(with_repeats, leaning, query.rule())
-                   : kernels_for<IntegerPanels, IntegerScorer>(with_repeats, leaning, query.rule());
-    cuda::resident_blocks(kernels_.draw, kDrawThreads);
-    cuda::resident_blocks(kernels_.search, kSearchThreads);
-    for (Pipeline& pipeline : pipelines_) pipeline.prepare(method.layout());
+    const auto drawing = leaning == Leaning::kMoreSlime   ? drawing_for<Leaning::kMoreSlime>
+                         : leaning == Leaning::kLessSlime ? drawing_for<Leaning::kLessSlime>
+                                                          : drawing_for<Leaning::kNeither>;
+    drawing_ = drawing(method.layout(), seeds_.view(), query.salt());
+    search_ = on_tensor_cores ? search_for<TensorPanels, TensorScorer>(with_repeats)
+                              : search_for<IntegerPanels, IntegerScorer>(with_repeats);
+    cuda::resident_blocks(drawing_.kernel, kDrawThreads);
+    cuda::resident_blocks(search_, kSearchThreads);
+    for (Pipeline& pipeline : pipelines_) pipeline.prepare(method.layout(), search_overrun);
     SLIMELAB_CUDA(cudaDeviceSynchronize());
   }
 
@@ -123,7 +103,13 @@ class Cuda : public cuda::PacedScanner {
       };
       if (slice_at(first) == slice_at(end)) continue;
       const Tile slice = tile.slice(slice_at(first), slice_at(end));
-      pipelines_[i % pipelines_.size()].start(kernels_, slice, search, out);
+      pipelines_[i % pipelines_.size()].start(
+          drawing_, slice, [&](const Tile& drawn, const Bitmap& bitmap, cudaStream_t stream) {
+            const uint32_t strips = bitmap.columns / kStripColumns * drawn.layers();
+            const dim3 grid(ceil_div(strips, kSearchWarps),
+                            ceil_div(drawn.anchor_rows(), kStripRows));
+            search_<<<grid, kSearchThreads, 0, stream>>>(drawn, bitmap, search, out);
+          });
     }
   }
 
@@ -147,7 +133,8 @@ class Cuda : public cuda::PacedScanner {
   std::optional<Method> method_;
   double part_words_ = 0;     // of anchors, on average
   double other_seconds_ = 0;  // that are planned for a part, apart from bounds and scores
-  Kernels kernels_{};
+  Drawing drawing_{};
+  SearchKernel search_ = nullptr;
   std::vector<MaskTable> bounds_, screens_;
   MaskTable exact_;
   std::array<Pipeline, 2> pipelines_;

@@ -5,16 +5,25 @@
 #include <memory>
 
 #include "density/cuda_draw.cuh"
-#include "density/cuda_search.cuh"
+
 #include "density/layout.hpp"
 
 namespace slimelab::density {
 
-struct Kernels {
-  void (*draw)(Tile, View<SeedRun>, Salt, Bitmap);
-  void (*search)(Tile, Bitmap, Search, cuda::HitWriter);
-  uint32_t draw_rows;  ///< for each block
+/// One of the kernels that draw.
+struct Drawing {
+  void (*kernel)(Tile, View<SeedRun>, Salt, Bitmap);
+  uint32_t rows;  ///< for each block
+  View<SeedRun> seeds;
+  Salt salt;
 };
+
+template <Leaning kLeaning>
+Drawing drawing_for(const Layout& layout, View<SeedRun> seeds, Salt salt) {
+  if (!layout.with_repeats()) return {draw_exact, kExactRowsPerBlock, seeds, salt};
+  return {salt == Salt{} ? draw_repeats<kLeaning, false> : draw_repeats<kLeaning, true>, 1, seeds,
+          salt};
+}
 
 /// A bitmap, and the stream that draws and searches it. The stream is a blocking one, so its work
 /// lies between whatever the default stream is given before and after.
@@ -26,31 +35,28 @@ class Pipeline {
     stream_.reset(stream);
   }
 
-  void prepare(const Layout& layout) {
+  /// overrun(tile) gives the words past a bitmap's end that a search may read.
+  void prepare(const Layout& layout, size_t (*overrun)(const Tile&)) {
+    overrun_ = overrun;
     with_repeats_ = layout.with_repeats();
     bitmap_.resize_to_fit(words_for(layout.largest_tile()), kFewestWords);
     bitmap_.zero();
   }
 
-  /// A tile that is too large for the bitmap is taken in halves.
-  void start(const Kernels& kernels, const Tile& tile, const Search& search,
-             cuda::HitWriter out) const {
+  /// Draws a tile, and calls search(tile, bitmap, stream) to start the second kernel. A tile that
+  /// is too large for the bitmap is taken in halves.
+  template <class StartSearch>
+  void start(const Drawing& drawing, const Tile& tile, StartSearch search) const {
     if (words_for(tile) > bitmap_.size()) {
-      start(kernels, tile.slice(0, tile.slices() / 2), search, out);
-      start(kernels, tile.slice(tile.slices() / 2, tile.slices()), search, out);
+      start(drawing, tile.slice(0, tile.slices() / 2), search);
+      start(drawing, tile.slice(tile.slices() / 2, tile.slices()), search);
       return;
     }
     const Bitmap bitmap(tile, bitmap_.data());
-    cudaStream_t stream = stream_.get();
-    const dim3 draw_grid(ceil_div(bitmap.columns, kDrawThreads),
-                         ceil_div(tile.rows(), kernels.draw_rows));
-    kernels.draw<<<draw_grid, kDrawThreads, 0, stream>>>(tile, search.reporter.seeds,
-                                                         search.reporter.salt, bitmap);
-
-    const uint32_t strips = bitmap.columns / kStripColumns * tile.layers();
-    const dim3 search_grid(ceil_div(strips, kSearchWarps),
-                           ceil_div(tile.anchor_rows(), kStripRows));
-    kernels.search<<<search_grid, kSearchThreads, 0, stream>>>(tile, bitmap, search, out);
+    const dim3 grid(ceil_div(bitmap.columns, kDrawThreads), ceil_div(tile.rows(), drawing.rows));
+    drawing.kernel<<<grid, kDrawThreads, 0, stream_.get()>>>(tile, drawing.seeds, drawing.salt,
+                                                             bitmap);
+    search(tile, bitmap, stream_.get());
   }
 
  private:
@@ -59,7 +65,7 @@ class Pipeline {
 
   size_t words_for(const Tile& tile) const {
     const size_t sheets = tile.layers() + (with_repeats_ ? 1 : 0);
-    return sheets * tile.sheet_words() + search_overrun(tile);
+    return sheets * tile.sheet_words() + overrun_(tile);
   }
 
   struct Destroy {
@@ -68,6 +74,7 @@ class Pipeline {
   std::unique_ptr<CUstream_st, Destroy> stream_;
   cuda::Buffer<uint32_t> bitmap_;
   bool with_repeats_ = false;
+  size_t (*overrun_)(const Tile&) = nullptr;
 };
 
 }  // namespace slimelab::density

@@ -18,7 +18,10 @@ class Cpu : public CpuScanner {
   }
 
   void run(const Query& query, const Part& part, Sink& sink) const {
-    with_test(query, [&](auto test) { scan(test, query, part, sink); });
+    with_test(query, [&](auto test) {
+      query.stencil().is_for_groups() ? scan_groups(test, query, part, sink)
+                                      : scan(test, query, part, sink);
+    });
   }
 
  private:
@@ -32,6 +35,20 @@ class Cpu : public CpuScanner {
         for (int64_t x = region.x0; x < region.x0 + region.width; ++x) {
           const int32_t spare = margin(test, cells, slack, seed, x, z);
           if (spare >= 0) sink.hit(seed, x, z, part.threshold() + spare);
+        }
+      }
+    }
+  }
+
+  void scan_groups(auto test, const Query& query, const Part& part, Sink& sink) const {
+    const auto [first_seed, seed_count, region] = tiling_[part.index];
+    const groups::Finder finder(query, 0);
+    for (uint64_t i = 0; i < seed_count; ++i) {
+      const int64_t seed = query.seeds[first_seed + i];
+      for (int64_t z = region.z0; z < region.z0 + region.height; ++z) {
+        for (int64_t x = region.x0; x < region.x0 + region.width; ++x) {
+          if (may_anchor_group(test, part.threshold(), seed, x, z))
+            finder.take_trace(seed, x, z, part.threshold(), sink);
         }
       }
     }

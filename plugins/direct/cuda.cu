@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "common/traces.cuh"
 #include "direct/direct.hpp"
 #include "slimelab/cuda/paced_scanner.cuh"
 #include "slimelab/cuda/thread_sink.cuh"
@@ -15,11 +16,33 @@ constexpr uint32_t kRowsPerThread = 32;
 constexpr uint64_t kMostBlocks = 65535;  // along a grid's y and z
 constexpr uint32_t kMostThreadsAlongZ = 64;
 
-/// A thread walks down one column of anchors. The grid's x, y and z are columns, rows and seeds.
+/// Each of these tests one anchor, and reports it if it passes.
 template <class Test>
+struct StencilJudge {
+  Test test;
+  View<Cell> cells;
+  int32_t slack, threshold;
+
+  __device__ void operator()(int64_t seed, int32_t x, int32_t z, cuda::ThreadSink& sink) const {
+    const int32_t spare = margin(test, cells, slack, seed, x, z);
+    if (spare >= 0) sink.hit(seed, x, z, threshold + spare);
+  }
+};
+
+template <class Test>
+struct GroupJudge {
+  Test test;
+  int32_t threshold;
+
+  __device__ void operator()(int64_t seed, int32_t x, int32_t z, cuda::ThreadSink& sink) const {
+    if (may_anchor_group(test, threshold, seed, x, z)) sink.hit(seed, x, z, 0);
+  }
+};
+
+/// A thread walks down one column of anchors. The grid's x, y and z are columns, rows and seeds.
+template <class Judge>
 __global__ void __launch_bounds__(kThreads)
-    scan(Test test, Piece piece, View<SeedRun> seeds, View<Cell> cells, int32_t slack,
-         int32_t threshold, cuda::HitWriter out) {
+    scan(Judge judge, Piece piece, View<SeedRun> seeds, cuda::HitWriter out) {
   const uint32_t column = blockIdx.x * blockDim.x + threadIdx.x;
   const uint32_t first_row = blockIdx.y * blockDim.y + threadIdx.y;
   const auto x = static_cast<int32_t>(piece.region.x0 + column);
@@ -29,9 +52,7 @@ __global__ void __launch_bounds__(kThreads)
        i += gridDim.z * blockDim.z) {
     const int64_t seed = seed_at(seeds, piece.first_seed + i);
     for (uint32_t row = first_row; row < height; row += gridDim.y * blockDim.y) {
-      const auto z = static_cast<int32_t>(piece.region.z0 + row);
-      const int32_t spare = margin(test, cells, slack, seed, x, z);
-      if (spare >= 0) sink.hit(seed, x, z, threshold + spare);
+      judge(seed, x, static_cast<int32_t>(piece.region.z0 + row), sink);
     }
   }
   sink.finish();
@@ -73,26 +94,38 @@ class Cuda : public cuda::PacedScanner {
     seeds_.upload(query.seeds.runs());
     hits_.prepare(options);
     pacer_.prepare(query, options);
-    with_test(query, [](auto test) { cuda::resident_blocks(scan<decltype(test)>, kThreads); });
+    with_judge(query, 0,
+               [](auto judge) { cuda::resident_blocks(scan<decltype(judge)>, kThreads); });
   }
 
   void run(const Query& query, const Part& part, Sink& sink) {
-    const int32_t slack = query.stencil().highest_score() - part.threshold();
     pacer_.cut(tiling_[part.index], seconds_per_anchor_, [&](const Piece& slice) {
       const dim3 block = block_for(slice.region);
-      const dim3 grid = grid_for(slice, block);
-      return hits_.collect(sink, [&](cuda::HitWriter out) {
-        with_test(query, [&](auto test) {
-          scan<<<grid, block>>>(test, slice, seeds_.view(), cells_.view(), slack, part.threshold(),
-                                out);
+      const auto launch = [&](cuda::HitWriter out) {
+        with_judge(query, part.threshold(), [&](auto judge) {
+          scan<decltype(judge)>
+              <<<grid_for(slice, block), block>>>(judge, slice, seeds_.view(), out);
         });
-      });
+      };
+      if (!query.stencil().is_for_groups()) return hits_.collect(sink, launch);
+      return groups::collect_traces(hits_, groups::Finder(query, 0), part.threshold(), sink,
+                                    launch);
     });
   }
 
  private:
+  template <class Use>
+  void with_judge(const Query& query, int32_t threshold, Use use) const {
+    with_test(query, [&]<class Test>(Test test) {
+      if (query.stencil().is_for_groups()) return use(GroupJudge<Test>{test, threshold});
+      use(StencilJudge<Test>{test, cells_.view(), query.stencil().highest_score() - threshold,
+                             threshold});
+    });
+  }
+
   /// A warp goes on until its last lane has left, which adds about one test.
   static double seconds_per_anchor(const Query& query) {
+    if (query.stencil().is_for_groups()) return cost_per_anchor(query) * 2e-11;
     return (cost_per_anchor(query) + 1) * 2.5e-12;
   }
 

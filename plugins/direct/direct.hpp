@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <vector>
 
+#include "common/groups.hpp"
 #include "slimelab/bedrock.hpp"
 #include "slimelab/query.hpp"
 #include "slimelab/rule.hpp"
@@ -16,7 +17,7 @@ inline Description description() {
   return {.name = "direct",
           .version = "1.0",
           .summary = "one anchor at a time, leaving early; the plain baseline",
-          .features = kCount | kCountBy | kSalt | kBedrock};
+          .features = kCount | kCountBy | kSalt | kBedrock | kGroups};
 }
 
 /// The points that a cell is expected to cost an anchor, in tenths.
@@ -35,6 +36,7 @@ inline std::vector<Cell> test_order(const Stencil& stencil) {
 
 /// About how many chunks an anchor tests.
 inline double tests_per_anchor(const Stencil& stencil) {
+  if (stencil.is_for_groups()) return 2;
   double slack = 10.0 * (stencil.highest_score() - stencil.threshold + 1);
   double tests = 0;
   for (const Cell& cell : test_order(stencil)) {
@@ -90,6 +92,17 @@ SLIMELAB_HD int32_t margin(Test test, View<Cell> cells, int32_t slack, int64_t s
     }
   }
   return slack;
+}
+
+/// False if the chunk is not the anchor of a group of `threshold` chunks or more.
+template <class Test>
+SLIMELAB_HD bool may_anchor_group(Test test, int32_t threshold, int64_t seed, int32_t x,
+                                  int32_t z) {
+  if (!test(seed, x, z) || test(seed, x - 1, z) || test(seed, x, z - 1)) return false;
+  groups::Flood flood;
+  flood.add(0, 0);
+  return flood.may_reach(threshold,
+                         [&](int32_t dx, int32_t dz) { return test(seed, x + dx, z + dz); });
 }
 
 }  // namespace slimelab::direct

@@ -96,6 +96,9 @@ class Lab {
   Result find(const Settings& settings, const Context& context = {});
   Result farm(const Settings& settings, const Context& context = {});
 
+  /// `shape` is "rectangle" or "group".
+  Result largest(const std::string& shape, const Settings& settings, const Context& context = {});
+
   /// The settings override those of the file. With an empty path they are the whole experiment.
   Result run(const std::filesystem::path& file, const Settings& settings = {},
              const Context& context = {});

@@ -5,17 +5,41 @@
 A keyword is a key of an experiment file, or a flag of the command line, with _ for -.
 """
 
-from ._commands import archive, at, check, compare, farm, find, recover, replay, resume, run
+from ._commands import (
+    archive,
+    at,
+    check,
+    compare,
+    farm,
+    find,
+    largest,
+    recover,
+    replay,
+    resume,
+    run,
+)
 from ._core import VERSION
 from ._lab import close
 from ._rule import is_slime
-from ._types import COUNT, HIT, BadInput, Progress, Recovery, Report, Result, ScannerFailed, Spot
+from ._types import (
+    COUNT,
+    HIT,
+    SHAPE,
+    BadInput,
+    Progress,
+    Recovery,
+    Report,
+    Result,
+    ScannerFailed,
+    Spot,
+)
 
 __version__ = VERSION
 
 __all__ = [
     "COUNT",
     "HIT",
+    "SHAPE",
     "BadInput",
     "Progress",
     "Recovery",
@@ -31,6 +55,7 @@ __all__ = [
     "farm",
     "find",
     "is_slime",
+    "largest",
     "recover",
     "replay",
     "resume",

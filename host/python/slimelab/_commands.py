@@ -11,7 +11,17 @@ import numpy as np
 from ._lab import shared_lab
 from ._listener import Listener, reworded
 from ._settings import plain_settings
-from ._types import HIT, BadInput, Progress, Recovery, Report, Result, ScannerFailed, Spot
+from ._types import (
+    HIT,
+    BadInput,
+    Progress,
+    Recovery,
+    Report,
+    Result,
+    ScannerFailed,
+    Spot,
+    as_shapes,
+)
 
 PathName: TypeAlias = str | os.PathLike[str]
 OnProgress: TypeAlias = Callable[[Progress], object] | None
@@ -53,6 +63,19 @@ def farm(*, progress: OnProgress = None, **settings: object) -> Result:
         all_positions: list every position, and not only the best of each site.
     """
     return _search("farm", "", settings, progress)
+
+
+def largest(shape: str, *, progress: OnProgress = None, **settings: object) -> Result:
+    """Finds the largest solid rectangles of slime chunks, or the largest groups of joined ones.
+
+    >>> largest("group", seed="Glacier", radius=2000, best=3)
+
+    `shape` is "rectangle" or "group". It takes the keywords of find() for seeds, the region and
+    scanners, and these:
+        best: the number of shapes, 10 by default.
+        min_side: only rectangles that are at least so many chunks each way.
+    """
+    return _search("largest", shape, settings, progress)
 
 
 def at(**settings: object) -> list[Spot]:
@@ -165,7 +188,7 @@ def check(scanner: PathName, *, progress: OnProgress = None, **settings: object)
 
 
 def _search(
-    command: Literal["find", "farm", "run", "resume"],
+    command: Literal["find", "farm", "largest", "run", "resume"],
     path: PathName,
     settings: Mapping[str, object],
     progress: OnProgress,
@@ -173,12 +196,15 @@ def _search(
     listener = Listener(progress)
     with shared_lab() as lab:
         found = lab.search(command, os.fsencode(path), plain_settings(settings), listener)
+    record = json.loads(found.record())
+    hits = np.frombuffer(cast(bytes, found), HIT)
+    has_shapes = any("largest" in case["question"] for case in record["cases"])
     result = Result(
-        hits=np.frombuffer(cast(bytes, found), HIT),
+        hits=as_shapes(hits) if has_shapes else hits,
         count=found.count(),
         complete=found.complete(),
         folder=Path(os.fsdecode(found.folder())) if found.folder() else None,
-        record=json.loads(found.record()),
+        record=record,
         estimates=json.loads(found.estimates()),
         covered=found.covered(),
     )

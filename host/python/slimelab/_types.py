@@ -14,6 +14,22 @@ HIT = np.dtype([(name, np.int64) for name in _COLUMNS])
 """The numeric columns of hits.csv. All have 64 bits, so that x * x does not overflow."""
 
 
+_SHAPE_COLUMNS = ("seed", "x", "z", "score", "width", "height", "case", "block_x", "block_z")
+
+SHAPE = np.dtype([(name, np.int64) for name in _SHAPE_COLUMNS])
+"""The same for the largest rectangles or groups."""
+
+
+def as_shapes(hits: NDArray[np.void]) -> NDArray[np.void]:
+    """Unpacks the bounding boxes that stand in place of stencils, as Row does in the library."""
+    shapes = np.empty(len(hits), SHAPE)
+    for name in set(_COLUMNS) & set(_SHAPE_COLUMNS):
+        shapes[name] = hits[name]
+    shapes["width"] = hits["stencil"] // 256 + 1
+    shapes["height"] = hits["stencil"] % 256 + 1
+    return shapes
+
+
 COUNT = np.dtype(
     [("key", np.int64), ("count", np.uint64), ("expected", np.float64), ("case", np.int64)]
 )
@@ -25,7 +41,7 @@ class Result:
     """What a search found."""
 
     hits: NDArray[np.void]
-    """The rows of hits.csv, as an array of HIT. It is empty for a search that only counts."""
+    """The rows of hits.csv, as an array of HIT or of SHAPE. It is empty for a count."""
     count: int
     """The hits of all cases, whether they were listed or only counted."""
     complete: bool

@@ -62,8 +62,14 @@ enum {
    * must decline one, which an older host may send. */
   SLIMELAB_FEATURE_BEST_EFFORT = 8,
 
-  SLIMELAB_FEATURE_SALT = 16,   /* the query's `salt` takes the place of 987234911 in Java's rule */
-  SLIMELAB_FEATURE_BEDROCK = 32 /* Bedrock Edition's rule, in which the seed has no part */
+  SLIMELAB_FEATURE_SALT = 16, /* the query's `salt` takes the place of 987234911 in Java's rule */
+  SLIMELAB_FEATURE_BEDROCK = 32, /* Bedrock Edition's rule, in which the seed has no part */
+  /* The query is for groups: whole sets of slime chunks that are joined by their edges. A group's
+   * anchor is its chunk with the lowest x, and of those the lowest z; its score is its number of
+   * chunks. It may be of any length, and reach outside the region, which lies 64 chunks or more
+   * inside int32. The query never counts. Its one stencil has no width, height or cells, and only
+   * gives the threshold, which is 1 or more and has no upper limit. */
+  SLIMELAB_FEATURE_GROUPS = 64
 };
 
 typedef struct slimelab_query {

@@ -2,6 +2,7 @@
 // close to that, but not exactly so: use it for costs and part sizes, never for answers.
 #pragma once
 
+#include <cmath>
 #include <cstdlib>
 #include <numeric>
 #include <vector>
@@ -48,6 +49,7 @@ inline double pass_chance(const Stencil& stencil, int32_t threshold, double of_p
 
 /// The probability that an anchor's score reaches `threshold`.
 inline double hit_chance(const Stencil& stencil, int32_t threshold) {
+  if (stencil.is_for_groups()) return 0.08 * std::pow(0.37, threshold - 1) / threshold;  // a fit
   return pass_chance(stencil, threshold, kSlimeChance, kSlimeChance);
 }
 

@@ -67,6 +67,11 @@ struct Stencil {
 
   /// Whether a hit needs slime under every positive cell and none under a negative one.
   bool is_exact() const { return threshold == highest_score(); }
+
+  /// In place of a stencil, for a scanner that claims kGroups: the groups of so many chunks or
+  /// more.
+  static Stencil for_groups(int32_t least_chunks) { return {0, 0, {}, least_chunks}; }
+  bool is_for_groups() const { return width == 0 && threshold > 0; }
 };
 
 /// The exact score of one anchor.

@@ -43,6 +43,7 @@ inline constexpr uint64_t kCountBy = SLIMELAB_FEATURE_COUNT_BY;
 inline constexpr uint64_t kBestEffort = SLIMELAB_FEATURE_BEST_EFFORT;
 inline constexpr uint64_t kSalt = SLIMELAB_FEATURE_SALT;
 inline constexpr uint64_t kBedrock = SLIMELAB_FEATURE_BEDROCK;
+inline constexpr uint64_t kGroups = SLIMELAB_FEATURE_GROUPS;
 
 struct Option {
   int32_t type = SLIMELAB_OPTION_TEXT;

@@ -4,7 +4,7 @@
 
 namespace slimelab {
 
-/// A line of an answer: an anchor where a pattern matches, or a position for a farm.
+/// A line of an answer: an anchor where a pattern matches, a position for a farm, or a shape.
 struct Row {
   int64_t seed = 0;
   int32_t x = 0, z = 0;  ///< the pattern's north-west chunk, or the chunk where the player stands
@@ -14,6 +14,10 @@ struct Row {
 
   int64_t block_x() const { return int64_t{x} * 16 + block / 16; }
   int64_t block_z() const { return int64_t{z} * 16 + block % 16; }
+
+  /// For a largest rectangle or group, `stencil` holds the size of its bounding box, in chunks.
+  int32_t width() const { return stencil / 256 + 1; }
+  int32_t height() const { return stencil % 256 + 1; }
   bool operator==(const Row&) const = default;
 };
 
