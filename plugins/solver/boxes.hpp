@@ -60,14 +60,11 @@ class alignas(16) Box {
         up_((room_in<Up>(lead, first) - 1) * Up::kUnit) {
     Arc arc(lead[0].point(first, kRoughScramble));
     for (uint32_t i = 1; i < lead.size; ++i) arc.add(lead[i].point(first, kRoughScramble));
-    set_arc(arc.start(), arc.length());
-  }
-
-  /// With the arc of some cells at `first`, or a part of it.
-  SLIMELAB_HD Box(uint32_t first, uint32_t across, uint32_t up, uint32_t arc_start,
-                  uint32_t arc_length)
-      : first_(first), across_(across), up_(up) {
-    set_arc(arc_start, arc_length);
+    arc_length_ = arc.length();
+    for (uint32_t corner = 0; corner < kCorners; ++corner) {
+      const uint32_t turned = kStride * (across_to(corner) - up_to(corner));
+      near_starts_[corner] = arc.start() + arc.length() - kRoughArc + turned;
+    }
   }
 
   SLIMELAB_HD bool suits_lead() const { return arc_length_ <= kRoughArc; }
@@ -91,14 +88,6 @@ class alignas(16) Box {
 
  private:
   static constexpr uint32_t kCorners = 4;
-
-  SLIMELAB_HD void set_arc(uint32_t start, uint32_t length) {
-    arc_length_ = length;
-    for (uint32_t corner = 0; corner < kCorners; ++corner) {
-      const uint32_t turned = kStride * (across_to(corner) - up_to(corner));
-      near_starts_[corner] = start + length - kRoughArc + turned;
-    }
-  }
 
   SLIMELAB_HD uint32_t width() const { return across_ / Across::kUnit + 1; }
   SLIMELAB_HD uint32_t across_to(uint32_t corner) const { return corner % 2 * across_; }

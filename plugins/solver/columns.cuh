@@ -98,11 +98,10 @@ __global__ void __launch_bounds__(kMergingThreads, 1)
     merge_column(even, cells_of(i), merging.merged[i], merged);
   __syncthreads();
 
-  const Stretches row(piece.x.classes);
   const View<CellStrip> unmerged = cells_of(merging.columns);
   const auto sweep_row = [&](uint32_t low) {
-    for (uint32_t stretch = 0; stretch < row.count; ++stretch) {
-      Sweep sweep(row, stretch, low);
+    for (uint32_t stretch = 0; stretch < Sweep::stretches(piece.x.classes); ++stretch) {
+      Sweep sweep(piece.x.classes, stretch, low);
       sweep.keep(merged, {columns, merging.columns});
       sweep.keep(even.words, unmerged);
       sweep.for_each([&](bool passes, uint32_t index) {

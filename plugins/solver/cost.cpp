@@ -180,8 +180,7 @@ double Cost::cross_seconds(const Extent& extent) const {
   const auto listing = [&](const Cross::Arm& arm, double classes, double repeats) {
     const double suited = times_half(classes * kLowStates, arm.size + 1);
     const double arms = suited * -std::expm1(-roots / suited);
-    return arms * std::ceil(repeats / 32) * 32 * (arm.size + 1) * (arm.size + 1) * rates_.arm_cell /
-           5;
+    return arms * std::ceil(repeats / 32) * 32 * (arm.size + 1) * rates_.arm_cell;
   };
   const Cross::Arm& row = cross.arms[Cross::kRow];
   const Cross::Arm& column = cross.arms[Cross::kColumn];

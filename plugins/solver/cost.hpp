@@ -77,7 +77,7 @@ inline constexpr Rates kCudaRates{.lead_test = 3e-13,
                                   .look_ups = 3.5e-9,
                                   .rough = 5e-12,
                                   .box = 3.5e-10,
-                                  .arm_cell = 5e-10,
+                                  .arm_cell = 4e-10,
                                   .pair = 1e-12,
                                   .hit = 2e-8,
                                   .part = 1e-4,
@@ -86,7 +86,7 @@ inline constexpr Rates kCudaRates{.lead_test = 3e-13,
                                   .warps = 4224,
                                   .shortest_part = 0.1,
                                   .longest_part = 0.1,
-                                  .rows = 4096,
+                                  .rows = 8192,
                                   .slices = 64};
 
 /// A rectangle of classes, and the average number of their repeats.

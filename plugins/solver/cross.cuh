@@ -10,12 +10,18 @@
 
 #include <cstdint>
 
+#include "common/word_builder.cuh"
 #include "solver/cross.hpp"
 #include "solver/solve.cuh"
 
 namespace slimelab::solver {
 
 constexpr uint32_t kCrossWarps = 4, kCrossThreads = kCrossWarps * kWarpSize;
+
+/// Tells the compiler that all lanes have this value, so that it need not fear that they part.
+__device__ inline uint32_t same_in_warp(uint32_t value) {
+  return __shfl_sync(kWholeWarp, value, 0);
+}
 
 /// One arm of some roots, at all its repeats.
 struct Arm {
@@ -86,12 +92,15 @@ struct BoxLister {
   Root root;
   bool is_row;
 
+  __device__ const Cross::Arm& cells() const {
+    return cross.arms[is_row ? Cross::kRow : Cross::kColumn];
+  }
   __device__ int64_t x_at(uint32_t repeat) const { return piece.x.at(root.x, is_row ? repeat : 0); }
   __device__ int64_t z_at(uint32_t repeat) const { return piece.z.at(root.z, is_row ? 0 : repeat); }
 
   __device__ void set_added() const {
     for (uint32_t repeat = lane(); repeat < kMostRepeats; repeat += kWarpSize) {
-      for (uint32_t i = 0; i < cross.others.size; ++i) {
+      for (uint32_t i = 0; i < Cross::Others::kCapacity; ++i) {
         const uint32_t cell = cross.others.cells[i];
         const uint64_t added = pattern.offset(cell, x_at(repeat), z_at(repeat)) -
                                pattern.offset(cell, x_at(0), z_at(0));
@@ -101,23 +110,25 @@ struct BoxLister {
   }
 
   /// Stores the boxes from `first` on, as far as they have room, and returns their number.
+  template <uint32_t kCells>
   __device__ uint32_t list(uint32_t first, uint32_t room) const {
-    const Cross::Arm& cells = cross.arms[is_row ? Cross::kRow : Cross::kColumn];
     const uint32_t repeats = is_row ? piece.x.repeats_of(root.x) : piece.z.repeats_of(root.z);
     const auto at_repeat = [&](uint32_t repeat) {
-      return ArmBoxes(pattern, cells, root.low, x_at(repeat), z_at(repeat));
+      return ArmBoxes<kCells>(pattern, cells(), root.low, x_at(repeat), z_at(repeat));
     };
     const ArmBoxes low = at_repeat(lane());
     const ArmBoxes high = at_repeat(lane() + kWarpSize);
+    PackedBox* boxes = batch.boxes + first;
+    uint16_t* tags = batch.tags + first;
     uint32_t count = 0;
     for (uint32_t slot = 0; slot < kSlots; ++slot) {
-      const auto append = [&](const ArmBoxes& boxes, uint32_t repeat) {
-        boxes.in_slot(slot, [&](bool suits, auto make_box) {
+      const auto append = [&](const ArmBoxes<kCells>& at, uint32_t repeat) {
+        at.in_slot(slot, [&](bool suits, auto make_box) {
           suits &= repeat < repeats;
           const cuda::Vote vote(suits);
           if (const uint32_t place = count + vote.rank(); suits && place < room) {
-            batch.boxes[first + place] = make_box();
-            batch.tags[first + place] = slot * kMostRepeats + repeat;
+            boxes[place] = make_box();
+            tags[place] = slot * kMostRepeats + repeat;
           }
           count += vote.count();
         });
@@ -136,7 +147,7 @@ __global__ void __launch_bounds__(kCrossThreads)
     list_boxes(const __grid_constant__ Pattern pattern, const __grid_constant__ Cross cross,
                const __grid_constant__ Piece piece, const __grid_constant__ Batch batch,
                uint32_t arms) {
-  const uint32_t index = blockIdx.x * kCrossWarps + warp();
+  const uint32_t index = same_in_warp(blockIdx.x * kCrossWarps + warp());
   if (index >= arms) return;
   Arm& arm = batch.arms[index];
   const BoxLister lister{pattern, cross, piece, batch, arm, arm.root, arm.axis == Cross::kRow};
@@ -144,7 +155,9 @@ __global__ void __launch_bounds__(kCrossThreads)
   __syncwarp();
   lister.set_added();
   for (uint32_t room = batch.likely_room[arm.axis]; first + room <= batch.room.boxes;) {
-    const uint32_t count = lister.list(first, room);
+    uint32_t count = 0;
+    with_size_of(lister.cells(),
+                 [&](auto size) { count = lister.list<decltype(size)::value>(first, room); });
     if (count <= room) return;
     room = count;
     first =
@@ -152,10 +165,15 @@ __global__ void __launch_bounds__(kCrossThreads)
   }
 }
 
+__device__ inline void prefetch(const void* address) {
+  asm volatile("prefetch.global.L1 [%0];" : : "l"(address));
+}
+
 /// One warp's shared memory.
 struct JoinSpace {
   CircleCell others[Cross::Others::kCapacity];  ///< at the first repeat
   CircleCell cells[kMostCircleCells];
+  uint32_t many_starts[kSlots + 1];
   uint2 queue[2 * kWarpSize];  ///< pairs of boxes that meet, by their places in the store
 };
 
@@ -169,59 +187,100 @@ struct Join {
   JoinSpace& space;
   cuda::ThreadSink& sink;
   Root root;
+  CircleCell pivot;
   const Arm& few;
   const Arm& many;
 
   __device__ void solve() const {
     __syncwarp();
-    if (lane() < cross.others.size) {
+    if (lane() < Cross::Others::kCapacity) {
       space.others[lane()] =
           circle_cell(root.low, search.pattern.offset(cross.others.cells[lane()],
                                                       piece.x.at(root.x), piece.z.at(root.z)));
     }
+    for (uint32_t slot = lane(); slot <= kSlots; slot += kWarpSize)
+      space.many_starts[slot] = many.starts[slot];
+    uint32_t fetched = same_in_warp(many.starts[0]);
+    __syncwarp();
+
     uint32_t queued = 0;
-    const uint32_t end = few.starts[kSlots];
-    for (uint32_t first = few.starts[0]; first < end; first += kWarpSize) {
-      const uint32_t own = min(first + lane(), end - 1);
-      const PackedBox box = batch.boxes[own];
-      const uint32_t slot = batch.tags[own] / kMostRepeats;
-      uint32_t other = many.starts[slot];
-      int32_t left = first + lane() < end ? static_cast<int32_t>(many.starts[slot + 1] - other) : 0;
-      for (; __any_sync(kWholeWarp, left > 0); left -= 32, other += left > 0 ? 32 : 0) {
-        queued = enqueue(queued, own, other, meeting(box, batch.boxes + other, left));
+    const uint32_t end = same_in_warp(few.starts[kSlots]);
+    uint32_t first = same_in_warp(few.starts[0]);
+    PackedBox next_box = batch.boxes[first + lane()];
+    uint32_t next_tag = batch.tags[first + lane()];
+    for (; first < end; first += kWarpSize) {
+      const uint32_t own = first + lane();
+      const PackedBox box = next_box;
+      const uint32_t slot = next_tag / kMostRepeats % kSlots;
+      next_box = batch.boxes[own + kWarpSize];
+      next_tag = batch.tags[own + kWarpSize];
+      const uint32_t start = space.many_starts[slot];
+      fetched = fetch(fetched, space.many_starts[min(same_in_warp(slot) + kSlotsAhead, kSlots)]);
+      uint32_t other = start / kPerLoad * kPerLoad;
+      int32_t left = own < end ? static_cast<int32_t>(space.many_starts[slot + 1] - other) : 0;
+      for (uint32_t wanted = ~0U << start % kPerLoad; __any_sync(kWholeWarp, left > 0);
+           wanted = ~0U) {
+        queued = enqueue(queued, own, other, meeting(box, batch.boxes + other, left) & wanted);
+        left -= 32;
+        other += left > 0 ? 32 : 0;
       }
     }
     if (queued != 0) try_pairs(0, queued);
   }
 
+  /// Has the boxes from `first` up to `end` on their way to the cache. Returns `end`.
+  __device__ uint32_t fetch(uint32_t first, uint32_t end) const {
+    constexpr uint32_t kPerSector = 8;
+    for (; first < end; first += kPerSector * kWarpSize) {
+      const uint32_t box = min(first + kPerSector * lane(), end - 1);
+      prefetch(batch.boxes + box);
+      prefetch(batch.tags + box);
+    }
+    return end;
+  }
+
+  static constexpr uint32_t kSlotsAhead = 16;
+  static constexpr int32_t kPerLoad = 4;
+
+  struct alignas(16) Load {
+    PackedBox boxes[kPerLoad];
+  };
+
   /// A bit for each of the first 32 others, or the first `count`. It may read all 32.
   __device__ static uint32_t meeting(PackedBox box, const PackedBox* others, int32_t count) {
-    constexpr int32_t kPerLook = 4;
-    uint32_t bits = 0;
+    const auto* loads = reinterpret_cast<const Load*>(others);
+    Load next = loads[0];
+    WordBuilder bits;
 #pragma unroll
-    for (int32_t i = 0; i < 32; ++i) {
-      if (i % kPerLook == 0 && i > kPerLook && !__any_sync(kWholeWarp, i < count)) break;
-      if (box.meets(others[i])) bits += 1U << i;
+    for (int32_t first = 0; first < 32; first += kPerLoad) {
+      if (first > kPerLoad && !__any_sync(kWholeWarp, first < count)) break;
+      const Load load = next;
+      if (first + kPerLoad < 32) next = loads[first / kPerLoad + 1];
+#pragma unroll
+      for (int32_t i = 0; i < kPerLoad; ++i) bits.set_if(box.meets(load.boxes[i]), first + i);
     }
-    return bits & __funnelshift_lc(~0U, 0, max(count, 0));
+    return bits.word() & __funnelshift_lc(~0U, 0, max(count, 0));
   }
 
   /// Queues the pairs in a mask, tries them when there is one for each lane, and returns the new
   /// length of the queue.
   __device__ uint32_t enqueue(uint32_t queued, uint32_t own, uint32_t first_other,
                               uint32_t bits) const {
-    for (;; bits &= bits - 1) {
+    while (true) {
       const cuda::Vote vote(bits != 0);
       if (!vote.any()) return queued;
-      if (bits != 0) space.queue[queued + vote.rank()] = {own, first_other + __ffs(bits) - 1};
+      const uint32_t highest = 31 - __clz(bits);
+      const uint32_t place = queued + vote.rank();
+      if (bits != 0) space.queue[place] = {own, first_other + highest};
+      bits &= ~(1U << highest % 32);
       queued += vote.count();
       if (queued >= kWarpSize) try_pairs(queued -= kWarpSize, kWarpSize);
     }
   }
 
-  __device__ Box box_of(uint2 pair) const {
+  __device__ SmallBox box_of(uint2 pair) const {
     return batch.boxes[pair.x].shared_with(batch.boxes[pair.y], batch.tags[pair.x] / kMostRepeats,
-                                           circle_cell(root.low, 0));
+                                           pivot);
   }
 
   __device__ uint32_t repeat_of(uint32_t box) const {
@@ -229,16 +288,15 @@ struct Join {
   }
 
   __device__ void try_pairs(uint32_t first, uint32_t count) const {
-    constexpr uint32_t kCellsBeforeLook = 3;
+    constexpr uint32_t kCellsBeforeLook = 4;
     __syncwarp();
     const uint2 pair = space.queue[first + min(lane(), count - 1)];
-    const Box box = box_of(pair);
+    const SmallBox box = box_of(pair);
     const uint32_t own_repeat = repeat_of(pair.x);
     const uint32_t other_repeat = repeat_of(pair.y);
     bool suits = lane() < count;
 #pragma unroll
     for (uint32_t i = 0; i < Cross::Others::kCapacity; ++i) {
-      if (i == cross.others.size) break;
       const CircleCell cell = space.others[i];
       suits &= box.may_suit(
           {cell.offset + few.added[i][own_repeat] + many.added[i][other_repeat], cell.base});
@@ -257,14 +315,16 @@ struct Join {
   }
 };
 
-constexpr uint32_t kResidentJoinBlocks = 8;  // leaves a thread 64 registers
+/// Roots differ in cost, and a larger block would wait for its slowest.
+constexpr uint32_t kJoinWarps = 2, kJoinThreads = kJoinWarps * kWarpSize;
+constexpr uint32_t kResidentJoinBlocks = 16;  // leaves a thread 64 registers
 
-__global__ void __launch_bounds__(kCrossThreads, kResidentJoinBlocks)
+__global__ void __launch_bounds__(kJoinThreads, kResidentJoinBlocks)
     join_arms(const __grid_constant__ Search search, const __grid_constant__ Cross cross,
               const __grid_constant__ Piece piece, const __grid_constant__ Batch batch,
               View<PackedRoot> roots, const __grid_constant__ cuda::HitWriter out) {
-  __shared__ JoinSpace join_spaces[kCrossWarps];
-  const uint32_t item = blockIdx.x * kCrossWarps + warp();
+  __shared__ JoinSpace join_spaces[kJoinWarps];
+  const uint32_t item = same_in_warp(blockIdx.x * kJoinWarps + warp());
   if (item >= roots.size) return;
   const Root root = roots[item].unpacked();
   const Arm& row = batch.arms[batch.arm_number(piece, root, Cross::kRow) - 1];
@@ -275,9 +335,10 @@ __global__ void __launch_bounds__(kCrossThreads, kResidentJoinBlocks)
        cross,
        piece,
        batch,
-       join_spaces[warp()],
+       join_spaces[item % kJoinWarps],
        sink,
        root,
+       circle_cell(root.low, 0),
        row_has_fewer ? row : column,
        row_has_fewer ? column : row}
       .solve();

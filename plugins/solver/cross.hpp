@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <type_traits>
 
 #include "solver/boxes.hpp"
 
@@ -28,7 +29,7 @@ struct CellList {
   static constexpr uint32_t kCapacity = kMost;
 
   uint32_t size = 0;
-  uint32_t cells[kMost] = {};
+  uint32_t cells[kMost] = {};  ///< the pivot, after the last
 
   bool add(uint32_t cell) {
     if (size == kMost) return false;
@@ -39,7 +40,7 @@ struct CellList {
 
 struct Cross {
   using Arm = CellList<5>;  ///< without the pivot
-  using Others = CellList<6>;
+  using Others = CellList<9>;
   static constexpr uint32_t kRow = 0, kColumn = 1;
 
   Arm arms[2];
@@ -52,6 +53,29 @@ struct Cross {
       if (pattern.cells[i].dz == pattern.cells[0].dz && arms[kRow].add(i)) continue;
       if (i >= pattern.lead || !arms[kColumn].add(i)) others.add(i);
     }
+  }
+};
+
+/// Where the boxes of two arms meet. It is so small that few cells overflow in it.
+struct SmallBox {
+  uint32_t first;
+  uint32_t extent;  ///< from there to its last rough middle
+  uint32_t near_start,
+      near_length;  ///< of the points that one arc can hold with both arms, at `first`
+
+  /// A cell that overflows in the box gets the benefit of the doubt.
+  SLIMELAB_HD bool may_suit(const CircleCell& cell) const {
+    const uint32_t sum = first + cell.offset;
+    const bool overflows =
+        (((sum + extent) ^ sum) & (Bits<8, 8>::kMask | Bits<15, 15>::kMask)) != 0;
+    return overflows | (cell.point(first, kRoughScramble) - near_start <= near_length);
+  }
+
+  SLIMELAB_HD uint32_t size() const { return width() * (Up::of(extent) + 1); }
+  SLIMELAB_HD uint32_t width() const { return Across::of(extent) + 1; }
+
+  SLIMELAB_HD uint32_t operator[](uint32_t index) const {
+    return first + index % width() * Across::kUnit + index / width() * Up::kUnit;
   }
 };
 
@@ -72,26 +96,30 @@ class PackedBox {
 
   /// They do if no margin of one and the opposite margin of the other add up to 16.
   SLIMELAB_HD bool meets(PackedBox other) const {
-    return ((other.bits_ + (bits_ << 16 | bits_ >> 16)) & 0x42104210) == 0;
+    return ((other.bits_ + (bits_ << 16 | bits_ >> 16)) & kSpareBits) == 0;
   }
 
   /// Where it meets another box of the slot. `pivot` is that of both arms.
-  SLIMELAB_HD Box shared_with(PackedBox other, uint32_t slot, const CircleCell& pivot) const {
-    const auto wider = [&](uint32_t shift) {
-      return std::max(bits_ & 15U << shift, other.bits_ & 15U << shift) >> shift;
+  SLIMELAB_HD SmallBox shared_with(PackedBox other, uint32_t slot, const CircleCell& pivot) const {
+    const uint32_t is_wider = ((bits_ | kSpareBits) - other.bits_) & kSpareBits;
+    const uint32_t own = is_wider - (is_wider >> 4);
+    const uint32_t wider = (bits_ & own) | (other.bits_ & ~own);
+    const auto in_fields = [](uint32_t margins) {
+      return (margins << 4 & Across::kMask) | (margins << 6 & Up::kMask);
     };
-    const Margins low{wider(0), wider(5), wider(10)};
-    const Margins high{wider(16), wider(21), wider(26)};
-    const uint32_t first = rough_of_slot(slot) + low.across * Across::kUnit + low.up * Up::kUnit;
-    return {
-        first, (15 - low.across - high.across) * Across::kUnit, (15 - low.up - high.up) * Up::kUnit,
-        pivot.point(first, kRoughScramble) - low.arc * kArcUnit, (low.arc + high.arc) * kArcUnit};
+    const uint32_t first = rough_of_slot(slot) + in_fields(wider);
+    const uint32_t before = (wider >> 10 & 15) * kArcUnit;
+    const uint32_t after = wider & 15 * kArcUnit;
+    return {first, in_fields(~wider >> 16) - in_fields(wider),
+            pivot.point(first, kRoughScramble) + after - kRoughArc, 2 * kRoughArc - before - after};
   }
 
   static constexpr uint32_t kArcUnit = 1 << 26;
   static_assert(kRoughArc / kArcUnit == 15);
 
  private:
+  static constexpr uint32_t kSpareBits = 0x42104210;
+
   SLIMELAB_HD static uint32_t packed(const Margins& margins) {
     return margins.across | margins.up << 5 | margins.arc << 10;
   }
@@ -99,78 +127,98 @@ class PackedBox {
   uint32_t bits_;
 };
 
-/// One arm of a root at one repeat.
+/// One arm of a root at one repeat, with so many cells beside the pivot.
+///
+/// In a slot, a cell has one point before it overflows bits 4 to 7 and another after. Cells
+/// overflow in the order of their offsets' low bytes, which cuts those bits into *runs*. A run has
+/// one box at most, since an overflow of bits 11 to 14 moves a point by 52% of the circle: the cell
+/// is near the pivot before it or after it.
+template <uint32_t kCells>
 class ArmBoxes {
  public:
   SLIMELAB_HD ArmBoxes(const Pattern& pattern, const Cross::Arm& arm, uint32_t root, int64_t x,
-                       int64_t z)
-      : size_(arm.size) {
+                       int64_t z) {
     SLIMELAB_UNROLL
-    for (uint32_t i = 0; i < Cross::Arm::kCapacity; ++i) {
-      const CircleCell cell = circle_cell(root, pattern.offset(arm.cells[i], x, z));
-      offsets_[i] = cell.offset;
-      distances_[i] = cell.base + kStride * cell.offset - circle_cell(root, 0).base + kRoughArc;
+    for (uint32_t i = 0; i != kCells; ++i) {
+      CircleCell cell = circle_cell(root, pattern.offset(arm.cells[i], x, z));
+      cell.base += kStride * cell.offset - circle_cell(root, 0).base + kRoughArc;
+      SLIMELAB_UNROLL
+      for (uint32_t j = 0; j < i; ++j) {
+        if (Bits<0, 7>::of(cell.offset) <= Bits<0, 7>::of(cells_[j].offset)) continue;
+        const CircleCell later = cells_[j];
+        cells_[j] = cell;
+        cell = later;
+      }
+      cells_[i] = cell;
     }
   }
 
-  /// Calls visit(suits, make_box) once for each of the arm's cells and once more, whatever the
-  /// repeat. The boxes for which `suits` holds have all rough middles of the slot that suit the
-  /// arm, and none twice.
+  /// Calls visit(suits, make_box) for each run, of which some may be empty. The boxes for which
+  /// `suits` holds have all rough middles of the slot that suit the arm, and none twice.
   template <class Visit>
   SLIMELAB_HD void in_slot(uint32_t slot, Visit visit) const {
     const uint32_t first = rough_of_slot(slot);
-    for (uint32_t run = 0, across = 0; run <= size_; ++run) {
-      const Run found =
-          run_from(first + across * Across::kUnit, 2 * kStride * (first & kRoughScramble));
-      const uint32_t end = across + Across::kValues - Across::of(found.fullest_across);
-      const bool suits = across < Across::kValues && found.below + found.above <= Up::kMask &&
-                         found.most - found.least <= kRoughArc;
-      visit(suits, [&] {
-        return PackedBox(
-            {across, Up::of(found.below), (kRoughArc - found.least) / PackedBox::kArcUnit},
-            {Across::kValues - end, Up::of(found.above),
-             (found.most - kRoughArc) / PackedBox::kArcUnit});
-      });
-      across = std::min(end, uint32_t{Across::kValues});
+    Demands waiting[kCells + 1];  // of the cells from each on, before they overflow
+    SLIMELAB_UNROLL
+    for (uint32_t i = kCells; i-- > 0;)
+      waiting[i] = demands_of(cells_[i], first, 0).with(waiting[i + 1]);
+
+    Demands overflowed;
+    uint32_t start = 0;
+    SLIMELAB_UNROLL
+    for (uint32_t run = 0; run <= kCells; ++run) {
+      const uint32_t beyond =
+          run == kCells
+              ? 0
+              : (Bits<0, 3>::of(first) + Bits<0, 7>::of(cells_[run].offset)) / Across::kUnit;
+      const Demands all = overflowed.with(waiting[run]);
+      visit((start + beyond < Across::kValues) & (all.below + all.above <= Up::kMask) &
+                (all.most - all.least <= kRoughArc),
+            [&] {
+              return PackedBox(
+                  {start, all.below / Up::kUnit, (kRoughArc - all.least) / PackedBox::kArcUnit},
+                  {beyond, all.above / Up::kUnit, (all.most - kRoughArc) / PackedBox::kArcUnit});
+            });
+      start = Across::kValues - beyond;
+      if (run != kCells) overflowed = overflowed.with(demands_of(cells_[run], first, 1));
     }
   }
 
  private:
-  /// The counts in bits 4 to 7 until some cell overflows there.
-  struct Run {
-    uint32_t fullest_across;
+  struct Demands {
     uint32_t below = 0, above = 0;                 ///< the margins of bits 11 to 14, in their place
     uint32_t least = kRoughArc, most = kRoughArc;  ///< of the points, with the pivot at kRoughArc
+
+    SLIMELAB_HD Demands with(const Demands& other) const {
+      return {std::max(below, other.below), std::max(above, other.above),
+              std::min(least, other.least), std::max(most, other.most)};
+    }
   };
 
-  /// An overflow of bits 11 to 14 moves a point by 52% of the circle. So a cell is near the pivot
-  /// before it or after it, which leaves one stretch of that field. In the one case in 2,500 that
-  /// it is near at both, the cell is left out.
-  SLIMELAB_HD Run run_from(uint32_t rough, uint32_t pivot_turn) const {
-    Run run{rough & Across::kMask};
-    SLIMELAB_UNROLL
-    for (uint32_t i = 0; i < Cross::Arm::kCapacity; ++i) {
-      if (i == size_) break;
-      const uint32_t sum = rough + offsets_[i];
-      const uint32_t before = distances_[i] + pivot_turn - 2 * kStride * (sum & kRoughScramble);
-      const uint32_t after = before + (kStride << 16);
-      const bool is_far_before = before > 2 * kRoughArc;
-      const bool is_far_after = after > 2 * kRoughArc;
-      if (is_far_before)
-        run.below = std::max(run.below, Up::kValues * Up::kUnit - (sum & Up::kMask));
-      if (is_far_after) run.above = std::max(run.above, sum & Up::kMask);
-      const uint32_t point = is_far_before ? after : is_far_after ? before : kRoughArc;
-      run.least = std::min(run.least, point);
-      run.most = std::max(run.most, point);
-      run.fullest_across = std::max(run.fullest_across, sum & Across::kMask);
-    }
-    return run;
+  /// In the one case in 2,500 that a cell is near both before and after, it demands nothing.
+  SLIMELAB_HD static Demands demands_of(const CircleCell& cell, uint32_t first, uint32_t carry) {
+    const uint32_t sum = first + (cell.offset & ~Across::kMask) + carry * Bits<8, 8>::kUnit;
+    const uint32_t before =
+        cell.base + 2 * kStride * (first & kRoughScramble) - 2 * kStride * (sum & kRoughScramble);
+    const uint32_t after = before + (kStride << 16);
+    const bool is_far_before = before > 2 * kRoughArc;
+    const bool is_far_after = after > 2 * kRoughArc;
+    const uint32_t point = is_far_before ? after : is_far_after ? before : kRoughArc;
+    return {is_far_before ? Up::kValues * Up::kUnit - (sum & Up::kMask) : 0,
+            is_far_after ? sum & Up::kMask : 0, point, point};
   }
 
-  uint32_t size_;
-  uint32_t offsets_[Cross::Arm::kCapacity];
-  uint32_t
-      distances_[Cross::Arm::kCapacity];  ///< of the points from the pivot's, but for (a and c)
+  CircleCell cells_[kCells +
+                    1];  ///< each base is the point's distance from the pivot's, but for (a and c)
 };
+
+/// Calls use(std::integral_constant) with the size of an arm.
+template <uint32_t kCells = Cross::Arm::kCapacity, class Use>
+SLIMELAB_HD void with_size_of(const Cross::Arm& arm, Use use) {
+  if constexpr (kCells > 0) {
+    if (arm.size < kCells) return with_size_of<kCells - 1>(arm, use);
+  }
+  use(std::integral_constant<uint32_t, kCells>());
+}
 
 }  // namespace slimelab::solver

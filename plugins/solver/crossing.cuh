@@ -25,7 +25,7 @@ class Crossing {
     sizes_.resize(1);
     cuda::resident_blocks(claim_arms, kCrossThreads);
     cuda::resident_blocks(list_boxes, kCrossThreads);
-    resident_warps_ = cuda::resident_blocks(join_arms, kCrossThreads) * kCrossWarps;
+    resident_warps_ = cuda::resident_blocks(join_arms, kJoinThreads) * kJoinWarps;
   }
 
   uint64_t roots_at_once() const { return resident_warps_; }
@@ -49,14 +49,14 @@ class Crossing {
 
   void start(const Search& search, View<PackedRoot> roots, const Piece& piece,
              cuda::HitWriter out) const {
-    join_arms<<<ceil_div(roots.size, kCrossWarps), kCrossThreads>>>(search, cross_, piece, batch_,
-                                                                    roots, out);
+    join_arms<<<ceil_div(roots.size, kJoinWarps), kJoinThreads>>>(search, cross_, piece, batch_,
+                                                                  roots, out);
   }
 
  private:
   /// Several times what both arms of one root can have.
   static constexpr size_t kFewestBoxes = size_t{1} << 19;
-  static constexpr size_t kOverrun = 32;  // boxes that Join::meeting() reads past the last
+  static constexpr size_t kOverrun = 64;  // boxes that a Join reads past the last
 
   /// The roots among `all` that have the piece's low states, with their boxes listed. Nothing if
   /// they do not fit.

@@ -91,11 +91,11 @@ class Shortlist {
     __syncthreads();
     const View<CellStrip> lined_up{lined_up_, lined_up_count_};
     if constexpr (kSweeps) {
-      const Stretches row(x.classes);
-      for (uint32_t i = threadIdx.x / kWarpSize; i < count_ * row.count;
+      const uint32_t stretches = Sweep::stretches(x.classes);
+      for (uint32_t i = threadIdx.x / kWarpSize; i < count_ * stretches;
            i += kRowThreads / kWarpSize) {
-        const auto state = state_at(first_ + indices_[i / row.count]);
-        Sweep sweep(row, i % row.count, static_cast<uint32_t>(state));
+        const auto state = state_at(first_ + indices_[i / stretches]);
+        Sweep sweep(x.classes, i % stretches, static_cast<uint32_t>(state));
         sweep.keep(strips.words, lined_up);
         sweep.for_each([&](bool passes, uint32_t index) { visit(passes, state, index); });
       }

@@ -7,7 +7,7 @@
 
 #include "slimelab/cuda/thread_sink.cuh"
 #include "slimelab/cuda/warp.cuh"
-#include "solver/boxes.hpp"
+
 #include "solver/doubling.hpp"
 #include "solver/piece.hpp"
 
@@ -92,8 +92,9 @@ __device__ inline void finish_by_warp(const Search& search, uint32_t root, bool 
 }
 
 /// Finishes each rough middle of a box at one anchor. `cells` is room for the circle.
-__device__ inline void finish_box(const Search& search, uint32_t root, const Box& box, int64_t x,
-                                  int64_t z, CircleCell* cells, cuda::ThreadSink& sink) {
+template <class AnyBox>
+__device__ void finish_box(const Search& search, uint32_t root, const AnyBox& box, int64_t x,
+                           int64_t z, CircleCell* cells, cuda::ThreadSink& sink) {
   const View<CircleCell> circle = put_on_circle(cells, search, root, x, z);
   for (uint32_t first = 0; first < box.size(); first += kWarpSize) {
     const uint32_t i = first + lane();

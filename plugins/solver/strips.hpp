@@ -19,7 +19,7 @@ inline constexpr uint32_t kLowBits = 18;
 inline constexpr uint32_t kLowStates = 1 << kLowBits;
 
 inline constexpr int32_t kReach = 8;           ///< cells more columns away than this have no strip
-inline constexpr uint32_t kLinePadding = 144;  ///< words, so that a read never has to wrap
+inline constexpr uint32_t kLinePadding = 96;   ///< words, so that a read never has to wrap
 inline constexpr uint32_t kStripsPerLook = 4;  ///< between looks at whether any anchor is left
 inline constexpr uint32_t kMostStrips = 32;
 
@@ -84,6 +84,7 @@ struct BitPointer {
 struct Strips {
   const uint64_t* words;
   Strip by_distance[2 * kReach + 1];
+  uint32_t later_words;  ///< from those to the strips for the cells after the one that is held
 
   SLIMELAB_HD static bool has_strip(const Pattern& pattern, uint32_t cell, uint32_t held) {
     const int32_t distance = pattern.cells[cell].dx - pattern.cells[held].dx;
@@ -92,7 +93,8 @@ struct Strips {
 
   SLIMELAB_HD CellStrip of_cell(const Pattern& pattern, uint32_t cell, uint32_t held, int64_t x,
                                 int64_t z) const {
-    const Strip strip = by_distance[pattern.cells[cell].dx - pattern.cells[held].dx + kReach];
+    Strip strip = by_distance[pattern.cells[cell].dx - pattern.cells[held].dx + kReach];
+    if (cell > held) strip.first_word += later_words;
     const auto offset =
         static_cast<uint32_t>(pattern.terms(cell, x, z) - pattern.terms(held, x, z));
     return {strip, offset * strip.multiplier};
@@ -137,9 +139,16 @@ class StripTable {
     return table;
   }
 
-  /// Some state with these low bits may be slime: its first draw is even, or it is gained.
+  /// The same or, for a cell after the held one, some state with these low bits is gained. The
+  /// first gained cell of a hit reports it, so none before that is gained.
   static const StripTable& even_or_gained() {
-    static const StripTable table(RedrawTable::gained().states());
+    static const StripTable table = [] {
+      StripTable both = even();
+      const StripTable later(RedrawTable::gained().states());
+      both.strips_.later_words = both.words_.size();
+      both.words_.insert(both.words_.end(), later.words_.begin(), later.words_.end());
+      return both;
+    }();
     return table;
   }
 

@@ -1,5 +1,5 @@
 // A warp tests one state against strips along a long row of classes. The place in a strip is then
-// worked out once for up to 8,192 classes, and each lane reads every 32nd word from there.
+// worked out once for 5,120 classes, and each lane reads every 32nd word from there.
 #pragma once
 
 #include <cstdint>
@@ -13,43 +13,41 @@ using cuda::kWarpSize;
 using cuda::kWholeWarp;
 using cuda::lane;
 
-/// A row, cut into equal stretches. A *pass* is the classes that a warp reads with one load.
-struct Stretches {
-  static constexpr uint32_t kPass = 32 * kWarpSize, kMostPasses = 8;
-  static_assert(kMostPasses * kPass + 64 <= 64 * kLinePadding);
-
-  uint32_t classes, count, passes;
-
-  __device__ explicit Stretches(uint32_t row)
-      : classes(row),
-        count(ceil_div(row, kMostPasses * kPass)),
-        passes(ceil_div(row, count * kPass)) {}
-};
-
-/// The classes of a stretch that are left. The whole warp calls each function.
+/// The classes of one *stretch* of a row that are left. The whole warp calls each function.
 class Sweep {
  public:
-  __device__ Sweep(const Stretches& row, uint32_t stretch, uint32_t state)
-      : state_(state),
-        first_(stretch * row.passes * Stretches::kPass),
-        passes_(row.passes),
-        end_(row.classes) {
+  /// A *pass* is the classes that a warp reads with one load.
+  static constexpr uint32_t kPass = 32 * kWarpSize, kPasses = 5, kStretch = kPasses * kPass;
+  static_assert(kStretch + 64 <= 64 * kLinePadding);
+
+  __device__ static uint32_t stretches(uint32_t classes) { return ceil_div(classes, kStretch); }
+
+  __device__ Sweep(uint32_t classes, uint32_t stretch, uint32_t state)
+      : state_(state), first_(stretch * kStretch) {
 #pragma unroll
-    for (uint32_t pass = 0; pass < Stretches::kMostPasses; ++pass)
-      left_[pass] = pass < passes_ ? ~0U : 0;
+    for (uint32_t pass = 0; pass < kPasses; ++pass) {
+      left_[pass] =
+          __funnelshift_lc(~0U, 0, max(static_cast<int32_t>(classes - first_of(pass)), 0));
+    }
   }
 
   /// Keeps those in which every lined-up cell has the property.
   __device__ void keep(const uint64_t* strips, View<CellStrip> lined_up) {
     constexpr uint32_t kBeforeFirstLook = 10;  // fewer hardly ever rule out a stretch
-    for (uint32_t i = 0; i < lined_up.size; ++i) {
-      const uint32_t bit = lined_up[i].first_bit(state_, first_);
-      const uint32_t* words = reinterpret_cast<const uint32_t*>(strips) + (bit / 32 + lane());
+    static_assert(kMostStrips <= kWarpSize);
+    if (lined_up.size == 0) return;
+    const uint32_t own_bit = lined_up[min(lane(), lined_up.size - 1)].first_bit(state_, first_);
+    const auto read = [&](uint32_t cell) {
+      const uint32_t bit = __shfl_sync(kWholeWarp, own_bit, cell);
+      const uint32_t* words = reinterpret_cast<const uint32_t*>(strips) + lane() + bit / 32;
 #pragma unroll
-      for (uint32_t pass = 0; pass < Stretches::kMostPasses; ++pass) {
-        if (pass < passes_)
-          left_[pass] &= __funnelshift_r(words[pass * kWarpSize], words[pass * kWarpSize + 1], bit);
-      }
+      for (uint32_t pass = 0; pass < kPasses; ++pass)
+        left_[pass] &= __funnelshift_r(words[pass * kWarpSize], words[pass * kWarpSize + 1], bit);
+    };
+#pragma unroll 1
+    for (uint32_t i = 0; i < lined_up.size; i += 2) {
+      read(i);
+      read(i + 1);
       if (i >= kBeforeFirstLook && !any()) return;
     }
   }
@@ -58,16 +56,16 @@ class Sweep {
   template <class Visit>
   __device__ void for_each(Visit visit) {
     while (any()) {
-      uint32_t index = end_;
+      uint32_t index = 0;
       bool has_taken = false;
 #pragma unroll
-      for (uint32_t pass = 0; pass < Stretches::kMostPasses; ++pass) {
+      for (uint32_t pass = 0; pass < kPasses; ++pass) {
         if (has_taken || left_[pass] == 0) continue;
-        index = first_ + pass * Stretches::kPass + 32 * lane() + __ffs(left_[pass]) - 1;
+        index = first_of(pass) + __ffs(left_[pass]) - 1;
         left_[pass] &= left_[pass] - 1;
         has_taken = true;
       }
-      visit(index < end_, index);
+      visit(has_taken, index);
     }
   }
 
@@ -79,8 +77,12 @@ class Sweep {
     return __any_sync(kWholeWarp, all != 0);
   }
 
-  uint32_t state_, first_, passes_, end_;
-  uint32_t left_[Stretches::kMostPasses];
+  __device__ uint32_t first_of(uint32_t pass) const {
+    return first_ + pass * kPass + 32 * lane();
+  }
+
+  uint32_t state_, first_;
+  uint32_t left_[kPasses];
 };
 
 }  // namespace slimelab::solver

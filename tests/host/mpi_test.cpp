@@ -31,6 +31,8 @@ void check_ranks(const std::string& search, int ranks) {
 
 TEST_CASE("one, two and four ranks give equal hits") {
   const int ranks = GENERATE(1, 2, 4);
+  check_ranks("largest group --seed 1..2 --radius 9000", 2);
+  check_ranks("largest rectangle --seed 1..2 --radius 9000 --scanner tiled", 2);
   check_ranks("find --seed 0..3 -n 2 --radius 9000 --device cpu", ranks);
   check_ranks("farm --seed 7 --radius 20000 --best 10 --device cpu", ranks);
 }

@@ -194,6 +194,7 @@ void check_all_are_listed(const std::string& device) {
   Scanners all = kAllScanners;
   all.insert(kForAllSeeds.begin(), kForAllSeeds.end());
   all.insert(kForBedrock);
+  all.insert(kForGroups);
   for (const std::string& scanner : all) {
     if (!is_left_out(scanner)) listed.push_back(plugin_name(scanner, device));
   }

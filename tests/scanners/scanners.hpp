@@ -22,6 +22,9 @@ inline const Scanners kForAllSeeds = {"arc", "hunt"};
 /// It takes no other rule. rules_test.cpp has its tests.
 inline const std::string kForBedrock = "bedrock";
 
+/// It takes no other query. groups_test.cpp has its tests.
+inline const std::string kForGroups = "groups";
+
 /// For one seed the solver is slow, unless the region is tiny.
 inline const Scanners kAllButSolver = {"direct", "tiled", "fft", "probe", "sieve", "density"};
 

@@ -3,6 +3,8 @@
 
 #include "query/reference.hpp"
 #include "slimelab/redraw.hpp"
+#include "solver/cross.hpp"
+#include "solver/doubling.hpp"
 #include "support/catch.hpp"
 #include "support/plugins.hpp"
 
@@ -264,7 +266,8 @@ void check_sharing(const std::string& plugin, const Region& region, const Stenci
   }
   std::ranges::sort(expected, hit_before);
   CHECK(std::ranges::count(expected, seed, &Hit::seed) > 0);
-  for (const std::string share : {"roots", "lead"}) {
+  for (const std::string share : {"roots", "lead", "cross"}) {
+    if (share == "cross" && plugin == "solver-cpu") continue;  // only the GPU has it
     CAPTURE(share);
     CHECK(difference(first_classes(plugin, share, all_seeds(region, stencil)), expected) == kNone);
   }
@@ -311,6 +314,76 @@ TEST_CASE("the solver finds the same seeds when a class shares its work") {
   check_sharing("solver-cpu");
 }
 
+TEST_CASE("doubled points pass every root that has a seed, and few others") {
+  std::mt19937_64 random(19);
+  int others = 0;
+  for (int round = 0; round < 2000; ++round) {
+    std::vector<solver::CircleCell> cells;
+    std::vector<solver::CircleCell> unrelated;
+    uint64_t pivot = 0;
+    while (cells.size() < 25) {
+      const uint64_t state = random();
+      if (first_draw(state) % 10 != 0) continue;
+      if (cells.empty()) pivot = state;
+      cells.push_back(solver::circle_cell(pivot % solver::kLowStates, state - pivot));
+      unrelated.push_back({cells.back().offset, static_cast<uint32_t>(random())});
+    }
+    REQUIRE(solver::passes_doubled(view_of(cells)));
+    others += solver::passes_doubled(view_of(unrelated)) ? 1 : 0;
+  }
+  CHECK(others < 100);
+}
+
+TEST_CASE("the boxes in which two arms meet have each rough middle that suits the pattern once") {
+  using namespace solver;
+  std::mt19937_64 random(19);
+  size_t suited = 0;
+  for (int round = 0; round < 120; ++round) {
+    const OrderedCells ordered(
+        pattern(std::array{"2x2", "3x2", "##/#./#./#./#./##", "1x3", "7x1"}[round % 5]));
+    const Pattern cells = ordered.pattern();
+    const Cross cross(cells);
+    const uint32_t root = random() % kLowStates;
+    const auto x = static_cast<int32_t>(random());
+    const auto z = static_cast<int32_t>(random());
+    std::vector<CircleCell> circle;
+    for (uint32_t i = 0; i < cells.slime; ++i)
+      circle.push_back(circle_cell(root, cells.offset(i, x, z)));
+    const auto boxes_of = [&](const Cross::Arm& arm, uint32_t slot) {
+      std::vector<PackedBox> boxes;
+      with_size_of(arm, [&](auto size) {
+        ArmBoxes<size>(cells, arm, root, x, z).in_slot(slot, [&](bool suits, auto make_box) {
+          if (suits) boxes.push_back(make_box());
+        });
+      });
+      return boxes;
+    };
+
+    std::vector<uint32_t> found;
+    for (uint32_t slot = 0; slot < kSlots; ++slot) {
+      for (const PackedBox row : boxes_of(cross.arms[Cross::kRow], slot)) {
+        for (const PackedBox column : boxes_of(cross.arms[Cross::kColumn], slot)) {
+          const SmallBox box = row.shared_with(column, slot, circle[0]);
+          if (!row.meets(column) || !std::ranges::all_of(cross.others.cells, [&](uint32_t i) {
+                return box.may_suit(circle[i]);
+              }))
+            continue;
+          for (uint32_t i = 0; i < box.size(); ++i) found.push_back(box[i]);
+        }
+      }
+    }
+    std::erase_if(found, [&](uint32_t rough) { return !suits_all(view_of(circle), rough); });
+    std::ranges::sort(found);
+    std::vector<uint32_t> expected;
+    for (uint32_t rough = 0; rough < 1 << kRoughBits; ++rough) {
+      if (suits_all(view_of(circle), rough)) expected.push_back(rough);
+    }
+    REQUIRE(found == expected);
+    suited += expected.size();
+  }
+  CHECK(suited > 10'000);
+}
+
 TEST_CASE("the solver declines what it cannot do, and says why") {
   const Subject subject("solver-cpu");
   const auto plan = [&](const Stencil& stencil) {
@@ -350,6 +423,7 @@ TEST_CASE("the CUDA solver's plan counts the listing of roots, even for one seed
 TEST_CASE("the CUDA solver finds the known seeds", "[cuda][little-memory]") {
   check_known_answers("solver-cuda", {});
   check_known_answers("solver-cuda", {{"share", "lead"}});
+  check_known_answers("solver-cuda", {{"share", "cross"}});
 
   Subject cramped("solver-cuda", {{"buffer", "4"}});  // too small for the hits
   CHECK(cramped.hits(all_seeds({51069, 419124, 1, 1}, pattern("5x5"))).size() == 24);
@@ -412,6 +486,28 @@ TEST_CASE("the CUDA solver finds the same seeds when a class shares its work", "
   const std::vector<Hit> apart = Subject("solver-cuda", {{"share", "roots"}}).hits(row);
   CHECK(apart.size() > 48);
   CHECK(difference(Subject("solver-cuda", {{"share", "lead"}}).hits(row), apart) == kNone);
+
+  CHECK(difference(Subject("solver-cuda", {{"share", "cross"}}).hits(row), apart) == kNone);
+
+  // Many roots share an arm here, and the small buffer cuts them into many batches.
+  for (const char* drawn : {"4x4", "5x3", "###/###/###/###/###/?#?/#?."}) {
+    const Query band = all_seeds({50'900, 419'122, 200, 4}, pattern(drawn));
+    const std::vector<Hit> by_roots = Subject("solver-cuda", {{"share", "roots"}}).hits(band);
+    CAPTURE(drawn);
+    CHECK_FALSE(by_roots.empty());
+    CHECK(difference(Subject("solver-cuda", {{"share", "cross"}, {"buffer", "16384"}}).hits(band),
+                     by_roots) == kNone);
+  }
+}
+
+TEST_CASE("the CUDA solver finds a gained cell in a long row, at any repeat", "[cuda]") {
+  for (const char* share : {"lead", "cross"}) {
+    Subject subject("solver-cuda", {{"share", share}, {"bits", "35"}});
+    const int64_t seed = 268691449327978;
+    CHECK(has_seed(
+        subject.hits(over({{seed, seed}}, {385045 - 600'000, -320008, 700'000, 1}, pattern("4x3"))),
+        seed));
+  }
 }
 
 }  // namespace slimelab::test
