@@ -7,8 +7,8 @@
 
 #include <algorithm>
 #include <array>
-#include <compare>
 #include <cstdint>
+#include <cstdlib>
 #include <vector>
 
 #include "slimelab/bedrock.hpp"
@@ -102,7 +102,8 @@ class Finder {
   struct Chunk {
     int64_t x, z;
 
-    auto operator<=>(const Chunk&) const = default;
+    bool operator==(const Chunk&) const = default;
+    bool operator<(const Chunk& other) const { return x != other.x ? x < other.x : z < other.z; }
     std::array<Chunk, 4> neighbours() const {
       return {{{x - 1, z}, {x + 1, z}, {x, z - 1}, {x, z + 1}}};
     }

@@ -93,14 +93,15 @@ __global__ void __launch_bounds__(kPeelThreads)
 #pragma unroll
     for (uint32_t i = 0; i < kRowsAtOnce; ++i) {
 #pragma unroll
-      for (uint8_t parity = 0; parity < (kRepeats ? 2 : 1); ++parity) {
+      for (uint32_t parity = 0; parity < (kRepeats ? 2 : 1); ++parity) {
         const uint32_t traces = peelers[parity].next(
             words[parity][i], kAllRounds ? kMostRounds : peeling.offset.rounds);
         const cuda::Vote vote(is_own && traces != 0);
         if (!vote.any() || first + i == top) continue;
         if (is_own && traces != 0)
           queue[queued + vote.rank()] = {
-              {static_cast<uint16_t>(first + i - 1), static_cast<uint8_t>(lane() - 1), parity},
+              {static_cast<uint16_t>(first + i - 1), static_cast<uint8_t>(lane() - 1),
+               static_cast<uint8_t>(parity)},
               traces};
         queued += vote.count();
       }

@@ -35,6 +35,8 @@ constexpr double kMostTestsToFail = 10;     // of all cells, however many must n
 constexpr double kRoughsPerArc = 0.5;      // to measure the arc of a middle that suits all cells
 constexpr double kRoughsPerBoxCell = 0.5;  // to test a lead cell at one rough middle of a box
 
+constexpr double kArmsInABatch = 0x1p22;  // that might be there: of each low state and class
+
 // ---- Fitted: how much each filter lets pass ----
 
 /// The chance that a cell suits a box is this for a very long lead. A short one has larger boxes,
@@ -188,7 +190,9 @@ double Cost::cross_seconds(const Extent& extent) const {
   const double pairs = boxes_of_line(row.size + 1) * boxes_of_line(column.size + 1) / kSlots;
   const double left = boxes_of_line(cells) * std::pow(chance_to_suit(2 * cells), cross.others.size);
   const double repeat = pairs * rates_.pair + left * box_size(cells) * rates_.box + finishing_;
-  return listing(row, extent.classes_x, extent.repeats_x) +
+  const double batches =
+      std::ceil(kLowStates * (extent.classes_x + extent.classes_z) / kArmsInABatch);
+  return 2 * batches * rates_.part + listing(row, extent.classes_x, extent.repeats_x) +
          listing(column, extent.classes_z, extent.repeats_z) +
          roots * (rates_.look_ups + extent.repeats_x * extent.repeats_z * repeat);
 }

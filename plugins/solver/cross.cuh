@@ -253,7 +253,8 @@ struct Join {
     WordBuilder bits;
 #pragma unroll
     for (int32_t first = 0; first < 32; first += kPerLoad) {
-      if (first > kPerLoad && !__any_sync(kWholeWarp, first < count)) break;
+      if (first != 0 && first % (2 * kPerLoad) == 0 && !__any_sync(kWholeWarp, first < count))
+        break;
       const Load load = next;
       if (first + kPerLoad < 32) next = loads[first / kPerLoad + 1];
 #pragma unroll
@@ -317,7 +318,7 @@ struct Join {
 
 /// Roots differ in cost, and a larger block would wait for its slowest.
 constexpr uint32_t kJoinWarps = 2, kJoinThreads = kJoinWarps * kWarpSize;
-constexpr uint32_t kResidentJoinBlocks = 16;  // leaves a thread 64 registers
+constexpr uint32_t kResidentJoinBlocks = 24;  // leaves a thread 40 registers
 
 __global__ void __launch_bounds__(kJoinThreads, kResidentJoinBlocks)
     join_arms(const __grid_constant__ Search search, const __grid_constant__ Cross cross,
