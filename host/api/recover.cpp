@@ -14,19 +14,6 @@ using namespace host;
 
 namespace {
 
-constexpr int32_t kUsualMismatches = 2, kMostMismatches = 16;
-constexpr int64_t kUsualOddsRadius = 16;
-
-/// The median on each axis, which a stray chunk does not move.
-Point heart_of(const ListedChunks& chunks) {
-  std::vector<Cell> cells = chunks.stencil.cells;
-  const auto median = [&](int32_t Cell::*axis) {
-    std::ranges::sort(cells, {}, axis);
-    return cells[cells.size() / 2].*axis;
-  };
-  return chunks.place_of({median(&Cell::dx), median(&Cell::dz), 0});
-}
-
 /// The chunks to give odds for, around 0,0 unless the settings name a centre.
 Region read_view(const Value& given, Reading reading) {
   Value fields = overlay_regions({{.kind = Value::Kind::kMap}}, given)[0];
@@ -105,10 +92,8 @@ bool Lab::recover(std::ostream& out, const Settings& settings, const Context& co
   const Recovery& found = report.recovery;
   if (!report.checked_seed && !found.seeds.empty()) {
     if (!given.find("center") && !given.find("center-block"))
-      view = square_around(heart_of(found.chunks), view.width / 2);
-    std::vector<SeedRange> ranges;
-    for (const int64_t seed : found.seeds) ranges.push_back({seed, seed});
-    report.odds.emplace(Seeds(std::move(ranges)), view, report.rule, context);
+      view = square_around(found.heart(), view.width / 2);
+    report.odds.emplace(found.all_seeds(), view, report.rule, context);
   }
   report.print(out, controls.format, style, context);
   return !found.seeds.empty() && found.mismatches <= most;

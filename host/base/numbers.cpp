@@ -4,6 +4,7 @@
 
 #include <charconv>
 #include <cmath>
+#include <sstream>
 
 #include "base/text.hpp"
 
@@ -24,6 +25,16 @@ std::optional<Number> read_whole_text(const std::string& text) {
   return number;
 }
 
+/// Not every standard library has from_chars() for a double.
+std::optional<double> read_fraction(const std::string& text) {
+  if (text.find_first_not_of("0123456789.eE+-") != std::string::npos || text.starts_with('+'))
+    return std::nullopt;
+  std::istringstream in(text);
+  in.imbue(std::locale::classic());
+  double number = 0;
+  return in >> number && in.eof() ? std::optional(number) : std::nullopt;
+}
+
 std::string three_digits(double number) {
   return fmt::format("{:.{}f}", number, number < 9.995 ? 2 : number < 99.95 ? 1 : 0);
 }
@@ -31,7 +42,7 @@ std::string three_digits(double number) {
 }  // namespace
 
 std::optional<double> try_number(std::string_view text) {
-  const auto number = read_whole_text<double>(plain_digits(text));
+  const auto number = read_fraction(plain_digits(text));
   return number && std::isfinite(*number) ? number : std::nullopt;
 }
 

@@ -4,6 +4,7 @@
 
 #include "cli/command.hpp"
 #include "cli/terminal.hpp"
+#include "cli/web_page.hpp"
 #include "experiment/read_experiment.hpp"
 #include "query/site_survey.hpp"
 #include "report/chunk_map.hpp"
@@ -11,18 +12,22 @@
 namespace slimelab::host {
 namespace {
 
-ChunkMap read_map(Value flags) {
-  const bool has_pattern = find_in_group(flags, Group::kPattern) != nullptr;
-  if (!has_pattern) flags.set({.kind = Value::Kind::kMap, .key = "farm"});
-  const bool has_extent =
-      flags.find("radius") || flags.find("radius-blocks") || flags.find("width");
-  if (!has_extent) flags.set({Value::Kind::kText, {}, "radius", "0"});
+bool has_extent(const Value& flags) {
+  return flags.find("radius") || flags.find("radius-blocks") || flags.find("width");
+}
 
+Question read_place(Value flags) {
+  if (!find_in_group(flags, Group::kPattern)) flags.set({.kind = Value::Kind::kMap, .key = "farm"});
+  if (!has_extent(flags)) flags.set({Value::Kind::kText, {}, "radius", "0"});
   Inputs inputs{"map", "", "", {}, fs::path()};
   const Experiment experiment = read_experiment(flags, {.kind = Value::Kind::kMap}, inputs);
   for (const std::string& line : experiment.notes) print_note(line);
-  const Question& question = experiment.cases[0].question;
   if (experiment.cases.size() > 1) throw BadInput("a map shows one place and one pattern");
+  return experiment.cases[0].question;
+}
+
+ChunkMap map_at(const Question& question, const Value& flags) {
+  const bool has_pattern = question.pattern() != nullptr;
   if (has_pattern && question.seeds.size() > 1)
     throw BadInput("a map of several seeds shows each chunk's odds, and takes no pattern");
   refuse_too_large_a_map(question.region);
@@ -37,7 +42,7 @@ ChunkMap read_map(Value flags) {
                    block_in_chunk(block.x, block.z)};
   ChunkMap map =
       map_of(question, has_pattern ? corner : row_at_block(question, corner.seed, block));
-  if (has_extent) map.view = question.region;
+  if (has_extent(flags)) map.view = question.region;
   if (question.seeds.size() == 1) return map;
   ChunkMap odds = map_of(ChunkOdds(question.seeds, map.view, question.rule, {}));
   odds.player = map.player;
@@ -46,10 +51,11 @@ ChunkMap read_map(Value flags) {
 }
 
 std::string picture_format(const Value* format, const Value* out) {
-  if (format != nullptr) return format->choice({"text", "svg", "png"});
+  if (format != nullptr) return format->choice({"text", "svg", "png", "html"});
   if (out == nullptr) return "text";
   const std::string ending = lower(fs::path(out->text()).extension().string());
-  if (ending != ".svg" && ending != ".png") out->fail("the file's name must end in .svg or .png");
+  if (ending != ".svg" && ending != ".png" && ending != ".html")
+    out->fail("the file's name must end in .html, .svg or .png");
   return ending.substr(1);
 }
 
@@ -57,8 +63,12 @@ int draw_map(const Arguments& arguments) {
   const Value flags = value_of(arguments.flags);
   const Value* out = flags.find("out");
   const std::string format = picture_format(flags.find("format"), out);
-  const ChunkMap map = read_map(without_controls(flags));
-  const std::string bytes = format == "svg"   ? picture_of(map).svg()
+  const Question question = read_place(without_controls(flags));
+  const ChunkMap map = format == "html"
+                           ? ChunkMap{.caption = world_text(question.seeds[0], question.rule)}
+                           : map_at(question, flags);
+  const std::string bytes = format == "html"  ? web_page_at(question, flags)
+                            : format == "svg" ? picture_of(map).svg()
                             : format == "png" ? picture_of(map).png()
                                               : terminal_map(map, !out && output_style().colour);
   if (out == nullptr) {
@@ -87,8 +97,8 @@ Command map_command() {
                "height", "pattern", "n", "mask", "floors", "stand", "inner", "outer", "y-offset"},
               {{kRun, "radius", "R", "chunks to show each way (default: enough for the mask)"},
                {kRun, "radius-blocks", "R", "the same in blocks"},
-               {kRun, "format", "text|svg|png", "the form of the picture (default: by --out)"},
-               {kRun, "out", "FILE", "write the picture to a new file"}}),
+               {kRun, "format", "text|svg|png|html", "the form of the picture (default: by --out)"},
+               {kRun, "out", "FILE", "write the picture, or the web page, to a new file"}}),
       draw_map};
 }
 

@@ -3,21 +3,11 @@
 #include <fmt/format.h>
 
 #include <array>
-#include <boost/dll/shared_library.hpp>
 #include <cmath>
-#include <list>
 #include <mutex>
-
-#include "base/files.hpp"
 
 namespace slimelab::host {
 namespace {
-
-/// The size of slimelab_scanner in the first release. Fields after it are optional.
-constexpr size_t kFirstScannerSize = offsetof(slimelab_scanner, destroy) + sizeof(void*);
-
-/// The ABI promises that create, prepare and destroy never overlap.
-std::mutex setup_mutex;
 
 /// Calls an ABI function with a message as its last argument, and returns that message.
 template <class Function, class... Arguments>
@@ -53,34 +43,6 @@ struct RawSettings {
   slimelab_settings raw{};
 };
 
-const slimelab_scanner* load(const std::filesystem::path& file) {
-  // Never unloaded: a library that has started threads of its own would crash.
-  static auto& loaded = *new std::list<boost::dll::shared_library>;
-  const std::scoped_lock lock(setup_mutex);
-  static auto& stamps = *new std::map<fs::path, std::optional<FileStamp>>;
-  if (stamps.try_emplace(absolute(file), stamp_of(file)).first->second != stamp_of(file)) {
-    throw std::runtime_error(
-        "has changed since this process loaded it, and cannot be loaded again");
-  }
-  const auto& library =
-      loaded.emplace_back(std::filesystem::absolute(file), boost::dll::load_mode::rtld_now);
-  if (!library.has("slimelab_plugin")) {
-    throw std::runtime_error("has no entry symbol slimelab_plugin, so it is not a plugin");
-  }
-  const slimelab_scanner* scanner = library.get<const slimelab_scanner*()>("slimelab_plugin")();
-  if (scanner == nullptr) throw std::runtime_error("slimelab_plugin returned null");
-  if (scanner->abi_version != SLIMELAB_ABI_VERSION) {
-    throw std::runtime_error(fmt::format("has ABI version {}, but this slimelab loads version {}",
-                                         scanner->abi_version, SLIMELAB_ABI_VERSION));
-  }
-  if (scanner->size < kFirstScannerSize || !scanner->name || !scanner->version ||
-      !scanner->device || !scanner->plan || !scanner->create || !scanner->prepare ||
-      !scanner->run || !scanner->destroy) {
-    throw std::runtime_error("its slimelab_scanner has too small a size or lacks a required field");
-  }
-  return scanner;
-}
-
 std::string text_or_empty(const char* text) {
   return text != nullptr ? text : "";
 }
@@ -113,10 +75,8 @@ slimelab_sink sink_for(PartListener& listener) {
       .size = sizeof(slimelab_sink),
       .reserved = 0,
       .context = &listener,
-      .hits =
-          [](void* to, const Hit* hits, uint64_t n) {
-            listener_of(to).hits({hits, n});
-          },
+      .hits = [](void* to, const Hit* hits,
+                 uint64_t n) { listener_of(to).hits(std::span(hits, n)); },
       .count = [](void* to, uint64_t n) { listener_of(to).count(n); },
       .device_time = [](void* to, double seconds) { listener_of(to).device_time(seconds); },
       .figure =
@@ -157,8 +117,12 @@ struct RawQuery {
   slimelab_query raw{};
 };
 
-Library::Library(const std::filesystem::path& file)
-    : scanner_(load(file)), info_(info_of(*scanner_)) {}
+std::mutex& setup_mutex() {
+  static std::mutex mutex;
+  return mutex;
+}
+
+Library::Library(const slimelab_scanner* scanner) : scanner_(scanner), info_(info_of(*scanner)) {}
 
 Devices Library::devices() const {
   Devices found;
@@ -197,19 +161,19 @@ struct Instance::Prepared {
 Instance::Instance(const Library& library, const OptionValues& options, uint32_t device_index)
     : scanner_(library.scanner_) {
   const RawSettings settings(library.info(), options, device_index);
-  const std::scoped_lock lock(setup_mutex);
+  const std::scoped_lock lock(setup_mutex());
   call(scanner_->create, &settings.raw, &instance_);
 }
 
 Instance::~Instance() {
-  const std::scoped_lock lock(setup_mutex);
+  const std::scoped_lock lock(setup_mutex());
   scanner_->destroy(instance_);
 }
 
 void Instance::prepare(const Query& query) {
   const auto previous =
       std::exchange(prepared_, std::make_unique<Prepared>(query, scanner_->features));
-  const std::scoped_lock lock(setup_mutex);
+  const std::scoped_lock lock(setup_mutex());
   call(scanner_->prepare, instance_, &prepared_->raw.raw);
 }
 

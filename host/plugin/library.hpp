@@ -1,10 +1,11 @@
-// A plugin loaded into this process, with the C ABI turned back into C++. Only workers and tests
-// use it: the rest of the host runs no plugin code.
+// A plugin loaded into this process, with the C ABI turned back into C++. Only workers, the web
+// page and tests use it: the rest of the host runs no plugin code.
 #pragma once
 
 #include <filesystem>
 #include <map>
 #include <memory>
+#include <mutex>
 #include <span>
 #include <string>
 #include <vector>
@@ -27,10 +28,16 @@ class PartListener {
   virtual void count_under(int64_t /*key*/, uint64_t /*number*/) {}
 };
 
+/// The ABI promises that loading, create, prepare and destroy never overlap.
+std::mutex& setup_mutex();
+
 /// Calls throw Declined, BadOption or std::runtime_error, with the plugin's own words.
 class Library {
  public:
   explicit Library(const std::filesystem::path& file);
+
+  /// Of a plugin that is linked into this program.
+  explicit Library(const slimelab_scanner* scanner);
 
   const PluginInfo& info() const { return info_; }
   Devices devices() const;

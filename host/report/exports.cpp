@@ -6,87 +6,13 @@
 #include <set>
 
 #include "base/numbers.hpp"
-#include "report/schematics.hpp"
-#include "report/site_picture.hpp"
+#include "report/export_formats.hpp"
+#include "report/site_plan.hpp"
 
 namespace slimelab::host {
 namespace {
 
-constexpr uint64_t kMostWaypoints = 1000;
 constexpr size_t kLongestName = 200;
-
-struct Exported {
-  const Question& question;
-  std::vector<Row> rows;
-  std::string name;
-
-  SitePlan plan() const { return {question, rows[0], name}; }
-
-  /// A line for each row in the first one's world, from its name and the player's place.
-  template <class Spell>
-  std::string waypoints(Spell spell) const {
-    std::string text;
-    size_t number = 0;
-    for (const Row& row : rows) {
-      if (row.seed == rows[0].seed)
-        text += spell(fmt::format("{} {}", name, ++number), site_of(question, row).stand);
-    }
-    return text;
-  }
-};
-
-std::string for_xaero(const Exported& exported) {
-  return "#waypoint:name:initials:x:y:z:color:disabled:type:set:rotate_on_tp:tp_yaw:visibility_"
-         "type:destination\n" +
-         exported.waypoints([](const std::string& name, const Block& at) {
-           return fmt::format(
-               "waypoint:{}:S:{}:{}:{}:10:false:0:gui.xaero_default:false:0:0:false\n",
-               replaced(replaced(name, "§", "?"), ":", "§§"), at.x, at.y, at.z);
-         });
-}
-
-std::string for_voxelmap(const Exported& exported) {
-  return exported.waypoints([](const std::string& name, const Block& at) {
-    return fmt::format(
-        "name:{},x:{},z:{},y:{},enabled:true,red:0.0,green:1.0,blue:0.0,suffix:,world:,dimensions:"
-        "overworld#\n",
-        replaced(replaced(replaced(name, "~", "-"), ",", "~comma~"), ":", "~colon~"), at.x, at.z,
-        at.y);
-  });
-}
-
-std::string chunk_list(const Exported& exported) {
-  std::string text = "x,z,min_block_x,min_block_z,max_block_x,max_block_z\n";
-  for (const auto [x, z] : exported.plan().slime_chunks())
-    text += fmt::format("{},{},{},{},{},{}\n", x, z, 16 * x, 16 * z, 16 * x + 15, 16 * z + 15);
-  return text;
-}
-
-struct ExportFormat {
-  std::string_view extension;
-  bool needs_plan;
-  std::string (*bytes)(const Exported&);
-};
-
-constexpr std::array<ExportFormat, 7> kExportFormats = {{
-    {".txt", false, for_xaero},
-    {".points", false, for_voxelmap},
-    {".litematic", true, [](const Exported& exported) { return litematic_of(exported.plan()); }},
-    {".mcfunction", true, [](const Exported& exported) { return commands_of(exported.plan()); }},
-    {".csv", true, chunk_list},
-    {".png", true, [](const Exported& exported) { return picture_of(exported.plan()).png(); }},
-    {".svg", true, [](const Exported& exported) { return picture_of(exported.plan()).svg(); }},
-}};
-
-const ExportFormat& export_format(const fs::path& file) {
-  const auto* found =
-      std::ranges::find(kExportFormats, lower(file.extension().string()), &ExportFormat::extension);
-  if (found != kExportFormats.end()) return *found;
-  throw BadInput(
-      fmt::format("cannot export {}: the name must end in .txt (Xaero's Minimap), .points "
-                  "(VoxelMap), .litematic, .mcfunction, .csv, .png or .svg",
-                  in_quotes(file.string())));
-}
 
 void refuse_to_overwrite(const fs::path& file) {
   if (exists(symlink_status(file)))

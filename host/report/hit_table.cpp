@@ -76,20 +76,12 @@ std::vector<HitColumn> columns_for(const Question& question) {
   }
   columns.push_back({{"block x", true}, number(&Row::block_x)});
   columns.push_back({{"block z", true}, number(&Row::block_z)});
-  const Point from = question.center_block.value_or(
-      Point{question.center.x * kBlocksPerChunk, question.center.z * kBlocksPerChunk});
-  columns.push_back(
-      {{"distance (blocks)", true}, [from](const Row& row) {
-         return grouped(std::llround(std::hypot(row.block_x() - from.x, row.block_z() - from.z)));
-       }});
+  columns.push_back({{"distance (blocks)", true},
+                     [&](const Row& row) { return grouped(blocks_from_center(question, row)); }});
   if (const auto names = question.stencil_names(); !farm && names.size() > 1) {
     columns.push_back({{"pattern"}, [names](const Row& row) { return names[row.stencil]; }});
   }
-  columns.push_back({{"teleport"}, [=](const Row& row) {
-                       return fmt::format("/tp @s {} {} {}", row.block_x(),
-                                          has_floors ? std::to_string(farm->stand_of(row)) : "~",
-                                          row.block_z());
-                     }});
+  columns.push_back({{"teleport"}, [&](const Row& row) { return teleport_text(question, row); }});
   if (has_floors)
     columns.push_back({{"Nether x,z"}, [](const Row& row) {
                          return fmt::format("{},{}", row.block_x() >> 3, row.block_z() >> 3);
@@ -100,6 +92,25 @@ std::vector<HitColumn> columns_for(const Question& question) {
 }
 
 }  // namespace
+
+int64_t blocks_from_center(const Question& question, const Row& row) {
+  const Point from = question.center_block.value_or(
+      Point{question.center.x * kBlocksPerChunk, question.center.z * kBlocksPerChunk});
+  return std::llround(std::hypot(row.block_x() - from.x, row.block_z() - from.z));
+}
+
+std::string teleport_text(const Question& question, const Row& row) {
+  const FarmGoal* farm = question.farm();
+  return fmt::format("/tp @s {} {} {}", row.block_x(),
+                     farm && farm->mask.floors ? std::to_string(farm->stand_of(row)) : "~",
+                     row.block_z());
+}
+
+std::string score_text(const FarmGoal& farm, const Row& row) {
+  if (farm.mask.floors)
+    return fmt::format("score {}, from y {}", grouped(row.score), farm.stand_of(row));
+  return fmt::format("{} slime {}s", grouped(row.score), farm.mask.unit());
+}
 
 std::string biome_cost_text(const Survey& survey) {
   const auto worst = survey.worst_biome();

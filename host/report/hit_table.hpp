@@ -12,6 +12,14 @@ namespace slimelab::host {
 void print_hit_table(std::ostream& out, const Question& question, RowList rows,
                      const Context& context);
 
+int64_t blocks_from_center(const Question& question, const Row& row);
+
+/// "/tp @s 16 ~ -32"
+std::string teleport_text(const Question& question, const Row& row);
+
+/// "9,120 slime blocks", "score 36,000, from y -37"
+std::string score_text(const FarmGoal& farm, const Row& row);
+
 /// "3 hits", or for none, how many chance would predict.
 std::string count_text(const Question& question, uint64_t count);
 

@@ -73,6 +73,22 @@ Recovery with_seed(Recovery recovery, int64_t seed, Rule rule) {
 
 }  // namespace
 
+Seeds Recovery::all_seeds() const {
+  std::vector<SeedRange> ranges;
+  ranges.reserve(seeds.size());
+  for (const int64_t seed : seeds) ranges.push_back({seed, seed});
+  return Seeds(std::move(ranges));
+}
+
+Point Recovery::heart() const {
+  std::vector<Cell> cells = chunks.stencil.cells;
+  const auto median = [&](int32_t Cell::*axis) {
+    std::ranges::sort(cells, {}, axis);
+    return cells[cells.size() / 2].*axis;
+  };
+  return chunks.place_of({median(&Cell::dx), median(&Cell::dz), 0});
+}
+
 double Recovery::by_chance() const {
   return seeds_by_chance(chunks.stencil, mismatches);
 }

@@ -9,6 +9,9 @@
 
 namespace slimelab::host {
 
+inline constexpr int32_t kUsualMismatches = 2, kMostMismatches = 16;
+inline constexpr int64_t kUsualOddsRadius = 16;
+
 struct Recovery {
   ListedChunks chunks;
   bool were_blocks = false;  ///< the list had the coordinates of blocks, and these are their chunks
@@ -16,6 +19,11 @@ struct Recovery {
   std::vector<int64_t> seeds{};  ///< their low 48 bits, ascending
   bool tried_blocks = false;
   bool is_complete = true;  ///< not so if the time ran out
+
+  Seeds all_seeds() const;
+
+  /// The median of the chunks on each axis, which a stray one does not move.
+  Point heart() const;
 
   /// The seeds that would fit as well, if the list had nothing to do with any world.
   double by_chance() const;

@@ -1,0 +1,84 @@
+#include <aio.h>
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <cstring>
+#include <fstream>
+
+#include "base/files.hpp"
+
+namespace slimelab::host {
+namespace {
+
+/// Takes a file or a folder.
+bool flush_to_disk(const fs::path& path) {
+  const int fd = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (fd < 0) return false;
+  const bool is_flushed = fsync(fd) == 0 || errno == EINVAL;  // some file systems cannot
+  close(fd);
+  return is_flushed;
+}
+
+/// Flushes a large file in the background while it is written, which leaves little for the end.
+class EagerFileBuffer : public std::filebuf {
+ public:
+  explicit EagerFileBuffer(const fs::path& file) {
+    const bool is_made = open(file, std::ios::out | std::ios::binary) != nullptr;
+    flush_.aio_fildes = is_made ? ::open(file.c_str(), O_WRONLY | O_CLOEXEC) : -1;
+    flush_.aio_sigevent.sigev_notify = SIGEV_NONE;
+  }
+
+  ~EagerFileBuffer() override {
+    await_flush();
+    if (flush_.aio_fildes >= 0) ::close(flush_.aio_fildes);
+  }
+
+  /// Returns whether every flush so far has succeeded. The system tells of a failure only once.
+  bool await_flush() {
+    const aiocb* flushes = &flush_;
+    while (aio_error(&flush_) == EINPROGRESS) aio_suspend(&flushes, 1, nullptr);
+    if (aio_error(&flush_) == 0 || aio_error(&flush_) == EINVAL) return true;
+    errno = aio_error(&flush_);
+    return false;
+  }
+
+ private:
+  std::streamsize xsputn(const char* bytes, std::streamsize size) override {
+    if ((unflushed_ += size) > 16 * kMebibyte && aio_error(&flush_) == 0) {
+      aio_fsync(O_DSYNC, &flush_);
+      unflushed_ = 0;
+    }
+    return std::filebuf::xsputn(bytes, size);
+  }
+
+  aiocb flush_{};
+  size_t unflushed_ = 0;
+};
+
+}  // namespace
+
+void write_file(const fs::path& file, const std::function<void(std::ostream&)>& write) {
+  const fs::path draft = file.string() + ".part";
+  try {
+    EagerFileBuffer buffer(draft);
+    std::ostream out(&buffer);
+    if (buffer.is_open()) write(out);
+    if (buffer.close() == nullptr || !out || !buffer.await_flush() || !flush_to_disk(draft)) {
+      throw std::runtime_error(
+          fmt::format("cannot write {}: {}", file.string(), std::strerror(errno)));
+    }
+    fs::rename(draft, file);
+  } catch (...) {
+    std::error_code ignored;
+    fs::remove(draft, ignored);
+    throw;
+  }
+  flush_to_disk(absolute(file).parent_path());
+}
+
+void write_file(const fs::path& file, std::string_view bytes) {
+  write_file(file, [&](std::ostream& out) { out << bytes; });
+}
+
+}  // namespace slimelab::host

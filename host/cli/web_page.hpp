@@ -1,0 +1,15 @@
+// The web page, as `map --out FILE.html` writes it.
+#pragma once
+
+#include <string>
+
+#include "experiment/value.hpp"
+#include "query/question.hpp"
+
+namespace slimelab::host {
+
+/// A copy that opens at the question's centre, in its world. `flags` are those that it was read
+/// from.
+std::string web_page_at(const Question& question, const Value& flags);
+
+}  // namespace slimelab::host

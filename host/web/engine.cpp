@@ -1,0 +1,41 @@
+// The module's two exports. A call and its reply are each JSON, a zero byte, and then any bytes.
+#include <map>
+#include <string>
+
+#include "base/errors.hpp"
+#include "web/calls.hpp"
+
+namespace slimelab::host::web {
+namespace {
+
+std::string buffer;
+
+Reply answer(std::string_view message) try {
+  static const std::map<std::string, Reply (*)(const Call&)> calls = {
+      {"world", describe_world},   {"save", read_dropped_save}, {"slime", draw_slime},
+      {"biomes", draw_biomes},     {"score", score_block},      {"estimate", estimate_search},
+      {"advance", advance_search}, {"outline", outline_row},    {"export", export_rows},
+      {"parts", run_parts}};
+  const size_t end = message.find('\0');
+  const Call call{Json::parse(message.substr(0, end)), message.substr(end + 1)};
+  return calls.at(call.fields.at("call"))(call);
+} catch (const std::exception& error) {
+  return {{{"error", error.what()}}};
+}
+
+}  // namespace
+
+/// Makes the buffer so long, and returns its address.
+extern "C" char* slimelab_buffer(size_t size) {
+  buffer.resize(size);
+  return buffer.data();
+}
+
+/// Replaces the call in the buffer by its reply, and returns the size of that.
+extern "C" size_t slimelab_call() {
+  const Reply reply = answer(buffer);
+  buffer = output_text(reply.fields) + '\0' + reply.bytes;
+  return buffer.size();
+}
+
+}  // namespace slimelab::host::web

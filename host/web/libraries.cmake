@@ -1,0 +1,32 @@
+# The libraries of the native build, for WebAssembly. Those that are only headers come from the
+# system. The others are compiled from the system's source packages, which lie unpacked in SOURCES.
+set(SOURCES "" CACHE PATH "A folder with highway, libmd, libunistring, yaml-cpp and zlib")
+
+# The system's folder of headers would bring its C library along, so these are linked to one by one.
+set(headers ${PROJECT_BINARY_DIR}/include)
+file(MAKE_DIRECTORY ${headers})
+foreach(name boost fmt linux nlohmann stb xxhash.h md5.h sha2.h
+             unistring uniconv.h unictype.h unistr.h unitypes.h)
+  file(CREATE_LINK /usr/include/${name} ${headers}/${name} SYMBOLIC)
+endforeach()
+include_directories(SYSTEM ${headers} ${SOURCES}/highway ${SOURCES}/yaml-cpp/include ${SOURCES}/zlib)
+add_compile_definitions(FMT_HEADER_ONLY XXH_INLINE_ALL HWY_COMPILE_ONLY_STATIC YAML_CPP_STATIC_DEFINE)
+
+file(GLOB yaml ${SOURCES}/yaml-cpp/src/*.cpp)
+set(highway aligned_allocator.cc targets.cc)
+set(md md5.c sha2.c)
+set(zlib adler32.c crc32.c deflate.c inffast.c inflate.c inftrees.c trees.c zutil.c)
+set(unistring unistr/u8-check.c unistr/u8-mbtouc-aux.c unistr/u16-uctomb-aux.c unictype/categ_of.c
+  unictype/decdigit.c unictype/pr_bidi_control.c unictype/pr_dash.c unictype/pr_white_space.c)
+list(TRANSFORM highway PREPEND ${SOURCES}/highway/hwy/)
+list(TRANSFORM md PREPEND ${SOURCES}/libmd/src/)
+list(TRANSFORM zlib PREPEND ${SOURCES}/zlib/)
+list(TRANSFORM unistring PREPEND ${SOURCES}/libunistring/lib/)
+
+# In place of what their configure scripts would write.
+file(CONFIGURE OUTPUT configured/config.h CONTENT "#include <endian.h>\n#define HAVE_INLINE 1\n")
+
+
+add_library(libraries STATIC ${yaml} ${highway} ${md} ${zlib} ${unistring})
+target_include_directories(libraries PRIVATE ${PROJECT_BINARY_DIR}/configured)
+target_compile_options(libraries PRIVATE -Os -w)

@@ -1,0 +1,143 @@
+// The calls that draw the map.
+#include <fmt/format.h>
+
+#include <fstream>
+#include <numeric>
+
+#include "base/numbers.hpp"
+#include "base/text.hpp"
+#include "experiment/save_summary.hpp"
+#include "experiment/yaml.hpp"
+#include "query/reference.hpp"
+#include "query/site_survey.hpp"
+#include "report/hit_table.hpp"
+#include "web/address.hpp"
+
+namespace slimelab::host::web {
+namespace {
+
+/// A square of cells, each `step` from the next.
+struct Grid {
+  int64_t x, z, step, cells;
+
+  explicit Grid(const Json& fields)
+      : x(fields.at("x")), z(fields.at("z")), step(fields.at("step")), cells(fields.at("cells")) {}
+
+  /// A byte for each cell, row by row, from the place of its north-west corner.
+  template <class ByteAt>
+  std::string drawn(ByteAt byte_at) const {
+    std::string bytes;
+    for (int64_t i = 0; i < cells * cells; ++i)
+      bytes += static_cast<char>(byte_at(x + i % cells * step, z + i / cells * step));
+    return bytes;
+  }
+};
+
+}  // namespace
+
+Reply describe_world(const Call& call) {
+  const World world = read_world(call.fields.at("keys"));
+  Json biomes = Json::array();
+  for (size_t index = 0; world.game.terrain && index < kBiomes; ++index) {
+    const auto biome = static_cast<Biome>(index);
+    if (slime_percent(biome) != 100)
+      biomes.push_back(
+          {{"index", index}, {"name", name_of(biome)}, {"percent", slime_percent(biome)}});
+  }
+  return {{{"seed", std::to_string(world.seeds[0])},
+           {"notes", world.notes},
+           {"biomes", biomes},
+           {"lowestFloor", Floors::usual(world.game.version)[0]},
+           {"border", kWorld.width / 2 * kBlocksPerChunk}}};
+}
+
+Reply read_dropped_save(const Call& call) {
+  const fs::path folder = "/dropped/world";
+  fs::remove_all(folder.parent_path());
+  fs::create_directories(folder / "data/minecraft");
+  std::string_view bytes = call.bytes;
+  bool has_level = false;
+  for (const Json& file : call.fields.at("files")) {
+    const std::string name = file.at("name");
+    const size_t size = file.at("size");
+    const fs::path place = name.starts_with("world_gen_settings")
+                               ? "data/minecraft/world_gen_settings.dat"
+                           : name.starts_with("spigot") ? "../spigot.yml"
+                                                        : "level.dat";
+    has_level = has_level || place == "level.dat";
+    std::ofstream(folder / place, std::ios::binary) << bytes.substr(0, size);
+    bytes.remove_prefix(size);
+  }
+  if (!has_level) throw BadInput("that needs the world's level.dat with it; choose them together");
+
+  Json facts;
+  try {
+    for (const Value& fact : parse_yaml(summarize_save(folder), "the save").items)
+      facts[fact.key] = fact.scalar;
+  } catch (const BadInput& error) {
+    std::string cause = replaced(error.what(), folder.string() + '/', "");
+    cause = replaced(cause, "name the whole folder, or give --seed", "choose both files together");
+    cause = replaced(cause, "give --edition bedrock in place of the save",
+                     "choose Bedrock as the edition");
+    throw BadInput(replaced(cause, "give --seed", "paste it here"));
+  }
+  return {facts};
+}
+
+// A cell of several chunks has the share of slime in a square at its middle, of 255.
+Reply draw_slime(const Call& call) {
+  const Rule rule = read_world(call.fields.at("keys")).game.rule;
+  const int64_t seed = seed_in(call.fields.at("seed"));
+  const Grid grid(call.fields);
+  if (grid.step == 1) {
+    std::string bytes(grid.cells * grid.cells, '\0');
+    for (int64_t row = 0; row < grid.cells; ++row)
+      reference::test_row(
+          seed, grid.x, grid.z + row, rule,
+          {reinterpret_cast<uint8_t*>(&bytes[row * grid.cells]), static_cast<size_t>(grid.cells)});
+    return {{{"sampled", 1}}, bytes};
+  }
+  const int64_t side = std::min<int64_t>(grid.step, rule.is_bedrock ? 8 : 16);
+  std::vector<uint8_t> chunks(side);
+  const auto share_at = [&](int64_t x, int64_t z) {
+    int64_t slime = 0;
+    for (int64_t row = 0; row < side; ++row) {
+      reference::test_row(seed, x + (grid.step - side) / 2, z + (grid.step - side) / 2 + row, rule,
+                          chunks);
+      slime += std::accumulate(chunks.begin(), chunks.end(), 0);
+    }
+    return 255 * slime / (side * side);
+  };
+  return {{{"sampled", side}}, grid.drawn(share_at)};
+}
+
+// From afar, the blur at the edges of a biome's cells cannot be seen.
+Reply draw_biomes(const Call& call) {
+  Biomes biomes(seed_in(call.fields.at("seed")),
+                read_world(call.fields.at("keys")).game.terrain.value());
+  const Grid grid(call.fields);
+  const int64_t y = call.fields.at("y");
+  return {Json::object(), grid.drawn([&](int64_t x, int64_t z) {
+            return grid.step < 4
+                       ? biomes.of_block(x, y, z)
+                       : biomes.of_cell((x + grid.step / 2) >> 2, y >> 2, (z + grid.step / 2) >> 2);
+          })};
+}
+
+Reply score_block(const Call& call) {
+  const Question& question = read_search(call.fields.at("keys")).cases[0].question;
+  const FarmGoal& farm = *question.farm();
+  const Row row = row_at_block(question, seed_in(call.fields.at("seed")),
+                               {call.fields.at("x"), call.fields.at("z")});
+  std::optional<SpawnRing> ring = farm.mask.ring;
+  if (farm.mask.floors)
+    ring = {Floors::kNearest, Floors::kFarthest, farm.stand_of(row) - farm.mask.floors->levels[0]};
+  Json radii = Json::array();
+  for (const int radius : ring ? std::vector{ring->inner, ring->outer} : std::vector<int>()) {
+    if (radius > std::abs(ring->y_offset))
+      radii.push_back(std::sqrt(radius * radius - ring->y_offset * ring->y_offset));
+  }
+  return {{{"text", score_text(farm, row)}, {"radii", radii}}};
+}
+
+}  // namespace slimelab::host::web
