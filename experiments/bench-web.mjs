@@ -47,7 +47,7 @@ await report("the default farm search", "s", () => searchSeconds({ command: "far
 await report("the same with biomes", "s", () => searchSeconds({ command: "farm", seed, "game-version": "1.21" }));
 await report("the 5x5 in a world", "s", () => searchSeconds({ command: "find", seed, pattern: "5x5", world: true }));
 
-const long = { command: "find", seed, pattern: "3x3", radius: 1_000_000 };
+const long = { command: "find", seed, pattern: "3x3", radius: 300_000 };
 const isRunning = (page) => page.waitForFunction(() => document.querySelector("progress")?.value > 0.01);
 await report("a frame while panning during a search, 95th percentile", "ms", () =>
   onNewPage(long, async (page) => {

@@ -12,6 +12,12 @@ endforeach()
 include_directories(SYSTEM ${headers} ${SOURCES}/highway ${SOURCES}/yaml-cpp/include ${SOURCES}/zlib)
 add_compile_definitions(FMT_HEADER_ONLY XXH_INLINE_ALL HWY_COMPILE_ONLY_STATIC YAML_CPP_STATIC_DEFINE)
 
+# Highway 1.0.3 has the instruction for TableLookupBytes switched off, for browsers of 2021, and loops
+# in its place. A copy of that header with the switch turned goes before it.
+file(READ ${SOURCES}/highway/hwy/ops/wasm_128-inl.h operations)
+string(REGEX REPLACE "#if 0(\n[^\n]*wasm_i8x16_swizzle)" "#if 1\\1" operations "${operations}")
+file(CONFIGURE OUTPUT ${headers}/hwy/ops/wasm_128-inl.h CONTENT "@operations@" @ONLY)
+
 file(GLOB yaml ${SOURCES}/yaml-cpp/src/*.cpp)
 set(highway aligned_allocator.cc targets.cc)
 set(md md5.c sha2.c)

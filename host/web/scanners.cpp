@@ -25,11 +25,11 @@ struct Linked {
 
 const std::vector<Linked>& linked_scanners() {
   static const std::vector<Linked> all = {
-      {Library(slimelab_direct()), 1.3}, {Library(slimelab_tiled()), 5},
-      {Library(slimelab_probe()), 5},    {Library(slimelab_sieve()), 5},
+      {Library(slimelab_direct()), 1.5}, {Library(slimelab_tiled()), 5},
+      {Library(slimelab_probe()), 5},    {Library(slimelab_sieve()), 4},
       {Library(slimelab_density()), 4},  {Library(slimelab_groups()), 4},
-      {Library(slimelab_solver()), 3},   {Library(slimelab_arc()), 4},
-      {Library(slimelab_bedrock()), 5}};
+      {Library(slimelab_solver()), 4},   {Library(slimelab_arc()), 4},
+      {Library(slimelab_bedrock()), 3}};
   return all;
 }
 

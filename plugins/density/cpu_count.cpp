@@ -45,16 +45,6 @@ HWY_INLINE Vector total(Vector counts) {
   return counts;
 }
 
-#elif HWY_TARGET == HWY_WASM  // Bits are counted by the byte, so keep a count for each.
-
-HWY_INLINE Vector tally(Vector counts, Vector words, const auto& term, auto pick) {
-  return hn::Add(counts, Vector{wasm_i8x16_popcnt(hn::And(words, pick(term.masks)).raw)});
-}
-
-HWY_INLINE Vector total(Vector counts) {
-  return {wasm_u32x4_extadd_pairwise_u16x8(wasm_u16x8_extadd_pairwise_u8x16(counts.raw))};
-}
-
 #else  // Bits are counted by table look-up, so keep a count for each byte until the end.
 
 HWY_INLINE Vector count_nibbles(Vector nibbles) {

@@ -37,7 +37,7 @@ export const addressOf = (page) => Object.fromEntries(new URLSearchParams(new UR
 export const hasMap = (page) =>
   page.waitForFunction(() => {
     const tiles = [...document.querySelectorAll(".slime-layer canvas")];
-    return tiles.length > 0 && document.querySelector("#score")?.textContent !== undefined && tiles.every((tile) => tile.classList.contains("leaflet-tile-loaded"));
+    return tiles.length > 0 &&  tiles.every((tile) => tile.classList.contains("leaflet-tile-loaded"));
   });
 
 /** How the search has ended. */

@@ -65,15 +65,15 @@ test("the map shows the program's slime chunks, under each rule", async (t) => {
 });
 
 test("the map shows the program's biomes, at the chosen height", async (t) => {
-  const page = await visit(t, { seed: "Glacier", "game-version": "1.21", "view-y": "-20", view: "0,0,-3" });
-  await page.waitForFunction(() => !document.querySelector(".biome-layer canvas:not(.leaflet-tile-loaded)"));
-  const blocks = Array.from({ length: 144 }, (_, i) => [((i % 12) - 6) * 512 + 18, (Math.floor(i / 12) - 6) * 512 + 18]);
+  const page = await visit(t, { seed: "Glacier", "game-version": "1.21", "view-y": "-20", view: "0,0,0" });
+  await hasText(page, "#key", "river");
+  const blocks = Array.from({ length: 144 }, (_, i) => [((i % 12) - 6) * 64, (Math.floor(i / 12) - 6) * 64]);
   const rows = program(["at", "--seed=Glacier", "--game-version=1.21", "--format=csv", ...blocks.map(([x, z]) => `--block=${x},-20,${z}`)]).trim().split("\n").slice(1);
   const key = await page.locator("#key").textContent();
   const wanted = rows.map((row) => key.includes(`${row.split(",")[5].replaceAll("_", " ")}:`));
-  const shown = await painted(page, "biome", await Promise.all(blocks.map(([x, z]) => pixelOf(page, x / 8, z / 8))));
+  const shown = await painted(page, "biome", await Promise.all(blocks.map(([x, z]) => pixelOf(page, x, z))));
   assert.ok(wanted.filter(Boolean).length > 5);
-  assert.ok(shown.filter((one, i) => one !== wanted[i]).length <= 2); // a block at a biome's edge may lie in the next
+  assert.deepEqual(shown, wanted);
 });
 
 test("the map moves by mouse and keys, from single blocks to the border", async (t) => {
@@ -160,7 +160,7 @@ test("a seed is recovered from chunks that are clicked", async (t) => {
 });
 
 test("Stop keeps what was found and says so, and the next search works", async (t) => {
-  const page = await visit(t, { command: "find", seed: "1", pattern: "3x3", radius: 1_000_000, threads: 1 });
+  const page = await visit(t, { command: "find", seed: "1", pattern: "3x3", radius: 150_000, threads: 1 });
   await page.waitForFunction(() => document.querySelector("progress")?.value > 0.02);
   await page.locator("#stop").click();
   assert.equal(await outcome(page), "stopped");

@@ -69,6 +69,7 @@ export class Asking {
     this.panel.dataset.state = state;
     this.text.textContent = text;
     this.extra.replaceChildren(...extra);
+    if (state === "running" || state === "too-long") this.panel.scrollIntoView({ block: "nearest" });
   }
 
   private async run(keys: Keys, estimate: Estimate): Promise<Found> {

@@ -23,6 +23,7 @@ const map = new WorldMap();
 const asking = new Asking(clerk);
 const player = new Player(map.leaflet, (block) => {
   forms.centerOn(block);
+  map.setOutline([]);
   setView({ player: `${block.x},${block.z}` });
 });
 const forms = new QuestionForms(map.leaflet, {
@@ -65,7 +66,7 @@ function followAddress({ asksAgain = false, flies = false } = {}): void {
   player.moveTo(standing);
   const hasView = state.view.view !== undefined;
   const [x = standing.x, z = standing.z, zoom = 0] = numbersIn(state.view.view, 3) ?? [];
-  if (blockIn(`${x},${z}`) && (!hasView || before.view.view !== state.view.view)) map.leaflet.setView(placeOf(x + 0.5, z + 0.5), zoom, { animate: false });
+  if (blockIn(`${x},${z}`) && (!hasView || before.view.view !== state.view.view)) map.leaflet.setView(placeOf(x, z), zoom, { animate: false });
 
   if (isNewWorld || asksAgain || !areSame(before.question, state.question)) {
     if (!asksAgain) forms.centerOn(standing);
@@ -123,6 +124,7 @@ function ask(flies: boolean): void {
   if (state.question.command === undefined) return;
   void asking.ask({ ...state.world, ...state.question }, forms.form, (found, notes) => {
     results.show(found, notes);
+    if (flies) byId("status", HTMLElement).scrollIntoView();
     showAnswer(found, flies);
   });
 }
@@ -180,7 +182,7 @@ heightField.onchange = () => {
   void showWorld();
 };
 map.leaflet.on("moveend", () => {
-  const { x, z } = blockAt(map.leaflet.getCenter());
+  const { x, z } = map.center;
   if (world) setView({ view: `${x},${z},${Math.round(map.leaflet.getZoom())}` });
 });
 map.leaflet.on("click", ({ latlng }) => {

@@ -36,6 +36,7 @@ export class WorldMap {
   private readonly outline = L.layerGroup();
   private readonly odds = L.layerGroup();
   private shown: Shown | undefined;
+  private shares: Odds | undefined;
   private hidesWorld = false;
 
   constructor() {
@@ -44,13 +45,21 @@ export class WorldMap {
       this.tellOf(blockAt((event as L.LeafletMouseEvent).latlng));
     });
     this.leaflet.on("moveend", () => {
-      this.tellOf(blockAt(this.leaflet.getCenter()));
+      this.tellOf(this.center);
+      this.writeKey();
+    });
+    this.biomes.on("load", () => {
       this.writeKey();
     });
     matchMedia("(prefers-color-scheme: dark)").onchange = () => {
       this.redraw();
     };
     new ResizeObserver(() => this.leaflet.invalidateSize()).observe(this.leaflet.getContainer());
+  }
+
+  get center(): Block {
+    const { lat, lng } = this.leaflet.getCenter();
+    return { x: Math.round(lng), z: Math.round(-lat) };
   }
 
   show(shown: Shown | undefined): void {
@@ -70,7 +79,7 @@ export class WorldMap {
   }
 
   flyTo({ x, z }: Block, zoom: number): void {
-    const place = placeOf(x + 0.5, z + 0.5);
+    const place = placeOf(x, z);
     const isNear = this.leaflet.getBounds().pad(8).contains(place);
     if (isNear && !matchMedia("(prefers-reduced-motion)").matches) this.leaflet.flyTo(place, zoom, { duration: 0.6 });
     else this.leaflet.setView(place, zoom, { animate: false });
@@ -78,6 +87,7 @@ export class WorldMap {
 
   setOutline(chunks: [number, number][]): void {
     this.outline.clearLayers();
+    this.leaflet.getContainer().classList.toggle("has-outline", chunks.length > 0);
     for (const [x, z] of chunks) this.outline.addLayer(chunkSquare(x, z, "found"));
   }
 
@@ -88,13 +98,15 @@ export class WorldMap {
       const square = chunkSquare(odds.x + (i % odds.side), odds.z + Math.floor(i / odds.side), share === 1 ? "sure" : "likely");
       this.odds.addLayer(square.setStyle({ fillOpacity: 0.08 + 0.62 * share }));
     });
-    this.oddsAt = ({ x, z }) => {
-      const [dx, dz] = [x - (odds?.x ?? 0), z - (odds?.z ?? 0)];
-      return odds && Math.min(dx, dz) >= 0 && Math.max(dx, dz) < odds.side ? odds.shares[dz * odds.side + dx] : undefined;
-    };
+    this.shares = odds;
   }
 
-  private oddsAt: (chunk: Block) => number | undefined = () => undefined;
+  private oddsAt({ x, z }: Block): number | undefined {
+    if (!this.shares) return undefined;
+    const { side, shares } = this.shares;
+    const [dx, dz] = [x - this.shares.x, z - this.shares.z];
+    return Math.min(dx, dz) >= 0 && Math.max(dx, dz) < side ? shares[dz * side + dx] : undefined;
+  }
 
   private redraw(): void {
     const shown = this.hidesWorld ? undefined : this.shown;
@@ -115,8 +127,10 @@ export class WorldMap {
   private writeKey(): void {
     const zoom = this.leaflet.getZoom();
     const entries: [string, string][] = [["slime", zoom > DENSITY_ZOOM ? "slime chunk" : zoom >= DENSITY_ZOOM - 1 ? "density of slime" : "density of slime, sampled"]];
-    for (const { name, percent } of zoom >= LAST_BIOME_ZOOM ? (this.shown?.world.biomes ?? []) : []) {
-      entries.push([name, `${name.replaceAll("_", " ")}: ${percent === 0 ? "no slimes" : `${percent}%`}`]);
+    const tiles = [...this.leaflet.getContainer().querySelectorAll<HTMLElement>("[data-biomes]")];
+    const drawn = new Set(tiles.flatMap((tile) => tile.dataset.biomes?.split(",").map(Number)));
+    for (const { name, percent } of this.shown?.world.biomes.filter(({ index }) => drawn.has(index)) ?? []) {
+      entries.push([name, `${name.replaceAll("_", " ")}: ${percent === 0 ? "no slimes" : `${percent}% of slimes`}`]);
     }
     const recovering: [string, string][] = [["accent", "seen: slime"], ["muted", "seen: no slime"], ["slime", "slime in all seeds that fit"], ["likely", "in some"]];
     byId("key", HTMLElement).replaceChildren(

@@ -64,13 +64,13 @@ export class ResultList {
   }
 
   private itemFor(row: Row, keys: Keys, rows: Row[], hasSeeds: boolean): HTMLElement {
-    const where = `X ${grouped(row.blockX)}, Z ${grouped(row.blockZ)} · ${grouped(row.distance)} blocks away`;
+    const facts = [`X ${grouped(row.blockX)}, Z ${grouped(row.blockZ)}`, `${grouped(row.distance)} blocks away`, ...(hasSeeds ? [`seed ${row.seed}`] : [])];
     const go = button("", () => {
       for (const other of this.holder.querySelectorAll("[aria-current]")) other.removeAttribute("aria-current");
       item.ariaCurrent = "true";
       this.listeners.onRow(row, keys);
     }, "place");
-    go.append(element("strong", {}, row.title), element("span", {}, hasSeeds ? `seed ${row.seed} · ${where}` : where));
+    go.append(element("strong", {}, row.title), ...facts.map((fact) => element("span", {}, fact)));
 
     const exports = element("div", { className: "exports" });
     for (const [label, extension] of EXPORTS) {

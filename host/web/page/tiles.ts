@@ -128,6 +128,7 @@ export async function paintBiomes(tile: Tile, { keys, world, y }: Shown): Promis
   const grid = { x: tile.x, z: tile.z, step: tile.blocks / cells, cells };
   const { bytes } = await mapEngine.call("biomes", { keys, seed: world.seed, y, ...grid });
   const colours = new Map(world.biomes.map(({ index, name }) => [index, themeColour(name)]));
+  tile.pen.canvas.dataset.biomes = [...new Set(bytes)].join();
   tile.paint(grid, 1, bytes, (index) => {
     tile.pen.fillStyle = colours.get(index) ?? "";
     return colours.has(index);
