@@ -32,23 +32,48 @@ function searchSeconds(keys) {
 }
 
 console.log(`the file: ${(statSync(PAGE).size / 1e6).toFixed(2)} MB`);
-await report("from opening it to a whole map", "s", () => onNewPage({}, (page) => page.evaluate(() => performance.now() / 1000)));
+await report("from opening it to a whole map", "s", () =>
+  onNewPage({}, (page) => page.evaluate(() => performance.now() / 1000)),
+);
 
 const seed = "61692151016558";
 await report("one thread of density, against native direct on a 5x5", "times", async () => {
-  const race = program(["find", `--seed=${seed}`, "-n5", "--radius=8192", "--scanner=direct", "--threads=1", "--device=cpu", "--format=json"]);
+  const race = program([
+    "find",
+    `--seed=${seed}`,
+    "-n5",
+    "--radius=8192",
+    "--scanner=direct",
+    "--threads=1",
+    "--device=cpu",
+    "--format=json",
+  ]);
   const direct = 16385 ** 2 / JSON.parse(race).record.cases[0].results[0].samples[0].wall_seconds;
-  const farm = { command: "farm", seed, mask: "chunks", "at-least": 45, "all-positions": true, radius: 20000, scanner: "density", threads: 1 };
+  const farm = {
+    command: "farm",
+    seed,
+    mask: "chunks",
+    "at-least": 45,
+    "all-positions": true,
+    radius: 20000,
+    scanner: "density",
+    threads: 1,
+  };
   const density = 40001 ** 2 / (await searchSeconds(farm));
   console.log(`  ${(density / 1e9).toFixed(2)} G/s against ${(direct / 1e9).toFixed(3)} G/s`);
   return density / direct;
 });
 await report("the default farm search", "s", () => searchSeconds({ command: "farm", seed }));
-await report("the same with biomes", "s", () => searchSeconds({ command: "farm", seed, "game-version": "1.21" }));
-await report("the 5x5 in a world", "s", () => searchSeconds({ command: "find", seed, pattern: "5x5", world: true }));
+await report("the same with biomes", "s", () =>
+  searchSeconds({ command: "farm", seed, "game-version": "1.21" }),
+);
+await report("the 5x5 in a world", "s", () =>
+  searchSeconds({ command: "find", seed, pattern: "5x5", world: true }),
+);
 
 const long = { command: "find", seed, pattern: "3x3", radius: 300_000 };
-const isRunning = (page) => page.waitForFunction(() => document.querySelector("progress")?.value > 0.01);
+const isRunning = (page) =>
+  page.waitForFunction(() => document.querySelector("progress")?.value > 0.01);
 await report("a frame while panning during a search, 95th percentile", "ms", () =>
   onNewPage(long, async (page) => {
     await isRunning(page);
@@ -63,7 +88,10 @@ await report("a frame while panning during a search, 95th percentile", "ms", () 
     await page.mouse.down();
     await page.mouse.move(450, 150, { steps: 100 });
     const times = await page.evaluate(() => window.frameTimes);
-    const gaps = times.slice(1).map((time, i) => time - times[i]).sort((a, b) => a - b);
+    const gaps = times
+      .slice(1)
+      .map((time, i) => time - times[i])
+      .sort((a, b) => a - b);
     return gaps[Math.floor(0.95 * gaps.length)];
   }),
 );
@@ -73,7 +101,8 @@ await report("from Stop to the partial answer", "s", () =>
     return page.evaluate(async () => {
       const began = performance.now();
       document.querySelector("#stop").click();
-      while (document.querySelector("#status").dataset.state !== "stopped") await new Promise(requestAnimationFrame);
+      while (document.querySelector("#status").dataset.state !== "stopped")
+        await new Promise(requestAnimationFrame);
       return (performance.now() - began) / 1000;
     });
   }),

@@ -23,7 +23,10 @@ function bundled(entry, options = {}) {
 function licences() {
   const packages = ["libboost-dev", "libfmt-dev", "libhwy-dev", "libmd-dev", "libstb-dev"];
   packages.push("libunistring-dev", "libxxhash-dev", "libyaml-cpp-dev", "nlohmann-json3-dev");
-  const files = [...packages, "zlib1g-dev"].map((name) => [name, `/usr/share/doc/${name}/copyright`]);
+  const files = [...packages, "zlib1g-dev"].map((name) => [
+    name,
+    `/usr/share/doc/${name}/copyright`,
+  ]);
   return [["Leaflet", inProject("node_modules/leaflet/LICENSE")], ...files]
     .map(([name, file]) => `==== ${name}\n\n${existsSync(file) ? readFileSync(file, "utf8") : ""}`)
     .join("\n");

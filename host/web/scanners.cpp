@@ -26,7 +26,7 @@ struct Linked {
 const std::vector<Linked>& linked_scanners() {
   static const std::vector<Linked> all = {
       {Library(slimelab_direct()), 1.5}, {Library(slimelab_tiled()), 5},
-      {Library(slimelab_probe()), 5},    {Library(slimelab_sieve()), 4},
+      {Library(slimelab_probe()), 13},   {Library(slimelab_sieve()), 4},
       {Library(slimelab_density()), 4},  {Library(slimelab_groups()), 4},
       {Library(slimelab_solver()), 4},   {Library(slimelab_arc()), 4},
       {Library(slimelab_bedrock()), 3}};

@@ -1,6 +1,7 @@
 // The calls that draw the map.
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <fstream>
 #include <numeric>
 
@@ -51,24 +52,27 @@ Reply describe_world(const Call& call) {
            {"border", kWorld.width / 2 * kBlocksPerChunk}}};
 }
 
+// A save's files lie in several folders, so the others may follow its level.dat one by one.
 Reply read_dropped_save(const Call& call) {
   const fs::path folder = "/dropped/world";
-  fs::remove_all(folder.parent_path());
+  const auto place_of = [](const Json& file) -> std::string {
+    const std::string name = file.at("name");
+    if (name.starts_with("world_gen_settings")) return "data/minecraft/world_gen_settings.dat";
+    return name.starts_with("spigot") ? "../spigot.yml" : "level.dat";
+  };
+  const Json& files = call.fields.at("files");
+  if (std::any_of(files.begin(), files.end(),
+                  [&](const Json& file) { return place_of(file) == "level.dat"; }))
+    fs::remove_all(folder.parent_path());
+  else if (!exists(folder / "level.dat"))
+    throw BadInput("open the world's level.dat first, and then this file");
   fs::create_directories(folder / "data/minecraft");
   std::string_view bytes = call.bytes;
-  bool has_level = false;
-  for (const Json& file : call.fields.at("files")) {
-    const std::string name = file.at("name");
+  for (const Json& file : files) {
     const size_t size = file.at("size");
-    const fs::path place = name.starts_with("world_gen_settings")
-                               ? "data/minecraft/world_gen_settings.dat"
-                           : name.starts_with("spigot") ? "../spigot.yml"
-                                                        : "level.dat";
-    has_level = has_level || place == "level.dat";
-    std::ofstream(folder / place, std::ios::binary) << bytes.substr(0, size);
+    std::ofstream(folder / place_of(file), std::ios::binary) << bytes.substr(0, size);
     bytes.remove_prefix(size);
   }
-  if (!has_level) throw BadInput("that needs the world's level.dat with it; choose them together");
 
   Json facts;
   try {
@@ -76,7 +80,7 @@ Reply read_dropped_save(const Call& call) {
       facts[fact.key] = fact.scalar;
   } catch (const BadInput& error) {
     std::string cause = replaced(error.what(), folder.string() + '/', "");
-    cause = replaced(cause, "name the whole folder, or give --seed", "choose both files together");
+    cause = replaced(cause, "name the whole folder, or give --seed", "open that file next");
     cause = replaced(cause, "give --edition bedrock in place of the save",
                      "choose Bedrock as the edition");
     throw BadInput(replaced(cause, "give --seed", "paste it here"));

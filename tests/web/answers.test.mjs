@@ -21,55 +21,111 @@ after(async () => {
 /** Returns the rows, as lists of text. */
 async function ask(keys, words = wordsFor(keys)) {
   const said = JSON.stringify(keys);
-  assert.equal(await follow(page, keys), "done", `${said}: ${await page.locator(".error").allTextContents()}`);
+  assert.equal(
+    await follow(page, keys),
+    "done",
+    `${said}: ${await page.locator(".error").allTextContents()}`,
+  );
   const csv = await csvOf(page);
   assert.equal(csv, program([...words, "--device=cpu", "--format=csv"], folder), said);
-  return csv.trim().split("\n").slice(1).map((line) => line.split(","));
+  return csv
+    .trim()
+    .split("\n")
+    .slice(1)
+    .map((line) => line.split(","));
 }
 
 const places = (rows) => rows.map((row) => row.slice(1, 4).map(Number));
 
 function known(name) {
-  const lines = readFileSync(new URL(`../answers/${name}`, import.meta.url), "utf8").trim().split("\n");
+  const lines = readFileSync(new URL(`../answers/${name}`, import.meta.url), "utf8")
+    .trim()
+    .split("\n");
   return lines.slice(1).map((line) => line.split(","));
 }
 
 test("known patterns", async () => {
   const square = { command: "find", seed: "0", x0: -500, z0: -500, width: 1000, height: 1000 };
-  for (const [pattern, hits] of [["#", 99_994], ["2x2", 104], ["?#?/###/?#?", 13], ["##./.##/..#", 11]]) {
+  for (const [pattern, hits] of [
+    ["#", 99_994],
+    ["2x2", 104],
+    ["?#?/###/?#?", 13],
+    ["##./.##/..#", 11],
+  ]) {
     assert.equal((await ask({ ...square, pattern })).length, hits);
   }
   const edge = { x0: 2147483000, z0: -2147483648, width: 647, height: 600 };
   assert.equal((await ask({ command: "find", seed: "-1", pattern: "2x2", ...edge })).length, 44);
-  const far = await ask({ command: "find", seed: "-3558144527798569323", pattern: "2x2", radius: 100 });
+  const far = await ask({
+    command: "find",
+    seed: "-3558144527798569323",
+    pattern: "2x2",
+    radius: 100,
+  });
   assert.deepEqual(far[0].slice(0, 3), ["-3558144527798569323", "-62", "-47"]);
-  const redrawn = { command: "find", seed: "268691449327978", pattern: "4x3", center: "385000,-320000", radius: 70_000 };
+  const redrawn = {
+    command: "find",
+    seed: "268691449327978",
+    pattern: "4x3",
+    center: "385000,-320000",
+    radius: 70_000,
+  };
   assert.deepEqual(places(await ask(redrawn)), [[385045, -320008, 12]]);
   const world = await ask({ command: "find", seed: "61692151016558", pattern: "5x5", world: true });
   assert.deepEqual(places(world), [[51069, 419124, 25]]);
-  assert.equal((await ask({ command: "find", seed: "all", pattern: "4x4", center: "325,-533", radius: 0 })).length, 46);
+  assert.equal(
+    (await ask({ command: "find", seed: "all", pattern: "4x4", center: "325,-533", radius: 0 }))
+      .length,
+    46,
+  );
 });
 
 test("known farms", async () => {
   const farm = { command: "farm", seed: "-2152535657050944081" };
-  assert.deepEqual(places(await ask({ ...farm, best: 2 })), [[949, -923, 10789], [-623, -701, 10261]]);
-  assert.deepEqual(places(await ask({ ...farm, mask: "chunks", fewest: true, best: 1 })), [[-222, 531, 3]]);
+  assert.deepEqual(places(await ask({ ...farm, best: 2 })), [
+    [949, -923, 10789],
+    [-623, -701, 10261],
+  ]);
+  assert.deepEqual(places(await ask({ ...farm, mask: "chunks", fewest: true, best: 1 })), [
+    [-222, 531, 3],
+  ]);
   const square = { x0: -20000, z0: -20000, width: 40000, height: 40000 };
-  const ring = await ask({ command: "farm", seed: "0", mask: "chunks", "at-least": 45, "all-positions": true, ...square });
+  const ring = await ask({
+    command: "farm",
+    seed: "0",
+    mask: "chunks",
+    "at-least": 45,
+    "all-positions": true,
+    ...square,
+  });
   assert.equal(ring.length, known("ring-seed0-at-least-45.csv").length);
 });
 
 test("known shapes", async () => {
   for (const largest of ["group", "rectangle"]) {
-    const rows = await ask({ command: "largest", largest, seed: "61692151016558", radius: 20000, best: 20 });
-    const wanted = known("largest-seed61692151016558-radius20000.csv").filter(([kind]) => kind === largest);
-    assert.deepEqual(rows.map((row) => row.slice(1)), wanted.map((row) => row.slice(1)));
+    const rows = await ask({
+      command: "largest",
+      largest,
+      seed: "61692151016558",
+      radius: 20000,
+      best: 20,
+    });
+    const wanted = known("largest-seed61692151016558-radius20000.csv").filter(
+      ([kind]) => kind === largest,
+    );
+    assert.deepEqual(
+      rows.map((row) => row.slice(1)),
+      wanted.map((row) => row.slice(1)),
+    );
   }
 });
 
 function recover(chunks, rule = {}) {
   writeFileSync(join(folder, "chunks.txt"), chunks.join("\n"));
-  return ask({ command: "recover", chunks: chunks.join(";"), ...rule }, wordsFor({ command: "recover", chunks: "chunks.txt", ...rule }));
+  return ask(
+    { command: "recover", chunks: chunks.join(";"), ...rule },
+    wordsFor({ command: "recover", chunks: "chunks.txt", ...rule }),
+  );
 }
 
 test("a seed from twenty chunks, of which one is wrong", async () => {
@@ -82,19 +138,51 @@ test("a seed from twenty chunks, of which one is wrong", async () => {
 
 test("seeded random questions of each kind", async () => {
   let state = 20n;
-  const bits = () => (state = BigInt.asIntN(64, state * 6364136223846793005n + 1442695040888963407n));
+  const bits = () =>
+    (state = BigInt.asIntN(64, state * 6364136223846793005n + 1442695040888963407n));
   const below = (count) => Number(BigInt.asUintN(31, bits() >> 33n)) % count;
   const oneOf = (...choices) => choices[below(choices.length)];
   let rows = 0;
   for (let round = 0; round < 36; ++round) {
     const seed = oneOf(String(bits()), String(bits()), "é史 &=#+", `${round}..${round + 2}`);
-    const world = oneOf({ seed }, { seed }, { seed, "slime-salt": -below(1e9) }, { edition: "bedrock" });
-    const region = { "center-block": `${below(2e7) - 1e7},${below(2e5) - 1e5}`, radius: 1 + below(400) };
-    const versions = world.edition ? [{}] : [{}, { "game-version": oneOf("1.18", "1.21.4", "26.2"), best: 2 }];
+    const world = oneOf(
+      { seed },
+      { seed },
+      { seed, "slime-salt": -below(1e9) },
+      { edition: "bedrock" },
+    );
+    const region = {
+      "center-block": `${below(2e7) - 1e7},${below(2e5) - 1e5}`,
+      radius: 1 + below(400),
+    };
+    const versions = world.edition
+      ? [{}]
+      : [{}, { "game-version": oneOf("1.18", "1.21.4", "26.2"), best: 2 }];
     const goal = [
-      { command: "find", pattern: oneOf("2x2", "#.#/?#?", "3x1", "..../...."), ...oneOf({ nearest: 1 + below(40) }, { nearest: 9, orientations: "all" }, { nearest: 5, mismatches: 1 }) },
-      { command: "farm", ...oneOf({ mask: "chunks", fewest: true }, { mask: "disc:3" }, { outer: 64 }, ...versions, ...versions) },
-      { command: "largest", best: 1 + below(30), ...oneOf({ largest: "group" }, { largest: "rectangle", "min-side": 1 + below(2) }) },
+      {
+        command: "find",
+        pattern: oneOf("2x2", "#.#/?#?", "3x1", "..../...."),
+        ...oneOf(
+          { nearest: 1 + below(40) },
+          { nearest: 9, orientations: "all" },
+          { nearest: 5, mismatches: 1 },
+        ),
+      },
+      {
+        command: "farm",
+        ...oneOf(
+          { mask: "chunks", fewest: true },
+          { mask: "disc:3" },
+          { outer: 64 },
+          ...versions,
+          ...versions,
+        ),
+      },
+      {
+        command: "largest",
+        best: 1 + below(30),
+        ...oneOf({ largest: "group" }, { largest: "rectangle", "min-side": 1 + below(2) }),
+      },
     ][round % 3];
     rows += (await ask({ ...world, ...region, ...goal })).length;
   }
@@ -102,8 +190,21 @@ test("seeded random questions of each kind", async () => {
 
   for (let round = 0; round < 2; ++round) {
     const seed = BigInt.asUintN(48, bits());
-    const seen = program(["find", `--seed=${seed}`, "--pattern=#", "--radius=40", "--format=csv"], folder).trim().split("\n").slice(1);
-    const chunks = new Set(Array.from({ length: 22 }, () => oneOf(...seen).split(",").slice(1, 3).join()));
+    const seen = program(
+      ["find", `--seed=${seed}`, "--pattern=#", "--radius=40", "--format=csv"],
+      folder,
+    )
+      .trim()
+      .split("\n")
+      .slice(1);
+    const chunks = new Set(
+      Array.from({ length: 22 }, () =>
+        oneOf(...seen)
+          .split(",")
+          .slice(1, 3)
+          .join(),
+      ),
+    );
     assert.ok((await recover([...chunks])).some(([found]) => found === String(seed)));
   }
 });
@@ -113,12 +214,24 @@ test("the exports are the program's", async () => {
   await ask(keys);
   const first = page.locator("#results li").first();
   await first.getByText("Export").click();
-  const labels = { txt: "Xaero's", points: "VoxelMap", mcfunction: "Commands", csv: "Chunk list", svg: "SVG", png: "PNG" };
-  program([...wordsFor(keys), ...Object.keys(labels).map((ending) => `--export=site.${ending}`)], folder);
+  const labels = {
+    txt: "Xaero's",
+    points: "VoxelMap",
+    mcfunction: "Commands",
+    csv: "Chunk list",
+    svg: "SVG",
+    png: "PNG",
+  };
+  program(
+    [...wordsFor(keys), ...Object.keys(labels).map((ending) => `--export=site.${ending}`)],
+    folder,
+  );
   for (const [ending, label] of Object.entries(labels)) {
     const bytes = await saved(page, first.getByRole("button", { name: label }));
     assert.ok(bytes.equals(readFileSync(join(folder, `site.${ending}`))), ending);
   }
-  const schematic = gunzipSync(await saved(page, first.getByRole("button", { name: "Litematica" })));
+  const schematic = gunzipSync(
+    await saved(page, first.getByRole("button", { name: "Litematica" })),
+  );
   assert.ok(schematic.includes("minecraft:smooth_stone"));
 });

@@ -14,36 +14,49 @@ export function program(words, cwd = tmpdir()) {
 }
 
 export function launch() {
-  const executablePath = process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
+  const executablePath =
+    process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
 }
 
 /** `page.faults` gathers errors, and requests for anything but the file itself. */
 export async function open(browser, keys = {}, settings = {}, file = PAGE) {
-  const context = await browser.newContext({ offline: true, viewport: { width: 1280, height: 800 }, ...settings });
+  const context = await browser.newContext({
+    offline: true,
+    viewport: { width: 1280, height: 800 },
+    ...settings,
+  });
   const page = Object.assign(await context.newPage(), { faults: [] });
   page.setDefaultTimeout(120_000);
   page.on("pageerror", (error) => page.faults.push(error.message));
   page.on("console", (message) => message.type() === "error" && page.faults.push(message.text()));
   page.on("request", (request) => {
-    if (!request.url().startsWith(file.href) && !/^(blob|data):/.test(request.url())) page.faults.push(request.url());
+    if (!request.url().startsWith(file.href) && !/^(blob|data):/.test(request.url()))
+      page.faults.push(request.url());
   });
   await page.goto(`${file}#${new URLSearchParams(keys)}`);
   return page;
 }
 
-export const addressOf = (page) => Object.fromEntries(new URLSearchParams(new URL(page.url()).hash.slice(1)));
+export const addressOf = (page) =>
+  Object.fromEntries(new URLSearchParams(new URL(page.url()).hash.slice(1)));
 
 export const hasMap = (page) =>
   page.waitForFunction(() => {
     const tiles = [...document.querySelectorAll(".slime-layer canvas")];
-    return tiles.length > 0 &&  tiles.every((tile) => tile.classList.contains("leaflet-tile-loaded"));
+    return (
+      tiles.length > 0 && tiles.every((tile) => tile.classList.contains("leaflet-tile-loaded"))
+    );
   });
 
 /** How the search has ended. */
 export async function outcome(page) {
-  const ended = ["done", "stopped", "too-long", "failed"].map((state) => `#status[data-state=${state}]`);
-  return (await page.waitForSelector(ended.join(), { state: "attached" })).getAttribute("data-state");
+  const ended = ["done", "stopped", "too-long", "failed"].map(
+    (state) => `#status[data-state=${state}]`,
+  );
+  return (await page.waitForSelector(ended.join(), { state: "attached" })).getAttribute(
+    "data-state",
+  );
 }
 
 /** Asks by the address, as a link does. */
@@ -68,6 +81,8 @@ export const csvOf = async (page) => String(await saved(page, page.locator("#sav
 
 /** The command line for the keys of an address. */
 export function wordsFor({ command, largest, ...keys }) {
-  const flags = Object.entries(keys).map(([key, value]) => (value === true ? `--${key}` : `--${key}=${value}`));
+  const flags = Object.entries(keys).map(([key, value]) =>
+    value === true ? `--${key}` : `--${key}=${value}`,
+  );
   return [command, ...(largest ? [largest] : []), ...flags];
 }

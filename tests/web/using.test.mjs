@@ -7,7 +7,17 @@ import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
 
-import { addressOf, csvOf, follow, hasMap, launch, open, outcome, PAGE, program } from "./browser.mjs";
+import {
+  addressOf,
+  csvOf,
+  follow,
+  hasMap,
+  launch,
+  open,
+  outcome,
+  PAGE,
+  program,
+} from "./browser.mjs";
 
 const browser = await launch();
 after(() => browser.close());
@@ -22,8 +32,13 @@ async function visit(t, ...where) {
   return page;
 }
 
-const hasAddress = (page, key, value) => page.waitForFunction(([key, value]) => new URLSearchParams(location.hash.slice(1)).get(key) === value, [key, value]);
-const hasText = (page, selector, text) => page.locator(selector, { hasText: text }).first().waitFor();
+const hasAddress = (page, key, value) =>
+  page.waitForFunction(
+    ([key, value]) => new URLSearchParams(location.hash.slice(1)).get(key) === value,
+    [key, value],
+  );
+const hasText = (page, selector, text) =>
+  page.locator(selector, { hasText: text }).first().waitFor();
 
 /** The pixel of the page on which a block lies, in a view of 0,0 at zoom 0. */
 async function pixelOf(page, x, z) {
@@ -38,7 +53,10 @@ function painted(page, layer, pixels) {
       pixels.map(([x, y]) =>
         [...document.querySelectorAll(`.${layer}-layer canvas`)].some((tile) => {
           const box = tile.getBoundingClientRect();
-          return tile.getContext("2d").getImageData(Math.floor(x - box.x), Math.floor(y - box.y), 1, 1).data[3] > 0;
+          return (
+            tile.getContext("2d").getImageData(Math.floor(x - box.x), Math.floor(y - box.y), 1, 1)
+              .data[3] > 0
+          );
         }),
       ),
     [layer, pixels],
@@ -53,25 +71,60 @@ test("one small file opens on a world", async (t) => {
 });
 
 test("the map shows the program's slime chunks, under each rule", async (t) => {
-  for (const world of [{ seed: "-2853053550559363641" }, { seed: "0", "slime-salt": "12345" }, { edition: "bedrock" }]) {
+  for (const world of [
+    { seed: "-2853053550559363641" },
+    { seed: "0", "slime-salt": "12345" },
+    { edition: "bedrock" },
+  ]) {
     const page = await visit(t, world);
     const flags = Object.entries(world).map(([key, value]) => `--${key}=${value}`);
-    const listed = program(["find", ...flags, "--pattern=#", "--radius=12", "--format=csv"]).trim().split("\n").slice(1);
+    const listed = program(["find", ...flags, "--pattern=#", "--radius=12", "--format=csv"])
+      .trim()
+      .split("\n")
+      .slice(1);
     const [left, top] = await pixelOf(page, 8, 8);
     const chunks = Array.from({ length: 625 }, (_, i) => [Math.floor(i / 25) - 12, (i % 25) - 12]);
-    const slime = await painted(page, "slime", chunks.map(([x, z]) => [left + 16 * x, top + 16 * z]));
-    assert.deepEqual(chunks.filter((_, i) => slime[i]).map(String), listed.map((line) => line.split(",").slice(1, 3).join()));
+    const slime = await painted(
+      page,
+      "slime",
+      chunks.map(([x, z]) => [left + 16 * x, top + 16 * z]),
+    );
+    assert.deepEqual(
+      chunks.filter((_, i) => slime[i]).map(String),
+      listed.map((line) => line.split(",").slice(1, 3).join()),
+    );
   }
 });
 
 test("the map shows the program's biomes, at the chosen height", async (t) => {
-  const page = await visit(t, { seed: "Glacier", "game-version": "1.21", "view-y": "-20", view: "0,0,0" });
+  const page = await visit(t, {
+    seed: "Glacier",
+    "game-version": "1.21",
+    "view-y": "-20",
+    view: "0,0,0",
+  });
   await hasText(page, "#key", "river");
-  const blocks = Array.from({ length: 144 }, (_, i) => [((i % 12) - 6) * 64, (Math.floor(i / 12) - 6) * 64]);
-  const rows = program(["at", "--seed=Glacier", "--game-version=1.21", "--format=csv", ...blocks.map(([x, z]) => `--block=${x},-20,${z}`)]).trim().split("\n").slice(1);
+  const blocks = Array.from({ length: 576 }, (_, i) => [
+    ((i % 24) - 12) * 32,
+    (Math.floor(i / 24) - 12) * 32,
+  ]);
+  const rows = program([
+    "at",
+    "--seed=Glacier",
+    "--game-version=1.21",
+    "--format=csv",
+    ...blocks.map(([x, z]) => `--block=${x},-20,${z}`),
+  ])
+    .trim()
+    .split("\n")
+    .slice(1);
   const key = await page.locator("#key").textContent();
   const wanted = rows.map((row) => key.includes(`${row.split(",")[5].replaceAll("_", " ")}:`));
-  const shown = await painted(page, "biome", await Promise.all(blocks.map(([x, z]) => pixelOf(page, x, z))));
+  const shown = await painted(
+    page,
+    "biome",
+    await Promise.all(blocks.map(([x, z]) => pixelOf(page, x, z))),
+  );
   assert.ok(wanted.filter(Boolean).length > 5);
   assert.deepEqual(shown, wanted);
 });
@@ -84,7 +137,10 @@ test("the map moves by mouse and keys, from single blocks to the border", async 
   await hasAddress(page, "view", "80,0,0");
   await page.locator("#map").press("-");
   await hasAddress(page, "view", "80,0,-1");
-  for (const [view, key] of [["29999980,-29999980,5", "slime chunk"], ["0,0,-17", "density"]]) {
+  for (const [view, key] of [
+    ["29999980,-29999980,5", "slime chunk"],
+    ["0,0,-17", "density"],
+  ]) {
     await page.evaluate((hash) => (location.hash = hash), `seed=1&view=${view}`);
     await hasText(page, "#key", key);
     await hasMap(page);
@@ -103,13 +159,19 @@ test("the marker shows the program's score where it is put", async (t) => {
   const [x, z] = addressOf(page).player.split(",").map(Number);
   await page.locator(".player").press("ArrowDown");
   await hasAddress(page, "player", `${x},${z + 1}`);
-  const [, score] = /itself scores (\d+)/.exec(program(["farm", "--seed=0", `--center-block=${x},${z + 1}`, "--radius=0"]));
+  const [, score] = /itself scores (\d+)/.exec(
+    program(["farm", "--seed=0", `--center-block=${x},${z + 1}`, "--radius=0"]),
+  );
   await hasText(page, "#score", Number(score).toLocaleString("en"));
   assert.equal(await page.locator("#farm-form [name=center-block]").inputValue(), `${x}, ${z + 1}`);
 });
 
 test("a search from the form flies to its best, and survives a reload and Back", async (t) => {
-  const page = await visit(t, { seed: "5" }, { permissions: ["clipboard-read", "clipboard-write"] });
+  const page = await visit(
+    t,
+    { seed: "5" },
+    { permissions: ["clipboard-read", "clipboard-write"] },
+  );
   await page.getByLabel("Seed", { exact: true }).first().fill("Seed: [-2152535657050944081]");
   await page.getByRole("button", { name: "Find the best farms" }).click();
   assert.equal(await outcome(page), "done");
@@ -140,13 +202,26 @@ test("a pattern can be drawn", async (t) => {
   await hasText(page, "#find-form .estimate", "Takes");
   await page.getByRole("button", { name: "Find the pattern" }).click();
   assert.equal(await outcome(page), "done");
-  assert.equal(await csvOf(page), program(["find", "--seed=0", "--pattern=##./##?", "--nearest=10", "--radius=1000", "--format=csv"]));
+  assert.equal(
+    await csvOf(page),
+    program([
+      "find",
+      "--seed=0",
+      "--pattern=##./##?",
+      "--nearest=10",
+      "--radius=1000",
+      "--format=csv",
+    ]),
+  );
 });
 
 test("a seed is recovered from chunks that are clicked", async (t) => {
   const page = await visit(t, { seed: "7" });
   await page.getByRole("radio", { name: "Seed" }).check();
-  const seen = program(["find", "--seed=Glacier", "--pattern=#", "--radius=14", "--format=csv"]).trim().split("\n").slice(1);
+  const seen = program(["find", "--seed=Glacier", "--pattern=#", "--radius=14", "--format=csv"])
+    .trim()
+    .split("\n")
+    .slice(1);
   for (const line of seen.filter((_, i) => i % 3 === 0)) {
     const [x, z] = line.split(",").slice(1, 3).map(Number);
     await page.mouse.click(...(await pixelOf(page, 16 * x + 8, 16 * z + 8)));
@@ -160,19 +235,31 @@ test("a seed is recovered from chunks that are clicked", async (t) => {
 });
 
 test("Stop keeps what was found and says so, and the next search works", async (t) => {
-  const page = await visit(t, { command: "find", seed: "1", pattern: "3x3", radius: 150_000, threads: 1 });
+  const page = await visit(t, {
+    command: "find",
+    seed: "1",
+    pattern: "3x3",
+    radius: 150_000,
+    threads: 1,
+  });
   await page.waitForFunction(() => document.querySelector("progress")?.value > 0.02);
   await page.locator("#stop").click();
   assert.equal(await outcome(page), "stopped");
   await hasText(page, "#status-text", /Stopped with [1-9].* not the whole answer/);
-  assert.equal(await follow(page, { command: "largest", largest: "group", seed: "1", best: 1 }), "done");
+  assert.equal(
+    await follow(page, { command: "largest", largest: "group", seed: "1", best: 1 }),
+    "done",
+  );
   await hasText(page, "#results", "a group of 15 chunks");
 });
 
 test("a search that is too long shows its command", async (t) => {
   const page = await visit(t, { command: "farm", seed: "it's $(me)", world: true });
   assert.equal(await outcome(page), "too-long");
-  assert.equal(await page.locator("#command").textContent(), "slimelab farm --seed 'it'\\''s $(me)' --world");
+  assert.equal(
+    await page.locator("#command").textContent(),
+    "slimelab farm --seed 'it'\\''s $(me)' --world",
+  );
 });
 
 test("an error stands beside its field, and text stays text", async (t) => {
@@ -188,16 +275,41 @@ test("an error stands beside its field, and text stays text", async (t) => {
     assert.equal(await follow(page, { seed: hostile, ...keys }), "failed");
     await page.locator(`[name=${key}][aria-invalid]:visible`).waitFor();
   }
-  assert.equal(await follow(page, { command: hostile, seed: "1", [hostile]: "1", view: hostile, player: "1e99,0" }), "failed");
+  assert.equal(
+    await follow(page, {
+      command: hostile,
+      seed: "1",
+      [hostile]: "1",
+      view: hostile,
+      player: "1e99,0",
+    }),
+    "failed",
+  );
   assert.equal(await page.locator("img").count(), 0);
 });
 
 function levelFile(seed) {
-  const named = (type, name, ...body) => Buffer.concat([Buffer.from([type, 0, name.length]), Buffer.from(name), ...body]);
+  const named = (type, name, ...body) =>
+    Buffer.concat([Buffer.from([type, 0, name.length]), Buffer.from(name), ...body]);
   const compound = (name, ...items) => named(10, name, ...items, Buffer.from([0]));
-  const number = (name, value, size) => named(size === 8 ? 4 : 3, name, Buffer.from(BigInt.asUintN(8 * size, value).toString(16).padStart(2 * size, "0"), "hex"));
+  const number = (name, value, size) =>
+    named(
+      size === 8 ? 4 : 3,
+      name,
+      Buffer.from(
+        BigInt.asUintN(8 * size, value)
+          .toString(16)
+          .padStart(2 * size, "0"),
+        "hex",
+      ),
+    );
   const spawn = [number("SpawnX", -300n, 4), number("SpawnY", 64n, 4), number("SpawnZ", 900n, 4)];
-  return gzipSync(compound("", compound("Data", number("RandomSeed", seed, 8), number("DataVersion", 1343n, 4), ...spawn)));
+  return gzipSync(
+    compound(
+      "",
+      compound("Data", number("RandomSeed", seed, 8), number("DataVersion", 1343n, 4), ...spawn),
+    ),
+  );
 }
 
 test("a dropped level.dat gives the world, and a damaged one its cause", async (t) => {
@@ -212,20 +324,47 @@ test("a dropped level.dat gives the world, and a damaged one its cause", async (
   );
   await hasAddress(page, "seed", "-2853053550559363641");
   await hasAddress(page, "player", "-300,900");
-  await page.locator("#save-file").setInputFiles({ name: "level.dat", mimeType: "", buffer: levelFile(1n).subarray(0, 30) });
+  await page.locator("#save-file").setInputFiles({
+    name: "spigot.yml",
+    mimeType: "",
+    buffer: Buffer.from("world-settings:\n  default:\n    seed-slime: 5\n"),
+  });
+  await hasAddress(page, "slime-salt", "5");
+  await page
+    .locator("#save-file")
+    .setInputFiles({ name: "level.dat", mimeType: "", buffer: levelFile(1n).subarray(0, 30) });
   await hasText(page, "#world-form .error", "damaged");
   assert.equal(addressOf(page).seed, "-2853053550559363641");
 });
 
 test("at 360 pixels nothing overflows, each field has a label, and a finger moves the map", async (t) => {
-  const page = await visit(t, { seed: "-2853053550559363641" }, { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true });
+  const page = await visit(
+    t,
+    { seed: "-2853053550559363641" },
+    { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true },
+  );
   for (const name of ["Farm", "Pattern", "Largest", "Seed"]) {
     await page.getByRole("radio", { name }).tap();
-    assert.ok(await page.evaluate(() => [document.body, document.querySelector("#panel")].every((part) => part.scrollWidth <= 360)));
+    assert.ok(
+      await page.evaluate(() =>
+        [document.body, document.querySelector("#panel")].every((part) => part.scrollWidth <= 360),
+      ),
+    );
   }
-  assert.ok(await page.evaluate(() => [...document.querySelectorAll("input:not([hidden]), select, textarea")].every((field) => field.labels.length > 0)));
+  assert.ok(
+    await page.evaluate(() =>
+      [...document.querySelectorAll("input:not([hidden]), select, textarea")].every(
+        (field) => field.labels.length > 0,
+      ),
+    ),
+  );
   const touch = await page.context().newCDPSession(page);
-  for (const [type, x] of [["touchStart", 250], ["touchMove", 220], ["touchMove", 150], ["touchEnd"]]) {
+  for (const [type, x] of [
+    ["touchStart", 250],
+    ["touchMove", 220],
+    ["touchMove", 150],
+    ["touchEnd"],
+  ]) {
     await touch.send("Input.dispatchTouchEvent", { type, touchPoints: x ? [{ x, y: 200 }] : [] });
   }
   await page.waitForFunction(() => /view=[1-9]\d+,/.test(location.hash));
@@ -234,7 +373,10 @@ test("at 360 pixels nothing overflows, each field has a label, and a finger move
 test("`slimelab map` writes the page, opened at a place", async (t) => {
   const folder = mkdtempSync(join(tmpdir(), "slimelab-"));
   t.after(() => rmSync(folder, { recursive: true }));
-  program(["map", "--seed=-2152535657050944081", "--center-block=15194,-14760", "--out=site.html"], folder);
+  program(
+    ["map", "--seed=-2152535657050944081", "--center-block=15194,-14760", "--out=site.html"],
+    folder,
+  );
   const page = await visit(t, {}, {}, pathToFileURL(join(folder, "site.html")));
   await hasText(page, "#score", "10,789");
   await hasText(page, "#pointer", /X 15,194 +Z -14,760/);

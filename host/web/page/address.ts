@@ -19,7 +19,8 @@ export interface State {
 export function readAddress(): State {
   const start = document.querySelector<HTMLMetaElement>("meta[name=slimelab-start]")?.content;
   const entries = [...new URLSearchParams(location.hash.slice(1) || start || FIRST_SCREEN)];
-  const among = (wanted: (key: string) => boolean) => Object.fromEntries(entries.filter(([key]) => wanted(key)));
+  const among = (wanted: (key: string) => boolean) =>
+    Object.fromEntries(entries.filter(([key]) => wanted(key)));
   const question = among((key) => !WORLD_KEYS.includes(key) && !VIEW_KEYS.includes(key));
   return {
     world: among((key) => WORLD_KEYS.includes(key)),
@@ -31,14 +32,21 @@ export function readAddress(): State {
 /** Back returns to a new world or question, but passes over a move of the map. */
 export function writeAddress(state: State, how: "pushState" | "replaceState"): void {
   const { command, ...question } = state.question;
-  const keys = { ...(command === undefined ? {} : { command }), ...state.world, ...question, ...state.view };
+  const keys = {
+    ...(command === undefined ? {} : { command }),
+    ...state.world,
+    ...question,
+    ...state.view,
+  };
   history[how](null, "", `#${new URLSearchParams(keys).toString().replaceAll("%2C", ",")}`);
 }
 
 /** So many whole numbers between commas, or nothing. */
 export function numbersIn(text: string | undefined, count: number): number[] | undefined {
   const words = text?.split(",") ?? [];
-  return words.length === count && words.every((word) => /^ *-?\d{1,11} *$/.test(word)) ? words.map(Number) : undefined;
+  return words.length === count && words.every((word) => /^ *-?\d{1,11} *$/.test(word))
+    ? words.map(Number)
+    : undefined;
 }
 
 export function areSame(a: Keys, b: Keys): boolean {

@@ -24,11 +24,14 @@ export class Asking {
     const line = form.querySelector(".estimate");
     try {
       const { seconds, tooMany } = await this.estimate(keys);
-      if (line) line.textContent = tooMany ? "Too many hits for a browser" : `Takes ${roughTime(seconds)}`;
+      if (line)
+        line.textContent = tooMany ? "Too many hits for a browser" : `Takes ${roughTime(seconds)}`;
     } catch (error) {
       if (line) line.textContent = "";
-      const isUnfinished = keys.command === "recover" && /^chunks: (click|.* too few)/.test((error as Error).message);
-      if (isUnfinished && line) line.textContent = sentence((error as Error).message.slice("chunks: ".length));
+      const isUnfinished =
+        keys.command === "recover" && /^chunks: (click|.* too few)/.test((error as Error).message);
+      if (isUnfinished && line)
+        line.textContent = sentence((error as Error).message.slice("chunks: ".length));
       else if (!/^seed/.test((error as Error).message)) showError(form, error);
     }
   });
@@ -41,7 +44,12 @@ export class Asking {
   }
 
   /** Calls onFound() unless the question is bad, too long, or overtaken by another. */
-  async ask(keys: Keys, form: HTMLFormElement, onFound: (found: Found, notes: string[]) => void, isInsisted = false): Promise<void> {
+  async ask(
+    keys: Keys,
+    form: HTMLFormElement,
+    onFound: (found: Found, notes: string[]) => void,
+    isInsisted = false,
+  ): Promise<void> {
     this.reset();
     const turn = this.turn;
     clearError(form);
@@ -53,7 +61,11 @@ export class Asking {
         return;
       }
       const found = await this.run(keys, estimate);
-      if (turn === this.turn) onFound(found, estimate.notes.filter((note) => note.startsWith("warning: ")));
+      if (turn === this.turn)
+        onFound(
+          found,
+          estimate.notes.filter((note) => note.startsWith("warning: ")),
+        );
     } catch (error) {
       if (error instanceof Stopped || turn !== this.turn) return;
       this.say("failed", "");
@@ -69,7 +81,8 @@ export class Asking {
     this.panel.dataset.state = state;
     this.text.textContent = text;
     this.extra.replaceChildren(...extra);
-    if (state === "running" || state === "too-long") this.panel.scrollIntoView({ block: "nearest" });
+    if (state === "running" || state === "too-long")
+      this.panel.scrollIntoView({ block: "nearest" });
   }
 
   private async run(keys: Keys, estimate: Estimate): Promise<Found> {
@@ -85,19 +98,44 @@ export class Asking {
     });
     stop.id = "stop";
     this.search = search;
-    this.say("running", sentence(`Searching for ${estimate.title}`), bar, element("div", { className: "actions" }, stop, left));
+    this.say(
+      "running",
+      sentence(`Searching for ${estimate.title}`),
+      bar,
+      element("div", { className: "actions" }, stop, left),
+    );
     const began = performance.now();
     const { answer, csv } = await search.run();
     const seconds = (performance.now() - began) / 1000;
     this.panel.dataset.seconds = String(seconds);
-    this.say(answer.complete ? "done" : "stopped", answer.summary, element("p", { className: "hint" }, `${sentence(estimate.title)} It took ${seconds.toFixed(seconds < 10 ? 2 : 0)} s.`));
+    this.say(
+      answer.complete ? "done" : "stopped",
+      answer.summary,
+      element(
+        "p",
+        { className: "hint" },
+        `${sentence(estimate.title)} It took ${seconds.toFixed(seconds < 10 ? 2 : 0)} s.`,
+      ),
+    );
     return { keys, answer, csv };
   }
 
   private offerCommand({ seconds, tooMany, command }: Estimate, insist: () => void): void {
-    const cause = tooMany ? "This search has too many hits for a browser." : `This search would take ${roughTime(seconds)} here.`;
-    const actions = element("div", { className: "actions" }, copyButton("Copy the command", command));
-    if (!tooMany && seconds <= LONGEST_SECONDS) actions.append(button("Search here anyway", insist));
-    this.say("too-long", `${cause} The slimelab program does it with this command, and can use a GPU:`, element("pre", { id: "command", tabIndex: 0 }, command), actions);
+    const cause = tooMany
+      ? "This search has too many hits for a browser."
+      : `This search would take ${roughTime(seconds)} here.`;
+    const actions = element(
+      "div",
+      { className: "actions" },
+      copyButton("Copy the command", command),
+    );
+    if (!tooMany && seconds <= LONGEST_SECONDS)
+      actions.append(button("Search here anyway", insist));
+    this.say(
+      "too-long",
+      `${cause} The slimelab program does it with this command, and can use a GPU:`,
+      element("pre", { id: "command", tabIndex: 0 }, command),
+      actions,
+    );
   }
 }

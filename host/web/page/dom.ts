@@ -55,7 +55,7 @@ export function themeColour(name: string): string {
 }
 
 export function grouped(number: number): string {
-  return number.toLocaleString("en");
+  return (number || 0).toLocaleString("en"); // never -0
 }
 
 export function sentence(text: string): string {
@@ -65,7 +65,12 @@ export function sentence(text: string): string {
 
 export function roughTime(seconds: number): string {
   if (seconds < 1) return "under a second";
-  const units: [string, number][] = [["year", 31_557_600], ["day", 86_400], ["hour", 3600], ["minute", 60]];
+  const units: [string, number][] = [
+    ["year", 31_557_600],
+    ["day", 86_400],
+    ["hour", 3600],
+    ["minute", 60],
+  ];
   const [unit, length] = units.find(([, length]) => seconds >= 1.5 * length) ?? ["second", 1];
   const count = Math.round(Number((seconds / length).toPrecision(2)));
   return `about ${grouped(count)} ${unit}${count === 1 ? "" : "s"}`;

@@ -6,7 +6,11 @@ import { button } from "./dom";
 import { blockAt, chunkOf, chunkSquare } from "./map";
 
 const SIDE = 7;
-const MEANINGS: Record<string, string | undefined> = { "#": "slime", ".": "no slime", "?": "anything" };
+const MEANINGS: Record<string, string | undefined> = {
+  "#": "slime",
+  ".": "no slime",
+  "?": "anything",
+};
 
 function edit(field: HTMLInputElement | HTMLTextAreaElement, value: string): void {
   field.value = value;
@@ -40,9 +44,17 @@ export class PatternGrid {
     const text = this.field.value.trim();
     if (this.cells.length > 0 && text === this.text()) return;
     const [, width, height] = /^([1-7])x([1-7])$/.exec(text) ?? [];
-    const rows = width ? Array<string>(Number(height)).fill("#".repeat(Number(width))) : /^[#.?/]+$/.test(text) ? text.split("/") : [];
-    const [left, top] = [rows[0]?.length ?? 0, rows.length].map((length) => Math.max(0, (SIDE - length) >> 1));
-    this.cells = this.buttons.map((_, i) => rows[Math.floor(i / SIDE) - (top ?? 0)]?.[(i % SIDE) - (left ?? 0)] ?? "?");
+    const rows = width
+      ? Array<string>(Number(height)).fill("#".repeat(Number(width)))
+      : /^[#.?/]+$/.test(text)
+        ? text.split("/")
+        : [];
+    const [left, top] = [rows[0]?.length ?? 0, rows.length].map((length) =>
+      Math.max(0, (SIDE - length) >> 1),
+    );
+    this.cells = this.buttons.map(
+      (_, i) => rows[Math.floor(i / SIDE) - (top ?? 0)]?.[(i % SIDE) - (left ?? 0)] ?? "?",
+    );
     this.draw();
   }
 
@@ -58,7 +70,11 @@ export class PatternGrid {
     const columns = drawn.map((i) => i % SIDE);
     const rows = [];
     for (let row = Math.floor(Math.min(...drawn) / SIDE); row <= Math.max(...drawn) / SIDE; ++row) {
-      rows.push(this.cells.slice(row * SIDE + Math.min(...columns), row * SIDE + Math.max(...columns) + 1).join(""));
+      rows.push(
+        this.cells
+          .slice(row * SIDE + Math.min(...columns), row * SIDE + Math.max(...columns) + 1)
+          .join(""),
+      );
     }
     return rows.join("/");
   }
@@ -101,11 +117,15 @@ export class ChunkPicker {
     this.squares.clearLayers();
     for (const word of this.words()) {
       const [x, z, slime] = numbersIn(word, 2) ?? numbersIn(word, 3) ?? [];
-      if (x !== undefined && z !== undefined) this.squares.addLayer(chunkSquare(x, z, slime === 0 ? "seen-bare" : "seen"));
+      if (x !== undefined && z !== undefined)
+        this.squares.addLayer(chunkSquare(x, z, slime === 0 ? "seen-bare" : "seen"));
     }
   }
 
   private words(): string[] {
-    return this.field.value.split(/[;\n]/).map((word) => word.trim()).filter(Boolean);
+    return this.field.value
+      .split(/[;\n]/)
+      .map((word) => word.trim())
+      .filter(Boolean);
   }
 }

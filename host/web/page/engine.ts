@@ -20,7 +20,11 @@ export class Engine {
     return this.waiting.length > 0;
   }
 
-  async call<Name extends keyof Calls>(name: Name, fields: Calls[Name][0], bytes: Bytes[] = []): Promise<Reply<Name>> {
+  async call<Name extends keyof Calls>(
+    name: Name,
+    fields: Calls[Name][0],
+    bytes: Bytes[] = [],
+  ): Promise<Reply<Name>> {
     const reply = await new Promise<Message>((resolve, reject) => {
       this.waiting.push({ resolve, reject });
       this.start().then((worker) => {

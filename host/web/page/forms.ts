@@ -21,7 +21,8 @@ export function fill(form: HTMLFormElement, keys: Keys): void {
   for (const field of fieldsOf(form)) {
     const value = keys[field.name] ?? "";
     if (field instanceof HTMLSelectElement) {
-      if (value !== "" && ![...field.options].some((option) => option.value === value)) field.add(new Option(value, value));
+      if (value !== "" && ![...field.options].some((option) => option.value === value))
+        field.add(new Option(value, value));
       field.value = value;
       field.selectedIndex = Math.max(field.selectedIndex, 0);
     } else if (field instanceof HTMLInputElement && field.type === "checkbox") {
@@ -46,8 +47,17 @@ export function showError(form: HTMLFormElement, error: unknown): void {
   const text = error instanceof Error ? error.message : String(error);
   const [, key, line, cause] = /^([a-z0-9-]+)(?::(\d+))?: (.*)$/s.exec(text) ?? [];
   const field = fieldsOf(form).find(({ name }) => name === key);
-  const said = field && cause !== undefined ? (key === "chunks" && line !== undefined ? `number ${line}: ${cause}` : cause) : text;
-  const message = element("p", { className: "error", id: `${form.id}-error`, role: "alert" }, sentence(said));
+  const said =
+    field && cause !== undefined
+      ? key === "chunks" && line !== undefined
+        ? `number ${line}: ${cause}`
+        : cause
+      : text;
+  const message = element(
+    "p",
+    { className: "error", id: `${form.id}-error`, role: "alert" },
+    sentence(said),
+  );
   field?.setAttribute("aria-invalid", "true");
   field?.setAttribute("aria-describedby", message.id);
   const folded = field?.closest("details");

@@ -39,7 +39,9 @@ let world: World | undefined;
 
 function blockIn(text: string | undefined): Block | undefined {
   const [x, z] = numbersIn(text, 2) ?? [];
-  return x === undefined || z === undefined || Math.max(Math.abs(x), Math.abs(z)) > FARTHEST_BLOCK ? undefined : { x, z };
+  return x === undefined || z === undefined || Math.max(Math.abs(x), Math.abs(z)) > FARTHEST_BLOCK
+    ? undefined
+    : { x, z };
 }
 
 function setView(keys: Keys): void {
@@ -60,13 +62,16 @@ function followAddress({ asksAgain = false, flies = false } = {}): void {
   state = readAddress();
   const isNewWorld = !world || !areSame(before.world, state.world);
   if (isNewWorld) fill(worldForm, state.world);
-  if (isNewWorld || ["view-y", "view-seed"].some((key) => before.view[key] !== state.view[key])) void showWorld();
+  if (isNewWorld || ["view-y", "view-seed"].some((key) => before.view[key] !== state.view[key]))
+    void showWorld();
 
-  const standing = blockIn(state.view.player) ?? blockIn(state.question["center-block"]) ?? { x: 0, z: 0 };
+  const standing = blockIn(state.view.player) ??
+    blockIn(state.question["center-block"]) ?? { x: 0, z: 0 };
   player.moveTo(standing);
   const hasView = state.view.view !== undefined;
   const [x = standing.x, z = standing.z, zoom = 0] = numbersIn(state.view.view, 3) ?? [];
-  if (blockIn(`${x},${z}`) && (!hasView || before.view.view !== state.view.view)) map.leaflet.setView(placeOf(x, z), zoom, { animate: false });
+  if (blockIn(`${x},${z}`) && (!hasView || before.view.view !== state.view.view))
+    map.leaflet.setView(placeOf(x, z), zoom, { animate: false });
 
   if (isNewWorld || asksAgain || !areSame(before.question, state.question)) {
     if (!asksAgain) forms.centerOn(standing);
@@ -79,10 +84,13 @@ function followAddress({ asksAgain = false, flies = false } = {}): void {
 async function showWorld(): Promise<void> {
   const { world: keys, view } = state;
   const isBedrock = keys.edition === "bedrock";
-  for (const field of worldForm.querySelectorAll<HTMLInputElement>("[data-java]")) field.disabled = isBedrock;
+  for (const field of worldForm.querySelectorAll<HTMLInputElement>("[data-java]"))
+    field.disabled = isBedrock;
   let error: unknown;
   const read = (from: Keys) => mapEngine.call("world", { keys: from });
-  const shown = await read(view["view-seed"] === undefined ? keys : { ...keys, seed: view["view-seed"] }).catch((cause: unknown) => {
+  const shown = await read(
+    view["view-seed"] === undefined ? keys : { ...keys, seed: view["view-seed"] },
+  ).catch((cause: unknown) => {
     error = cause;
     // A seed is sought on the lines of any world.
     return read({ seed: "0" }).then((any) => ({ ...any, seed: "" }));
@@ -91,14 +99,21 @@ async function showWorld(): Promise<void> {
   world = shown;
   if (error === undefined) clearError(worldForm);
   else if (state.question.command !== "recover" || "seed" in keys) showError(worldForm, error);
-  const notes = view["view-seed"] === undefined ? shown.notes : [`The map shows the seed ${shown.seed}`];
-  byId("world-notes", HTMLElement).replaceChildren(...notes.map((note) => element("li", {}, sentence(note))));
+  const notes =
+    view["view-seed"] === undefined ? shown.notes : [`The map shows the seed ${shown.seed}`];
+  byId("world-notes", HTMLElement).replaceChildren(
+    ...notes.map((note) => element("li", {}, sentence(note))),
+  );
 
   const [y = shown.lowestFloor] = numbersIn(view["view-y"], 1) ?? [];
   heightField.value = String(y);
   byId("view-y-text", HTMLElement).textContent = heightField.value;
   byId("height", HTMLElement).hidden = shown.biomes.length === 0;
-  map.show({ keys: error === undefined ? { ...keys, seed: shown.seed } : {}, world: shown, y: heightField.valueAsNumber });
+  map.show({
+    keys: error === undefined ? { ...keys, seed: shown.seed } : {},
+    world: shown,
+    y: heightField.valueAsNumber,
+  });
   followForm();
 }
 
@@ -106,13 +121,20 @@ async function showWorld(): Promise<void> {
 function followForm(): void {
   const question = forms.question;
   const asked = state.question.command === "farm" ? state.question : {};
-  const mask = Object.entries({ ...asked, mask: keysOf(byId("farm-form", HTMLFormElement)).mask }).filter(
+  const mask = Object.entries({
+    ...asked,
+    mask: keysOf(byId("farm-form", HTMLFormElement)).mask,
+  }).filter(
     (entry): entry is [string, string] => MASK_KEYS.includes(entry[0]) && entry[1] !== undefined,
   );
   const isRecovering = question.command === "recover";
   map.hideWorld(isRecovering);
   const seed = isRecovering ? "" : (world?.seed ?? "");
-  player.scoreBy(seed === "" ? undefined : { keys: { command: "farm", ...state.world, seed, ...Object.fromEntries(mask) }, seed });
+  player.scoreBy(
+    seed === ""
+      ? undefined
+      : { keys: { command: "farm", ...state.world, seed, ...Object.fromEntries(mask) }, seed },
+  );
   if (world) asking.preview({ keys: { ...state.world, ...question }, form: forms.form });
 }
 
@@ -131,8 +153,11 @@ function ask(flies: boolean): void {
 
 function showAnswer({ keys, answer: { rows, odds } }: Found, flies: boolean): void {
   map.setOdds(odds);
-  if (flies && odds) map.flyTo({ x: 16 * odds.x + 8 * odds.side, z: 16 * odds.z + 8 * odds.side }, 0);
-  const visited = flies ? rows[0] : rows.find((row) => `${row.blockX},${row.blockZ}` === state.view.player);
+  if (flies && odds)
+    map.flyTo({ x: 16 * odds.x + 8 * odds.side, z: 16 * odds.z + 8 * odds.side }, 0);
+  const visited = flies
+    ? rows[0]
+    : rows.find((row) => `${row.blockX},${row.blockZ}` === state.view.player);
   if (visited && flies) visit(visited, keys);
   else if (visited) outline(visited, keys);
 }

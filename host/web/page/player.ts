@@ -6,7 +6,12 @@ import { Engine, latestOnly } from "./engine";
 import { type Block, blockAt, placeOf } from "./map";
 import type { Keys } from "./protocol";
 
-const ARROWS: Record<string, [number, number] | undefined> = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const ARROWS: Record<string, [number, number] | undefined> = {
+  ArrowLeft: [-1, 0],
+  ArrowRight: [1, 0],
+  ArrowUp: [0, -1],
+  ArrowDown: [0, 1],
+};
 
 export class Player {
   block: Block = { x: 0, z: 0 };
@@ -16,9 +21,15 @@ export class Player {
     draggable: true,
     autoPan: true,
     title: "Where you stand. Drag it, or use the arrow keys.",
-    icon: L.divIcon({ className: "player", iconSize: [28, 28], html: element("span", {}, this.label) }),
+    icon: L.divIcon({
+      className: "player",
+      iconSize: [28, 28],
+      html: element("span", {}, this.label),
+    }),
   });
-  private readonly rings = [0, 1].map(() => L.circle([0, 0], { radius: 0, className: "ring", interactive: false }));
+  private readonly rings = [0, 1].map(() =>
+    L.circle([0, 0], { radius: 0, className: "ring", interactive: false }),
+  );
   private readonly layers = L.layerGroup([...this.rings, this.marker]);
   private farm: { keys: Keys; seed: string } | undefined;
 
@@ -68,7 +79,9 @@ export class Player {
 
   private readonly rescore = latestOnly(async (block: Block) => {
     if (!this.farm) return;
-    const { text, radii } = await this.engine.call("score", { ...this.farm, ...block }).catch(() => ({ text: "", radii: [] }));
+    const { text, radii } = await this.engine
+      .call("score", { ...this.farm, ...block })
+      .catch(() => ({ text: "", radii: [] }));
     this.label.value = text;
     this.rings.forEach((ring, i) => ring.setRadius(radii[i] ?? 0));
   });

@@ -14,7 +14,8 @@ export class QuestionForms {
   private readonly picker: ChunkPicker;
 
   constructor(map: L.Map, listeners: { onEdit: () => void; onAsk: (question: Keys) => void }) {
-    for (const place of document.querySelectorAll("[data-region]")) place.replaceWith(byId("region", HTMLTemplateElement).content.cloneNode(true));
+    for (const place of document.querySelectorAll("[data-region]"))
+      place.replaceWith(byId("region", HTMLTemplateElement).content.cloneNode(true));
     this.grid = new PatternGrid(byId("grid", HTMLElement), byId("pattern", HTMLInputElement));
     this.picker = new ChunkPicker(map, byId("chunks", HTMLTextAreaElement));
     for (const part of [byId("tabs", HTMLElement), ...this.forms]) {
@@ -53,15 +54,18 @@ export class QuestionForms {
   }
 
   centerOn({ x, z }: Block): void {
-    for (const field of document.querySelectorAll<HTMLInputElement>("[name=center-block]")) field.value = `${x}, ${z}`;
+    for (const field of document.querySelectorAll<HTMLInputElement>("[name=center-block]"))
+      field.value = `${x}, ${z}`;
   }
 
   private update(): void {
     for (const form of this.forms) form.hidden = form !== this.form;
     clearError(this.form);
     const { world, largest } = keysOf(this.form);
-    for (const field of this.form.querySelectorAll<HTMLInputElement>("[name=radius-blocks]")) field.disabled = world !== undefined;
-    for (const field of this.form.querySelectorAll<HTMLInputElement>("[name=min-side]")) field.disabled = largest === "group";
+    for (const field of this.form.querySelectorAll<HTMLInputElement>("[name=radius-blocks]"))
+      field.disabled = world !== undefined;
+    for (const field of this.form.querySelectorAll<HTMLInputElement>("[name=min-side]"))
+      field.disabled = largest === "group";
     this.grid.read();
     this.picker.read();
     this.picker.isActive = this.command === "recover";

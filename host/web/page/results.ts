@@ -32,7 +32,10 @@ export class ResultList {
 
   constructor(
     private readonly engine: Engine,
-    private readonly listeners: { onRow: (row: Row, keys: Keys) => void; onSeed: (seed: string) => void },
+    private readonly listeners: {
+      onRow: (row: Row, keys: Keys) => void;
+      onSeed: (seed: string) => void;
+    },
   ) {}
 
   clear(): void {
@@ -40,10 +43,16 @@ export class ResultList {
   }
 
   show({ keys, answer, csv }: Found, notes: string[]): void {
-    const hasSeeds = answer.rows.some(({ seed }) => seed !== answer.rows[0]?.seed) || /\.\.|^all$/.test(keys.seed ?? "");
+    const hasSeeds =
+      answer.rows.some(({ seed }) => seed !== answer.rows[0]?.seed) ||
+      /\.\.|^all$/.test(keys.seed ?? "");
     const items = [
       ...answer.rows.map((row) => () => this.itemFor(row, keys, answer.rows, hasSeeds)),
-      ...answer.seeds.map(({ seed, origin }) => () => this.itemForSeed(seed, ORIGINS[origin])),
+      ...answer.seeds.map(
+        ({ seed, origin }) =>
+          () =>
+            this.itemForSeed(seed, ORIGINS[origin]),
+      ),
     ];
     const list = element("ol");
     const showMore = () => {
@@ -51,25 +60,41 @@ export class ResultList {
       more.hidden = items.length === 0;
     };
     const more = button("Show more", showMore);
-    const all = button(answer.complete ? `Save all ${grouped(answer.count)} as CSV` : "Save these as CSV", () => {
-      download(answer.complete ? "slimelab.csv" : "slimelab-partial.csv", csv);
-    });
+    const all = button(
+      answer.complete ? `Save all ${grouped(answer.count)} as CSV` : "Save these as CSV",
+      () => {
+        download(answer.complete ? "slimelab.csv" : "slimelab-partial.csv", csv);
+      },
+    );
     all.id = "save-csv";
     showMore();
     this.holder.replaceChildren(
       list,
       element("div", { className: "actions" }, more, all),
-      element("ul", { className: "notes" }, ...[...notes, ...answer.notes].map((note) => element("li", {}, sentence(note)))),
+      element(
+        "ul",
+        { className: "notes" },
+        ...[...notes, ...answer.notes].map((note) => element("li", {}, sentence(note))),
+      ),
     );
   }
 
   private itemFor(row: Row, keys: Keys, rows: Row[], hasSeeds: boolean): HTMLElement {
-    const facts = [`X ${grouped(row.blockX)}, Z ${grouped(row.blockZ)}`, `${grouped(row.distance)} blocks away`, ...(hasSeeds ? [`seed ${row.seed}`] : [])];
-    const go = button("", () => {
-      for (const other of this.holder.querySelectorAll("[aria-current]")) other.removeAttribute("aria-current");
-      item.ariaCurrent = "true";
-      this.listeners.onRow(row, keys);
-    }, "place");
+    const facts = [
+      `X ${grouped(row.blockX)}, Z ${grouped(row.blockZ)}`,
+      `${grouped(row.distance)} blocks away`,
+      ...(hasSeeds ? [`seed ${row.seed}`] : []),
+    ];
+    const go = button(
+      "",
+      () => {
+        for (const other of this.holder.querySelectorAll("[aria-current]"))
+          other.removeAttribute("aria-current");
+        item.ariaCurrent = "true";
+        this.listeners.onRow(row, keys);
+      },
+      "place",
+    );
     go.append(element("strong", {}, row.title), ...facts.map((fact) => element("span", {}, fact)));
 
     const exports = element("div", { className: "exports" });
@@ -78,7 +103,11 @@ export class ResultList {
       // Waypoints are for the whole list. A plan is of the first row that it is given.
       const save = async () => {
         const isWaypoints = extension === "txt" || extension === "points";
-        const { bytes } = await this.engine.call("export", { keys, file, rows: isWaypoints ? rows.filter(({ seed }) => seed === row.seed) : [row] });
+        const { bytes } = await this.engine.call("export", {
+          keys,
+          file,
+          rows: isWaypoints ? rows.filter(({ seed }) => seed === row.seed) : [row],
+        });
         download(file, bytes);
       };
       exports.append(
@@ -89,14 +118,24 @@ export class ResultList {
         }),
       );
     }
-    const item = element("li", {}, go, copyButton("Copy /tp", row.teleport), element("details", {}, element("summary", {}, "Export"), exports));
+    const item = element(
+      "li",
+      {},
+      go,
+      copyButton("Copy /tp", row.teleport),
+      element("details", {}, element("summary", {}, "Export"), exports),
+    );
     return item;
   }
 
   private itemForSeed(seed: string, origin: string): HTMLElement {
-    const use = button("", () => {
-      this.listeners.onSeed(seed);
-    }, "place");
+    const use = button(
+      "",
+      () => {
+        this.listeners.onSeed(seed);
+      },
+      "place",
+    );
     use.title = "Show this world";
     use.append(element("strong", {}, seed), element("span", {}, origin));
     return element("li", {}, use, copyButton("Copy", seed));

@@ -13,9 +13,16 @@ export interface Save {
 }
 
 async function readSave(engine: Engine, files: File[]): Promise<Save> {
-  if (files.length > 3 || files.some(({ size }) => size > LARGEST_FILE)) throw new Error("choose the level.dat in your world's folder; it is a small file");
-  const bytes = await Promise.all(files.map(async (file) => new Uint8Array(await file.arrayBuffer())));
-  const facts: Partial<Keys> = await engine.call("save", { files: files.map(({ name, size }) => ({ name, size })) }, bytes);
+  if (files.length > 3 || files.some(({ size }) => size > LARGEST_FILE))
+    throw new Error("choose the level.dat in your world's folder; it is a small file");
+  const bytes = await Promise.all(
+    files.map(async (file) => new Uint8Array(await file.arrayBuffer())),
+  );
+  const facts: Partial<Keys> = await engine.call(
+    "save",
+    { files: files.map(({ name, size }) => ({ name, size })) },
+    bytes,
+  );
   const kind = facts["world-type"] ?? "normal";
   const hasKnownBiomes = kind === "normal" || kind === "Large Biomes";
   const world: Keys = {};
@@ -23,10 +30,20 @@ async function readSave(engine: Engine, files: File[]): Promise<Save> {
     if (facts[key] !== undefined) world[key] = facts[key];
   }
   if (kind === "Large Biomes") world["large-biomes"] = "true";
-  return { world, center: facts["center-block"], warning: hasKnownBiomes ? undefined : `The biomes of ${kind} worlds are not known. The slime chunks are right all the same.` };
+  return {
+    world,
+    center: facts["center-block"],
+    warning: hasKnownBiomes
+      ? undefined
+      : `The biomes of ${kind} worlds are not known. The slime chunks are right all the same.`,
+  };
 }
 
-export function listenForSaves(engine: Engine, onSave: (save: Save) => void, onError: (error: unknown) => void): void {
+export function listenForSaves(
+  engine: Engine,
+  onSave: (save: Save) => void,
+  onError: (error: unknown) => void,
+): void {
   const take = (files: FileList | null | undefined) => {
     if (files?.length) readSave(engine, [...files]).then(onSave, onError);
   };

@@ -12,7 +12,10 @@ const engines = [lead];
 
 export function threadsFor(keys: Keys): number {
   const asked = Number(keys.threads);
-  return Math.min(Number.isInteger(asked) && asked > 0 ? asked : navigator.hardwareConcurrency || 2, MOST_THREADS);
+  return Math.min(
+    Number.isInteger(asked) && asked > 0 ? asked : navigator.hardwareConcurrency || 2,
+    MOST_THREADS,
+  );
 }
 
 /** Has the workers ready before the first search. */
@@ -52,7 +55,11 @@ export class Search {
       try {
         const sizes = this.scans.map((hits) => hits.reduce((size, some) => size + some.length, 0));
         const { keys, threads, stopped } = this;
-        const next = await lead.call("advance", { keys, threads, sizes, stopped }, this.scans.flat());
+        const next = await lead.call(
+          "advance",
+          { keys, threads, sizes, stopped },
+          this.scans.flat(),
+        );
         if ("answer" in next) return { answer: next.answer, csv: next.bytes };
         await this.scan(next.job);
       } catch (error) {
@@ -90,7 +97,7 @@ export class Search {
       });
     };
     const work = async (engine: Engine) => {
-      for (let batch = 1; next < parts; ) {
+      for (let batch = 1; next < parts;) {
         const first = next;
         const count = Math.min(batch, Math.ceil((parts - first) / this.threads));
         next += count;

@@ -44,12 +44,17 @@ class Tile {
     const side = grid.step * blocksPerUnit * this.scale;
     const left = (grid.x * blocksPerUnit - this.x) * this.scale;
     const top = (grid.z * blocksPerUnit - this.z) * this.scale;
-    for (let i = 0; i < bytes.length; ) {
+    for (let i = 0; i < bytes.length;) {
       const byte = bytes[i] ?? 0;
       const first = i++;
       while (i % grid.cells !== 0 && bytes[i] === byte) ++i;
       if (!style(byte)) continue;
-      this.pen.fillRect(left + (first % grid.cells) * side, top + Math.floor(first / grid.cells) * side, (i - first) * side, side);
+      this.pen.fillRect(
+        left + (first % grid.cells) * side,
+        top + Math.floor(first / grid.cells) * side,
+        (i - first) * side,
+        side,
+      );
     }
   }
 
@@ -81,7 +86,13 @@ export class TileLayer extends L.GridLayer {
     private readonly painter: Painter,
     options: L.GridLayerOptions,
   ) {
-    super({ minZoom: MIN_ZOOM, maxZoom: MAX_ZOOM, updateWhenIdle: false, updateWhenZooming: false, ...options });
+    super({
+      minZoom: MIN_ZOOM,
+      maxZoom: MAX_ZOOM,
+      updateWhenIdle: false,
+      updateWhenZooming: false,
+      ...options,
+    });
   }
 
   show(shown: Shown | undefined): void {
@@ -112,7 +123,12 @@ export const mapEngine = new Engine();
 export async function paintSlime(tile: Tile, { keys, world }: Shown): Promise<void> {
   const chunks = Math.ceil(tile.blocks / 16);
   const cells = tile.coords.z > DENSITY_ZOOM ? chunks : 32;
-  const grid = { x: Math.floor(tile.x / 16), z: Math.floor(tile.z / 16), step: chunks / cells, cells };
+  const grid = {
+    x: Math.floor(tile.x / 16),
+    z: Math.floor(tile.z / 16),
+    step: chunks / cells,
+    cells,
+  };
   const { bytes, sampled } = await mapEngine.call("slime", { keys, seed: world.seed, ...grid });
   tile.pen.fillStyle = themeColour("slime");
   tile.paint(grid, 16, bytes, (byte) => {

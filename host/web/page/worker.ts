@@ -23,7 +23,10 @@ onmessage = (first: MessageEvent<ArrayBuffer>) => {
     try {
       postMessage(call(await engine, data));
     } catch (error) {
-      postMessage({ json: JSON.stringify({ error: `the engine failed: ${String(error)}` }), bytes: [] });
+      postMessage({
+        json: JSON.stringify({ error: `the engine failed: ${String(error)}` }),
+        bytes: [],
+      });
     }
   };
 };
