@@ -24,7 +24,7 @@ class Found:
 class Lab:
     def search(
         self,
-        command: Literal["find", "farm", "run", "resume"],
+        command: Literal["find", "farm", "largest", "run", "resume"],
         path: bytes,
         settings: dict[str, Plain],
         listener: Listener,
