@@ -10,7 +10,7 @@ foreach(name boost fmt linux nlohmann stb xxhash.h md5.h sha2.h
   file(CREATE_LINK /usr/include/${name} ${headers}/${name} SYMBOLIC)
 endforeach()
 include_directories(SYSTEM ${headers} ${SOURCES}/highway ${SOURCES}/yaml-cpp/include ${SOURCES}/zlib)
-add_compile_definitions(FMT_HEADER_ONLY XXH_INLINE_ALL HWY_COMPILE_ONLY_STATIC YAML_CPP_STATIC_DEFINE)
+add_compile_definitions(FMT_HEADER_ONLY XXH_INLINE_ALL= HWY_COMPILE_ONLY_STATIC YAML_CPP_STATIC_DEFINE)
 
 # Highway 1.0.3 has the instruction for TableLookupBytes switched off, for browsers of 2021, and loops
 # in its place. A copy of that header with the switch turned goes before it.

@@ -10,8 +10,8 @@
 namespace slimelab::test {
 namespace {
 
-Query groups_in(Seeds seeds, Region region, int32_t least_chunks) {
-  return {std::move(seeds), region, {Stencil::for_groups(least_chunks)}};
+Query groups_in(const Seeds& seeds, Region region, int32_t least_chunks) {
+  return {seeds, region, {Stencil::for_groups(least_chunks)}};
 }
 
 void check_random_groups(const std::string& plugin, const OptionValues& options,
