@@ -41,11 +41,14 @@ export async function open(browser, keys = {}, settings = {}, file = PAGE) {
 export const addressOf = (page) =>
   Object.fromEntries(new URLSearchParams(new URL(page.url()).hash.slice(1)));
 
+/** Tiles are blank until the world has been read, which also sets the height. */
 export const hasMap = (page) =>
   page.waitForFunction(() => {
     const tiles = [...document.querySelectorAll(".slime-layer canvas")];
     return (
-      tiles.length > 0 && tiles.every((tile) => tile.classList.contains("leaflet-tile-loaded"))
+      document.querySelector("#view-y-text").textContent !== "" &&
+      tiles.length > 0 &&
+      tiles.every((tile) => tile.classList.contains("leaflet-tile-loaded"))
     );
   });
 
