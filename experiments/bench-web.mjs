@@ -32,8 +32,15 @@ function searchSeconds(keys) {
 }
 
 console.log(`the file: ${(statSync(PAGE).size / 1e6).toFixed(2)} MB`);
-await report("from opening it to a whole map", "s", () =>
+await report("from opening it to a whole map of slime chunks", "s", () =>
   onNewPage({}, (page) => page.evaluate(() => performance.now() / 1000)),
+);
+
+await report("and to its biomes", "s", () =>
+  onNewPage({}, async (page) => {
+    await hasMap(page, "biome");
+    return page.evaluate(() => performance.now() / 1000);
+  }),
 );
 
 const seed = "61692151016558";

@@ -42,15 +42,15 @@ export const addressOf = (page) =>
   Object.fromEntries(new URLSearchParams(new URL(page.url()).hash.slice(1)));
 
 /** Tiles are blank until the world has been read, which also sets the height. */
-export const hasMap = (page) =>
-  page.waitForFunction(() => {
-    const tiles = [...document.querySelectorAll(".slime-layer canvas")];
+export const hasMap = (page, layer = "slime") =>
+  page.waitForFunction((layer) => {
+    const tiles = [...document.querySelectorAll(`.${layer}-layer canvas`)];
     return (
       document.querySelector("#view-y-text").textContent !== "" &&
       tiles.length > 0 &&
       tiles.every((tile) => tile.classList.contains("leaflet-tile-loaded"))
     );
-  });
+  }, layer);
 
 /** How the search has ended. */
 export async function outcome(page) {

@@ -104,6 +104,7 @@ test("the map shows the program's biomes, at the chosen height", async (t) => {
     view: "0,0,0",
   });
   await hasText(page, "#key", "river");
+  await hasMap(page, "biome");
   const blocks = Array.from({ length: 576 }, (_, i) => [
     ((i % 24) - 12) * 32,
     (Math.floor(i / 24) - 12) * 32,

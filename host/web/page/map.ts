@@ -49,12 +49,16 @@ export class WorldMap {
     fadeAnimation: false,
   }).setView([0, 0], 0);
   private readonly slime = new TileLayer(paintSlime, { zIndex: 1, className: "slime-layer" });
-  private readonly biomes = new TileLayer(paintBiomes, {
-    zIndex: 2,
-    minZoom: LAST_BIOME_ZOOM,
-    opacity: 0.5,
-    className: "biome-layer",
-  });
+  private readonly biomes = new TileLayer(
+    paintBiomes,
+    {
+      zIndex: 2,
+      minZoom: LAST_BIOME_ZOOM,
+      opacity: 0.5,
+      className: "biome-layer",
+    },
+    this.slime,
+  );
   private readonly lines = new TileLayer(paintLines, { zIndex: 3 });
   private readonly border = L.rectangle(L.latLngBounds([0, 0], [0, 0]), {
     className: "border",

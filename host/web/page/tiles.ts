@@ -82,9 +82,11 @@ export class TileLayer extends L.GridLayer {
   private shown: Shown | undefined;
   private queue = Promise.resolve();
 
+  /** A slow layer lets the tiles of `quicker` go first. */
   constructor(
     private readonly painter: Painter,
     options: L.GridLayerOptions,
+    private readonly quicker?: TileLayer,
   ) {
     super({
       minZoom: MIN_ZOOM,
@@ -104,6 +106,7 @@ export class TileLayer extends L.GridLayer {
     const canvas = Object.assign(document.createElement("canvas"), { width: TILE, height: TILE });
     const shown = this.shown;
     const paint = async () => {
+      await this.quicker?.queue;
       const pen = canvas.isConnected ? canvas.getContext("2d") : null;
       if (!pen || !shown) return;
       const tile = new Tile(pen, coords);
