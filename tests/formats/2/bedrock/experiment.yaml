@@ -1,0 +1,4 @@
+edition: "bedrock"
+radius: "60"
+best: "3"
+farm: {}

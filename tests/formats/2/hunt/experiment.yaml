@@ -1,0 +1,4 @@
+seed: "all"
+radius: "0"
+stop-after: "60"
+farm: {}

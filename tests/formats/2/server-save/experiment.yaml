@@ -1,0 +1,4 @@
+save: "server"
+radius: "40"
+best: "3"
+farm: {}
