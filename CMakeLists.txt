@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(slimelab VERSION 0.1.0 LANGUAGES C CXX)
+project(slimelab VERSION 0.2.0 LANGUAGES C CXX)
 
 option(SLIMELAB_CUDA "Build the CUDA plugins if the toolkit is found" ON)
 option(SLIMELAB_PYTHON "Build the Python package if Python's headers are found" ON)

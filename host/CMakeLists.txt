@@ -31,7 +31,7 @@ function(add_layer folder)
 endfunction()
 
 add_layer(base PkgConfig::xxhash ${UNISTRING_LIBRARY} ${CMAKE_DL_LIBS} rt)
-add_layer(game HOT PkgConfig::md ZLIB::ZLIB)
+add_layer(game HOT PkgConfig::md PkgConfig::minizip ZLIB::ZLIB)
 add_layer(query ${UNISTRING_LIBRARY})
 add_layer(answer HOT PkgConfig::xxhash PkgConfig::vqsort)
 add_layer(search HOT)
@@ -47,7 +47,7 @@ add_layer(api)
 
 # The inner loops of the host.
 set_source_files_properties(query/reference.cpp query/mask.cpp query/farm_goal.cpp query/score_map.cpp query/score_odds.cpp
-  game/noise.cpp query/floors.cpp search/site_scorer.cpp search/spawn_scorer.cpp PROPERTIES
+  query/chunk_odds.cpp query/likely_site.cpp game/noise.cpp query/floors.cpp search/site_scorer.cpp search/spawn_scorer.cpp PROPERTIES
   COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 set_source_files_properties(engine/hit_intake.cpp record/hits_csv.cpp
   PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)

@@ -16,6 +16,7 @@ OWNERS = {
     r"yaml-cpp/.*": ("experiment/yaml.cpp",),
     r"SQLiteCpp/.*|sqlite3\.h": ("record/journal.cpp",),
     r"zlib\.h": ("record/gzip.cpp", "game/compression.cpp"),
+    r"minizip/.*": ("game/zip.cpp",),
     r"md5\.h|sha2\.h": ("game/",),
     r"nlohmann/.*": ("record/", "report/"),
     r"cereal/.*": ("workers/wire.cpp",),

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "answer/sorted_rows.hpp"
+#include "answer/survey_book.hpp"
 #include "query/question.hpp"
 
 namespace slimelab::host {
@@ -35,6 +36,9 @@ class Answer {
   void add_count(uint64_t number);
   void add_counts(const CountsByKey& counts);
 
+  SurveyBook& surveys() { return surveys_; }
+  const SurveyBook& surveys() const { return surveys_; }
+
   /// Call it before all that follows here.
   void finish();
 
@@ -50,6 +54,7 @@ class Answer {
   uint64_t count_ = 0;
   CountsByKey counts_;
   Digest digest_;
+  SurveyBook surveys_;
 };
 
 }  // namespace slimelab::host

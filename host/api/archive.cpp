@@ -60,6 +60,12 @@ std::vector<SourceTree> gather_sources(const StoredRun& run, const Value* named,
     const fs::path folder = item.text();
     record.sources.push_back(describe_source(folder, trees.emplace_back(folder), record, context));
     names.push_back(canonical(folder).filename());
+    record.sources.back().path = folder;
+    if (const auto failure = SourceBuilds().build(trees.back(), record.sources.back(), context))
+      item.fail(
+          fmt::format("{} does not build by itself, so no replay could build it. Name a folder "
+                      "that has all that it needs. The build ends with:{}",
+                      folder.string(), *failure));
   }
   std::set<std::string> taken;
   for (size_t index = 0; index < names.size(); ++index) {

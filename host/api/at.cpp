@@ -31,9 +31,11 @@ bool Lab::at(std::ostream& out, const Settings& settings, const Context& context
                                grouped(kMostSpots)));
   for (const std::string& line : notes) note(context, line);
 
-  SpotReport report{.rule = game.rule, .knows_biomes = game.terrain.has_value()};
+  SpotReport report{.rule = game.rule,
+                    .knows_biomes = game.terrain.has_value(),
+                    .why_none = why_no_slimes(game.spawning, game.terrain)};
   for (uint64_t index = 0; index < seeds.size(); ++index) {
-    Spawning spawning(seeds[index], game.rule, game.version, game.terrain);
+    Spawning spawning(seeds[index], game.rule, game.spawning, game.terrain);
     for (const Block& block : blocks) {
       check_interrupt(context);
       Spot& spot = report.spots.emplace_back(spawning.at(block));

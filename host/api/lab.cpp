@@ -6,6 +6,7 @@
 #include "experiment/yaml.hpp"
 #include "query/seeds.hpp"
 #include "record/folder.hpp"
+#include "record/questions.hpp"
 #include "report/exports.hpp"
 
 namespace slimelab {
@@ -15,17 +16,18 @@ using namespace host;
 namespace {
 
 Result search_anew(EnginePool& engines, const std::optional<fs::path>& runs, Experiment experiment,
-                   const Inputs& inputs, const Context& context) {
+                   Inputs& inputs, const Context& context) {
+  if (experiment.controls.out || runs) inputs.questions = questions_text(experiment);
   const auto result = std::make_shared<Result::State>(Result::State{{std::move(experiment)}});
   const Controls& controls = result->experiment.controls;
   EnginePool::Lease lease(engines, controls, context);
   if (lease.has_served()) return Result(result);
 
-  check_exports(result->experiment);
   for (const std::string& line : result->experiment.notes) note(context, line);
   RunFolder folder(result->experiment, inputs, {runs, inputs.command != "run"}, context);
+  Exports exports(result->experiment, folder.journal(), context);
   search(*result, lease.engine(controls), folder, {.strict = true});
-  return conclude(result, context);
+  return conclude(result, exports, context);
 }
 
 /// A search that consists of settings alone. `command` is find, farm, largest or run.

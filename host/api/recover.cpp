@@ -20,7 +20,8 @@ Region read_view(const Value& given, Reading reading) {
   if (!fields.find("radius") && !fields.find("radius-blocks"))
     fields.set({Value::Kind::kText, {}, "radius", std::to_string(kUsualOddsRadius)});
   DraftQuestion draft{{PatternGoal{.name = "", .stencils = {{"", {1, 1, {{0, 0, 1}}, 1}}}}}};
-  read_region(fields, {}, draft, reading);
+  read_region(fields, {}, draft);
+  fit_in_world(draft, reading);
   refuse_too_large_a_map(draft.question.region);
   return draft.question.region;
 }
@@ -52,7 +53,7 @@ RecoveryReport search_seeds(const ListedChunks& chunks, int32_t most_mismatches,
   if (result.status != Status::kOk) fail_as_scanner(specs[0].label + " failed: " + result.message);
   if (const RejectedHits& wrong = session.stats().rejected; wrong.count > 0)
     fail_as_scanner(specs[0].label + " is wrong: " + wrong.first_cause);
-  if (!report.recovery.is_complete) report.covered = session.stats().covered.back() / 0x1p48;
+  if (report.recovery.was_stopped) report.covered = session.stats().covered.back() / 0x1p48;
   return report;
 }
 
@@ -66,7 +67,7 @@ bool Lab::recover(std::ostream& out, const Settings& settings, const Context& co
         "recover needs a list of slime chunks: give --chunks FILE, with x,z on each line");
   Inputs inputs{"recover", "", "", {}, fs::path()};
   std::vector<std::string> notes;
-  const ListedChunks chunks = read_chunk_list(given.at("chunks"), inputs);
+  const ListedChunks chunks = read_chunk_list(given.at("chunks"), {inputs, notes});
   const Controls controls = read_controls(given, inputs);
   const Case method = read_method(given, inputs);
   Region view = read_view(given, {inputs, notes});
@@ -76,6 +77,7 @@ bool Lab::recover(std::ostream& out, const Settings& settings, const Context& co
 
   RecoveryReport report;
   const Game game = read_game(given, {inputs, notes});
+  refuse_if_chunks_tell_nothing(game);
   if (const Value* seed = find_in_group(given, Group::kSeeds); seed != nullptr || game.seed) {
     const Seeds seeds = read_seeds(given, game, {inputs, notes});
     if (seed != nullptr && seeds.size() > 1)
@@ -90,13 +92,13 @@ bool Lab::recover(std::ostream& out, const Settings& settings, const Context& co
   for (const std::string& line : notes) note(context, line);
 
   const Recovery& found = report.recovery;
-  if (!report.checked_seed && !found.seeds.empty()) {
+  if (!report.checked_seed) {
     if (!given.find("center") && !given.find("center-block"))
       view = square_around(found.heart(), view.width / 2);
-    report.odds.emplace(found.all_seeds(), view, report.rule, context);
+    report.look_around(view, context);
   }
   report.print(out, controls.format, style, context);
-  return !found.seeds.empty() && found.mismatches <= most;
+  return !found.seeds.empty() && found.fewest() <= most;
 }
 
 }  // namespace slimelab

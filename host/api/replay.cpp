@@ -9,6 +9,7 @@
 #include "experiment/read_experiment.hpp"
 #include "experiment/yaml.hpp"
 #include "record/entry.hpp"
+#include "record/questions.hpp"
 #include "report/replay_report.hpp"
 
 namespace slimelab {
@@ -89,7 +90,7 @@ std::vector<ReplayedCase> hold_against_record(const StoredRun& run, const Result
     cases.push_back({then, now, is_compared,
                      is_compared ? differs_from_stored(question, then, stored,
                                                        *results.cases[index].answer, context)
-                                 : refute_stored(question, then, stored)});
+                                 : refute_stored(question, then, stored, context)});
   }
   return cases;
 }
@@ -135,9 +136,16 @@ bool Lab::replay(const fs::path& folder, std::ostream& out, const Settings& sett
   if (format != "table") note(context, opening);
 
   SourceBuilds built;
+  bool all_build = true;
   if (given.is_on("build-sources")) {
     if (run.record.sources.empty()) note(context, "It keeps no source to build.");
-    for (const Source& source : run.record.sources) built.build(folder, source, context);
+    for (const Source& source : run.record.sources) {
+      const auto failure = built.build(stored_source(folder, source), source, context);
+      if (failure)
+        note(context,
+             fmt::format("error: {} does not build here:{}", one_line(source.path), *failure));
+      all_build = all_build && !failure;
+    }
     controls.plugin_dirs.insert(controls.plugin_dirs.end(), built.folders().begin(),
                                 built.folders().end());
   }
@@ -147,7 +155,7 @@ bool Lab::replay(const fs::path& folder, std::ostream& out, const Settings& sett
   Inputs inputs = run.inputs;
   inputs.overrides = overrides_for(run, flags, engine);
   const auto result = std::make_shared<Result::State>();
-  Experiment& experiment = result->experiment = read_experiment(inputs, folder / kExperimentFile);
+  Experiment& experiment = result->experiment = stored_experiment(inputs, folder);
   experiment.name = run.record.name;
   experiment.controls = controls;
   for (size_t index = 0; index < experiment.cases.size(); ++index) {
@@ -169,7 +177,7 @@ bool Lab::replay(const fs::path& folder, std::ostream& out, const Settings& sett
   if (!all_equal)
     note(context, fmt::format("error: the replay of {} gave other hits", folder.string()));
   if (result->was_interrupted()) throw Interrupted();
-  return all_equal && result->went_well();
+  return all_equal && all_build && result->went_well() && result->write_failures.empty();
 }
 
 }  // namespace slimelab

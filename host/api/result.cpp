@@ -83,6 +83,7 @@ void Result::print(std::ostream& out, PrintStyle style, const Context& context) 
 std::vector<std::string> Result::remarks() const {
   std::vector<std::string> lines = problems(state_->record);
   for (std::string& line : timing_warnings(state_->record)) lines.push_back("warning: " + line);
+  for (const std::string& cause : state_->write_failures) lines.push_back("error: " + cause);
   if (state_->was_interrupted()) lines.emplace_back("Interrupted, so the results are partial.");
   if (!folder()) return lines;
 
@@ -93,6 +94,9 @@ std::vector<std::string> Result::remarks() const {
   const auto has_failure = [](const CaseResult& outcome) {
     return std::ranges::count(outcome.results, Status::kFailed, &ScannerResult::status) > 0;
   };
+  // A new run that has no device here would fail again in the same way.
+  if (!state_->is_resumed && std::ranges::all_of(state_->record.cases, lacks_only_a_gpu))
+    return lines;
   if (!state_->stored_in || state_->was_stopped() ||
       std::ranges::any_of(state_->cases, has_failure)) {
     lines.push_back(how_to_resume(*folder()));

@@ -5,6 +5,7 @@
 #include "experiment/read_experiment.hpp"
 #include "record/entry.hpp"
 #include "record/plugin_copies.hpp"
+#include "record/questions.hpp"
 #include "report/exports.hpp"
 
 namespace slimelab {
@@ -16,8 +17,7 @@ namespace {
 /// The experiment that a journal was started with, on the resources that `settings` name.
 Experiment resumed_experiment(const fs::path& folder, const RunStart& start,
                               const Value& settings) {
-  Inputs inputs = load_inputs(folder, start.inputs);
-  Experiment experiment = read_experiment(inputs, folder / kExperimentFile);
+  Experiment experiment = stored_experiment(load_inputs(folder, start.inputs), folder);
   experiment.name = start.name;
   size_t index = 0;
   for (Case& this_case : experiment.cases) {
@@ -73,8 +73,8 @@ Result Lab::resume(const fs::path& folder, const Settings& settings, const Conte
   Experiment& experiment = result->experiment = resumed_experiment(folder, start, given);
   Controls& controls = experiment.controls = asked;
   if (given.find("format") == nullptr) controls.format = start.format;
-  check_exports(experiment);
-  if (load_if_finished(folder, *result)) return conclude(result, context);
+  Exports exports(experiment, kept.journal(), context);
+  if (load_if_finished(folder, *result)) return conclude(result, exports, context);
 
   for (const fs::path plugin_dir : start.plugin_dirs) {
     if (is_directory(plugin_dir)) controls.plugin_dirs.push_back(plugin_dir);
@@ -83,7 +83,7 @@ Result Lab::resume(const fs::path& folder, const Settings& settings, const Conte
   Engine& engine = lease.engine(controls);
   engine.catalog().prefer(kept.journal().first_builds());
   search(*result, engine, kept, {});
-  return conclude(result, context);
+  return conclude(result, exports, context);
 }
 
 }  // namespace slimelab

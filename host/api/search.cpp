@@ -8,7 +8,6 @@
 #include "record/folder.hpp"
 #include "record/plugin_copies.hpp"
 #include "record/tables_csv.hpp"
-#include "report/exports.hpp"
 #include "report/html.hpp"
 #include "report/remarks.hpp"
 
@@ -65,6 +64,8 @@ bool would_lose_results(const fs::path& folder, const Record& record) try {
 }
 
 void store_results(const fs::path& folder, Results& results, const Context& context) {
+  for (const std::string name : {kHitsFile, kReportFile, kRecordFile, kTimingsFile, kCountsFile})
+    fs::remove(folder / (name + ".part"));  // of a process that was killed
   write_file(folder / kHitsFile, [&](std::ostream& out) { write_all_hits(out, results, context); });
   if (const auto stamp = stamp_of(folder / kHitsFile))
     results.hits_file.emplace(folder / kHitsFile, *stamp);
@@ -76,14 +77,10 @@ void store_results(const fs::path& folder, Results& results, const Context& cont
     fs::remove_all(plugin_copies_in(folder), ignored);
 }
 
-void run_and_store(Result::State& state, Benchmark& benchmark, RunFolder& folder,
-                   const Context& context) {
+void store(Result::State& state, RunFolder& folder, const Context& context) {
   Journal& journal = folder.journal();
-  state.cases = benchmark.run();
-  for (size_t index = 0; index < state.cases.size(); ++index) {
-    state.record.cases.push_back(record_of(state.experiment.cases[index], state.cases[index]));
-  }
   if (!state.was_stopped() && state.went_well()) journal.stop_copying();
+  state.folder = folder.path();
   if (state.was_stopped() || folder.path()) journal.commit();
   state.folder = folder.path();
   if (!state.folder) return;
@@ -94,10 +91,27 @@ void run_and_store(Result::State& state, Benchmark& benchmark, RunFolder& folder
     // Ctrl-C is answered at once, so a long list stays in the journal alone.
     if (state.listed() > Results::kMostPartialRows) return;
     create_directory(partial);
-    store_results(*(state.stored_in = partial), state, {});
+    store_results(partial, state, {});
+    state.stored_in = partial;
   } else if (!has_open_case(state.record, journal.is_resumed()) &&
              !(journal.is_resumed() && would_lose_results(*state.folder, state.record))) {
-    store_results(*(state.stored_in = state.folder), state, context);
+    store_results(*state.folder, state, context);
+    state.stored_in = state.folder;
+  }
+}
+
+void run_and_store(Result::State& state, Benchmark& benchmark, RunFolder& folder,
+                   const Context& context) {
+  state.cases = benchmark.run();
+  for (size_t index = 0; index < state.cases.size(); ++index)
+    state.record.cases.push_back(record_of(state.experiment.cases[index], state.cases[index]));
+  try {
+    store(state, folder, context);
+  } catch (const Interrupted&) {
+    throw;
+  } catch (const std::runtime_error& error) {  // the answer is worth more than its folder
+    if (folder.is_required()) state.write_failures.emplace_back(error.what());
+    if (!folder.is_required()) note(context, fmt::format("warning: {}.", error.what()));
   }
 }
 
@@ -109,6 +123,7 @@ void search(Result::State& state, Engine& engine, RunFolder& folder, SearchOptio
   Benchmark benchmark(state.experiment, engine, journal, options.strict);
   benchmark.skip_longer_than(options.budget);
   state.estimates = benchmark.estimates();
+  state.is_resumed = journal.is_resumed();
   state.record = empty_record(state.experiment, journal.start());
   if (folder.may_be_kept() && !journal.is_resumed()) refuse_too_large_a_record(state);
   if (state.experiment.controls.dry_run) return;
@@ -134,11 +149,14 @@ void search(Result::State& state, Engine& engine, RunFolder& folder, SearchOptio
   }
 }
 
-Result conclude(const std::shared_ptr<const Result::State>& state, const Context& context) {
+Result conclude(const std::shared_ptr<Result::State>& state, Exports& exports,
+                const Context& context) {
   if (state->was_interrupted()) throw Interrupted(std::make_shared<Result>(state));
   if (state->went_well()) {
-    write_exports(*state, context);
-    return Result(state);
+    std::vector<std::string>& failures = state->write_failures;
+    std::ranges::copy(exports.write(*state, context), std::back_inserter(failures));
+    if (failures.empty()) return Result(state);
+    throw WriteFailed(joined(failures, "\n"), std::make_shared<Result>(state));
   }
   const std::string message = replaced(joined(problems(state->record), "\n"), "error: ", "");
   throw ScannerFailed(message, std::make_shared<Result>(state));

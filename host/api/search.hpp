@@ -5,6 +5,7 @@
 
 #include "api/result.hpp"
 #include "record/run_folder.hpp"
+#include "report/exports.hpp"
 
 namespace slimelab::host {
 
@@ -17,8 +18,9 @@ struct SearchOptions {
 /// interruption among the scans leaves partial results.
 void search(Result::State& state, Engine& engine, RunFolder& folder, SearchOptions options);
 
-/// The result, with its exports written, if all went well. Otherwise throws it in Interrupted or in
-/// ScannerFailed.
-Result conclude(const std::shared_ptr<const Result::State>& state, const Context& context);
+/// The result, with its exports written, if all went well. Otherwise throws it in Interrupted,
+/// ScannerFailed or WriteFailed.
+Result conclude(const std::shared_ptr<Result::State>& state, Exports& exports,
+                const Context& context);
 
 }  // namespace slimelab::host

@@ -10,7 +10,15 @@
 
 namespace slimelab::host {
 
-/// The lines that are not blank and do not start with '#' or ';'.
+/// The text, with commas for the tabs of each line that has only numbers between them. So a blank
+/// first or last cell outlasts the trimming of its line.
+std::string with_commas_for_tabs(const std::string& text);
+
+/// The cells of a line of numbers, between commas or else between spaces. Some may be blank.
+std::vector<std::string> cells_of(const std::string& line);
+
+/// The lines that are not blank and do not start with '#' or ';'. A line goes on while it is inside
+/// a quoted cell.
 std::vector<Line> list_lines(const std::string& text, const std::string& source);
 
 struct NamedRow {

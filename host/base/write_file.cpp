@@ -20,6 +20,19 @@ bool flush_to_disk(const fs::path& path) {
   return is_flushed;
 }
 
+/// Makes an empty file beside `file`, under a name that no other file has.
+fs::path new_draft(const fs::path& file) {
+  for (int number = 1;; ++number) {
+    fs::path draft =
+        fmt::format("{}{}.part", file.string(), number == 1 ? "" : fmt::format(".{}", number));
+    const int fd = open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (fd >= 0 && close(fd) == 0) return draft;
+    if (errno != EEXIST)
+      throw std::runtime_error(
+          fmt::format("cannot write {}: {}", file.string(), std::strerror(errno)));
+  }
+}
+
 /// Flushes a large file in the background while it is written, which leaves little for the end.
 class EagerFileBuffer : public std::filebuf {
  public:
@@ -59,7 +72,7 @@ class EagerFileBuffer : public std::filebuf {
 }  // namespace
 
 void write_file(const fs::path& file, const std::function<void(std::ostream&)>& write) {
-  const fs::path draft = file.string() + ".part";
+  const fs::path draft = new_draft(file);
   try {
     EagerFileBuffer buffer(draft);
     std::ostream out(&buffer);

@@ -15,7 +15,8 @@ namespace {
 /// `share` is that of the search which there may be time for.
 void refuse_too_many_hits(const Case& this_case, double share) {
   const Question& question = this_case.question;
-  if (question.keep() != 0 || question.count_only() || this_case.sample != 0) return;
+  if (question.keep() != 0 || question.count_only() || this_case.sample != 0 || question.why_moot())
+    return;
   const double expected = share * question.expected_rows();
   if (expected <= static_cast<double>(this_case.max_hits)) return;
   throw BadInput(fmt::format(
@@ -27,7 +28,7 @@ void refuse_too_many_hits(const Case& this_case, double share) {
 
 std::vector<Query> queries_to_price(const Case& this_case, const ScannerSpec& spec) {
   const Question& question = this_case.question;
-  if (!spec.is_best_effort)
+  if (!spec.is_best_effort || question.why_moot())
     return (this_case.sample != 0 ? main_queries : likely_queries)(question);
   if (!takes_best_effort(question) || this_case.sample != 0)
     throw Declined(
@@ -113,6 +114,7 @@ CostEstimate Benchmark::choose_effort(const Case& this_case, ScannerSpec& spec) 
   spec.is_best_effort = checkpoint_.settle(
       fmt::format("best effort {} {}", &this_case - experiment_.cases.data(), spec.number),
       is_too_slow && effort.result.status == Status::kOk && effort.parts > 0);
+  spec.may_turn_exact = spec.is_best_effort && cost.result.status == Status::kOk;
   return spec.is_best_effort ? effort : cost;
 }
 

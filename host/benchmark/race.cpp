@@ -32,6 +32,7 @@ Sample mean_of(const Repeats& repeats) {
 
 Coverage coverage_of(const Question& question, const RoundStats& stats, Coverage::End end,
                      bool is_best_effort) {
+  if (question.spawning.is_all_slime) return {Coverage::End::kAllSlime};
   if (is_best_effort) return {end, 0, true};
   if (end == Coverage::End::kFinished) return {};
   if (end == Coverage::End::kSample) return {end, 1.0 * stats.parts_run / stats.parts};
@@ -187,10 +188,11 @@ RoundStats Race::search(const ScannerSpec& spec, uint32_t round, Checkpoint& che
   const auto first_core = case_.repeats > 1 ? std::optional(round) : std::nullopt;
   ScanSession session(engine_, checkpoint,
                       {name_of(spec, round), spec, resources, question.rule, case_.sample,
-                       question.count_by, first_core, case_.seconds_for(spec)});
+                       question.count_by, first_core, case_.seconds_for(spec),
+                       spec.may_turn_exact ? std::optional(case_.seconds_for({})) : std::nullopt});
   answer_ = std::make_shared<Answer>(question);
   const auto end_with = [&](Coverage::End end) {
-    coverage_ = coverage_of(question, session.stats(), end, spec.is_best_effort);
+    coverage_ = coverage_of(question, session.stats(), end, session.is_best_effort());
     answer_->finish();
   };
   try {

@@ -16,17 +16,30 @@ bool has_extent(const Value& flags) {
   return flags.find("radius") || flags.find("radius-blocks") || flags.find("width");
 }
 
-Question read_place(Value flags) {
+Question read_place(Value flags, Inputs& inputs) {
   if (!find_in_group(flags, Group::kPattern)) flags.set({.kind = Value::Kind::kMap, .key = "farm"});
   if (!has_extent(flags)) flags.set({Value::Kind::kText, {}, "radius", "0"});
-  Inputs inputs{"map", "", "", {}, fs::path()};
+
   const Experiment experiment = read_experiment(flags, {.kind = Value::Kind::kMap}, inputs);
   for (const std::string& line : experiment.notes) print_note(line);
   if (experiment.cases.size() > 1) throw BadInput("a map shows one place and one pattern");
-  return experiment.cases[0].question;
+  const Question& question = experiment.cases[0].question;
+  if (const auto cause = question.why_moot()) throw BadInput("there is nothing to draw. " + *cause);
+  return question;
 }
 
-ChunkMap map_at(const Question& question, const Value& flags) {
+/// The candidates of `recover` count less for each mismatch.
+std::vector<WeighedSeeds> weighed_seeds(const Question& question, const Value& flags,
+                                        Inputs& inputs) {
+  const Value* file = flags.find("seed-file");
+  const std::vector<Candidate> candidates =
+      file && file->is_text() ? candidates_in(inputs.text_of(*file, SIZE_MAX), file->text())
+                              : std::vector<Candidate>();
+  if (candidates.size() == question.seeds.size()) return weighed(candidates);
+  return {{question.seeds}};
+}
+
+ChunkMap map_at(const Question& question, const Value& flags, Inputs& inputs) {
   const bool has_pattern = question.pattern() != nullptr;
   if (has_pattern && question.seeds.size() > 1)
     throw BadInput("a map of several seeds shows each chunk's odds, and takes no pattern");
@@ -44,7 +57,8 @@ ChunkMap map_at(const Question& question, const Value& flags) {
       map_of(question, has_pattern ? corner : row_at_block(question, corner.seed, block));
   if (has_extent(flags)) map.view = question.region;
   if (question.seeds.size() == 1) return map;
-  ChunkMap odds = map_of(ChunkOdds(question.seeds, map.view, question.rule, {}));
+  ChunkMap odds =
+      map_of(ChunkOdds(weighed_seeds(question, flags, inputs), map.view, question.rule, {}));
   odds.player = map.player;
   odds.ring = map.ring;
   return odds;
@@ -63,11 +77,14 @@ int draw_map(const Arguments& arguments) {
   const Value flags = value_of(arguments.flags);
   const Value* out = flags.find("out");
   const std::string format = picture_format(flags.find("format"), out);
-  const Question question = read_place(without_controls(flags));
+  Inputs inputs{"map", "", "", {}, fs::path()};
+  const Question question = read_place(without_controls(flags), inputs);
   const ChunkMap map = format == "html"
                            ? ChunkMap{.caption = world_text(question.seeds[0], question.rule)}
-                           : map_at(question, flags);
-  const std::string bytes = format == "html"  ? web_page_at(question, flags)
+                           : map_at(question, flags, inputs);
+  std::vector<std::string> said;
+  const std::string bytes = format == "html"
+                                ? web_page_at(question, flags, read_game(flags, {inputs, said}))
                             : format == "svg" ? picture_of(map).svg()
                             : format == "png" ? picture_of(map).png()
                                               : terminal_map(map, !out && output_style().colour);

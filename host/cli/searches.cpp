@@ -26,6 +26,8 @@ int search_and_print(const std::function<Result(Lab&, const Context&)>& search) 
     return show(result(), context, kDone);
   } catch (const ScannerFailed& failure) {
     return show(failure.result(), context, kFailed);
+  } catch (const WriteFailed& failure) {
+    return show(failure.result(), context, kFailed);
   } catch (const Interrupted& interruption) {
     if (interruption.partial() == nullptr) throw;
     return show(*interruption.partial(), context, kInterrupted);

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "base/files.hpp"
+#include "base/numbers.hpp"
 #include "base/system.hpp"
 #include "base/text.hpp"
 #include "experiment/keys.hpp"
@@ -16,7 +17,7 @@ namespace {
 constexpr std::string_view kStart = R"(name="slimelab-start" content=")";
 
 /// Only numbers and words of our own go into it, so nothing needs an escape.
-std::string address_of(const Question& question, const Value& flags) {
+std::string address_of(const Question& question, const Value& flags, const Game& game) {
   std::string address =
       question.rule.is_bedrock ? "edition=bedrock" : fmt::format("seed={}", question.seeds[0]);
   if (question.rule.salt != kDefaultSalt)
@@ -24,6 +25,12 @@ std::string address_of(const Question& question, const Value& flags) {
   if (question.terrain) address += "&game-version=" + question.terrain->version.text();
   if (question.terrain && question.terrain->has_large_biomes) address += "&large-biomes=true";
 
+  if (question.terrain && question.terrain->only_biome)
+    address += fmt::format("&biome={}", name_of(*question.terrain->only_biome));
+  for (const char* key : {"simulation-distance", "spawn-range", "despawn-range", "slime-height"}) {
+    if (const Value* value = game.facts.find(key))
+      address += fmt::format("&{}={}", key, try_number(value->text()).value_or(0));
+  }
   const Point block = question.center_block.value_or(
       Point{question.center.x * kBlocksPerChunk, question.center.z * kBlocksPerChunk});
   constexpr double kViewPixels = 700;
@@ -42,9 +49,9 @@ std::string address_of(const Question& question, const Value& flags) {
 
 }  // namespace
 
-std::string web_page_at(const Question& question, const Value& flags) {
+std::string web_page_at(const Question& question, const Value& flags, const Game& game) {
   if (question.seeds.size() > 1) throw BadInput("a page shows one world; give one seed");
-  const std::string address = replaced(address_of(question, flags), "&", "&amp;");
+  const std::string address = replaced(address_of(question, flags, game), "&", "&amp;");
   const fs::path file = installation_root() / "web/slimelab.html";
   if (!exists(file))
     throw std::runtime_error(fmt::format("there is no {}; ./dev web builds it", file.string()));

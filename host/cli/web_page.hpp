@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "experiment/readers.hpp"
 #include "experiment/value.hpp"
 #include "query/question.hpp"
 
@@ -10,6 +11,6 @@ namespace slimelab::host {
 
 /// A copy that opens at the question's centre, in its world. `flags` are those that it was read
 /// from.
-std::string web_page_at(const Question& question, const Value& flags);
+std::string web_page_at(const Question& question, const Value& flags, const Game& game);
 
 }  // namespace slimelab::host

@@ -77,9 +77,12 @@ class Checkpoint {
   /// Whether it has a copy of the library that the plugin was when the run began.
   virtual bool has_copy_of(const UsedPlugin& used) const = 0;
 
-  /// Makes `key` the current scan, and gives its stored hits to `take`. Keep the state up to date:
-  /// it may be stored at any call until the next begin().
-  virtual ScanState& begin(const std::string& key, const TakeHits& take) = 0;
+  /// Makes `key` the current scan. Keep the state up to date: it may be stored at any call until
+  /// the next begin().
+  virtual ScanState& begin(const std::string& key) = 0;
+
+  /// Gives `take` the hits that an earlier process has stored for it.
+  virtual void take_stored_hits(const TakeHits& take) = 0;
 
   /// Hits of the current scan. They count once their batch is in its `done`.
   virtual void add_hits(uint64_t batch, const PackedHits& hits) = 0;
@@ -102,9 +105,8 @@ class NoCheckpoint : public Checkpoint {
   std::optional<std::string> first_build(const UsedPlugin& /*used*/) const override { return {}; }
   void pin(const UsedPlugin& /*used*/) override {}
   bool has_copy_of(const UsedPlugin& /*used*/) const override { return false; }
-  ScanState& begin(const std::string& /*key*/, const TakeHits& /*take*/) override {
-    return state_ = {};
-  }
+  ScanState& begin(const std::string& /*key*/) override { return state_ = {}; }
+  void take_stored_hits(const TakeHits& /*take*/) override {}
   void add_hits(uint64_t /*batch*/, const PackedHits& /*hits*/) override {}
   void keep_repeats(const std::string& /*round*/, const Repeats& /*repeats*/) override {}
   std::optional<Repeats> repeats_of(const std::string& /*round*/) const override { return {}; }

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <fstream>
 
+#include "base/lazy.hpp"
+
 namespace slimelab::host {
 namespace {
 
@@ -29,8 +31,8 @@ double physical_cores() {
 
 double thread_slowness(uint32_t threads) {
   constexpr double kOfASecondThread = 0.25;  // what it adds to a core
-  static const double cores = physical_cores();
-  const double sharing = std::max(threads - cores, 0.0);
+  static constinit Lazy cores(physical_cores);
+  const double sharing = std::max(threads - cores.get(), 0.0);
   return core_slowness() * threads / (threads - (1 - kOfASecondThread) * sharing);
 }
 

@@ -7,8 +7,10 @@
 namespace slimelab::host {
 
 struct Coverage {
-  enum class End { kFinished, kSample, kStopAfter, kInterrupt };
-  static constexpr std::array kEndTexts = {"finish", "sample", "stop-after", "interrupt"};
+  /// kAllSlime: every place is a hit, so none was listed.
+  enum class End { kFinished, kSample, kStopAfter, kInterrupt, kAllSlime };
+  static constexpr std::array kEndTexts = {"finish", "sample", "stop-after", "interrupt",
+                                           "all-slime"};
 
   End end = End::kFinished;
   double share = 1;  ///< of the anchors of all seeds; 0 for a best effort, which vouches for none

@@ -2,7 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <map>
 #include <memory>
+
+#include "query/score_map.hpp"
 
 namespace slimelab::host {
 namespace {
@@ -15,7 +18,7 @@ constexpr size_t kAroundAGroup = 64;
 }  // namespace
 
 HitIntake::HitIntake(const PlannedQuery& planned, const HitSink& sink, uint32_t threads,
-                     RejectedHits& rejected, CountBy count_by)
+                     RejectedHits& rejected, CountBy count_by, Pulse pulse)
     : planned_(planned),
       sink_(sink),
       rejected_(rejected),
@@ -24,6 +27,7 @@ HitIntake::HitIntake(const PlannedQuery& planned, const HitSink& sink, uint32_t 
       verifier_(planned.query, rejected),
       admitted_({},
                 RowPacking::of(planned.query.seeds, planned.query.region, planned.query.stencils)),
+      pulse_(std::move(pulse)),
       tasks_(threads) {
   for (const Stencil& stencil : planned.query.stencils)
     cells_ = std::max(cells_, stencil.is_for_groups() ? kAroundAGroup : stencil.cells.size());
@@ -35,10 +39,57 @@ void HitIntake::take(PackedHits hits) {
     for (const Hit& hit : hits.unpacked()) add_count_in(hit, counts);
     return pass_on(counts);
   }
-  if (hits.size() * cells_ < kWorthATask) return pass_on(hits.unpacked());
+  taken_ += hits.size();
+  if (has_passed_over_) return;
+  if (sink_.is_slow) return take_by_clusters(hits.unpacked());
+  if (hits.size() * cells_ < kWorthATask) return deal_with(hits.unpacked());
   const auto shared = std::make_shared<PackedHits>(std::move(hits));
   for (size_t first = 0, most = kMostInATask / cells_; first < shared->size(); first += most)
-    tasks_.add([this, shared, first, most] { pass_on(shared->unpacked(first, most)); });
+    tasks_.add([this, shared, first, most] { deal_with(shared->unpacked(first, most)); });
+}
+
+// The highest scores raise the threshold soonest, which spares the others.
+void HitIntake::take_by_clusters(std::vector<Hit> hits) {
+  std::multimap<int32_t, std::span<Hit>, std::greater<>> by_score;
+  for (const HitCluster& cluster : clusters_of(hits))
+    by_score.emplace(std::ranges::max(cluster.hits, {}, &Hit::score).score, cluster.hits);
+  for (const auto& [score, some] : by_score)
+    tasks_.add([this, own = std::vector(some.begin(), some.end())] { deal_with(own); });
+}
+
+void HitIntake::deal_with(std::vector<Hit> reported) try {
+  if (has_passed_over_) return;
+  const size_t count = reported.size();
+  pass_on(std::move(reported));
+  done_ += count;
+} catch (const OutOfTime&) {
+  has_passed_over_ = true;
+}
+
+void HitIntake::beat() {
+  if (!pulse_ || is_ending_ || since_pulse_.seconds() < 0.02) return;
+  since_pulse_.restart();
+  try {
+    is_ending_ = pulse_();
+  } catch (...) {
+    is_ending_ = true;
+    throw;
+  }
+}
+
+void HitIntake::heed_stop() {
+  if (tasks_.is_callers_thread()) beat();
+  if (is_ending_) throw OutOfTime();
+}
+
+void HitIntake::close() noexcept try {
+  is_ending_ = true;
+  tasks_.wait();
+} catch (...) {  // the scan is already ending for another cause
+}
+
+double HitIntake::share_done(uint64_t expected) const {
+  return taken_ == 0 ? 1 : static_cast<double>(done_) / std::max(taken_, expected);
 }
 
 void HitIntake::take_count(uint64_t number) {
@@ -77,7 +128,7 @@ void HitIntake::pass_on(std::vector<Hit> reported) {
 }
 
 void HitIntake::finish(const Context& context) {
-  tasks_.wait();
+  tasks_.wait([this] { beat(); });
   admitted_.finish();
   reject_repeats(admitted_, tasks_.threads(), rejected_, context);
 }

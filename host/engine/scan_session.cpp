@@ -24,19 +24,43 @@ class ScanSession::Scan : public ScanListener {
         planned_(planned),
         sink_(sink),
         intake_(planned, sink, session.own_threads(), session.stats_.rejected,
-                session.round_.count_by),
-        state_(checkpoint_.begin(key, [this](PackedHits stored) {
-          check_interrupt(context_);
-          intake_.take(std::move(stored));
-        })) {
-    intake_.take_count(state_.counted);
+                session.round_.count_by, [this] { return pulse(); }),
+        state_(checkpoint_.begin(key)),
+        limit_(session.round_.stop_after - session.seconds_spent_),
+        before_(state_.timings),
+        free_seconds_(before_.total) {
+    session_.intake_ = &intake_;
+  }
+
+  Scan(const Scan&) = delete;
+  Scan& operator=(const Scan&) = delete;
+
+  ~Scan() override {
+    intake_.close();
+    session_.intake_ = nullptr;
   }
 
   const ScanState& state() const { return state_; }
   const GpuState& gpu() const { return gpu_; }
-  void finish() {
-    intake_.finish(context_);
-    look_for_new_best();
+  bool has_passed_over_hits() const { return intake_.has_passed_over_hits(); }
+
+  /// Ends the host's work, and returns the share of the query's parts that the sink has seen.
+  double close() {
+    intake_.close();
+    return state_.done.size() == 0
+               ? 0
+               : intake_.share_done() * state_.done.size() / planned_.plan.parts;
+  }
+
+  /// Going over them again is free of the time limit, up to what they took the first time.
+  void take_stored_hits() {
+    if (sink_.is_slow && state_.listed > 0) progress_.emplace(context_, "the stored hits", 0, 0, 0);
+    checkpoint_.take_stored_hits([this](PackedHits stored) {
+      check_interrupt(context_);
+      in_intake([&] { intake_.take(std::move(stored)); });
+    });
+    intake_.take_count(state_.counted);
+    free_seconds_ = has_passed_over_hits() ? free_seconds_ : age_.seconds();
   }
 
   void run(PartScheduler& scheduler, uint64_t parts, double setup_seconds, const std::string& title,
@@ -45,22 +69,28 @@ class ScanSession::Scan : public ScanListener {
     state_.hardware = joined(scheduler.hardware(), "; ");
     state_.timings.setup += setup_seconds;
     parts_ = parts;
-    before_ = state_.timings;
-    limit_ = session_.round_.stop_after - session_.seconds_spent_;
     const double sampled = 1.0 * parts / planned_.plan.parts;
     watch_.restart();
     progress_.emplace(context_, title,
-                      session_.is_best_effort() ? 0 : planned_.query.anchors() * sampled, share(),
-                      estimate * sampled, limit_);
+                      session_.is_best_effort() ? 0 : planned_.query.anchors() * sampled,
+                      shown_share_ = share(), estimate * sampled, limit_);
     scheduler.scan(spread(state_.done.gaps(parts), parts, strips(estimate * sampled)), *this);
-    session_.seconds_spent_ += watch_.seconds();
-    progress_->update(share());
+  }
+
+  void finish() {
+    in_intake([&] { intake_.finish(context_); });
+    session_.seconds_spent_ += age_.seconds() - free_seconds_;
+    if (is_running()) state_.timings.total = before_.total + watch_.seconds();
+    if (has_passed_over_hits())
+      state_.timings.total = std::max(state_.timings.total, age_.seconds());
+    look_for_new_best();
+    show_share();
     progress_.reset();
   }
 
   void hits(uint64_t batch, PackedHits hits) override {
     checkpoint_.add_hits(batch, hits);
-    intake_.take(std::move(hits));
+    in_intake([&] { intake_.take(std::move(hits)); });
   }
 
   void finished(const BatchResult& result) override {
@@ -79,20 +109,48 @@ class ScanSession::Scan : public ScanListener {
   }
 
   int32_t tick() override {
-    checkpoint_.commit_if_due();
-    progress_->update(share());
-    look_for_new_best();
+    if (is_running()) checkpoint_.commit_if_due();
+    show_share();
+    if (is_running()) look_for_new_best();
     return sink_.threshold ? sink_.threshold() : INT32_MIN;
   }
 
-  double seconds_left() const override { return limit_ - watch_.seconds(); }
+  double seconds_left() const override { return limit_ + free_seconds_ - age_.seconds(); }
 
  private:
   static constexpr uint64_t kMostStrips = 1009;  // a prime, so that they fit no grid of parts
 
+  /// What the host may spend past the time limit, on the hits of the parts that were under way.
+  static constexpr double kGraceSeconds = 0.2;
+
+  bool is_running() const { return parts_ > 0; }
+
+  template <class Work>
+  void in_intake(Work work) {
+    held_up_.restart();
+    work();
+    overtime_ += overtime_of_this_call();
+  }
+
+  double overtime_of_this_call() const {
+    return std::clamp(-seconds_left(), 0.0, held_up_.seconds());
+  }
+
+  bool pulse() {
+    check_interrupt(context_);
+    tick();
+    return overtime_ + overtime_of_this_call() > kGraceSeconds;
+  }
+
   double share() const {
-    const double done = static_cast<double>(state_.done.size()) / parts_;
+    if (!is_running()) return intake_.share_done(state_.listed);
+    const double done = intake_.share_done() * state_.done.size() / parts_;
     return session_.is_best_effort() ? std::clamp(watch_.seconds() / limit_, done, 1.0) : done;
+  }
+
+  /// A block of new hits lowers the share, but a bar should not go back.
+  void show_share() {
+    if (progress_) progress_->update(shown_share_ = std::max(shown_share_, share()));
   }
 
   /// A batch lies within a strip, so a short scan has few.
@@ -108,7 +166,7 @@ class ScanSession::Scan : public ScanListener {
     std::vector<NewBest>& bests = session_.stats_.bests;
     const std::optional<Row> best = sink_.best();
     if (!best || (!bests.empty() && bests.back().score == best->score)) return;
-    const double seconds = progress_ ? before_.total + watch_.seconds() : state_.timings.total;
+    const double seconds = is_running() ? before_.total + watch_.seconds() : state_.timings.total;
     bests.push_back({session_.stats_.timings.total + seconds, best->score});
     if (!session_.is_best_effort()) return;
     note(context_,
@@ -124,11 +182,13 @@ class ScanSession::Scan : public ScanListener {
   const HitSink& sink_;
   HitIntake intake_;
   ScanState& state_;
-  uint64_t parts_ = 0;
-  double limit_ = INFINITY;  ///< seconds
+  double limit_;  ///< seconds
   Timings before_;
+  double free_seconds_;  ///< of its age, which the limit does not count
+  double overtime_ = 0, shown_share_ = 0;
+  uint64_t parts_ = 0;
   GpuState gpu_;
-  Stopwatch watch_;
+  Stopwatch age_, watch_, held_up_;  ///< since it was made, since run(), and in the intake
   std::optional<ProgressMeter> progress_;
 };
 
@@ -224,6 +284,19 @@ void ScanSession::scan(const Query& query, const HitSink& sink) {
   stats_.anchors += query.anchors();
 }
 
+bool ScanSession::turn_exact() {
+  if (!round_.stop_after_if_exact) return false;
+  round_.stop_after = *round_.stop_after_if_exact;
+  round_.spec.is_best_effort = false;
+  stats_.covered.clear();
+  note(engine_.context(), "The hunt has tried all that it knows, so the search goes on exactly.");
+  return true;
+}
+
+void ScanSession::heed_stop() {
+  intake_->heed_stop();
+}
+
 void ScanSession::finish(const Answer& answer) {
   if (may_have_repeats_)
     reject_repeats(answer.rows(), own_threads(), stats_.rejected, engine_.context());
@@ -290,13 +363,13 @@ void ScanSession::scan_planned(const ScannerConfig& config, const PlannedQuery& 
   const double setup_seconds = watch.seconds();
   std::optional<Scan> scan;
   const auto count_covered = [&] {
-    if (!scan || scan->state().done.size() == 0) return;
-    stats_.covered.back() += planned.query.anchors() * planned.query.stencils.size() *
-                             scan->state().done.size() / planned.plan.parts;
+    if (scan)
+      stats_.covered.back() +=
+          planned.query.anchors() * planned.query.stencils.size() * scan->close();
   };
   try {
-    scan.emplace(*this, planned, sink, key);
-    if (scheduler != nullptr)
+    scan.emplace(*this, planned, sink, key).take_stored_hits();
+    if (scheduler != nullptr && !scan->has_passed_over_hits())
       scan->run(*scheduler, parts, setup_seconds, config.plugin->title(), estimate);
     scan->finish();
   } catch (...) {
@@ -310,7 +383,7 @@ void ScanSession::scan_planned(const ScannerConfig& config, const PlannedQuery& 
   account(scan->gpu());
   stats_.parts += planned.plan.parts;
   stats_.parts_run += scan->state().done.size();
-  if (scan->state().done.size() < parts) throw OutOfTime();
+  if (scan->state().done.size() < parts || scan->has_passed_over_hits()) throw OutOfTime();
 }
 
 void ScanSession::account(const GpuState& gpu) {

@@ -12,14 +12,19 @@ namespace slimelab::host {
 
 struct Round {
   std::string name;  ///< of its case, scanner and number, in the checkpoint
-  const ScannerSpec& spec;
+  ScannerSpec spec;
   const Resources& resources;
   Rule rule;
   uint64_t sample = 0;  ///< run only so many parts of each query; 0 for all
   CountBy count_by = CountBy::kNothing;
   std::optional<uint32_t> first_core{};  ///< see Prepare
-  double stop_after = INFINITY;          ///< seconds of scanning, without set-up
+  double stop_after = INFINITY;          ///< seconds of searching, without set-up
+
+  /// In its place once a best effort has run out, if an exact scanner may then go on.
+  std::optional<double> stop_after_if_exact{};
 };
+
+class HitIntake;
 
 class ScanSession : public QueryRunner {
  public:
@@ -32,6 +37,8 @@ class ScanSession : public QueryRunner {
   void scan(const Query& query, const HitSink& sink) override;
 
   bool is_best_effort() const override { return round_.spec.is_best_effort; }
+  bool turn_exact() override;
+  void heed_stop() override;
   bool resumes_without_guesses() const override { return checkpoint_.format() == 1; }
 
   /// How scan() would answer the query. It throws as that does.
@@ -69,7 +76,8 @@ class ScanSession : public QueryRunner {
   Round round_;
   RoundStats stats_;
   GpuState gpu_;
-  double seconds_spent_ = 0;  ///< of Round::stop_after
+  HitIntake* intake_ = nullptr;  ///< of the scan that is under way
+  double seconds_spent_ = 0;     ///< of Round::stop_after
   std::map<std::string, int> times_scanned_;
   Seeds keyed_seeds_;  ///< of the last key; a long list takes a while to spell
   std::string seeds_key_;

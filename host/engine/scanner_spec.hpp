@@ -48,6 +48,7 @@ struct ScannerSpec {
   size_t number = 0;            ///< by which a journal knows it
   std::string missing{};        ///< why no plugin stands for it
   bool is_best_effort = false;  ///< it stands only for plugins that are, or only for the others
+  bool may_turn_exact = false;  ///< `auto` has chosen that, and an exact scanner can go on after it
 
   /// Those of its case, with its own threads.
   Resources share_of(Resources resources) const {

@@ -38,6 +38,7 @@ inline constexpr size_t kMostSettings = 256;
 
 struct Case {
   std::string name;
+  size_t entry = 0;  ///< of the file's `cases`, which gives it its method
   Question question;
   std::vector<ScannerRequest> scanners;
   std::vector<std::string> devices;  ///< cpu, cuda or auto; none for all that can run here

@@ -21,11 +21,8 @@ struct Inputs {
   /// run folder: then no file but those in `files` is ever read.
   std::optional<fs::path> folder;
 
-  /// How the texts are read. A stored run keeps its own, and so the question that it has answered.
-  /// 1 hashes every seed that is no number; 2 finds the seed in a pasted reply, link or list; 3
-  /// sweeps an option that is given twice, where the others take the last value.
-  static constexpr int kLatestReading = 3;
-  int reading = kLatestReading;
+  /// Of a stored run: its questions as they were resolved, which no later default can change.
+  std::string questions{};
 
   bool has_file(const Value& name) const;
 

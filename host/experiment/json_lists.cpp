@@ -12,7 +12,7 @@ std::optional<Value> json_in(const std::string& text, const std::string& source)
   return parse_yaml(replaced(text, "\t", " "), source);  // JSON is YAML, but for tabs
 }
 
-std::vector<Line> chunk_lines(const Value& json) {
+std::vector<Sighting> sightings_in(const Value& json) {
   const Value* list = &json;
   if (json.is_map())
     list = json.find("slimechunks") ? json.find("slimechunks") : json.find("slime-chunks");
@@ -20,17 +20,22 @@ std::vector<Line> chunk_lines(const Value& json) {
     json.fail(
         "write chunks in JSON as [[3, -7], [12, 40]], or as an object with that under slimeChunks");
   }
-  std::vector<Line> lines;
+  std::string rows;  // each on its own line of the file, for messages
+  int line = 1;
   for (const Value& chunk : list->items) {
-    std::vector<std::string> fields;
-    if (chunk.is_map()) chunk.expect_keys({"x", "z"});
-    for (Value field : chunk.is_map() ? std::vector{chunk.at("x"), chunk.at("z")} : chunk.list()) {
+    std::vector<Value> fields =
+        chunk.is_map() ? std::vector{chunk.at("x"), chunk.at("z")} : chunk.list();
+    if (chunk.find("y")) fields.insert(fields.begin() + 1, chunk.at("y"));
+    if (chunk.is_map() && !chunk.find("y")) chunk.expect_keys({"x", "z"});
+    for (; line < chunk.location.line; ++line) rows += '\n';
+    rows += '(';
+    for (Value& field : fields) {
       field.key = "a chunk's coordinate";
-      fields.push_back(std::to_string(field.integer(INT32_MIN, INT32_MAX)));
+      rows += std::to_string(field.integer(INT32_MIN, INT32_MAX)) + ',';
     }
-    lines.push_back({chunk.location, joined(fields, ",")});
+    rows.back() = ')';
   }
-  return lines;
+  return sightings_in(rows, json.location.source);
 }
 
 std::vector<Line> grid_lines(const Value& json) {

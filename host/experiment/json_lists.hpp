@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "experiment/value.hpp"
+#include "query/chunk_list.hpp"
 
 namespace slimelab::host {
 
@@ -13,8 +14,9 @@ namespace slimelab::host {
 /// objects.
 std::optional<Value> json_in(const std::string& text, const std::string& source);
 
-/// "x,z" for each of [[x, z], ...] or [{"x": x, "z": z}, ...], which may stand under "slimeChunks".
-std::vector<Line> chunk_lines(const Value& json);
+/// Each of [[x, z], ...] or [{"x": x, "z": z}, ...], which may stand under "slimeChunks". With a
+/// height they are blocks, as JourneyMap's waypoints are.
+std::vector<Sighting> sightings_in(const Value& json);
 
 /// A line for each row of [[0, 1], [1, 1]], as parse_weights() takes it.
 std::vector<Line> grid_lines(const Value& json);

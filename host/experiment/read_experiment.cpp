@@ -14,8 +14,6 @@
 namespace slimelab::host {
 namespace {
 
-constexpr size_t kMostCases = 1000;
-
 /// Each case holds its own seeds and stencils. This bounds them all together, in list entries.
 constexpr size_t kLargestExperiment = 8'000'000;
 
@@ -36,115 +34,88 @@ void check_tiles(const Case& this_case) {
   }
 }
 
-std::vector<DraftQuestion> read_goals(const Value& settings, const Game& game, Reading reading) {
-  if (find_in_group(settings, Group::kShapes) != nullptr) return {read_shapes(settings)};
-  // `run` has no flag for the farm itself: with no pattern, any of a farm's keys asks for one.
-  const bool implies_farm = reading.inputs.command == "run" &&
-                            !find_in_group(settings, Group::kPattern) &&
-                            find_in_group(settings, Group::kFarm);
-  if (settings.find("farm") == nullptr && !implies_farm) {
-    if (const Value* stray = find_in_group(settings, Group::kFarm)) {
-      stray->fail(fmt::format("{} belongs to a farm search, under 'farm:', and not to a pattern",
-                              stray->key));
+/// Refuses an experiment as soon as it is too large.
+class CaseBudget {
+ public:
+  void add(const Question& question, size_t of_method, const Value& entry) {
+    entries_ += 2 * question.seeds.ranges().size() + of_method;
+    if (const PatternGoal* pattern = question.pattern()) {
+      for (const NamedStencil& named : pattern->stencils) entries_ += named.stencil.cells.size();
     }
-    return read_patterns(settings, reading);
+    if (const FarmGoal* farm = question.farm()) entries_ += farm->mask.weights.size() / 8;
+    if (++cases_ <= kMostCases && entries_ <= kLargestExperiment) return;
+    entry.fail(
+        fmt::format("the experiment is over the limit of {} cases, or of {} seeds and "
+                    "cells in all its cases; split it",
+                    grouped(kMostCases), grouped(kLargestExperiment / 2)));
   }
-  Value others = settings;
-  std::erase_if(others.items, [](const Value& item) { return item.key == "farm"; });
-  for (const Group group : {Group::kPattern, Group::kMatching}) {
-    if (const Value* stray = find_in_group(others, group)) {
-      stray->fail(fmt::format("{} belongs to a pattern search, not to a farm", stray->key));
-    }
-  }
-  return {read_farm(settings, game, reading)};
-}
 
-void place_in_game(Question& question, const Seeds& seeds, const Game& game, Reading reading) {
-  question.seeds = seeds;
-  question.rule = game.rule;
-  question.version = game.version;
-  question.terrain = game.terrain;
-  auto* farm = std::get_if<FarmGoal>(&question.goal);
-  if (farm == nullptr || !game.terrain) return;
-  const char* obstacle =
-      question.spans_all_worlds() ? "they take all 64 bits of a seed, and this search is of 48"
-      : farm->fewest              ? "they lower scores, so the fewest could be anywhere"
-      : !farm->mask.floors        ? "they change with height, and only the mask spawn has floors"
-                                  : nullptr;
-  if (obstacle != nullptr)
-    reading.notes.push_back(
-        fmt::format("warning: biomes do not count in the scores: {}.", obstacle));
-  if (obstacle == nullptr) farm->biomes = game.terrain;
-}
+ private:
+  size_t cases_ = 0, entries_ = 0;
+};
 
-void read_count_by(const Value& value, Case& this_case) {
-  Question& question = this_case.question;
-  question.count_by = parse_count_by(value.location, value.key, value.text());
-  if (question.count_by == CountBy::kStencil && question.farm() && question.farm()->mask.floors)
-    value.fail("the mask spawn is counted by seed or by score");
-  if (this_case.sample != 0) value.fail("give either count-by or sample, not both");
-  if (most_keys(question) <= kMostKeys) return;
-  value.fail(fmt::format(
-      "that could give {} counts, and the limit is {}; take fewer seeds, or a rarer pattern",
-      roughly(most_keys(question)), grouped(kMostKeys)));
-}
-
-size_t entries_in(const Case& this_case) {
-  const Question& question = this_case.question;
-  size_t entries = 2 * question.seeds.ranges().size() + 16 * this_case.scanners.size();
-  if (const PatternGoal* pattern = question.pattern()) {
-    for (const NamedStencil& named : pattern->stencils) entries += named.stencil.cells.size();
-  }
-  if (const FarmGoal* farm = question.farm()) entries += farm->mask.weights.size() / 8;
-  return entries + (this_case.expect.hits ? 2 * this_case.expect.hits->size() : 0);
-}
-
-/// Multiplies out the axes of the file, of each of its `cases`, and of the overrides.
-std::vector<Case> read_cases(const Value& file, const Value& overrides, Reading reading) {
-  const Value nothing{.kind = Value::Kind::kMap, .location = file.location};
-  const Value* listed = file.find("cases");
-  Value common = file;
-  std::erase_if(common.items, [](const Value& item) { return item.key == "cases"; });
-  std::vector<Case> cases;
-  size_t entries = 0;
-  for (const Value& entry : listed != nullptr ? listed->list() : std::vector{nothing}) {
-    const Value own = flatten(entry);
-    for (const Value& item : own.items) {
-      if (item.key != "cases" && !is_control(item.key)) continue;
-      item.fail(fmt::format("{} belongs at the top of the file", item.key));
-    }
-    const Value settings = overlay(overlay(common, own), overrides);
-    std::vector<Value> regions = {nothing};
-    for (const Value* layer : {&file, &own, &overrides}) regions = overlay_regions(regions, *layer);
-    regions = sweep_radii(regions);
-
-    Case next = read_method(settings, reading.inputs);
-    if (const Value* name = own.find("name")) next.name = name->text();
-    const Game game = read_game(settings, reading);
-    const Seeds seeds = read_seeds(settings, game, reading);
-    for (DraftQuestion& draft : read_goals(settings, game, reading)) {
-      place_in_game(draft.question, seeds, game, reading);
-      for (const Value& region : regions) {
-        read_region(region, game, draft, reading);
-        next.question = draft.question;
-        if (const Value* by = settings.find("count-by")) read_count_by(*by, next);
-        if (!cases.empty() && cases[0].question.count_by != next.question.count_by)
-          entry.fail("count-by must be the same in all cases, as they share one table");
-        if (!cases.empty() && !cases[0].question.shape() != !next.question.shape())
-          entry.fail("largest must be in all cases or in none, as they share one table");
-        check_tiles(next);
-        entries += entries_in(next);
-        if (cases.size() == kMostCases || entries > kLargestExperiment) {
-          entry.fail(
-              fmt::format("the experiment is over the limit of {} cases, or of {} seeds and "
-                          "cells in all its cases; split it",
-                          grouped(kMostCases), grouped(kLargestExperiment / 2)));
-        }
-        cases.push_back(next);
+/// The layers of an experiment's settings: the file, each of its `cases`, and the overrides.
+class Layers {
+ public:
+  Layers(const Value& written, Value overrides) {
+    if (written.kind == Value::Kind::kNull) written.fail("the experiment is empty");
+    common_ = flatten(written);
+    overrides.mark_as_override();
+    overrides_ = flatten(overrides);
+    const Value* listed = common_.find("cases");
+    for (const Value& entry : listed != nullptr ? listed->list() : std::vector{nothing()}) {
+      for (const Value& item : entries.emplace_back(flatten(entry)).items) {
+        if (item.key == "cases" || is_control(item.key))
+          item.fail(fmt::format("{} belongs at the top of the file", item.key));
       }
     }
+    std::erase_if(common_.items, [](const Value& item) { return item.key == "cases"; });
+  }
+
+  Value top() const { return overlay(common_, overrides_); }
+  Value settings_of(const Value& entry) const {
+    return overlay(overlay(common_, entry), overrides_);
+  }
+
+  std::vector<Value> regions_of(const Value& entry) const {
+    std::vector<Value> regions = {nothing()};
+    for (const Value* layer : {&common_, &entry, &overrides_})
+      regions = overlay_regions(regions, *layer);
+    return sweep_radii(regions);
+  }
+
+  std::vector<Value> entries;
+
+ private:
+  Value nothing() const { return {.kind = Value::Kind::kMap, .location = common_.location}; }
+
+  Value common_, overrides_;
+};
+
+std::vector<ResolvedCase> cases_in(const Layers& layers, Reading reading,
+                                   const ReadQuestions& read) {
+  std::vector<ResolvedCase> cases;
+  CaseBudget budget;
+  for (size_t index = 0; index < layers.entries.size(); ++index) {
+    const Value& entry = layers.entries[index];
+    read(layers.settings_of(entry), layers.regions_of(entry), reading, [&](Question question) {
+      budget.add(question, 0, entry);
+      cases.push_back({index, std::move(question)});
+    });
   }
   return cases;
+}
+
+void check_case(const Case& this_case, const Question& first, const Value& settings,
+                const Value& entry) {
+  const Question& question = this_case.question;
+  if (const Value* by = settings.find("count-by"); by && this_case.sample != 0)
+    by->fail("give either count-by or sample, not both");
+  if (first.count_by != question.count_by)
+    entry.fail("count-by must be the same in all cases, as they share one table");
+  if (!first.shape() != !question.shape())
+    entry.fail("largest must be in all cases or in none, as they share one table");
+  check_tiles(this_case);
 }
 
 void warn_if_out_is_a_file(Experiment& experiment) {
@@ -158,54 +129,94 @@ void warn_if_out_is_a_file(Experiment& experiment) {
 }
 
 /// `expect` is the answer to the file's question, and says nothing of one that flags have changed.
-void drop_stale_expectations(Experiment& experiment, const Value& file, Inputs inputs) {
-  const auto expects = [](const Case& this_case) {
-    return this_case.expect.hits || this_case.expect.count;
+void drop_stale_expectations(std::vector<ResolvedCase>& cases, const Layers& layers,
+                             const Layers& without_flags, Reading reading,
+                             const ReadQuestions& read) {
+  const auto expects = [&](const ResolvedCase& one) {
+    return layers.settings_of(layers.entries[one.entry]).find("expect") != nullptr;
   };
-  if (std::ranges::none_of(experiment.cases, expects)) return;
+  if (std::ranges::none_of(cases, expects)) return;
   std::set<std::string> asked;
   try {
+    Inputs inputs = reading.inputs;
     std::vector<std::string> notes;
-    for (const Case& this_case : read_cases(file, {}, {inputs, notes}))
-      asked.insert(this_case.question.key());
+    for (const ResolvedCase& one : cases_in(without_flags, {inputs, notes}, read))
+      asked.insert(one.question.key());
   } catch (const BadInput&) {
     return;  // the file leaves part of its question to the flags
   }
-  for (Case& this_case : experiment.cases) {
-    if (!expects(this_case) || asked.contains(this_case.question.key())) continue;
-    this_case.expect = {};
-    experiment.notes.emplace_back("The flags change the question, so 'expect' is not checked.");
+  for (ResolvedCase& one : cases) {
+    if (!expects(one) || asked.contains(one.question.key())) continue;
+    one.is_expected = false;
+    reading.notes.emplace_back("The flags change the question, so 'expect' is not checked.");
   }
+}
+
+void read_questions_in_world(const Value& settings, const std::vector<Value>& regions,
+                             Reading reading, const TakeQuestion& take) {
+  read_questions(settings, regions, reading, [&](DraftQuestion draft) {
+    fit_in_world(draft, reading);
+    take(std::move(draft.question));
+  });
 }
 
 }  // namespace
 
-Experiment read_experiment(const Value& written, Value overrides, Inputs& inputs) {
-  if (written.kind == Value::Kind::kNull) written.fail("the experiment is empty");
-  const Value file = flatten(written);
-  overrides.mark_as_override();
-  overrides = flatten(overrides);
-  const Value settings = overlay(file, overrides);
+std::vector<ResolvedCase> resolve_cases(const Value& written, const Value& overrides,
+                                        Reading reading, const ReadQuestions& read) {
+  const Layers layers(written, overrides);
+  std::vector<ResolvedCase> cases = cases_in(layers, reading, read);
+  if (!overrides.items.empty())
+    drop_stale_expectations(cases, layers, {written, {.kind = Value::Kind::kMap}}, reading, read);
+  return cases;
+}
 
+Experiment experiment_of(const Value& written, const Value& overrides, const Inputs& inputs,
+                         std::vector<ResolvedCase> resolved) {
+  const Layers layers(written, overrides);
+  const Value top = layers.top();
   Experiment experiment;
-  const Value* name = settings.find("name");
-  experiment.name = name != nullptr ? name->text() : "";
-  if (const Value* text = settings.find("description")) experiment.description = trim(text->text());
-  experiment.controls = read_controls(settings, inputs);
+  if (const Value* name = top.find("name")) experiment.name = name->text();
+  if (const Value* text = top.find("description")) experiment.description = trim(text->text());
+  experiment.controls = read_controls(top, inputs);
   warn_if_out_is_a_file(experiment);
-  experiment.cases = read_cases(file, overrides, {inputs, experiment.notes});
-  if (!overrides.items.empty()) drop_stale_expectations(experiment, file, inputs);
 
-  std::set<std::string> seen;
-  std::erase_if(experiment.notes,
-                [&](const std::string& note) { return !seen.insert(note).second; });
+  CaseBudget budget;
+  for (auto next = resolved.begin(); next != resolved.end();) {
+    if (next->entry >= layers.entries.size()) written.fail("a stored question has no case here");
+    const Value& entry = layers.entries[next->entry];
+    const Value settings = layers.settings_of(entry);
+    Case method = read_method(settings, inputs);
+    method.entry = next->entry;
+    if (const Value* name = entry.find("name")) method.name = name->text();
+    for (; next != resolved.end() && next->entry == method.entry; ++next) {
+      Case& added = experiment.cases.emplace_back(method);
+      added.question = std::move(next->question);
+      if (!next->is_expected) added.expect = {};
+      check_case(added, experiment.cases[0].question, settings, entry);
+      budget.add(
+          added.question,
+          16 * added.scanners.size() + (added.expect.hits ? 2 * added.expect.hits->size() : 0),
+          entry);
+    }
+  }
   return experiment;
 }
 
-Experiment read_experiment(Inputs& inputs, const std::string& source) {
-  const Value file = parse_yaml(decode(inputs.experiment, source), source);
-  const std::string overrides = inputs.overrides.empty() ? "{}" : inputs.overrides;
-  return read_experiment(file, parse_yaml(overrides, "the recorded flags"), inputs);
+Experiment read_experiment(const Value& written, const Value& overrides, Inputs& inputs) {
+  std::vector<std::string> notes;
+  Experiment experiment =
+      experiment_of(written, overrides, inputs,
+                    resolve_cases(written, overrides, {inputs, notes}, read_questions_in_world));
+  std::set<std::string> seen;
+  std::ranges::copy_if(notes, std::back_inserter(experiment.notes),
+                       [&](const std::string& note) { return seen.insert(note).second; });
+  return experiment;
+}
+
+std::pair<Value, Value> parse_inputs(const Inputs& inputs, const std::string& source) {
+  return {parse_yaml(decode(inputs.experiment, source), source),
+          parse_yaml(inputs.overrides.empty() ? "{}" : inputs.overrides, "the recorded flags")};
 }
 
 }  // namespace slimelab::host

@@ -7,11 +7,38 @@
 
 namespace slimelab::host {
 
-/// `written` and `overrides` are maps of settings. Files that they name are added to `inputs`.
-Experiment read_experiment(const Value& written, Value overrides, Inputs& inputs);
+struct Reading {
+  Inputs& inputs;
+  std::vector<std::string>& notes;
+};
 
-/// The same from the texts in `inputs`. `source` names the experiment in messages.
-Experiment read_experiment(Inputs& inputs, const std::string& source);
+/// The question of a case, with nothing left to a default.
+struct ResolvedCase {
+  size_t entry;  ///< of the file's `cases`
+  Question question;
+  bool is_expected = true;  ///< whether `expect` is about this question
+};
+
+using TakeQuestion = std::function<void(Question)>;
+
+/// Gives `take` the questions of one entry's settings in some regions.
+using ReadQuestions = std::function<void(const Value& settings, const std::vector<Value>& regions,
+                                         Reading, const TakeQuestion& take)>;
+
+/// Multiplies out the axes of the file, of each of its `cases`, and of the overrides.
+std::vector<ResolvedCase> resolve_cases(const Value& written, const Value& overrides,
+                                        Reading reading, const ReadQuestions& read);
+
+/// Those questions, with the methods that the settings give them.
+Experiment experiment_of(const Value& written, const Value& overrides, const Inputs& inputs,
+                         std::vector<ResolvedCase> resolved);
+
+/// Both steps. `written` and `overrides` are maps of settings. Files that they name are added to
+/// `inputs`.
+Experiment read_experiment(const Value& written, const Value& overrides, Inputs& inputs);
+
+/// The experiment and the overrides in `inputs`. `source` names the experiment in messages.
+std::pair<Value, Value> parse_inputs(const Inputs& inputs, const std::string& source);
 
 Controls read_controls(const Value& settings, const Inputs& inputs);
 

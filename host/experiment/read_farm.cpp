@@ -14,8 +14,22 @@ namespace {
 constexpr int32_t kHighestStand = 320;
 constexpr int32_t kLargestScore = kMostCells * kLargestWeight;
 
-Mask spawn_ring_mask(const Value& settings) {
+/// Bedrock Edition's sphere, which its simulation distance decides.
+int32_t bedrock_range(const Game& game) {
+  constexpr int32_t kAtTheDefault = 44;
+  const Value* distance = game.facts.find("simulation-distance");
+  const int64_t chunks = distance ? distance->integer(4, INT32_MAX) : 4;
+  if (chunks == 5) {
+    distance->fail(
+        "Bedrock's range of spawning is not known for the simulation distance 5; it is 44 blocks "
+        "for 4, and 128 from 6 on. Give one of those as --outer");
+  }
+  return chunks == 4 ? kAtTheDefault : SpawnRanges::kFarthest;
+}
+
+Mask spawn_ring_mask(const Value& settings, const Game& game) {
   SpawnRing ring;
+  if (game.rule.is_bedrock && !settings.find("outer")) ring.outer = bedrock_range(game);
   SourceLocation location = settings.location;
   const auto read = [&](const char* key, int& field, int least) {
     if (const Value* value = settings.find(key)) {
@@ -64,15 +78,15 @@ Mask file_mask(const Value& name, Inputs& inputs) {
   return drawn_mask(fs::path(name.text()).filename(), stencil);
 }
 
-std::vector<int32_t> read_levels(const Value& floors, GameVersion version) {
+std::vector<int32_t> read_levels(const Value& floors, const SpawnRules& rules) {
   std::set<int32_t> levels;
   for (const Value& item : floors.list()) {
     for (const std::string& word : split(item.text(), ", \t()[]")) {
       const int64_t y = parse_integer(item.location, "floors", word, INT32_MIN, INT32_MAX);
-      if (y < version.lowest_floor() || y > kHighestFloor)
+      if (y < rules.lowest_floor() || y > rules.highest_floor)
         item.fail(fmt::format(
-            "no slime spawns with its feet at y {}; in this version they do from {} to {}", y,
-            version.lowest_floor(), kHighestFloor));
+            "no slime spawns with its feet at y {}; in this world they do from {} to {}", y,
+            rules.lowest_floor(), rules.highest_floor));
       if (!levels.insert(static_cast<int32_t>(y)).second)
         item.fail(fmt::format("the floor at y {} is given twice", y));
     }
@@ -82,23 +96,39 @@ std::vector<int32_t> read_levels(const Value& floors, GameVersion version) {
   return {levels.begin(), levels.end()};
 }
 
-Mask read_spawn_mask(const Value& settings, const Game& game, bool fewest) {
+Mask read_spawn_mask(const Value& settings, const Game& game, SpawnRanges ranges, bool fewest) {
   if (game.rule.is_bedrock)
-    settings.fail(
-        "the mask spawn has Java Edition's rules; for Bedrock, give --mask blocks with --outer 44 "
-        "or 128");
+    settings.fail("the mask spawn has Java Edition's rules; for Bedrock, give --mask blocks");
   const Value* levels = settings.find("floors");
-  Floors floors = Floors::with_any_stand(levels ? read_levels(*levels, game.version)
-                                                : Floors::usual(game.version));
+  Floors floors = Floors::with_any_stand(
+      levels ? read_levels(*levels, game.spawning) : Floors::usual(game.spawning), ranges);
   const Value* stand = settings.find("stand");
   if (stand != nullptr)
     floors.lowest_stand =
-        static_cast<int32_t>(stand->integer(game.version.lowest_floor(), kHighestStand));
+        static_cast<int32_t>(stand->integer(game.spawning.lowest_floor(), kHighestStand));
   if (stand != nullptr || fewest) floors.highest_stand = floors.lowest_stand;
-  if (stand != nullptr && floors.lowest_stand - floors.levels.back() >= Floors::kFarthest)
-    stand->fail(fmt::format("from y {}, every floor is out of range; stand less than {} above one",
-                            floors.lowest_stand, Floors::kFarthest));
-  return spawn_mask(floors);
+  Mask mask = spawn_mask(floors);
+  if (mask.stencil_at(0).cells.empty()) {
+    (stand ? *stand : settings)
+        .fail(fmt::format(
+            "from y {}, every floor is out of range; stand from {} to {} blocks above one",
+            floors.lowest_stand, SpawnRanges::kNearest + 1, ranges.despawn_range - 1));
+  }
+  return mask;
+}
+
+/// Names the first of the ranges that cuts, and the value that does not.
+[[noreturn]] void refuse_ranges(const Game& game, const SpawnRanges& ranges) {
+  const SpawnRanges whole;
+  const auto [key, largest] = ranges.simulation_distance != whole.simulation_distance
+                                  ? std::pair("simulation-distance", whole.simulation_distance)
+                              : ranges.spawn_range != whole.spawn_range
+                                  ? std::pair("spawn-range", whole.spawn_range)
+                                  : std::pair("despawn-range", whole.despawn_range);
+  game.facts.at(key).fail(
+      fmt::format("only the mask spawn can apply {}; use that, with --floors and --stand, or give "
+                  "--{} {} to count without it",
+                  ranges.text(), key, largest));
 }
 
 const Value* first_of(const Value& settings, std::initializer_list<const char*> keys) {
@@ -111,20 +141,21 @@ Mask read_mask(const Value& settings, const Game& game, bool fewest, Inputs& inp
   const Value* value = settings.find("mask");
   const Value* of_ring = first_of(settings, {"inner", "outer", "y-offset"});
   const Value* of_floors = first_of(settings, {"floors", "stand"});
+  const SpawnRanges ranges = game.rule.is_bedrock ? SpawnRanges() : read_ranges(game);
   const bool is_spawn_usual =
-      of_floors || (game.is_named && !game.rule.is_bedrock && !fewest && !of_ring);
+      of_floors || (!game.rule.is_bedrock && !of_ring &&
+                    (ranges != SpawnRanges() || (game.is_named && !fewest)));
   const std::string word = !value ? (is_spawn_usual ? "spawn" : "blocks")
                            : value->is_map() || value->is_list() ? ""
                                                                  : lower(trim(value->text()));
-  const bool is_spawn =
-      word == "spawn" &&
-      !(value && inputs.has_file(*value));  // earlier runs may have a file of that name
+  const bool is_spawn = word == "spawn";
   if (of_ring && word != "blocks")
     of_ring->fail(fmt::format("{} shapes only the mask 'blocks'", of_ring->key));
   if (of_floors && !is_spawn)
     of_floors->fail(fmt::format("{} shapes only the mask 'spawn'", of_floors->key));
-  if (is_spawn) return read_spawn_mask(settings, game, fewest);
-  if (word == "blocks") return spawn_ring_mask(settings);
+  if (is_spawn) return read_spawn_mask(settings, game, ranges, fewest);
+  if (ranges != SpawnRanges()) refuse_ranges(game, ranges);
+  if (word == "blocks") return spawn_ring_mask(settings, game);
   if (value->is_map()) {
     value->expect_keys({"file"});
     return file_mask(value->at("file"), inputs);

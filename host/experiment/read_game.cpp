@@ -1,33 +1,69 @@
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "base/numbers.hpp"
 #include "experiment/keys.hpp"
 #include "experiment/readers.hpp"
 #include "experiment/save_summary.hpp"
 #include "experiment/yaml.hpp"
+#include "game/save_layout.hpp"
 
 namespace slimelab::host {
 namespace {
 
 constexpr int64_t kHighestBlock = 4096;
 
+/// "The save has the seed 5, version 1.21, and the salt 7."
+std::string account_of(const Value& facts, const char* what) {
+  constexpr std::pair<const char*, const char*> kWords[] = {
+      {"edition", "the edition "},
+      {"seed", "the seed "},
+      {"game-version", "version "},
+      {"world-type", "world type "},
+      {"biome", "the one biome "},
+      {"slime-salt", "the salt "},
+      {"simulation-distance", "the simulation distance "},
+      {"spawn-range", "the spawn range "},
+      {"despawn-range", "the despawn range "},
+      {"slime-height", "slimes below y "},
+      {"center-block", "its player or spawn point at "}};
+  std::vector<std::string> parts;
+  for (const auto& [key, words] : kWords) {
+    const Value* fact = facts.find(key);
+    if (fact && fact->key == "game-version" && facts.find("saved-by"))
+      fact = facts.find("saved-by");
+    if (fact) parts.push_back(words + fact->text());
+  }
+  if (facts.is_on("all-slime")) parts.emplace_back("slime in every chunk");
+  if (parts.size() > 1) parts.back().insert(0, "and ");
+  return one_line(fmt::format("The {} has {}.", what, joined(parts, ", ")));
+}
+
+/// A server.properties that is given for its seed.
+const Value* named_properties(const Value& settings) {
+  const Value* seed = settings.find("seed");
+  const Value* file = seed && seed->is_map() ? seed->find("file") : settings.find("seed-file");
+  return file && file->is_text() && is_properties_file(file->text()) ? file : nullptr;
+}
+
 /// What the save says, if there is one, under what the settings say.
 Value facts_of_game(const Value& settings, Reading reading) {
   Value facts{.kind = Value::Kind::kMap};
-  if (const Value* save = settings.find("save")) {
-    if (trim(save->text()).empty()) save->fail("save needs the folder of a world or a server");
-    facts = parse_yaml(reading.inputs.summary_of(*save, summarize_save), save->text());
-    const auto fact = [&](const char* key, const char* words) {
-      return facts.find(key) ? words + facts.at(key).text() : "";
-    };
-    reading.notes.push_back(
-        one_line("The save has" + fact("seed", " the seed ") + fact("game-version", ", version ") +
-                 fact("world-type", ", world type ") + fact("slime-salt", ", the salt ") +
-                 fact("center-block", ", and its player or spawn point at ") + '.'));
-    if (facts.find("warning")) reading.notes.push_back(one_line(fact("warning", "warning: ")));
+  const Value* save = settings.find("save");
+  if (save && trim(save->text()).empty())
+    save->fail("save needs the folder of a world or a server");
+  if (const Value* source = save ? save : named_properties(settings)) {
+    facts = parse_yaml(reading.inputs.summary_of(*source, save ? summarize_save : summarize_server),
+                       source->text());
+    for (Value& fact : facts.items) {
+      fact.location.line = 0;
+      fact.is_from_save = true;
+    }
+    if (!facts.items.empty()) reading.notes.push_back(account_of(facts, save ? "save" : "server"));
   }
-  for (const char* key : {"game-version", "large-biomes", "slime-salt", "edition"}) {
-    if (const Value* given = settings.find(key)) facts.set(*given);
+  for (const Key& key : keys_of({Group::kGame})) {
+    if (const Value* given = settings.find(key.name)) facts.set(*given);
   }
   return facts;
 }
@@ -36,9 +72,12 @@ Rule read_rule(const Value& facts, Reading reading) {
   const Value* edition = facts.find("edition");
   const Value* salt = facts.find("slime-salt");
   Rule rule{.is_bedrock = edition != nullptr && edition->choice({"java", "bedrock"}) == "bedrock"};
+  for (const char* key :
+       {"slime-salt", "spawn-range", "despawn-range", "slime-height", "all-slime"}) {
+    if (const Value* stray = rule.is_bedrock ? facts.find(key) : nullptr)
+      stray->fail(fmt::format("{} belongs to a Java Edition server; Bedrock has none", key));
+  }
   if (salt == nullptr) return rule;
-  if (rule.is_bedrock)
-    salt->fail("a slime salt belongs to a Java Edition server; Bedrock has none");
   const int64_t number = salt->integer(INT64_MIN, INT64_MAX);
   rule.salt = static_cast<int32_t>(number);
   if (rule.salt != number)
@@ -58,7 +97,53 @@ GameVersion read_version(const Value& value) {
 std::string unknown_worlds(const Game& game, const std::string& type) {
   if (game.rule.is_bedrock) return "Bedrock Edition";
   if (type != "normal" && type != "Large Biomes") return type + " worlds";
-  return game.version < kFirstWithCaveBiomes ? "versions before 1.18" : "";
+  return game.spawning.version < kFirstWithCaveBiomes ? "versions before 1.18" : "";
+}
+
+SpawnRules read_spawn_rules(const Value& facts) {
+  SpawnRules rules{.is_all_slime = facts.is_on("all-slime")};
+  if (const Value* version = facts.find("game-version")) rules.version = read_version(*version);
+  if (const Value* height = facts.find("slime-height")) {
+    const auto below = try_number(height->text());
+    if (!below) height->fail("slime-height must be a number, not " + in_quotes(height->text()));
+    rules.highest_floor = static_cast<int32_t>(std::clamp<double>(
+        std::ceil(*below) - 1, rules.lowest_floor() - 1, SpawnRules::kHighestBlock));
+  }
+  return rules;
+}
+
+/// A save may name a biome of a mod, whose slimes are not known.
+std::optional<Biome> read_only_biome(const Value& facts) {
+  const Value* name = facts.find("biome");
+  if (name == nullptr) return std::nullopt;
+  const auto biome = biome_called(replaced(lower(trim(name->text())), " ", "_"));
+  if (!biome && !name->is_from_save)
+    name->fail(in_quotes(name->text()) +
+               " is no biome of the game; write it as in plains or mushroom_fields");
+  return biome;
+}
+
+/// Nothing, with a warning, if the biomes of such worlds are not known.
+std::optional<Terrain> read_terrain(const Game& game, Reading reading) {
+  const Value& facts = game.facts;
+  const GameVersion version = game.spawning.version;
+  if (const auto only = read_only_biome(facts)) return Terrain{version, false, only};
+  std::string type = facts.find("world-type") != nullptr ? facts.at("world-type").text() : "normal";
+  if (facts.find("large-biomes") != nullptr)
+    type = facts.is_on("large-biomes") ? "Large Biomes" : "normal";
+  if (const std::string worlds = unknown_worlds(game, type); !worlds.empty()) {
+    reading.notes.push_back(
+        one_line(fmt::format("warning: slimelab does not know the biomes of {}, so they are not "
+                             "checked. The slime chunks are right all the same.",
+                             worlds)));
+    return std::nullopt;
+  }
+  if (version > kNewestKnown)
+    reading.notes.push_back(
+        fmt::format("warning: biomes are taken to be those of {}, the newest version that they "
+                    "were compared with.",
+                    kNewestKnown.text()));
+  return Terrain{version, type == "Large Biomes"};
 }
 
 Block read_block(const Value& place) {
@@ -79,31 +164,47 @@ Block read_block(const Value& place) {
 }  // namespace
 
 Game read_game(const Value& settings, Reading reading) {
-  const Value facts = facts_of_game(settings, reading);
-  Game game{.rule = read_rule(facts, reading),
-            .is_named = facts.find("game-version") != nullptr || facts.is_on("large-biomes")};
-  if (const Value* version = facts.find("game-version")) game.version = read_version(*version);
+  Game game{.facts = facts_of_game(settings, reading)};
+  const Value& facts = game.facts;
+  game.rule = read_rule(facts, reading);
+  game.spawning = read_spawn_rules(facts);
+  for (const char* key : {"simulation-distance", "spawn-range", "despawn-range"}) {
+    if (const Value* given = settings.find(key))
+      given->integer(1, INT32_MAX);  // even if no farm needs it
+  }
+  game.is_named = facts.find("game-version") || facts.find("biome") || facts.is_on("large-biomes");
+  if (game.is_named) game.terrain = read_terrain(game, reading);
   if (const Value* seed = facts.find("seed")) game.seed = seed->integer(INT64_MIN, INT64_MAX);
   if (const Value* center = facts.find("center-block")) game.center = *center;
-  if (!game.is_named) return game;
-
-  std::string type = facts.find("world-type") != nullptr ? facts.at("world-type").text() : "normal";
-  if (facts.find("large-biomes") != nullptr)
-    type = facts.is_on("large-biomes") ? "Large Biomes" : "normal";
-  if (const std::string worlds = unknown_worlds(game, type); !worlds.empty()) {
-    reading.notes.push_back(
-        one_line(fmt::format("warning: slimelab does not know the biomes of {}, so they are not "
-                             "checked. The slime chunks are right all the same.",
-                             worlds)));
-    return game;
-  }
-  game.terrain = {game.version, type == "Large Biomes"};
-  if (game.version > kNewestKnown)
-    reading.notes.push_back(
-        fmt::format("warning: biomes are taken to be those of {}, the newest version that they "
-                    "were compared with.",
-                    kNewestKnown.text()));
   return game;
+}
+
+void refuse_if_chunks_tell_nothing(const Game& game) {
+  if (game.rule.is_bedrock)
+    game.facts.at("edition").fail(
+        "Bedrock has the same slime chunks in every world, so they tell no seed");
+  if (game.spawning.is_all_slime)
+    game.facts.at("all-slime")
+        .fail("every chunk is a slime chunk on this server, so they tell no seed");
+}
+
+SpawnRanges read_ranges(const Game& game) {
+  SpawnRanges ranges;
+  const auto read = [&](const char* key, int32_t& range, int32_t least) {
+    const Value* value = game.facts.find(key);
+    if (value == nullptr) return;
+    if (value->is_from_save && try_number(value->text()).value_or(-1) < least) {
+      value->fail(
+          fmt::format("a farm cannot be scored for the server's {}, which is {}; to score one for "
+                      "another, give --{}",
+                      key, one_line(value->text()), key));
+    }
+    range = static_cast<int32_t>(value->integer(least, INT32_MAX));
+  };
+  read("simulation-distance", ranges.simulation_distance, 1);
+  read("spawn-range", ranges.spawn_range, 1);
+  read("despawn-range", ranges.despawn_range, SpawnRanges::kNearest + 2);
+  return ranges.simplified();
 }
 
 std::vector<Block> read_blocks(const Value& value) {

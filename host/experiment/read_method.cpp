@@ -72,27 +72,6 @@ ScannerRequest read_scanner(const Value& value, const Inputs& inputs) {
   return request;
 }
 
-std::vector<OptionSetting> read_options(const Value& settings, const Inputs& inputs) {
-  std::vector<OptionSetting> options;
-  for (const Value& item : words_of(settings, "option", "")) {
-    if (item.is_map()) {
-      for (const Value& option : item.items) add_option(options, option);
-      continue;
-    }
-    const size_t equals = item.scalar.find('=');
-    if (equals == std::string::npos) item.fail("write an option as NAME=VALUE");
-    options.push_back({item.location, canonical_key(item.scalar.substr(0, equals)),
-                       item.scalar.substr(equals + 1)});
-  }
-  if (inputs.reading >= 3) return options;
-  std::vector<OptionSetting> last;
-  for (const OptionSetting& option : options) {
-    std::erase_if(last, [&](const OptionSetting& earlier) { return earlier.name == option.name; });
-    last.push_back(option);
-  }
-  return last;
-}
-
 ExpectedHit read_expected_hit(const Value& value) {
   const std::vector<Value>& fields = value.items;
   if (!value.is_list() || fields.size() < 2 || fields.size() > 3) {
@@ -146,6 +125,21 @@ bool is_overridden(const Value& settings, const char* key) {
 
 }  // namespace
 
+std::vector<OptionSetting> read_options(const Value& settings) {
+  std::vector<OptionSetting> options;
+  for (const Value& item : words_of(settings, "option", "")) {
+    if (item.is_map()) {
+      for (const Value& option : item.items) add_option(options, option);
+      continue;
+    }
+    const size_t equals = item.scalar.find('=');
+    if (equals == std::string::npos) item.fail("write an option as NAME=VALUE");
+    options.push_back({item.location, canonical_key(item.scalar.substr(0, equals)),
+                       item.scalar.substr(equals + 1)});
+  }
+  return options;
+}
+
 Case read_method(const Value& settings, const Inputs& inputs) {
   Case method;
   for (const Value& scanner : words_of(settings, "scanner")) {
@@ -164,7 +158,7 @@ Case read_method(const Value& settings, const Inputs& inputs) {
     std::erase_if(scanner.options,
                   [](const OptionSetting& option) { return option.name == "tile"; });
   }
-  method.options = read_options(settings, inputs);
+  method.options = read_options(settings);
   if (method.scanners.size() * std::max<size_t>(method.tiles.size(), 1) > kMostSettings) {
     settings.fail(fmt::format("scanners times tiles is over the limit of {}", kMostSettings));
   }

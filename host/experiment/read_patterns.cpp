@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "base/list_file.hpp"
 #include "base/numbers.hpp"
 #include "experiment/json_lists.hpp"
 #include "experiment/readers.hpp"
@@ -10,7 +9,6 @@
 namespace slimelab::host {
 namespace {
 
-constexpr size_t kMostStencils = 256;
 constexpr size_t kMostPatterns = 1000;
 
 struct ReadPattern : NamedStencil {
@@ -44,8 +42,8 @@ ReadPattern pattern_file(const Value& name, Inputs& inputs) {
   return {{fs::path(name.text()).stem(), parse_pattern(rows, {name.text()})}};
 }
 
-ReadPattern chunk_file(const Value& name, Inputs& inputs) {
-  const auto [stencil, corner] = read_chunk_list(name, inputs);
+ReadPattern chunk_file(const Value& name, Reading reading) {
+  const auto [stencil, corner, were_blocks] = read_chunk_list(name, reading);
   return {{counted(stencil.cells.size(), "listed chunk"), stencil}, corner};
 }
 
@@ -70,7 +68,8 @@ ReadPattern drawn_pattern(const Value& value, Inputs& inputs) {
   return {{stencil_text(stencil), stencil}};
 }
 
-ReadPattern read_pattern(const Value& value, Inputs& inputs) {
+ReadPattern read_pattern(const Value& value, Reading reading) {
+  Inputs& inputs = reading.inputs;
   if (!value.is_map()) return drawn_pattern(value, inputs);
   if (value.items.size() == 1 && value.items[0].kind == Value::Kind::kNull) {
     value.fail("put the pattern in quotes: YAML gives '?' and ':' meanings of its own");
@@ -81,7 +80,7 @@ ReadPattern read_pattern(const Value& value, Inputs& inputs) {
     value.fail("give a pattern by one of file, rows, chunks, or weights with a threshold");
   }
   ReadPattern pattern = value.find("file")     ? pattern_file(value.at("file"), inputs)
-                        : value.find("chunks") ? chunk_file(value.at("chunks"), inputs)
+                        : value.find("chunks") ? chunk_file(value.at("chunks"), reading)
                         : value.find("rows")   ? drawn_pattern(value.at("rows"), inputs)
                                                : weighted_pattern(value, inputs);
   if (name != nullptr) pattern.name = name->text();
@@ -89,7 +88,7 @@ ReadPattern read_pattern(const Value& value, Inputs& inputs) {
 }
 
 /// The patterns that each case searches for at once.
-std::vector<std::vector<ReadPattern>> pattern_sets(const Value& settings, Inputs& inputs) {
+std::vector<std::vector<ReadPattern>> pattern_sets(const Value& settings, Reading reading) {
   const Value* given = nullptr;
   for (const char* key : {"pattern", "patterns", "any-of", "n", "chunks"}) {
     const Value* value = settings.find(key);
@@ -101,8 +100,8 @@ std::vector<std::vector<ReadPattern>> pattern_sets(const Value& settings, Inputs
   if (given == nullptr) {
     settings.fail("a pattern is needed: give --pattern or -n, or 'pattern' or 'farm' in a file");
   }
-  if (given->key == "pattern") return {{read_pattern(*given, inputs)}};
-  if (given->key == "chunks") return {{chunk_file(*given, inputs)}};
+  if (given->key == "pattern") return {{read_pattern(*given, reading)}};
+  if (given->key == "chunks") return {{chunk_file(*given, reading)}};
   if (given->items.size() > kMostPatterns) {
     given->fail(fmt::format("there are more patterns than the limit of {}", kMostPatterns));
   }
@@ -111,7 +110,7 @@ std::vector<std::vector<ReadPattern>> pattern_sets(const Value& settings, Inputs
   for (Value item : given->list()) {
     if (given->key == "n") item.scalar = fmt::format("{0}x{0}", item.integer(1, kLargestDrawing));
     if (sets.empty() || given->key != "any-of") sets.emplace_back();
-    sets.back().push_back(read_pattern(item, inputs));
+    sets.back().push_back(read_pattern(item, reading));
   }
   return sets;
 }
@@ -163,17 +162,24 @@ void warn_if_no_slime(const ReadPattern& pattern, std::vector<std::string>& note
 
 }  // namespace
 
-ListedChunks read_chunk_list(const Value& name, Inputs& inputs) {
-  const std::string text = inputs.text_of(name, kMebibyte);
+ListedChunks read_chunk_list(const Value& name, Reading reading) {
+  const std::string text = reading.inputs.text_of(name, kMebibyte);
   const auto json = json_in(text, name.text());
-  return parse_chunks(json ? chunk_lines(*json) : list_lines(text, name.text()), name.text());
+  ListedChunks chunks =
+      chunks_of(json ? sightings_in(*json) : sightings_in(text, name.text()), name.text());
+  if (chunks.were_blocks) {
+    reading.notes.push_back(
+        one_line(fmt::format("{} has the coordinates of blocks, which lie in {}.", name.text(),
+                             counted(chunks.stencil.cells.size(), "chunk"))));
+  }
+  return chunks;
 }
 
 std::vector<DraftQuestion> read_patterns(const Value& settings, Reading reading) {
   const Value* nearest = settings.find("nearest");
   const Value* count = settings.find("count");
   std::vector<DraftQuestion> drafts;
-  for (const std::vector<ReadPattern>& set : pattern_sets(settings, reading.inputs)) {
+  for (const std::vector<ReadPattern>& set : pattern_sets(settings, reading)) {
     for (const ReadPattern& pattern : set) warn_if_no_slime(pattern, reading.notes);
     PatternGoal goal = goal_for(set, settings);
     goal.nearest = nearest != nullptr ? nearest->integer(1, kMostKept) : 0;

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "base/numbers.hpp"
@@ -13,15 +14,11 @@ namespace {
 constexpr int64_t kPatternRadius = 5000;
 constexpr int64_t kFarmRadius = 1000;
 
-const std::vector<std::string>& region_fields() {
-  static const std::vector<std::string> names = {
-      "x0", "z0", "width", "height", "center", "center-block", "radius", "radius-blocks", "world"};
-  return names;
-}
+constexpr std::array<std::string_view, 9> kRegionFields = {
+    "x0", "z0", "width", "height", "center", "center-block", "radius", "radius-blocks", "world"};
 
 bool is_rectangle_field(const Value& field) {
-  return std::find(region_fields().begin(), region_fields().begin() + 4, field.key) !=
-         region_fields().begin() + 4;
+  return std::ranges::count(std::span(kRegionFields).first(4), field.key) > 0;
 }
 
 /// Whether one region cannot have both fields.
@@ -36,7 +33,7 @@ bool clash(const Value& a, const Value& b) {
 
 Value fields_of(const Value& region) {
   if (region.is_map()) {
-    region.expect_keys(region_fields());
+    region.expect_keys({kRegionFields.begin(), kRegionFields.end()});
     return region;
   }
   region.choice({"world"});
@@ -115,12 +112,42 @@ std::string rounding_note(const Region& region) {
                      blocks(region.x0, region.width), blocks(region.z0, region.height));
 }
 
+std::string hint_of_blocks(Point center) {
+  const bool looks_like_blocks = !contains(kWorld, center.x, center.z) &&
+                                 contains(kWorld, chunk_of(center.x), chunk_of(center.z));
+  return looks_like_blocks
+             ? " Its centre looks like block coordinates: give those as --center-block."
+             : "";
+}
+
+/// Where the smallest of its stencils lies inside the world.
+Region anchors_in_world(const Question& question) {
+  const Region box = question.footprint(false);
+  return shifted(world_anchors(box.width, box.height), -box.x0, -box.z0);
+}
+
+void end_at_border(const SourceLocation& location, Question& question, Reading reading) {
+  if (covers(kWorld, question.reach())) return;
+  question.region = intersection(question.region, anchors_in_world(question));
+  question.ends_at_border = true;
+  if (area(question.region) == 0) {
+    throw BadInputAt(location,
+                     fmt::format("{} inside the world border, which is at chunks -1,874,999 and "
+                                 "1,874,998. A rectangle from --x0 may lie beyond it.{}",
+                                 question.farm() ? "no farm of that region lies wholly"
+                                                 : "nothing in that region lies",
+                                 hint_of_blocks(question.center)));
+  }
+  reading.notes.emplace_back("The region ends at the world border.");
+}
+
+SourceLocation location_of_region(const Value& fields) {
+  return fields.items.empty() ? fields.location : fields.items.back().location;
+}
+
 void check_reach(const SourceLocation& location, const Question& question, Reading reading) {
-  const Region& region = question.region;
-  const Region box = question.footprint(true);
-  const Region reach{region.x0 + box.x0, region.z0 + box.z0, region.width + box.width - 1,
-                     region.height + box.height - 1};
-  if (!covers(kInt32Plane, grown(reach, question.shape() ? ShapeGoal::kMargin : 0))) {
+  const Region reach = question.reach();
+  if (!question.fits_int32()) {
     throw BadInputAt(
         location,
         fmt::format("the region overflows int32: with the stencil it reaches from "
@@ -129,14 +156,9 @@ void check_reach(const SourceLocation& location, const Question& question, Readi
                     question.shape() ? ", and shapes need 64 chunks more" : ""));
   }
   if (covers(kWorld, reach)) return;
-  const Point& center = question.center;
-  const bool looks_like_blocks = !contains(kWorld, center.x, center.z) &&
-                                 contains(kWorld, chunk_of(center.x), chunk_of(center.z));
   reading.notes.push_back(fmt::format(
       "warning: {}the region leaves the world, which ends at chunks -1,874,999 and 1,874,998.{}",
-      location.prefix(),
-      looks_like_blocks ? " Its centre looks like block coordinates: give those as --center-block."
-                        : ""));
+      location.prefix(), hint_of_blocks(question.center)));
 }
 
 }  // namespace
@@ -147,7 +169,7 @@ std::vector<Value> overlay_regions(std::vector<Value> regions, const Value& laye
     for (const Value& region : listed->list()) regions.push_back(fields_of(region));
   }
   std::vector<Value> fields;
-  for (const std::string& name : region_fields()) {
+  for (const std::string_view name : kRegionFields) {
     if (const Value* field = layer.find(name)) fields.push_back(*field);
   }
   for (Value& region : regions) {
@@ -173,8 +195,8 @@ std::vector<Value> sweep_radii(const std::vector<Value>& regions) {
   return swept;
 }
 
-void read_region(const Value& given, const Game& game, DraftQuestion& draft, Reading reading) {
-  Value fields = given;
+void read_region(const Value& given, const Game& game, DraftQuestion& draft) {
+  Value& fields = draft.region = given;
   std::erase_if(fields.items, [](const Value& v) { return v.key == "world" && !v.boolean(); });
   for (const Value& a : fields.items) {
     for (const Value& b : fields.items) {
@@ -183,20 +205,18 @@ void read_region(const Value& given, const Game& game, DraftQuestion& draft, Rea
   }
 
   Question& question = draft.question;
-  const SourceLocation location =
-      fields.items.empty() ? fields.location : fields.items.back().location;
+  const SourceLocation location = location_of_region(fields);
   const bool is_where_seen = fields.items.empty() && draft.corner && question.seeds.size() > 1;
   const bool has_own_center =
       game.center &&
       (is_where_seen || std::ranges::any_of(fields.items, std::bind_front(clash, *game.center)));
-  if (game.center && !has_own_center) fields.set(*game.center);
+  if (game.center && !has_own_center) fields.items.insert(fields.items.begin(), *game.center);
   const Point block = read_center_block(fields);
   question.center = {chunk_of(block.x), chunk_of(block.z)};
   question.center_block = fields.find("center-block") ? std::optional(block) : std::nullopt;
   question.world = fields.find("world") != nullptr;
   if (question.world) {
-    const Region box = question.footprint(false);
-    question.region = shifted(world_anchors(box.width, box.height), -box.x0, -box.z0);
+    question.region = anchors_in_world(question);
     if (question.farm() && fields.items.size() == 1) question.center = middle_of(question.region);
     if (!contains(kWorld, question.center.x, question.center.z)) {
       throw BadInputAt(location, "the centre lies outside the world; give blocks as center-block");
@@ -211,9 +231,18 @@ void read_region(const Value& given, const Game& game, DraftQuestion& draft, Rea
     question.region = square_around(question.center, radius_of(fields, question));
   }
   question.center = middle_of(question.region);
-  check_reach(location, question, reading);
+}
+
+void fit_in_world(DraftQuestion& draft, Reading reading) {
+  Question& question = draft.question;
+  const Value& fields = draft.region;
+  if (question.world) return;
+  const SourceLocation location = location_of_region(fields);
   const bool is_view = reading.inputs.command == "map" || reading.inputs.command == "recover";
-  if (!is_view && (given.find("center-block") || fields.find("radius-blocks")))
+  if (is_view || fields.find("x0")) return check_reach(location, question, reading);
+  end_at_border(location, question, reading);
+  const Value* center = fields.find("center-block");
+  if (fields.find("radius-blocks") || (center && !center->is_from_save))
     reading.notes.push_back(rounding_note(question.region));
 }
 

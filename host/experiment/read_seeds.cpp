@@ -12,7 +12,7 @@ bool is_of_a_save(const fs::path& path) {
   std::error_code unreadable;
   const std::string name = lower(path.filename().string());
   return name.starts_with("level.dat") || name == "world_gen_settings.dat" ||
-         exists(path / "level.dat", unreadable);
+         is_name_of_zip(name) || exists(path / "level.dat", unreadable);
 }
 
 void add_seed_file(SeedList& seeds, const Value& name, Inputs& inputs) {
@@ -42,7 +42,7 @@ void add_seeds(SeedList& seeds, const Value& value, Inputs& inputs) {
 Seeds read_seeds(const Value& settings, const Game& game, Reading reading) {
   const Value* first = find_in_group(settings, Group::kSeeds);
   if (game.rule.is_bedrock) {
-    if (first != nullptr)
+    if (first != nullptr && !game.facts.at("edition").is_from_save)
       reading.notes.emplace_back(
           "Bedrock Edition has the same slime chunks in every world, so the seed is not used.");
     return Seeds({SeedRange{0, 0}});
@@ -51,7 +51,7 @@ Seeds read_seeds(const Value& settings, const Game& game, Reading reading) {
   if (first == nullptr)
     settings.fail("a seed is needed: give --seed or --save, or 'seeds' in a file");
 
-  SeedList seeds(reading.notes, reading.inputs.reading >= 2);
+  SeedList seeds(reading.notes);
   for (const Value& setting : settings.items) {
     if (!setting.key.starts_with("seed")) continue;
     for (const Value& value : setting.list()) {
@@ -60,7 +60,13 @@ Seeds read_seeds(const Value& settings, const Game& game, Reading reading) {
       if (setting.key == "seed-file") add_seed_file(seeds, value, reading.inputs);
     }
   }
-  return seeds.merged(first->location);
+  Seeds merged = seeds.merged(first->location);
+  if (seeds.has_candidates() && merged.size() > 1 && reading.inputs.command != "map") {
+    reading.notes.emplace_back(
+        "warning: these seeds are candidates for one world, and a row holds only if its seed is "
+        "that world's. `slimelab recover` names the best site over all of them.");
+  }
+  return merged;
 }
 
 }  // namespace slimelab::host

@@ -7,30 +7,36 @@
 
 #include "experiment/read_experiment.hpp"
 #include "game/place.hpp"
+#include "query/chunk_list.hpp"
 
 namespace slimelab::host {
 
 inline constexpr uint64_t kMostKept = 1'000'000, kDefaultBest = 10;
-
-struct Reading {
-  Inputs& inputs;
-  std::vector<std::string>& notes;
-};
+inline constexpr size_t kMostCases = 1000, kMostStencils = 256;
 
 /// A case that still lacks its question.
 Case read_method(const Value& settings, const Inputs& inputs);
 
+std::vector<OptionSetting> read_options(const Value& settings);
+
 /// What the settings say of the player's own game.
 struct Game {
   Rule rule{};
-  GameVersion version{};
-  bool is_named = false;             ///< by a save or a version
+  SpawnRules spawning{};
+  Value facts{};          ///< the keys of the game: those that are given, over those of its save
+  bool is_named = false;  ///< by a save or a version
   std::optional<Terrain> terrain{};  ///< if its biomes can be known
   std::optional<int64_t> seed{};     ///< of its save
   std::optional<Value> center{};     ///< of its save, as the key center-block
 };
 
 Game read_game(const Value& settings, Reading reading);
+
+/// Of Java Edition. Throws BadInput for a server's setting that no ranges can stand for.
+SpawnRanges read_ranges(const Game& game);
+
+/// For `recover`.
+void refuse_if_chunks_tell_nothing(const Game& game);
 
 Seeds read_seeds(const Value& settings, const Game& game, Reading reading);
 
@@ -41,9 +47,10 @@ std::vector<Block> read_blocks(const Value& value);
 struct DraftQuestion {
   Question question;
   std::optional<Point> corner{};  ///< where a list of chunks was seen
+  Value region{};                 ///< its fields, once it has been read
 };
 
-ListedChunks read_chunk_list(const Value& name, Inputs& inputs);
+ListedChunks read_chunk_list(const Value& name, Reading reading);
 
 /// One for each pattern to sweep.
 std::vector<DraftQuestion> read_patterns(const Value& settings, Reading reading);
@@ -59,6 +66,15 @@ std::vector<Value> overlay_regions(std::vector<Value> regions, const Value& laye
 std::vector<Value> sweep_radii(const std::vector<Value>& regions);
 
 /// Gives the question its region and its centre.
-void read_region(const Value& given, const Game& game, DraftQuestion& draft, Reading reading);
+void read_region(const Value& given, const Game& game, DraftQuestion& draft);
+
+/// Cuts a square at the world border, and warns of any other region that crosses it.
+void fit_in_world(DraftQuestion& draft, Reading reading);
+
+using TakeDraft = std::function<void(DraftQuestion)>;
+
+/// Gives `take` each of the settings' goals in each region, not yet fitted in the world.
+void read_questions(const Value& settings, const std::vector<Value>& regions, Reading reading,
+                    const TakeDraft& take);
 
 }  // namespace slimelab::host

@@ -2,79 +2,85 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
+#include <algorithm>
 
-#include "base/unicode.hpp"
+#include "base/numbers.hpp"
+#include "experiment/server_facts.hpp"
 #include "experiment/yaml.hpp"
 #include "game/save.hpp"
+#include "game/spawn_rules.hpp"
 
 namespace slimelab::host {
 namespace {
 
-Value server_settings(const fs::path& file) {
-  std::error_code unreadable;
-  if (!exists(file, unreadable)) return {};
-  return parse_yaml(decode(read_file(file, kMebibyte), file), file);
+/// Absolute, with no separator at its end. The system follows a link before it goes up from there.
+fs::path plain_path(const fs::path& path) {
+  const bool goes_up = std::ranges::count(path, "..") > 0;
+  const fs::path plain =
+      goes_up ? weakly_canonical(absolute(path)) : absolute(path).lexically_normal();
+  return plain.has_filename() ? plain : plain.parent_path();
 }
 
-const Value* nested(const Value& root, std::initializer_list<std::string> path) {
-  const Value* value = &root;
-  for (const std::string& key : path)
-    value = value != nullptr && value->is_map() ? value->find(canonical_key(key)) : nullptr;
-  return value != nullptr && value->is_text() ? value : nullptr;
-}
-
-/// The folder with spigot.yml, which may lie two above a world's.
-fs::path server_around(const fs::path& world) {
-  std::error_code unreadable;
-  const fs::path above = world.parent_path();
-  return !exists(above / "spigot.yml", unreadable) &&
-                 exists(above.parent_path() / "spigot.yml", unreadable)
-             ? above.parent_path()
-             : above;
-}
-
-/// As Spigot reads it: text counts as absent, and a long number as its low 32 bits.
-std::optional<int32_t> salt_of(const fs::path& server, const std::string& world_name) {
-  const Value spigot = server_settings(server / "spigot.yml");
-  for (const std::string& section : {world_name, std::string("default")}) {
-    const Value* salt = nested(spigot, {"world-settings", section, "seed-slime"});
-    const std::string text = salt != nullptr ? replaced(salt->text(), "+", "") : "";
-    int64_t number = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-    if (error == std::errc() && *end == '\0') return static_cast<int32_t>(number);
+Facts facts_of_world(const Save& save) {
+  Facts facts;
+  if (save.center) facts["center-block"] = fmt::format("{},{}", save.center->x, save.center->z);
+  if (save.simulation_distance)
+    facts["simulation-distance"] = std::to_string(*save.simulation_distance);
+  if (save.is_bedrock) {
+    facts["edition"] = "bedrock";
+    return facts;
   }
-  return std::nullopt;
+  facts.insert({{"seed", std::to_string(save.seed)},
+                {"game-version", save.version.text()},
+                {"world-type", save.kind}});
+  if (!save.saved_by.empty()) facts["saved-by"] = save.saved_by;
+  if (!save.only_biome.empty())
+    facts["biome"] = one_line(replaced(save.only_biome, "minecraft:", ""));
+  return facts;
 }
 
-bool has_slimes_everywhere(const fs::path& server, const fs::path& world) {
-  for (const fs::path& file :
-       {world / "paper-world.yml", server / "config/paper-world-defaults.yml"}) {
-    const Value paper = server_settings(file);
-    if (const Value* all = nested(paper, {"entities", "spawning", "all-chunks-are-slime-chunks"}))
-      return lower(all->text()) == "true";
-  }
-  return false;
+/// A world in .minecraft/saves/ is played with the options beside that folder.
+Facts facts_of_client(const fs::path& world, const SaveFiles& files) {
+  const fs::path saves = world.parent_path();
+  if (saves.filename() != "saves") return {};
+  const std::string distance =
+      parse_properties(files.text_of(saves.parent_path() / "options.txt"))["simulationDistance"];
+  if (try_number(distance).value_or(INT32_MAX) >= SpawnRanges::kMostChunks) return {};
+  return {{"simulation-distance", distance}};
+}
+
+std::string text_of(const Facts& facts) {
+  Value map{.kind = Value::Kind::kMap};
+  for (const auto& [key, text] : facts) map.set({Value::Kind::kText, {}, key, text});
+  return yaml_text(map);
 }
 
 }  // namespace
 
 std::string summarize_save(const fs::path& path) {
-  const fs::path level_file = absolute(level_file_of(path)).lexically_normal();
-  const Save save = read_save(level_file);
-  const fs::path world = level_file.parent_path();
-  const fs::path server = server_around(world);
+  const fs::path named = plain_path(path);
+  const SaveFiles files(named);
+  const SaveLayout layout = layout_of(named, files);
+  const Save save =
+      layout.level_file.empty() ? Save{.is_bedrock = true} : read_save(layout.level_file, files);
+  Facts facts;
+  if (layout.server && are_of_bedrock(layout.server->properties) == save.is_bedrock) {
+    facts = facts_of_server(*layout.server, layout.world(), save.version, files);
+  } else if (!save.is_bedrock) {
+    facts = facts_of_server({layout.world(), {}}, layout.world(), save.version,
+                            files);  // Paper's file in the world
+    facts.merge(facts_of_client(layout.world(), files));
+  }
+  facts.merge(facts_of_world(save));
+  return text_of(facts);
+}
 
-  std::string text = fmt::format("seed: '{}'\ngame-version: '{}'\nworld-type: {}\n", save.seed,
-                                 save.version.text(), save.kind);
-  if (const auto salt = salt_of(server, world.lexically_relative(server)))
-    text += fmt::format("slime-salt: {}\n", *salt);
-  if (save.center) text += fmt::format("center-block: {},{}\n", save.center->x, save.center->z);
-  if (has_slimes_everywhere(server, world))
-    text +=
-        "warning: this server makes every chunk a slime chunk (all-chunks-are-slime-chunks), so "
-        "any place will do.\n";
-  return text;
+std::string summarize_server(const fs::path& properties) {
+  const fs::path named = plain_path(properties);
+  const SaveFiles files(named);
+  const Server server = server_of(named, files);
+  return text_of(
+      facts_of_server(server, files.in_any_case(server.folder, server.level_name()), {}, files));
 }
 
 }  // namespace slimelab::host

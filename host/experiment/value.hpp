@@ -20,6 +20,8 @@ struct Value {
   std::string scalar{};
   std::vector<Value> items{};  ///< of a list or a map
   bool is_override = false;    ///< from a flag that overrides the experiment file
+  bool is_from_save = false;
+  bool is_quoted = false;
 
   bool is_text() const { return kind == Kind::kText; }
   bool is_list() const { return kind == Kind::kList; }

@@ -21,8 +21,8 @@ constexpr size_t kLargestDocument = 20'000'000;
 
 class TreeBuilder : public YAML::EventHandler {
  public:
-  TreeBuilder(const std::string& text, std::string source)
-      : text_(text), source_(std::move(source)) {}
+  TreeBuilder(const std::string& text, std::string source, bool is_ours)
+      : text_(text), source_(std::move(source)), is_ours_(is_ours) {}
 
   Value take() { return root_ ? std::move(*root_) : Value{.location = {source_, 1}}; }
 
@@ -37,12 +37,16 @@ class TreeBuilder : public YAML::EventHandler {
 
   void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                 const std::string& text) override {
-    if (tag == "?" && follows_thousands_comma(mark, text)) {
+    if (is_ours_ && tag == "?" && follows_thousands_comma(mark, text)) {
       fail(mark,
            "a comma ends a value here; write numbers without commas, as in 1000 or 1_000, "
            "or put a space after the comma if two values are meant");
     }
-    add({.kind = Value::Kind::kText, .location = location_of(mark), .scalar = text}, anchor);
+    add({.kind = Value::Kind::kText,
+         .location = location_of(mark),
+         .scalar = text,
+         .is_quoted = tag == "!"},
+        anchor);
   }
 
   void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
@@ -127,16 +131,16 @@ class TreeBuilder : public YAML::EventHandler {
     Open& parent = open_.back();
     if (parent.value.is_list()) return parent.value.items.push_back(std::move(value));
     if (!parent.key) {
-      if (!value.is_text() || value.scalar.size() > 100) {
+      if (is_ours_ && (!value.is_text() || value.scalar.size() > 100)) {
         value.fail(
             "a key must be a short word; put text that has ': ' or starts with '?' in quotes");
       }
       parent.key = std::move(value);
       return;
     }
-    name(value, canonical_key(parent.key->scalar));
+    name(value, is_ours_ ? canonical_key(parent.key->scalar) : parent.key->scalar);
     value.location = parent.key->location;
-    if (!parent.keys.insert(value.key).second) {
+    if (is_ours_ && !parent.keys.insert(value.key).second) {
       value.fail(fmt::format("the key {} is repeated", in_quotes(value.key)));
     }
     parent.value.items.push_back(std::move(value));
@@ -151,6 +155,7 @@ class TreeBuilder : public YAML::EventHandler {
 
   const std::string& text_;
   std::string source_;
+  bool is_ours_;
   std::optional<Value> root_;
   std::vector<Open> open_;
   std::map<YAML::anchor_t, Value> anchored_;
@@ -187,11 +192,8 @@ std::string flow_text(const Value& value) {
   return value.is_list() ? '[' + joined(items, ", ") + ']' : '{' + joined(items, ", ") + '}';
 }
 
-}  // namespace
-
-Value parse_yaml(const std::string& text, const std::string& source) {
-  refuse_yaml_traps(text, source);
-  TreeBuilder builder(text, source);
+Value tree_of(const std::string& text, const std::string& source, bool is_ours) {
+  TreeBuilder builder(text, source, is_ours);
   try {
     std::istringstream stream(text);
     YAML::Parser parser(stream);
@@ -201,6 +203,17 @@ Value parse_yaml(const std::string& text, const std::string& source) {
     throw BadInputAt({source, error.mark.line + 1}, "this is not valid YAML: " + error.msg);
   }
   return builder.take();
+}
+
+}  // namespace
+
+Value parse_yaml(const std::string& text, const std::string& source) {
+  refuse_yaml_traps(text, source);
+  return tree_of(text, source, true);
+}
+
+Value parse_server_yaml(const std::string& text, const std::string& source) {
+  return tree_of(text, source, false);
 }
 
 std::string yaml_text(const Value& settings) {

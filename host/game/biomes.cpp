@@ -6,6 +6,8 @@
 #include <cmath>
 #include <cstring>
 
+#include "base/text.hpp"
+
 namespace slimelab::host {
 namespace {
 
@@ -69,6 +71,23 @@ Biome biome_of(const ClimateColumn& at, int64_t cell_y, GameVersion version) {
   return nearest.second == Biome::kSurface ? surface_biome(at) : nearest.second;
 }
 
+constexpr std::string_view kNamespace = "minecraft:";
+
+/// The game's biomes that go by another name here.
+constexpr std::pair<Biome, std::string_view> kOtherNames[] = {
+    {Biome::kMushroomFields, "mushroom_field_shore"},
+    {Biome::kNether, "nether_wastes soul_sand_valley crimson_forest warped_forest basalt_deltas"},
+    {Biome::kEnd, "the_end small_end_islands end_midlands end_highlands end_barrens"},
+    {Biome::kSurface,
+     "plains sunflower_plains snowy_plains ice_spikes desert swamp mangrove_swamp forest "
+     "flower_forest birch_forest dark_forest pale_garden old_growth_birch_forest "
+     "old_growth_pine_taiga old_growth_spruce_taiga taiga snowy_taiga savanna savanna_plateau "
+     "windswept_hills windswept_gravelly_hills windswept_forest windswept_savanna jungle "
+     "sparse_jungle bamboo_jungle badlands eroded_badlands wooded_badlands meadow cherry_grove "
+     "grove snowy_slopes frozen_peaks jagged_peaks stony_peaks beach snowy_beach stony_shore "
+     "warm_ocean lukewarm_ocean deep_lukewarm_ocean ocean deep_ocean cold_ocean deep_cold_ocean "
+     "frozen_ocean deep_frozen_ocean"}};
+
 uint64_t jitter_step(uint64_t state, uint64_t value) {
   return state * (state * 6364136223846793005 + 1442695040888963407) + value;
 }
@@ -77,17 +96,29 @@ uint64_t jitter_step(uint64_t state, uint64_t value) {
 
 const char* name_of(Biome biome) {
   constexpr std::array<const char*, kBiomes> kNames = {
-      "surface",      "mushroom_fields", "lush_caves", "dripstone_caves",
-      "sulfur_caves", "deep_dark",       "river",      "frozen_river"};
+      "surface", "mushroom_fields", "lush_caves", "dripstone_caves", "sulfur_caves", "deep_dark",
+      "river",   "frozen_river",    "the_void",   "nether",          "end"};
   return kNames[static_cast<size_t>(biome)];
 }
 
+std::optional<Biome> biome_called(std::string_view name) {
+  if (name.starts_with(kNamespace)) name.remove_prefix(kNamespace.size());
+  for (size_t index = 0; index < kBiomes; ++index) {
+    if (name == name_of(static_cast<Biome>(index))) return static_cast<Biome>(index);
+  }
+  for (const auto& [biome, names] : kOtherNames) {
+    if (std::ranges::count(split(names, " "), name) > 0) return biome;
+  }
+  return std::nullopt;
+}
+
 int32_t slime_percent(Biome biome) {
-  constexpr std::array<int32_t, kBiomes> kPercent = {100, 0, 100, 84, 10, 0, 84, 100};
+  constexpr std::array<int32_t, kBiomes> kPercent = {100, 0, 100, 84, 10, 0, 84, 100, 0, 0, 0};
   return kPercent[static_cast<size_t>(biome)];
 }
 
 std::string Terrain::text() const {
+  if (only_biome) return version.text() + " with only " + name_of(*only_biome);
   return version.text() + (has_large_biomes ? " with Large Biomes" : "");
 }
 
@@ -102,6 +133,7 @@ Biomes::Biomes(int64_t seed, Terrain terrain)
 }
 
 Biome Biomes::of_cell(int64_t x, int64_t y, int64_t z) {
+  if (terrain_.only_biome) return *terrain_.only_biome;
   const auto [column, is_new] = columns_.try_emplace({x, z});
   if (is_new) column->second = climate_.at(x, z);
   return biome_of(column->second, y, terrain_.version);

@@ -4,6 +4,8 @@
 
 #include <array>
 #include <map>
+#include <optional>
+#include <string_view>
 
 #include "game/climate.hpp"
 #include "game/version.hpp"
@@ -19,13 +21,21 @@ enum class Biome : uint8_t {
   kSulfurCaves,
   kDeepDark,
   kRiver,
-  kFrozenRiver
+  kFrozenRiver,
+  // These are in the overworld only if they fill it.
+  kVoid,
+  kNether,
+  kEnd
 };
 
-inline constexpr size_t kBiomes = 8;
+inline constexpr size_t kBiomes = 11;
 
 /// As the game spells it.
 const char* name_of(Biome biome);
+
+/// The one that stands for a biome of the game, such as "minecraft:plains". Nothing for a name that
+/// the game does not have.
+std::optional<Biome> biome_called(std::string_view name);
 
 /// Its slimes, as a percentage of the usual.
 int32_t slime_percent(Biome biome);
@@ -34,8 +44,14 @@ int32_t slime_percent(Biome biome);
 struct Terrain {
   GameVersion version;
   bool has_large_biomes = false;
+  std::optional<Biome> only_biome{};  ///< of a world that has one everywhere
 
-  /// "1.21", "26.2 with Large Biomes"
+  bool may_have(Biome biome) const {
+    return only_biome ? biome == only_biome : biome < Biome::kVoid;
+  }
+  bool has_slimes() const { return !only_biome || slime_percent(*only_biome) > 0; }
+
+  /// "1.21", "26.2 with Large Biomes", "1.21 with only river"
   std::string text() const;
 };
 

@@ -5,6 +5,8 @@
 #include <cmath>
 #include <vector>
 
+#include "base/lazy.hpp"
+
 namespace slimelab::host {
 namespace {
 
@@ -124,8 +126,8 @@ Spline whole_land() {
 }  // namespace
 
 double land_top(double continentalness, double erosion, double weirdness) {
-  static const Spline spline = whole_land();
-  return spline.at({continentalness, erosion, 1 - std::abs(3 * std::abs(weirdness) - 2)});
+  static constinit Lazy spline(whole_land);
+  return spline.get().at({continentalness, erosion, 1 - std::abs(3 * std::abs(weirdness) - 2)});
 }
 
 }  // namespace slimelab::host

@@ -15,6 +15,7 @@ namespace {
 constexpr size_t kLargestNbt = 32 * kMebibyte;
 constexpr int kDeepestNbt = 64;
 constexpr size_t kMostTags = 1'000'000;
+const Tag kNoTag;
 
 /// Of a number, or of an element of an array.
 size_t width_of(Tag::Type type) {
@@ -24,7 +25,8 @@ size_t width_of(Tag::Type type) {
 
 class NbtReader {
  public:
-  explicit NbtReader(std::string_view bytes) : left_(bytes) {}
+  explicit NbtReader(std::string_view bytes, std::endian order = std::endian::big)
+      : left_(bytes), order_(order) {}
 
   Tag named(int depth) {
     const Tag::Type its_type = type();
@@ -37,7 +39,10 @@ class NbtReader {
 
   int64_t number(size_t bytes) {
     uint64_t bits = 0;
-    for (const char byte : take(bytes)) bits = bits << 8 | static_cast<uint8_t>(byte);
+    const std::string_view digits = take(bytes);
+    for (size_t i = 0; i < bytes; ++i)
+      bits =
+          bits << 8 | static_cast<uint8_t>(digits[order_ == std::endian::big ? i : bytes - 1 - i]);
     const size_t unused = 64 - 8 * bytes;
     return static_cast<int64_t>(bits << unused) >> unused;
   }
@@ -85,6 +90,7 @@ class NbtReader {
   }
 
   std::string_view left_;
+  std::endian order_;
   size_t tags_ = 0;
 };
 
@@ -149,11 +155,10 @@ class NbtWriter {
 }  // namespace
 
 const Tag& Tag::at(std::initializer_list<std::string_view> path) const {
-  static const Tag none;
   const Tag* tag = this;
   for (const std::string_view step : path) {
     const auto found = std::ranges::find(tag->items, step, &Tag::name);
-    if (found == tag->items.end()) return none;
+    if (found == tag->items.end()) return kNoTag;
     tag = &*found;
   }
   return *tag;
@@ -168,11 +173,11 @@ std::vector<double> Tag::numbers() const {
   return all;
 }
 
-Tag read_nbt(std::string_view file) {
+Tag read_nbt(std::string_view file, std::endian order) {
   if (file.empty()) throw BadInput("it is empty");
   if (!is_gzip(file) && file[0] != Tag::kCompound) throw BadInput("it is not NBT");
   const std::string unpacked = is_gzip(file) ? gunzip(file, kLargestNbt) : "";
-  Tag root = NbtReader(is_gzip(file) ? unpacked : file).named(0);
+  Tag root = NbtReader(is_gzip(file) ? unpacked : file, order).named(0);
   if (root.type != Tag::kCompound) throw BadInput("it is not NBT");
   return root;
 }

@@ -1,6 +1,7 @@
-// NBT, the game's binary trees, as Java Edition has them.
+// NBT, the game's binary trees, as Java Edition has them. Bedrock's are little-endian.
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <initializer_list>
 #include <string>
@@ -43,7 +44,7 @@ struct Tag {
 };
 
 /// Reads a file's root, gzipped or not. Throws BadInput with the cause.
-Tag read_nbt(std::string_view file);
+Tag read_nbt(std::string_view file, std::endian order = std::endian::big);
 
 /// A gzipped file. A list has items of one type, and an empty one is of compounds.
 std::string write_nbt(const Tag& root);

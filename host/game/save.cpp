@@ -3,45 +3,42 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
-#include "base/unicode.hpp"
 #include "game/compression.hpp"
+#include "game/save_layout.hpp"
 
 namespace slimelab::host {
 namespace {
 
-constexpr size_t kLargestSaveFile = 16 * kMebibyte;
-constexpr const char* kLevelFile = "level.dat";
-constexpr const char* kGeneratorFile = "data/minecraft/world_gen_settings.dat";
+/// What people take for a save, by its first bytes.
+constexpr std::pair<std::string_view, const char*> kOtherFiles[] = {
+    {"\x89PNG", "a picture"},
+    {"\xFF\xD8\xFF", "a picture"},
+    {"Rar!", "a RAR archive, which must be unpacked"},
+    {"7z\xBC\xAF", "a 7z archive, which must be unpacked"}};
 
-bool is_there(const fs::path& file) {
-  std::error_code unreadable;
-  return exists(file, unreadable);
+Tag nbt_in(const fs::path& file, std::string_view bytes, const SaveFiles& files) try {
+  return read_nbt(bytes);
+} catch (const BadInput& cause) {
+  const auto* other = std::ranges::find_if(
+      kOtherFiles, [&](const auto& one) { return bytes.starts_with(one.first); });
+  if (other != std::end(kOtherFiles) || !lower(file.extension().string()).starts_with(".dat")) {
+    throw BadInput(
+        fmt::format("{} is not a save{}{}; name a world's folder, its level.dat, or a zip of it",
+                    file.string(), other != std::end(kOtherFiles) ? ", but " : "",
+                    other != std::end(kOtherFiles) ? other->second : ""));
+  }
+  const fs::path backup = file.string() + "_old";
+  throw BadInput(fmt::format("{} is damaged: {}. {}", file.string(), cause.what(),
+                             files.has(backup) ? "The game keeps a copy in " + backup.string()
+                                               : "Type /seed in that world, and give --seed"));
 }
 
-/// Its level.dat starts with a small version and the length of the rest, both little-endian.
-bool is_of_bedrock(std::string_view bytes) {
-  return bytes.size() > 8 && bytes.substr(1, 3) == std::string(3, '\0') &&
-         bytes[8] == Tag::kCompound;
-}
-
-Tag read_nbt_file(const fs::path& file) {
-  const std::string bytes = read_file(file, kLargestSaveFile);
-  if (is_of_bedrock(bytes)) {
-    throw BadInput(file.string() +
-                   " is of Bedrock Edition, whose slime chunks are the same in every world; give "
-                   "--edition bedrock in place of the save");
-  }
-  try {
-    return read_nbt(bytes);
-  } catch (const BadInput& cause) {
-    const fs::path backup = file.string() + "_old";
-    throw BadInput(fmt::format("{} is damaged: {}. {}", file.string(), cause.what(),
-                               is_there(backup) ? "The game keeps a copy in " + backup.string()
-                                                : "Type /seed in that world, and give --seed"));
-  }
+std::optional<Tag> nbt_if_whole(std::string_view bytes, std::endian order) try {
+  return read_nbt(bytes, order);
+} catch (const BadInput&) {
+  return std::nullopt;
 }
 
 std::optional<Block> block_of(const std::vector<double>& numbers) {
@@ -90,54 +87,23 @@ fs::path player_file(const Tag& data) {
 
 }  // namespace
 
-std::map<std::string, std::string> parse_properties(const std::string& text) {
-  std::map<std::string, std::string> properties;
-  for (const auto& [location, line] : lines_of(text, "")) {
-    const size_t split_at = line.find_first_of("=:");
-    if (line[0] == '#' || line[0] == '!' || split_at == std::string::npos) continue;
-    const std::string escaped = trim(line.substr(split_at + 1));
-    std::string& value = properties[trim(line.substr(0, split_at))] = "";
-    for (size_t i = 0; i < escaped.size(); ++i) {
-      if (escaped[i] == '\\' && escaped.compare(i + 1, 1, "u") == 0) {
-        std::string wide = "\xFF\xFE";  // UTF-16, in which two escapes may be one character
-        for (uint16_t unit = 0; escaped.compare(i, 2, "\\u") == 0 && i + 6 <= escaped.size();
-             i += 6) {
-          std::from_chars(&escaped[i + 2], &escaped[i + 6], unit, 16);
-          wide += {static_cast<char>(unit), static_cast<char>(unit >> 8)};
-        }
-        if (wide.size() > 2) --i;
-        value += decode(wide, "server.properties");
-      } else {
-        value += escaped[escaped[i] == '\\' && i + 1 < escaped.size() ? ++i : i];
-      }
-    }
+std::optional<Save> bedrock_save_of(std::string_view bytes) {
+  // A small version and the length of the rest come first, though some tools leave them out.
+  const bool has_header = bytes.size() > 8 && bytes[0] != 0 &&
+                          bytes.substr(1, 3) == std::string(3, '\0') &&
+                          (bytes[8] == Tag::kCompound || bytes[0] == 1);
+  if (!has_header && nbt_if_whole(bytes, std::endian::big)) return std::nullopt;
+  const auto root = nbt_if_whole(bytes.substr(has_header ? 8 : 0), std::endian::little);
+  if (!has_header && !root) return std::nullopt;
+  if (!root || root->items.empty()) {
+    throw BadInput(
+        "the save is of Bedrock Edition, but its settings cannot be read. All its worlds have the "
+        "same slime chunks, so give --edition bedrock in place of the save");
   }
-  return properties;
-}
-
-fs::path level_file_of(const fs::path& path) {
-  if (!is_there(path)) throw BadInput("there is no save at " + path.string());
-  const bool is_generator = path.filename() == fs::path(kGeneratorFile).filename();
-  if (!is_directory(path) && !is_generator && path.filename() != "server.properties")
-    return absolute(path);
-  fs::path folder = is_directory(path) ? path : absolute(path).parent_path();
-  if (is_generator) folder = folder.parent_path().parent_path();
-  if (is_there(folder / kLevelFile)) return folder / kLevelFile;
-  const fs::path properties = folder / "server.properties";
-  if (!is_there(properties)) {
-    throw BadInput(folder.string() +
-                   " has no level.dat and no server.properties; name the folder of one world, as "
-                   "in .minecraft/saves/NAME, or of a server");
-  }
-  const std::string name =
-      parse_properties(decode(read_file(properties, kMebibyte), properties))["level-name"];
-  const fs::path of_bedrock = folder / "worlds" / name;
-  folder /= name.empty() ? "world" : name;
-  if (is_there(folder / kLevelFile)) return folder / kLevelFile;
-  if (is_there(of_bedrock / kLevelFile)) return of_bedrock / kLevelFile;
-  throw BadInput(
-      fmt::format("the server's world {} has no level.dat; start the server once, or give --seed",
-                  folder.string()));
+  Save save{.is_bedrock = true, .center = spawn_point(*root)};
+  if (const Tag& range = root->at({"serverChunkTickRange"}); range.integer > 0)
+    save.simulation_distance = range.integer;
+  return save;
 }
 
 Save save_of(const Tag& level, const Tag& apart) {
@@ -151,29 +117,39 @@ Save save_of(const Tag& level, const Tag& apart) {
         "the save has no seed; from 26.1 on it is in {}, so name the whole folder, or give --seed",
         kGeneratorFile));
   }
-  Save save{seed.integer, GameVersion::parse(data.at({"Version", "Name"}).text)
-                              .value_or(GameVersion::of_data(data.at({"DataVersion"}).integer))};
+  const std::string& name = data.at({"Version", "Name"}).text;
+  const int64_t data_version = data.at({"DataVersion"}).integer;
+  const auto named = GameVersion::parse(name);
+  Save save{.seed = seed.integer,
+            .version = named.value_or(GameVersion::of_data(data_version)),
+            .name = data.at({"LevelName"}).text};
+  if (!named) save.saved_by = data_version == 0 ? "before 1.9" : one_line(name.substr(0, 40));
   const Tag& generator = settings.at({"dimensions", "minecraft:overworld", "generator"});
   save.kind =
       lower(data.at({"generatorName"}).text) == "flat" ? "Superflat" : kind_of_world(generator);
   if (save.version < kFirstWithCaveBiomes && save.kind == "custom") save.kind = "normal";
+  if (save.kind == "single-biome") save.only_biome = generator.at({"biome_source", "biome"}).text;
+  if (save.kind == "Superflat") save.only_biome = generator.at({"settings", "biome"}).text;
   const auto player = place_in_overworld(data.at({"Player"}));
   save.center = player ? player : spawn_point(data);
   return save;
 }
 
-Save read_save(const fs::path& level_file) {
+Save read_save(const fs::path& level_file, const SaveFiles& files) {
+  const std::string bytes = files.read(level_file);
+  if (auto of_bedrock = bedrock_save_of(bytes)) return *of_bedrock;
+  const Tag level = nbt_in(level_file, bytes, files);
   const fs::path world = level_file.parent_path();
-  const Tag level = read_nbt_file(level_file);
+  const auto tag_in = [&](const fs::path& file) { return nbt_in(file, files.read(file), files); };
   Tag apart;
-  for (const fs::path& folder : {world / "dimensions/minecraft/overworld", world}) {
-    if (apart.type == Tag::kEnd && is_there(folder / kGeneratorFile))
-      apart = read_nbt_file(folder / kGeneratorFile).at({"data"});
+  for (const fs::path& folder : {world / kOverworldFolder, world}) {
+    if (apart.type == Tag::kEnd && files.has(folder / kGeneratorFile))
+      apart = tag_in(folder / kGeneratorFile).at({"data"});
   }
   Save save = save_of(level, apart);
   if (const fs::path player = player_file(level.at({"Data"}));
-      !player.empty() && is_there(world / player)) {
-    if (const auto place = place_in_overworld(read_nbt_file(world / player))) save.center = place;
+      !player.empty() && files.has(world / player)) {
+    if (const auto place = place_in_overworld(tag_in(world / player))) save.center = place;
   }
   return save;
 }

@@ -1,6 +1,7 @@
 // A Library from a file.
 #include <fmt/format.h>
 
+#include <pthread.h>
 #include <boost/dll/shared_library.hpp>
 #include <list>
 #include <map>
@@ -14,11 +15,16 @@ namespace {
 /// The size of slimelab_scanner in the first release. Fields after it are optional.
 constexpr size_t kFirstScannerSize = offsetof(slimelab_scanner, destroy) + sizeof(void*);
 
+// Never unloaded: a library that has started threads of its own would crash.
+auto& loaded = *new std::list<boost::dll::shared_library>;
+auto& stamps = *new std::map<fs::path, std::optional<FileStamp>>;
+
+// A forked child lacks the thread that may hold the mutex.
+[[maybe_unused]] const int kAtFork =
+    pthread_atfork(nullptr, nullptr, [] { std::construct_at(&setup_mutex()); });
+
 const slimelab_scanner* load(const std::filesystem::path& file) {
-  // Never unloaded: a library that has started threads of its own would crash.
-  static auto& loaded = *new std::list<boost::dll::shared_library>;
   const std::scoped_lock lock(setup_mutex());
-  static auto& stamps = *new std::map<fs::path, std::optional<FileStamp>>;
   if (stamps.try_emplace(absolute(file), stamp_of(file)).first->second != stamp_of(file)) {
     throw std::runtime_error(
         "has changed since this process loaded it, and cannot be loaded again");

@@ -154,6 +154,7 @@ struct Found {
 
   Result result;
   std::optional<std::string> failure;
+  bool has_failed_to_write = false;  ///< and no scanner has
   std::vector<ArrayRow> hits;
 };
 
@@ -170,6 +171,10 @@ Found search(Lab& lab, const std::string& command, const py::bytes& file, const 
       return Found(lab.resume(path, settings, context), context);
     } catch (const ScannerFailed& failure) {
       return Found(failure.result(), context, failure.what());
+    } catch (const WriteFailed& failure) {
+      Found found(failure.result(), context, failure.what());
+      found.has_failed_to_write = true;
+      return found;
     }
   });
 }
@@ -239,6 +244,7 @@ void bind_found(py::module_& module) {
           [](const Found& found) { return py::bytes(found.result.folder().value_or("").string()); })
       .def("failure",
            [](const Found& found) { return found.failure ? text(*found.failure) : py::none(); })
+      .def("has_failed_to_write", [](const Found& found) { return found.has_failed_to_write; })
       .def("remarks", [](const Found& found) {
         py::list lines;
         for (const std::string& line : found.result.remarks()) lines.append(text(line));

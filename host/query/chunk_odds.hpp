@@ -5,8 +5,18 @@
 
 #include "base/context.hpp"
 #include "query/regions.hpp"
+#include "query/seeds.hpp"
 
 namespace slimelab::host {
+
+/// Seeds that are equally likely.
+struct WeighedSeeds {
+  Seeds seeds;
+  double weight = 1;  ///< of each
+};
+
+/// A seed weighs 200 times less for each chunk that it gets wrong. Takes them in their order.
+std::vector<WeighedSeeds> weighed(const std::vector<Candidate>& candidates);
 
 class ChunkOdds {
  public:
@@ -14,13 +24,21 @@ class ChunkOdds {
   static constexpr double kMostTests = 4e9;
 
   /// Throws BadInput beyond that.
-  ChunkOdds(const Seeds& seeds, const Region& view, Rule rule, const Context& context);
+  ChunkOdds(std::vector<WeighedSeeds> groups, const Region& view, Rule rule,
+            const Context& context);
 
-  const Seeds& seeds() const { return seeds_; }
+  const std::vector<WeighedSeeds>& groups() const { return groups_; }
+  uint64_t seed_count() const;
   const Region& view() const { return view_; }
+  Rule rule() const { return rule_; }
 
-  /// The share of the seeds in which a chunk is slime.
-  double at(Point chunk) const { return 1.0 * counts_[index_of(chunk)] / seeds_.size(); }
+  /// The same for a part of the view.
+  ChunkOdds within(const Region& part) const;
+
+  /// The share of the weight under which a chunk is slime. It is 0 or 1 only if all seeds agree.
+  double at(Point chunk) const {
+    return odds_[(chunk.z - view_.z0) * view_.width + (chunk.x - view_.x0)];
+  }
 
   /// The chunks with those odds, the nearest to the view's middle first.
   std::vector<Point> with_odds(double odds) const;
@@ -29,15 +47,12 @@ class ChunkOdds {
   std::vector<Point> best_tests(size_t most) const;
 
  private:
-  size_t index_of(Point chunk) const {
-    return (chunk.z - view_.z0) * view_.width + (chunk.x - view_.x0);
-  }
   std::vector<Point> nearest_first() const;
 
-  Seeds seeds_;
+  std::vector<WeighedSeeds> groups_;
   Region view_;
   Rule rule_;
-  std::vector<uint32_t> counts_;
+  std::vector<double> odds_;
 };
 
 }  // namespace slimelab::host

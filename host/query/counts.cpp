@@ -31,8 +31,7 @@ std::vector<Sought> sought_by(const Question& question) {
     return all;
   }
   for (const auto& [name, stencil] : question.pattern()->stencils) {
-    all.push_back({stencil, area(question.world ? world_anchors(stencil.width, stencil.height)
-                                                : question.region)});
+    all.push_back({stencil, area(question.anchors_of(stencil))});
   }
   return all;
 }
@@ -78,14 +77,16 @@ double most_keys(const Question& question) {
   return scores;
 }
 
-std::vector<Count> beside_chance(const Question& question, const CountsByKey& found) {
+std::vector<Count> beside_chance(const Question& question, const CountsByKey& found,
+                                 double covered) {
   const CountBy by = question.count_by;
   std::map<int64_t, Count> rows;
   for (const auto& [key, count] : found) rows[key].count = count;
 
   double in_a_world = 0;
   int64_t stencil = 0;
-  for (const Sought& sought : sought_by(question)) {
+  for (Sought& sought : sought_by(question)) {
+    sought.anchors *= covered;
     in_a_world += sought.hits();
     if (by == CountBy::kStencil) rows[stencil++].expected = sought.hits() * question.seeds.size();
     if (by == CountBy::kScore) predict_scores(question, sought, rows);

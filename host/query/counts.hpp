@@ -41,8 +41,10 @@ inline constexpr uint64_t kMostKeys = 1'000'000;
 /// About as many counts as the question can have.
 double most_keys(const Question& question);
 
-/// The counts of a question that has `count_by`, by ascending key. A key without hits is left out
+/// The counts of a question that has `count_by`, by ascending key, from a search that
+/// has covered that share of it. A key without hits is left out
 /// if chance predicts next to none for a score, or if it is one of very many seeds.
-std::vector<Count> beside_chance(const Question& question, const CountsByKey& found);
+std::vector<Count> beside_chance(const Question& question, const CountsByKey& found,
+                                 double covered);
 
 }  // namespace slimelab::host

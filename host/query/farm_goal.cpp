@@ -23,6 +23,12 @@ std::string FarmGoal::key() const {
   if (const auto& floors = mask.floors)
     key += fmt::format("|floors {} from {} to {}", fmt::join(floors->levels, " "),
                        floors->lowest_stand, floors->highest_stand);
+  if (mask.floors && mask.floors->ranges != SpawnRanges()) {
+    const auto [simulation, spawn, despawn] = mask.floors->ranges;
+    key += fmt::format("|ranges {} {} {}", simulation, spawn, despawn);
+  }
+  if (biomes && biomes->only_biome)
+    return key + fmt::format("|only {}", name_of(*biomes->only_biome));
   if (biomes)
     key += fmt::format("|biomes {} {} {}", biomes->version >= kFirstWithDeepDark,
                        biomes->version >= kFirstWithSulfur, biomes->has_large_biomes);
@@ -39,7 +45,7 @@ std::vector<std::string> FarmGoal::stencil_names() const {
 
 Stencil FarmGoal::weights_from(int32_t block, int32_t stand_index, int32_t sign) const {
   if (!mask.floors) return mask.stencil_at(block, sign);
-  return floors_mask(*mask.floors, mask.floors->lowest_stand + stand_index).stencil_at(block, sign);
+  return floors_mask(mask, mask.floors->lowest_stand + stand_index).stencil_at(block, sign);
 }
 
 LaidStencil FarmGoal::stencil_of(const Row& row, Rule /*rule*/) const {

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -17,6 +19,11 @@ struct SpawnRing {
   static constexpr int kLargestOuter = 496;  ///< its chunks fit a 64x64 stencil
   int inner = 24, outer = 128, y_offset = 0;
 
+  /// That of a floor which lies `dy` above or below the player.
+  static SpawnRing of(const SpawnRanges& ranges, int64_t dy) {
+    return {SpawnRanges::kNearest, ranges.despawn_range, static_cast<int>(std::abs(dy))};
+  }
+
   bool holds(int64_t dx, int64_t dz) const {
     const int64_t squared = dx * dx + dz * dz + y_offset * y_offset;
     return squared > inner * inner && squared <= outer * outer;
@@ -27,12 +34,18 @@ struct SpawnRing {
 /// which the player can stand: 256 (as 16 x + z) for a mask of blocks, and one for a mask of
 /// chunks.
 struct Mask {
+  using FloorMasks = std::map<int32_t, Mask>;  ///< by the distance to the player's height
+
   std::string name;
   int32_t width = 0, height = 0;
   int32_t blocks = 1;
-  std::vector<int16_t> weights;  ///< by row, column and block
-  std::optional<SpawnRing> ring{};
-  std::optional<Floors> floors{};
+  std::vector<int16_t> weights;     ///< by row, column and block
+  std::optional<SpawnRing> ring{};  ///< of the mask `blocks`
+  std::optional<Floors> floors{};   ///< of the mask `spawn`
+  std::shared_ptr<const FloorMasks> floor_masks{};
+
+  /// The blocks in range on one of the floors, which lies `dy` above or below the player.
+  const Mask& floor_at(int32_t dy) const { return floor_masks->at(std::abs(dy)); }
 
   int32_t player_dx() const { return width / 2; }
   int32_t player_dz() const { return height / 2; }

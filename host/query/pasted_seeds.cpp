@@ -6,6 +6,7 @@
 #include <array>
 #include <charconv>
 
+#include "game/save_layout.hpp"
 #include "query/seeds.hpp"
 
 namespace slimelab::host {
@@ -50,10 +51,27 @@ std::string unescaped_link_text(const std::string& text) {
   return plain;
 }
 
+/// Maps of seeds also have it bare after the '#', or as the one number in their path.
+std::optional<std::string> bare_seed_in(const std::string& link) {
+  const auto says = [&](const char* word) { return link.find(word) != kAbsent; };
+  if (!says("seed") && !says("slime") && !says("map")) return std::nullopt;
+  const std::string after =
+      unescaped_link_text(link.substr(std::min(link.find('#'), link.size() - 1) + 1));
+  if (is_integer(after)) return after;
+  std::vector<std::string> steps = split(link.substr(0, link.find_first_of("?#")), "/");
+  if (says("#/")) steps = split(after.substr(0, after.find('?')), "/");
+  const auto label = std::ranges::find(steps, "seed");
+  if (steps.end() - label > 1 && is_integer(label[1])) return label[1];
+  if (says("/comments/") || says("/threads/") || std::ranges::count_if(steps, is_integer) != 1)
+    return std::nullopt;
+  return *std::ranges::find_if(steps, is_integer);
+}
+
 Pasted from_link(const Line& typed) {
   const std::string text = lower(typed.text);
   if (text.find("://") == kAbsent && text.find("chunkbase.com/") == kAbsent) return std::nullopt;
-  if (text.find("platform=bedrock") != kAbsent)
+  if (text.substr(0, text.find("seed=")).find("bedrock") != kAbsent ||
+      text.find("platform=bedrock") != kAbsent)
     refuse_as_seed(typed,
                    "a link to a Bedrock world, whose slime chunks follow another rule; give "
                    "--edition bedrock, and no seed");
@@ -63,6 +81,8 @@ Pasted from_link(const Line& typed) {
     if (seed.find('+') == kAbsent)
       return one(typed, unescaped_link_text(seed));  // '+' may be a space
   }
+  if (const auto seed = text.find("seed=") == kAbsent ? bare_seed_in(text) : std::nullopt)
+    return one(typed, *seed);
   refuse_as_seed(typed, "a link with no plain seed in it");
 }
 
@@ -127,7 +147,9 @@ void refuse_if_path(const Line& typed) {
     refuse_as_seed(typed, "a file's name; give that as --seed-file");
   }
   if (std::ranges::any_of(std::array{"/", "./", "../", "~/", "%appdata%", "saves/"}, starts) ||
-      path.find(":/") == 1 || path.find("/saves/") != kAbsent || ends("level.dat")) {
+      path.find(":/") == 1 || path.find("/saves/") != kAbsent || is_name_of_zip(path) ||
+      std::ranges::any_of(std::array{".dat", ".dat_old", ".tar.gz", ".rar", ".7z", "spigot.yml"},
+                          ends)) {
     refuse_save(typed);
   }
 }
@@ -161,6 +183,11 @@ Pasted seeds_pasted_as_file(const std::vector<Line>& lines) {
       return line.text.starts_with(key) && trim(line.text.substr(key.size())).starts_with('=');
     });
   };
+  if (setting("server-portv6") != lines.end() || setting("tick-distance") != lines.end()) {
+    throw BadInputAt({lines[0].location.source},
+                     "these are a Bedrock server's settings, and its slime chunks do not depend on "
+                     "the seed; give --edition bedrock");
+  }
   if (setting("level-name") != lines.end() || setting("server-port") != lines.end() ||
       setting("motd") != lines.end()) {
     if (setting(kLevelSeed) != lines.end()) return from_setting(*setting(kLevelSeed));

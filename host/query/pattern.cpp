@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 
 #include "base/list_file.hpp"
 #include "base/numbers.hpp"
@@ -82,80 +81,44 @@ Stencil mirrored(Stencil stencil) {
   return stencil;
 }
 
-/// The numbers on a line of a chunk list that has no header.
-std::vector<std::string> chunk_fields(const Line& line) {
-  std::string bare = replaced(line.text.substr(0, line.text.find('#')), "\"", "");
-  // Brackets may stand around the pair. Around one number they could mean a minus, so they stay.
-  const size_t close = bare.find_first_of(")]");
-  if (bare.find_first_of("([") == 0 && close != std::string::npos &&
-      bare.find_first_of(", \t") < close) {
-    bare = bare.substr(1, close - 1) + bare.substr(close + 1);
-  }
-  // A spreadsheet may separate fields by ';', which otherwise starts a comment.
-  const std::vector<std::string> fields = split(bare.substr(0, bare.find(';')), ", \t");
-  return fields.size() == 1 ? split(bare, "; \t") : fields;
+bool is_blank(const Line& row) {
+  return split(row.text, ",").empty();
 }
 
-/// The same for a row under a header, where other columns may stand beside x and z.
-std::vector<std::string> chunk_fields(const NamedRow& row) {
-  std::vector<std::string> fields = {row.cells.at("x"), row.cells.at("z")};
-  for (const auto& [name, cell] : row.cells) {
-    if (name == "x" || name == "z" || cell.empty()) continue;
-    if (name.find("slime") != std::string::npos) {
-      fields.push_back(cell);
-    } else if (cell == "0" && row.cells.size() == 3) {
-      throw BadInputAt(
-          row.location,
-          fmt::format("if 0 means not slime, call the column {} 'slime'; otherwise remove it",
-                      in_quotes(name)));
+/// Whoever writes 0 for nothing does not mean a row of those by a blank row.
+bool spells_out_zeros(const std::vector<Line>& lines) {
+  return std::ranges::any_of(lines, [](const Line& line) {
+    return std::ranges::count(split(line.text, ",/ \t"), "0") > 0;
+  });
+}
+
+/// The columns from the first that has a number in some row to the last.
+std::pair<size_t, size_t> filled_columns(const std::vector<std::vector<std::string>>& grid) {
+  std::pair<size_t, size_t> filled(SIZE_MAX, 0);
+  for (const auto& cells : grid) {
+    for (size_t column = 0; column < cells.size(); ++column) {
+      if (!cells[column].empty())
+        filled = {std::min(filled.first, column), std::max(filled.second, column + 1)};
     }
   }
-  return fields;
-}
-
-std::vector<std::pair<SourceLocation, std::vector<std::string>>> chunk_rows(
-    const std::vector<Line>& lines) {
-  std::vector<std::pair<SourceLocation, std::vector<std::string>>> rows;
-  if (const auto named = named_rows(lines, {"x", "z"})) {
-    for (const NamedRow& row : *named) rows.emplace_back(row.location, chunk_fields(row));
-    return rows;
-  }
-  for (const Line& line : lines) {
-    const std::vector<std::string> fields = chunk_fields(line);
-    if (fields.empty() || (fields.size() >= 2 && lower(fields[0] + fields[1]) == "xz")) continue;
-    rows.emplace_back(line.location, fields);
-  }
-  return rows;
-}
-
-using ChunkWeights = std::map<std::pair<int64_t, int64_t>, int32_t>;  // by z and x
-
-ListedChunks listed_chunks(const ChunkWeights& weights) {
-  ListedChunks listed{{}, {INT64_MAX, weights.begin()->first.first}};
-  for (const auto& [at, weight] : weights) listed.corner.x = std::min(listed.corner.x, at.second);
-  Stencil& stencil = listed.stencil;
-  for (const auto& [at, weight] : weights) {
-    const Cell cell{static_cast<int32_t>(at.second - listed.corner.x),
-                    static_cast<int32_t>(at.first - listed.corner.z), weight};
-    stencil.cells.push_back(cell);
-    stencil.width = std::max(stencil.width, cell.dx + 1);
-    stencil.height = cell.dz + 1;
-  }
-  stencil.threshold = stencil.highest_score();
-  return listed;
+  return filled;
 }
 
 }  // namespace
 
 std::vector<Line> drawing_lines(const std::string& text, const std::string& source) {
-  std::vector<Line> lines = lines_of(text, source);
+  std::vector<Line> lines = lines_of(with_commas_for_tabs(text), source);
+  const bool has_semicolon_cells = text.find_first_not_of("-0123456789\";\n") == std::string::npos;
   for (auto& [location, row] : lines) {
     // In a row of numbers from a spreadsheet, ';' starts no comment but ends a cell.
     const bool is_numeric = row.find_first_not_of("-0123456789\",;") == std::string::npos;
-    if (is_numeric && row[0] != ';') row = replaced(replaced(row, ";", ","), "\"", "");
+    if (is_numeric && (row[0] != ';' || has_semicolon_cells))
+      row = replaced(replaced(row, ";", ","), "\"", "");
     row = trim(row.substr(0, row.find(';')));
   }
-  std::erase_if(lines, [](const Line& line) { return split(line.text, ",").empty(); });
+  std::erase_if(lines, [](const Line& line) { return line.text.empty(); });
+  lines.erase(lines.begin(), std::ranges::find_if_not(lines, is_blank));
+  while (!lines.empty() && is_blank(lines.back())) lines.pop_back();
   return lines;
 }
 
@@ -200,48 +163,26 @@ Stencil parse_pattern(const std::vector<Line>& lines, const SourceLocation& loca
 
 Stencil parse_weights(const std::vector<Line>& lines, const SourceLocation& location) {
   std::vector<WeightRow> rows;
+  std::vector<std::vector<std::string>> grid;
+  const bool has_spacers = spells_out_zeros(lines);
   for (const Line& line : lines) {
+    if (has_spacers && is_blank(line)) continue;
     for (const std::string& row : split(line.text, "/")) {
       rows.push_back({line.location, {}});
-      for (const std::string& number : split(row, ", \t")) {
-        rows.back().weights.push_back(static_cast<int32_t>(
-            parse_integer(line.location, "a weight", number, -kLargestWeight, kLargestWeight)));
-      }
+      grid.push_back(cells_of(row));
+    }
+  }
+  const auto [first, end] = filled_columns(grid);
+  for (size_t dz = 0; dz < grid.size(); ++dz) {
+    for (size_t column = first; column < std::min(end, grid[dz].size()); ++column) {
+      const std::string& cell = grid[dz][column];
+      rows[dz].weights.push_back(
+          cell.empty() ? 0
+                       : static_cast<int32_t>(parse_integer(rows[dz].location, "a weight", cell,
+                                                            -kLargestWeight, kLargestWeight)));
     }
   }
   return stencil_of(rows, location);
-}
-
-ListedChunks parse_chunks(const std::vector<Line>& lines, const std::string& source) {
-  ChunkWeights weights;
-  for (const auto& [location, fields] : chunk_rows(lines)) {
-    if (fields.size() > 3 || fields.size() < 2) {
-      throw BadInputAt(location, "write a slime chunk as x,z and one that is not as x,z,0");
-    }
-    const auto coordinate = [&location = location](const char* name, const std::string& field) {
-      return parse_integer(location, name, field, kWorld.x0, kWorld.x0 + kWorld.width - 1);
-    };
-    const std::pair at(coordinate("a chunk's z", fields[1]), coordinate("a chunk's x", fields[0]));
-    const bool slime =
-        fields.size() == 2 || parse_integer(location, "the slime column", fields[2], 0, 1) == 1;
-    if (weights.try_emplace(at, slime ? 1 : -1).first->second != (slime ? 1 : -1)) {
-      throw BadInputAt(location, "this chunk is listed both as slime and as not slime");
-    }
-  }
-  if (weights.empty() || weights.size() > kMostCells) {
-    throw BadInputAt({source}, fmt::format("list from 1 to {} chunks", grouped(kMostCells)));
-  }
-
-  return listed_chunks(weights);
-}
-
-std::optional<ListedChunks> ListedChunks::read_as_blocks() const {
-  ChunkWeights weights;
-  for (const Cell& cell : stencil.cells) {
-    const std::pair at(chunk_of(corner.z + cell.dz), chunk_of(corner.x + cell.dx));
-    if (weights.try_emplace(at, cell.weight).first->second != cell.weight) return std::nullopt;
-  }
-  return listed_chunks(weights);
 }
 
 std::string stencil_text(const Stencil& stencil) {

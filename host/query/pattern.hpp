@@ -15,7 +15,7 @@ inline constexpr int kLargestDrawing = 64;
 inline constexpr int kLargestWeight = 256;
 inline constexpr size_t kMostCells = 4096;
 
-/// The lines of a pattern, mask or chunk file, without the comments that ';' starts.
+/// The lines of a pattern or a mask, without the comments that ';' starts.
 std::vector<Line> drawing_lines(const std::string& text, const std::string& source);
 
 /// The solid block that "WxH" stands for, if the text has that form.
@@ -24,21 +24,9 @@ std::optional<Stencil> parse_block(const Line& typed);
 /// An exact pattern: WxH, or rows of '#', '.' and '?', or rows of 1, 0 and 2.
 Stencil parse_pattern(const std::vector<Line>& lines, const SourceLocation& location);
 
-/// Rows of whole numbers. The threshold is left at the highest score.
+/// Rows of whole numbers, in which a blank cell is 0. Blank rows and columns around them are left
+/// out. The threshold is left at the highest score.
 Stencil parse_weights(const std::vector<Line>& lines, const SourceLocation& location);
-
-struct ListedChunks {
-  Stencil stencil;
-  Point corner;  ///< where the stencil's anchor lies among the listed chunks
-
-  Point place_of(const Cell& cell) const { return {corner.x + cell.dx, corner.z + cell.dz}; }
-
-  /// The chunks that hold the blocks with these coordinates, unless one is then slime and not.
-  std::optional<ListedChunks> read_as_blocks() const;
-};
-
-/// Lines of "x,z" for a slime chunk, or "x,z,0" for one that is not.
-ListedChunks parse_chunks(const std::vector<Line>& lines, const std::string& source);
 
 /// "5x5", "#.#/###", or the size of a stencil that is too large or too weighted to draw in a line.
 std::string stencil_text(const Stencil& stencil);

@@ -53,8 +53,7 @@ Question likely_extent(Question question) {
   if (share >= 1) return question;
   const double anchors = share * area(question.region);
   const auto radius = static_cast<int64_t>(std::sqrt(anchors) / 2);
-  question.region = intersection(question.region, square_around(question.center, radius));
-  question.world = false;
+  question.region = intersection(question.region, square_around(question.start(), radius));
   if (anchors < 1) {
     question.seeds = first_seeds(question.seeds, 1 + anchors * question.seeds.size());
   }
@@ -84,8 +83,7 @@ std::vector<PatternQuery> pattern_queries(const Question& question, const Region
   std::vector<PatternQuery> queries;
   for (size_t index = 0; index < goal.stencils.size(); ++index) {
     const Stencil& stencil = goal.stencils[index].stencil;
-    const Region region = intersection(
-        window, question.world ? world_anchors(stencil.width, stencil.height) : question.region);
+    const Region region = intersection(window, question.anchors_of(stencil));
     if (area(region) == 0) continue;
     auto same = std::find_if(queries.begin(), queries.end(), [&](const PatternQuery& other) {
       return covers(other.query.region, region) && covers(region, other.query.region);
@@ -137,10 +135,12 @@ int32_t merit_of_best_seeds(const Question& question, double caution) {
 }
 
 std::vector<Query> main_queries(const Question& question) {
+  if (question.why_moot()) return {};
   return std::visit([&](const auto& goal) { return main_queries(goal, question); }, question.goal);
 }
 
 std::vector<Query> likely_queries(const Question& whole) {
+  if (whole.why_moot()) return {};
   const Question question = likely_extent(whole);
   const FarmGoal* goal = question.farm();
   if (goal == nullptr || goal->best == 0) return main_queries(question);

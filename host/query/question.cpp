@@ -9,8 +9,34 @@
 #include "query/reference.hpp"
 #include "query/seeds.hpp"
 #include "query/site_survey.hpp"
+#include "query/spawning.hpp"
 
 namespace slimelab::host {
+
+std::optional<std::string> Question::why_moot() const {
+  const bool counts_blocks = farm() && farm()->mask.blocks > 1;  // other masks only count chunks
+  if (const auto cause = counts_blocks ? why_no_slimes(spawning, terrain) : std::nullopt)
+    return fmt::format("No slime can spawn anywhere in this world: {}.", *cause);
+  if (!spawning.is_all_slime) return std::nullopt;
+  return "Every chunk is a slime chunk on this server, so any place will do, and none is listed.";
+}
+
+Point Question::start() const {
+  return {std::clamp(center.x, region.x0, region.x0 + region.width - 1),
+          std::clamp(center.z, region.z0, region.z0 + region.height - 1)};
+}
+
+Region Question::reach() const {
+  const Region box = footprint(true);
+  return {region.x0 + box.x0, region.z0 + box.z0, region.width + box.width - 1,
+          region.height + box.height - 1};
+}
+
+Region Question::anchors_of(const Stencil& stencil) const {
+  return world || ends_at_border
+             ? intersection(region, world_anchors(stencil.width, stencil.height))
+             : region;
+}
 
 uint64_t Question::keep() const {
   return std::visit([](const auto& own) { return own.keep(); }, goal);
@@ -70,6 +96,10 @@ std::string Question::goal_text() const {
 
 std::string Question::region_text() const {
   if (world) return "the whole world";
+  if (ends_at_border) {
+    return fmt::format("{}x{} chunks around chunk {},{}, up to the world border", region.width,
+                       region.height, center.x, center.z);
+  }
   if (area(region) == 1) return fmt::format("chunk {},{}", region.x0, region.z0);
   if (region.width == region.height && region.width % 2 == 1) {
     return fmt::format("radius {} chunks around chunk {},{}", grouped(region.width / 2), center.x,
@@ -94,6 +124,8 @@ std::string Question::key() const {
   if (ranking().by != Ranking::By::kSeed) text += fmt::format("|center {} {}", center.x, center.z);
   text += seeds_key(seeds);
   if (world && pattern() && pattern_queries(*this, region).size() > 1) text += "|world";
+  if (ends_at_border && area(footprint(true)) > area(footprint(false))) text += "|border";
+  if (why_moot()) text += spawning.is_all_slime ? "|all slime" : "|no slime";
   text += std::visit([](const auto& own) { return own.key(); }, goal);
   if (!rule.is_default()) text += rule.is_bedrock ? "|bedrock" : fmt::format("|salt {}", rule.salt);
   if (count_by != CountBy::kNothing) text += fmt::format("|by {}", count_by_text(count_by));

@@ -22,12 +22,31 @@ struct Question {
   std::optional<Point> center_block{};   ///< if the user named one; it has no bearing on the answer
   CountBy count_by = CountBy::kNothing;  ///< of a pattern's hits, or of a farm's positions
   std::optional<Terrain> terrain{};  ///< if the world's biomes are known; see also FarmGoal::biomes
-  GameVersion version{};
+  SpawnRules spawning{};
+  bool ends_at_border = false;  ///< a square was cut there, for each stencil as with `world`
 
   /// The goal if it is of that kind, or null.
   const PatternGoal* pattern() const { return std::get_if<PatternGoal>(&goal); }
   const FarmGoal* farm() const { return std::get_if<FarmGoal>(&goal); }
   const ShapeGoal* shape() const { return std::get_if<ShapeGoal>(&goal); }
+
+  /// Why there is nothing to search for, as a sentence: every chunk is a slime chunk, or no farm
+  /// can have a slime. Such a question has no rows.
+  std::optional<std::string> why_moot() const;
+
+  /// The place in the region that is nearest to the centre, which may lie at the world border.
+  Point start() const;
+
+  /// The chunks under its largest stencil, from all of its region.
+  Region reach() const;
+
+  /// Whether each chunk that a scanner may look at has coordinates of 32 bits.
+  bool fits_int32() const {
+    return covers(kInt32Plane, grown(reach(), shape() ? ShapeGoal::kMargin : 0));
+  }
+
+  /// The anchors of one of a pattern's stencils.
+  Region anchors_of(const Stencil& stencil) const;
 
   /// The K of --nearest or --best, or 0 if all rows are wanted.
   uint64_t keep() const;

@@ -39,6 +39,13 @@ bool looks_like_a_number(const std::string& text) {
          std::all_of(units.begin(), units.end(), belongs);
 }
 
+void refuse_line_break(const Line& seed) {
+  if (seed.text.find('\n') == std::string::npos) return;
+  throw BadInputAt(seed.location,
+                   "a quoted line break starts here, which no seed has; put the seeds under a "
+                   "header 'seed', one in each row");
+}
+
 bool is_comment(const std::string& line) {
   return line.starts_with('#') || line.starts_with(';');
 }
@@ -76,7 +83,7 @@ void SeedList::add(const Line& typed) {
 }
 
 void SeedList::add_pasted(const Line& typed) {
-  const auto found = reads_pasted_ ? seeds_pasted_in(typed) : std::nullopt;
+  const auto found = seeds_pasted_in(typed);
   found ? add_found(*found, in_quotes(typed.text)) : add_text(typed);
 }
 
@@ -138,11 +145,10 @@ void SeedList::add_range(const Line& from, const Line& to) {
 
 void SeedList::add_file(const std::string& text, const std::string& source) {
   std::vector<Line> lines = list_lines(text, source);
-  std::erase_if(
-      lines, [this](const Line& line) {  // what a spreadsheet or a chat puts around a list
-        return reads_pasted_ && (line.text.starts_with("sep=") || line.text.starts_with("```"));
-      });
-  if (const auto found = reads_pasted_ ? seeds_pasted_as_file(lines) : std::nullopt) {
+  std::erase_if(lines, [](const Line& line) {  // what a spreadsheet or a chat puts around a list
+    return line.text.starts_with("sep=") || line.text.starts_with("```");
+  });
+  if (const auto found = seeds_pasted_as_file(lines)) {
     if (text.find("level-seed") != std::string::npos) {
       notes_.emplace_back(
           "warning: level-seed counts only when a world is made. /seed on the server is certain.");
@@ -150,7 +156,12 @@ void SeedList::add_file(const std::string& text, const std::string& source) {
     return add_found(*found, source);
   }
   if (const auto rows = named_rows(lines, {"seed"})) {
-    for (const auto& [location, cells] : *rows) add_pasted({location, cells.at("seed")});
+    for (const auto& [location, cells] : *rows) {
+      refuse_line_break({location, cells.at("seed")});
+      add_pasted({location, cells.at("seed")});
+    }
+    has_candidates_ =
+        has_candidates_ || (!rows->empty() && rows->front().cells.contains("mismatches"));
     return;
   }
   for (const Line& line : lines) add_file_line(line);
@@ -162,6 +173,7 @@ void SeedList::add_file_line(const Line& line) {
   if (const auto [at, error] = std::from_chars(line.text.data(), end, seed);
       at == end && error == std::errc())
     return ranges_.push_back({seed, seed});  // as nearly every line of a long file is
+  refuse_line_break(line);
   if (const size_t close = line.text.rfind('"'); line.text.starts_with('"') && close > 0) {
     const std::string rest = trim(line.text.substr(close + 1));
     if (rest.empty() || is_comment(rest)) {
@@ -203,6 +215,20 @@ Seeds SeedList::merged(const SourceLocation& location) {
                      "so 'all' alone covers every world");
   }
   return Seeds(std::move(merged));
+}
+
+std::vector<Candidate> candidates_in(const std::string& text, const std::string& source) {
+  std::vector<Candidate> candidates;
+  for (const auto& [location, cells] : named_rows(list_lines(text, source), {"seed", "mismatches"})
+                                           .value_or(std::vector<NamedRow>())) {
+    candidates.push_back(
+        {static_cast<int32_t>(
+             parse_integer(location, "mismatches", cells.at("mismatches"), 0, 4096)),
+         parse_integer(location, "a candidate's seed", cells.at("seed"), INT64_MIN, INT64_MAX)});
+  }
+  std::ranges::sort(candidates);
+  candidates.erase(std::unique(candidates.begin(), candidates.end()), candidates.end());
+  return candidates;
 }
 
 Seeds first_seeds(const Seeds& seeds, uint64_t count) {

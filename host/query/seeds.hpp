@@ -19,10 +19,8 @@ std::optional<int64_t> decimal_seed(const std::string& text);
 /// Gathers seeds from wherever the user wrote them.
 class SeedList {
  public:
-  /// `notes` gets a line for text that was hashed. Unless `reads_pasted`, text that is no number is
-  /// always hashed.
-  explicit SeedList(std::vector<std::string>& notes, bool reads_pasted = true)
-      : notes_(notes), reads_pasted_(reads_pasted) {}
+  /// `notes` gets a line for text that was hashed.
+  explicit SeedList(std::vector<std::string>& notes) : notes_(notes) {}
 
   /// One seed, FROM..TO, `all`, or what pasted_seeds.hpp reads.
   void add(const Line& typed);
@@ -35,19 +33,35 @@ class SeedList {
   /// A seed or a range on each line, or CSV with a column called seed.
   void add_file(const std::string& text, const std::string& source);
 
+  /// A line of such a file, if that is no CSV.
+  void add_file_line(const Line& line);
+
+  /// Whether some came from a file that `recover` wrote.
+  bool has_candidates() const { return has_candidates_; }
+
   /// Each seed once, in ascending order.
   Seeds merged(const SourceLocation& location);
 
  private:
-  void add_file_line(const Line& line);
   void add_pasted(const Line& typed);
   void add_found(const std::vector<Line>& seeds, const std::string& where);
 
   std::vector<std::string>& notes_;
-  bool reads_pasted_;
+  bool has_candidates_ = false;
   std::vector<SeedRange> ranges_;
   size_t hashed_ = 0, damaged_ = 0, pasted_ = 0;
 };
+
+/// A seed that may be a world's, and the chunks seen there that it gets wrong.
+struct Candidate {
+  int32_t mismatches;
+  int64_t seed;
+
+  auto operator<=>(const Candidate&) const = default;  // NOLINT(modernize-use-nullptr)
+};
+
+/// Those of a CSV that `recover` wrote, each once. There are none in any other text.
+std::vector<Candidate> candidates_in(const std::string& text, const std::string& source);
 
 /// The first `count` seeds.
 Seeds first_seeds(const Seeds& seeds, uint64_t count);

@@ -1,5 +1,6 @@
 #include "query/site_survey.hpp"
 
+#include "base/long_work.hpp"
 #include "query/reference.hpp"
 
 namespace slimelab::host {
@@ -10,12 +11,12 @@ constexpr uint64_t kSistersTried = 512;
 
 Survey survey_with(const Site& site, Biomes* biomes) {
   Survey survey;
-  const Region near = square_around({chunk_of(site.stand.x), chunk_of(site.stand.z)},
-                                    Floors::kFarthest / kBlocksPerChunk);
+  const Region near =
+      square_around({chunk_of(site.stand.x), chunk_of(site.stand.z)}, SpawnRanges::kMostChunks);
   for (int64_t cell = 0; cell < near.width * near.height; ++cell) {
     const Point chunk{near.x0 + cell % near.width, near.z0 + cell / near.width};
     if (!reference::is_slime(site.seed, chunk.x, chunk.z, site.rule) ||
-        !is_chunk_active(chunk, {site.stand.x, site.stand.z}))
+        !is_chunk_active(chunk, {site.stand.x, site.stand.z}, site.ranges))
       continue;
     const int32_t before = survey.blocks;
     for (const int32_t y : site.floors) {
@@ -39,9 +40,8 @@ Survey survey_with(const Site& site, Biomes* biomes) {
 }  // namespace
 
 bool Site::is_in_range(const Block& block) const {
-  const SpawnRing ring{Floors::kNearest, Floors::kFarthest, static_cast<int>(block.y - stand.y)};
-  return ring.holds(block.x - stand.x, block.z - stand.z) &&
-         is_chunk_active({chunk_of(block.x), chunk_of(block.z)}, {stand.x, stand.z});
+  return SpawnRing::of(ranges, block.y - stand.y).holds(block.x - stand.x, block.z - stand.z) &&
+         is_chunk_active({chunk_of(block.x), chunk_of(block.z)}, {stand.x, stand.z}, ranges);
 }
 
 Site site_of(const Question& question, const Row& row) {
@@ -51,10 +51,12 @@ Site site_of(const Question& question, const Row& row) {
             question.rule,
             farm->biomes,
             farm->mask.floors->levels,
-            {row.block_x(), farm->stand_of(row), row.block_z()}};
-  const std::vector<int32_t> floors = Floors::usual(question.version);
-  return {
-      row.seed, question.rule, question.terrain, floors, {row.block_x(), floors[0], row.block_z()}};
+            {row.block_x(), farm->stand_of(row), row.block_z()},
+            farm->mask.floors->ranges};
+  const std::vector<int32_t> floors = Floors::usual(question.spawning);
+  const int32_t y =
+      floors[0] + (farm != nullptr && farm->mask.ring ? farm->mask.ring->y_offset : 0);
+  return {row.seed, question.rule, question.terrain, floors, {row.block_x(), y, row.block_z()}};
 }
 
 std::optional<Biome> Survey::worst_biome() const {
@@ -92,10 +94,11 @@ Row row_at_block(const Question& question, int64_t seed, Point block) {
   return best;
 }
 
-std::vector<std::pair<int64_t, Survey>> sister_seeds(Site site) {
+std::vector<std::pair<int64_t, Survey>> sister_seeds(Site site, const Context& context) {
+  LongWork work(context, "the biomes of sister seeds", kSistersTried);
   std::vector<std::pair<int64_t, Survey>> best;
   const uint64_t low_bits = static_cast<uint64_t>(site.seed) << 16 >> 16;
-  for (uint64_t upper = 0; upper < kSistersTried; ++upper) {
+  for (uint64_t upper = 0; upper < kSistersTried; ++upper, work.advance()) {
     site.seed = static_cast<int64_t>(upper << 48 | low_bits);
     best.emplace_back(site.seed, survey_site(site));
     std::ranges::stable_sort(best, std::greater(),

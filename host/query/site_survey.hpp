@@ -3,6 +3,7 @@
 
 #include <array>
 
+#include "base/context.hpp"
 #include "game/place.hpp"
 #include "query/question.hpp"
 
@@ -14,13 +15,14 @@ struct Site {
   std::optional<Terrain> terrain;  ///< without it, every block counts in full
   std::vector<int32_t> floors;
   Block stand;
+  SpawnRanges ranges{};
 
   /// Whether slimes may spawn at a block, as far as its distance from the player decides.
   bool is_in_range(const Block& block) const;
 };
 
 /// That of a row, in the biomes that the question knows. Where its goal has no floors, the site has
-/// the usual ones, and the player stands on the lowest.
+/// the usual ones, and the player stands on the lowest, or as far above it as a ring says.
 Site site_of(const Question& question, const Row& row);
 
 struct Survey {
@@ -40,6 +42,6 @@ Row row_at_block(const Question& question, int64_t seed, Point block);
 
 /// World seeds with the slime chunks of the site's own, and the best biomes there among the first
 /// few hundred.
-std::vector<std::pair<int64_t, Survey>> sister_seeds(Site site);
+std::vector<std::pair<int64_t, Survey>> sister_seeds(Site site, const Context& context);
 
 }  // namespace slimelab::host

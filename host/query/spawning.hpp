@@ -3,6 +3,7 @@
 
 #include "game/biomes.hpp"
 #include "game/place.hpp"
+#include "game/spawn_rules.hpp"
 #include "query/regions.hpp"
 
 namespace slimelab::host {
@@ -18,12 +19,16 @@ struct Spot {
   bool can_spawn() const { return obstacles.empty(); }
 };
 
+/// Why no slime spawns in any chunk of a world, or nothing.
+std::optional<std::string> why_no_slimes(const SpawnRules& rules,
+                                         const std::optional<Terrain>& terrain);
+
 class Spawning {
  public:
   /// How far nearest_to() looks, in chunks.
   static constexpr int64_t kFarthest = 256;
 
-  Spawning(int64_t seed, Rule rule, GameVersion version, std::optional<Terrain> terrain);
+  Spawning(int64_t seed, Rule rule, SpawnRules rules, std::optional<Terrain> terrain);
 
   Spot at(const Block& block);
 
@@ -31,9 +36,12 @@ class Spawning {
   std::optional<Block> nearest_to(const Block& from);
 
  private:
+  bool is_slime(Point chunk) const;
+
   int64_t seed_;
   Rule rule_;
-  int64_t lowest_floor_;
+  SpawnRules rules_;
+  bool has_slimes_;
   std::optional<Biomes> biomes_;
 };
 

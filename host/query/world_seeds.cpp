@@ -6,6 +6,7 @@
 
 #include <algorithm>
 
+#include "base/lazy.hpp"
 #include "slimelab/rule.hpp"
 
 namespace slimelab::host {
@@ -14,15 +15,14 @@ namespace {
 constexpr uint64_t kStepBack = inverse_of(kMultiplier);
 
 /// What each choice adds to the low 32 bits of the first state, in ascending order.
-const std::vector<uint32_t>& additions() {
-  static const std::vector<uint32_t> sorted = [] {
-    std::vector<uint32_t> all(1 << 16);
-    for (uint32_t choice = 0; choice < all.size(); ++choice) all[choice] = choice * kStepBack;
-    std::ranges::sort(all);
-    return all;
-  }();
-  return sorted;
+std::vector<uint32_t> sorted_additions() {
+  std::vector<uint32_t> all(1 << 16);
+  for (uint32_t choice = 0; choice < all.size(); ++choice) all[choice] = choice * kStepBack;
+  std::ranges::sort(all);
+  return all;
 }
+
+constinit Lazy additions(sorted_additions);
 
 }  // namespace
 
@@ -34,7 +34,7 @@ std::vector<WorldSeed> world_seeds_of(int64_t seed) {
 
   const uint64_t without_choice = ((uint64_t{b} << 16) - kIncrement) * kStepBack;
   const auto least = static_cast<uint32_t>((uint32_t{low_half_of_a} << 16) - without_choice);
-  const std::vector<uint32_t>& all = additions();
+  const std::vector<uint32_t>& all = additions.get();
   for (size_t next = std::ranges::lower_bound(all, least) - all.begin();
        all[next % all.size()] - least < 1 << 16; ++next) {
     const auto choice = static_cast<uint32_t>(all[next % all.size()] * kMultiplier);

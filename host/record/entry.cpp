@@ -1,7 +1,8 @@
 #include "record/entry.hpp"
+#include "base/long_work.hpp"
 #include "base/numbers.hpp"
-#include "experiment/read_experiment.hpp"
 #include "record/journal.hpp"
+#include "record/questions.hpp"
 
 #include <fmt/format.h>
 
@@ -11,7 +12,7 @@ StoredRun::StoredRun(fs::path from)
     : folder(std::move(from)),
       record(load_record(folder)),
       inputs(load_inputs(folder, record.inputs)),
-      experiment(read_experiment(inputs, folder / kExperimentFile)) {
+      experiment(stored_experiment(inputs, folder)) {
   experiment.name = record.name;
   experiment.controls = {};
   const auto is_same = [](const Case& this_case, const CaseRecord& stored) {
@@ -69,8 +70,11 @@ std::optional<std::vector<CaseResult>> whole_results(const StoredRun& run) {
       answer->add_count(stored.count);
     for (const Count& row : stored.counts) answer->add_counts({{row.key, row.count}});
     answer->finish();
-    if (!stored.went_well() || stored.coverage.was_stopped() || answer->count() != stored.count ||
-        answer->digest() != stored.hits_digest)
+    const bool may_turn_exact =
+        stored.coverage.is_best_effort &&
+        std::ranges::count(stored.results, kAuto, &ScannerResult::scanner) > 0;
+    if (!stored.went_well() || stored.coverage.was_stopped() || may_turn_exact ||
+        answer->count() != stored.count || answer->digest() != stored.hits_digest)
       return std::nullopt;
     cases.push_back({stored.results, answer, stored.coverage});
   }
@@ -118,9 +122,11 @@ std::optional<std::string> differs_from_stored(const Question& question, const C
 }
 
 std::optional<std::string> refute_stored(const Question& question, const CaseRecord& stored,
-                                         const RowSource& stored_rows) {
+                                         const RowSource& stored_rows, const Context& context) {
+  LongWork work(context, "the stored hits", stored.count);
   for (const RowSource& rows : {stored_rows, rows_of(stored.first_hits)}) {
     while (const auto row = rows()) {
+      work.advance();
       if (question.confirms(*row)) continue;
       return fmt::format("the stored hit ({},{}) of seed {} is none", row->x, row->z, row->seed);
     }

@@ -33,6 +33,6 @@ std::optional<std::string> differs_from_stored(const Question& question, const C
 
 /// For a case that is not run again: the first stored hit that the plain reference refutes.
 std::optional<std::string> refute_stored(const Question& question, const CaseRecord& stored,
-                                         const RowSource& stored_rows);
+                                         const RowSource& stored_rows, const Context& context);
 
 }  // namespace slimelab::host

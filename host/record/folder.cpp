@@ -1,24 +1,24 @@
 #include "record/folder.hpp"
 #include "base/hash.hpp"
 #include "base/unicode.hpp"
+#include "record/migration.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <set>
 
 namespace slimelab::host {
 namespace {
 
 /// A copy keeps its relative path where it can, so that the copied experiment runs as it stands.
 std::string path_for_copy(const std::string& name, size_t index) {
-  static const std::set<std::string> reserved = {
-      kExperimentFile, kRecordFile,   kHitsFile,   kReportFile, kAllHitsFile, kTimingsFile,
-      kCountsFile,     kSourceFolder, "readme.md", "files",     ".."};
+  const auto reserved = {kExperimentFile, kQuestionsFile, kRecordFile,  kHitsFile,
+                         kReportFile,     kAllHitsFile,   kTimingsFile, kCountsFile,
+                         kSourceFolder,   "readme.md",    "files",      ".."};
   const fs::path path(name);
   const std::string top = lower(path.begin()->string());
   const bool can_stay = path.is_relative() && path == path.lexically_normal() &&
-                        !reserved.contains(top) && !top.starts_with("journal.") &&
+                        std::ranges::count(reserved, top) == 0 && !top.starts_with("journal.") &&
                         !top.starts_with("flag:") && !top.starts_with("save:") &&
                         !top.starts_with('.') && !top.ends_with(".part");
   return can_stay ? name : fmt::format("files/{}-{}", index, slug(path.filename()));
@@ -61,7 +61,7 @@ std::string slug(const std::string& name) {
 
 Manifest manifest_of(const Inputs& inputs) {
   Manifest manifest{
-      inputs.command, hash_of(inputs.experiment), inputs.overrides, {}, inputs.reading};
+      inputs.command, hash_of(inputs.experiment), inputs.overrides, {}, hash_of(inputs.questions)};
   for (const auto& [name, bytes] : inputs.files) {
     manifest.files.push_back(
         {name, path_for_copy(name, manifest.files.size() + 1), hash_of(bytes)});
@@ -72,6 +72,7 @@ Manifest manifest_of(const Inputs& inputs) {
 void store_inputs(const fs::path& folder, const Inputs& inputs) {
   fs::create_directories(folder);
   write_file(folder / kExperimentFile, inputs.experiment);
+  write_file(folder / kQuestionsFile, inputs.questions);
   for (const StoredFile& file : manifest_of(inputs).files) {
     fs::create_directories((folder / file.path).parent_path());
     write_file(folder / file.path, inputs.files.at(file.name));
@@ -79,20 +80,22 @@ void store_inputs(const fs::path& folder, const Inputs& inputs) {
 }
 
 Inputs load_inputs(const fs::path& folder, const Manifest& manifest) {
-  if (manifest.reading > Inputs::kLatestReading)
+  if (manifest.reading > Manifest().reading)
     throw BadInput(folder.string() + " is of a newer format; upgrade slimelab");
   Inputs inputs{
       manifest.command,
       read_unedited(folder, kExperimentFile, manifest.experiment_hash, kLargestExperimentFile),
       manifest.overrides,
       {},
-      std::nullopt,
-      manifest.reading};
+      std::nullopt};
   size_t room = kLargestStoredInputs;
   for (const StoredFile& file : manifest.files) {
     if (file.name.empty()) throw BadInput(folder.string() + " is damaged: a file has no name");
     room -= (inputs.files[file.name] = read_unedited(folder, file.path, file.hash, room)).size();
   }
+  if (manifest.questions_hash.empty()) return migrated(std::move(inputs), manifest.reading, folder);
+  inputs.questions =
+      read_unedited(folder, kQuestionsFile, manifest.questions_hash, kLargestStoredInputs);
   return inputs;
 }
 

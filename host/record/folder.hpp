@@ -10,6 +10,7 @@
 namespace slimelab::host {
 
 inline constexpr const char* kExperimentFile = "experiment.yaml";
+inline constexpr const char* kQuestionsFile = "questions.json";
 inline constexpr const char* kRecordFile = "record.json";
 inline constexpr const char* kHitsFile = "hits.csv";
 inline constexpr const char* kAllHitsFile = "hits.csv.gz";
@@ -36,7 +37,8 @@ std::string slug(const std::string& name);
 Manifest manifest_of(const Inputs& inputs);
 void store_inputs(const fs::path& folder, const Inputs& inputs);
 
-/// Throws BadInput if a file was edited after the run.
+/// In today's form, whichever release wrote them. Throws BadInput if a file was edited after the
+/// run.
 Inputs load_inputs(const fs::path& folder, const Manifest& manifest);
 
 void store_record(const fs::path& folder, Record record);

@@ -194,16 +194,17 @@ std::optional<uint64_t> Journal::parts_done(const std::string& key) const {
   return stored ? std::optional(scan_state_of(Json::parse(*stored)).done.size()) : std::nullopt;
 }
 
-ScanState& Journal::begin(const std::string& key, const TakeHits& take) {
+ScanState& Journal::begin(const std::string& key) {
   if (!scan_.empty()) pending_facts_["scan " + scan_] = text_of(state_);
   scan_ = key;
   const auto stored = get("scan " + key);
   state_ = stored ? scan_state_of(Json::parse(*stored)) : ScanState{};
-  if (stored) take_stored_hits(take);
+
   return state_;
 }
 
 void Journal::take_stored_hits(const TakeHits& take) try {
+  if (!get("scan " + scan_)) return;
   uint64_t found = 0;
   std::vector<int64_t> orphans;  // of batches that never finished, and will be cut anew
   auto row =
@@ -252,6 +253,14 @@ bool Journal::settle(const std::string& name, bool choice) {
   return choice;
 }
 
+Journal::OpenExports Journal::open_exports() const {
+  return Json::parse(get("exports").value_or("{}"));
+}
+
+void Journal::keep_open_exports(const OpenExports& exports) {
+  if (!keeps_nothing()) pending_facts_["exports"] = json_text(exports);
+}
+
 void Journal::commit_if_due() {
   const double wait = database_ ? kSecondsBetweenCommits : kSecondsBeforeFolder;
   if (since_commit_.seconds() > wait || pending_bytes_ > kMostPendingBytes) commit();
@@ -260,10 +269,12 @@ void Journal::commit_if_due() {
 void Journal::commit() {
   try {
     write_pending();
-  } catch (const std::exception&) {
+  } catch (const std::exception& error) {
     database_.reset();  // keeps later commits from skipping what this one lost
     is_resumed_ = false;
-    throw;
+    if (!give_up_) throw;
+    is_stored_ = false;
+    give_up_(error.what());
   }
   pending_facts_.clear();
   pending_hits_.clear();

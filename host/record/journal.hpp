@@ -50,6 +50,16 @@ class Journal : public Checkpoint {
 
   void commit();
 
+  /// From now on, a journal that cannot be written tells `give_up` why, and keeps nothing more.
+  void make_optional(std::function<void(const std::string&)> give_up) {
+    give_up_ = std::move(give_up);
+  }
+
+  /// The exports that `resume` has yet to write, each with the hash of its partial file if any.
+  using OpenExports = std::map<std::string, std::string>;
+  OpenExports open_exports() const;
+  void keep_open_exports(const OpenExports& exports);
+
   /// Call it once every scan is done: no copy of a plugin is needed from then on.
   void stop_copying() { pending_copies_.clear(); }
 
@@ -62,7 +72,8 @@ class Journal : public Checkpoint {
   std::optional<std::string> first_build(const UsedPlugin& used) const override;
   void pin(const UsedPlugin& used) override;
   bool has_copy_of(const UsedPlugin& used) const override;
-  ScanState& begin(const std::string& key, const TakeHits& take) override;
+  ScanState& begin(const std::string& key) override;
+  void take_stored_hits(const TakeHits& take) override;
   void add_hits(uint64_t batch, const PackedHits& hits) override;
   void keep_repeats(const std::string& round, const Repeats& repeats) override;
   std::optional<Repeats> repeats_of(const std::string& round) const override;
@@ -78,7 +89,7 @@ class Journal : public Checkpoint {
 
   void open(const fs::path& folder, int flags);
   void create(const fs::path& folder);
-  void take_stored_hits(const TakeHits& take);
+
   void write_pending();
   void put(const std::string& key, const std::string& json) const;
   std::optional<std::string> get(const std::string& key) const;
@@ -87,6 +98,7 @@ class Journal : public Checkpoint {
 
   RunStart start_;
   MakeFolder make_folder_;
+  std::function<void(const std::string&)> give_up_;
   fs::path file_;
   std::unique_ptr<SQLite::Database> database_;
   int64_t format_ = kFormat;

@@ -15,6 +15,19 @@ inline std::string json_text(const Json& json, int indent = -1) {
   return json.dump(indent, ' ', false, Json::error_handler_t::replace);
 }
 
+/// What `read` makes of a stored file. It may throw std::invalid_argument for damage.
+template <class Read>
+auto read_json(const std::string& text, const std::string& source, Read read) try {
+  return read(Json::parse(text, [](int depth, Json::parse_event_t, Json&) {
+    if (depth > 16) throw std::invalid_argument("it is nested too deeply");
+    return true;
+  }));
+} catch (const Json::exception& error) {
+  throw BadInput(source + " is damaged: " + error.what());
+} catch (const std::invalid_argument& error) {
+  throw BadInput(source + " is damaged: " + error.what());
+}
+
 void to_json(Json& json, const Manifest& manifest);
 void from_json(const Json& json, Manifest& manifest);
 

@@ -5,6 +5,7 @@
 #include <ctime>
 #include <fstream>
 
+#include "base/lazy.hpp"
 #include "base/system.hpp"
 #include "record/record.hpp"
 
@@ -23,10 +24,10 @@ std::string cpu_name() {
 
 // Records are passed around, so they name neither the host nor the user.
 Machine this_machine() {
-  static const std::string cpu = cpu_name();  // the kernel takes its time over that file
+  static constinit Lazy cpu(cpu_name);  // the kernel takes its time over that file
   utsname system{};
   uname(&system);
-  return {.cpu = cpu,
+  return {.cpu = cpu.get(),
           .system = fmt::format("{} {}", system.sysname, system.machine),
           .compiler = SLIMELAB_COMPILER,
           .cores = usable_cores(),

@@ -74,6 +74,9 @@ void add_goal(Json& json, const FarmGoal& goal) {
     json["farm"]["floors"] = floors->levels;
     json["farm"]["lowest_stand"] = floors->lowest_stand;
     json["farm"]["biomes"] = goal.biomes.has_value();
+    json["farm"]["simulation_distance"] = floors->ranges.simulation_distance;
+    json["farm"]["spawn_range"] = floors->ranges.spawn_range;
+    json["farm"]["despawn_range"] = floors->ranges.despawn_range;
   }
 }
 
@@ -197,7 +200,8 @@ CaseRecord record_of(const Case& this_case, const CaseResult& result) {
     record.first_hits = result.answer->first(CaseRecord::kFirstHits);
   }
   if (result.answer && this_case.question.count_by != CountBy::kNothing)
-    record.counts = beside_chance(this_case.question, result.answer->counts());
+    record.counts =
+        beside_chance(this_case.question, result.answer->counts(), result.coverage.share);
   return record;
 }
 
@@ -333,11 +337,12 @@ void to_json(Json& json, const Manifest& manifest) {
           {"overrides", manifest.overrides},
           {"files", manifest.files},
           {"reading", manifest.reading}};
+  if (!manifest.questions_hash.empty()) json["questions_hash"] = manifest.questions_hash;
 }
 
 void from_json(const Json& json, Manifest& manifest) {
-  manifest = {json.at("command"), json.at("experiment_hash"), json.at("overrides"),
-              json.at("files"), json.value("reading", 1)};
+  manifest = {json.at("command"), json.at("experiment_hash"),       json.at("overrides"),
+              json.at("files"),   json.value("questions_hash", ""), json.value("reading", 1)};
 }
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Record, slimelab_version, name, description, started, imported,
@@ -352,11 +357,7 @@ std::string record_text(const Record& record, bool indented) {
 }
 
 Record parse_record(const std::string& text, const std::string& source) {
-  try {
-    const Json json = Json::parse(text, [](int depth, Json::parse_event_t, Json&) {
-      if (depth > 16) refuse("it is nested too deeply");
-      return true;
-    });
+  return read_json(text, source, [&](const Json& json) {
     const double format = json.at("format");
     if (format > Record::kFormat) {
       throw BadInput(
@@ -374,11 +375,7 @@ Record parse_record(const std::string& text, const std::string& source) {
       }
     }
     return record;
-  } catch (const Json::exception& error) {
-    throw BadInput(fmt::format("{} is damaged: {}", source, error.what()));
-  } catch (const std::invalid_argument& error) {
-    throw BadInput(fmt::format("{} is damaged: {}", source, error.what()));
-  }
+  });
 }
 
 }  // namespace slimelab::host

@@ -51,7 +51,8 @@ struct StoredFile {
 struct Manifest {
   std::string command, experiment_hash, overrides;
   std::vector<StoredFile> files;
-  int reading = 1;  ///< as in Inputs
+  std::string questions_hash;  ///< empty in a folder that needs migrate()
+  int reading = 3;             ///< of the texts in such a folder
 };
 
 /// A plugin's source, as an archive entry keeps it.

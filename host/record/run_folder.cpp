@@ -60,14 +60,24 @@ RunFolder::RunFolder(const Experiment& experiment, const Inputs& inputs, const F
                                               }) {
   if (experiment.controls.out) refuse_used_folder(*experiment.controls.out);
   if (may_be_kept()) refuse_unless_readable(inputs, journal_.start());
+  if (is_required_) return;
+  journal_.make_optional([this, &context](const std::string& cause) {
+    remove();
+    note(context, "warning: " + cause + ". The search goes on, but cannot be resumed.");
+  });
 }
 
 RunFolder::~RunFolder() {
-  if (!path_ || journal_.is_stored()) return;
+  if (!journal_.is_stored()) remove();
+}
+
+void RunFolder::remove() {
+  if (!path_) return;
   // It was empty or absent before, and can be neither resumed nor, as it is, used again.
   std::error_code ignored;
   for (const auto& entry : fs::directory_iterator(*path_, ignored)) fs::remove_all(entry, ignored);
   if (!was_there_) fs::remove(*path_, ignored);
+  path_.reset();
 }
 
 std::optional<fs::path> RunFolder::make(const Experiment& experiment, const Inputs& inputs,

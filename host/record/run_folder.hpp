@@ -43,6 +43,8 @@ class RunFolder {
   std::optional<fs::path> make(const Experiment& experiment, const Inputs& inputs,
                                const fs::path& parent, const Context& context);
 
+  void remove();
+
   std::optional<fs::path> path_;
   bool was_there_ = false;
   bool is_required_;

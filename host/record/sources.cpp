@@ -136,8 +136,8 @@ SourceBuilds::~SourceBuilds() {
   for (const fs::path& folder : temporary_) fs::remove_all(folder, ignored);
 }
 
-void SourceBuilds::build(const fs::path& entry, const Source& source, const Context& context) {
-  const SourceTree tree = stored_source(entry, source);
+std::optional<std::string> SourceBuilds::build(const SourceTree& tree, const Source& source,
+                                               const Context& context) {
   std::string name = fs::temp_directory_path() / "slimelab-XXXXXX";
   if (mkdtemp(name.data()) == nullptr)
     throw std::runtime_error(fmt::format("cannot make {}: {}", name, std::strerror(errno)));
@@ -157,10 +157,8 @@ void SourceBuilds::build(const fs::path& entry, const Source& source, const Cont
                        context);
   if (!step.has_succeeded) {
     const std::vector<std::string> lines = split(step.output, "\n");
-    note(context, fmt::format("warning: {} does not build here:", source.path));
-    for (const std::string& line : std::span(lines).last(std::min<size_t>(lines.size(), 12)))
-      note(context, "  " + line);
-    return;
+    return "\n  " +
+           joined({lines.end() - std::min<ptrdiff_t>(std::ssize(lines), 12), lines.end()}, "\n  ");
   }
   for (const fs::path& library : libraries_below(top / "build")) {
     folders_.push_back(library.parent_path());
@@ -168,6 +166,7 @@ void SourceBuilds::build(const fs::path& entry, const Source& source, const Cont
       if (file == library.filename()) by_old_hash_[hash] = library;
     }
   }
+  return std::nullopt;
 }
 
 std::optional<fs::path> SourceBuilds::in_place_of(const std::string& hash) const {

@@ -35,8 +35,10 @@ class SourceBuilds {
   SourceBuilds& operator=(const SourceBuilds&) = delete;
   ~SourceBuilds();
 
-  /// Runs the source's own build. If that fails, it warns and adds nothing.
-  void build(const fs::path& entry, const Source& source, const Context& context);
+  /// Runs the source's own build, on a copy away from all other files. Returns the last lines of
+  /// its output if it fails, and then adds nothing.
+  std::optional<std::string> build(const SourceTree& tree, const Source& source,
+                                   const Context& context);
 
   /// The folders that hold the libraries.
   const std::vector<fs::path>& folders() const { return folders_; }

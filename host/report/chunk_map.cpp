@@ -103,7 +103,7 @@ void refuse_too_large_a_map(const Region& view) {
 ChunkMap map_of(const ChunkOdds& odds) {
   ChunkMap map{.view = odds.view(),
                .caption = fmt::format("The odds of slime in {}, in percent",
-                                      counted(odds.seeds().size(), "seed"))};
+                                      counted(odds.seed_count(), "seed"))};
   for (int64_t z = map.view.z0; z < map.view.z0 + map.view.height; ++z) {
     for (int64_t x = map.view.x0; x < map.view.x0 + map.view.width; ++x)
       map.odds.push_back(odds.at({x, z}));
@@ -124,8 +124,7 @@ ChunkMap map_of(const Question& question, const Row& row) {
     if (farm->mask.floors) {
       const Site site = site_of(question, row);
       const Survey survey = survey_site(site);
-      map.ring = {Floors::kNearest, Floors::kFarthest,
-                  std::abs(farm->stand_of(row) - site.floors[0])};
+      map.ring = SpawnRing::of(site.ranges, site.stand.y - site.floors[0]);
       map.caption = fmt::format(
           "{}, block {},{},{}: score {}{}; mask {}", world_text(row.seed, question.rule),
           site.stand.x, site.stand.y, site.stand.z, survey.score,

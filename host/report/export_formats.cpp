@@ -13,7 +13,7 @@ namespace slimelab::host {
 namespace {
 
 SitePlan plan_of(const Exported& exported) {
-  return {exported.question, exported.rows[0], exported.name};
+  return {exported.question, exported.rows[0], exported.label()};
 }
 
 /// A line for each row in the first one's world, from its name and the player's place.
@@ -23,7 +23,7 @@ std::string waypoints(const Exported& exported, Spell spell) {
   size_t number = 0;
   for (const Row& row : exported.rows) {
     if (row.seed == exported.rows[0].seed)
-      text += spell(fmt::format("{} {}", exported.name, ++number),
+      text += spell(fmt::format("{} {}", exported.label(), ++number),
                     site_of(exported.question, row).stand);
   }
   return text;
@@ -50,9 +50,11 @@ std::string for_voxelmap(const Exported& exported) {
 }
 
 std::string chunk_list(const Exported& exported) {
-  std::string text = "x,z,min_block_x,min_block_z,max_block_x,max_block_z\n";
+  std::string text = fmt::format("x,z,min_block_x,min_block_z,max_block_x,max_block_z{}\n",
+                                 exported.is_partial ? ",search" : "");
   for (const auto [x, z] : plan_of(exported).slime_chunks())
-    text += fmt::format("{},{},{},{},{},{}\n", x, z, 16 * x, 16 * z, 16 * x + 15, 16 * z + 15);
+    text += fmt::format("{},{},{},{},{},{}{}\n", x, z, 16 * x, 16 * z, 16 * x + 15, 16 * z + 15,
+                        exported.is_partial ? ",partial" : "");
   return text;
 }
 

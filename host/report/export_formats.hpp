@@ -17,6 +17,9 @@ struct Exported {
   const Question& question;
   std::vector<Row> rows;
   std::string name;
+  bool is_partial = false;  ///< the search is not complete, and each file says so
+
+  std::string label() const { return name + (is_partial ? " (partial search)" : ""); }
 };
 
 struct ExportFormat {

@@ -35,7 +35,7 @@ GateReport::GateReport(const Record& then, const Record& now, double limit,
   for (const CaseRecord& old : then.cases) {
     const auto same = std::ranges::find(unmatched, old.key, &CaseRecord::key);
     if (same == unmatched.end()) {
-      warnings_.push_back("the new run lacks the case " + old.title);
+      if (std::ranges::any_of(old.results, has_speed)) lost_cases_.push_back(old.title);
       continue;
     }
     cases_.push_back({old.title, changes_between(old.results, same->get().results, baseline)});
@@ -49,15 +49,12 @@ GateReport::GateReport(const Record& then, const Record& now, double limit,
       can_fail |= fails(change) || (change.is_timed() && change.slowdown.is_measured);
       has_baseline |= change.is_baseline();
       may_drift |= change.is_timed() && change.baseline == nullptr;
-      if (!change.is_timed() && !fails(change))
-        warnings_.push_back(fmt::format("the new run has no time for {} on {} in {}",
-                                        change.then->label, change.then->device_used(), title));
     }
   }
   if (!is_shared)
     throw BadInput(
         "the two runs share no case, label and device, so the gate has nothing to compare");
-  if (!can_fail)
+  if (!can_fail && lost_cases_.empty())
     throw BadInput(
         "a gate needs two timed rounds or more in both runs; run them with --repeats auto");
   if (!baseline.empty() && !has_baseline)
@@ -71,7 +68,7 @@ GateReport::GateReport(const Record& then, const Record& now, double limit,
 }
 
 bool GateReport::fails(const Change& change) const {
-  return change.is_surely_over(limit_) || (change.now != nullptr && change.now->is_at_fault());
+  return change.is_surely_over(limit_) || !change.is_timed();
 }
 
 std::string GateReport::verdict_on(const Change& change) const {
@@ -86,6 +83,8 @@ std::string GateReport::verdict_on(const Change& change) const {
 bool GateReport::print(std::ostream& out, const std::string& format, bool answers_agree,
                        const Context& context) const {
   std::vector<std::string> failures;
+  for (const std::string& title : lost_cases_)
+    failures.push_back("the new run lacks the case " + title);
   for (const auto& [title, changes] : cases_) {
     Table table{{{"scanner"},
                  {"on"},
@@ -105,9 +104,10 @@ bool GateReport::print(std::ostream& out, const std::string& format, bool answer
       if (!fails(change)) continue;
       failures.push_back(fmt::format(
           "{} on {} {} in {}", change.then->label, change.then->device_used(),
-          is_timed ? fmt::format("is slower: its time is {} (95% interval {})",
-                                 percent_text(change.slowdown.value), range_text(change.slowdown))
-                   : "has the status " + verdict_on(change),
+          is_timed                ? fmt::format("is slower: its time is {} (95% interval {})",
+                                                percent_text(change.slowdown.value), range_text(change.slowdown))
+          : change.now == nullptr ? "is missing from the new run"
+                                  : "has the status " + verdict_on(change),
           title));
     }
     table.drop_empty_columns();

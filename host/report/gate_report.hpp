@@ -27,7 +27,7 @@ class GateReport {
 
   double limit_;
   std::vector<SharedCase> cases_;
-  std::vector<std::string> warnings_;
+  std::vector<std::string> lost_cases_, warnings_;
 };
 
 }  // namespace slimelab::host

@@ -4,6 +4,7 @@
 
 #include <ostream>
 
+#include "base/long_work.hpp"
 #include "base/numbers.hpp"
 #include "report/table.hpp"
 #include "slimelab/chance.hpp"
@@ -49,7 +50,7 @@ std::string chunkbase_link(const Row& row, Rule rule) {
       rule.is_bedrock ? "bedrock" : "java", row.block_x(), row.block_z());
 }
 
-std::vector<HitColumn> columns_for(const Question& question) {
+std::vector<HitColumn> columns_for(const Question& question, bool is_exported) {
   const auto number = [](auto field) {
     return [field](const Row& row) { return std::to_string(std::invoke(field, row)); };
   };
@@ -81,11 +82,14 @@ std::vector<HitColumn> columns_for(const Question& question) {
   if (const auto names = question.stencil_names(); !farm && names.size() > 1) {
     columns.push_back({{"pattern"}, [names](const Row& row) { return names[row.stencil]; }});
   }
-  columns.push_back({{"teleport"}, [&](const Row& row) { return teleport_text(question, row); }});
+  columns.push_back({{"teleport"}, [&, is_exported](const Row& row) {
+                       return teleport_text(question, row, is_exported);
+                     }});
   if (has_floors)
     columns.push_back({{"Nether x,z"}, [](const Row& row) {
                          return fmt::format("{},{}", row.block_x() >> 3, row.block_z() >> 3);
                        }});
+  if (question.rule.salt != kDefaultSalt) return columns;  // the site would show other chunks
   columns.push_back(
       {{"map"}, [rule = question.rule](const Row& row) { return chunkbase_link(row, rule); }});
   return columns;
@@ -99,10 +103,10 @@ int64_t blocks_from_center(const Question& question, const Row& row) {
   return std::llround(std::hypot(row.block_x() - from.x, row.block_z() - from.z));
 }
 
-std::string teleport_text(const Question& question, const Row& row) {
-  const FarmGoal* farm = question.farm();
+std::string teleport_text(const Question& question, const Row& row, bool is_exported) {
+  const bool has_height = question.farm() != nullptr || is_exported;
   return fmt::format("/tp @s {} {} {}", row.block_x(),
-                     farm && farm->mask.floors ? std::to_string(farm->stand_of(row)) : "~",
+                     has_height ? std::to_string(site_of(question, row).stand.y) : "~",
                      row.block_z());
 }
 
@@ -127,7 +131,7 @@ std::string count_text(const Question& question, uint64_t count) {
                      roughly(question.expected_rows()));
 }
 
-void print_hit_table(std::ostream& out, const Question& question, RowList rows,
+void print_hit_table(std::ostream& out, const Question& question, RowList rows, bool is_exported,
                      const Context& context) {
   const Answer& answer = rows.answer;
   const uint64_t most = rows.end;
@@ -138,19 +142,22 @@ void print_hit_table(std::ostream& out, const Question& question, RowList rows,
   }
   first.resize(std::min<uint64_t>(first.size(), most));
 
-  const std::vector<HitColumn> columns = columns_for(question);
+  const std::vector<HitColumn> columns = columns_for(question, is_exported);
   const auto cells_of = [&](const Row& row) {
     std::vector<std::string> cells;
     cells.reserve(columns.size());
     const SurveyedRow entry{row, question.farm() && question.farm()->mask.floors
-                                     ? survey_site(site_of(question, row))
+                                     ? answer.surveys().of(question, row)
                                      : Survey{}};
     for (const HitColumn& column : columns) cells.push_back(column.cell(entry));
     return cells;
   };
   Table table;
   for (const HitColumn& column : columns) table.columns.push_back(column.column);
-  for (const Row& row : first) table.rows.push_back(cells_of(row));
+  for (LongWork work(context, "the table", first.size()); const Row& row : first) {
+    table.rows.push_back(cells_of(row));
+    work.advance();
+  }
   table.print(out);
 
   const std::vector<size_t> widths = table.widths();

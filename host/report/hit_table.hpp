@@ -9,13 +9,14 @@
 namespace slimelab::host {
 
 /// Each row with its distance, a teleport command and a link to a map.
-void print_hit_table(std::ostream& out, const Question& question, RowList rows,
+void print_hit_table(std::ostream& out, const Question& question, RowList rows, bool is_exported,
                      const Context& context);
 
 int64_t blocks_from_center(const Question& question, const Row& row);
 
-/// "/tp @s 16 ~ -32"
-std::string teleport_text(const Question& question, const Row& row);
+/// "/tp @s 16 -58 -32", at the height that its exports have. Only a farm or an exported row has
+/// one: for any other, the player keeps their own.
+std::string teleport_text(const Question& question, const Row& row, bool is_exported);
 
 /// "9,120 slime blocks", "score 36,000, from y -37"
 std::string score_text(const FarmGoal& farm, const Row& row);

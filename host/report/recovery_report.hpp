@@ -4,6 +4,7 @@
 #include <iosfwd>
 
 #include "query/chunk_odds.hpp"
+#include "query/likely_site.hpp"
 #include "search/recovery.hpp"
 #include "slimelab/lab/print_style.hpp"
 
@@ -15,6 +16,10 @@ struct RecoveryReport {
   std::optional<int64_t> checked_seed{};
   std::optional<ChunkOdds> odds{};  ///< of its seeds, if it has searched and found some
   double covered = 1;               ///< of all seeds, by its last scan
+  std::optional<LikelySite> site{};
+
+  /// Gives it the odds and the best site in a view, as far as there is time for so many seeds.
+  void look_around(const Region& view, const Context& context);
 
   /// As "table", "csv" or "json". With the last two, the findings are noted.
   void print(std::ostream& out, const std::string& format, PrintStyle style,

@@ -24,6 +24,7 @@ std::string share_text(double share) {
 }
 
 std::string answer_line(const Question& question, uint64_t count, const Coverage& coverage) {
+  if (const auto cause = question.why_moot()) return *cause;
   const std::string rows = counted(count, question.noun());
   if (coverage.is_best_effort) return rows + ": best found, not proven best.";
   if (coverage.was_stopped()) {
@@ -31,7 +32,10 @@ std::string answer_line(const Question& question, uint64_t count, const Coverage
                        share_text(coverage.share),
                        question.keep() == 0  ? ""
                        : !question.pattern() ? ": best found, not proven best"
-                                             : ": nearest found, not proven nearest");
+                                             : ": nearest found, not proven nearest") +
+           (question.count_by == CountBy::kNothing
+                ? ""
+                : " The expected counts are for that share, as if it were spread evenly.");
   }
   if (coverage.is_complete()) return count_text(question, count) + '.';
   const std::string covers = fmt::format(" The sample covers {}.", share_text(coverage.share));
@@ -44,7 +48,7 @@ std::string answer_line(const Question& question, uint64_t count, const Coverage
 std::string summary(const Question& question, const CaseResult& outcome) {
   if (!outcome.answer) return "No answer.";
   std::string line = answer_line(question, outcome.answer->count(), outcome.coverage);
-  if (outcome.results.size() != 1 || outcome.was_interrupted() ||
+  if (outcome.results.size() != 1 || question.why_moot() || outcome.was_interrupted() ||
       outcome.coverage.end == Coverage::End::kSample)
     return line;
   const ScannerResult& only = outcome.results[0];
@@ -57,7 +61,9 @@ std::string summary(const Question& question, const CaseResult& outcome) {
 }
 
 std::optional<std::string> score_at_center(const Question& question) {
-  if (!question.farm() || !question.center_block || question.seeds.size() > 1) return std::nullopt;
+  if (!question.farm() || !question.center_block || question.seeds.size() > 1 ||
+      question.why_moot())
+    return std::nullopt;
   const auto [x, z] = *question.center_block;
   const Row row = row_at_block(question, question.seeds[0], {x, z});
   const FarmGoal& farm = *question.farm();
@@ -65,12 +71,13 @@ std::optional<std::string> score_at_center(const Question& question) {
                      farm.mask.floors ? fmt::format(", from y {}", farm.stand_of(row)) : "");
 }
 
-std::optional<std::string> sisters_line(const Question& question, const Row& best) {
+std::optional<std::string> sisters_line(const Question& question, const Row& best,
+                                        const Context& context) {
   if (!question.farm() || !question.spans_all_worlds() || !question.terrain) return std::nullopt;
   Site site = site_of(question, best);
   site.terrain = question.terrain;
   std::vector<std::string> sisters;
-  for (const auto& [seed, survey] : sister_seeds(site))
+  for (const auto& [seed, survey] : sister_seeds(site, context))
     sisters.push_back(fmt::format(
         "{} ({})", seed,
         survey.worst_biome() ? "biomes cost " + biome_cost_text(survey) : "biomes cost nothing"));
@@ -108,20 +115,15 @@ std::vector<std::string> footnotes(const Experiment& experiment) {
                        [&](const Case& this_case) { return test(this_case.question); });
   };
   std::vector<std::string> notes = {"The answers are for " + editions_text(experiment) + '.'};
+  if (!any([](const Question& q) { return !q.why_moot(); })) return notes;
   if (any([](const Question& q) {
         return q.farm() ? !q.farm()->biomes : q.seeds.size() == 1 && !q.count_only();
       })) {
-    notes.emplace_back(
+    notes.push_back(fmt::format(
         "Biomes are not checked: mushroom fields and the deep dark spawn no slimes. Slimes need y "
-        "below 40.");
+        "below {}.",
+        experiment.cases[0].question.spawning.highest_floor + 1));
   }
-  if (any([](const Question& q) {
-        return q.farm() && q.rule.is_bedrock && q.farm()->mask.ring &&
-               q.farm()->mask.ring->outer > 44;
-      }))
-    notes.emplace_back(
-        "At its default simulation distance, Bedrock spawns only up to 44 blocks away: give "
-        "--outer 44.");
   if (any([](const Question& q) { return q.farm() && q.farm()->mask.floors; }))
     notes.emplace_back(
         "A score counts floor blocks in range, and ranks sites. It is not a rate of slimes.");
@@ -135,6 +137,12 @@ std::vector<std::string> footnotes(const Experiment& experiment) {
   }
   for (std::string& line : remarks_on_chance(experiment)) notes.push_back(std::move(line));
   return notes;
+}
+
+bool lacks_only_a_gpu(const CaseRecord& one) {
+  return !one.results.empty() && std::ranges::all_of(one.results, [](const ScannerResult& result) {
+    return result.status == Status::kSkipped && result.device == kCuda;
+  });
 }
 
 std::string how_to_resume(const fs::path& folder) {
@@ -159,6 +167,8 @@ std::vector<std::string> problems(const Record& record) {
         lines.push_back(one_line(line));
     }
   }
+  if (std::ranges::any_of(record.cases, lacks_only_a_gpu))
+    lines.emplace_back("To search on the CPU instead, run it anew with --device cpu.");
   return lines;
 }
 

@@ -19,7 +19,8 @@ std::string summary(const Question& question, const CaseResult& outcome);
 std::optional<std::string> score_at_center(const Question& question);
 
 /// After a search of all seeds whose version is known: the worlds in which to build the best site.
-std::optional<std::string> sisters_line(const Question& question, const Row& best);
+std::optional<std::string> sisters_line(const Question& question, const Row& best,
+                                        const Context& context);
 
 /// "Minecraft Java Edition"
 std::string editions_text(const Experiment& experiment);
@@ -29,6 +30,9 @@ std::vector<std::string> footnotes(const Experiment& experiment);
 
 /// What chance's prediction assumes, if the experiment counts by keys.
 std::vector<std::string> remarks_on_chance(const Experiment& experiment);
+
+/// Whether the case has no answer, because it asks for a GPU alone and there is none.
+bool lacks_only_a_gpu(const CaseRecord& one);
 
 std::string how_to_resume(const fs::path& folder);
 

@@ -28,12 +28,13 @@ std::string heading(const Results& results, size_t index) {
 }
 
 /// What a player should know beside the rows.
-std::vector<std::string> asides(const Question& question, const CaseResult& outcome) {
+std::vector<std::string> asides(const Question& question, const CaseResult& outcome,
+                                const Context& context) {
   std::vector<std::string> lines;
   if (const auto line = score_at_center(question)) lines.push_back(*line);
   if (!outcome.answer || question.count_only() || outcome.was_interrupted()) return lines;
   for (const Row& best : outcome.answer->first(1)) {
-    if (const auto line = sisters_line(question, best)) lines.push_back(*line);
+    if (const auto line = sisters_line(question, best, context)) lines.push_back(*line);
   }
   return lines;
 }
@@ -67,13 +68,13 @@ void print_case(std::ostream& out, const Results& results, size_t index, PrintSt
     RowList rows = results.printed_rows(index);
     if (style.terminal && question.keep() == 0) rows.end = kMostRowsOnTerminal;
     if (is_experiment && was_timed) rows.end = kMostRowsOfExperiment;
-    print_hit_table(out, question, rows, context);
+    print_hit_table(out, question, rows, !results.experiment.controls.exports.empty(), context);
     out << '\n';
     if (!is_experiment && (question.shape() || (question.farm() && style.terminal))) {
       out << terminal_map(map_of(question, outcome.answer->first(1)[0]), style.colour) << '\n';
     }
   }
-  for (const std::string& line : asides(question, outcome)) out << line << '\n';
+  for (const std::string& line : asides(question, outcome, context)) out << line << '\n';
   out << summary(question, outcome) << (finding.empty() ? "" : "\n" + finding);
   if (const std::string line = score_finding(question, record); !line.empty()) out << '\n' << line;
   out << "\n\n";
@@ -220,7 +221,7 @@ void print_results(std::ostream& out, const Results& results, PrintStyle style,
   out.flush();
   for (size_t index = 0; index < results.cases.size(); ++index) {
     note(context, heading(results, index));
-    for (const std::string& line : asides(results.question(index), results.cases[index]))
+    for (const std::string& line : asides(results.question(index), results.cases[index], context))
       note(context, line);
     note(context, summary(results.question(index), results.cases[index]));
     const CaseRecord& record = results.record.cases[index];

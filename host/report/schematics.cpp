@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <chrono>
 
 #include "game/nbt.hpp"
@@ -10,8 +11,9 @@
 namespace slimelab::host {
 namespace {
 
-/// The format and the data of 1.18, which every later Litematica loads.
-constexpr int64_t kLitematicVersion = 6, kDataVersion = 2860;
+/// Litematica loads older formats and refuses newer ones. These blocks have had their names
+/// since 1.13.
+constexpr GameVersion kOldestData{1, 13}, kFirstWithFormat6{1, 18};
 constexpr int64_t kMostInAFill = 32'768;
 
 Tag int_tag(std::string name, int64_t value, Tag::Type type = Tag::kInt) {
@@ -99,9 +101,12 @@ std::string litematic_of(const SitePlan& plan) {
        int_tag("RegionCount", 1), int_tag("TotalVolume", states.volume()),
        int_tag("TotalBlocks", states.solid_blocks()), int_tag("TimeCreated", now, Tag::kLong),
        int_tag("TimeModified", now, Tag::kLong), xyz_tag("EnclosingSize", size)});
-  return write_nbt(group_tag("", {int_tag("Version", kLitematicVersion), int_tag("SubVersion", 1),
-                                  int_tag("MinecraftDataVersion", kDataVersion), metadata,
-                                  group_tag("Regions", {region})}));
+  const GameVersion data =
+      std::clamp(plan.question().spawning.version, kOldestData, kFirstWithFormat6);
+  return write_nbt(
+      group_tag("", {int_tag("Version", data < kFirstWithFormat6 ? 5 : 6), int_tag("SubVersion", 1),
+                     int_tag("MinecraftDataVersion", data.data_version()), metadata,
+                     group_tag("Regions", {region})}));
 }
 
 std::string commands_of(const SitePlan& plan) {

@@ -47,9 +47,6 @@ SitePlan::SitePlan(const Question& question, const Row& row, std::string name)
     is_slime_.push_back(reference::is_slime(row.seed, corner.x + cell % stencil.width,
                                             corner.z + cell / stencil.width, question.rule));
 
-  const FarmGoal* farm = question.farm();
-  if (farm != nullptr && farm->mask.ring && !farm->mask.floors)
-    site_.stand.y += farm->mask.ring->y_offset;
   if (question.terrain && !question.spans_all_worlds())
     biomes_.emplace(row.seed, *question.terrain);
 }
@@ -67,8 +64,11 @@ bool SitePlan::covers(const Block& block) const {
   if (!contains(chunks_, chunk.x, chunk.z)) return false;
   const FarmGoal* farm = question_.farm();
   if (farm != nullptr && farm->mask.floors) return site_.is_in_range(block);
-  if (farm != nullptr && farm->mask.ring)
-    return farm->mask.ring->holds(block.x - site_.stand.x, block.z - site_.stand.z);
+  if (farm != nullptr && farm->mask.ring) {
+    const SpawnRing ring{farm->mask.ring->inner, farm->mask.ring->outer,
+                         static_cast<int>(site_.stand.y - block.y)};
+    return ring.holds(block.x - site_.stand.x, block.z - site_.stand.z);
+  }
   return is_counted_[(chunk.z - chunks_.z0) * chunks_.width + chunk.x - chunks_.x0];
 }
 

@@ -93,6 +93,8 @@ void SpotReport::print(std::ostream& out, const std::string& format, const Conte
                                                 rule.is_bedrock ? "Bedrock" : "Java"),
                                     "A slime also needs a floor and room. Swamps have slimes of "
                                     "their own at y 51 to 69, in any chunk."};
+  if (why_none)
+    lines.push_back(fmt::format("No slime can spawn anywhere in this world: {}.", *why_none));
   if (!knows_biomes)
     lines.emplace_back(
         "Biomes are not checked: mushroom fields and the deep dark spawn no slimes.");

@@ -41,11 +41,12 @@ std::optional<Query> best_effort_query(const Question& question) {
       question.seeds, shifted(question.region, -mask.player_dx(), -mask.player_dz()), {stencil}};
 }
 
-void find_best_effort(const Question& question, QueryRunner& runner, TopK& top) {
+void find_best_effort(const Question& question, QueryRunner& runner, Leaders& leaders) {
+  TopK& top = leaders.top;
   const auto query = best_effort_query(question);
   if (!query) return;
   const FarmGoal& goal = *question.farm();
-  const SiteScorer scorer(goal, question);
+  const SiteScorer scorer(question, runner, leaders.surveys);
   const StencilRows bound(goal.mask.bound(goal.sign()));
 
   const auto look_around = [&](const Hit& hit) {
@@ -67,7 +68,8 @@ void find_best_effort(const Question& question, QueryRunner& runner, TopK& top) 
               {.take = [&](std::span<Hit> hits) { std::ranges::for_each(hits, look_around); },
                .threshold = threshold,
                .best = [&] { return top.first(); },
-               .takes_repeats = true});
+               .takes_repeats = true,
+               .is_slow = goal.biomes.has_value()});
 }
 
 }  // namespace slimelab::host

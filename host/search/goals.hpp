@@ -6,6 +6,12 @@
 
 namespace slimelab::host {
 
+/// What a search for the best or nearest K has so far. It may start with some true rows.
+struct Leaders {
+  TopK top;
+  SurveyBook& surveys;
+};
+
 /// Every hit of a pattern search inside `window`, or their count.
 void scan_patterns(const Question& question, const Region& window, QueryRunner& runner,
                    const HitSink& sink);
@@ -16,10 +22,13 @@ void list_rows(const FarmGoal& goal, const Question& question, QueryRunner& runn
 void list_rows(const ShapeGoal& goal, const Question& question, QueryRunner& runner,
                Answer& answer);
 
-void find_top(const PatternGoal& goal, const Question& question, QueryRunner& runner, TopK& top);
-void find_top(const FarmGoal& goal, const Question& question, QueryRunner& runner, TopK& top);
-void find_top(const ShapeGoal& goal, const Question& question, QueryRunner& runner, TopK& top);
+void find_top(const PatternGoal& goal, const Question& question, QueryRunner& runner,
+              Leaders& leaders);
+void find_top(const FarmGoal& goal, const Question& question, QueryRunner& runner,
+              Leaders& leaders);
+void find_top(const ShapeGoal& goal, const Question& question, QueryRunner& runner,
+              Leaders& leaders);
 
-void find_best_effort(const Question& question, QueryRunner& runner, TopK& top);
+void find_best_effort(const Question& question, QueryRunner& runner, Leaders& leaders);
 
 }  // namespace slimelab::host

@@ -92,8 +92,8 @@ class NearestSearch {
 }  // namespace
 
 void find_top(const PatternGoal& /*goal*/, const Question& question, QueryRunner& runner,
-              TopK& top) {
-  NearestSearch(question, runner, top).run();
+              Leaders& leaders) {
+  NearestSearch(question, runner, leaders.top).run();
 }
 
 }  // namespace slimelab::host

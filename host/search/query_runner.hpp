@@ -28,6 +28,12 @@ struct HitSink {
 
   /// A hit that comes again is no fault.
   bool takes_repeats = false;
+
+  /// A hit may take it milliseconds. It gets few at a time, the most promising first.
+  bool is_slow = false;
+
+  /// It throws before it has had more, so a runner that gathers them first may end there.
+  size_t most_hits = SIZE_MAX;
 };
 
 class QueryRunner {
@@ -44,6 +50,13 @@ class QueryRunner {
 
   /// Whether scan() gives only some hits, with high scores. See takes_best_effort().
   virtual bool is_best_effort() const { return false; }
+
+  /// For a best effort that has run out. Returns whether scan() gives every hit from now on.
+  virtual bool turn_exact() { return false; }
+
+  /// A sink that takes its time calls this now and then, on any thread. It throws if the scan is to
+  /// end, and the sink lets that pass.
+  virtual void heed_stop() {}
 
   /// Whether it holds results from a search that made no guesses. Only the same queries find those.
   virtual bool resumes_without_guesses() const { return false; }

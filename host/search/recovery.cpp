@@ -17,7 +17,9 @@ constexpr double kSeedsInAll = 0x1p48;
 // Seeds by chance: 15 slime chunks leave 0.28, and 10 leave 28,000.
 constexpr double kUnlikely = 0.3, kMostByChance = 3e4;
 
-constexpr size_t kMostSeeds = 3'000'000;
+constexpr size_t kMostExactSeeds = 3'000'000, kMostSeeds = 1'000'000;
+
+struct TooManySeeds : std::exception {};
 
 double seeds_by_chance(const Stencil& stencil, int32_t mismatches) {
   return kSeedsInAll * hit_chance(stencil, stencil.highest_score() - mismatches);
@@ -29,56 +31,59 @@ double seeds_by_chance(const Stencil& stencil, int32_t mismatches) {
       recovery.chunks.stencil.cells.size() == 1
           ? "1 chunk is"
           : counted(recovery.chunks.stencil.cells.size(), "chunk") + " are",
-      roughly(seeds),
-      counted(std::max(recovery.chunks_needed_for(recovery.mismatches), 1), "more slime chunk")));
+      roughly(seeds), counted(std::max(recovery.chunks_needed_for(0), 1), "more slime chunk")));
 }
 
-void find_seeds(Recovery& recovery, QueryRunner& runner) {
+/// Allows one more mismatch. Returns false if the time is up, or if the seeds would be too many.
+bool widen(Recovery& recovery, QueryRunner& runner) {
+  const int32_t mismatches = recovery.covered + 1;
+  if (seeds_by_chance(recovery.chunks.stencil, mismatches) >= kMostByChance) return false;
   Stencil stencil = recovery.chunks.stencil;
-  stencil.threshold = stencil.highest_score() - recovery.mismatches;
+  stencil.threshold = stencil.highest_score() - mismatches;
+  const size_t most = mismatches == 0 ? kMostExactSeeds : kMostSeeds;
+  std::vector<Candidate> more;
   std::mutex mutex;
   const auto take = [&](std::span<Hit> hits) {
     const std::scoped_lock lock(mutex);
-    for (const Hit& hit : hits) recovery.seeds.push_back(hit.seed);
-    if (recovery.seeds.size() > kMostSeeds) refuse_as_too_few(recovery, kMostSeeds);
+    for (const Hit& hit : hits) {
+      if (hit.score == stencil.threshold) more.push_back({mismatches, hit.seed});
+    }
+    if (recovery.seeds.size() + more.size() > most) throw TooManySeeds();
   };
   try {
-    runner.scan({Seeds({kAllSeeds}), square_around(recovery.chunks.corner, 0), {stencil}}, {take});
+    runner.scan({Seeds({kAllSeeds}), square_around(recovery.chunks.corner, 0), {stencil}},
+                {.take = take, .most_hits = most + recovery.seeds.size()});
+    recovery.covered = mismatches;
+  } catch (const TooManySeeds&) {
+    if (mismatches == 0) refuse_as_too_few(recovery, kMostExactSeeds);
+    return false;
   } catch (const OutOfTime&) {
-    recovery.is_complete = false;
+    recovery.was_stopped = true;
   }
-  std::ranges::sort(recovery.seeds);
+  std::ranges::sort(more);
+  recovery.seeds.insert(recovery.seeds.end(), more.begin(), more.end());
+  return !recovery.was_stopped;
 }
 
-/// Goes no further than where chance would give so many seeds.
-Recovery climb(Recovery recovery, int32_t most_mismatches, double most_by_chance,
-               QueryRunner& runner) {
-  for (int32_t allowed = 0;
-       allowed <= most_mismatches && recovery.seeds.empty() && recovery.is_complete &&
-       seeds_by_chance(recovery.chunks.stencil, allowed) < most_by_chance;
-       ++allowed) {
-    recovery.mismatches = allowed;
-    find_seeds(recovery, runner);
+/// Until some seed fits. It goes no further than where chance would give so many seeds.
+bool widen_to_a_fit(Recovery& recovery, double most_by_chance, QueryRunner& runner) {
+  while (recovery.seeds.empty() && !recovery.is_complete() &&
+         seeds_by_chance(recovery.chunks.stencil, recovery.covered + 1) < most_by_chance) {
+    if (!widen(recovery, runner)) return false;
   }
-  return recovery;
+  return true;
 }
 
 Recovery with_seed(Recovery recovery, int64_t seed, Rule rule) {
-  const auto& [stencil, corner] = recovery.chunks;
-  recovery.seeds = {seed & kAllSeeds.last};
-  recovery.mismatches =
-      stencil.highest_score() - reference::score(stencil, seed, corner.x, corner.z, rule);
+  const auto& [stencil, corner, were_blocks] = recovery.chunks;
+  recovery.seeds = {
+      {stencil.highest_score() - reference::score(stencil, seed, corner.x, corner.z, rule),
+       seed & kAllSeeds.last}};
+  recovery.covered = recovery.allowed;
   return recovery;
 }
 
 }  // namespace
-
-Seeds Recovery::all_seeds() const {
-  std::vector<SeedRange> ranges;
-  ranges.reserve(seeds.size());
-  for (const int64_t seed : seeds) ranges.push_back({seed, seed});
-  return Seeds(std::move(ranges));
-}
 
 Point Recovery::heart() const {
   std::vector<Cell> cells = chunks.stencil.cells;
@@ -90,22 +95,23 @@ Point Recovery::heart() const {
 }
 
 double Recovery::by_chance() const {
-  return seeds_by_chance(chunks.stencil, mismatches);
+  return seeds_by_chance(chunks.stencil, fewest());
 }
 
-int32_t Recovery::chunks_needed_for(int32_t allowed) const {
+int32_t Recovery::chunks_needed_for(int32_t mismatches) const {
   Stencil longer = chunks.stencil;
-  while (seeds_by_chance(longer, allowed) > kUnlikely) longer.cells.push_back({0, 0, 1});
+  while (seeds_by_chance(longer, mismatches) > kUnlikely) longer.cells.push_back({0, 0, 1});
   return static_cast<int32_t>(longer.cells.size() - chunks.stencil.cells.size());
 }
 
 std::vector<Recovery::Doubt> Recovery::doubts(Rule rule) const {
   std::vector<Doubt> all;
   for (const Cell& cell :
-       mismatches > 0 ? std::span(chunks.stencil.cells) : std::span<const Cell>()) {
+       fewest() > 0 ? std::span(chunks.stencil.cells) : std::span<const Cell>()) {
     const Point at = chunks.place_of(cell);
-    const auto against = std::ranges::count_if(seeds, [&](int64_t seed) {
-      return reference::is_slime(seed, at.x, at.z, rule) != (cell.weight > 0);
+    const auto against = std::ranges::count_if(seeds, [&](const Candidate& one) {
+      return one.mismatches == fewest() &&
+             reference::is_slime(one.seed, at.x, at.z, rule) != (cell.weight > 0);
     });
     if (against > 0) all.push_back({at, cell.weight > 0, static_cast<uint64_t>(against)});
   }
@@ -114,18 +120,21 @@ std::vector<Recovery::Doubt> Recovery::doubts(Rule rule) const {
 }
 
 Recovery recover(const ListedChunks& chunks, int32_t most_mismatches, QueryRunner& runner) {
-  Recovery found{chunks};
-  if (found.by_chance() >= kMostByChance) refuse_as_too_few(found, found.by_chance());
-  found = climb(found, most_mismatches, kMostByChance, runner);
+  Recovery found{chunks, most_mismatches};
+  if (const double by_chance = seeds_by_chance(chunks.stencil, 0); by_chance >= kMostByChance)
+    refuse_as_too_few(found, by_chance);
+  bool can_go_on = widen_to_a_fit(found, kMostByChance, runner);
   const auto blocks = chunks.read_as_blocks();
-  const bool is_sure = !found.seeds.empty() && (found.mismatches == 0 || found.by_chance() < 1e-3);
-  if (!blocks || is_sure || !found.is_complete) return found;
-
-  // The other reading must fit better than chance, and better than this one.
-  const double to_beat = found.seeds.empty() ? kUnlikely : found.by_chance();
-  Recovery other = climb({*blocks, true}, most_mismatches, to_beat, runner);
-  if (!other.seeds.empty()) return other;
-  found.tried_blocks = other.is_complete && seeds_by_chance(blocks->stencil, 0) < to_beat;
+  const bool is_sure = !found.seeds.empty() && (found.fewest() == 0 || found.by_chance() < 1e-3);
+  if (blocks && !is_sure && !found.was_stopped) {
+    // The other reading must fit better than chance, and better than this one.
+    const double to_beat = found.seeds.empty() ? kUnlikely : found.by_chance();
+    Recovery other{.chunks = *blocks, .allowed = most_mismatches, .guessed_blocks = true};
+    const bool other_can_go_on = widen_to_a_fit(other, to_beat, runner);
+    found.tried_blocks = !other.was_stopped && other.covered >= 0;
+    if (!other.seeds.empty()) std::tie(found, can_go_on) = std::pair(other, other_can_go_on);
+  }
+  while (can_go_on && !found.is_complete()) can_go_on = widen(found, runner);
   return found;
 }
 
@@ -133,7 +142,7 @@ Recovery check_seed(const ListedChunks& chunks, int64_t seed, Rule rule) {
   Recovery found = with_seed({chunks}, seed, rule);
   const auto blocks = chunks.read_as_blocks();
   if (!blocks) return found;
-  Recovery other = with_seed({*blocks, true}, seed, rule);
+  Recovery other = with_seed({.chunks = *blocks, .guessed_blocks = true}, seed, rule);
   const bool fits_far_better = other.by_chance() < 1e-4 * found.by_chance();
   return fits_far_better ? other : found;
 }

@@ -4,7 +4,8 @@
 #include <optional>
 #include <vector>
 
-#include "query/pattern.hpp"
+#include "query/chunk_list.hpp"
+#include "query/seeds.hpp"
 #include "search/query_runner.hpp"
 
 namespace slimelab::host {
@@ -14,22 +15,28 @@ inline constexpr int64_t kUsualOddsRadius = 16;
 
 struct Recovery {
   ListedChunks chunks;
-  bool were_blocks = false;  ///< the list had the coordinates of blocks, and these are their chunks
-  int32_t mismatches = 0;    ///< of each seed or, if there is none, the most that were tried
-  std::vector<int64_t> seeds{};  ///< their low 48 bits, ascending
+  int32_t allowed = 0;             ///< the mismatches that were asked for
+  int32_t covered = -1;            ///< every seed with up to so many is listed
+  std::vector<Candidate> seeds{};  ///< their low 48 bits, by their mismatches and then ascending
+  bool guessed_blocks = false;     ///< the list fits only as the coordinates of blocks
   bool tried_blocks = false;
-  bool is_complete = true;  ///< not so if the time ran out
+  bool was_stopped = false;  ///< by the time. Otherwise it ends early where the seeds are too many
 
-  Seeds all_seeds() const;
+  bool is_complete() const { return covered >= allowed; }
+
+  /// The mismatches of the best seed or, if there is none, the most that were tried.
+  int32_t fewest() const {
+    return !seeds.empty() ? seeds[0].mismatches : covered + (was_stopped ? 1 : 0);
+  }
 
   /// The median of the chunks on each axis, which a stray one does not move.
   Point heart() const;
 
-  /// The seeds that would fit as well, if the list had nothing to do with any world.
+  /// The seeds that would fit as well as the best, if the list had nothing to do with any world.
   double by_chance() const;
 
   /// The slime chunks to add, until chance is unlikely to give a seed with that many mismatches.
-  int32_t chunks_needed_for(int32_t allowed) const;
+  int32_t chunks_needed_for(int32_t mismatches) const;
 
   struct Doubt {
     Point chunk;
@@ -37,11 +44,12 @@ struct Recovery {
     uint64_t seeds;  ///< that say otherwise
   };
 
-  /// The most doubted first.
+  /// Those of the seeds with the fewest mismatches, the most doubted first.
   std::vector<Doubt> doubts(Rule rule) const;
 };
 
-/// Allows one more mismatch at a time, until some seed fits. Throws BadInput for too short a list.
+/// Every seed with up to so many mismatches. A relative of the true seed often fits a wrong chunk
+/// too, so the seeds with the fewest would not do. Throws BadInput for too short a list.
 Recovery recover(const ListedChunks& chunks, int32_t most_mismatches, QueryRunner& runner);
 
 /// One seed, however badly it fits.

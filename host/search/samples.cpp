@@ -20,7 +20,7 @@ std::vector<Subset> growing_samples(const Question& question) {
     } else {
       const double narrow = std::min(region.width, region.height);
       const auto side = static_cast<int64_t>(std::max(std::sqrt(wanted), wanted / narrow));
-      region = intersection(region, square_around(question.center, side / 2));
+      region = intersection(region, square_around(question.start(), side / 2));
     }
     samples.push_back({first_seeds(question.seeds, seeds), region});
   }

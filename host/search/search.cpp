@@ -5,22 +5,23 @@
 namespace slimelab::host {
 
 void find_answer(const Question& question, QueryRunner& runner, Answer& answer) {
+  if (question.why_moot()) return;
   if (question.keep() == 0) return list_all(question, runner, answer);
-  TopK top(question.ranking(), question.keep());
+  Leaders leaders{{question.ranking(), question.keep()}, answer.surveys()};
   try {
-    if (runner.is_best_effort()) {
-      find_best_effort(question, runner, top);
-    } else {
-      std::visit([&](const auto& goal) { find_top(goal, question, runner, top); }, question.goal);
-    }
+    if (runner.is_best_effort()) find_best_effort(question, runner, leaders);
+    if (!runner.is_best_effort() || runner.turn_exact())
+      std::visit([&](const auto& goal) { find_top(goal, question, runner, leaders); },
+                 question.goal);
   } catch (const std::exception&) {
-    answer.add(top.rows());
+    answer.add(leaders.top.rows());
     throw;
   }
-  answer.add(top.rows());
+  answer.add(leaders.top.rows());
 }
 
 void list_all(const Question& question, QueryRunner& runner, Answer& answer) {
+  if (question.why_moot()) return;
   std::visit([&](const auto& goal) { list_rows(goal, question, runner, answer); }, question.goal);
 }
 

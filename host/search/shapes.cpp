@@ -95,8 +95,9 @@ class LargestShapes {
 
 }  // namespace
 
-void find_top(const ShapeGoal& goal, const Question& question, QueryRunner& runner, TopK& top) {
-  LargestShapes search(goal, question, runner, top);
+void find_top(const ShapeGoal& goal, const Question& question, QueryRunner& runner,
+              Leaders& leaders) {
+  LargestShapes search(goal, question, runner, leaders.top);
   goal.is_group ? search.find_groups() : search.find_rectangles();
 }
 

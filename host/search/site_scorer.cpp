@@ -55,10 +55,10 @@ int32_t least_shortfall(Shortfalls cells, int32_t scale) {
   return result;
 }
 
-/// By the plain reference, which shares none of the shortcuts here.
+/// Of a mask without floors.
 int32_t plain_score(const Question& question, const Row& row) {
   const Mask& mask = question.farm()->mask;
-  if (mask.floors) return survey_site(site_of(question, row)).score;
+
   int32_t score = 0;
   for (int32_t dz = 0; dz < mask.height; ++dz) {
     for (int32_t dx = 0; dx < mask.width; ++dx) {
@@ -68,16 +68,6 @@ int32_t plain_score(const Question& question, const Row& row) {
     }
   }
   return score;
-}
-
-void confirm(const Question& question, std::span<const Row> rows) {
-  for (const Row& row : rows) {
-    const int32_t score = plain_score(question, row);
-    if (score == row.score) continue;
-    throw std::logic_error(
-        fmt::format("slimelab has a fault: it scored ({},{}) of seed {} as {}, not {}", row.x,
-                    row.z, row.seed, row.score, score));
-  }
 }
 
 }  // namespace
@@ -142,6 +132,7 @@ class SiteScorer::Neighbourhood {
     const auto [known, is_new] = stands_.try_emplace({at.x, at.z});
     auto& [stand, is_exact] = known->second;
     if (is_new || (!is_exact && stand.score >= wanted)) {
+      scorer_.runner_.heed_stop();
       stand =
           spawn.best_stand(at, bounds_.chunks_from(at.x, at.z), bounds_.pitch(), ground_, wanted);
       is_exact = stand.score >= wanted;
@@ -173,11 +164,17 @@ class SiteScorer::Neighbourhood {
       stands_;  ///< and whether each is exact
 };
 
-SiteScorer::SiteScorer(const FarmGoal& goal, const Question& question)
-    : SiteScorer(goal, question, goal.mask.bound(goal.sign())) {}
+SiteScorer::SiteScorer(const Question& question, QueryRunner& runner, SurveyBook& surveys)
+    : SiteScorer(question, runner, surveys, question.farm()->mask.bound(question.farm()->sign())) {}
 
-SiteScorer::SiteScorer(const FarmGoal& goal, const Question& question, const Stencil& bound)
-    : question_(question), goal_(goal), bound_(bound) {
+SiteScorer::SiteScorer(const Question& question, QueryRunner& runner, SurveyBook& surveys,
+                       const Stencil& bound)
+    : question_(question),
+      goal_(*question.farm()),
+      runner_(runner),
+      surveys_(surveys),
+      bound_(bound) {
+  const FarmGoal& goal = goal_;
   const Mask& mask = goal.mask;
   for (int32_t block = 0; block < (mask.floors ? mask.blocks : 1);
        ++block)  // without floors, all are equal
@@ -203,7 +200,20 @@ Row SiteScorer::position_of(int64_t seed, Point anchor, int32_t merit) const {
           static_cast<int32_t>(anchor.z + goal_.mask.player_dz()), goal_.sign() * merit};
 }
 
+void SiteScorer::confirm(const Row& row) const {
+  if (goal_.biomes) runner_.heed_stop();
+  const auto survey =
+      goal_.mask.floors ? std::optional(survey_site(site_of(question_, row))) : std::nullopt;
+  if (survey && goal_.biomes) surveys_.keep(row, *survey);
+  const int32_t score = survey ? survey->score : plain_score(question_, row);
+  if (score == row.score) return;
+  throw std::logic_error(
+      fmt::format("slimelab has a fault: it scored ({},{}) of seed {} as {}, not {}", row.x, row.z,
+                  row.seed, row.score, score));
+}
+
 CountsByKey SiteScorer::count_among(const HitCluster& cluster) const {
+  if (goal_.mask.blocks > 1) runner_.heed_stop();
   Neighbourhood neighbourhood(*this, cluster.seed, cluster.anchors);
   CountsByKey counts;
   for (Hit hit : cluster.hits) {
@@ -214,6 +224,7 @@ CountsByKey SiteScorer::count_among(const HitCluster& cluster) const {
 }
 
 std::vector<Row> SiteScorer::rows_among(const HitCluster& cluster, const Cutoff& cutoff) const {
+  if (goal_.mask.blocks > 1) runner_.heed_stop();
   const Ranking outranks = question_.ranking();
   const auto makes_the_cut = [&](Point anchor, int32_t merit) {
     return merit >= cutoff.least_merit &&
@@ -241,7 +252,7 @@ std::vector<Row> SiteScorer::rows_among(const HitCluster& cluster, const Cutoff&
     rows.push_back(position_of(hit.seed, anchor, merit));
     neighbourhood->place_player(anchor, rows.back());
   }
-  confirm(question_, rows);
+  for (const Row& row : rows) confirm(row);
   return rows;
 }
 

@@ -12,8 +12,10 @@
 #include <optional>
 #include <vector>
 
+#include "answer/survey_book.hpp"
 #include "query/question.hpp"
 #include "query/score_map.hpp"
+#include "search/query_runner.hpp"
 #include "search/spawn_scorer.hpp"
 
 namespace slimelab::host {
@@ -27,8 +29,8 @@ struct Cutoff {
 /// Any number of threads may use it at once.
 class SiteScorer {
  public:
-  /// `goal` is that of `question`, which outlives the scorer.
-  SiteScorer(const FarmGoal& goal, const Question& question);
+  /// The question is a farm's. The references outlive the scorer, which heeds the runner's stop.
+  SiteScorer(const Question& question, QueryRunner& runner, SurveyBook& surveys);
 
   /// The goal's rows, each at its best block, among verified hits of the bounding stencil.
   std::vector<Row> rows_among(const HitCluster& cluster, const Cutoff& cutoff) const;
@@ -48,13 +50,19 @@ class SiteScorer {
     alignas(16) std::array<int16_t, 256> shortfalls;
   };
 
-  SiteScorer(const FarmGoal& goal, const Question& question, const Stencil& bound);
+  SiteScorer(const Question& question, QueryRunner& runner, SurveyBook& surveys,
+             const Stencil& bound);
+
+  /// By the plain reference, which shares none of the shortcuts here.
+  void confirm(const Row& row) const;
 
   /// The position of an anchor, with a merit and no block.
   Row position_of(int64_t seed, Point anchor, int32_t merit) const;
 
   const Question& question_;
   const FarmGoal& goal_;
+  QueryRunner& runner_;
+  SurveyBook& surveys_;
   StencilRows bound_;
   std::vector<EdgeCell> edge_;
   std::optional<SpawnScorer> spawn_;  ///< if there are heights to choose from, or biomes

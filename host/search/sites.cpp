@@ -28,12 +28,12 @@ double positions_to_guess_in(const FarmGoal& goal) {
 
 class BestSites {
  public:
-  BestSites(const FarmGoal& farm, const Question& question, QueryRunner& runner, TopK& top)
+  BestSites(const FarmGoal& farm, const Question& question, QueryRunner& runner, Leaders& leaders)
       : question_(question),
         farm_(farm),
         runner_(runner),
-        top_(top),
-        scorer_(farm, question),
+        top_(leaders.top),
+        scorer_(question, runner, leaders.surveys),
         odds_(farm.typical_stencil()),
         least_merit_(farm.least_merit()),
         crowded_up_to_(odds_.reached_with((kCrowd + 1000.0 * farm.best) / question.anchors())) {}
@@ -80,14 +80,14 @@ class BestSites {
     for (double caution = 1; tried > std::max(threshold_without_guess(), lowest); caution *= 16) {
       least_merit_ = merit_of_best_seeds(question_, caution);
       if (std::exchange(tried, least_merit_) != least_merit_)
-        scan(question_.seeds, square_around(question_.center, 0));
+        scan(question_.seeds, square_around(question_.start(), 0));
     }
     least_merit_ = farm_.least_merit();
     const double all = area(question_.region);
     for (int64_t radius = 4;
-         8 * area(intersection(square_around(question_.center, radius), question_.region)) < all;
+         8 * area(intersection(square_around(question_.start(), radius), question_.region)) < all;
          radius *= 8)
-      scan(question_.seeds, square_around(question_.center, radius));
+      scan(question_.seeds, square_around(question_.start(), radius));
     if (all > 1) scan(question_.seeds, question_.region);
   }
 
@@ -103,7 +103,7 @@ class BestSites {
       if (guess == least_merit_ && guess != farm_.least_merit()) continue;
       least_merit_ = guess;
       scan(sample.seeds, sample.region);
-      is_settled = top_.last() || guess == farm_.least_merit();
+      is_settled = threshold_without_guess() >= guess;
     }
     least_merit_ = farm_.least_merit();
     return is_settled;
@@ -115,7 +115,8 @@ class BestSites {
     query->seeds = seeds;
     runner_.scan(*query, {.take = std::bind_front(&BestSites::consider, this),
                           .threshold = [this] { return farm_.mask.scaled(threshold()); },
-                          .best = [this] { return top_.first(); }});
+                          .best = [this] { return top_.first(); },
+                          .is_slow = farm_.biomes.has_value()});
   }
 
   void consider(std::span<Hit> hits) {
@@ -157,22 +158,23 @@ class BestSites {
 
 std::optional<Query> opening_query(const Question& question) {
   const FarmGoal* goal = question.farm();
-  if (goal == nullptr || goal->best == 0) return std::nullopt;
+  if (goal == nullptr || goal->best == 0 || question.why_moot()) return std::nullopt;
   if (has_solvable_seeds(question))
-    return farm_query(question, square_around(question.center, 0), merit_of_best_seeds(question));
+    return farm_query(question, square_around(question.start(), 0), merit_of_best_seeds(question));
   const auto [seeds, window] = growing_samples(question).front();
   auto query = farm_query(question, window, goal->least_merit());
   if (query) query->seeds = seeds;
   return query;
 }
 
-void find_top(const FarmGoal& goal, const Question& question, QueryRunner& runner, TopK& top) {
-  BestSites(goal, question, runner, top).run();
+void find_top(const FarmGoal& goal, const Question& question, QueryRunner& runner,
+              Leaders& leaders) {
+  BestSites(goal, question, runner, leaders).run();
 }
 
 void list_rows(const FarmGoal& goal, const Question& question, QueryRunner& runner,
                Answer& answer) {
-  const SiteScorer scorer(goal, question);
+  const SiteScorer scorer(question, runner, answer.surveys());
   const int32_t least_merit = sampled_merit(question);
   const auto take_counts = [&](const CountsByKey& by_merit) {
     const int64_t sign = question.count_by == CountBy::kScore ? goal.sign() : 1;
@@ -190,6 +192,7 @@ void list_rows(const FarmGoal& goal, const Question& question, QueryRunner& runn
         }
       }
     }};
+    sink.is_slow = goal.biomes.has_value();
     if (query.count_only) sink.count_by_keys = take_counts;
     runner.scan(query, sink);
   }

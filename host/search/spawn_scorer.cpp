@@ -60,7 +60,7 @@ SpawnScorer::SpawnScorer(const FarmGoal& goal)
       sums_(goal.mask.weights.size() / 256) {
   for (const int32_t level : floors_.levels) {
     for (int32_t y = floors_.lowest_stand; y <= floors_.highest_stand; ++y)
-      floor_masks_.push_back(&floor_mask(y - level));
+      floor_masks_.push_back(&goal.mask.floor_at(y - level));
   }
   for (int32_t cell = 0; cell < std::ssize(sums_); ++cell) {
     std::vector<int16_t> sums(heights_ * 256);
@@ -154,8 +154,8 @@ Stand SpawnScorer::settle(const Scores& percents, std::span<const MixedFloor> mi
     for (const auto& [cell, floor, layer] : mixed) {
       const int32_t blocks = weights_of(cell, floor, stand.height)[stand.block];
       if (blocks == 0 || blocks == 256) continue;
-      const SpawnRing ring{Floors::kNearest, Floors::kFarthest,
-                           floors_.lowest_stand + stand.height - floors_.levels[floor]};
+      const auto ring = SpawnRing::of(floors_.ranges,
+                                      floors_.lowest_stand + stand.height - floors_.levels[floor]);
       const int32_t west = 16 * (cell % mask.width - mask.player_dx()) - stand.block / 16;
       const int32_t north = 16 * (cell / mask.width - mask.player_dz()) - stand.block % 16;
       stand.score -= most_percent(*layer, blocks);

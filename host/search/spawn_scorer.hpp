@@ -5,8 +5,7 @@
 //
 // 1. Count the blocks in range, from every block and height.
 // 2. Take off what biomes cost, chunk by chunk. For a floor of one biome that is exact. Where a
-// floor of mixed biomes
-//    is partly in range, it is a bound.
+//    floor of mixed biomes is partly in range, it is a bound.
 // 3. Count those floors block by block, from the few places whose bound may win.
 #pragma once
 

@@ -78,17 +78,15 @@ RecoveryRequest read_recovery(const Json& keys) {
       keys, keys_of({kSeeds, kGame}, {"chunks", "mismatches", "scanner", "threads"}), true);
   Inputs inputs{"recover", "", "", {{"chunks", joined(chunk_words(keys), "\n")}}, std::nullopt};
   std::vector<std::string> notes;
-  const Rule rule = read_game(settings, {inputs, notes}).rule;
-  if (rule.is_bedrock)
-    throw BadInput(
-        "edition: Bedrock has the same slime chunks in every world, so they tell no seed");
+  const Game game = read_game(settings, {inputs, notes});
+  refuse_if_chunks_tell_nothing(game);
   if (chunk_words(keys).empty())
     throw BadInput("chunks: click the slime chunks that you have seen on the map");
   const Value* mismatches = settings.find("mismatches");
   return {
-      read_chunk_list({Value::Kind::kText, {"chunks"}, "chunks", "chunks"}, inputs),
+      read_chunk_list({Value::Kind::kText, {"chunks"}, "chunks", "chunks"}, {inputs, notes}),
       static_cast<int32_t>(mismatches ? mismatches->integer(0, kMostMismatches) : kUsualMismatches),
-      rule};
+      game.rule};
 }
 
 std::string native_command(const Json& keys) {

@@ -23,10 +23,13 @@ struct Reply {
 
 // world.cpp
 Reply describe_world(const Call& call);
-Reply read_dropped_save(const Call& call);
+
 Reply draw_slime(const Call& call);
 Reply draw_biomes(const Call& call);
 Reply score_block(const Call& call);
+
+// saves.cpp
+Reply read_dropped_save(const Call& call);
 
 // searches.cpp
 Reply estimate_search(const Call& call);

@@ -9,7 +9,8 @@ foreach(name boost fmt linux nlohmann stb xxhash.h md5.h sha2.h
              unistring uniconv.h unictype.h unistr.h unitypes.h)
   file(CREATE_LINK /usr/include/${name} ${headers}/${name} SYMBOLIC)
 endforeach()
-include_directories(SYSTEM ${headers} ${SOURCES}/highway ${SOURCES}/yaml-cpp/include ${SOURCES}/zlib)
+include_directories(SYSTEM ${headers} ${SOURCES}/highway ${SOURCES}/yaml-cpp/include ${SOURCES}/zlib
+  ${SOURCES}/zlib/contrib)
 add_compile_definitions(FMT_HEADER_ONLY XXH_INLINE_ALL= HWY_COMPILE_ONLY_STATIC YAML_CPP_STATIC_DEFINE)
 
 # Highway 1.0.3 has the instruction for TableLookupBytes switched off, for browsers of 2021, and loops
@@ -21,7 +22,8 @@ file(CONFIGURE OUTPUT ${headers}/hwy/ops/wasm_128-inl.h CONTENT "@operations@" @
 file(GLOB yaml ${SOURCES}/yaml-cpp/src/*.cpp)
 set(highway aligned_allocator.cc targets.cc)
 set(md md5.c sha2.c)
-set(zlib adler32.c crc32.c deflate.c inffast.c inflate.c inftrees.c trees.c zutil.c)
+set(zlib adler32.c crc32.c deflate.c inffast.c inflate.c inftrees.c trees.c zutil.c
+  contrib/minizip/ioapi.c contrib/minizip/unzip.c)
 set(unistring unistr/u8-check.c unistr/u8-mbtouc-aux.c unistr/u16-uctomb-aux.c unictype/categ_of.c
   unictype/decdigit.c unictype/pr_bidi_control.c unictype/pr_dash.c unictype/pr_white_space.c)
 list(TRANSFORM highway PREPEND ${SOURCES}/highway/hwy/)

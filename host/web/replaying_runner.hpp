@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "base/errors.hpp"
+#include "base/stopwatch.hpp"
 #include "search/query_runner.hpp"
 #include "web/scanners.hpp"
 
@@ -20,6 +21,7 @@ class ReplayingRunner : public QueryRunner {
   /// What scan() throws for a scan that is not done.
   struct Wanted {
     Job job;
+    size_t most_hits;  ///< as in HitSink
   };
 
   /// The call has the hits of each scan so far. If it was stopped, the last may lack some.
@@ -49,7 +51,7 @@ class ReplayingRunner : public QueryRunner {
   void scan(const Query& query, const HitSink& sink) override {
     for (uint32_t stencil = 0; stencil < query.stencils.size(); ++stencil) {
       if (done_ == sizes_.size() && was_stopped_) throw OutOfTime();
-      if (done_ == sizes_.size()) throw Wanted{job_for(query, stencil)};
+      if (done_ == sizes_.size()) throw Wanted{job_for(query, stencil), sink.most_hits};
       std::vector<Hit> hits(sizes_[done_++] / sizeof(Hit));
       bytes_.remove_prefix(
           bytes_.copy(reinterpret_cast<char*>(hits.data()), hits.size() * sizeof(Hit)));
@@ -60,6 +62,11 @@ class ReplayingRunner : public QueryRunner {
         sink.take(std::span(hits).subspan(first, std::min(count, hits.size() - first)));
       if (done_ == sizes_.size() && was_stopped_) throw OutOfTime();
     }
+  }
+
+  /// After Stop, the hits that were gathered get a moment, the highest first.
+  void heed_stop() override {
+    if (was_stopped_ && age_.seconds() > 0.3) throw OutOfTime();
   }
 
  private:
@@ -77,6 +84,7 @@ class ReplayingRunner : public QueryRunner {
   std::string_view bytes_;
   bool was_stopped_;
   size_t done_ = 0;
+  Stopwatch age_;
 };
 
 }  // namespace slimelab::host::web

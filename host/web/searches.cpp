@@ -37,7 +37,8 @@ Json fields_of(const Question& question, const Row& row) {
           {"blockZ", row.block_z()},
           {"title", question.farm() ? score_text(*question.farm(), row) : question.name_of(row)},
           {"distance", blocks_from_center(question, row)},
-          {"teleport", teleport_text(question, row)}};
+          {"teleport", teleport_text(question, row, false)},
+          {"origin", teleport_text(question, row, true)}};
 }
 
 Row row_in(const Json& fields) {
@@ -68,7 +69,7 @@ Reply answer_search(const Call& call) {
   Json listed = Json::array();
   for (const Row& row : rows) listed.push_back(fields_of(question, row));
   const std::string summary =
-      is_complete ? count_text(question, answer.count()) + '.'
+      is_complete ? answer_line(question, answer.count(), {})
                   : fmt::format("Stopped with {} so far. This is not the whole answer.",
                                 counted(answer.count(), question.noun()));
   return {{{"answer",
@@ -81,18 +82,22 @@ Reply answer_search(const Call& call) {
           hits_header(experiment) + '\n' + to_string(csv)};
 }
 
+/// The likeliest first, and among equals those from text.
 Json seeds_of(const Recovery& recovery) {
-  Json seeds = Json::array();
-  for (const int64_t low_bits : recovery.seeds) {
+  std::vector<std::tuple<int32_t, bool, int64_t, const char*>> all;
+  for (const auto& [mismatches, low_bits] : recovery.seeds) {
     const std::vector<WorldSeed> worlds = world_seeds_of(low_bits);
-    if (worlds.empty()) seeds.push_back({{"seed", std::to_string(low_bits)}, {"origin", "number"}});
-    for (const WorldSeed& world : worlds) {
-      const Json fields = {{"seed", std::to_string(world.seed)}, {"origin", world.origin()}};
-      seeds.insert(world.is_from_text ? seeds.begin() : seeds.end(), fields);
-      if (seeds.size() > kMostWaypoints) seeds.erase(seeds.end() - 1);
-    }
-    if (seeds.size() > kMostWaypoints) seeds.erase(seeds.end() - 1);
+    if (worlds.empty()) all.emplace_back(mismatches, true, low_bits, "number");
+    for (const WorldSeed& world : worlds)
+      all.emplace_back(mismatches, !world.is_from_text, world.seed, world.origin());
   }
+  std::ranges::stable_sort(
+      all, {}, [](const auto& one) { return std::pair(std::get<0>(one), std::get<1>(one)); });
+  all.resize(std::min<size_t>(all.size(), kMostWaypoints));
+  Json seeds = Json::array();
+  for (const auto& [mismatches, is_later, seed, origin] : all)
+    seeds.push_back(
+        {{"seed", std::to_string(seed)}, {"origin", origin}, {"mismatches", mismatches}});
   return seeds;
 }
 
@@ -101,13 +106,13 @@ Reply answer_recovery(const Call& call) {
   ReplayingRunner runner(call, rule);
   RecoveryReport report{recover(chunks, most_mismatches, runner), rule};
   const Recovery& found = report.recovery;
-  Json answer = {{"complete", found.is_complete},
+  Json answer = {{"complete", found.is_complete()},
                  {"count", found.seeds.size()},
                  {"rows", Json::array()},
                  {"seeds", seeds_of(found)}};
-  if (!found.seeds.empty()) {
-    const Region view = square_around(found.heart(), kUsualOddsRadius);
-    report.odds.emplace(found.all_seeds(), view, rule, Context{});
+  const Region view = square_around(found.heart(), kUsualOddsRadius);
+  report.look_around(view, {});
+  if (report.odds) {
     answer["odds"] = {{"x", view.x0}, {"z", view.z0}, {"side", view.width}};
     for (int64_t i = 0; i < view.width * view.height; ++i)
       answer["odds"]["shares"].push_back(
@@ -117,7 +122,7 @@ Reply answer_recovery(const Call& call) {
   std::ostringstream csv;
   report.print(csv, "csv", {},
                {.note = [&](const std::string& line) { findings.push_back(line); }});
-  if (!found.is_complete)
+  if (found.was_stopped)
     findings = {fmt::format("Stopped with {} so far. This is not the whole answer.",
                             counted(found.seeds.size(), "seed"))};
   answer["summary"] = findings.at(0);
@@ -170,7 +175,8 @@ Reply advance_search(const Call& call) {
               {{"ticket", job.ticket()},
                {"scanner", job.scanner},
                {"parts", job.parts},
-               {"seconds", job.seconds}}}}};
+               {"seconds", job.seconds},
+               {"mostBytes", 1.0 * wanted.most_hits * sizeof(Hit)}}}}};
   }
 }
 
@@ -183,7 +189,10 @@ Reply outline_row(const Call& call) {
 }
 
 Reply export_rows(const Call& call) {
-  Exported exported{read_search(call.fields.at("keys")).cases[0].question, {}, "Slime"};
+  Exported exported{read_search(call.fields.at("keys")).cases[0].question,
+                    {},
+                    "Slime",
+                    call.fields.at("partial")};
   for (const Json& row : call.fields.at("rows")) exported.rows.push_back(row_in(row));
   return {Json::object(), export_format(call.fields.at("file").get<std::string>()).bytes(exported)};
 }

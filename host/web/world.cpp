@@ -2,13 +2,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <fstream>
 #include <numeric>
 
 #include "base/numbers.hpp"
 #include "base/text.hpp"
-#include "experiment/save_summary.hpp"
-#include "experiment/yaml.hpp"
 #include "query/reference.hpp"
 #include "query/site_survey.hpp"
 #include "report/hit_table.hpp"
@@ -41,58 +38,26 @@ Reply describe_world(const Call& call) {
   Json biomes = Json::array();
   for (size_t index = 0; world.game.terrain && index < kBiomes; ++index) {
     const auto biome = static_cast<Biome>(index);
-    if (slime_percent(biome) != 100)
+    if (slime_percent(biome) != 100 && world.game.terrain->may_have(biome))
       biomes.push_back(
           {{"index", index}, {"name", name_of(biome)}, {"percent", slime_percent(biome)}});
   }
   return {{{"seed", std::to_string(world.seeds[0])},
            {"notes", world.notes},
            {"biomes", biomes},
-           {"lowestFloor", Floors::usual(world.game.version)[0]},
+           {"lowestFloor", Floors::usual(world.game.spawning)[0]},
+           {"highestFloor", world.game.spawning.highest_floor},
            {"border", kWorld.width / 2 * kBlocksPerChunk}}};
-}
-
-// A save's files lie in several folders, so the others may follow its level.dat one by one.
-Reply read_dropped_save(const Call& call) {
-  const fs::path folder = "/dropped/world";
-  const auto place_of = [](const Json& file) -> std::string {
-    const std::string name = file.at("name");
-    if (name.starts_with("world_gen_settings")) return "data/minecraft/world_gen_settings.dat";
-    return name.starts_with("spigot") ? "../spigot.yml" : "level.dat";
-  };
-  const Json& files = call.fields.at("files");
-  if (std::any_of(files.begin(), files.end(),
-                  [&](const Json& file) { return place_of(file) == "level.dat"; }))
-    fs::remove_all(folder.parent_path());
-  else if (!exists(folder / "level.dat"))
-    throw BadInput("open the world's level.dat first, and then this file");
-  fs::create_directories(folder / "data/minecraft");
-  std::string_view bytes = call.bytes;
-  for (const Json& file : files) {
-    const size_t size = file.at("size");
-    std::ofstream(folder / place_of(file), std::ios::binary) << bytes.substr(0, size);
-    bytes.remove_prefix(size);
-  }
-
-  Json facts;
-  try {
-    for (const Value& fact : parse_yaml(summarize_save(folder), "the save").items)
-      facts[fact.key] = fact.scalar;
-  } catch (const BadInput& error) {
-    std::string cause = replaced(error.what(), folder.string() + '/', "");
-    cause = replaced(cause, "name the whole folder, or give --seed", "open that file next");
-    cause = replaced(cause, "give --edition bedrock in place of the save",
-                     "choose Bedrock as the edition");
-    throw BadInput(replaced(cause, "give --seed", "paste it here"));
-  }
-  return {facts};
 }
 
 // A cell of several chunks has the share of slime in a square at its middle, of 255.
 Reply draw_slime(const Call& call) {
-  const Rule rule = read_world(call.fields.at("keys")).game.rule;
+  const Game game = read_world(call.fields.at("keys")).game;
+  const Rule rule = game.rule;
   const int64_t seed = seed_in(call.fields.at("seed"));
   const Grid grid(call.fields);
+  if (game.spawning.is_all_slime)
+    return {{{"sampled", 1}}, std::string(grid.cells * grid.cells, grid.step == 1 ? '\1' : '\xFF')};
   if (grid.step == 1) {
     std::string bytes(grid.cells * grid.cells, '\0');
     for (int64_t row = 0; row < grid.cells; ++row)
@@ -130,12 +95,18 @@ Reply draw_biomes(const Call& call) {
 
 Reply score_block(const Call& call) {
   const Question& question = read_search(call.fields.at("keys")).cases[0].question;
+  if (question.why_moot()) {
+    return {{{"text", question.spawning.is_all_slime ? "every chunk is a slime chunk"
+                                                     : "no slime can spawn"},
+             {"radii", Json::array()}}};
+  }
   const FarmGoal& farm = *question.farm();
   const Row row = row_at_block(question, seed_in(call.fields.at("seed")),
                                {call.fields.at("x"), call.fields.at("z")});
   std::optional<SpawnRing> ring = farm.mask.ring;
   if (farm.mask.floors)
-    ring = {Floors::kNearest, Floors::kFarthest, farm.stand_of(row) - farm.mask.floors->levels[0]};
+    ring =
+        SpawnRing::of(farm.mask.floors->ranges, farm.stand_of(row) - farm.mask.floors->levels[0]);
   Json radii = Json::array();
   for (const int radius : ring ? std::vector{ring->inner, ring->outer} : std::vector<int>()) {
     if (radius > std::abs(ring->y_offset))

@@ -33,10 +33,15 @@ void TaskGroup::add(Task task) {
   if (error_) std::rethrow_exception(error_);
 }
 
-void TaskGroup::wait() {
+void TaskGroup::wait(const Task& meanwhile) {
   std::unique_lock lock(mutex_);
   while (!waiting_.empty()) run_next(lock);
-  is_idle_.wait(lock, [this] { return running_ == 0; });
+  while (
+      !is_idle_.wait_for(lock, std::chrono::milliseconds(20), [this] { return running_ == 0; })) {
+    lock.unlock();
+    if (meanwhile) meanwhile();
+    lock.lock();
+  }
   if (error_) std::rethrow_exception(error_);
 }
 

@@ -34,14 +34,18 @@ class TaskGroup {
   /// Throws what an earlier task has thrown.
   void add(Task task);
 
-  /// Helps until all tasks are done, and then throws what one has thrown.
-  void wait();
+  /// Helps until all tasks are done, and then throws what one has thrown. While it is idle, it
+  /// calls `meanwhile` now and then.
+  void wait(const Task& meanwhile = nullptr);
+
+  bool is_callers_thread() const { return std::this_thread::get_id() == caller_; }
 
  private:
   void run_next(std::unique_lock<std::mutex>& lock);
   void serve();
 
   uint32_t threads_;
+  std::thread::id caller_ = std::this_thread::get_id();
   std::mutex mutex_;
   std::condition_variable has_task_, is_idle_;
   std::deque<Task> waiting_;

@@ -7,13 +7,19 @@
 #include "base/list_file.hpp"
 #include "base/unicode.hpp"
 #include "experiment/read_experiment.hpp"
+#include "experiment/server_config.hpp"
+#include "game/properties.hpp"
 #include "game/save.hpp"
+#include "query/chunk_list.hpp"
 #include "query/hit.hpp"
 #include "query/queries.hpp"
+#include "record/migration.hpp"
+#include "record/questions.hpp"
 #include "report/finding.hpp"
 #include "report/league.hpp"
 #include "report/replay_report.hpp"
 #include "report/speed.hpp"
+#include "support/fakes.hpp"
 
 namespace slimelab::test {
 namespace {
@@ -50,6 +56,13 @@ void check_query(const Query& query) {
   }
 }
 
+void check_question(Question& question) {
+  require(!question.text().empty(), "a title");
+  auto* farm = std::get_if<FarmGoal>(&question.goal);
+  if (farm != nullptr) farm->best = 0;  // spares the search for a likely threshold
+  for (const Query& query : main_queries(question)) check_query(query);
+}
+
 template <class Read>
 bool accepts(Read read) {
   try {
@@ -70,7 +83,7 @@ bool try_pattern(const std::string& bytes) {
   });
   const bool weighted = accepts([&] { check_stencil(parse_weights(rows(), {})); });
   const bool listed = accepts(
-      [&] { check_stencil(parse_chunks(list_lines(decode(bytes, "p"), "p"), "p").stencil); });
+      [&] { check_stencil(chunks_of(sightings_in(decode(bytes, "p"), "p"), "p").stencil); });
   return drawn || weighted || listed;
 }
 
@@ -78,11 +91,19 @@ bool try_experiment(const std::string& bytes) {
   return accepts([&] {
     // The file "self" holds the same bytes, so that the readers of named files get them too.
     Inputs inputs{"run", bytes, "", {{"self", bytes}, {"p", "##\n#.\n"}}, std::nullopt};
-    for (Case& this_case : read_experiment(inputs, "e").cases) {
-      require(!this_case.question.text().empty(), "a title");
-      auto* farm = std::get_if<FarmGoal>(&this_case.question.goal);
-      if (farm != nullptr) farm->best = 0;  // spares the search for a likely threshold
-      for (const Query& query : main_queries(this_case.question)) check_query(query);
+    Experiment experiment = experiment_in(inputs);
+    std::vector<ResolvedCase> stored;
+    require(accepts([&] { stored = parse_questions(questions_text(experiment), "q"); }),
+            "questions that can be stored");
+    for (size_t index = 0; index < stored.size(); ++index) {
+      const Question& asked = experiment.cases.at(index).question;
+      require(stored[index].question.key() == asked.key() &&
+                  stored[index].question.text() == asked.text(),
+              "the same question");
+    }
+    accepts([&] { migrated(inputs, 1 + static_cast<int>(bytes.size() % 3), "old"); });
+    for (Case& this_case : experiment.cases) {
+      check_question(this_case.question);
     }
   });
 }
@@ -91,7 +112,7 @@ bool try_list(const std::string& bytes) {
   const auto read_by = [&](const char* experiment) {
     return accepts([&] {
       Inputs inputs{"run", experiment, "", {{"list", bytes}}, std::nullopt};
-      for (const Case& this_case : read_experiment(inputs, "e").cases) {
+      for (const Case& this_case : experiment_in(inputs).cases) {
         for (const Query& query : main_queries(this_case.question)) check_query(query);
       }
     });
@@ -112,6 +133,11 @@ bool try_save(const std::string& bytes) {
   bool is_place = false;
   accepts([&] { is_place = pasted_block({{}, bytes}).has_value(); });
   GameVersion::parse(bytes);
+  accepts([&] { bedrock_save_of(bytes); });
+  accepts([&] {
+    const ServerConfig config(decode(bytes, "s"), "s");
+    for (const auto& [path, value] : config.values()) java_int_of(value);
+  });
   return accepts([&] {
            const Tag root = read_nbt(bytes);
            const Save save = save_of(root, root);
@@ -121,6 +147,9 @@ bool try_save(const std::string& bytes) {
 }
 
 bool try_record(const std::string& bytes) {
+  accepts([&] {
+    for (ResolvedCase& stored : parse_questions(bytes, "q")) check_question(stored.question);
+  });
   return accepts([&] {
     const Record record = parse_record(decode(bytes, "r"), "r");
     const std::string written = record_text(record, false);

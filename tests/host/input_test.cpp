@@ -126,6 +126,14 @@ TEST_CASE("a mask of weights may come from a spreadsheet") {
   const Rows wanted = sites("1 0 1\n1 -2 1\n");
   REQUIRE(!wanted.empty());
   CHECK(sites("1;0;1\n1;-2;1\n;;\n") == wanted);
+  for (const char* blanks :
+       {"1,,1\n1,-2,1\n", "1;;1\n1;-2;1\n", "1\t\t1\n1\t-2\t1\n", ",,,,\n,1,,1,\n,1,-2,1,\n"})
+    CHECK(sites(blanks) == wanted);
+  for (const char* diagonal : {"1,,\n,,\n,,2\n", "1\t\t\n\t\t\n\t\t2\n", "1;;\n;;\n;;2\n"})
+    CHECK(sites(diagonal) == sites("1 0 0\n0 0 0\n0 0 2\n"));
+  box.write("m.csv", "1,,1\n1,,1\n");
+  CHECK(box.run("farm --seed 1 --mask m.csv --radius 30 --best 1 --format csv").rows(3) ==
+        Rows{"1,-12,-8"});
   CHECK(sites("\"1\",\"0\",\"1\"\n,,\n1,-2,1\n") == wanted);
 }
 

@@ -27,6 +27,9 @@ TEST_CASE("a pasted seed is read, by flag, in YAML and in a file") {
       {"https://www.chunkbase.com/apps/seed-map#seed=-4172144997902289642&platform=java_1_21_5&x=9",
        {"-4172144997902289642"}},
       {"chunkbase.com/apps/slime-finder#seed=caf%C3%A9", {"3045921"}},
+      {"https://www.chunkbase.com/apps/seed-map#-4172144997902289642", {"-4172144997902289642"}},
+      {"https://mcseedmap.net/1.21.4-Java/-4172144997902289642#x=3&z=9", {"-4172144997902289642"}},
+      {"https://example.org/seed/77/100/200", {"77"}},
       {"level-seed=Glacier", {"1772835215"}},
       {"[5, 17, -3]", {"-3", "5", "17"}},
       {"[5,17,-3]", {"-3", "5", "17"}},
@@ -46,11 +49,12 @@ TEST_CASE("a pasted seed is read, by flag, in YAML and in a file") {
 }
 
 TEST_CASE("what is no seed is refused, unless it is given as text") {
-  const std::string pasted =
-      GENERATE("Seed: [1.2E+18]", "seed: 123", "https://www.chunkbase.com/apps/slime-finder",
-               "https://www.chunkbase.com/apps/seed-map#seed=5&platform=bedrock_1_21",
-               "level-seed=", "5,17,-3", "[1,000]", "[5, Glacier]", "~/.minecraft/saves/New World",
-               "C:\\Games\\World", "mine/world", "level.dat", "seeds.txt");
+  const std::string pasted = GENERATE(
+      "Seed: [1.2E+18]", "seed: 123", "https://www.chunkbase.com/apps/slime-finder",
+      "https://www.chunkbase.com/apps/seed-map#seed=5&platform=bedrock_1_21",
+      "level-seed=", "5,17,-3", "[1,000]", "[5, Glacier]", "~/.minecraft/saves/New World",
+      "C:\\Games\\World", "mine/world", "level.dat", "seeds.txt", "Home.zip", "My World.mcworld",
+      "https://mcseedmap.net/1.21-Bedrock/5", "https://example.org/map/100/200");
   CAPTURE(pasted);
   Sandbox box;
   box.write("mine/world/level.dat", "");
@@ -129,7 +133,7 @@ TEST_CASE("blocks are answered in blocks") {
       box.run("farm --seed -4172144997902289642 --center-block 1203,-338 --radius-blocks 0");
   CHECK_THAT(one.out, has("5928") && has("Block 1203,-338 itself scores 5861."));
   CHECK_THAT(one.err, has("whole chunks: blocks x 1200 to 1215, z -352 to -337"));
-  CHECK_THAT(box.run("farm --seed 3517879134").out, has("8,771  /tp @s 2001 ~ 8540"));
+  CHECK_THAT(box.run("farm --seed 3517879134").out, has("8,771  /tp @s 2001 -58 8540"));
 }
 
 TEST_CASE("advice about flags is true") {

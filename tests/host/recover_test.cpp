@@ -71,7 +71,8 @@ TEST_CASE("48 bits lift to the seeds that the game draws, and to those of text")
 
 TEST_CASE("twenty chunks with one wrong give their seeds, the world's, and the wrong chunk") {
   Notes box;
-  const Ended csv = box.recover(kTwenty, "--format csv");
+  const std::string one = "--mismatches 1 ";
+  const Ended csv = box.recover(kTwenty, one + "--format csv");
   CHECK(csv.out.starts_with("seed,mismatches,world_seed,origin\n"));
   CHECK_THAT(csv.out, has("\n158581879764246,1,-4172144997902289642,random\n") && has(",1,,\n"));
   CHECK_THAT(csv.err, has("2,618 seeds") && has("Doubted: (-32,-48) by all"));
@@ -81,7 +82,7 @@ TEST_CASE("twenty chunks with one wrong give their seeds, the world's, and the w
   CHECK(box.run("find --seed all --chunks seen.txt --mismatches 1 --format csv").rows(1) == seeds);
 
   const Json found =
-      Json::parse(box.recover(kTwenty, "--format json --center 5,5 --radius 12").out);
+      Json::parse(box.recover(kTwenty, one + "--format json --center 5,5 --radius 12").out);
   const auto slime_in = [&](const Json& chunk) {
     return std::ranges::count_if(seeds, [&](const std::string& seed) {
       return reference::is_slime(std::stoll(seed), chunk["x"], chunk["z"]);
@@ -100,7 +101,7 @@ TEST_CASE("twenty chunks with one wrong give their seeds, the world's, and the w
   const int z = test["z"];
   const std::string more =
       kTwenty + fmt::format("{},{},{:d}\n", x, z, reference::is_slime(kWorld, x, z));
-  CHECK(Json::parse(box.recover(more, "--format json").out)["count"] < 1600);
+  CHECK(Json::parse(box.recover(more, one + "--format json").out)["count"] < 1600);
 
   box.write("seeds.csv", csv.out);
   CHECK_THAT(box.run("map --seed-file seeds.csv --radius 12").out,

@@ -107,6 +107,8 @@ TEST_CASE("a stranger's entry reaches nothing outside its folder") {
   }
   SECTION("by naming a file") {
     box.edit_record([](Json& r) { r["inputs"]["overrides"] = "seed-file: outside.txt"; });
+    box.check_replay(0, "The hits are equal");  // the questions are stored, so no file is read
+    box.edit_record([](Json& r) { r["inputs"].erase("questions_hash"); });
     box.check_replay(2, "has no copy of");
   }
   SECTION("by steering the program or naming a library") {
@@ -148,6 +150,33 @@ TEST_CASE("what a release of format 1 stored still opens whole") {
   CHECK_THAT(replayed.out, has("The hits are equal (104)") && !has("not compared"));
   CHECK(box.run("compare run").status == 0);
   CHECK(box.run("archive run").status == 0);
+}
+
+TEST_CASE("a run from before a default changed is still asked what it was asked") {
+  const std::string name = GENERATE("bedrock", "border", "server-save", "lists");
+  CAPTURE(name);
+  Sandbox box;
+  REQUIRE(box.shell("cp -r $SOURCE/tests/formats/2/" + name + " run && cp -r run old").status == 0);
+  for (const char* command :
+       {"replay run --out again", "replay again", "replay $(slimelab archive run)"}) {
+    const Ended ended = box.run(command);
+    INFO(ended.all());
+    CHECK(ended.status == 0);
+    CHECK_THAT(ended.out, has("The hits are equal") && !has("not compared"));
+  }
+  CHECK(box.read("again/hits.csv") == box.read("old/hits.csv"));
+  CHECK(box.shell("diff -r run old").status == 0);
+  CHECK(box.shell("rm run/{record.json,hits.csv}; slimelab resume run --format csv").out ==
+        box.read("old/hits.csv"));
+  CHECK_THAT(box.shell("echo >> again/questions.json; slimelab replay again").err,
+             has("was edited"));
+}
+
+TEST_CASE("a hunt that had run out in an earlier release goes on exactly") {
+  const Ended ended = Sandbox().shell(
+      "cp -r $SOURCE/tests/formats/2/hunt . && slimelab resume hunt --stop-after 3");
+  CHECK(ended.status == 0);
+  CHECK_THAT(ended.all(), has("goes on exactly") && !has("8 sites: best found"));
 }
 
 TEST_CASE("a run resumes from each format of the journal") {

@@ -101,6 +101,14 @@ TEST_CASE("the gate fails what is surely slower, and not what has drifted") {
   gate(1, {1, 2.6}, "error: knobs on cpu is slower: its time is +30.0%");
   gate(1, {0.5, 1.3}, "SLOWER");
   gate(1, {1, 1}, "error: direct on cpu is slower", "--baseline knobs --format csv");
+  Json other = box.record("old");
+  other["cases"].push_back(other["cases"][0]);
+  other["cases"][1]["key"] = "another";
+  box.write("new/record.json", other.dump());
+  box.expect(1, "slimelab compare new old --fail-if-slower 5%", "lacks the case");
+  other["cases"][0]["results"].erase(1);
+  box.write("new/record.json", other.dump());
+  box.expect(1, "slimelab compare old new --fail-if-slower 5%", "is missing from the new run");
   gate(2, {1, 2}, "not the label", "--baseline nothing");
   box.expect(2, "slimelab compare old new --fail-if-slower 0.05", "such as 5%");
   box.expect(2, "slimelab compare old --fail-if-slower 5%", "two runs");
@@ -202,6 +210,13 @@ TEST_CASE("a plugin in C passes check, and its entry replays where only the sour
   box.expect(0, "cd mine && echo >> cpu.c && slimelab archive runs/race --with-source .",
              "may not be the source that ran");
 
+  box.expect(2,
+             "cd mine && echo '#include \"../../outside.h\"' >> cpu.c && touch ../outside.h && "
+             "slimelab archive runs/race --with-source .",
+             "does not build by itself");
+
+  box.expect(1, "CC=/bin/false slimelab replay entry --build-sources --device cpu",
+             "does not build here");
   box.expect(0, "rm -rf mine && slimelab replay entry --device cpu", "add --build-sources");
   const Ended built =
       box.expect(0, "slimelab replay entry --build-sources --device cpu --format csv");

@@ -95,8 +95,28 @@ TEST_CASE(
               {{"mask", "spawn"}, {"game-version", "26.2"}, {"fewest", "true"}});
 }
 
+TEST_CASE("the mask spawn equals its model under a server's ranges") {
+  const auto [simulation, spawn, despawn] = GENERATE(table<int64_t, int64_t, int64_t>(
+      {{32, 6, 128}, {4, 8, 128}, {7, 12, 200}, {10, 8, 72}, {5, 6, 96}, {1, 2, 40}}));
+  CAPTURE(simulation, spawn, despawn);
+  Settings ranges = {{"simulation-distance", simulation},
+                     {"spawn-range", spawn},
+                     {"despawn-range", despawn},
+                     {"floors", "-58,-50"}};
+  model::SpawnFarm farm{{-58, -50}, -58, -25, std::nullopt, {}, false, simulation, spawn, despawn};
+  check_spawn(farm, {{simulation}, -5, 3, 10, 1}, ranges);
+  farm.terrain = Terrain{{1, 21}};
+  ranges.push_back({"game-version", "1.21"});
+  check_spawn(farm, {{kGlacier}, -620, 618, 5, 1}, ranges);
+}
+
+TEST_CASE("the mask spawn equals its model in a world of one biome, with a raised height limit") {
+  check_spawn({{50, 59}, 50, 84, Terrain{{26, 3}, false, Biome::kRiver}}, {{5}, 0, 0, 10, 1},
+              {{"biome", "river"}, {"slime-height", 60}, {"floors", "50,59"}});
+}
+
 TEST_CASE("the nearest block for a slime is the nearest, out of the deep dark too") {
-  Spawning spawning(kGlacier, {}, {1, 21}, Terrain{{1, 21}});
+  Spawning spawning(kGlacier, {}, {{1, 21}}, Terrain{{1, 21}});
   for (const Block from : {Block{-9997, -58, 9900}, Block{-13, 50, 3}, Block{40, -70, -3}}) {
     const auto squared = [&](const Block& to) {
       return (to.x - from.x) * (to.x - from.x) + (to.y - from.y) * (to.y - from.y) +

@@ -7,6 +7,8 @@
 
 #include "engine/engine.hpp"
 #include "experiment/resolve_scanners.hpp"
+#include "record/migration.hpp"
+#include "record/questions.hpp"
 
 namespace slimelab::test::sweep_test {
 namespace {
@@ -15,12 +17,15 @@ std::string numbers(const std::string& text) {
   return joined(numbers_on_axis({{}, text}, "n"), " ");
 }
 
-std::vector<Case> cases_of(const std::string& yaml, int reading = Inputs::kLatestReading) {
-  Inputs inputs{"run", "seed: 1\nn: 2\n" + yaml, "", {}, std::nullopt, reading};
-  return read_experiment(inputs, "test").cases;
+/// With a `reading`, as a folder of an earlier release would give them.
+std::vector<Case> cases_of(const std::string& yaml, int reading = 0) {
+  Inputs inputs{"run", "seed: 1\nn: 2\n" + yaml, "", {}, std::nullopt};
+  return (reading == 0 ? experiment_in(inputs)
+                       : stored_experiment(migrated(inputs, reading, "old"), "old"))
+      .cases;
 }
 
-std::vector<ScannerSpec> specs_of(const std::string& yaml, int reading = Inputs::kLatestReading) {
+std::vector<ScannerSpec> specs_of(const std::string& yaml, int reading = 0) {
   static Engine engine(plugin_files({root() / "tests/plugins/knobs"}), true);
   return resolve_scanners(cases_of(yaml, reading).at(0), engine.catalog(), true);
 }

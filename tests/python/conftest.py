@@ -1,4 +1,5 @@
 import csv
+import logging
 import subprocess
 from pathlib import Path
 
@@ -39,3 +40,21 @@ def cli(root):
 def gpu(cli):
     if not any(row[1] == "cuda" and row[3] == "ready" for row in cli("plugins")):
         pytest.skip("there is no GPU")
+
+
+@pytest.fixture
+def notes(caplog, recwarn):
+    """Gives all that slimelab has said so far."""
+    caplog.set_level(logging.INFO)
+    return lambda: caplog.text + "".join(str(warning.message) for warning in recwarn)
+
+
+@pytest.fixture(scope="session")
+def shell(root):
+    """Runs a command line, with the program on the path."""
+
+    def run(line):
+        command = ["bash", "-c", f'PATH="{root}/bin:$PATH"; {line}']
+        return subprocess.run(command, capture_output=True, text=True, check=False)
+
+    return run

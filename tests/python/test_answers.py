@@ -113,7 +113,7 @@ def test_is_slime_broadcasts():
 
 @pytest.mark.parametrize(
     ("typed", "seed"),
-    [("Glacier", 1772835215), (" 123 ", 123), ("😀", 1772899), (2**63, -1773151197)],
+    [("Glacier", 1772835215), (" 123 ", 123), ("😀", 1772899), (str(2**63), -1773151197)],
 )
 def test_a_seed_is_read_as_the_game_reads_it(typed, seed):
     x = np.arange(500)

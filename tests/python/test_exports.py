@@ -115,6 +115,32 @@ def test_the_chunks_and_the_pictures(exported):
     assert len(zlib.decompress(png[41:-16])) == height * (1 + 3 * width)
 
 
+@pytest.mark.parametrize(
+    ("search", "y"),
+    [
+        ("farm --y-offset 20", -38),
+        ("farm", -58),
+        ("farm --game-version 1.16 --mask blocks", 6),
+        ("find -n 2", -58),
+    ],
+)
+def test_every_export_has_the_height_of_the_teleport(shell, search, y):
+    files = "--export a.txt --export a.points --export a.mcfunction --export a.litematic"
+    table = shell(f"slimelab {search} --seed 1 --radius 99 {files}").stdout
+    x, _, z = Path("a.txt").read_text().splitlines()[1].split(":")[3:6]
+    assert f":{x}:{y}:{z}:" in Path("a.txt").read_text()
+    assert f"x:{x},z:{z},y:{y}," in Path("a.points").read_text()
+    assert f"/tp @s {x} {y} {z}" in table
+    assert filled(Path("a.mcfunction"))[int(x), y - 1, int(z)] == "minecraft:gold_block"
+    root = nbt.read(Path("a.litematic").read_bytes())
+    assert (root["Version"], root["MinecraftDataVersion"]) == ((5, 2566) if y == 6 else (6, 2860))
+
+
+def test_no_link_leads_to_a_map_with_another_salt(shell):
+    assert "chunkbase" in shell("slimelab farm --seed 1 --radius 9").stdout
+    assert "chunkbase" not in shell("slimelab farm --seed 1 --radius 9 --slime-salt 5").stdout
+
+
 def test_a_pattern_is_exported_nearest_first():
     hits = slimelab.find(seed=0, n=2, radius=500, export=["a.txt", "a.csv"]).hits
     x, z = min(hits[["x", "z"]].tolist(), key=lambda at: at[0] ** 2 + at[1] ** 2)

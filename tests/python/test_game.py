@@ -1,7 +1,6 @@
 """Salts, Bedrock Edition, biomes and saves, as a player meets them."""
 
 import csv
-import logging
 import shutil
 import struct
 from collections import defaultdict
@@ -11,45 +10,13 @@ import nbt
 import numpy as np
 import pytest
 from nbt import Long
+from saves import SEED, asked, generation, level, put
 
 import slimelab
 
-SEED = -4172144997902289642
 NAMED = {"mushroom_fields", "lush_caves", "dripstone_caves", "sulfur_caves", "deep_dark"}
 NAMED |= {"river", "frozen_river"}
 WITH_12345 = [(-3, -2), (-2, 3), (-1, 3), (1, -2), (1, 0), (1, 3)]
-
-
-@pytest.fixture
-def notes(caplog, recwarn):
-    """Gives all that slimelab has said so far."""
-    caplog.set_level(logging.INFO)
-    return lambda: caplog.text + "".join(str(warning.message) for warning in recwarn)
-
-
-def put(name, content):
-    Path(name).parent.mkdir(parents=True, exist_ok=True)
-    Path(name).write_bytes(nbt.write(content) if isinstance(content, dict) else content)
-
-
-def generation(**changes):
-    generator = {
-        "type": "minecraft:noise",
-        "settings": "minecraft:overworld",
-        "biome_source": {"type": "minecraft:multi_noise"},
-    }
-    overworld = {"generator": generator | changes}
-    return {"seed": Long(SEED), "dimensions": {"minecraft:overworld": overworld}}
-
-
-def level(version="1.20.1", **data):
-    return {
-        "Data": {"Version": {"Name": version}, "SpawnX": -17, "SpawnY": 64, "SpawnZ": 40} | data
-    }
-
-
-def asked(**settings):
-    return slimelab.farm(radius=0, **settings).record["cases"][0]["question"]
 
 
 def center_of(question):

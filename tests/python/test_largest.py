@@ -208,7 +208,7 @@ def test_the_winner_is_exported():
         ("rectangle", {"pattern": "2x2"}, "does not go with"),
         ("group", {"count_by": "seed"}, "does not go with"),
         ("group", {"scanner": "sieve"}, "does not find groups"),
-        ("group", {"center": (2**31 - 70, 0), "radius": 10}, "64 chunks more"),
+        ("group", {"x0": 2**31 - 70, "z0": 0, "width": 9, "height": 9}, "64 chunks more"),
     ],
 )
 def test_bad_input_names_its_cause(shape, settings, message):

@@ -13,10 +13,15 @@ namespace slimelab::test {
 
 using namespace host;
 
+inline Experiment experiment_in(Inputs& inputs) {
+  const auto [written, overrides] = parse_inputs(inputs, "test");
+  return read_experiment(written, overrides, inputs);
+}
+
 /// The first case of an experiment.
 inline Case case_of(const std::string& yaml) {
   Inputs inputs{"run", yaml, "", {}, std::nullopt};
-  return read_experiment(inputs, "test").cases.at(0);
+  return experiment_in(inputs).cases.at(0);
 }
 
 /// Answers by the plain reference, and uses each freedom that a QueryRunner has: hits come in a

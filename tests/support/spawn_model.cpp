@@ -38,7 +38,10 @@ std::vector<int64_t> scores_from(const SpawnFarm& farm, const Chunks& chunks, in
   for (size_t floor = 0; floor < farm.floors.size(); ++floor) {
     std::vector<int64_t> within(kFar + 1);
     for (const auto& [at, chunk] : chunks) {
-      if (std::hypot(16 * at.first + 8 - (x + 0.5), 16 * at.second + 8 - (z + 0.5)) >= 128)
+      if (std::hypot(16 * at.first + 8 - (x + 0.5), 16 * at.second + 8 - (z + 0.5)) >=
+              16 * std::min<int64_t>(farm.spawn_range, 8) ||
+          std::max(std::abs(at.first - (x >> 4)), std::abs(at.second - (z >> 4))) >
+              farm.simulation_distance)
         continue;
       for (int64_t i = 0; i < 256; ++i) {
         const int64_t dx = 16 * at.first + i / 16 - x;
@@ -50,7 +53,9 @@ std::vector<int64_t> scores_from(const SpawnFarm& farm, const Chunks& chunks, in
     const auto up_to = [&](int64_t squared) { return squared < 0 ? 0 : within[squared]; };
     for (int64_t y = farm.lowest_stand; y <= farm.highest_stand; ++y) {
       const int64_t dy = y - farm.floors[floor];
-      percents[y - farm.lowest_stand] += up_to(kFar - dy * dy) - up_to(kNear - dy * dy);
+      percents[y - farm.lowest_stand] +=
+          up_to(std::min(kFar, farm.despawn_range * farm.despawn_range) - dy * dy) -
+          up_to(kNear - dy * dy);
     }
   }
   for (int64_t& percent : percents) percent = (percent + 50) / 100;

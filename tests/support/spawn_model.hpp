@@ -13,6 +13,7 @@ struct SpawnFarm {
   std::optional<host::Terrain> terrain{};
   Rule rule{};
   bool fewest = false;
+  int64_t simulation_distance = 32, spawn_range = 8, despawn_range = 128;
 
   /// Every position at its best block and height, with the height's index for its stencil.
   std::vector<Hit> positions(const Where& where) const;

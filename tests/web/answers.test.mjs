@@ -132,7 +132,7 @@ test("a seed from twenty chunks, of which one is wrong", async () => {
   const chunks = `45,-32 14,59 -60,-14 0,-12 40,17 -22,49 44,-16 -1,35 54,52 -6,-5
     -53,40 -3,-14 36,16 19,-5 36,-10 -50,9 1,-25 -29,-32 10,20 -32,-48`.split(/\s+/);
   const rows = await recover(chunks);
-  assert.equal(new Set(rows.map(([seed]) => seed)).size, 2618);
+  assert.equal(new Set(rows.map(([seed]) => seed)).size, 19137);
   assert.ok(rows.some((row) => row[2] === "-4172144997902289642"));
 });
 

@@ -17,6 +17,7 @@ import {
   outcome,
   PAGE,
   program,
+  saved,
 } from "./browser.mjs";
 
 const browser = await launch();
@@ -178,7 +179,7 @@ test("a search from the form flies to its best, and survives a reload and Back",
   assert.equal(await outcome(page), "done");
   await hasText(page, "#score", "10,789");
   await page.getByRole("button", { name: "Copy /tp" }).first().click();
-  assert.equal(await page.evaluate(() => navigator.clipboard.readText()), "/tp @s 15194 ~ -14760");
+  assert.equal(await page.evaluate(() => navigator.clipboard.readText()), "/tp @s 15194 -58 -14760");
 
   await page.getByRole("button", { name: /10,169/ }).click();
   await hasAddress(page, "view", "3951,7741,0");
@@ -289,7 +290,7 @@ test("an error stands beside its field, and text stays text", async (t) => {
   assert.equal(await page.locator("img").count(), 0);
 });
 
-function levelFile(seed) {
+function levelFile(seed, name = "world") {
   const named = (type, name, ...body) =>
     Buffer.concat([Buffer.from([type, 0, name.length]), Buffer.from(name), ...body]);
   const compound = (name, ...items) => named(10, name, ...items, Buffer.from([0]));
@@ -308,9 +309,26 @@ function levelFile(seed) {
   return gzipSync(
     compound(
       "",
-      compound("Data", number("RandomSeed", seed, 8), number("DataVersion", 1343n, 4), ...spawn),
+      compound(
+        "Data",
+        named(8, "LevelName", Buffer.from([0, name.length]), Buffer.from(name)),
+        number("RandomSeed", seed, 8),
+        number("DataVersion", 1343n, 4),
+        ...spawn,
+      ),
     ),
   );
+}
+
+/** A zip of one file, which is stored as it is. */
+function zipOf(name, bytes) {
+  const numbers = (...all) => Buffer.from(new Uint32Array(all).buffer);
+  const sum = gzipSync(bytes).subarray(-8, -4);
+  const about = [Buffer.alloc(10), sum, numbers(bytes.length, bytes.length, name.length)];
+  const file = Buffer.concat([Buffer.from("PK\x03\x04"), ...about, Buffer.from(name), bytes]);
+  const list = Buffer.concat([Buffer.from("PK\x01\x02\0\0"), ...about, Buffer.alloc(14), Buffer.from(name)]);
+  const end = [Buffer.from("PK\x05\x06"), numbers(0, 0x10001, list.length, file.length), Buffer.alloc(2)];
+  return Buffer.concat([file, list, ...end]);
 }
 
 test("a dropped level.dat gives the world, and a damaged one its cause", async (t) => {
@@ -336,6 +354,46 @@ test("a dropped level.dat gives the world, and a damaged one its cause", async (
     .setInputFiles({ name: "level.dat", mimeType: "", buffer: levelFile(1n).subarray(0, 30) });
   await hasText(page, "#world-form .error", "damaged");
   assert.equal(addressOf(page).seed, "-2853053550559363641");
+});
+
+test("a server's files give the salt of a world by its own name, and its ranges", async (t) => {
+  const page = await visit(t);
+  const give = (name, content) =>
+    page.locator("#save-file").setInputFiles({ name, mimeType: "", buffer: Buffer.from(content) });
+  await give("level.dat", levelFile(7n, "survival"));
+  await hasAddress(page, "seed", "7");
+  await give(
+    "spigot.yml",
+    "world-settings:\n  default:\n    mob-spawn-range: 6\n  survival:\n    seed-slime: 0x3039\n",
+  );
+  await hasAddress(page, "slime-salt", "12345");
+  await page.getByRole("button", { name: "Find the best farms" }).click();
+  assert.equal(await outcome(page), "done");
+  const flags = ["--seed=7", "--game-version=1.12", "--slime-salt=12345", "--spawn-range=6"];
+  assert.equal(
+    await csvOf(page),
+    program(["farm", ...flags, "--center-block=-300,900", "--format=csv"]),
+  );
+  await give("paper-world.yml", "entities:\n  spawning:\n    all-chunks-are-slime-chunks: true\n");
+  await hasText(page, "#score", "every chunk is a slime chunk");
+  await give("icon.png", [0x89, 0x50, 0x4e, 0x47]);
+  await hasText(page, "#world-form .error", "not a save");
+  await give("Home.zip", zipOf("Home/level.dat", levelFile(9n)));
+  await hasAddress(page, "seed", "9");
+  await give("server.properties", "server-portv6=19133\ntick-distance=6\n");
+  await hasAddress(page, "edition", "bedrock");
+  await hasAddress(page, "simulation-distance", "6");
+});
+
+test("Stop ends the work on biomes too, and an export then says that it is partial", async (t) => {
+  const keys = { command: "farm", seed: 1, "game-version": "1.21", best: 100_000, radius: 300 };
+  const page = await visit(t, keys);
+  await page.waitForFunction(() => document.querySelector("progress")?.value > 0);
+  await page.locator("#stop").click();
+  assert.equal(await outcome(page), "stopped");
+  const first = page.locator("#results li").first();
+  await first.getByText("Export").click();
+  assert.match(String(await saved(page, first.getByRole("button", { name: "Xaero's" }))), /partial/);
 });
 
 test("at 360 pixels nothing overflows, each field has a label, and a finger moves the map", async (t) => {

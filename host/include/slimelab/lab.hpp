@@ -91,7 +91,7 @@ class Lab {
   Lab& operator=(const Lab&) = delete;
   ~Lab();
 
-  // The searches throw ScannerFailed, even if other scanners have answered.
+  // The searches throw ScannerFailed, even if other scanners have answered, and WriteFailed.
 
   Result find(const Settings& settings, const Context& context = {});
   Result farm(const Settings& settings, const Context& context = {});

@@ -14,12 +14,14 @@ from ._settings import plain_settings
 from ._types import (
     HIT,
     BadInput,
+    LikelySite,
     Progress,
     Recovery,
     Report,
     Result,
     ScannerFailed,
     Spot,
+    WriteFailed,
     as_shapes,
 )
 
@@ -34,7 +36,8 @@ def find(*, progress: OnProgress = None, **settings: object) -> Result:
 
     The usual keywords:
         seed: an int, text as typed in the game, a range, a list of those, or "all".
-        save: a world's folder. Or game_version as text, large_biomes, slime_salt and edition.
+        save: a world's or a server's folder, or a zip. Or game_version as text, large_biomes,
+            edition, slime_salt, simulation_distance and spawn_range.
         pattern: "WxH", rows of # (slime) . (not) ? (any) in a list or joined by /, or a file.
         center, radius: in chunks. Or center_block and radius_blocks, or world=True.
         nearest, count, mismatches, orientations: which hits are wanted.
@@ -45,7 +48,7 @@ def find(*, progress: OnProgress = None, **settings: object) -> Result:
         export: files for the game, such as "sites.txt" or "farm.litematic".
         progress: called with a Progress now and then. What it raises stops the search.
 
-    Raises BadInput, ScannerFailed, or KeyboardInterrupt at Ctrl-C.
+    Raises BadInput, ScannerFailed, WriteFailed, or KeyboardInterrupt at Ctrl-C.
     """
     return _search("find", "", settings, progress)
 
@@ -110,7 +113,7 @@ def recover(*, progress: OnProgress = None, **settings: object) -> Recovery:
 
     Keywords:
         chunks: a file with x,z on each line, or x,z,0 for a chunk that is not slime.
-        mismatches: the most chunks that may be wrong, 2 by default.
+        mismatches: every seed with up to so many wrong chunks is listed; 2 by default.
         seed: check this seed against the list, and search for none.
         slime_salt: that of the server.
         center, radius: the chunks to advise on. Or center_block and radius_blocks.
@@ -118,16 +121,20 @@ def recover(*, progress: OnProgress = None, **settings: object) -> Recovery:
     report = _report("recover", [], {**settings, "format": "json"}, progress)
     found = json.loads(report.text)
     rows = found["seeds"]
+    wrong = {int(row["seed"]): row["mismatches"] for row in rows}
     return Recovery(
         fits=report.passed,
         complete=found["complete"],
-        seeds=np.unique(np.array([int(row["seed"]) for row in rows], np.int64)),
+        seeds=np.array(list(wrong), np.int64),
         mismatches=found["mismatches"],
         world_seeds={int(row["world_seed"]): row["origin"] for row in rows if row["origin"]},
         doubted=[(chunk["x"], chunk["z"]) for chunk in found["doubted"]],
         sure_slime=[(chunk["x"], chunk["z"]) for chunk in found["sure_slime"]],
         tests=[(chunk["x"], chunk["z"]) for chunk in found["tests"]],
         findings=found["findings"],
+        seed_mismatches=np.array(list(wrong.values()), np.int64),
+        covered_mismatches=found["covered_mismatches"],
+        site=LikelySite(**found["site"]) if found["site"] else None,
     )
 
 
@@ -209,7 +216,8 @@ def _search(
         covered=found.covered(),
     )
     if (failure := found.failure()) is not None:
-        raise ScannerFailed(reworded(failure), result)
+        kind = WriteFailed if found.has_failed_to_write() else ScannerFailed
+        raise kind(reworded(failure), result)
     for line in found.remarks():
         listener.note(line)
     return result

@@ -13,7 +13,7 @@ _log = logging.getLogger("slimelab")
 _LEVELS = {"error": logging.ERROR, "warning": logging.WARNING}
 
 # A flag that a message advises. One in quotes or in a path is the user's own text.
-_FLAG = re.compile(r"(?<=[ (])--([a-z]+(?:-[a-z]+)*)")
+_FLAG = re.compile(r"(?<=[ (])--([a-z]+0?(?:-[a-z]+)*)")
 
 
 def reworded(message: str) -> str:

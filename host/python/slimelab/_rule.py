@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _core
 from ._listener import Listener
+from ._settings import seed_text
 from ._types import BadInput
 
 _INT32 = np.iinfo(np.int32)
@@ -59,7 +60,8 @@ def _seeds(given: ArrayLike) -> NDArray[np.int64]:
         isinstance(one, str | int | np.integer) and not isinstance(one, bool) for one in typed.flat
     ):
         raise BadInput("seed: give ints or text; a float may have lost digits")
-    numbers = [_core.seed_of(str(one), Listener()) for one in typed.flat]
+    texts = (one if isinstance(one, str) else seed_text("seed", int(one)) for one in typed.flat)
+    numbers = [_core.seed_of(text, Listener()) for text in texts]
     return np.array(numbers, np.int64).reshape(typed.shape)
 
 

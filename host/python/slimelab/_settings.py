@@ -49,4 +49,17 @@ def _number(key: str, number: float, is_seed: bool) -> str:
     is_whole = isinstance(number, int) or (number.is_integer() and abs(number) < _EXACT_FLOATS)
     if is_seed and (not is_whole or isinstance(number, bool)):
         raise BadInput(f"{key}: {number} is no exact whole number; give a seed as an int or a str")
+    if is_seed:
+        return seed_text(key, int(number))
     return str(int(number)) if is_whole else repr(number)
+
+
+def seed_text(key: str, seed: int) -> str:
+    """The game would hash the digits of a larger number, where other tools mean its 64 bits."""
+    if -(2**63) <= seed < 2**63:
+        return str(seed)
+    signed = f"If it is unsigned, give {seed - 2**64}. " if 0 < seed < 2**64 else ""
+    raise BadInput(
+        f"{key}: {seed} is no signed 64-bit integer. {signed}"
+        "If it was typed into the game, give it as a str"
+    )

@@ -70,27 +70,48 @@ class Result:
         return np.array(rows, COUNT)
 
 
+@dataclass(frozen=True)
+class LikelySite:
+    """The best block for a farm by the odds. Its scores are slime blocks 24 to 128 away."""
+
+    block_x: int
+    block_z: int
+    expected: float
+    lowest: int
+    """Over all the seeds, as `highest` is."""
+    highest: int
+
+
 @dataclass(frozen=True, eq=False)
 class Recovery:
     """The seeds that fit a list of chunks. It is true if there is one, or the given one fits."""
 
     fits: bool
     complete: bool
-    """Not so if `stop_after` has ended the search."""
+    """Not so if `stop_after` has ended the search, or if more mismatches give too many seeds."""
     seeds: NDArray[np.int64]
-    """Their low 48 bits, which decide slime chunks."""
+    """Their low 48 bits, which decide slime chunks. Those with the fewest mismatches come first."""
     mismatches: int
-    """The listed chunks that each of them gets wrong."""
+    """The listed chunks that the first of them gets wrong."""
     world_seeds: dict[int, str] = field(repr=False)
     """Those that the game could have drawn ("random"), or made of a "text"."""
     doubted: list[tuple[int, int]]
-    """Listed chunks that some seed disagrees on, the most doubted first."""
+    """Listed chunks that one of the likeliest seeds disagrees on, the most doubted first."""
     sure_slime: list[tuple[int, int]] = field(repr=False)
     """Chunks near the centre that are slime in all of the seeds."""
     tests: list[tuple[int, int]]
     """Chunks near the centre whose tests would rule out most seeds."""
     findings: list[str] = field(repr=False)
     """What the command line says. So does print(recovery)."""
+
+    seed_mismatches: NDArray[np.int64] = field(repr=False)
+    """Those of each of `seeds`."""
+
+    covered_mismatches: int
+    """Every seed with up to so many is listed."""
+
+    site: LikelySite | None
+    """The best one near the centre."""
 
     def __bool__(self) -> bool:
         return self.fits
@@ -158,3 +179,12 @@ class ScannerFailed(RuntimeError):
         super().__init__(message)
         self.result = result
         """What the other scanners found, and the record of them all."""
+
+
+class WriteFailed(OSError):
+    """The search has its answer, but an export or its run folder could not be written."""
+
+    def __init__(self, message: str, result: Result | None = None) -> None:
+        super().__init__(message)
+        self.result = result
+        """The answer."""

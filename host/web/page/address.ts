@@ -1,7 +1,10 @@
 // The page's state, which its address holds after the '#'.
 import type { Keys } from "./protocol";
 
-const WORLD_KEYS = ["seed", "seed-text", "edition", "game-version", "large-biomes", "slime-salt"];
+export const WORLD_KEYS = [
+  ...["seed", "seed-text", "edition", "game-version", "large-biomes", "biome", "slime-salt"],
+  ...["simulation-distance", "spawn-range", "despawn-range", "slime-height", "all-slime"],
+];
 
 /** The page's own keys. All others are the command line's. */
 const VIEW_KEYS = ["view", "view-y", "view-seed", "player"];

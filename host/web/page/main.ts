@@ -1,7 +1,7 @@
 // Joins the parts of the page. What the user does changes the address, and the page follows that.
 import { areSame, numbersIn, readAddress, type State, writeAddress } from "./address";
 import { Asking } from "./asking";
-import { byId, download, element, sentence, unpacked } from "./dom";
+import { byId, download, element, grouped, sentence, unpacked } from "./dom";
 import { Engine } from "./engine";
 import { clearError, fill, keysOf, showError } from "./forms";
 import { type Block, blockAt, placeOf, WorldMap } from "./map";
@@ -106,6 +106,7 @@ async function showWorld(): Promise<void> {
   );
 
   const [y = shown.lowestFloor] = numbersIn(view["view-y"], 1) ?? [];
+  heightField.max = String(shown.highestFloor);
   heightField.value = String(y);
   byId("view-y-text", HTMLElement).textContent = heightField.value;
   byId("height", HTMLElement).hidden = shown.biomes.length === 0;
@@ -181,9 +182,13 @@ function visit(row: Row, keys: Keys): void {
   map.flyTo(block, 0);
 }
 
-function useSeed(seed: string): void {
+function useSeed(seed: string, candidates: number): void {
   forms.question = { ...keysOf(byId("farm-form", HTMLFormElement)), command: "farm" };
   go({ ...state, world: { ...keysOf(worldForm), seed }, question: {} });
+  byId("save-note", HTMLElement).textContent =
+    candidates > 1
+      ? `This seed is one of ${grouped(candidates)} that fit. Its farms are real only if it is your world's; the Seed tab names the best site over all of them.`
+      : "";
 }
 
 function useSave({ world: keys, center = "0,0", warning }: Save): void {

@@ -14,6 +14,8 @@ export interface Row {
   title: string;
   distance: number;
   teleport: string;
+  /** The teleport to where its exports have the player stand. */
+  origin: string;
 }
 
 /** The share of some seeds in which each chunk of a square is slime, row by row. */
@@ -30,7 +32,7 @@ export interface Answer {
   summary: string;
   notes: string[];
   rows: Row[];
-  seeds: { seed: string; origin: "text" | "random" | "number" }[];
+  seeds: { seed: string; origin: "text" | "random" | "number"; mismatches: number }[];
   odds?: Odds;
 }
 
@@ -39,6 +41,8 @@ export interface Job {
   scanner: string;
   parts: number;
   seconds: number;
+  /** With more hits than fit these, the search needs no more parts. */
+  mostBytes: number;
 }
 
 export interface Estimate {
@@ -54,6 +58,7 @@ export interface World {
   notes: string[];
   biomes: { index: number; name: string; percent: number }[];
   lowestFloor: number;
+  highestFloor: number;
   border: number;
 }
 
@@ -84,7 +89,7 @@ export interface Calls {
   ];
   parts: [{ ticket: string; first: number; count: number }, object];
   outline: [{ keys: Keys; row: Row }, { chunks: [number, number][] }];
-  export: [{ keys: Keys; rows: Row[]; file: string }, object];
+  export: [{ keys: Keys; rows: Row[]; file: string; partial: boolean }, object];
 }
 
 /** Between the page and a worker. The first message to it is the engine's code. */

@@ -34,7 +34,7 @@ export class ResultList {
     private readonly engine: Engine,
     private readonly listeners: {
       onRow: (row: Row, keys: Keys) => void;
-      onSeed: (seed: string) => void;
+      onSeed: (seed: string, candidates: number) => void;
     },
   ) {}
 
@@ -47,11 +47,11 @@ export class ResultList {
       answer.rows.some(({ seed }) => seed !== answer.rows[0]?.seed) ||
       /\.\.|^all$/.test(keys.seed ?? "");
     const items = [
-      ...answer.rows.map((row) => () => this.itemFor(row, keys, answer.rows, hasSeeds)),
+      ...answer.rows.map((row) => () => this.itemFor(row, keys, answer, hasSeeds)),
       ...answer.seeds.map(
-        ({ seed, origin }) =>
+        ({ seed, origin, mismatches }) =>
           () =>
-            this.itemForSeed(seed, ORIGINS[origin]),
+            this.itemForSeed(seed, `${ORIGINS[origin]}; ${mismatches} wrong`, answer.count),
       ),
     ];
     const list = element("ol");
@@ -79,7 +79,7 @@ export class ResultList {
     );
   }
 
-  private itemFor(row: Row, keys: Keys, rows: Row[], hasSeeds: boolean): HTMLElement {
+  private itemFor(row: Row, keys: Keys, { rows, complete }: Answer, hasSeeds: boolean): HTMLElement {
     const facts = [
       `X ${grouped(row.blockX)}, Z ${grouped(row.blockZ)}`,
       `${grouped(row.distance)} blocks away`,
@@ -106,6 +106,7 @@ export class ResultList {
         const { bytes } = await this.engine.call("export", {
           keys,
           file,
+          partial: !complete,
           rows: isWaypoints ? rows.filter(({ seed }) => seed === row.seed) : [row],
         });
         download(file, bytes);
@@ -118,6 +119,7 @@ export class ResultList {
         }),
       );
     }
+    exports.append(element("p", { className: "hint" }, `A plan starts from ${row.origin}`));
     const item = element(
       "li",
       {},
@@ -128,11 +130,11 @@ export class ResultList {
     return item;
   }
 
-  private itemForSeed(seed: string, origin: string): HTMLElement {
+  private itemForSeed(seed: string, origin: string, candidates: number): HTMLElement {
     const use = button(
       "",
       () => {
-        this.listeners.onSeed(seed);
+        this.listeners.onSeed(seed, candidates);
       },
       "place",
     );

@@ -1,9 +1,10 @@
-// A level.dat that is chosen, or dropped anywhere on the page.
+// A save's files that are chosen, or dropped anywhere on the page.
+import { WORLD_KEYS } from "./address";
 import { byId } from "./dom";
 import type { Engine } from "./engine";
 import type { Keys } from "./protocol";
 
-const LARGEST_FILE = 16 * 2 ** 20;
+const MOST_BYTES = 256 * 2 ** 20;
 
 export interface Save {
   world: Keys;
@@ -13,8 +14,8 @@ export interface Save {
 }
 
 async function readSave(engine: Engine, files: File[]): Promise<Save> {
-  if (files.length > 3 || files.some(({ size }) => size > LARGEST_FILE))
-    throw new Error("choose the level.dat in your world's folder; it is a small file");
+  if (files.reduce((sum, { size }) => sum + size, 0) > MOST_BYTES)
+    throw new Error("that is over 256 MB; choose only the level.dat in your world's folder");
   const bytes = await Promise.all(
     files.map(async (file) => new Uint8Array(await file.arrayBuffer())),
   );
@@ -24,18 +25,18 @@ async function readSave(engine: Engine, files: File[]): Promise<Save> {
     bytes,
   );
   const kind = facts["world-type"] ?? "normal";
-  const hasKnownBiomes = kind === "normal" || kind === "Large Biomes";
+  const hasKnownBiomes = kind === "normal" || kind === "Large Biomes" || "biome" in facts;
   const world: Keys = {};
-  for (const key of ["seed", "slime-salt", ...(hasKnownBiomes ? ["game-version"] : [])]) {
-    if (facts[key] !== undefined) world[key] = facts[key];
+  for (const key of WORLD_KEYS) {
+    if (facts[key] !== undefined && (hasKnownBiomes || key !== "game-version"))
+      world[key] = facts[key];
   }
   if (kind === "Large Biomes") world["large-biomes"] = "true";
+  const ofBiomes = `The biomes of ${kind} worlds are not known. The slime chunks are right all the same.`;
   return {
     world,
     center: facts["center-block"],
-    warning: hasKnownBiomes
-      ? undefined
-      : `The biomes of ${kind} worlds are not known. The slime chunks are right all the same.`,
+    warning: facts.warning ?? (hasKnownBiomes ? undefined : ofBiomes),
   };
 }
 

@@ -82,12 +82,13 @@ export class Search {
     for (const engine of engines) engine.stop();
   }
 
-  private async scan({ ticket, parts, seconds }: Job): Promise<void> {
+  private async scan({ ticket, parts, seconds, mostBytes }: Job): Promise<void> {
     const hits: Bytes[] = [];
     this.scans.push(hits);
     const began = performance.now();
     let next = 0;
     let done = 0;
+    const before = this.bytes;
     const report = () => {
       const elapsed = (performance.now() - began) / 1000;
       const whole = Math.max(this.estimate, this.plannedSoFar + seconds);
@@ -97,7 +98,7 @@ export class Search {
       });
     };
     const work = async (engine: Engine) => {
-      for (let batch = 1; next < parts;) {
+      for (let batch = 1; next < parts && this.bytes - before <= mostBytes; ) {
         const first = next;
         const count = Math.min(batch, Math.ceil((parts - first) / this.threads));
         next += count;
@@ -105,7 +106,8 @@ export class Search {
         const { bytes } = await engine.call("parts", { ticket, first, count });
         if (bytes.length > 0) hits.push(bytes);
         this.bytes += bytes.length;
-        if (this.bytes > MOST_BYTES) throw new Error("this search has too many hits for a browser");
+        if (this.bytes > MOST_BYTES && this.bytes - before <= mostBytes)
+          throw new Error("this search has too many hits for a browser");
         done += count;
         batch = Math.ceil(count * Math.min(4, BATCH_MS / (performance.now() - sent + 0.1)));
         report();

@@ -30,6 +30,18 @@ class ScannerFailed : public std::runtime_error {
   std::shared_ptr<const Result> result_;
 };
 
+/// The search has its answer, but an export or its run folder could not be written.
+class WriteFailed : public std::runtime_error {
+ public:
+  WriteFailed(const std::string& message, std::shared_ptr<const Result> result)
+      : std::runtime_error(message), result_(std::move(result)) {}
+
+  const Result& result() const { return *result_; }
+
+ private:
+  std::shared_ptr<const Result> result_;
+};
+
 /// Context::stop_requested returned true.
 class Interrupted : public std::runtime_error {
  public:
