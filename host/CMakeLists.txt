@@ -30,29 +30,39 @@ function(add_layer folder)
   set(below slimelab_${folder} PARENT_SCOPE)
 endfunction()
 
-add_layer(base PkgConfig::xxhash ${UNISTRING_LIBRARY} ${CMAKE_DL_LIBS} rt)
+# The lower house answers questions. It needs no threads, processes or SQLite.
+add_layer(base PkgConfig::xxhash ${UNISTRING_LIBRARY})
 add_layer(game HOT PkgConfig::md PkgConfig::minizip ZLIB::ZLIB)
-add_layer(query ${UNISTRING_LIBRARY})
-add_layer(answer HOT PkgConfig::xxhash PkgConfig::vqsort)
+add_layer(reference HOT)
+add_layer(query)
+add_layer(answer HOT PkgConfig::xxhash)
 add_layer(search HOT)
-add_layer(plugin Boost::headers ${CMAKE_DL_LIBS})
-add_layer(workers HOT Boost::headers cereal::cereal Threads::Threads ${CMAKE_DL_LIBS})
-add_layer(engine Boost::headers)
-add_layer(experiment PkgConfig::yaml)
+add_layer(plugin cereal::cereal)
+add_layer(schedule Boost::headers)
+add_layer(experiment PkgConfig::yaml ${UNISTRING_LIBRARY})
+add_layer(draw)
+add_layer(export)
+add_layer(present nlohmann_json::nlohmann_json)
+
+# The upper house is the workbench.
+add_layer(os HOT PkgConfig::vqsort Threads::Threads ${CMAKE_DL_LIBS} rt)
+add_layer(workers HOT Boost::headers)
+add_layer(engine)
 add_layer(benchmark Boost::headers)
 add_layer(check)
 add_layer(record nlohmann_json::nlohmann_json SQLiteCpp ZLIB::ZLIB)
 add_layer(report nlohmann_json::nlohmann_json)
 add_layer(api)
+target_link_libraries(slimelab_ground INTERFACE slimelab_report)  # some layers still reach upwards
 
 # The inner loops of the host.
-set_source_files_properties(query/reference.cpp query/mask.cpp query/farm_goal.cpp query/score_map.cpp query/score_odds.cpp
+set_source_files_properties(reference/reference.cpp query/mask.cpp query/farm_goal.cpp reference/score_map.cpp query/score_odds.cpp
   query/chunk_odds.cpp query/likely_site.cpp game/noise.cpp query/floors.cpp search/site_scorer.cpp search/spawn_scorer.cpp PROPERTIES
   COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
-set_source_files_properties(engine/hit_intake.cpp record/hits_csv.cpp
+set_source_files_properties(schedule/hit_intake.cpp present/hits_csv.cpp
   PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 
-target_compile_definitions(slimelab_plugin PRIVATE BOOST_DLL_USE_STD_FS)
+target_compile_definitions(slimelab_workers PRIVATE BOOST_DLL_USE_STD_FS)
 target_compile_definitions(slimelab_record PRIVATE
   SLIMELAB_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
 foreach(part report table chart ranking)

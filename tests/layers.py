@@ -19,7 +19,7 @@ OWNERS = {
     r"minizip/.*": ("game/zip.cpp",),
     r"md5\.h|sha2\.h": ("game/",),
     r"nlohmann/.*": ("record/", "report/"),
-    r"cereal/.*": ("workers/wire.cpp",),
+    r"cereal/.*": ("plugin/wire.cpp",),
     r"mpi\.h": ("workers/mpi_module.cpp",),
     r"pybind11/.*": ("python/",),
     r"thread|spawn\.h|sys/socket\.h": ("workers/",),

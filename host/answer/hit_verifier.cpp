@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "query/reference.hpp"
+#include "reference/reference.hpp"
 
 namespace slimelab::host {
 

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "query/hit.hpp"
-#include "query/score_map.hpp"
+#include "reference/hit.hpp"
+#include "reference/score_map.hpp"
 
 namespace slimelab::host {
 

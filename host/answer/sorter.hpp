@@ -12,7 +12,7 @@
 #include <utility>
 #include <vector>
 
-#include "answer/scratch_file.hpp"
+#include "os/scratch_file.hpp"
 
 namespace slimelab::host {
 

@@ -2,12 +2,12 @@
 
 #include <set>
 
-#include "api/command_keys.hpp"
+#include "draw/table.hpp"
+#include "experiment/commands.hpp"
 #include "record/entry.hpp"
 #include "record/sources.hpp"
 #include "record/tables_csv.hpp"
 #include "report/html.hpp"
-#include "report/table.hpp"
 #include "slimelab/lab.hpp"
 
 namespace slimelab {

@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 
-#include "api/command_keys.hpp"
 #include "api/lab_state.hpp"
 #include "base/numbers.hpp"
+#include "experiment/commands.hpp"
 #include "experiment/readers.hpp"
-#include "report/spot_report.hpp"
+#include "present/spot_report.hpp"
 
 namespace slimelab {
 

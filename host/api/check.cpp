@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <ostream>
 
-#include "api/command_keys.hpp"
 #include "api/lab_state.hpp"
 #include "base/numbers.hpp"
+#include "experiment/commands.hpp"
 #include "experiment/read_experiment.hpp"
 #include "experiment/resolve_scanners.hpp"
 #include "report/check_scores.hpp"

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
-#include "api/command_keys.hpp"
 #include "base/numbers.hpp"
+#include "experiment/commands.hpp"
 #include "record/folder.hpp"
 #include "report/gate_report.hpp"
 #include "slimelab/lab.hpp"

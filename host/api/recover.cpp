@@ -1,12 +1,12 @@
-#include "api/command_keys.hpp"
 #include "api/lab_state.hpp"
 #include "api/result.hpp"
+#include "draw/chunk_map.hpp"
 #include "engine/scan_session.hpp"
+#include "experiment/commands.hpp"
 #include "experiment/keys.hpp"
 #include "experiment/readers.hpp"
 #include "experiment/resolve_scanners.hpp"
-#include "report/chunk_map.hpp"
-#include "report/recovery_report.hpp"
+#include "present/recovery_report.hpp"
 
 namespace slimelab {
 

@@ -2,10 +2,10 @@
 
 #include <ostream>
 
-#include "api/command_keys.hpp"
 #include "api/lab_state.hpp"
 #include "api/search.hpp"
 #include "api/stand_ins.hpp"
+#include "experiment/commands.hpp"
 #include "experiment/read_experiment.hpp"
 #include "experiment/yaml.hpp"
 #include "record/entry.hpp"

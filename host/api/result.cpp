@@ -3,10 +3,10 @@
 #include <sstream>
 
 #include "base/text.hpp"
+#include "present/remarks.hpp"
 #include "record/folder.hpp"
 #include "report/estimates.hpp"
 #include "report/finding.hpp"
-#include "report/remarks.hpp"
 
 namespace slimelab {
 

@@ -1,7 +1,7 @@
-#include "api/command_keys.hpp"
 #include "api/lab_state.hpp"
 #include "api/search.hpp"
 #include "experiment/axis.hpp"
+#include "experiment/commands.hpp"
 #include "experiment/read_experiment.hpp"
 #include "record/entry.hpp"
 #include "record/plugin_copies.hpp"

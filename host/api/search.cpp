@@ -5,11 +5,11 @@
 #include <set>
 
 #include "base/numbers.hpp"
+#include "present/remarks.hpp"
 #include "record/folder.hpp"
 #include "record/plugin_copies.hpp"
 #include "record/tables_csv.hpp"
 #include "report/html.hpp"
-#include "report/remarks.hpp"
 
 namespace slimelab::host {
 namespace {

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "engine/core_speed.hpp"
+#include "os/task_group.hpp"
 #include "query/score_odds.hpp"
 #include "slimelab/chance.hpp"
-#include "workers/task_group.hpp"
 
 namespace slimelab::host {
 namespace {

@@ -8,7 +8,7 @@
 
 #include "answer/difference.hpp"
 #include "engine/round_stats.hpp"
-#include "engine/scanner_spec.hpp"
+#include "schedule/scanner_spec.hpp"
 
 namespace slimelab::host {
 

@@ -1,6 +1,6 @@
 #include "check/topics.hpp"
+#include "game/regions.hpp"
 #include "query/mask.hpp"
-#include "query/regions.hpp"
 #include "query/score_odds.hpp"
 #include "query/seeds.hpp"
 

@@ -6,8 +6,8 @@
 
 #include "answer/hit_verifier.hpp"
 #include "base/numbers.hpp"
-#include "query/hit.hpp"
-#include "query/reference.hpp"
+#include "reference/hit.hpp"
+#include "reference/reference.hpp"
 #include "slimelab/chance.hpp"
 
 namespace slimelab::host::check {

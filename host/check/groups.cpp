@@ -8,7 +8,7 @@
 #include "check/planting.hpp"
 #include "check/topics.hpp"
 #include "query/goal.hpp"
-#include "query/reference.hpp"
+#include "reference/reference.hpp"
 
 namespace slimelab::host::check {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "game/regions.hpp"
 #include "query/pattern.hpp"
-#include "query/regions.hpp"
 #include "slimelab/redraw.hpp"
 
 namespace slimelab::host::check {

@@ -10,7 +10,7 @@
 
 #include "check/dice.hpp"
 #include "check/trial.hpp"
-#include "query/reference.hpp"
+#include "reference/reference.hpp"
 
 namespace slimelab::host::check {
 

@@ -8,7 +8,7 @@
 
 #include "check/dice.hpp"
 #include "check/planting.hpp"
-#include "query/reference.hpp"
+#include "reference/reference.hpp"
 #include "slimelab/scanner.hpp"
 
 namespace slimelab::host::check {

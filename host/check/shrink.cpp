@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "base/stopwatch.hpp"
-#include "query/reference.hpp"
-#include "query/regions.hpp"
+#include "game/regions.hpp"
+#include "reference/reference.hpp"
 
 namespace slimelab::host::check {
 namespace {

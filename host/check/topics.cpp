@@ -7,8 +7,8 @@
 #include "check/known_hits.hpp"
 #include "check/random_queries.hpp"
 #include "query/pattern.hpp"
-#include "query/reference.hpp"
 #include "query/seeds.hpp"
+#include "reference/reference.hpp"
 #include "slimelab/chance.hpp"
 #include "slimelab/redraw.hpp"
 

@@ -7,8 +7,8 @@
 #include "base/numbers.hpp"
 #include "query/goal.hpp"
 #include "query/pattern.hpp"
-#include "query/reference.hpp"
 #include "query/seeds.hpp"
+#include "reference/reference.hpp"
 #include "slimelab/chance.hpp"
 
 namespace slimelab::host::check {

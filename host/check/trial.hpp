@@ -8,7 +8,7 @@
 #include "base/text.hpp"
 #include "plugin/plugin_info.hpp"
 #include "query/counts.hpp"
-#include "query/hit.hpp"
+#include "reference/hit.hpp"
 
 namespace slimelab::host::check {
 

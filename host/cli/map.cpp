@@ -5,9 +5,9 @@
 #include "cli/command.hpp"
 #include "cli/terminal.hpp"
 #include "cli/web_page.hpp"
+#include "draw/chunk_map.hpp"
 #include "experiment/read_experiment.hpp"
 #include "query/site_survey.hpp"
-#include "report/chunk_map.hpp"
 
 namespace slimelab::host {
 namespace {

@@ -2,8 +2,6 @@
 
 #include <iostream>
 
-#include "api/command_keys.hpp"
-#include "base/system.hpp"
 #include "cli/command.hpp"
 #include "embedded/CMakeLists.txt.hpp"
 #include "embedded/README.md.hpp"
@@ -12,6 +10,8 @@
 #include "embedded/cuda.cu.hpp"
 #include "embedded/race.yaml.hpp"
 #include "engine/engine.hpp"
+#include "experiment/commands.hpp"
+#include "os/system.hpp"
 
 namespace slimelab::host {
 namespace {

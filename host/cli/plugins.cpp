@@ -1,10 +1,10 @@
 // plugins and check.
 #include <iostream>
 
-#include "api/command_keys.hpp"
 #include "cli/command.hpp"
 #include "cli/terminal.hpp"
 #include "engine/engine.hpp"
+#include "experiment/commands.hpp"
 #include "experiment/read_experiment.hpp"
 #include "report/plugin_list.hpp"
 

@@ -1,9 +1,9 @@
 // find, farm, largest, at, recover, run and resume.
 #include <iostream>
 
-#include "api/command_keys.hpp"
 #include "cli/command.hpp"
 #include "cli/terminal.hpp"
+#include "experiment/commands.hpp"
 
 namespace slimelab::host {
 namespace {

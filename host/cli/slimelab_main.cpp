@@ -4,9 +4,9 @@
 #include <csignal>
 #include <iostream>
 
-#include "base/system.hpp"
 #include "cli/command.hpp"
 #include "cli/terminal.hpp"
+#include "os/system.hpp"
 
 namespace slimelab::host {
 namespace {

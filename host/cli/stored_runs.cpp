@@ -2,10 +2,10 @@
 #include <iostream>
 #include <sstream>
 
-#include "api/command_keys.hpp"
 #include "base/files.hpp"
 #include "cli/command.hpp"
 #include "cli/terminal.hpp"
+#include "experiment/commands.hpp"
 #include "report/replay_report.hpp"
 
 namespace slimelab::host {

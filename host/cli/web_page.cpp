@@ -7,9 +7,9 @@
 
 #include "base/files.hpp"
 #include "base/numbers.hpp"
-#include "base/system.hpp"
 #include "base/text.hpp"
 #include "experiment/keys.hpp"
+#include "os/system.hpp"
 
 namespace slimelab::host {
 namespace {

@@ -9,8 +9,8 @@
 #include <string>
 
 #include "answer/packed_hits.hpp"
-#include "engine/part_set.hpp"
 #include "plugin/catalog.hpp"
+#include "schedule/part_set.hpp"
 
 namespace slimelab::host {
 

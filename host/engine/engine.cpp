@@ -6,8 +6,8 @@
 #include <numeric>
 
 #include "base/numbers.hpp"
-#include "base/system.hpp"
 #include "engine/core_speed.hpp"
+#include "os/system.hpp"
 #include "workers/cluster.hpp"
 
 namespace slimelab::host {

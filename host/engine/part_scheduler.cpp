@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "base/system.hpp"
+#include "os/system.hpp"
 
 namespace slimelab::host {
 namespace {

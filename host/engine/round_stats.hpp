@@ -6,7 +6,7 @@
 
 #include "answer/hit_verifier.hpp"
 #include "engine/checkpoint.hpp"
-#include "engine/coverage.hpp"
+#include "schedule/coverage.hpp"
 
 namespace slimelab::host {
 

@@ -6,10 +6,10 @@
 
 #include "base/hash.hpp"
 #include "base/numbers.hpp"
-#include "engine/hit_intake.hpp"
-#include "engine/progress_meter.hpp"
 #include "query/pattern.hpp"
 #include "query/seeds.hpp"
+#include "schedule/hit_intake.hpp"
+#include "schedule/progress_meter.hpp"
 
 namespace slimelab::host {
 

@@ -5,7 +5,7 @@
 #include "answer/answer.hpp"
 #include "engine/engine.hpp"
 #include "engine/round_stats.hpp"
-#include "engine/scanner_selector.hpp"
+#include "schedule/scanner_selector.hpp"
 #include "search/query_runner.hpp"
 
 namespace slimelab::host {

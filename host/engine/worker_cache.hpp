@@ -5,8 +5,8 @@
 #include <list>
 
 #include "engine/part_scheduler.hpp"
-#include "engine/resources.hpp"
-#include "engine/scanner_spec.hpp"
+#include "schedule/resources.hpp"
+#include "schedule/scanner_spec.hpp"
 
 namespace slimelab::host {
 

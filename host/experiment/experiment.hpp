@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "engine/resources.hpp"
-#include "engine/scanner_spec.hpp"
 #include "query/question.hpp"
+#include "schedule/resources.hpp"
+#include "schedule/scanner_spec.hpp"
 
 namespace slimelab::host {
 

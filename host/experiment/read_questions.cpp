@@ -4,7 +4,7 @@
 #include "base/numbers.hpp"
 #include "experiment/keys.hpp"
 #include "experiment/readers.hpp"
-#include "query/spawning.hpp"
+#include "reference/spawning.hpp"
 
 namespace slimelab::host {
 namespace {

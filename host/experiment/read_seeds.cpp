@@ -1,6 +1,6 @@
 #include "experiment/keys.hpp"
+#include "experiment/pasted_seeds.hpp"
 #include "experiment/readers.hpp"
-#include "query/pasted_seeds.hpp"
 #include "query/seeds.hpp"
 
 namespace slimelab::host {

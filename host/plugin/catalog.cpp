@@ -7,8 +7,8 @@
 #include <set>
 
 #include "base/hash.hpp"
-#include "base/system.hpp"
 #include "base/text.hpp"
+#include "os/system.hpp"
 #include "query/pattern.hpp"
 #include "query/seeds.hpp"
 

@@ -9,7 +9,7 @@
 
 #include "base/long_work.hpp"
 #include "base/numbers.hpp"
-#include "query/reference.hpp"
+#include "reference/reference.hpp"
 
 namespace slimelab::host {
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "base/context.hpp"
-#include "query/regions.hpp"
+#include "game/regions.hpp"
 #include "query/seeds.hpp"
 
 namespace slimelab::host {

@@ -4,8 +4,8 @@
 #include <cstdlib>
 #include <vector>
 
+#include "game/regions.hpp"
 #include "game/spawn_rules.hpp"
-#include "query/regions.hpp"
 
 namespace slimelab::host {
 

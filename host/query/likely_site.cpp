@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/long_work.hpp"
-#include "query/reference.hpp"
+#include "reference/reference.hpp"
 
 namespace slimelab::host {
 namespace {

@@ -7,7 +7,7 @@
 #include <numeric>
 
 #include "base/numbers.hpp"
-#include "query/regions.hpp"
+#include "game/regions.hpp"
 
 namespace slimelab::host {
 namespace {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "base/text.hpp"
-#include "query/regions.hpp"
+#include "game/regions.hpp"
 #include "slimelab/query.hpp"
 
 namespace slimelab::host {

@@ -6,10 +6,10 @@
 #include "base/hash.hpp"
 #include "base/numbers.hpp"
 #include "query/queries.hpp"
-#include "query/reference.hpp"
 #include "query/seeds.hpp"
 #include "query/site_survey.hpp"
-#include "query/spawning.hpp"
+#include "reference/reference.hpp"
+#include "reference/spawning.hpp"
 
 namespace slimelab::host {
 

@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "game/regions.hpp"
 #include "query/counts.hpp"
 #include "query/goal.hpp"
-#include "query/regions.hpp"
 
 namespace slimelab::host {
 

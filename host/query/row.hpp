@@ -7,7 +7,7 @@
 #include <tuple>
 #include <vector>
 
-#include "query/regions.hpp"
+#include "game/regions.hpp"
 #include "slimelab/lab/row.hpp"
 
 namespace slimelab::host {

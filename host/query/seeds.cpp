@@ -9,7 +9,7 @@
 #include "base/list_file.hpp"
 #include "base/numbers.hpp"
 #include "base/unicode.hpp"
-#include "query/pasted_seeds.hpp"
+#include "experiment/pasted_seeds.hpp"
 
 namespace slimelab::host {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "base/numbers.hpp"
 #include "query/goal.hpp"
-#include "query/reference.hpp"
+#include "reference/reference.hpp"
 #include "slimelab/chance.hpp"
 
 namespace slimelab::host {

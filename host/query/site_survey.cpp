@@ -1,7 +1,7 @@
 #include "query/site_survey.hpp"
 
 #include "base/long_work.hpp"
-#include "query/reference.hpp"
+#include "reference/reference.hpp"
 
 namespace slimelab::host {
 namespace {

@@ -1,8 +1,8 @@
 // A finished run, read back from its folder or from the archive.
 #pragma once
 
+#include "present/hits_csv.hpp"
 #include "record/folder.hpp"
-#include "record/hits_csv.hpp"
 
 namespace slimelab::host {
 

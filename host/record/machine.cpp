@@ -6,7 +6,7 @@
 #include <fstream>
 
 #include "base/lazy.hpp"
-#include "base/system.hpp"
+#include "os/system.hpp"
 #include "record/record.hpp"
 
 namespace slimelab::host {

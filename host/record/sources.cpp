@@ -7,10 +7,10 @@
 
 #include "base/hash.hpp"
 #include "base/numbers.hpp"
-#include "base/system.hpp"
+#include "os/program.hpp"
+#include "os/system.hpp"
 #include "record/folder.hpp"
 #include "record/journal.hpp"
-#include "workers/program.hpp"
 
 namespace slimelab::host {
 namespace {

@@ -6,8 +6,8 @@
 #include <set>
 
 #include "base/numbers.hpp"
+#include "present/hits_csv.hpp"
 #include "record/folder.hpp"
-#include "record/hits_csv.hpp"
 
 namespace slimelab::host {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "base/numbers.hpp"
 #include "base/text.hpp"
-#include "report/table.hpp"
+#include "draw/table.hpp"
 
 namespace slimelab::host {
 

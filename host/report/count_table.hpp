@@ -1,8 +1,8 @@
 // Counts by seed, stencil or score, for people to read.
 #pragma once
 
+#include "draw/table.hpp"
 #include "record/record.hpp"
-#include "report/table.hpp"
 
 namespace slimelab::host {
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "draw/picture.hpp"
 #include "record/record.hpp"
-#include "report/picture.hpp"
 
 namespace slimelab::host {
 

@@ -6,10 +6,10 @@
 
 #include "base/numbers.hpp"
 #include "benchmark/host_cost.hpp"
-#include "record/hits_csv.hpp"
-#include "report/json_output.hpp"
-#include "report/remarks.hpp"
-#include "report/table.hpp"
+#include "draw/table.hpp"
+#include "present/hits_csv.hpp"
+#include "present/json_output.hpp"
+#include "present/remarks.hpp"
 
 namespace slimelab::host {
 namespace {

@@ -7,8 +7,8 @@
 
 #include "base/hash.hpp"
 #include "base/numbers.hpp"
-#include "report/export_formats.hpp"
-#include "report/site_plan.hpp"
+#include "export/export_formats.hpp"
+#include "export/site_plan.hpp"
 
 namespace slimelab::host {
 namespace {

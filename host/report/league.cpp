@@ -7,7 +7,7 @@
 
 #include "base/context.hpp"
 #include "base/numbers.hpp"
-#include "report/json_output.hpp"
+#include "present/json_output.hpp"
 #include "report/speed.hpp"
 
 namespace slimelab::host {

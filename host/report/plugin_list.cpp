@@ -6,9 +6,9 @@
 #include <set>
 
 #include "base/text.hpp"
-#include "record/hits_csv.hpp"
-#include "report/json_output.hpp"
-#include "report/table.hpp"
+#include "draw/table.hpp"
+#include "present/hits_csv.hpp"
+#include "present/json_output.hpp"
 
 namespace slimelab::host {
 namespace {

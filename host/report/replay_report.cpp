@@ -6,8 +6,8 @@
 
 #include "base/context.hpp"
 #include "base/numbers.hpp"
-#include "report/json_output.hpp"
-#include "report/remarks.hpp"
+#include "present/json_output.hpp"
+#include "present/remarks.hpp"
 #include "report/speed.hpp"
 
 namespace slimelab::host {

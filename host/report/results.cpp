@@ -4,14 +4,14 @@
 
 #include <ostream>
 
-#include "record/hits_csv.hpp"
+#include "draw/chunk_map.hpp"
+#include "present/hit_table.hpp"
+#include "present/hits_csv.hpp"
+#include "present/json_output.hpp"
+#include "present/remarks.hpp"
 #include "record/tables_csv.hpp"
-#include "report/chunk_map.hpp"
 #include "report/count_table.hpp"
 #include "report/finding.hpp"
-#include "report/hit_table.hpp"
-#include "report/json_output.hpp"
-#include "report/remarks.hpp"
 #include "report/score_race.hpp"
 #include "report/speed.hpp"
 

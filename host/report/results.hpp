@@ -4,8 +4,8 @@
 #include <iosfwd>
 
 #include "base/files.hpp"
+#include "present/row_writer.hpp"
 #include "record/record.hpp"
-#include "record/row_writer.hpp"
 #include "slimelab/lab/print_style.hpp"
 
 namespace slimelab::host {

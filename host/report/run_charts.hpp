@@ -1,8 +1,8 @@
 // The charts that carry a run's finding.
 #pragma once
 
+#include "draw/chart.hpp"
 #include "record/record.hpp"
-#include "report/chart.hpp"
 
 namespace slimelab::host {
 

@@ -1,9 +1,9 @@
 // Races with a best-effort scanner in them. These rank by the score reached in equal time.
 #pragma once
 
+#include "draw/chart.hpp"
+#include "draw/table.hpp"
 #include "record/record.hpp"
-#include "report/chart.hpp"
-#include "report/table.hpp"
 
 namespace slimelab::host {
 

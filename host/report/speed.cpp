@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "base/numbers.hpp"
-#include "report/remarks.hpp"
+#include "present/remarks.hpp"
 
 namespace slimelab::host {
 namespace {

@@ -4,8 +4,8 @@
 #include <string>
 
 #include "benchmark/statistics.hpp"
+#include "draw/table.hpp"
 #include "record/record.hpp"
-#include "report/table.hpp"
 
 namespace slimelab::host {
 

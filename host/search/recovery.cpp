@@ -5,8 +5,8 @@
 #include <mutex>
 
 #include "base/numbers.hpp"
-#include "query/reference.hpp"
 #include "query/seeds.hpp"
+#include "reference/reference.hpp"
 #include "slimelab/chance.hpp"
 
 namespace slimelab::host {

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "query/reference.hpp"
 #include "query/site_survey.hpp"
+#include "reference/reference.hpp"
 
 namespace slimelab::host {
 namespace {

@@ -14,7 +14,7 @@
 
 #include "answer/survey_book.hpp"
 #include "query/question.hpp"
-#include "query/score_map.hpp"
+#include "reference/score_map.hpp"
 #include "search/query_runner.hpp"
 #include "search/spawn_scorer.hpp"
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "report/json_output.hpp"
+#include "present/json_output.hpp"
 
 namespace slimelab::host::web {
 

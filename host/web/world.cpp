@@ -6,9 +6,9 @@
 
 #include "base/numbers.hpp"
 #include "base/text.hpp"
-#include "query/reference.hpp"
+#include "present/hit_table.hpp"
 #include "query/site_survey.hpp"
-#include "report/hit_table.hpp"
+#include "reference/reference.hpp"
 #include "web/address.hpp"
 
 namespace slimelab::host::web {

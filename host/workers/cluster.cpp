@@ -7,8 +7,8 @@
 #include <thread>
 
 #include "base/files.hpp"
-#include "base/system.hpp"
-#include "workers/wire.hpp"
+#include "os/system.hpp"
+#include "plugin/wire.hpp"
 
 namespace slimelab::host {
 namespace {

@@ -9,7 +9,7 @@
 #include <thread>
 #include <vector>
 
-#include "workers/gpu_state.hpp"
+#include "plugin/gpu_state.hpp"
 
 namespace slimelab::host {
 

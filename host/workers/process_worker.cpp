@@ -14,9 +14,9 @@
 #include <thread>
 
 #include "base/stopwatch.hpp"
-#include "base/system.hpp"
-#include "workers/frame_socket.hpp"
-#include "workers/wire.hpp"
+#include "os/frame_socket.hpp"
+#include "os/system.hpp"
+#include "plugin/wire.hpp"
 #include "workers/worker.hpp"
 
 namespace slimelab::host {

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <ctime>
 
-#include "base/system.hpp"
+#include "os/system.hpp"
 #include "query/counts.hpp"
 
 namespace slimelab::host {

@@ -12,8 +12,8 @@
 
 #include "base/stopwatch.hpp"
 #include "plugin/library.hpp"
+#include "plugin/messages.hpp"
 #include "workers/gpu_driver.hpp"
-#include "workers/messages.hpp"
 
 namespace slimelab::host {
 

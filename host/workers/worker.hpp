@@ -6,7 +6,7 @@
 #include <span>
 
 #include "base/context.hpp"
-#include "workers/messages.hpp"
+#include "plugin/messages.hpp"
 
 namespace slimelab::host {
 

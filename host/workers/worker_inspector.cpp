@@ -1,6 +1,6 @@
 #include "workers/worker_inspector.hpp"
 
-#include "workers/frame_socket.hpp"
+#include "os/frame_socket.hpp"
 
 namespace slimelab::host {
 

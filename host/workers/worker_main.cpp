@@ -9,12 +9,12 @@
 #include <csignal>
 #include <iostream>
 
-#include "base/system.hpp"
 #include "base/text.hpp"
-#include "workers/frame_socket.hpp"
+#include "os/frame_socket.hpp"
+#include "os/system.hpp"
+#include "plugin/wire.hpp"
 #include "workers/process_worker.hpp"
 #include "workers/server.hpp"
-#include "workers/wire.hpp"
 
 namespace slimelab::host {
 namespace {

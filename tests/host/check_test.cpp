@@ -2,7 +2,7 @@
 #include "check/known_hits.hpp"
 #include "check/planting.hpp"
 #include "check/topics.hpp"
-#include "query/regions.hpp"
+#include "game/regions.hpp"
 #include "support/catch.hpp"
 #include "support/plugins.hpp"
 #include "support/program.hpp"

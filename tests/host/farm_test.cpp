@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <random>
 
-#include "query/reference.hpp"
+#include "reference/reference.hpp"
 #include "support/catch.hpp"
 #include "support/program.hpp"
 #include "support/subject.hpp"

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "query/reference.hpp"
+#include "reference/reference.hpp"
 #include "support/catch.hpp"
 #include "support/program.hpp"
 #include "support/subject.hpp"

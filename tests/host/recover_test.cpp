@@ -3,9 +3,9 @@
 
 #include <random>
 
-#include "query/reference.hpp"
 #include "query/world_seeds.hpp"
 #include "record/json.hpp"
+#include "reference/reference.hpp"
 #include "support/catch.hpp"
 #include "support/program.hpp"
 

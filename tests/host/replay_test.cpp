@@ -3,8 +3,8 @@
 
 #include <cmath>
 
-#include "base/system.hpp"
 #include "engine/core_speed.hpp"
+#include "os/system.hpp"
 #include "record/json.hpp"
 #include "support/catch.hpp"
 #include "support/program.hpp"

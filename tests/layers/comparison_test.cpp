@@ -1,7 +1,7 @@
 // Which of several answers is right, and what is said of the others.
 #include "answer/hit_verifier.hpp"
 #include "benchmark/answer_comparison.hpp"
-#include "engine/hit_intake.hpp"
+#include "schedule/hit_intake.hpp"
 #include "support/catch.hpp"
 #include "support/fakes.hpp"
 #include "support/subject.hpp"

@@ -4,7 +4,7 @@
 #include "game/compression.hpp"
 #include "game/save.hpp"
 #include "query/site_survey.hpp"
-#include "query/spawning.hpp"
+#include "reference/spawning.hpp"
 #include "slimelab/lab.hpp"
 #include "support/catch.hpp"
 #include "support/spawn_model.hpp"

@@ -1,13 +1,13 @@
 // The scheduler and the worker's threads, all in one process, where ThreadSanitizer sees them.
 #include "cli/terminal.hpp"
 #include "engine/engine.hpp"
-#include "engine/part_set.hpp"
-#include "engine/progress_meter.hpp"
-#include "query/reference.hpp"
+#include "plugin/wire.hpp"
+#include "reference/reference.hpp"
+#include "schedule/part_set.hpp"
+#include "schedule/progress_meter.hpp"
 #include "support/catch.hpp"
 #include "support/subject.hpp"
 #include "workers/scan_threads.hpp"
-#include "workers/wire.hpp"
 
 namespace slimelab::test::scheduler_test {
 namespace {

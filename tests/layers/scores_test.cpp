@@ -2,8 +2,8 @@
 #include <random>
 
 #include "answer/hit_verifier.hpp"
-#include "query/score_map.hpp"
 #include "query/score_odds.hpp"
+#include "reference/score_map.hpp"
 #include "slimelab/chance.hpp"
 #include "support/catch.hpp"
 #include "support/fakes.hpp"

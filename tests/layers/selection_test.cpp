@@ -1,5 +1,5 @@
 // Which scanner `auto` picks, among fake plugins.
-#include "engine/scanner_selector.hpp"
+#include "schedule/scanner_selector.hpp"
 #include "support/catch.hpp"
 #include "support/subject.hpp"
 

@@ -6,10 +6,10 @@
 #include <sstream>
 
 #include "answer/packed_hits.hpp"
-#include "record/hits_csv.hpp"
+#include "os/task_group.hpp"
+#include "present/hits_csv.hpp"
 #include "support/catch.hpp"
 #include "support/fakes.hpp"
-#include "workers/task_group.hpp"
 
 namespace slimelab::test::sorter_test {
 namespace {

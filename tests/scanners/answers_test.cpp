@@ -1,7 +1,7 @@
 // Every scanner against answers that come from programs which share no code with slimelab.
 #include <sstream>
 
-#include "query/reference.hpp"
+#include "reference/reference.hpp"
 #include "scanners/scanners.hpp"
 #include "support/catch.hpp"
 #include "support/plugins.hpp"

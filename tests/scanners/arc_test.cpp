@@ -3,9 +3,9 @@
 
 #include "arc/cpu_team.hpp"
 #include "query/mask.hpp"
-#include "query/reference.hpp"
 #include "query/score_odds.hpp"
 #include "query/seeds.hpp"
+#include "reference/reference.hpp"
 #include "slimelab/chance.hpp"
 #include "support/catch.hpp"
 #include "support/plugins.hpp"

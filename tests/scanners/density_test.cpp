@@ -7,7 +7,7 @@
 
 #include "density/draws.hpp"
 #include "density/odds.hpp"
-#include "query/reference.hpp"
+#include "reference/reference.hpp"
 #include "scanners/scanners.hpp"
 #include "slimelab/redraw.hpp"
 #include "support/catch.hpp"

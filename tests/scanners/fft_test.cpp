@@ -3,7 +3,7 @@
 
 #include <limits>
 
-#include "query/reference.hpp"
+#include "reference/reference.hpp"
 #include "support/catch.hpp"
 #include "support/plugins.hpp"
 

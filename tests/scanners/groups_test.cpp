@@ -2,7 +2,7 @@
 
 #include <random>
 
-#include "query/reference.hpp"
+#include "reference/reference.hpp"
 #include "scanners/scanners.hpp"
 #include "support/catch.hpp"
 #include "support/subject.hpp"

@@ -2,7 +2,7 @@
 #include <random>
 
 #include "probe/strategy.hpp"
-#include "query/reference.hpp"
+#include "reference/reference.hpp"
 #include "support/catch.hpp"
 #include "support/plugins.hpp"
 

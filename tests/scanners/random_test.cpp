@@ -3,7 +3,7 @@
 #include <numeric>
 
 #include "check/random_queries.hpp"
-#include "query/reference.hpp"
+#include "reference/reference.hpp"
 #include "scanners/scanners.hpp"
 #include "support/catch.hpp"
 #include "support/plugins.hpp"

@@ -2,7 +2,7 @@
 #include <random>
 
 #include "check/planting.hpp"
-#include "query/reference.hpp"
+#include "reference/reference.hpp"
 #include "scanners/scanners.hpp"
 #include "slimelab/bedrock.hpp"
 #include "support/catch.hpp"

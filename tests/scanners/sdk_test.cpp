@@ -1,6 +1,6 @@
 #include <random>
 
-#include "query/reference.hpp"
+#include "reference/reference.hpp"
 #include "slimelab/chance.hpp"
 #include "slimelab/redraw.hpp"
 #include "slimelab/tiling.hpp"

@@ -2,7 +2,7 @@
 #include <random>
 #include <set>
 
-#include "query/reference.hpp"
+#include "reference/reference.hpp"
 #include "sieve/repeats.hpp"
 #include "sieve/visit.hpp"
 #include "slimelab/redraw.hpp"

@@ -1,7 +1,7 @@
 #include <random>
 #include <set>
 
-#include "query/reference.hpp"
+#include "reference/reference.hpp"
 #include "slimelab/redraw.hpp"
 #include "solver/cross.hpp"
 #include "solver/doubling.hpp"

@@ -6,7 +6,7 @@
 
 #include "base/errors.hpp"
 #include "experiment/read_experiment.hpp"
-#include "query/reference.hpp"
+#include "reference/reference.hpp"
 #include "search/search.hpp"
 
 namespace slimelab::test {

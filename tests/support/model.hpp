@@ -10,7 +10,7 @@
 #include <tuple>
 #include <vector>
 
-#include "query/reference.hpp"
+#include "reference/reference.hpp"
 
 namespace slimelab::test::model {
 

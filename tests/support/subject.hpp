@@ -11,7 +11,7 @@
 
 #include "plugin/library.hpp"
 #include "query/counts.hpp"
-#include "query/hit.hpp"
+#include "reference/hit.hpp"
 
 std::ostream& operator<<(std::ostream& out, const slimelab_hit& hit);
 

@@ -1,0 +1,66 @@
+#include "schedule/part_set.hpp"
+
+#include <algorithm>
+#include <boost/icl/interval_set.hpp>
+#include <tuple>
+
+namespace slimelab::host {
+namespace {
+
+using Interval = boost::icl::right_open_interval<uint64_t>;
+using IntervalSet = boost::icl::interval_set<uint64_t, std::less, Interval>;
+
+std::vector<Batch> batches_of(const IntervalSet& intervals) {
+  std::vector<Batch> batches;
+  for (const Interval& run : intervals) batches.push_back({run.lower(), run.upper() - run.lower()});
+  return batches;
+}
+
+}  // namespace
+
+struct PartSet::Intervals {
+  IntervalSet set;
+};
+
+PartSet::PartSet() : intervals_(std::make_unique<Intervals>()) {}
+PartSet::PartSet(PartSet&&) noexcept = default;
+PartSet& PartSet::operator=(PartSet&&) noexcept = default;
+PartSet::~PartSet() = default;
+
+void PartSet::add(Batch parts) {
+  intervals_->set += Interval(parts.first, parts.first + parts.count);
+}
+
+bool PartSet::contains(uint64_t part) const {
+  return boost::icl::contains(intervals_->set, part);
+}
+
+uint64_t PartSet::size() const {
+  return boost::icl::length(intervals_->set);
+}
+
+std::vector<Batch> PartSet::runs() const {
+  return batches_of(intervals_->set);
+}
+
+std::vector<Batch> PartSet::gaps(uint64_t parts) const {
+  return batches_of(IntervalSet(Interval(0, parts)) - intervals_->set);
+}
+
+std::vector<Batch> spread(const std::vector<Batch>& runs, uint64_t parts, uint64_t strips) {
+  const uint64_t length = parts / strips + (parts % strips != 0 ? 1 : 0);
+  std::vector<Batch> pieces;
+  for (auto [first, left] : runs) {
+    for (uint64_t count = 0; left > 0; first += count, left -= count) {
+      count = std::min(left, length - first % length);
+      pieces.push_back({first, count});
+    }
+  }
+  constexpr uint64_t kGoldenShare = 0x9E3779B97F4A7C15;  // of 2^64
+  std::ranges::sort(pieces, {}, [&](const Batch& piece) {
+    return std::tuple(piece.first % length, piece.first / length * kGoldenShare);
+  });
+  return pieces;
+}
+
+}  // namespace slimelab::host
