@@ -22,13 +22,6 @@ endif()
 set(SLIMELAB_HAS_CUDA OFF)
 unset(SLIMELAB_CUDA_ROOT CACHE)
 if(SLIMELAB_CUDA)
-  # Build folders of release 0.1.0 hold its default under this help text, and nobody chose that.
-  get_property(help CACHE CMAKE_CUDA_ARCHITECTURES PROPERTY HELPSTRING)
-  if(help STREQUAL "GPU architectures"
-     AND CMAKE_CUDA_ARCHITECTURES STREQUAL "75-virtual;80-virtual;90-real")
-    unset(CMAKE_CUDA_ARCHITECTURES CACHE)
-  endif()
-
   include(${PROJECT_SOURCE_DIR}/sdk/cmake/slimelabCuda.cmake)
   slimelab_enable_cuda(PTX 75 80)  # Ampere's has the tensor core instructions of `density`
 endif()

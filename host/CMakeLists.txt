@@ -15,51 +15,41 @@ target_compile_features(slimelab_ground INTERFACE cxx_std_20)
 target_compile_definitions(slimelab_ground INTERFACE SLIMELAB_VERSION="${PROJECT_VERSION}")
 target_link_options(slimelab_ground INTERFACE LINKER:--as-needed)
 
-# add_layer(FOLDER [HOT] [LIBRARIES...]) builds a folder as the library slimelab_FOLDER, on top of
-# the layers before it. `./dev lint` reads their order from these calls.
+# Builds a folder as the library slimelab_FOLDER, on top of the layers before it.
+include(layers.cmake)
 set(below slimelab_ground)
 function(add_layer folder)
-  cmake_parse_arguments(PARSE_ARGV 1 arg HOT "" "")
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   list(FILTER sources EXCLUDE REGEX "_(main|module)\\.cpp$")
   add_library(slimelab_${folder} STATIC ${sources})
-  target_link_libraries(slimelab_${folder} PUBLIC ${below} PRIVATE ${arg_UNPARSED_ARGUMENTS})
-  if(arg_HOT)
+  target_link_libraries(slimelab_${folder} PUBLIC ${below})
+  if(folder IN_LIST hot_layers)
     target_compile_options(slimelab_${folder} PRIVATE $<$<CONFIG:Release>:-O2>)
   endif()
   set(below slimelab_${folder} PARENT_SCOPE)
 endfunction()
 
-# The lower house answers questions. It needs no threads, processes or SQLite.
-add_layer(base PkgConfig::xxhash ${UNISTRING_LIBRARY})
-add_layer(game HOT PkgConfig::md PkgConfig::minizip ZLIB::ZLIB)
-add_layer(reference HOT)
-add_layer(query)
-add_layer(answer HOT PkgConfig::xxhash)
-add_layer(search HOT)
-add_layer(plugin cereal::cereal)
-add_layer(schedule Boost::headers)
-add_layer(experiment PkgConfig::yaml ${UNISTRING_LIBRARY})
-add_layer(draw)
-add_layer(export)
-add_layer(present nlohmann_json::nlohmann_json)
-
-# The upper house is the workbench.
-add_layer(os HOT PkgConfig::vqsort Threads::Threads ${CMAKE_DL_LIBS} rt)
-add_layer(workers HOT Boost::headers)
-add_layer(engine)
-add_layer(benchmark Boost::headers)
-add_layer(check)
-add_layer(record nlohmann_json::nlohmann_json SQLiteCpp ZLIB::ZLIB)
-add_layer(report nlohmann_json::nlohmann_json)
-add_layer(api)
-target_link_libraries(slimelab_ground INTERFACE slimelab_report)  # some layers still reach upwards
+foreach(layer ${lower_house} ${upper_house})
+  add_layer(${layer})
+endforeach()
+target_link_libraries(slimelab_base PRIVATE PkgConfig::xxhash ${UNISTRING_LIBRARY})
+target_link_libraries(slimelab_game PRIVATE PkgConfig::md PkgConfig::minizip ZLIB::ZLIB)
+target_link_libraries(slimelab_answer PRIVATE PkgConfig::xxhash)
+target_link_libraries(slimelab_plugin PRIVATE cereal::cereal)
+target_link_libraries(slimelab_schedule PRIVATE Boost::headers)
+target_link_libraries(slimelab_experiment PRIVATE PkgConfig::yaml ${UNISTRING_LIBRARY})
+target_link_libraries(slimelab_present PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(slimelab_os PRIVATE PkgConfig::vqsort Threads::Threads ${CMAKE_DL_LIBS} rt)
+target_link_libraries(slimelab_workers PRIVATE Boost::headers)
+target_link_libraries(slimelab_benchmark PRIVATE Boost::headers)
+target_link_libraries(slimelab_record PRIVATE nlohmann_json::nlohmann_json SQLiteCpp ZLIB::ZLIB)
+target_link_libraries(slimelab_report PRIVATE nlohmann_json::nlohmann_json)
 
 # The inner loops of the host.
 set_source_files_properties(reference/reference.cpp query/mask.cpp query/farm_goal.cpp reference/score_map.cpp query/score_odds.cpp
   query/chunk_odds.cpp query/likely_site.cpp game/noise.cpp query/floors.cpp search/site_scorer.cpp search/spawn_scorer.cpp PROPERTIES
   COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
-set_source_files_properties(schedule/hit_intake.cpp present/hits_csv.cpp
+set_source_files_properties(schedule/hit_intake.cpp present/hits_csv.cpp record/hits_reader.cpp
   PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 
 target_compile_definitions(slimelab_workers PRIVATE BOOST_DLL_USE_STD_FS)
@@ -100,7 +90,8 @@ install(TARGETS slimelab_lab DESTINATION lib)
 publish_headers(include/slimelab)
 
 # The command line links the layers themselves, so that it starts with one library fewer to load.
-add_layer(cli Boost::program_options)
+add_layer(cli)
+target_link_libraries(slimelab_cli PRIVATE Boost::program_options)
 foreach(file CMakeLists.txt README.md cpu.c cpu.cpp cuda.cu race.yaml)
   embed_text(slimelab_cli ${PROJECT_SOURCE_DIR}/sdk/starter/${file})
 endforeach()

@@ -19,11 +19,12 @@ std::optional<RowPacking> packing_for(const Question& question) {
 }  // namespace
 
 // Records hold digests of these very bytes.
-static_assert(sizeof(Row) == 24 && std::has_unique_object_representations_v<Row> &&
+constexpr size_t kDigestedBytes = 24;
+static_assert(offsetof(Row, block_y) == kDigestedBytes &&
               std::endian::native == std::endian::little);
 
 void Digest::add(const Row& row) {
-  const XXH128_hash_t hash = XXH3_128bits(&row, sizeof row);
+  const XXH128_hash_t hash = XXH3_128bits(&row, kDigestedBytes);
   sums_[0] += hash.high64;
   sums_[1] += hash.low64;
 }
@@ -37,7 +38,8 @@ std::string Digest::text() const {
   return fmt::format("{:016x}{:016x}", sums_[0], sums_[1]);
 }
 
-Answer::Answer(const Question& question) : rows_(question.ranking(), packing_for(question)) {}
+Answer::Answer(const Question& question, Facilities facilities)
+    : facilities_(facilities), rows_(facilities, question.ranking(), packing_for(question)) {}
 
 void Answer::add(std::span<const Row> rows) {
   Digest digest;

@@ -26,10 +26,13 @@ class Digest {
 class Answer {
  public:
   /// For any rows.
-  explicit Answer(Ranking ranking) : rows_(ranking) {}
+  explicit Answer(Ranking ranking, Facilities facilities = {})
+      : facilities_(facilities), rows_(facilities, ranking) {}
 
   /// For true rows of the question, which it may keep in less room.
-  explicit Answer(const Question& question);
+  explicit Answer(const Question& question, Facilities facilities = {});
+
+  const Facilities& facilities() const { return facilities_; }
 
   void add(const Row& row) { add({&row, 1}); }
   void add(std::span<const Row> rows);
@@ -49,6 +52,7 @@ class Answer {
   std::vector<Row> first(size_t most) const;
 
  private:
+  Facilities facilities_;
   SortedRows rows_;
   std::mutex mutex_;
   uint64_t count_ = 0;

@@ -9,8 +9,9 @@ namespace slimelab::host {
 class SortedRows {
  public:
   /// With a packing, rows rank by seed, and must be among those that it was made for.
-  explicit SortedRows(Ranking ranking, std::optional<RowPacking> packing = std::nullopt)
-      : packing_(packing), rows_(ranking) {}
+  SortedRows(Facilities facilities, Ranking ranking,
+             std::optional<RowPacking> packing = std::nullopt)
+      : packing_(packing), keys_(facilities), rows_(facilities, ranking) {}
 
   void add(std::span<const Row> rows);
   void finish();

@@ -12,36 +12,18 @@
 #include <utility>
 #include <vector>
 
-#include "os/scratch_file.hpp"
+#include "answer/facilities.hpp"
 
 namespace slimelab::host {
 
 template <class T, class Less>
-void sort_run(std::span<T> values, Less less) {
-  std::sort(values.begin(), values.end(), less);
-}
-
-/// Sorts values that consist of sorted stretches. `ends` says where each of those ends.
-template <class T, class Less>
-void merge_stretches(std::span<T> values, std::span<const size_t> ends, Less less) {
-  const auto start = [&](size_t stretch) {
-    return values.begin() + (stretch == 0 ? 0 : ends[std::min(stretch, ends.size()) - 1]);
-  };
-  for (size_t width = 1; width < ends.size(); width *= 2) {
-    for (size_t first = 0; first + width < ends.size(); first += 2 * width)
-      std::inplace_merge(start(first), start(first + width), start(first + 2 * width), less);
-  }
-}
-
-// Numbers are sorted in vectors, which beats even a merge.
-void sort_run(std::span<uint64_t> values, std::less<> less);
-void merge_stretches(std::span<uint64_t> values, std::span<const size_t> ends, std::less<> less);
-
-template <class T, class Less>
 class Sorter {
  public:
-  explicit Sorter(Less less = {}, size_t run_length = (8 << 20) / sizeof(T))
-      : less_(less), run_length_(run_length), mark_gap_(std::min<size_t>(run_length / 64, 512)) {}
+  explicit Sorter(Facilities facilities, Less less = {}, size_t run_length = (8 << 20) / sizeof(T))
+      : facilities_(facilities),
+        less_(less),
+        run_length_(facilities.scratch ? run_length : SIZE_MAX),
+        mark_gap_(std::min<size_t>(run_length / 64, 512)) {}
 
   /// Any number of threads may call it at once. The one that fills a run sorts it.
   void add(std::span<const T> values) {
@@ -58,7 +40,7 @@ class Sorter {
   void finish() {
     std::unique_lock lock(mutex_);
     if (!borders_.empty()) return;
-    if (!file_ && memory_.size() < run_length_ / 4) return sort_run(std::span(memory_), less_);
+    if (!file_ && memory_.size() < run_length_ / 4) return sort(memory_);
     if (!memory_.empty()) spill(lock);
     memory_ = std::vector<T>();
     choose_borders();
@@ -81,7 +63,7 @@ class Sorter {
     for (const Run& run : runs_) {
       if (append_stretch(run, borders_[index], end, values)) ends.push_back(values.size());
     }
-    if (ends.size() > 1) merge_stretches(std::span(values), std::span<const size_t>(ends), less_);
+    if (ends.size() > 1) merge(values, ends);
     return values;
   }
 
@@ -113,14 +95,36 @@ class Sorter {
     return less_(a.value, b.value) || (!less_(b.value, a.value) && a.index < b.index);
   }
 
+  static constexpr bool kHasNumbers =
+      std::is_same_v<T, uint64_t> && std::is_same_v<Less, std::less<>>;
+
+  void sort(std::span<T> values) const {
+    if constexpr (kHasNumbers) {
+      if (facilities_.sort) return facilities_.sort(values);
+    }
+    std::sort(values.begin(), values.end(), less_);
+  }
+
+  /// Sorts values that consist of sorted stretches. `ends` says where each of those ends.
+  void merge(std::span<T> values, std::span<const size_t> ends) const {
+    if (kHasNumbers && facilities_.sort) return sort(values);
+    const auto start = [&](size_t stretch) {
+      return values.begin() + (stretch == 0 ? 0 : ends[std::min(stretch, ends.size()) - 1]);
+    };
+    for (size_t width = 1; width < ends.size(); width *= 2) {
+      for (size_t first = 0; first + width < ends.size(); first += 2 * width)
+        std::inplace_merge(start(first), start(first + width), start(first + 2 * width), less_);
+    }
+  }
+
   void spill(std::unique_lock<std::mutex>& lock) {
-    if (!file_) file_.emplace();
+    if (!file_) file_ = facilities_.scratch();
     std::vector<T> values = std::exchange(memory_, {});
     memory_.reserve(run_length_);
     const size_t start = std::exchange(spilled_, spilled_ + values.size());
     lock.unlock();
 
-    sort_run(std::span(values), less_);
+    sort(values);
     file_->write(start * sizeof(T), std::as_bytes(std::span(values)));
     Run run{start + values.size(), {}};
     for (size_t i = 0; i < values.size(); i += mark_gap_)
@@ -163,11 +167,12 @@ class Sorter {
     return values.size() > size_before;
   }
 
+  Facilities facilities_;
   Less less_;
   size_t run_length_, mark_gap_;
   std::mutex mutex_;
   std::vector<T> memory_;
-  std::optional<ScratchFile> file_;
+  std::unique_ptr<Scratch> file_;
   size_t spilled_ = 0;
   std::vector<Run> runs_;
   std::vector<Mark> borders_;  ///< the first value of each slice

@@ -4,7 +4,9 @@
 
 #include "draw/table.hpp"
 #include "experiment/commands.hpp"
+#include "os/files.hpp"
 #include "record/entry.hpp"
+#include "record/hits_reader.hpp"
 #include "record/sources.hpp"
 #include "record/tables_csv.hpp"
 #include "report/html.hpp"
@@ -20,12 +22,12 @@ std::string readme_for(const Record& record, const fs::path& entry) {
   return fmt::format(
       "# {}\n\n## Question\n\n{}\n\n## Conclusion\n\n"
       "_Fill in: what do the figures in report.html say, and what do they leave open?_\n\n"
-      "Run it again with `slimelab replay {}{}`.\n",
+      "Run it again with `{}`.\n",
       markdown_text(record.name),
       record.description.empty() ? "_Fill in: what did you want to know?_"
                                  : markdown_text(record.description),
-      shell_word(entry.parent_path().filename() / entry.filename()),
-      record.sources.empty() ? "" : " --build-sources");
+      command_line({"replay", entry.parent_path().filename() / entry.filename()},
+                   value_of({{"build-sources", !record.sources.empty()}})));
 }
 
 std::string first_hits_of(const StoredRun& run) {
@@ -79,7 +81,7 @@ std::vector<SourceTree> gather_sources(const StoredRun& run, const Value* named,
 }  // namespace
 
 fs::path Lab::archive(const fs::path& folder, const Settings& settings, const Context& context) {
-  const Value given = checked_settings(settings, archive_keys());
+  const Value given = checked_settings("archive", settings);
   const StoredRun run(folder);
   refuse_unless_whole(run, given.is_on("all-hits"));
   const std::string hits = first_hits_of(run);

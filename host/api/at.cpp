@@ -9,27 +9,22 @@
 namespace slimelab {
 
 using namespace host;
-
 namespace {
 
 constexpr uint64_t kMostSpots = 100'000;
 
-}  // namespace
-
-// NOLINTNEXTLINE(readability-convert-member-functions-to-static): all commands are a Lab's
-bool Lab::at(std::ostream& out, const Settings& settings, const Context& context) {
-  const Value given = checked_settings(settings, at_keys());
-  if (given.find("block") == nullptr) throw BadInput("at needs a place: give --block X,Y,Z");
+SpotReport spots_of(const Value& given, bool needs_nearest, const Context& context) {
+  if (given.find("block") == nullptr)
+    throw BadInput("at needs a place", "give " + key_ref("block", "X,Y,Z"));
   Inputs inputs{"at", "", "", {}, fs::path()};
-  std::vector<std::string> notes;
-  const std::string format = read_controls(given, inputs).format;
+  Notes notes;
   const Game game = read_game(given, {inputs, notes});
   const Seeds seeds = read_seeds(given, game, {inputs, notes});
   const std::vector<Block> blocks = read_blocks(given.at("block"));
   if (seeds.size() > kMostSpots / blocks.size())
     throw BadInput(fmt::format("at answers for {} blocks at most, in all its seeds together",
                                grouped(kMostSpots)));
-  for (const std::string& line : notes) note(context, line);
+  note(context, notes);
 
   SpotReport report{.rule = game.rule,
                     .knows_biomes = game.terrain.has_value(),
@@ -39,11 +34,28 @@ bool Lab::at(std::ostream& out, const Settings& settings, const Context& context
     for (const Block& block : blocks) {
       check_interrupt(context);
       Spot& spot = report.spots.emplace_back(spawning.at(block));
-      if (!spot.can_spawn() && format != "csv") spot.nearest = spawning.nearest_to(block);
+      if (!spot.can_spawn() && needs_nearest) spot.nearest = spawning.nearest_to(block);
     }
   }
+  return report;
+}
+
+}  // namespace
+
+// NOLINTBEGIN(readability-convert-member-functions-to-static): all commands are a Lab's
+std::vector<Spot> Lab::at(const Settings& settings, const Context& context) {
+  const SpotReport report = spots_of(checked_settings("at", settings), true, context);
+  for (const std::string& line : report.footnotes()) note(context, line);
+  return report.spots;
+}
+
+bool Lab::at(std::ostream& out, const Settings& settings, const Context& context) {
+  const Value given = checked_settings("at", settings);
+  const std::string format = read_controls(given, {}).format;
+  const SpotReport report = spots_of(given, format != "csv", context);
   report.print(out, format, context);
   return std::ranges::all_of(report.spots, &Spot::can_spawn);
 }
+// NOLINTEND(readability-convert-member-functions-to-static)
 
 }  // namespace slimelab

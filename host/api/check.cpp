@@ -36,45 +36,32 @@ Experiment read_check_flags(const std::string& scanner, Value settings) {
   return read_experiment(settings, {.kind = Value::Kind::kMap}, inputs);
 }
 
-/// A setting as it is typed on the command line, after a space.
-std::string flag_words(const Value& flag) {
-  if (flag.key == "in-process") return flag.boolean() ? " --in-process" : "";
-  std::string words;
-  for (const Value& value : flag.list()) {
-    if (value.is_text()) words += fmt::format(" --{} {}", flag.key, shell_word(value.text()));
-    for (const Value& option : value.items) {
-      words += fmt::format(" --{} {}", flag.key, shell_word(option.key + '=' + option.text()));
-    }
-  }
-  return words;
-}
-
 /// The command for the failed trial alone or, if that would pass or be too long, for the whole
 /// suite.
-std::string repeating_command(const Plugin& plugin, const Value& flags,
-                              const check::Failure& failure) {
+std::string repeating_command(const Plugin& plugin, Value flags, const check::Failure& failure) {
   const fs::path relative = "." / fs::proximate(plugin.file);
   const bool is_below = !relative.string().starts_with("./../");
   const std::string query = check::trial_text(failure.trial);
   const bool alone = failure.stands_alone && query.size() < kLongestArgument;
-  std::string command = "slimelab check " + shell_word(is_below ? relative : plugin.file);
-  for (const Value& flag : flags.items) {
-    if (chooses_trials(flag) && alone) continue;
-    command += flag_words(flag);
+  if (alone) {
+    std::erase_if(flags.items, chooses_trials);
+    const auto add = [&](const char* key, const std::string& text) {
+      flags.items.push_back({.kind = Value::Kind::kText, .key = key, .scalar = text});
+    };
+    for (const auto& [name, value] : failure.trial.options)
+      add("option", fmt::format("{}={}", name, value));
+    add("query", query);
   }
-  if (!alone) return command;
-  for (const auto& [name, value] : failure.trial.options) {
-    command += fmt::format(" --option {}={}", name, value);
-  }
-  return command + " --query " + shell_word(query);
+  return command_line({"check", is_below ? relative : plugin.file}, flags);
 }
 
 /// Prints the verdict, and returns whether the scanner passes.
 bool print_check_verdict(std::ostream& out, const check::Outcome& outcome,
-                         check::ConformanceRunner& runner, const Value& flags) {
+                         check::ConformanceRunner& runner, const Value& flags,
+                         const Context& context) {
   const std::string who = runner.plugin().title();
   if (const auto& failure = outcome.failure) {
-    out << fmt::format("{} FAILS: {}\n", who, printable(failure->fault.cause));
+    out << fmt::format("{} FAILS: {}\n", who, printable(spelt(failure->fault.cause, context)));
     const std::string hint = check::hint_for(runner, *failure);
     out << fmt::format("{}\nTo repeat it:\n  {}\n", hint.empty() ? "" : hint + "\n",
                        repeating_command(runner.plugin(), flags, *failure));
@@ -117,10 +104,11 @@ check::Outcome examine_as_asked(check::ConformanceRunner& runner, const ScannerS
 
 /// Returns whether the plugin passes. Throws Unavailable if it cannot run here.
 bool check_config(std::ostream& out, const ScannerConfig& config, const ScannerSpec& spec,
-                  Resources resources, Engine& engine, const Value& flags) {
+                  Resources resources, Engine& engine, const Value& flags,
+                  std::vector<Report::Fields>& rows) {
   const Plugin& plugin = *config.plugin;
-  // A driver may have to compile a plugin's kernels first.
-  if (!flags.find("time-limit")) resources.time_limit = plugin.info.device == kCuda ? 20 : 5;
+
+  if (!flags.find("time-limit")) resources.time_limit = plugin.info.kind().check_seconds;
   try {
     engine.catalog().devices(plugin);
   } catch (const ScannerError& error) {
@@ -134,23 +122,31 @@ bool check_config(std::ostream& out, const ScannerConfig& config, const ScannerS
       outcome.total(&check::Score::passed) == 0) {
     throw spec.complaint(plugin, BadOption(*outcome.bad_option));
   }
-  print_check_scores(out, outcome);
-  return print_check_verdict(out, outcome, runner, flags);
+  for (const check::Score& score : outcome.scores) {
+    rows.push_back(
+        {{"scanner", plugin.info.name},
+         {"device", plugin.info.device},
+         {"topic", score.topic},
+         {"passed", std::to_string(score.passed)},
+         {"hits", std::to_string(score.hits)},
+         {"declined", std::to_string(score.declined)},
+         {"fault", score.failed && outcome.failure ? spelt(outcome.failure->fault.cause) : ""}});
+  }
+  print_check_scores(out, outcome, engine.context());
+  return print_check_verdict(out, outcome, runner, flags, engine.context());
 }
 
-}  // namespace
-
-bool Lab::check(const std::string& scanner, std::ostream& out, const Settings& settings,
-                const Context& context) {
-  const Value flags = checked_settings(settings, check_keys());
+Report check_plugins(EnginePool& engines, const std::string& scanner, std::ostream& out,
+                     const Settings& settings, const Context& context) {
+  const Value flags = checked_settings("check", settings);
   const Experiment experiment = read_check_flags(scanner, flags);
   const Case& asked = experiment.cases.front();
-  EnginePool::Lease lease(state_->engines, experiment.controls, context);
+  EnginePool::Lease lease(engines, experiment.controls, context);
   Engine& engine = lease.engine(experiment.controls);
   engine.set_time_limit(asked.resources.time_limit);
 
   int checked = 0;
-  bool all_pass = true;
+  Report report{true};
   std::vector<std::string> obstacles;
   for (const ScannerSpec& spec : resolve_scanners(asked, engine.catalog(), true)) {
     if (spec.scanner == kAuto || spec.device == kAuto) {
@@ -159,7 +155,8 @@ bool Lab::check(const std::string& scanner, std::ostream& out, const Settings& s
     for (const ScannerConfig& config : spec.configs(engine.catalog(), spec.device)) {
       try {
         if (!spec.axes.empty()) out << one_line(spec.label) << "\n\n";
-        all_pass &= check_config(out, config, spec, spec.share_of(asked.resources), engine, flags);
+        report.passed &= check_config(out, config, spec, spec.share_of(asked.resources), engine,
+                                      flags, report.rows);
         ++checked;
       } catch (const Unavailable& reason) {
         obstacles.push_back(fmt::format("{} on {} cannot be checked here: {}", spec.scanner,
@@ -170,7 +167,21 @@ bool Lab::check(const std::string& scanner, std::ostream& out, const Settings& s
   out.flush();
   for (const std::string& obstacle : obstacles) note(context, obstacle);
   if (checked == 0 && obstacles.empty()) throw BadInput(scanner + " has no plugin for that device");
-  return checked > 0 && all_pass;
+  report.passed &= checked > 0;
+  return report;
+}
+
+}  // namespace
+
+Report Lab::check(const std::string& scanner, const Settings& settings, const Context& context) {
+  return with_text([&](std::ostream& out) {
+    return check_plugins(state_->engines, scanner, out, settings, context);
+  });
+}
+
+bool Lab::check(const std::string& scanner, std::ostream& out, const Settings& settings,
+                const Context& context) {
+  return check_plugins(state_->engines, scanner, out, settings, context).passed;
 }
 
 }  // namespace slimelab

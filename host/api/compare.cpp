@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 
+#include "api/lab_state.hpp"
 #include "base/numbers.hpp"
 #include "experiment/commands.hpp"
 #include "record/folder.hpp"
 #include "report/gate_report.hpp"
-#include "slimelab/lab.hpp"
 
 namespace slimelab {
 
@@ -25,11 +25,9 @@ double read_slowdown(const Value& value) {
   return 1 + *percent / 100;
 }
 
-}  // namespace
-
-bool Lab::compare(const std::vector<fs::path>& folders, std::ostream& out, const Settings& settings,
-                  const Context& context) {
-  const Value given = checked_settings(settings, compare_keys());
+Report compare_runs(const std::vector<fs::path>& folders, std::ostream& out,
+                    const Settings& settings, const Context& context) {
+  const Value given = checked_settings("compare", settings);
   const std::string format = table_format(given);
   const Value* limit = given.find("fail-if-slower");
   const Value* baseline = given.find("baseline");
@@ -45,8 +43,24 @@ bool Lab::compare(const std::vector<fs::path>& folders, std::ostream& out, const
   if (!limit) return print_league(out, records, format, context);
   const GateReport gate(records[0].record, records[1].record, read_slowdown(*limit),
                         baseline ? baseline->text() : "");
-  const bool all_agree = print_league(out, records, format, context);
-  return gate.print(out, format, all_agree, context);
+  Report report = print_league(out, records, format, context);
+  report.passed = gate.print(out, format, report.passed, context);
+  return report;
+}
+
+}  // namespace
+
+// NOLINTNEXTLINE(readability-convert-member-functions-to-static): all commands are a Lab's
+Report Lab::compare(const std::vector<fs::path>& folders, const Settings& settings,
+                    const Context& context) {
+  return with_text(
+      [&](std::ostream& out) { return compare_runs(folders, out, settings, context); });
+}
+
+// NOLINTNEXTLINE(readability-convert-member-functions-to-static): all commands are a Lab's
+bool Lab::compare(const std::vector<fs::path>& folders, std::ostream& out, const Settings& settings,
+                  const Context& context) {
+  return compare_runs(folders, out, settings, context).passed;
 }
 
 }  // namespace slimelab

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "workers/plugin_sources.hpp"
+
 namespace slimelab::host {
 
 EnginePool::Lease::Lease(EnginePool& pool, const Controls& controls, const Context& context)

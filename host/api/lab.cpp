@@ -3,6 +3,8 @@
 #include "api/search.hpp"
 #include "base/unicode.hpp"
 #include "experiment/read_experiment.hpp"
+#include "experiment/requests.hpp"
+#include "experiment/seed_list.hpp"
 #include "experiment/yaml.hpp"
 #include "query/seeds.hpp"
 #include "record/folder.hpp"
@@ -23,7 +25,7 @@ Result search_anew(EnginePool& engines, const std::optional<fs::path>& runs, Exp
   EnginePool::Lease lease(engines, controls, context);
   if (lease.has_served()) return Result(result);
 
-  for (const std::string& line : result->experiment.notes) note(context, line);
+  note(context, result->experiment.notes);
   RunFolder folder(result->experiment, inputs, {runs, inputs.command != "run"}, context);
   Exports exports(result->experiment, folder.journal(), context);
   search(*result, lease.engine(controls), folder, {.strict = true});
@@ -34,22 +36,18 @@ Result search_anew(EnginePool& engines, const std::optional<fs::path>& runs, Exp
 Result search_by_settings(EnginePool& engines, const std::optional<fs::path>& runs,
                           const std::string& command, const Settings& settings,
                           const Context& context) {
-  Value written = value_of(settings);
-  if (command == "farm" && !written.find("farm"))
-    written.set({.kind = Value::Kind::kMap, .key = "farm"});
-  Inputs inputs{command, yaml_text(without_controls(written)), "", {}, fs::path()};
-  Experiment experiment = read_experiment(written, {.kind = Value::Kind::kMap}, inputs);
-  if (experiment.name.empty()) experiment.name = command;
+  Inputs inputs{command, "", "", {}, fs::path()};
+  Experiment experiment = read_search(value_of(settings), inputs);
   return search_anew(engines, runs, std::move(experiment), inputs, context);
 }
 
 }  // namespace
 
 int64_t parse_seed(const std::string& text, const Context& context) {
-  std::vector<std::string> notes;
+  Notes notes;
   SeedList seeds(notes);
   seeds.add_text({{}, text});
-  for (const std::string& line : notes) note(context, line);
+  note(context, notes);
   return seeds.merged({})[0];
 }
 
@@ -85,8 +83,9 @@ Result Lab::run(const fs::path& file, const Settings& settings, const Context& c
                 lasting.items.empty() ? "" : yaml_text(lasting),
                 {},
                 file.parent_path()};
-  Experiment experiment =
-      read_experiment(parse_yaml(decode(inputs.experiment, file), file), overrides, inputs);
+  Value written = parse_yaml(decode(inputs.experiment, file), file);
+  written.mark_as_experiment_file();
+  Experiment experiment = read_experiment(written, overrides, inputs);
   if (experiment.name.empty()) experiment.name = file.stem();
   return search_anew(state_->engines, state_->runs, std::move(experiment), inputs, context);
 }

@@ -9,6 +9,7 @@
 #include "experiment/read_experiment.hpp"
 #include "experiment/yaml.hpp"
 #include "record/entry.hpp"
+#include "record/hits_reader.hpp"
 #include "record/questions.hpp"
 #include "report/replay_report.hpp"
 
@@ -18,8 +19,8 @@ using namespace host;
 
 namespace {
 
-bool has_gpu(Catalog& catalog) {
-  for (const Plugin* plugin : catalog.on(kCuda)) {
+bool can_run_on(const std::string& device, Catalog& catalog) {
+  for (const Plugin* plugin : catalog.on(device)) {
     try {
       return catalog.devices(*plugin).count > 0;
     } catch (const Unavailable&) {
@@ -45,10 +46,11 @@ Value run_flags_among(Value given) {
 
 /// The recorded flags, with those of the replay laid over them.
 std::string overrides_for(const StoredRun& run, Value flags, Engine& engine) {
-  const bool used_gpu = any_result(run.record, [](const ScannerResult& result) {
-    return result.device_used() == kCuda && result.status != Status::kSkipped;
-  });
-  if (used_gpu && flags.find("device") == nullptr && !has_gpu(engine.catalog())) {
+  const auto lacks_its_gpu = [&](const ScannerResult& result) {
+    return is_accelerator(result.device_used()) && result.status != Status::kSkipped &&
+           !can_run_on(result.device_used(), engine.catalog());
+  };
+  if (flags.find("device") == nullptr && any_result(run.record, lacks_its_gpu)) {
     note(engine.context(),
          "This run used a GPU, and none is here: the CPU plugins of the same names stand in.");
     flags.set({.kind = Value::Kind::kText, .key = "device", .scalar = kCpu});
@@ -107,21 +109,19 @@ void warn_of_other_builds(const std::vector<ReplayedCase>& cases, const SourceBu
         continue;
       const Plugin* listed = engine.catalog().find(fresh->name, fresh->device);
       const bool is_built_in =
-          listed && listed->is_built_in() && engine.catalog().hash(*listed) == fresh->hash;
+          listed && listed->is_built_in && engine.catalog().hash(*listed) == fresh->hash;
       if (old->version == fresh->version && (is_built_in || built.in_place_of(old->hash))) continue;
-      engine.note_once(fmt::format(
-          "warning: another build of {} on {} stands in: version {}, hash {}. The run used version "
+      engine.note_once(warning(fmt::format(
+          "another build of {} on {} stands in: version {}, hash {}. The run used version "
           "{}, hash {}.",
-          fresh->name, fresh->device, fresh->version, fresh->hash, old->version, old->hash));
+          fresh->name, fresh->device, fresh->version, fresh->hash, old->version, old->hash)));
     }
   }
 }
 
-}  // namespace
-
-bool Lab::replay(const fs::path& folder, std::ostream& out, const Settings& settings,
-                 const Context& context) {
-  const Value given = checked_settings(settings, replay_keys());
+Report replay_run(EnginePool& engines, const fs::path& folder, std::ostream& out,
+                  const Settings& settings, const Context& context) {
+  const Value given = checked_settings("replay", settings);
   const std::string format = table_format(given);
   SearchOptions options;
   if (const Value* budget = given.find("budget")) options.budget = budget->seconds();
@@ -143,15 +143,15 @@ bool Lab::replay(const fs::path& folder, std::ostream& out, const Settings& sett
       const auto failure = built.build(stored_source(folder, source), source, context);
       if (failure)
         note(context,
-             fmt::format("error: {} does not build here:{}", one_line(source.path), *failure));
+             error_note(fmt::format("{} does not build here:{}", one_line(source.path), *failure)));
       all_build = all_build && !failure;
     }
     controls.plugin_dirs.insert(controls.plugin_dirs.end(), built.folders().begin(),
                                 built.folders().end());
   }
-  EnginePool::Lease lease(state_->engines, controls, context);
+  EnginePool::Lease lease(engines, controls, context);
   Engine& engine = lease.engine(controls);
-  engine.catalog().prefer({});  // has_gpu() must not mind two plugins of one name
+  engine.catalog().prefer({});  // can_run_on() must not mind two plugins of one name
   Inputs inputs = run.inputs;
   inputs.overrides = overrides_for(run, flags, engine);
   const auto result = std::make_shared<Result::State>();
@@ -170,14 +170,28 @@ bool Lab::replay(const fs::path& folder, std::ostream& out, const Settings& sett
   const std::vector<ReplayedCase> cases = hold_against_record(run, *result, context);
   const bool all_equal =
       std::ranges::none_of(cases, [](const ReplayedCase& one) { return one.problem.has_value(); });
-  print_replay(out, folder, cases, run.record.cases.size(), format, context);
+  auto rows = print_replay(out, folder, cases, run.record.cases.size(), format, context);
   out.flush();
   warn_of_other_builds(cases, built, engine);
-  for (const std::string& line : Result(result).remarks()) note(context, line);
+  note(context, Result(result).messages());
   if (!all_equal)
-    note(context, fmt::format("error: the replay of {} gave other hits", folder.string()));
+    note(context, error_note(fmt::format("the replay of {} gave other hits", folder.string())));
   if (result->was_interrupted()) throw Interrupted();
-  return all_equal && all_build && result->went_well() && result->write_failures.empty();
+  return {all_equal && all_build && result->went_well() && result->write_failures.empty(),
+          std::move(rows)};
+}
+
+}  // namespace
+
+Report Lab::replay(const fs::path& folder, const Settings& settings, const Context& context) {
+  return with_text([&](std::ostream& out) {
+    return replay_run(state_->engines, folder, out, settings, context);
+  });
+}
+
+bool Lab::replay(const fs::path& folder, std::ostream& out, const Settings& settings,
+                 const Context& context) {
+  return replay_run(state_->engines, folder, out, settings, context).passed;
 }
 
 }  // namespace slimelab

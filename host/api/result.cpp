@@ -7,6 +7,7 @@
 #include "record/folder.hpp"
 #include "report/estimates.hpp"
 #include "report/finding.hpp"
+#include "report/outcome.hpp"
 
 namespace slimelab {
 
@@ -47,9 +48,12 @@ std::vector<Row> Result::hits(size_t case_index) const {
 void Result::read_hits(size_t case_index, const std::function<void(std::span<const Row>)>& take,
                        const Context& context) const {
   const auto& answer = state_->cases.at(case_index).answer;
+  const Question& question = state_->question(case_index);
   for (size_t index = 0; answer && index < answer->rows().slices(); ++index) {
     if (index > 0) check_interrupt(context);
-    take(answer->rows().slice(index));
+    std::vector<Row> rows = answer->rows().slice(index);
+    for (Row& row : rows) row.block_y = question.stand_of(row);
+    take(rows);
   }
 }
 
@@ -76,14 +80,20 @@ void Result::print(std::ostream& out, PrintStyle style, const Context& context) 
   if (cases() > 0) {
     print_results(out, *state_, style, context);
   } else if (!state_->estimates.empty()) {
-    print_estimates(out, experiment, state_->estimates, experiment.controls.format, style);
+    print_estimates(out, experiment, state_->estimates, experiment.controls.format, style, context);
   }
 }
 
 std::vector<std::string> Result::remarks() const {
-  std::vector<std::string> lines = problems(state_->record);
-  for (std::string& line : timing_warnings(state_->record)) lines.push_back("warning: " + line);
-  for (const std::string& cause : state_->write_failures) lines.push_back("error: " + cause);
+  std::vector<std::string> lines;
+  for (const Message& message : messages()) lines.push_back(message.labelled());
+  return lines;
+}
+
+std::vector<Message> Result::messages() const {
+  Notes lines = problems(state_->record);
+  for (const std::string& line : timing_warnings(state_->record)) lines.push_back(warning(line));
+  for (const std::string& cause : state_->write_failures) lines.push_back(error_note(cause));
   if (state_->was_interrupted()) lines.emplace_back("Interrupted, so the results are partial.");
   if (!folder()) return lines;
 

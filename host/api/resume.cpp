@@ -59,7 +59,7 @@ void trust_copies(const fs::path& folder, Experiment& experiment) {
 }  // namespace
 
 Result Lab::resume(const fs::path& folder, const Settings& settings, const Context& context) {
-  const Value given = checked_settings(settings, resume_keys());
+  const Value given = checked_settings("resume", settings);
   const Value* threads = given.find("threads");
   if (threads != nullptr && along_axis(*threads).size() > 1)
     threads->fail("a resumed run cannot begin a sweep; give one number of threads");

@@ -5,11 +5,13 @@
 #include <set>
 
 #include "base/numbers.hpp"
+#include "os/files.hpp"
 #include "present/remarks.hpp"
 #include "record/folder.hpp"
 #include "record/plugin_copies.hpp"
 #include "record/tables_csv.hpp"
 #include "report/html.hpp"
+#include "report/outcome.hpp"
 
 namespace slimelab::host {
 namespace {
@@ -111,7 +113,7 @@ void run_and_store(Result::State& state, Benchmark& benchmark, RunFolder& folder
     throw;
   } catch (const std::runtime_error& error) {  // the answer is worth more than its folder
     if (folder.is_required()) state.write_failures.emplace_back(error.what());
-    if (!folder.is_required()) note(context, fmt::format("warning: {}.", error.what()));
+    if (!folder.is_required()) note(context, warning(fmt::format("{}.", error.what())));
   }
 }
 
@@ -131,13 +133,14 @@ void search(Result::State& state, Engine& engine, RunFolder& folder, SearchOptio
   const double seconds = total_seconds(state.experiment, state.estimates);
   if (folder.is_required() || seconds > kLongSeconds) journal.commit();
   if (seconds > kDay && benchmark.has_endless_effort()) {
-    note(context, "This search goes on until Ctrl-C. --stop-after SECONDS gives it an end.");
+    note(context, "This search goes on until Ctrl-C. " + key_ref("stop-after", "SECONDS") +
+                      " gives it an end.");
   } else if (seconds > kDay &&
              (!journal.is_resumed() || std::isfinite(state.experiment.cases[0].stop_after))) {
     note(context,
-         fmt::format("warning: this search will take about {} here. {}", duration_text(seconds),
-                     folder.path() ? "Ctrl-C stops it, and `slimelab resume` goes on from there."
-                                   : "Without --out, it cannot be resumed."));
+         warning(fmt::format("this search will take about {} here.", duration_text(seconds)),
+                 folder.path() ? "Ctrl-C stops it, and `slimelab resume` goes on from there."
+                               : "Without " + key_ref("out") + ", it cannot be resumed."));
   }
   try {
     run_and_store(state, benchmark, folder, context);
@@ -158,8 +161,10 @@ Result conclude(const std::shared_ptr<Result::State>& state, Exports& exports,
     if (failures.empty()) return Result(state);
     throw WriteFailed(joined(failures, "\n"), std::make_shared<Result>(state));
   }
-  const std::string message = replaced(joined(problems(state->record), "\n"), "error: ", "");
-  throw ScannerFailed(message, std::make_shared<Result>(state));
+  std::vector<std::string> lines;
+  for (const Message& problem : problems(state->record))
+    lines.push_back(problem.text(context.spelling));
+  throw ScannerFailed(joined(lines, "\n"), std::make_shared<Result>(state));
 }
 
 }  // namespace slimelab::host

@@ -4,8 +4,8 @@
 
 #include <set>
 
-#include "base/hash.hpp"
 #include "base/text.hpp"
+#include "workers/plugin_sources.hpp"
 
 namespace slimelab::host {
 namespace {
@@ -33,8 +33,7 @@ class StandIns {
   StandIns(const Record& record, const SourceBuilds& built, Engine& engine,
            const std::vector<fs::path>& folders)
       : record_(record), built_(built), engine_(engine) {
-    for (const fs::path& file : plugin_files(folders))
-      at_hand_[hash_of(read_file(file, SIZE_MAX))] = file;
+    for (const fs::path& file : plugin_files(folders)) at_hand_[plugin_hash(file)] = file;
     std::set<std::string> preferred;
     for (const CaseRecord& stored : record.cases) {
       for (const ScannerResult& result : stored.results) {
@@ -44,7 +43,7 @@ class StandIns {
     }
     for (const auto& [name, hashes] : builds_) {
       for (const std::string& hash : hashes) {
-        if (const auto file = file_for(hash)) preferred.insert(hash_of(read_file(*file, SIZE_MAX)));
+        if (const auto file = file_for(hash)) preferred.insert(plugin_hash(*file));
       }
     }
     engine.catalog().prefer(std::move(preferred));
@@ -56,15 +55,14 @@ class StandIns {
     const std::vector<PluginRecord> used = plugins_used(request, stored);
     const fs::path library = std::exchange(request.library, {});
     if (request.name.empty()) {
-      request.name =
-          used.empty() ? replaced(replaced(library.stem(), "-cpu", ""), "-cuda", "") : used[0].name;
+      request.name = used.empty() ? name_in(library) : used[0].name;
     }
     const bool has_rivals = !used.empty() && builds_.at({used[0].name, used[0].device}).size() > 1;
     if (!library.empty() && !is_trusted && (used.empty() || !built_.in_place_of(used[0].hash))) {
-      engine_.note_once(
-          fmt::format("The library {} is not loaded without --trust; the scanner {} is looked up "
-                      "among your plugins.",
-                      in_quotes(library.string()), in_quotes(request.name)));
+      engine_.note_once(fmt::format(
+          "The library {} is not loaded without {}; the scanner {} is looked up "
+          "among your plugins.",
+          in_quotes(library.string()), key_ref("trust", "true"), in_quotes(request.name)));
     }
     const bool is_on_its_device = used.size() == 1 && (devices.size() != 1 || devices[0] == kAuto ||
                                                        devices[0] == used[0].device);
@@ -72,10 +70,9 @@ class StandIns {
       request.library = file_for(used[0].hash).value_or("");
       if (!request.library.empty()) return;
     }
-    const Plugin* other = engine_.catalog().find(request.name, kCpu);
-    if (other == nullptr) other = engine_.catalog().find(request.name, kCuda);
+    const Plugin* other = engine_.catalog().find(request.name);
     const bool is_taken =
-        other != nullptr && has_rivals && !(library.empty() && other->is_built_in());
+        other != nullptr && has_rivals && !(library.empty() && other->is_built_in);
     if (other == nullptr || is_taken) request.missing = what_to_ask_for(request, used, is_taken);
   }
 
@@ -96,14 +93,15 @@ class StandIns {
         has_source |= source.builds.empty() || source.builds.contains(plugin.hash);
     }
     return fmt::format(
-        "the scanner {} is missing{}. {}its folder as --plugin-dir{}",
+        "the scanner {} is missing{}. {}its folder as {}{}",
         in_quotes(request.label.empty() ? request.name : request.label),
         is_taken ? fmt::format(": the run raced several builds of {}, so no other stands in",
                                request.name)
                  : "",
         files.empty() ? "Give " : fmt::format("Ask for {}, and give ", joined(files, " or ")),
+        key_ref("plugin-dir"),
         has_source && built_.folders().empty()
-            ? "; or add --build-sources, which runs the entry's code"
+            ? "; or add " + key_ref("build-sources", "true") + ", which runs the entry's code"
             : "");
   }
 

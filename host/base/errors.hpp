@@ -8,21 +8,46 @@
 
 namespace slimelab::host {
 
-/// Where the user wrote something: a file and a line, or a flag.
+/// A key for a message, which each front spells in its own way. A switch has the value "true".
+inline std::string key_ref(std::string_view key, std::string_view value = "") {
+  return Phrase::naming(key, value);
+}
+
+using Notes = std::vector<Message>;
+
+inline Message warning(const std::string& cause, const std::string& remedy = "") {
+  Message message(cause, remedy);
+  message.level = Message::Level::kWarning;
+  return message;
+}
+
+inline Message error_note(const std::string& cause) {
+  Message message(cause);
+  message.level = Message::Level::kError;
+  return message;
+}
+
+/// Where the user wrote something: a file and a line, or a setting.
 struct SourceLocation {
   std::string source{};
   int line = 0;
+  std::string key{};
+  bool is_experiment_file = false;
 
-  std::string prefix() const {
-    if (source.empty()) return "";
-    return source + (line > 0 ? ":" + std::to_string(line) : "") + ": ";
+  /// The message, as one about this place.
+  Message place(Message message) const {
+    message.source = source;
+    message.line = line;
+    message.key = key;
+    message.is_of_experiment_file = is_experiment_file;
+    return message;
   }
 };
 
-/// Bad input whose message starts with where it was written.
 struct BadInputAt : BadInput {
-  BadInputAt(const SourceLocation& location, const std::string& cause)
-      : BadInput(location.prefix() + cause) {}
+  BadInputAt(const SourceLocation& location, const std::string& cause,
+             const std::string& remedy = "")
+      : BadInput(location.place({cause, remedy})) {}
 };
 
 /// A plugin crashed, hung or reported a failure. It costs that scanner's result and nothing else.
@@ -30,7 +55,7 @@ struct ScannerError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// The time of --stop-after is up. It ends a search as Interrupted does, but not the experiment.
+/// The time of `stop-after` is up. It ends a search as Interrupted does, but not the experiment.
 struct OutOfTime : std::runtime_error {
   OutOfTime() : std::runtime_error("the time is up") {}
 };

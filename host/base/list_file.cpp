@@ -98,7 +98,11 @@ std::vector<Line> list_lines(const std::string& text, const std::string& source)
                        fmt::format("{} is a spreadsheet's error; mend that cell", error));
     }
   }
-  std::erase_if(lines, [](const Line& line) { return line.text.find_first_of("#;") == 0; });
+  // Comments, and what a spreadsheet or a chat puts around a list.
+  std::erase_if(lines, [](const Line& line) {
+    return line.text.find_first_of("#;") == 0 || line.text.starts_with("sep=") ||
+           line.text.starts_with("```");
+  });
   return lines;
 }
 

@@ -1,6 +1,5 @@
 #include "base/unicode.hpp"
 
-#include <uniconv.h>
 #include <unistr.h>
 
 #include <algorithm>
@@ -18,24 +17,28 @@ const uint8_t* utf8_units(std::string_view text) {
   return reinterpret_cast<const uint8_t*>(text.data());
 }
 
-std::string converted(const std::string& bytes, const char* encoding, const std::string& source) {
+/// The text after a byte order mark of `width` bytes, in that order.
+std::string converted(std::string bytes, size_t width, const std::string& source) {
+  const bool is_big_endian = bytes[0] != '\xFF';
+  bytes.erase(0, width);
+  for (size_t at = 0; is_big_endian && at + width <= bytes.size(); at += width)
+    std::reverse(&bytes[at], &bytes[at + width]);
   size_t size = 0;
   const std::unique_ptr<uint8_t, void (*)(void*)> text(
-      u8_conv_from_encoding(encoding, iconveh_error, bytes.data(), bytes.size(), nullptr, nullptr,
-                            &size),
+      width == 2 ? u16_to_u8(reinterpret_cast<const uint16_t*>(bytes.data()), bytes.size() / 2,
+                             nullptr, &size)
+                 : u32_to_u8(reinterpret_cast<const uint32_t*>(bytes.data()), bytes.size() / 4,
+                             nullptr, &size),
       std::free);
-  if (text) return {text.get(), text.get() + size};
+  if (text && bytes.size() % width == 0) return {text.get(), text.get() + size};
   throw BadInputAt({source},
-                   std::string("this ") + encoding + " text is damaged; save it as UTF-8");
+                   "this UTF-" + std::to_string(8 * width) + " text is damaged; save it as UTF-8");
 }
 
 std::string without_mark(const std::string& bytes, const std::string& source) {
-  constexpr std::pair<std::string_view, const char*> kMarks[] = {{"\xFF\xFE\0\0"sv, "UTF-32"},
-                                                                 {"\0\0\xFE\xFF"sv, "UTF-32"},
-                                                                 {"\xFF\xFE", "UTF-16"},
-                                                                 {"\xFE\xFF", "UTF-16"}};
-  for (const auto& [mark, encoding] : kMarks) {
-    if (bytes.starts_with(mark)) return converted(bytes, encoding, source);
+  for (const std::string_view mark :
+       {"\xFF\xFE\0\0"sv, "\0\0\xFE\xFF"sv, "\xFF\xFE"sv, "\xFE\xFF"sv}) {
+    if (bytes.starts_with(mark)) return converted(bytes, mark.size(), source);
   }
   return bytes.substr(bytes.starts_with("\uFEFF") ? 3 : 0);
 }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/numbers.hpp"
+#include "os/facilities.hpp"
 
 namespace slimelab::host {
 namespace {
@@ -54,12 +55,12 @@ void AnswerComparison::add(const std::shared_ptr<const Answer>& answer) {
 /// as far as the K that are wanted.
 std::shared_ptr<const Answer> AnswerComparison::union_of_answers() const {
   const Question& question = case_.question;
-  Answer all(question.ranking());
+  Answer all(question.ranking(), machine_facilities());
   for (const auto& [key, answer] : answers_) {
     for (const RowSource rows = rows_of(*answer, context_); const auto row = rows();) all.add(*row);
   }
   all.finish();
-  auto right = std::make_shared<Answer>(question.ranking());
+  auto right = std::make_shared<Answer>(question.ranking(), machine_facilities());
   std::optional<Row> previous;
   for (const RowSource rows = rows_of(all, context_); const auto row = rows();) {
     if (row != previous && (question.keep() == 0 || right->count() < question.keep()))

@@ -19,11 +19,13 @@ void refuse_too_many_hits(const Case& this_case, double share) {
     return;
   const double expected = share * question.expected_rows();
   if (expected <= static_cast<double>(this_case.max_hits)) return;
-  throw BadInput(fmt::format(
-      "{}: chance predicts about {} hits, and the limit is {}. {}, or raise the limit with "
-      "--max-hits N",
-      question.text(), roughly(expected), grouped(this_case.max_hits),
-      question.farm() ? "Ask for the --best K" : "Ask for the --nearest K or only their --count"));
+  throw BadInput(fmt::format("{}: chance predicts about {} hits, and the limit is {}.",
+                             question.text(), roughly(expected), grouped(this_case.max_hits)),
+                 fmt::format("Ask for the {}, or raise the limit with {}",
+                             question.farm() ? key_ref("best", "K")
+                                             : key_ref("nearest", "K") + " or only their " +
+                                                   key_ref("count", "true"),
+                             key_ref("max-hits", "N")));
 }
 
 std::vector<Query> queries_to_price(const Case& this_case, const ScannerSpec& spec) {
@@ -32,7 +34,8 @@ std::vector<Query> queries_to_price(const Case& this_case, const ScannerSpec& sp
     return (this_case.sample != 0 ? main_queries : likely_queries)(question);
   if (!takes_best_effort(question) || this_case.sample != 0)
     throw Declined(
-        "it may miss hits, so it only looks for a farm's --best K, and takes no --sample");
+        fmt::format("it may miss hits, so it only looks for a farm's {}, and takes no {}",
+                    key_ref("best", "K"), key_ref("sample")));
   const auto query = best_effort_query(question);
   return query ? std::vector{*query} : std::vector<Query>{};
 }
@@ -141,7 +144,7 @@ CostEstimate Benchmark::estimate(const Case& this_case, const ScannerSpec& spec)
       for (const PlannedQuery& planned : chosen.queries) {
         parts += planned.plan.parts;
         if (spec.is_best_effort) continue;
-        seconds += intake_cost(question, planned.query).seconds(resources.threads);
+        seconds += intake_cost(question, planned.query).seconds(resources.threads, engine_.pace());
       }
       const double share =
           this_case.sample == 0
@@ -162,7 +165,8 @@ CostEstimate Benchmark::estimate(const Case& this_case, const ScannerSpec& spec)
 double Benchmark::writing_seconds(const Case& this_case) const {
   if (this_case.sample != 0) return 0;
   const auto as = [&](const std::string& format) {
-    return writing_cost(this_case.question, format).seconds(this_case.resources.threads);
+    return writing_cost(this_case.question, format)
+        .seconds(this_case.resources.threads, engine_.pace());
   };
   const Controls& controls = experiment_.controls;
   return (controls.out || controls.format == "csv" ? as("csv") : 0) +
@@ -208,7 +212,7 @@ void Benchmark::warn_if_slow(const CaseResult& outcome) {
       const auto cause = sample.gpu ? why_slow(*sample.gpu) : std::nullopt;
       if (!cause || std::exchange(has_warned_of_gpu_, true)) continue;
       note(engine_.context(),
-           "warning: the GPU was not at its best, so its times are too long: " + *cause + ".");
+           warning("the GPU was not at its best, so its times are too long: " + *cause + "."));
     }
   }
 }

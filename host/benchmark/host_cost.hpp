@@ -5,6 +5,7 @@
 #include <string>
 
 #include "query/question.hpp"
+#include "schedule/pace.hpp"
 
 namespace slimelab::host {
 
@@ -13,7 +14,7 @@ struct HostCost {
   double shared = 0;  ///< among all threads
 
   /// On this machine, with so many threads or, for 0, all.
-  double seconds(uint32_t threads) const;
+  double seconds(uint32_t threads, const Pace& pace) const;
 };
 
 /// To take in, verify, score and sort the hits that chance predicts for one of the question's

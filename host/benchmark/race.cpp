@@ -6,7 +6,7 @@
 #include "base/stopwatch.hpp"
 #include "benchmark/statistics.hpp"
 #include "engine/scan_session.hpp"
-#include "query/queries.hpp"
+#include "os/facilities.hpp"
 #include "search/search.hpp"
 
 namespace slimelab::host {
@@ -28,23 +28,6 @@ Sample mean_of(const Repeats& repeats) {
       sample.phases[name.substr(kPhase.size())] = figure.value / searches;
   }
   return sample;
-}
-
-Coverage coverage_of(const Question& question, const RoundStats& stats, Coverage::End end,
-                     bool is_best_effort) {
-  if (question.spawning.is_all_slime) return {Coverage::End::kAllSlime};
-  if (is_best_effort) return {end, 0, true};
-  if (end == Coverage::End::kFinished) return {};
-  if (end == Coverage::End::kSample) return {end, 1.0 * stats.parts_run / stats.parts};
-  // The scans for the nearest or the best K cover each other, but for those of a staircase.
-  const bool has_stairs = question.shape() && !question.shape()->is_group;
-  double covered = 0;
-  for (const double one : stats.covered)
-    covered = question.keep() != 0 && !has_stairs ? std::max(covered, one) : covered + one;
-  const size_t stencils = question.pattern() ? question.stencil_names().size()
-                          : has_stairs       ? main_queries(question).size()
-                                             : 1;
-  return {end, std::min(covered / (question.anchors() * stencils), 1.0)};
 }
 
 void add_stats(ScannerResult& result, const RoundStats& stats) {
@@ -115,11 +98,12 @@ bool Race::wants_round(uint32_t round, double seconds_so_far) const {
   if (seconds_so_far < case_.race_time && round < case_.most_rounds()) return true;
   if (margin > kWantedMargin) {
     note(engine_.context(),
-         fmt::format("warning: case {} has reached its limit after {} in {}, and is known only to "
-                     "{:.1f}%.{}",
-                     index_ + 1, counted(round - case_.warmup, "round"),
-                     duration_text(seconds_so_far), 100 * margin,
-                     round < case_.most_rounds() ? " --race-time allows more." : ""));
+         warning(fmt::format(
+             "case {} has reached its limit after {} in {}, and is known only to "
+             "{:.1f}%.{}",
+             index_ + 1, counted(round - case_.warmup, "round"), duration_text(seconds_so_far),
+             100 * margin,
+             round < case_.most_rounds() ? ' ' + key_ref("race-time") + " allows more." : "")));
   }
   return false;
 }
@@ -190,9 +174,12 @@ RoundStats Race::search(const ScannerSpec& spec, uint32_t round, Checkpoint& che
                       {name_of(spec, round), spec, resources, question.rule, case_.sample,
                        question.count_by, first_core, case_.seconds_for(spec),
                        spec.may_turn_exact ? std::optional(case_.seconds_for({})) : std::nullopt});
-  answer_ = std::make_shared<Answer>(question);
+  answer_ = std::make_shared<Answer>(question, machine_facilities());
   const auto end_with = [&](Coverage::End end) {
-    coverage_ = coverage_of(question, session.stats(), end, session.is_best_effort());
+    const RoundStats& stats = session.stats();
+    coverage_ = end == Coverage::End::kSample
+                    ? Coverage{end, 1.0 * stats.parts_run / stats.parts}
+                    : coverage_of(question, stats.covered, end, session.is_best_effort());
     answer_->finish();
   };
   try {

@@ -181,7 +181,7 @@ ConformanceRunner::Reported ConformanceRunner::scan(uint64_t parts, int32_t thre
   for (uint64_t end = parts; end > 0;) {
     const uint64_t count = std::min(step, end);
     end -= count;
-    scheduler_->scan({{end, count}}, reported);
+    scheduler_->scan(PartQueue({{end, count}}), reported);
   }
   std::sort(reported.listed.begin(), reported.listed.end(), hit_before);
   return reported;
@@ -214,9 +214,9 @@ Finding ConformanceRunner::run_best_effort(const Trial& trial) {
   reported.threshold = raised.stencils.front().threshold += trial.raise;
   prepare(trial, parts);
   if (parts > 0)
-    scheduler_->scan(
-        parts > 1 ? std::vector<Batch>{{0, 1}, {parts - 1, 1}} : std::vector<Batch>{{0, 1}},
-        reported);
+    scheduler_->scan(PartQueue(parts > 1 ? std::vector<Batch>{{0, 1}, {parts - 1, 1}}
+                                         : std::vector<Batch>{{0, 1}}),
+                     reported);
   std::vector<Hit>& hits = reported.listed;
   std::sort(hits.begin(), hits.end(), hit_before);
   hits.erase(std::unique(hits.begin(), hits.end()), hits.end());

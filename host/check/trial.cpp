@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/numbers.hpp"
+#include "experiment/seed_list.hpp"
 #include "query/goal.hpp"
 #include "query/pattern.hpp"
 #include "query/seeds.hpp"
@@ -107,7 +108,7 @@ class TrialReader {
   }
 
   void read_seeds(const std::string& text) {
-    std::vector<std::string> notes;
+    Notes notes;
     SeedList seeds(notes);
     for (const std::string& range : split(text, ",")) seeds.add({location_, range});
     require(notes.empty(), "the seeds must be numbers");

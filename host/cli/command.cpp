@@ -20,20 +20,15 @@ constexpr const char* kWords = "(words)";
 void normalize(std::string& argument, const Command& command) {
   if (!argument.starts_with("--")) return;
   const size_t end = std::min(argument.find('='), argument.size());
-  const std::string name = canonical_key(argument.substr(2, end - 2));
-  for (const Key& key : command.flags) {
-    if (name == key.name || (key.plural != nullptr && name == key.plural)) {
-      argument.replace(2, end - 2, key.name);
-      return;
-    }
-  }
+  if (const Key* key = command.key_called(canonical_key(argument.substr(2, end - 2))))
+    argument.replace(2, end - 2, key->name);
 }
 
 BadInput stray_word(const Command& command, const std::string& word) {
   return BadInput(fmt::format(
       "{} does not expect {}; give each value after its flag, and in quotes if it has spaces, as "
       "in: {}",
-      command.name, in_quotes(word), command.example));
+      command.name, in_quotes(word), handler_of(command).example));
 }
 
 po::parsed_options parse_with_boost(const Command& command, const po::options_description& known,
@@ -46,12 +41,14 @@ po::parsed_options parse_with_boost(const Command& command, const po::options_de
         .run();
   } catch (const po::unknown_option& error) {
     std::vector<std::string> names;
-    names.reserve(command.flags.size());
-    for (const Key& key : command.flags) names.push_back(flag_text(key));
+    names.reserve(command.keys.size());
+    for (const Key& key : command.keys) names.push_back(flag_for(key.name));
     const std::string typed = error.get_option_name().substr(0, error.get_option_name().find('='));
     if (try_number(typed)) throw stray_word(command, typed);
     for (const Command& other : all_commands()) {
-      if (std::ranges::count(other.flags, typed, flag_text) == 0) continue;
+      if (std::ranges::none_of(other.keys,
+                               [&](const Key& key) { return flag_for(key.name) == typed; }))
+        continue;
       throw BadInput(fmt::format("{} has no flag {}; it belongs to {}", command.name,
                                  in_quotes(typed), other.name));
     }
@@ -66,7 +63,7 @@ po::parsed_options parse_with_boost(const Command& command, const po::options_de
 /// rows.
 void add_flag(Settings& flags, const po::option& option) {
   const std::string& key = option.string_key;
-  const std::string origin = (key == "n" ? "-" : "--") + key;
+  const std::string origin = flag_for(key);
   Setting flag{key, option.value.empty() ? "true" : option.value[0], origin};
   if (const auto earlier = std::ranges::find(flags, origin, &Setting::origin);
       earlier != flags.end()) {
@@ -86,29 +83,39 @@ void check_words(const Command& command, const std::vector<std::string>& words) 
   const size_t most = form.empty() ? 0 : form.ends_with("...") ? SIZE_MAX : 1;
   if (words.size() > most) throw stray_word(command, words[most]);
   if (words.empty() && !form.empty() && !form.starts_with('[')) {
-    throw BadInput(fmt::format("{} needs {}, as in: {}", command.name, form, command.example));
+    throw BadInput(
+        fmt::format("{} needs {}, as in: {}", command.name, form, handler_of(command).example));
   }
 }
 
 }  // namespace
 
-const std::vector<Command>& all_commands() {
-  static const std::vector<Command> commands = {
-      find_command(),       farm_command(),    largest_command(),   at_command(),
-      map_command(),        recover_command(), run_command(),       resume_command(),
-      archive_command(),    replay_command(),  compare_command(),   plugins_command(),
-      new_plugin_command(), check_command(),   completion_command()};
-  return commands;
-}
-
-std::string flag_text(const Key& key) {
-  return std::string(key.name[1] == '\0' ? "-" : "--") + key.name;
+const Handler& handler_of(const Command& command) {
+  static constexpr Handler kHandlers[] = {
+      {"find", find_pattern, "slimelab find --seed 413563856 --pattern 3x3 --world --nearest 3"},
+      {"farm", find_farm,
+       "slimelab farm --seed Glacier --center-block 1200,-300 --radius-blocks 5000"},
+      {"largest", find_largest, "slimelab largest group --seed Glacier --radius-blocks 20000"},
+      {"at", tell_of_blocks,
+       "slimelab at --seed Glacier --game-version 1.21.4 --block 100,-58,200"},
+      {"map", draw_map, "slimelab map --seed 0 --center-block 0,0 --out spawn.png"},
+      {"recover", recover_seed, "slimelab recover --chunks seen.txt"},
+      {"run", run_experiment, "slimelab run experiments/fft-vs-direct.yaml --repeats 3"},
+      {"resume", resume_run, "slimelab resume runs/2026-10-07-find --threads 4"},
+      {"archive", archive_run, "slimelab archive runs/2026-10-07-fft-vs-direct"},
+      {"replay", replay_runs, "slimelab replay archive/* --budget 10"},
+      {"compare", compare_runs, "slimelab compare runs/old runs/new --fail-if-slower 5%"},
+      {"plugins", show_plugins, "slimelab plugins --plugin-dir my-scanner/build"},
+      {"new-plugin", write_new_plugin, "slimelab new-plugin my-scanner --cuda"},
+      {"check", check_scanner, "slimelab check my-scanner/build/my-scanner-cpu.so"},
+      {"completion", print_completion, "source <(slimelab completion bash)"}};
+  return *std::ranges::find(kHandlers, std::string_view(command.name), &Handler::name);
 }
 
 Arguments parse_arguments(const Command& command, std::vector<std::string> arguments) {
   po::options_description known;
   known.add_options()(kWords, po::value<std::vector<std::string>>());
-  for (const Key& key : command.flags) {
+  for (const Key& key : command.keys) {
     const std::string name = key.name[1] == '\0' ? fmt::format("{0},{0}", key.name) : key.name;
     if (*key.argument == '\0') known.add_options()(name.c_str(), "");
     if (*key.argument != '\0') known.add_options()(name.c_str(), po::value<std::string>());
@@ -130,13 +137,13 @@ Arguments parse_arguments(const Command& command, std::vector<std::string> argum
 std::string help_text(const Command& command) {
   std::string text = fmt::format("{}.\n\nUsage:    slimelab {}\nExample:  {}\n", command.summary,
                                  trim(fmt::format("{} {}", command.name, command.words)) +
-                                     (command.flags.empty() ? "" : " [FLAGS]"),
-                                 command.example);
+                                     (command.keys.empty() ? "" : " [FLAGS]"),
+                                 handler_of(command).example);
   const Key* previous = nullptr;
-  for (const Key& key : command.flags) {
-    if (previous == nullptr || (key.group != previous->group && command.flags.size() > 16))
+  for (const Key& key : command.keys) {
+    if (previous == nullptr || (key.group != previous->group && command.keys.size() > 16))
       text += '\n';
-    text += fmt::format("  {:<25} {}\n", flag_text(key) + " " + key.argument, key.help);
+    text += fmt::format("  {:<25} {}\n", flag_for(key.name) + " " + key.argument, key.help);
     previous = &key;
   }
   return text;

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "experiment/keys.hpp"
+#include "experiment/commands.hpp"
 #include "slimelab/lab.hpp"
 
 namespace slimelab::host {
@@ -21,35 +21,39 @@ struct Arguments {
   }
 };
 
-struct Command {
+/// What the command line adds to a Command.
+struct Handler {
   const char* name;
-  const char* words;  ///< for the usage line: "", "FILE", "[FILE]" or "DIR..."
-  const char* summary;
-  const char* example;
-  std::vector<Key> flags;
   int (*run)(const Arguments&);
+  const char* example;
 };
 
-Command find_command();
-Command farm_command();
-Command largest_command();
-Command at_command();
-Command map_command();
-Command recover_command();
-Command run_command();
-Command resume_command();
-Command archive_command();
-Command replay_command();
-Command compare_command();
-Command plugins_command();
-Command new_plugin_command();
-Command check_command();
-Command completion_command();
+const Handler& handler_of(const Command& command);
 
-const std::vector<Command>& all_commands();
+// searches.cpp
+int find_pattern(const Arguments& arguments);
+int find_farm(const Arguments& arguments);
+int find_largest(const Arguments& arguments);
+int tell_of_blocks(const Arguments& arguments);
+int draw_map(const Arguments& arguments);
+int recover_seed(const Arguments& arguments);
+int run_experiment(const Arguments& arguments);
+int resume_run(const Arguments& arguments);
 
-/// "--seed", or "-n"
-std::string flag_text(const Key& key);
+// stored_runs.cpp
+int archive_run(const Arguments& arguments);
+int replay_runs(const Arguments& arguments);
+int compare_runs(const Arguments& arguments);
+
+// plugins.cpp
+int show_plugins(const Arguments& arguments);
+int check_scanner(const Arguments& arguments);
+
+// new_plugin.cpp
+int write_new_plugin(const Arguments& arguments);
+
+// completion.cpp
+int print_completion(const Arguments& arguments);
 
 Arguments parse_arguments(const Command& command, std::vector<std::string> arguments);
 

@@ -21,6 +21,8 @@ constexpr const char* kScript = R"sh(_slimelab() {{
 complete -o default -F _slimelab slimelab
 )sh";
 
+}  // namespace
+
 int print_completion(const Arguments& arguments) {
   if (!arguments.words.empty() && arguments.words[0] != "bash") {
     throw BadInput("there is completion only for bash");
@@ -30,28 +32,17 @@ int print_completion(const Arguments& arguments) {
   for (const Command& command : all_commands()) {
     names += fmt::format("{} ", command.name);
     std::string flags;
-    for (const Key& key : command.flags) {
-      flags += flag_text(key) + ' ';
+    for (const Key& key : command.keys) {
+      flags += flag_for(key.name) + ' ';
       const std::string argument = key.argument;
       if (argument.find('|') == std::string::npos || argument != lower(argument)) continue;
-      cases += fmt::format("    *:{}:{}:*) choices='{}' ;;\n", command.name, flag_text(key),
+      cases += fmt::format("    *:{}:{}:*) choices='{}' ;;\n", command.name, flag_for(key.name),
                            replaced(argument, "|", " "));
     }
     cases += fmt::format("    *:{}:*:-*) choices='{}--help' ;;\n", command.name, flags);
   }
   std::cout << fmt::format(fmt::runtime(kScript), names, cases);
   return kDone;
-}
-
-}  // namespace
-
-Command completion_command() {
-  return {"completion",
-          "[bash]",
-          "Print the script that makes Tab complete commands and flags",
-          "source <(slimelab completion bash)",
-          {},
-          print_completion};
 }
 
 }  // namespace slimelab::host

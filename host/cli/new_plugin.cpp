@@ -11,7 +11,9 @@
 #include "embedded/race.yaml.hpp"
 #include "engine/engine.hpp"
 #include "experiment/commands.hpp"
+#include "os/files.hpp"
 #include "os/system.hpp"
+#include "workers/plugin_sources.hpp"
 
 namespace slimelab::host {
 namespace {
@@ -29,21 +31,15 @@ void check_plugin_name(const std::string& name) {
     throw BadInput(fmt::format("'{}' has a meaning in experiments; choose another name", name));
   }
   Engine engine(plugin_files({}), false);
-  for (const char* device : kDevices) {
-    if (const Plugin* other = engine.catalog().find(name, device)) {
-      throw BadInput(
-          fmt::format("the name '{}' is taken by {}; choose another", name, other->file.string()));
-    }
-  }
+  if (const Plugin* other = engine.catalog().find(name))
+    throw BadInput(
+        fmt::format("the name '{}' is taken by {}; choose another", name, other->file.string()));
 }
 
-std::vector<Key> new_plugin_keys() {
-  return {{Group::kRun, "cuda", "", "write a CUDA scanner too"},
-          {Group::kRun, "lang", "c++|c", "the language of the CPU scanner (default c++)"}};
-}
+}  // namespace
 
 int write_new_plugin(const Arguments& arguments) {
-  const Value flags = checked_settings(arguments.flags, new_plugin_keys());
+  const Value flags = checked_settings("new-plugin", arguments.flags);
   const bool in_c = flags.find("lang") && flags.at("lang").choice({"c++", "cpp", "c"}) == "c";
   const std::string& name = arguments.words[0];
   check_plugin_name(name);
@@ -74,17 +70,6 @@ int write_new_plugin(const Arguments& arguments) {
       "  slimelab run race.yaml\n",
       name, shell_word(installation_root()));
   return kDone;
-}
-
-}  // namespace
-
-Command new_plugin_command() {
-  return {"new-plugin",
-          "NAME",
-          "Start a scanner of your own: a small working project in the folder NAME",
-          "slimelab new-plugin my-scanner --cuda",
-          new_plugin_keys(),
-          write_new_plugin};
 }
 
 }  // namespace slimelab::host

@@ -9,7 +9,6 @@
 #include "report/replay_report.hpp"
 
 namespace slimelab::host {
-namespace {
 
 int archive_run(const Arguments& arguments) {
   const fs::path entry = Lab().archive(arguments.words[0], arguments.flags, terminal_context());
@@ -26,7 +25,7 @@ int replay_runs(const Arguments& arguments) {
   if (folders.size() != 1 && arguments.has("out"))
     throw BadInput("--out takes the replay of one folder");
   if (folders.empty()) throw BadInput("replay takes run folders, not files");
-  const std::string format = table_format(checked_settings(arguments.flags, replay_keys()));
+  const std::string format = table_format(checked_settings("replay", arguments.flags));
   const bool is_data = format == "csv" || format == "json";
   std::vector<std::string> texts;
   ExitStatus worst = kDone;
@@ -39,7 +38,7 @@ int replay_runs(const Arguments& arguments) {
                         interruptible_context()))
         worst = std::max(worst, kFailed);
     } catch (const BadInput& error) {
-      print_note(std::string("error: ") + error.what());
+      print_note(error.message());
       worst = kBadInput;
     }
     if (!text.view().empty()) texts.push_back(text.str());
@@ -51,35 +50,6 @@ int replay_runs(const Arguments& arguments) {
 int compare_runs(const Arguments& arguments) {
   const std::vector<fs::path> folders(arguments.words.begin(), arguments.words.end());
   return Lab().compare(folders, std::cout, arguments.flags, terminal_context()) ? kDone : kFailed;
-}
-
-}  // namespace
-
-Command archive_command() {
-  return {"archive",
-          "DIR",
-          "File a finished run under archive/DATE-NAME, with a README to fill in",
-          "slimelab archive runs/2026-10-07-fft-vs-direct",
-          archive_keys(),
-          archive_run};
-}
-
-Command replay_command() {
-  return {"replay",
-          "DIR...",
-          "Run archive entries or run folders again, and compare hits and timings",
-          "slimelab replay archive/* --budget 10",
-          replay_keys(),
-          replay_runs};
-}
-
-Command compare_command() {
-  return {"compare",
-          "DIR...",
-          "Rank every scanner on every machine, for each case that runs have in common",
-          "slimelab compare runs/old runs/new --fail-if-slower 5%",
-          compare_keys(),
-          compare_runs};
 }
 
 }  // namespace slimelab::host

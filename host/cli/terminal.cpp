@@ -1,52 +1,38 @@
 #include "cli/terminal.hpp"
 
 #include <fmt/format.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
 
-#include <atomic>
-#include <csignal>
 #include <cstdlib>
 #include <iostream>
 
 #include "base/numbers.hpp"
 #include "base/text.hpp"
+#include "experiment/commands.hpp"
+#include "os/terminal.hpp"
 
 namespace slimelab::host {
 namespace {
 
-std::atomic<bool> interrupt_pending = false;
 bool status_shown = false;
 
 /// Shows a line that the next one replaces, if standard error is a terminal. Empty text clears it.
 void show_status(std::string_view text) {
   if (text.empty() && !status_shown) return;
-  winsize terminal{};
-  if (ioctl(STDERR_FILENO, TIOCGWINSZ, &terminal) != 0) return;
-  const size_t columns = terminal.ws_col > 0 ? terminal.ws_col : 80;
-  std::cerr << '\r' + printable(text.substr(0, columns - 1)) + "\x1b[K";
+  const auto columns = terminal_columns();
+  if (!columns) return;
+  std::cerr << '\r' + printable(text.substr(0, *columns - 1)) + "\x1b[K";
   status_shown = !text.empty();
-}
-
-bool catch_interrupts() {
-  struct sigaction action {};
-  action.sa_handler = [](int) { interrupt_pending = true; };
-  action.sa_flags = SA_RESTART;
-  return sigaction(SIGINT, &action, nullptr) == 0 && sigaction(SIGTERM, &action, nullptr) == 0;
-}
-
-/// Each signal is one request, so that partial results can be printed until the next. Signals are
-/// caught from the first call on: until somebody asks, they must be free to end the program.
-bool take_interrupt() {
-  [[maybe_unused]] static const bool is_caught = catch_interrupts();
-  return interrupt_pending.exchange(false);
 }
 
 }  // namespace
 
-void print_note(const std::string& line) {
+std::string spell_as_flag(const std::string& key, const std::string& value) {
+  return flag_for(key) + (value.empty() || value == "true" ? "" : ' ' + value);
+}
+
+void print_note(const Message& message) {
   show_status("");
-  std::cerr << printable(line) + '\n';
+  std::cerr << printable(message.labelled(spell_as_flag)) + '\n';
 }
 
 std::string progress_line(const Progress& progress) {
@@ -62,7 +48,7 @@ std::string progress_line(const Progress& progress) {
 
 Context terminal_context() {
   const auto show = [](const Progress& now) { show_status(now.is_last ? "" : progress_line(now)); };
-  return {.progress = show, .note = print_note};
+  return {.progress = show, .message = print_note, .spelling = spell_as_flag};
 }
 
 Context interruptible_context() {
@@ -72,7 +58,7 @@ Context interruptible_context() {
 }
 
 PrintStyle output_style() {
-  const bool terminal = isatty(STDOUT_FILENO) != 0;
+  const bool terminal = is_output_a_terminal();
   const char* no_colour = std::getenv("NO_COLOR");
   return {terminal, terminal && (no_colour == nullptr || *no_colour == '\0')};
 }

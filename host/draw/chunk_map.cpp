@@ -7,7 +7,7 @@
 #include <cmath>
 
 #include "base/numbers.hpp"
-#include "present/hit_table.hpp"
+#include "query/site_survey.hpp"
 #include "reference/reference.hpp"
 
 namespace slimelab::host {
@@ -55,11 +55,8 @@ std::vector<Look> looks_of(const ChunkMap& map) {
   for (const double odds : map.odds) looks.push_back(look_of_odds(odds));
   if (!looks.empty()) return looks;
   const Region& view = map.view;
-  std::vector<size_t> kinds(view.width * view.height);
-  for (int64_t i = 0; i < std::ssize(kinds); ++i) {
-    kinds[i] =
-        reference::is_slime(map.seed, view.x0 + i % view.width, view.z0 + i / view.width, map.rule);
-  }
+  const std::vector<double> slime = map.slime();
+  std::vector<size_t> kinds(slime.begin(), slime.end());
   for (const Cell& cell : map.stencil.cells) {
     const Point at{map.corner.x + cell.dx, map.corner.z + cell.dz};
     if (contains(view, at.x, at.z)) kinds[(at.z - view.z0) * view.width + at.x - view.x0] += 2;
@@ -88,16 +85,18 @@ void add_ring(Picture& picture, const SpawnRing& ring, double x, double y, doubl
 
 }  // namespace
 
+std::vector<double> ChunkMap::slime() const {
+  if (!odds.empty()) return odds;
+  std::vector<double> all(view.width * view.height);
+  for (int64_t i = 0; i < std::ssize(all); ++i)
+    all[i] = reference::is_slime(seed, view.x0 + i % view.width, view.z0 + i / view.width, rule);
+  return all;
+}
+
 std::string world_text(int64_t seed, Rule rule) {
   if (rule.is_bedrock) return "Bedrock Edition";
   return fmt::format("Seed {}{}", seed,
                      rule.is_default() ? "" : fmt::format(" with the salt {}", rule.salt));
-}
-
-void refuse_too_large_a_map(const Region& view) {
-  if (std::max(view.width, view.height) <= ChunkMap::kLargestSide) return;
-  throw BadInput(fmt::format("a map is {} chunks across at most, which is a radius of {}",
-                             ChunkMap::kLargestSide, ChunkMap::kLargestSide / 2));
 }
 
 ChunkMap map_of(const ChunkOdds& odds) {
@@ -114,29 +113,10 @@ ChunkMap map_of(const ChunkOdds& odds) {
 ChunkMap map_of(const Question& question, const Row& row) {
   const auto [stencil, corner] = question.stencil_of(row);
   ChunkMap map{.seed = row.seed, .rule = question.rule, .stencil = stencil, .corner = corner};
-  const int32_t score = reference::score(stencil, row.seed, corner.x, corner.z, question.rule);
+  map.caption = world_text(row.seed, question.rule) + ", " + question.caption_of(row);
   if (const FarmGoal* farm = question.farm()) {
     map.player = {row.block_x(), row.block_z()};
-    map.ring = farm->mask.ring;
-    map.caption =
-        fmt::format("{}, block {},{}: {} slime {}s; mask {}", world_text(row.seed, question.rule),
-                    row.block_x(), row.block_z(), score, farm->mask.unit(), farm->mask.text());
-    if (farm->mask.floors) {
-      const Site site = site_of(question, row);
-      const Survey survey = survey_site(site);
-      map.ring = SpawnRing::of(site.ranges, site.stand.y - site.floors[0]);
-      map.caption = fmt::format(
-          "{}, block {},{},{}: score {}{}; mask {}", world_text(row.seed, question.rule),
-          site.stand.x, site.stand.y, site.stand.z, survey.score,
-          farm->biomes ? "; biomes cost " + biome_cost_text(survey) : "", farm->mask.text());
-    }
-  } else if (question.shape()) {
-    map.caption = fmt::format("{}, chunk {},{}: {}", world_text(row.seed, question.rule), row.x,
-                              row.z, question.name_of(row));
-  } else {
-    map.caption = fmt::format("{}, chunk {},{}: {} {}", world_text(row.seed, question.rule), row.x,
-                              row.z, question.name_of(row),
-                              score >= stencil.threshold ? "matches" : "does not match");
+    map.ring = farm->ring_of(row);
   }
   const int64_t margin = map.player ? 2 : 5;
   map.view = {map.corner.x - margin, map.corner.z - margin,

@@ -11,8 +11,6 @@
 namespace slimelab::host {
 
 struct ChunkMap {
-  static constexpr int64_t kLargestSide = 257;
-
   int64_t seed = 0;
   Rule rule{};
   Region view{};
@@ -22,12 +20,13 @@ struct ChunkMap {
   std::optional<SpawnRing> ring{};
   std::string caption{};
   std::vector<double> odds{};  ///< of each chunk in view, in place of the seed and the stencil
+
+  /// Row by row: those odds, or 0 and 1.
+  std::vector<double> slime() const;
 };
 
 /// "Seed 5", to start a caption.
 std::string world_text(int64_t seed, Rule rule);
-
-void refuse_too_large_a_map(const Region& view);
 
 ChunkMap map_of(const ChunkOdds& odds);
 

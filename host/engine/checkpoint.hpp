@@ -62,9 +62,6 @@ class Checkpoint {
 
   virtual bool is_resumed() const = 0;
 
-  /// That of the journal. It also tells how the searches of that time went about their queries.
-  virtual int64_t format() const = 0;
-
   /// How many parts of a scan an earlier process has done, if it began that scan.
   virtual std::optional<uint64_t> parts_done(const std::string& key) const = 0;
 
@@ -100,7 +97,7 @@ class Checkpoint {
 class NoCheckpoint : public Checkpoint {
  public:
   bool is_resumed() const override { return false; }
-  int64_t format() const override { return INT64_MAX; }
+
   std::optional<uint64_t> parts_done(const std::string& /*key*/) const override { return {}; }
   std::optional<std::string> first_build(const UsedPlugin& /*used*/) const override { return {}; }
   void pin(const UsedPlugin& /*used*/) override {}

@@ -3,15 +3,28 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <fstream>
 #include <numeric>
 
 #include "base/numbers.hpp"
-#include "engine/core_speed.hpp"
 #include "os/system.hpp"
 #include "workers/cluster.hpp"
+#include "workers/plugin_sources.hpp"
 
 namespace slimelab::host {
 namespace {
+
+/// Machines may share a home folder, so the file starts with its processor's name.
+fs::path pace_file() {
+  return cache_folder().empty() ? "" : cache_folder() / "slimelab/pace.txt";
+}
+
+Pace stored_pace() try {
+  const std::string text = read_file(pace_file(), kMebibyte);
+  return Pace(text.starts_with(cpu_name() + '\n') ? text : "");
+} catch (const BadInput&) {
+  return Pace();
+}
 
 std::vector<uint32_t> gpus_to_use(const Resources& resources, uint32_t present) {
   std::vector<uint32_t> gpus = resources.gpus;
@@ -32,7 +45,9 @@ Engine::Engine(std::vector<fs::path> plugin_files, bool in_process, Cluster* clu
     : in_process_(in_process),
       cluster_(cluster),
       inspector_(in_process, context_),
-      catalog_(std::move(plugin_files), inspector_) {}
+      catalog_(std::move(plugin_files), inspector_, built_in_folder()),
+      pace_(stored_pace()),
+      learnt_pace_(pace_) {}
 
 bool Engine::can_serve(const std::vector<fs::path>& plugin_files, bool in_process) const {
   return in_process == in_process_ && catalog_.is_current(plugin_files);
@@ -45,11 +60,12 @@ void Engine::serve(Context context) {
   workers_.tidy();
   catalog_.prefer_none();
   noted_.clear();
+  pace_ = learnt_pace_;
   has_given_up_gpu_ = false;
 }
 
-void Engine::note_once(const std::string& line) {
-  if (noted_.insert(line).second) note(context_, line);
+void Engine::note_once(const Message& message) {
+  if (noted_.insert(message.text()).second) note(context_, message);
 }
 
 uint32_t Engine::own_threads(const Resources& resources) const {
@@ -63,17 +79,27 @@ Capacity Engine::capacity(const Resources& resources) const {
   const bool has_choice = cluster_ == nullptr && (resources.all_gpus || !resources.gpus.empty());
   return {.ranks = ranks,
           .cores = ranks * threads,
-          .core_slowness = thread_slowness(threads),
+
           .gpus = !has_choice          ? std::vector{0U}
                   : resources.all_gpus ? std::vector<uint32_t>()
                                        : resources.gpus,
-          .cuda_has_started = workers_.has_workers_on(kCuda),
+          .pace = pace_,
+          .started = workers_.devices(),
           .has_given_up_gpu = has_given_up_gpu_};
+}
+
+// A file that is torn or cannot be written costs only the correction.
+void Engine::learn_pace(const Plugin& plugin, double planned, double real) {
+  if (!plugin.is_built_in || cluster_ != nullptr || !learnt_pace_.learn(plugin.info, planned, real))
+    return;
+  std::error_code ignored;
+  create_directories(pace_file().parent_path(), ignored);
+  std::ofstream(pace_file()) << cpu_name() << '\n' << learnt_pace_.text();
 }
 
 PartScheduler Engine::start_workers(const ScannerConfig& config, const Resources& resources) {
   const Plugin& plugin = *config.plugin;
-  const bool on_gpu = plugin.info.device == kCuda;
+  const bool on_gpu = plugin.info.kind().is_accelerator;
   const Assignment assignment{.library = plugin.file,
                               .name = plugin.info.name,
                               .device = plugin.info.device,

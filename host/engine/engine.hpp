@@ -29,7 +29,7 @@ class Engine {
   void set_time_limit(double seconds) { inspector_.set_time_limit(seconds); }
 
   /// Notes a line, unless this call has done so before.
-  void note_once(const std::string& line);
+  void note_once(const Message& message);
 
   /// For the rest of this call, the device `auto` means the CPU.
   void give_up_gpu() { has_given_up_gpu_ = true; }
@@ -37,7 +37,14 @@ class Engine {
   /// The threads that the resources allow on this rank.
   uint32_t own_threads(const Resources& resources) const;
 
+  /// It has the pace that the call began with, so that its choices do not change on the way.
   Capacity capacity(const Resources& resources) const;
+
+  const Pace& pace() const { return pace_; }
+
+  /// As Pace::learn(), for later calls and later processes. Only what is built in is taken to be
+  /// priced with care.
+  void learn_pace(const Plugin& plugin, double planned, double real);
 
   /// Starts a worker for the CPU, one for each GPU, or one on each rank.
   PartScheduler start_workers(const ScannerConfig& config, const Resources& resources);
@@ -56,6 +63,7 @@ class Engine {
   WorkerCache workers_;
   std::set<std::string> noted_;
   bool has_given_up_gpu_ = false;
+  Pace pace_, learnt_pace_;
 };
 
 }  // namespace slimelab::host

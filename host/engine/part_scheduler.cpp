@@ -38,9 +38,7 @@ bool PartScheduler::is_alive() {
 
 void PartScheduler::prepare(const Prepare& asked, uint64_t parts) {
   for (const Member& member : members_) member.worker->prepare(asked);
-  threshold_ = asked.query.stencil().threshold;
-  const Stencil& stencil = asked.query.stencil();
-  highest_score_ = stencil.is_for_groups() ? INT32_MAX : stencil.highest_score();
+  stencil_ = asked.query.stencil();
   threads_ = 0;
   const double time_limit =
       time_limit_ * std::max(1.0, usable_cores() / 4.0);  // threads take turns
@@ -57,27 +55,22 @@ void PartScheduler::prepare(const Prepare& asked, uint64_t parts) {
   }
 }
 
-void PartScheduler::scan(const std::vector<Batch>& runs, ScanListener& listener) {
-  unassigned_.assign(runs.begin(), runs.end());
-  unassigned_parts_ = 0;
-  for (const Batch& run : runs) unassigned_parts_ += run.count;
+void PartScheduler::scan(PartQueue queue, ScanListener& listener) {
   double wall = 0;
   double device = 0;
   std::vector<Worker*> workers;
   for (const Member& member : members_) workers.push_back(member.worker.get());
 
-  const uint64_t all = unassigned_parts_;
-  for (uint64_t unfinished = all; unfinished > 0;) {
-    if (const int32_t wanted = std::min(listener.tick(), highest_score_); wanted > threshold_) {
-      threshold_ = wanted;
-      for (Worker* worker : workers) worker->raise(threshold_);
+  const uint64_t all = queue.size();
+  for (uint64_t finished = 0; finished < all;) {
+    if (const int32_t wanted = raised_threshold(stencil_, stencil_.threshold, listener.tick());
+        wanted > stencil_.threshold) {
+      stencil_.threshold = wanted;
+      for (Worker* worker : workers) worker->raise(wanted);
     }
     const double seconds_left = listener.seconds_left();
-    if (seconds_left <= 0 && unassigned_parts_ < all) {
-      unfinished -= std::exchange(unassigned_parts_, 0);
-      if (unfinished == 0) break;
-    }
-    hand_out(seconds_left);
+    if (seconds_left > 0 || queue.size() == all) hand_out(queue, seconds_left);
+    if (finished + queue.size() == all) break;  // the time is up, and no part is under way
 
     bool heard = false;
     for (Member& member : members_) {
@@ -91,8 +84,10 @@ void PartScheduler::scan(const std::vector<Batch>& runs, ScanListener& listener)
         continue;
       }
       auto result = member.worker->expect<BatchResult>(std::move(*reply));
-      finish_batch(member, result);
-      unfinished -= result.batch.count;
+      --member.batches;
+      member.batch_seconds = result.seconds;
+      member.batch_size = next_batch_size(result.batch, result.seconds, threads_);
+      finished += result.batch.count;
       result.wall = wall = std::max(wall, result.wall);
       result.device = device = std::max(device, result.device);
       listener.finished(result);
@@ -110,36 +105,14 @@ void PartScheduler::count_silence(double seconds) {
   }
 }
 
-void PartScheduler::hand_out(double seconds_left) {
+void PartScheduler::hand_out(PartQueue& queue, double seconds_left) {
   for (uint32_t depth = 1; depth <= kBatchesPerThread; ++depth) {
     for (Member& member : members_) {
       if (depth > 1 && member.batch_seconds > seconds_left) continue;  // it would start too late
-      for (; unassigned_parts_ > 0 && member.batches < depth * member.threads; ++member.batches) {
-        // Batches shrink towards the end, so that all threads finish together.
-        const uint64_t fair_share = unassigned_parts_ / (4 * threads_) + 1;
-        member.worker->submit(take_parts(std::min(member.batch_size, fair_share)));
-      }
+      for (; queue.size() > 0 && member.batches < depth * member.threads; ++member.batches)
+        member.worker->submit(queue.take(member.batch_size, threads_));
     }
   }
-}
-
-Batch PartScheduler::take_parts(uint64_t most) {
-  const Batch run = unassigned_.front();
-  unassigned_.pop_front();
-  const Batch taken{run.first, std::min(most, run.count)};
-  if (taken.count < run.count)
-    unassigned_.push_back({run.first + taken.count, run.count - taken.count});
-  unassigned_parts_ -= taken.count;
-  return taken;
-}
-
-/// Sizes the member's next batches so that the host gets about a thousand results a second at most.
-void PartScheduler::finish_batch(Member& member, const BatchResult& result) const {
-  --member.batches;
-  member.batch_seconds = result.seconds;
-  const double wanted_seconds = std::clamp(threads_ * 1e-3, 0.02, 2.0);
-  const double growth = std::min(wanted_seconds / std::max(result.seconds, 1e-9), 4.0);
-  member.batch_size = static_cast<uint64_t>(std::clamp(growth * result.batch.count, 1.0, 1e15));
 }
 
 }  // namespace slimelab::host

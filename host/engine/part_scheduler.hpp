@@ -2,10 +2,10 @@
 #pragma once
 
 #include <cmath>
-#include <deque>
 #include <memory>
 #include <vector>
 
+#include "schedule/part_queue.hpp"
 #include "workers/worker.hpp"
 
 namespace slimelab::host {
@@ -48,8 +48,7 @@ class PartScheduler {
   /// Those of all workers that the last prepare() found work for.
   uint32_t threads() const { return threads_; }
 
-  /// Takes a batch from the start of each run in turn.
-  void scan(const std::vector<Batch>& runs, ScanListener& listener);
+  void scan(PartQueue queue, ScanListener& listener);
 
  private:
   struct Member {
@@ -60,9 +59,7 @@ class PartScheduler {
   };
 
   void count_silence(double seconds);
-  void hand_out(double seconds_left);
-  Batch take_parts(uint64_t most);
-  void finish_batch(Member& member, const BatchResult& result) const;
+  void hand_out(PartQueue& queue, double seconds_left);
 
   std::vector<Member> members_;
   double time_limit_;
@@ -70,9 +67,7 @@ class PartScheduler {
   std::string hash_;
   std::vector<std::string> hardware_;
   uint32_t threads_ = 0;
-  int32_t threshold_ = 0, highest_score_ = 0;
-  std::deque<Batch> unassigned_;
-  uint64_t unassigned_parts_ = 0;
+  Stencil stencil_;  ///< with the threshold that the workers have
 };
 
 }  // namespace slimelab::host

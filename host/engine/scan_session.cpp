@@ -6,6 +6,7 @@
 
 #include "base/hash.hpp"
 #include "base/numbers.hpp"
+#include "os/facilities.hpp"
 #include "query/pattern.hpp"
 #include "query/seeds.hpp"
 #include "schedule/hit_intake.hpp"
@@ -23,7 +24,7 @@ class ScanSession::Scan : public ScanListener {
         checkpoint_(session.checkpoint_),
         planned_(planned),
         sink_(sink),
-        intake_(planned, sink, session.own_threads(), session.stats_.rejected,
+        intake_(planned, sink, machine_facilities(), session.own_threads(), session.stats_.rejected,
                 session.round_.count_by, [this] { return pulse(); }),
         state_(checkpoint_.begin(key)),
         limit_(session.round_.stop_after - session.seconds_spent_),
@@ -74,7 +75,8 @@ class ScanSession::Scan : public ScanListener {
     progress_.emplace(context_, title,
                       session_.is_best_effort() ? 0 : planned_.query.anchors() * sampled,
                       shown_share_ = share(), estimate * sampled, limit_);
-    scheduler.scan(spread(state_.done.gaps(parts), parts, strips(estimate * sampled)), *this);
+    const uint64_t strips = PartQueue::strips_for(estimate * sampled, std::isfinite(limit_));
+    scheduler.scan({state_.done, parts, session_.is_best_effort() ? 1 : strips}, *this);
   }
 
   void finish() {
@@ -118,8 +120,6 @@ class ScanSession::Scan : public ScanListener {
   double seconds_left() const override { return limit_ + free_seconds_ - age_.seconds(); }
 
  private:
-  static constexpr uint64_t kMostStrips = 1009;  // a prime, so that they fit no grid of parts
-
   /// What the host may spend past the time limit, on the hits of the parts that were under way.
   static constexpr double kGraceSeconds = 0.2;
 
@@ -151,13 +151,6 @@ class ScanSession::Scan : public ScanListener {
   /// A block of new hits lowers the share, but a bar should not go back.
   void show_share() {
     if (progress_) progress_->update(shown_share_ = std::max(shown_share_, share()));
-  }
-
-  /// A batch lies within a strip, so a short scan has few.
-  uint64_t strips(double estimate) const {
-    if (session_.is_best_effort()) return 1;
-    const double wanted = std::isfinite(limit_) ? std::max(estimate / 0.02, 61.0) : estimate / 0.25;
-    return static_cast<uint64_t>(std::clamp<double>(wanted, 1, kMostStrips));
   }
 
   void look_for_new_best() {
@@ -204,7 +197,7 @@ Query ScanSession::under_rule(Query query) const {
 ScanPlan ScanSession::plan(const Query& query, const ScannerSelector::IsBegun& is_begun) {
   ScanPlan chosen = selector().pick(under_rule(query), is_begun);
   if (!chosen.why_not_gpu.empty())
-    engine_.note_once("warning: the GPU is passed over: " + chosen.why_not_gpu);
+    engine_.note_once(warning("the GPU is passed over: " + chosen.why_not_gpu));
   return chosen;
 }
 
@@ -239,12 +232,15 @@ void ScanSession::pin(const Plugin& plugin) {
       "the plugin {} has changed since the run was started, so its parts may be others now",
       used.name);
   if (checkpoint_.has_copy_of(used)) {
-    throw BadInput(change + "; add --trust to load the old build from the run folder");
+    throw BadInput(
+        change, "add " + key_ref("trust", "true") + " to load the old build from the run folder");
   }
-  if (!plugin.is_built_in()) throw BadInput(change + "; put the old build back or start again");
-  engine_.note_once("warning: " + change +
-                    ". Its scans start again. If you still have the old build, stop and resume "
-                    "with its folder as --plugin-dir.");
+  if (!plugin.is_built_in) throw BadInput(change, "put the old build back or start again");
+  engine_.note_once(
+      warning(change +
+              ". Its scans start again. If you still have the old build, stop and resume "
+              "with its folder as " +
+              key_ref("plugin-dir") + '.'));
 }
 
 // Journals hold this key, so the text that is hashed must never change for an existing query.
@@ -271,8 +267,7 @@ void ScanSession::scan(const Query& query, const HitSink& sink) {
   may_have_repeats_ = may_have_repeats_ || sink.keeps_all;
   for (size_t next = 0; next < chosen.queries.size();) {
     try {
-      scan_planned(chosen.config, chosen.queries[next], sink,
-                   chosen.seconds / chosen.queries.size());
+      scan_planned(chosen, chosen.queries[next], sink);
       ++next;
     } catch (const SetUpFailed& failure) {
       chosen = plan_on_cpu(query, chosen.queries[next].first_stencil, failure,
@@ -299,7 +294,8 @@ void ScanSession::heed_stop() {
 
 void ScanSession::finish(const Answer& answer) {
   if (may_have_repeats_)
-    reject_repeats(answer.rows(), own_threads(), stats_.rejected, engine_.context());
+    reject_repeats(answer.rows(), *answer.facilities().tasks(own_threads()), stats_.rejected,
+                   engine_.context());
 }
 
 /// The plan for the stencils that a GPU has left undone. Throws the GPU's error if there is none.
@@ -309,9 +305,8 @@ ScanPlan ScanSession::plan_on_cpu(Query query, uint32_t first_stencil, const Set
   query.stencils.erase(query.stencils.begin(), query.stencils.begin() + first_stencil);
   ScanPlan rest = plan(query, is_begun);
   for (PlannedQuery& planned : rest.queries) planned.first_stencil += first_stencil;
-  engine_.note_once(
-      fmt::format("warning: the GPU failed in set-up ({}), so the search goes on with the CPU.",
-                  failure.what()));
+  engine_.note_once(warning(fmt::format(
+      "the GPU failed in set-up ({}), so the search goes on with the CPU.", failure.what())));
   return rest;
 } catch (const Declined&) {
   throw ScannerError(failure.what());
@@ -322,10 +317,12 @@ ScanPlan ScanSession::plan_on_cpu(Query query, uint32_t first_stencil, const Set
 /// Workers that are ready for the query. Throws SetUpFailed if `auto` should try the CPU.
 PartScheduler& ScanSession::set_up(const ScannerConfig& config, const PlannedQuery& planned,
                                    uint64_t parts) {
-  const bool on_gpu = config.plugin->info.device == kCuda;
+  const std::string& device = config.plugin->info.device;
+  const bool on_gpu = is_accelerator(device);
   const auto try_again = [&](const std::exception& error) {
-    if (on_gpu && engine_.workers().has_workers_on(kCuda)) {
-      engine_.workers().end_workers_on(kCuda);  // those that wait may hold the memory that it lacks
+    if (on_gpu && engine_.workers().count_on(device) > 0) {
+      engine_.workers().end_workers_on(
+          device);  // those that wait may hold the memory that it lacks
     } else if (on_gpu && round_.spec.device == kAuto) {
       throw SetUpFailed(error.what());
     } else {
@@ -345,8 +342,9 @@ PartScheduler& ScanSession::set_up(const ScannerConfig& config, const PlannedQue
   }
 }
 
-void ScanSession::scan_planned(const ScannerConfig& config, const PlannedQuery& planned,
-                               const HitSink& sink, double estimate) {
+void ScanSession::scan_planned(const ScanPlan& chosen, const PlannedQuery& planned,
+                               const HitSink& sink) {
+  const ScannerConfig& config = chosen.config;
   // A search may ask one query twice, and raise its threshold differently each time.
   std::string key = key_of(config, planned.query);
   key += fmt::format(" {}", ++times_scanned_[key]);
@@ -370,7 +368,8 @@ void ScanSession::scan_planned(const ScannerConfig& config, const PlannedQuery& 
   try {
     scan.emplace(*this, planned, sink, key).take_stored_hits();
     if (scheduler != nullptr && !scan->has_passed_over_hits())
-      scan->run(*scheduler, parts, setup_seconds, config.plugin->title(), estimate);
+      scan->run(*scheduler, parts, setup_seconds, config.plugin->title(),
+                chosen.seconds / chosen.queries.size());
     scan->finish();
   } catch (...) {
     count_covered();
@@ -380,16 +379,24 @@ void ScanSession::scan_planned(const ScannerConfig& config, const PlannedQuery& 
   }
   count_covered();
   if (scan->state().threads != 0 || parts == 0) account(config, scan->state());
-  account(scan->gpu());
+  account(scan->gpu(), config.plugin->info.device);
+  const Timings& timings = scan->state().timings;
+  if (done == 0 && scheduler != nullptr &&
+      !is_best_effort()) {  // a thread's own time is free of the machine's load
+    engine_.learn_pace(*config.plugin,
+                       chosen.card_slowness * planned.plan.seconds * scan->state().done.size() /
+                           planned.plan.parts,
+                       config.plugin->info.kind().is_accelerator ? timings.busy : timings.cpu);
+  }
   stats_.parts += planned.plan.parts;
   stats_.parts_run += scan->state().done.size();
   if (scan->state().done.size() < parts || scan->has_passed_over_hits()) throw OutOfTime();
 }
 
-void ScanSession::account(const GpuState& gpu) {
+void ScanSession::account(const GpuState& gpu, const std::string& device) {
   if (gpu.readings == 0) return;
   gpu_.add(gpu);
-  stats_.gpu = record_of(gpu_, engine_.workers().count_on(kCuda));
+  stats_.gpu = record_of(gpu_, engine_.workers().count_on(device));
 }
 
 void ScanSession::account(const ScannerConfig& config, const ScanState& state) {

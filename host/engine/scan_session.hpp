@@ -39,7 +39,6 @@ class ScanSession : public QueryRunner {
   bool is_best_effort() const override { return round_.spec.is_best_effort; }
   bool turn_exact() override;
   void heed_stop() override;
-  bool resumes_without_guesses() const override { return checkpoint_.format() == 1; }
 
   /// How scan() would answer the query. It throws as that does.
   ScanPlan plan(const Query& query, const ScannerSelector::IsBegun& is_begun = nullptr);
@@ -66,10 +65,9 @@ class ScanSession : public QueryRunner {
   ScanPlan plan_on_cpu(Query query, uint32_t first_stencil, const SetUpFailed& failure,
                        const ScannerSelector::IsBegun& is_begun);
   PartScheduler& set_up(const ScannerConfig& config, const PlannedQuery& planned, uint64_t parts);
-  void scan_planned(const ScannerConfig& config, const PlannedQuery& planned, const HitSink& sink,
-                    double estimate);
+  void scan_planned(const ScanPlan& chosen, const PlannedQuery& planned, const HitSink& sink);
   void account(const ScannerConfig& config, const ScanState& state);
-  void account(const GpuState& gpu);
+  void account(const GpuState& gpu, const std::string& device);
 
   Engine& engine_;
   Checkpoint& checkpoint_;

@@ -40,6 +40,12 @@ uint32_t WorkerCache::count_on(const std::string& device) const {
       entries_, [&](const Entry& entry) { return entry.config.plugin->info.device == device; });
 }
 
+std::set<std::string> WorkerCache::devices() const {
+  std::set<std::string> names;
+  for (const Entry& entry : entries_) names.insert(entry.config.plugin->info.device);
+  return names;
+}
+
 void WorkerCache::end_workers_on(const std::string& device) {
   entries_.remove_if(
       [&](const Entry& entry) { return entry.config.plugin->info.device == device; });

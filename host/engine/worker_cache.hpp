@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <list>
+#include <set>
 
 #include "engine/part_scheduler.hpp"
 #include "schedule/resources.hpp"
@@ -28,7 +29,7 @@ class WorkerCache {
 
   /// The scanners that have workers on a device.
   uint32_t count_on(const std::string& device) const;
-  bool has_workers_on(const std::string& device) const { return count_on(device) > 0; }
+  std::set<std::string> devices() const;
   void end_workers_on(const std::string& device);
 
  private:

@@ -80,7 +80,7 @@ struct Experiment {
   std::string name, description;
   std::vector<Case> cases;
   Controls controls;
-  std::vector<std::string> notes;  ///< what the user should know of how the input was read
+  Notes notes;  ///< what the user should know of how the input was read
 
   /// If one case is for the largest shapes, all are.
   bool is_for_shapes() const { return !cases.empty() && cases[0].question.shape() != nullptr; }

@@ -1,5 +1,6 @@
 #include "experiment/json_lists.hpp"
 
+#include "experiment/sightings.hpp"
 #include "experiment/yaml.hpp"
 
 namespace slimelab::host {

@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "experiment/sightings.hpp"
 #include "experiment/value.hpp"
 #include "query/chunk_list.hpp"
 

@@ -6,6 +6,7 @@
 #include <array>
 #include <charconv>
 
+#include "experiment/seed_list.hpp"
 #include "game/save_layout.hpp"
 #include "query/seeds.hpp"
 
@@ -73,8 +74,8 @@ Pasted from_link(const Line& typed) {
   if (text.substr(0, text.find("seed=")).find("bedrock") != kAbsent ||
       text.find("platform=bedrock") != kAbsent)
     refuse_as_seed(typed,
-                   "a link to a Bedrock world, whose slime chunks follow another rule; give "
-                   "--edition bedrock, and no seed");
+                   "a link to a Bedrock world, whose slime chunks follow another rule; give " +
+                       key_ref("edition", "bedrock") + ", and no seed");
   for (const std::string& field : split(typed.text, "#?&")) {
     if (!field.starts_with("seed=")) continue;
     const std::string seed = field.substr(field.find('=') + 1);
@@ -144,7 +145,7 @@ void refuse_if_path(const Line& typed) {
   const auto starts = [&](const char* start) { return path.starts_with(start); };
   const auto ends = [&](const char* end) { return path.ends_with(end); };
   if (std::ranges::any_of(std::array{".txt", ".csv", ".json", ".properties"}, ends)) {
-    refuse_as_seed(typed, "a file's name; give that as --seed-file");
+    refuse_as_seed(typed, "a file's name", key_ref("seed-file"));
   }
   if (std::ranges::any_of(std::array{"/", "./", "../", "~/", "%appdata%", "saves/"}, starts) ||
       path.find(":/") == 1 || path.find("/saves/") != kAbsent || is_name_of_zip(path) ||
@@ -156,15 +157,15 @@ void refuse_if_path(const Line& typed) {
 
 }  // namespace
 
-void refuse_as_seed(const Line& typed, const std::string& what_it_is) {
+void refuse_as_seed(const Line& typed, const std::string& what_it_is, const std::string& its_key) {
   throw BadInputAt(
-      typed.location,
-      fmt::format("{} looks like {}. If the seed is this very text, give it as --seed-text",
-                  in_quotes(typed.text), what_it_is));
+      typed.location, fmt::format("{} looks like {}.", in_quotes(typed.text), what_it_is),
+      fmt::format("{}If the seed is this very text, give it as {}",
+                  its_key.empty() ? "" : "Give that as " + its_key + ". ", key_ref("seed-text")));
 }
 
 void refuse_save(const Line& path) {
-  refuse_as_seed(path, "the path of a save; give that as --save");
+  refuse_as_seed(path, "the path of a save", key_ref("save"));
 }
 
 Pasted seeds_pasted_in(const Line& typed) {
@@ -186,7 +187,8 @@ Pasted seeds_pasted_as_file(const std::vector<Line>& lines) {
   if (setting("server-portv6") != lines.end() || setting("tick-distance") != lines.end()) {
     throw BadInputAt({lines[0].location.source},
                      "these are a Bedrock server's settings, and its slime chunks do not depend on "
-                     "the seed; give --edition bedrock");
+                     "the seed",
+                     "give " + key_ref("edition", "bedrock"));
   }
   if (setting("level-name") != lines.end() || setting("server-port") != lines.end() ||
       setting("motd") != lines.end()) {

@@ -17,7 +17,8 @@ std::optional<std::vector<Line>> seeds_pasted_in(const Line& typed);
 std::optional<std::vector<Line>> seeds_pasted_as_file(const std::vector<Line>& lines);
 
 /// Throws BadInput, and names the way to mean the text itself.
-[[noreturn]] void refuse_as_seed(const Line& typed, const std::string& what_it_is);
+[[noreturn]] void refuse_as_seed(const Line& typed, const std::string& what_it_is,
+                                 const std::string& its_key = "");
 
 [[noreturn]] void refuse_save(const Line& path);
 

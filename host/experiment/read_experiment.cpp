@@ -123,9 +123,10 @@ void warn_if_out_is_a_file(Experiment& experiment) {
   const auto endings = {".png", ".svg", ".jpg", ".csv", ".json", ".html", ".txt"};
   if (std::ranges::count(endings, lower(out.extension().string())) == 0) return;
   experiment.notes.push_back(
-      fmt::format("warning: --out names a run folder, so {} will be a folder. For a picture, use "
-                  "`slimelab map`; for a file of hits, add --format csv > FILE.",
-                  in_quotes(out.string())));
+      warning(fmt::format("{} names a run folder, so {} will be a folder.", key_ref("out"),
+                          in_quotes(out.string())),
+              "For a picture, use `slimelab map`; for a file of hits, save what " +
+                  key_ref("format", "csv") + " prints."));
 }
 
 /// `expect` is the answer to the file's question, and says nothing of one that flags have changed.
@@ -139,7 +140,7 @@ void drop_stale_expectations(std::vector<ResolvedCase>& cases, const Layers& lay
   std::set<std::string> asked;
   try {
     Inputs inputs = reading.inputs;
-    std::vector<std::string> notes;
+    Notes notes;
     for (const ResolvedCase& one : cases_in(without_flags, {inputs, notes}, read))
       asked.insert(one.question.key());
   } catch (const BadInput&) {
@@ -204,13 +205,13 @@ Experiment experiment_of(const Value& written, const Value& overrides, const Inp
 }
 
 Experiment read_experiment(const Value& written, const Value& overrides, Inputs& inputs) {
-  std::vector<std::string> notes;
+  Notes notes;
   Experiment experiment =
       experiment_of(written, overrides, inputs,
                     resolve_cases(written, overrides, {inputs, notes}, read_questions_in_world));
   std::set<std::string> seen;
   std::ranges::copy_if(notes, std::back_inserter(experiment.notes),
-                       [&](const std::string& note) { return seen.insert(note).second; });
+                       [&](const Message& note) { return seen.insert(note.text()).second; });
   return experiment;
 }
 

@@ -9,7 +9,7 @@ namespace slimelab::host {
 
 struct Reading {
   Inputs& inputs;
-  std::vector<std::string>& notes;
+  Notes& notes;
 };
 
 /// The question of a case, with nothing left to a default.

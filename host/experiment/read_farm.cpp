@@ -22,7 +22,8 @@ int32_t bedrock_range(const Game& game) {
   if (chunks == 5) {
     distance->fail(
         "Bedrock's range of spawning is not known for the simulation distance 5; it is 44 blocks "
-        "for 4, and 128 from 6 on. Give one of those as --outer");
+        "for 4, and 128 from 6 on.",
+        "Give one of those as " + key_ref("outer"));
   }
   return chunks == 4 ? kAtTheDefault : SpawnRanges::kFarthest;
 }
@@ -98,7 +99,8 @@ std::vector<int32_t> read_levels(const Value& floors, const SpawnRules& rules) {
 
 Mask read_spawn_mask(const Value& settings, const Game& game, SpawnRanges ranges, bool fewest) {
   if (game.rule.is_bedrock)
-    settings.fail("the mask spawn has Java Edition's rules; for Bedrock, give --mask blocks");
+    settings.fail("the mask spawn has Java Edition's rules",
+                  "for Bedrock, give " + key_ref("mask", "blocks"));
   const Value* levels = settings.find("floors");
   Floors floors = Floors::with_any_stand(
       levels ? read_levels(*levels, game.spawning) : Floors::usual(game.spawning), ranges);
@@ -126,9 +128,9 @@ Mask read_spawn_mask(const Value& settings, const Game& game, SpawnRanges ranges
                                   ? std::pair("spawn-range", whole.spawn_range)
                                   : std::pair("despawn-range", whole.despawn_range);
   game.facts.at(key).fail(
-      fmt::format("only the mask spawn can apply {}; use that, with --floors and --stand, or give "
-                  "--{} {} to count without it",
-                  ranges.text(), key, largest));
+      "only the mask spawn can apply " + ranges.text(),
+      fmt::format("use {}, or give {} to count without it", key_ref("mask", "spawn"),
+                  key_ref(key, fmt::to_string(largest))));
 }
 
 const Value* first_of(const Value& settings, std::initializer_list<const char*> keys) {
@@ -196,11 +198,12 @@ DraftQuestion read_farm(const Value& settings, const Game& game, Reading reading
   }
 
   if (farm.has_rare_sites()) {
-    reading.notes.push_back(fmt::format(
-        "warning: with this mask {:.0f}% of all positions have the best possible score. Ties rank "
-        "by distance, so sites are rare and slow to find; --all-positions lists the nearest at "
-        "once.",
-        100 * farm.perfect_share()));
+    reading.notes.push_back(warning(
+        fmt::format(
+            "with this mask {:.0f}% of all positions have the best possible score. Ties rank "
+            "by distance, so sites are rare and slow to find.",
+            100 * farm.perfect_share()),
+        key_ref("all-positions", "true") + " lists the nearest at once."));
   }
 
   const Value* best = settings.find("best");

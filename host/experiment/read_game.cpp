@@ -133,16 +133,16 @@ std::optional<Terrain> read_terrain(const Game& game, Reading reading) {
     type = facts.is_on("large-biomes") ? "Large Biomes" : "normal";
   if (const std::string worlds = unknown_worlds(game, type); !worlds.empty()) {
     reading.notes.push_back(
-        one_line(fmt::format("warning: slimelab does not know the biomes of {}, so they are not "
-                             "checked. The slime chunks are right all the same.",
-                             worlds)));
+        warning(one_line(fmt::format("slimelab does not know the biomes of {}, so they are not "
+                                     "checked. The slime chunks are right all the same.",
+                                     worlds))));
     return std::nullopt;
   }
   if (version > kNewestKnown)
     reading.notes.push_back(
-        fmt::format("warning: biomes are taken to be those of {}, the newest version that they "
-                    "were compared with.",
-                    kNewestKnown.text()));
+        warning(fmt::format("biomes are taken to be those of {}, the newest version that they "
+                            "were compared with.",
+                            kNewestKnown.text())));
   return Terrain{version, type == "Large Biomes"};
 }
 
@@ -194,10 +194,9 @@ SpawnRanges read_ranges(const Game& game) {
     const Value* value = game.facts.find(key);
     if (value == nullptr) return;
     if (value->is_from_save && try_number(value->text()).value_or(-1) < least) {
-      value->fail(
-          fmt::format("a farm cannot be scored for the server's {}, which is {}; to score one for "
-                      "another, give --{}",
-                      key, one_line(value->text()), key));
+      value->fail(fmt::format("a farm cannot be scored for the server's {}, which is {}", key,
+                              one_line(value->text())),
+                  "to score one for another, give " + key_ref(key));
     }
     range = static_cast<int32_t>(value->integer(least, INT32_MAX));
   };

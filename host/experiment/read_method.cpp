@@ -5,6 +5,7 @@
 
 #include "experiment/axis.hpp"
 #include "experiment/readers.hpp"
+#include "experiment/seed_list.hpp"
 #include "query/seeds.hpp"
 
 namespace slimelab::host {
@@ -36,8 +37,10 @@ void add_option(std::vector<OptionSetting>& options, const Value& value) {
 std::vector<std::string> read_devices(const Value& settings) {
   std::vector<std::string> devices;
   for (const Value& word : words_of(settings, "device")) {
-    const std::string device =
-        lower(word.text()) == "gpu" ? kCuda : word.choice({kCpu, kCuda, kAuto});
+    std::vector<std::string> choices = device_names();
+    choices.emplace_back(kAuto);
+    const DeviceKind& kind = device_kind(lower(word.text()));
+    const std::string device = kind.is_accelerator ? kind.name : word.choice(choices);
     if (std::find(devices.begin(), devices.end(), device) == devices.end())
       devices.push_back(device);
   }
@@ -49,7 +52,7 @@ ScannerRequest read_scanner(const Value& value, const Inputs& inputs) {
   request.location = value.location;
   if (!value.is_map()) {
     const bool is_path =
-        value.text().ends_with(".so") || value.text().find('/') != std::string::npos;
+        value.text().find_first_of("./") != std::string::npos;  // no name has these
     if (is_path) request.library = inputs.path_of(value);
     if (!is_path) request.name = lower(value.text());
     return request;
@@ -81,7 +84,7 @@ ExpectedHit read_expected_hit(const Value& value) {
                   {fields.end()[-2].integer(INT32_MIN, INT32_MAX),
                    fields.end()[-1].integer(INT32_MIN, INT32_MAX)}};
   if (fields.size() == 3) {
-    std::vector<std::string> notes;
+    Notes notes;
     SeedList seeds(notes);
     seeds.add_text(fields[0].line());
     hit.seed = seeds.merged(value.location)[0];

@@ -5,6 +5,7 @@
 #include "base/numbers.hpp"
 #include "experiment/json_lists.hpp"
 #include "experiment/readers.hpp"
+#include "experiment/sightings.hpp"
 
 namespace slimelab::host {
 namespace {
@@ -98,7 +99,9 @@ std::vector<std::vector<ReadPattern>> pattern_sets(const Value& settings, Readin
     if (value != nullptr) given = value;
   }
   if (given == nullptr) {
-    settings.fail("a pattern is needed: give --pattern or -n, or 'pattern' or 'farm' in a file");
+    settings.fail("a pattern is needed",
+                  fmt::format("give {} or {}", key_ref("pattern"),
+                              key_ref(settings.location.is_experiment_file ? "farm" : "n")));
   }
   if (given->key == "pattern") return {{read_pattern(*given, reading)}};
   if (given->key == "chunks") return {{chunk_file(*given, reading)}};
@@ -151,13 +154,13 @@ PatternGoal goal_for(std::vector<ReadPattern> patterns, const Value& settings) {
 }
 
 /// Whoever draws with X alone most likely takes it for slime.
-void warn_if_no_slime(const ReadPattern& pattern, std::vector<std::string>& notes) {
+void warn_if_no_slime(const ReadPattern& pattern, Notes& notes) {
   const Stencil& stencil = pattern.stencil;
   const bool has_wildcards = std::ssize(stencil.cells) < int64_t{stencil.width} * stencil.height;
   if (!has_wildcards || stencil.threshold != 0 || stencil.highest_score() != 0) return;
-  notes.push_back(fmt::format(
-      "warning: the pattern {} asks for no slime chunk. '#' is slime; 'X' and '?' are any chunk.",
-      in_quotes(pattern.name)));
+  notes.push_back(warning(fmt::format(
+      "the pattern {} asks for no slime chunk. '#' is slime; 'X' and '?' are any chunk.",
+      in_quotes(pattern.name))));
 }
 
 }  // namespace

@@ -39,10 +39,10 @@ void place_in_game(Question& question, const Seeds& seeds, const Game& game, Rea
   question.terrain = game.terrain;
   if (game.spawning.is_all_slime)
     reading.notes.emplace_back(
-        "warning: this server has no chunk without slimes, so any place will do.");
+        warning("this server has no chunk without slimes, so any place will do."));
   if (const auto cause = why_no_slimes(game.spawning, game.terrain))
     reading.notes.push_back(
-        fmt::format("warning: no slime can spawn anywhere in this world: {}.", *cause));
+        warning(fmt::format("no slime can spawn anywhere in this world: {}.", *cause)));
   auto* farm = std::get_if<FarmGoal>(&question.goal);
   if (farm == nullptr || !game.terrain || question.why_moot()) return;
   const char* obstacle =
@@ -52,7 +52,7 @@ void place_in_game(Question& question, const Seeds& seeds, const Game& game, Rea
                                   : nullptr;
   if (obstacle != nullptr)
     reading.notes.push_back(
-        fmt::format("warning: biomes do not count in the scores: {}.", obstacle));
+        warning(fmt::format("biomes do not count in the scores: {}.", obstacle)));
   if (obstacle == nullptr) farm->biomes = game.terrain;
 }
 

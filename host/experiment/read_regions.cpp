@@ -115,9 +115,9 @@ std::string rounding_note(const Region& region) {
 std::string hint_of_blocks(Point center) {
   const bool looks_like_blocks = !contains(kWorld, center.x, center.z) &&
                                  contains(kWorld, chunk_of(center.x), chunk_of(center.z));
-  return looks_like_blocks
-             ? " Its centre looks like block coordinates: give those as --center-block."
-             : "";
+  return looks_like_blocks ? " Its centre looks like block coordinates: give those as " +
+                                 key_ref("center-block") + '.'
+                           : "";
 }
 
 /// Where the smallest of its stencils lies inside the world.
@@ -133,10 +133,11 @@ void end_at_border(const SourceLocation& location, Question& question, Reading r
   if (area(question.region) == 0) {
     throw BadInputAt(location,
                      fmt::format("{} inside the world border, which is at chunks -1,874,999 and "
-                                 "1,874,998. A rectangle from --x0 may lie beyond it.{}",
+                                 "1,874,998.{}",
                                  question.farm() ? "no farm of that region lies wholly"
                                                  : "nothing in that region lies",
-                                 hint_of_blocks(question.center)));
+                                 hint_of_blocks(question.center)),
+                     "A rectangle from " + key_ref("x0") + " may lie beyond it.");
   }
   reading.notes.emplace_back("The region ends at the world border.");
 }
@@ -156,9 +157,9 @@ void check_reach(const SourceLocation& location, const Question& question, Readi
                     question.shape() ? ", and shapes need 64 chunks more" : ""));
   }
   if (covers(kWorld, reach)) return;
-  reading.notes.push_back(fmt::format(
-      "warning: {}the region leaves the world, which ends at chunks -1,874,999 and 1,874,998.{}",
-      location.prefix(), hint_of_blocks(question.center)));
+  reading.notes.push_back(location.place(
+      warning("the region leaves the world, which ends at chunks -1,874,999 and 1,874,998." +
+              hint_of_blocks(question.center))));
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "experiment/keys.hpp"
 #include "experiment/pasted_seeds.hpp"
 #include "experiment/readers.hpp"
+#include "experiment/seed_list.hpp"
 #include "query/seeds.hpp"
 
 namespace slimelab::host {
@@ -17,7 +18,7 @@ bool is_of_a_save(const fs::path& path) {
 
 void add_seed_file(SeedList& seeds, const Value& name, Inputs& inputs) {
   if (inputs.folder && is_of_a_save(inputs.path_of(name))) {
-    name.fail(in_quotes(name.text()) + " belongs to a save; give it as --save");
+    name.fail(in_quotes(name.text()) + " belongs to a save", "give it as " + key_ref("save"));
   }
   seeds.add_file(inputs.text_of(name, kLargestSeedFile), name.text());
 }
@@ -49,7 +50,8 @@ Seeds read_seeds(const Value& settings, const Game& game, Reading reading) {
   }
   if (first == nullptr && game.seed) return Seeds({SeedRange{*game.seed, *game.seed}});
   if (first == nullptr)
-    settings.fail("a seed is needed: give --seed or --save, or 'seeds' in a file");
+    settings.fail("a seed is needed",
+                  fmt::format("give {} or {}", key_ref("seed"), key_ref("save")));
 
   SeedList seeds(reading.notes);
   for (const Value& setting : settings.items) {
@@ -63,8 +65,8 @@ Seeds read_seeds(const Value& settings, const Game& game, Reading reading) {
   Seeds merged = seeds.merged(first->location);
   if (seeds.has_candidates() && merged.size() > 1 && reading.inputs.command != "map") {
     reading.notes.emplace_back(
-        "warning: these seeds are candidates for one world, and a row holds only if its seed is "
-        "that world's. `slimelab recover` names the best site over all of them.");
+        warning("these seeds are candidates for one world, and a row holds only if its seed is "
+                "that world's. `slimelab recover` names the best site over all of them."));
   }
   return merged;
 }

@@ -15,7 +15,7 @@ namespace {
 std::optional<std::set<std::string>> option_names(const ScannerSpec& spec, Catalog& catalog) {
   std::set<std::string> names;
   bool complete = true;
-  for (const char* device : kDevices) {
+  for (const std::string& device : device_names()) {
     for (const Plugin* plugin : spec.plugins(catalog, device)) {
       complete = complete && plugin->problem.empty();
       for (const Option& option : plugin->info.options) names.insert(option.name);
@@ -45,16 +45,15 @@ ScannerSpec resolve(const ScannerRequest& request, Catalog& catalog) {
     }
     spec.plugin = &catalog.load(request.library);
     spec.scanner = spec.plugin->info.name;
-  } else if (request.name != kAuto && !catalog.find(request.name, kCpu) &&
-             !catalog.find(request.name, kCuda)) {
+  } else if (request.name != kAuto && !catalog.find(request.name)) {
     std::set<std::string> names = {kAuto};
-    for (const char* device : kDevices) {
+    for (const std::string& device : device_names()) {
       for (const Plugin* plugin : catalog.on(device)) names.insert(plugin->info.name);
     }
     throw BadInputAt(request.location,
-                     fmt::format("the scanner {} is missing: no plugin has that name (--plugin-dir "
+                     fmt::format("the scanner {} is missing: no plugin has that name ({} "
                                  "adds a folder of them); {}",
-                                 in_quotes(request.name),
+                                 in_quotes(request.name), key_ref("plugin-dir"),
                                  suggestion(request.name, {names.begin(), names.end()})));
   }
   return spec;
@@ -66,13 +65,14 @@ std::vector<std::string> devices_for(const ScannerSpec& spec, const ScannerReque
   if (!named.empty()) return named;
   if (spec.plugin != nullptr) return {spec.plugin->info.device};
   if (spec.scanner == kAuto || !spec.missing.empty()) return {kAuto};
-  return {kCpu, kCuda};
+  return device_names();
 }
 
-/// Whether the row is there only as `run` tries both devices, and a user's plugin has no such half.
+/// Whether the row is there only as `run` tries every device, and a user's plugin has no such half.
 bool is_absent_half(const ScannerSpec& spec, Catalog& catalog) {
-  const auto other = spec.plugins(catalog, spec.device == kCpu ? kCuda : kCpu);
-  return spec.plugins(catalog, spec.device).empty() && !other.empty() && !other[0]->is_built_in();
+  const Plugin* other =
+      spec.plugins(catalog, spec.device).empty() ? catalog.find(spec.scanner) : nullptr;
+  return other != nullptr && !other->is_built_in;
 }
 
 void add_once(std::vector<ScannerSpec>& specs, ScannerSpec spec) {

@@ -1,4 +1,5 @@
-// The forms in which people keep the places where they have seen slimes.
+#include "experiment/sightings.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -7,7 +8,6 @@
 #include "base/numbers.hpp"
 #include "game/place.hpp"
 #include "game/waypoints.hpp"
-#include "query/chunk_list.hpp"
 
 namespace slimelab::host {
 namespace {

@@ -13,7 +13,7 @@ namespace {
 using Values = std::vector<OptionSetting>;
 
 /// As the first of the scanner's plugins declares it, or null.
-const Option* declared(const std::string& name, const ScannerSpec& spec, const char* device,
+const Option* declared(const std::string& name, const ScannerSpec& spec, const std::string& device,
                        Catalog& catalog) {
   for (const Plugin* plugin : spec.plugins(catalog, device)) {
     if (const Option* option = plugin->option(name)) return option;
@@ -71,7 +71,7 @@ class Sweep {
         if (swept.is_axis()) spec.axes[value.name] = option_value(*swept.option, value);
       });
     }
-    if (!threads.empty() && base_.device != kCuda) {
+    if (!threads.empty() && !is_accelerator(base_.device)) {
       multiply(all, threads, [](ScannerSpec& spec, uint32_t count) {
         spec.device = kCpu;
         spec.axes[kThreadsAxis] = std::to_string(spec.threads = count);
@@ -92,7 +92,7 @@ class Sweep {
 
   /// One that only the other device has is no axis here, but for `tile`: journals number its rows.
   const Option* option_called(const std::string& name) const {
-    for (const char* device : kDevices) {
+    for (const std::string& device : device_names()) {
       if (base_.device != device && base_.device != kAuto && name != "tile") continue;
       if (const Option* option = declared(name, base_, device, catalog_)) return option;
     }

@@ -102,6 +102,11 @@ void Value::mark_as_override() {
   for (Value& item : items) item.mark_as_override();
 }
 
+void Value::mark_as_experiment_file() {
+  location.is_experiment_file = true;
+  for (Value& item : items) item.mark_as_experiment_file();
+}
+
 std::string canonical_key(std::string_view typed) {
   return replaced(replaced(lower(trim(typed)), "_", "-"), "centre", "center");
 }
@@ -109,7 +114,8 @@ std::string canonical_key(std::string_view typed) {
 Value value_of(const Settings& settings) {
   Value map{.kind = Value::Kind::kMap};
   for (const auto& [key, given, origin] : settings) {
-    Value item = value_at({origin.empty() ? key : origin}, canonical_key(key), given);
+    Value item =
+        value_at({origin.empty() ? key : origin, 0, canonical_key(key)}, canonical_key(key), given);
     if (map.find(item.key) != nullptr) item.fail(fmt::format("the key '{}' is repeated", key));
     map.items.push_back(std::move(item));
   }

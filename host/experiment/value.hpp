@@ -27,7 +27,9 @@ struct Value {
   bool is_list() const { return kind == Kind::kList; }
   bool is_map() const { return kind == Kind::kMap; }
 
-  [[noreturn]] void fail(const std::string& cause) const { throw BadInputAt(location, cause); }
+  [[noreturn]] void fail(const std::string& cause, const std::string& remedy = "") const {
+    throw BadInputAt(location, cause, remedy);
+  }
 
   // Each of these fails, with the location and the cause, if the value is of another form.
   const std::string& text() const;
@@ -54,6 +56,9 @@ struct Value {
   void set(Value item);
 
   void mark_as_override();
+
+  /// Messages about it then spell keys as an experiment file does.
+  void mark_as_experiment_file();
 };
 
 std::string canonical_key(std::string_view typed);

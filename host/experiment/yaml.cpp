@@ -140,6 +140,7 @@ class TreeBuilder : public YAML::EventHandler {
     }
     name(value, is_ours_ ? canonical_key(parent.key->scalar) : parent.key->scalar);
     value.location = parent.key->location;
+    value.location.key = value.key;
     if (is_ours_ && !parent.keys.insert(value.key).second) {
       value.fail(fmt::format("the key {} is repeated", in_quotes(value.key)));
     }

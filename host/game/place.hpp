@@ -5,12 +5,9 @@
 #include <optional>
 
 #include "base/text.hpp"
+#include "slimelab/lab/answers.hpp"
 
 namespace slimelab::host {
-
-struct Block {
-  int64_t x = 0, y = 0, z = 0;
-};
 
 /// The block of what F3+C copies, of F3's lines "XYZ:" and "Block:", of a /tp command, or of three
 /// numbers with spaces or slashes between. Nothing for other text. Throws BadInput for another

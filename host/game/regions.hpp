@@ -4,15 +4,10 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "slimelab/lab/answers.hpp"
 #include "slimelab/query.hpp"
 
 namespace slimelab::host {
-
-struct Point {
-  int64_t x = 0, z = 0;
-
-  bool operator==(const Point&) const = default;
-};
 
 inline constexpr int64_t kBlocksPerChunk = 16;
 

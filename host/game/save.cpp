@@ -30,9 +30,10 @@ Tag nbt_in(const fs::path& file, std::string_view bytes, const SaveFiles& files)
                     other != std::end(kOtherFiles) ? other->second : ""));
   }
   const fs::path backup = file.string() + "_old";
-  throw BadInput(fmt::format("{} is damaged: {}. {}", file.string(), cause.what(),
-                             files.has(backup) ? "The game keeps a copy in " + backup.string()
-                                               : "Type /seed in that world, and give --seed"));
+  throw BadInput(fmt::format("{} is damaged: {}.", file.string(), cause.what()),
+                 files.has(backup)
+                     ? "The game keeps a copy in " + backup.string()
+                     : "Type /seed in that world, and give that as " + key_ref("seed"));
 }
 
 std::optional<Tag> nbt_if_whole(std::string_view bytes, std::endian order) try {
@@ -98,7 +99,8 @@ std::optional<Save> bedrock_save_of(std::string_view bytes) {
   if (!root || root->items.empty()) {
     throw BadInput(
         "the save is of Bedrock Edition, but its settings cannot be read. All its worlds have the "
-        "same slime chunks, so give --edition bedrock in place of the save");
+        "same slime chunks",
+        "give " + key_ref("edition", "bedrock") + " in place of the save");
   }
   Save save{.is_bedrock = true, .center = spawn_point(*root)};
   if (const Tag& range = root->at({"serverChunkTickRange"}); range.integer > 0)
@@ -113,9 +115,10 @@ Save save_of(const Tag& level, const Tag& apart) {
   const Tag& seed =
       settings.at({"seed"}).is_integer() ? settings.at({"seed"}) : data.at({"RandomSeed"});
   if (!seed.is_integer()) {
-    throw BadInput(fmt::format(
-        "the save has no seed; from 26.1 on it is in {}, so name the whole folder, or give --seed",
-        kGeneratorFile));
+    throw BadInput(
+        fmt::format("the save has no seed; from 26.1 on it is in {}, so that file is needed too.",
+                    kGeneratorFile),
+        fmt::format("Give the whole folder as {}, or give {}", key_ref("save"), key_ref("seed")));
   }
   const std::string& name = data.at({"Version", "Name"}).text;
   const int64_t data_version = data.at({"DataVersion"}).integer;

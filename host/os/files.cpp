@@ -1,12 +1,13 @@
+#include "os/files.hpp"
+
 #include <aio.h>
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cstring>
 #include <fstream>
-
-#include "base/files.hpp"
 
 namespace slimelab::host {
 namespace {
@@ -92,6 +93,37 @@ void write_file(const fs::path& file, const std::function<void(std::ostream&)>& 
 
 void write_file(const fs::path& file, std::string_view bytes) {
   write_file(file, [&](std::ostream& out) { out << bytes; });
+}
+
+std::optional<FileStamp> stamp_of(const fs::path& file) {
+  struct stat status {};
+  if (stat(file.c_str(), &status) != 0) return std::nullopt;
+  return FileStamp{static_cast<int64_t>(status.st_ino), status.st_size, status.st_ctim.tv_sec,
+                   status.st_ctim.tv_nsec};
+}
+
+bool copy_unless_changed(const fs::path& file, const FileStamp& stamp,
+                         const std::function<bool(std::string_view)>& take) {
+  std::ifstream in(file, std::ios::binary);
+  if (!in || stamp_of(file) != stamp) return false;
+  std::string block(kMebibyte / 4, '\0');
+  while (in.read(block.data(), std::ssize(block)).gcount() > 0 &&
+         take({block.data(), static_cast<size_t>(in.gcount())})) {
+  }
+  if (in.bad())
+    throw std::runtime_error(
+        fmt::format("cannot read {}: {}", file.string(), std::strerror(errno)));
+  return true;
+}
+
+bool can_write_in(const fs::path& folder) {
+  return is_directory(folder) && access(folder.c_str(), W_OK) == 0;
+}
+
+fs::path make_temporary_folder() {
+  std::string name = fs::temp_directory_path() / "slimelab-XXXXXX";
+  if (mkdtemp(name.data()) != nullptr) return name;
+  throw std::runtime_error(fmt::format("cannot make {}: {}", name, std::strerror(errno)));
 }
 
 }  // namespace slimelab::host

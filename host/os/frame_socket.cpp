@@ -2,11 +2,14 @@
 
 #include <poll.h>
 #include <sched.h>
+#include <sys/eventfd.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <cstdint>
+#include <system_error>
+#include <vector>
 
 #include "base/stopwatch.hpp"
 #include "os/system.hpp"
@@ -37,8 +40,33 @@ bool send_all(int fd, std::string_view bytes) {
 
 }  // namespace
 
-FrameSocket::~FrameSocket() {
+Descriptor::~Descriptor() {
   close(fd_);
+}
+
+Semaphore::Semaphore() : Descriptor(eventfd(0, EFD_SEMAPHORE | EFD_NONBLOCK | EFD_CLOEXEC)) {
+  if (fd_ < 0) throw std::system_error(errno, std::generic_category(), "cannot start a worker");
+}
+
+void Semaphore::raise() const {
+  eventfd_write(fd_, 1);
+}
+
+bool Semaphore::try_to_lower() const {
+  eventfd_t one = 0;
+  return eventfd_read(fd_, &one) == 0;
+}
+
+std::array<int, 2> FrameSocket::new_pair() {
+  std::array<int, 2> ends{};
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) == 0) return ends;
+  throw std::system_error(errno, std::generic_category(), "cannot start a worker");
+}
+
+bool FrameSocket::is_one(int fd) {
+  int domain = 0;
+  socklen_t size = sizeof domain;
+  return getsockopt(fd, SOL_SOCKET, SO_DOMAIN, &domain, &size) == 0 && domain == AF_UNIX;
 }
 
 void FrameSocket::set_time_limit(double seconds) const {
@@ -53,11 +81,6 @@ void FrameSocket::send(std::string_view frame) const {
     hang_up();
 }
 
-bool FrameSocket::ready(int milliseconds) const {
-  pollfd watched{fd_, POLLIN, 0};
-  return poll(&watched, 1, milliseconds) > 0;
-}
-
 std::optional<std::string> FrameSocket::receive() const {
   uint32_t size = 0;
   if (!receive_all(fd_, &size, sizeof size) || size > kLargestFrame) return std::nullopt;
@@ -70,10 +93,16 @@ void FrameSocket::hang_up() const {
   shutdown(fd_, SHUT_RDWR);
 }
 
+bool wait_to_read(std::span<const int> descriptors, double seconds) {
+  std::vector<pollfd> watched;
+  for (const int fd : descriptors) watched.push_back({fd, POLLIN, 0});
+  const timespec longest{0, static_cast<long>(1e9 * seconds)};
+  return ppoll(watched.data(), watched.size(), &longest, nullptr) > 0;
+}
+
 void linger_on(int fd) {
   if (usable_cores() == 1) return;
-  pollfd watched{fd, POLLIN, 0};
-  for (const Stopwatch watch; watch.seconds() < 2e-4 && poll(&watched, 1, 0) == 0;) sched_yield();
+  for (const Stopwatch watch; watch.seconds() < 2e-4 && !wait_to_read({&fd, 1}, 0);) sched_yield();
 }
 
 }  // namespace slimelab::host

@@ -1,21 +1,44 @@
-// Whole frames of bytes over a local socket.
+// Whole frames of bytes over a local socket, and waiting for those.
 #pragma once
 
+#include <array>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
 namespace slimelab::host {
 
-class FrameSocket {
+/// Closes a file descriptor.
+class Descriptor {
  public:
-  /// Takes over `fd`.
-  explicit FrameSocket(int fd) : fd_(fd) {}
-  FrameSocket(const FrameSocket&) = delete;
-  FrameSocket& operator=(const FrameSocket&) = delete;
-  ~FrameSocket();
+  explicit Descriptor(int fd) : fd_(fd) {}
+  Descriptor(const Descriptor&) = delete;
+  Descriptor& operator=(const Descriptor&) = delete;
+  ~Descriptor();
 
   int fd() const { return fd_; }
+
+ protected:
+  int fd_;
+};
+
+/// A count whose descriptor can be read while it is above 0.
+class Semaphore : public Descriptor {
+ public:
+  Semaphore();
+
+  void raise() const;
+  bool try_to_lower() const;
+};
+
+class FrameSocket : public Descriptor {
+ public:
+  using Descriptor::Descriptor;
+
+  /// The descriptors of two that are connected.
+  static std::array<int, 2> new_pair();
+  static bool is_one(int fd);
 
   /// A peer that stalls for so long in the middle of a frame counts as gone.
   void set_time_limit(double seconds) const;
@@ -23,17 +46,14 @@ class FrameSocket {
   /// A frame to a peer that has gone is dropped: receive() tells of that.
   void send(std::string_view frame) const;
 
-  /// Whether receive() has something to return, after waiting that long at most.
-  bool ready(int milliseconds) const;
-
   /// The next frame, or nothing once the peer has gone.
   std::optional<std::string> receive() const;
 
   void hang_up() const;
-
- private:
-  int fd_;
 };
+
+/// Returns whether one of them can be read, after waiting that long at most, under a second.
+bool wait_to_read(std::span<const int> descriptors, double seconds);
 
 /// Stays awake for a moment, or until `fd` can be read. Plans are asked for by the thousand, and
 /// each takes less time than waking a core does.

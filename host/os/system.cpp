@@ -3,8 +3,16 @@
 #include <dlfcn.h>
 #include <link.h>
 #include <malloc.h>
+#include <pthread.h>
 #include <sched.h>
+#include <sys/utsname.h>
 #include <unistd.h>
+
+#include <ctime>
+#include <fstream>
+
+#include "base/lazy.hpp"
+#include "base/text.hpp"
 
 namespace slimelab::host {
 namespace {
@@ -21,6 +29,14 @@ std::filesystem::path find_root() {
       .parent_path();
 }
 
+std::string read_cpu_name() {
+  std::ifstream info("/proc/cpuinfo");
+  for (std::string line; std::getline(info, line);) {
+    if (line.starts_with("model name")) return trim(line.substr(line.find(':') + 1));
+  }
+  return "unknown CPU";
+}
+
 // Found on loading, as the library's path may be relative to a folder that the caller then leaves.
 [[maybe_unused]] const std::filesystem::path& kRoot = installation_root();
 
@@ -31,8 +47,43 @@ const std::filesystem::path& installation_root() {
   return root;
 }
 
-bool has_nvidia_driver() {
-  return access("/dev/nvidiactl", F_OK) == 0 || access("/usr/lib/wsl/lib/libcuda.so.1", F_OK) == 0;
+std::filesystem::path cache_folder() {
+  const char* chosen = std::getenv("XDG_CACHE_HOME");
+  if (chosen != nullptr && *chosen == '/') return chosen;
+  const char* home = std::getenv("HOME");
+  return home != nullptr && *home == '/' ? std::filesystem::path(home) / ".cache" : "";
+}
+
+const std::string& cpu_name() {
+  static constinit Lazy name(read_cpu_name);  // the kernel takes its time over that file
+  return name.get();
+}
+
+std::string system_name() {
+  utsname system{};
+  uname(&system);
+  return std::string(system.sysname) + ' ' + system.machine;
+}
+
+uint64_t memory_bytes() {
+  return static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+}
+
+double thread_cpu_seconds() {
+  timespec now{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+  return static_cast<double>(now.tv_sec) + static_cast<double>(now.tv_nsec) / 1e9;
+}
+
+void* function_in(const std::string& library, const char* name, std::string& why_not,
+                  bool is_global) {
+  void* handle = dlopen(library.c_str(), RTLD_NOW | (is_global ? RTLD_GLOBAL : RTLD_LOCAL));
+  why_not = handle == nullptr ? dlerror() : "";
+  return handle != nullptr ? dlsym(handle, name) : nullptr;
+}
+
+void after_each_fork(void (*in_child)()) {
+  pthread_atfork(nullptr, nullptr, in_child);
 }
 
 void keep_freed_memory() {

@@ -3,14 +3,33 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <string>
 
 namespace slimelab::host {
 
 /// The installation, package or build folder: the one that holds bin/ and lib/.
 const std::filesystem::path& installation_root();
 
-/// On Linux itself, or under WSL2.
-bool has_nvidia_driver();
+/// Where this user's programs keep what they can make again. It is empty if there is no such place.
+std::filesystem::path cache_folder();
+
+const std::string& cpu_name();
+
+/// "Linux x86_64"
+std::string system_name();
+
+uint64_t memory_bytes();
+
+/// What this thread has used.
+double thread_cpu_seconds();
+
+/// A function of a library, which is loaded if need be and then stays. Null, and the cause in
+/// `why_not`, if there is none. With `is_global`, later libraries see its symbols too.
+void* function_in(const std::string& library, const char* name, std::string& why_not,
+                  bool is_global = false);
+
+/// Has a child that this process forks call that first.
+void after_each_fork(void (*in_child)());
 
 /// The cores that this process may run on.
 uint32_t usable_cores();

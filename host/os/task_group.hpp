@@ -10,35 +10,30 @@
 #include <thread>
 #include <vector>
 
+#include "answer/facilities.hpp"
+
 namespace slimelab::host {
 
-/// Runs tasks on some threads. One of those is the caller's, which alone may use the group, and the
-/// others start only when there is work for them.
-class TaskGroup {
+/// The other threads start only when there is work for them.
+class TaskGroup final : public Tasks {
  public:
-  using Task = std::function<void()>;
-
   /// With 0, it takes all cores. It never takes more threads than there are cores.
   explicit TaskGroup(uint32_t threads);
   TaskGroup(const TaskGroup&) = delete;
   TaskGroup& operator=(const TaskGroup&) = delete;
 
   /// Lets the tasks finish, and drops what they throw.
-  ~TaskGroup();
+  ~TaskGroup() override;
 
-  uint32_t threads() const { return threads_; }
+  uint32_t threads() const override { return threads_; }
 
   /// How many tasks may wait. Beyond that, add() runs one itself, so their memory is bounded.
   size_t backlog() const { return threads_ == 1 ? 0 : 2 * size_t{threads_}; }
 
-  /// Throws what an earlier task has thrown.
-  void add(Task task);
-
-  /// Helps until all tasks are done, and then throws what one has thrown. While it is idle, it
-  /// calls `meanwhile` now and then.
-  void wait(const Task& meanwhile = nullptr);
-
-  bool is_callers_thread() const { return std::this_thread::get_id() == caller_; }
+  void add(Task task) override;
+  void wait(const Task& meanwhile) override;
+  using Tasks::wait;
+  bool is_callers_thread() const override { return std::this_thread::get_id() == caller_; }
 
  private:
   void run_next(std::unique_lock<std::mutex>& lock);

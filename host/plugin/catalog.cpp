@@ -6,30 +6,17 @@
 #include <cstdlib>
 #include <set>
 
-#include "base/hash.hpp"
 #include "base/text.hpp"
-#include "os/system.hpp"
 #include "query/pattern.hpp"
 #include "query/seeds.hpp"
 
 namespace slimelab::host {
 namespace {
 
-bool is_named_for_cuda(const fs::path& file) {
-  return file.filename().string().ends_with("-cuda.so");
-}
-
-fs::path built_in_folder() {
-  return installation_root() / "lib/slimelab";
-}
-
-void add_libraries(std::set<fs::path>& files, const fs::path& folder) {
-  std::error_code missing;
-  for (const auto& entry : fs::directory_iterator(fs::canonical(folder, missing), missing)) {
-    if (entry.path().extension() == ".so" && entry.is_regular_file()) {
-      files.insert(entry.is_symlink() ? fs::canonical(entry.path()) : entry.path());
-    }
-  }
+/// Nothing but its name, as in sieve-cuda.so, tells that without loading it.
+const DeviceKind& kind_by_name(const fs::path& file) {
+  const std::string stem = file.stem();
+  return device_kind(stem.substr(std::min(stem.rfind('-'), stem.size() - 1) + 1));
 }
 
 bool is_same(const Query& a, const Query& b) {
@@ -40,9 +27,7 @@ bool is_same(const Query& a, const Query& b) {
 
 void throw_if_broken(const Plugin& plugin) {
   if (plugin.problem.empty()) return;
-  if (plugin.info.device == kCuda && plugin.problem.find("libcu") != std::string::npos) {
-    throw Unavailable(plugin.problem);  // a CUDA library is not installed
-  }
+  if (plugin.lacks_libraries) throw Unavailable(plugin.problem);
   throw ScannerError(fmt::format("{}: {}", plugin.file.filename().string(), plugin.problem));
 }
 
@@ -53,40 +38,27 @@ std::string name_of(const Devices& devices, uint32_t index) {
   return names.empty() ? "" : names[std::min<size_t>(index, names.size() - 1)];
 }
 
+std::string name_in(const fs::path& file) {
+  return replaced(file.stem(), std::string("-") + kind_by_name(file).name, "");
+}
+
 const Option* Plugin::option(const std::string& name) const {
   const auto found = std::find_if(info.options.begin(), info.options.end(),
                                   [&](const Option& option) { return option.name == name; });
   return found == info.options.end() ? nullptr : &*found;
 }
 
-bool Plugin::is_built_in() const {
-  return file.parent_path() == weakly_canonical(built_in_folder());
-}
-
-std::vector<fs::path> plugin_files(const std::vector<fs::path>& folders) {
-  std::set<fs::path> files;
-  add_libraries(files, built_in_folder());
-  for (const fs::path& folder : folders) {
-    if (!is_directory(folder)) {
-      throw BadInput(fmt::format("the plugin folder {} does not exist", folder.string()));
-    }
-    add_libraries(files, folder);
-  }
-  const char* path = std::getenv("SLIMELAB_PLUGIN_PATH");
-  for (const std::string& folder : split(path ? path : "", ":")) add_libraries(files, folder);
-  return {files.begin(), files.end()};
-}
-
 bool Catalog::is_current(const std::vector<fs::path>& files) const {
-  return files == files_ && std::ranges::all_of(plugins_, [](const Plugin& plugin) {
-           return plugin.stamp == stamp_of(plugin.file);
+  return files == files_ && std::ranges::all_of(plugins_, [this](const Plugin& plugin) {
+           return plugin.stamp == inspector_.stamp(plugin.file);
          });
 }
 
 std::vector<const Plugin*> Catalog::on(const std::string& device) {
   std::map<std::string, const Plugin*> by_name;
   for (const fs::path& file : files_) {
-    if (device != kCuda && is_named_for_cuda(file)) continue;
+    if (const DeviceKind& named = kind_by_name(file); named.is_accelerator && named.name != device)
+      continue;
     const Plugin& plugin = load_canonical(file);
     if (plugin.info.device != device) continue;
     const Plugin*& other = by_name.try_emplace(plugin.info.name, &plugin).first->second;
@@ -105,9 +77,16 @@ std::vector<const Plugin*> Catalog::on(const std::string& device) {
 
 bool Catalog::is_preferred(const Plugin& plugin, const Plugin& to_other) {
   const auto merit = [&](const Plugin& one) {
-    return std::pair(preferred_ && preferred_->contains(hash(one)), one.is_built_in());
+    return std::pair(preferred_ && preferred_->contains(hash(one)), one.is_built_in);
   };
   return merit(plugin) > merit(to_other);
+}
+
+const Plugin* Catalog::find(const std::string& name) {
+  for (const DeviceKind& kind : kDeviceKinds) {
+    if (const Plugin* plugin = find(name, kind.name)) return plugin;
+  }
+  return nullptr;
 }
 
 const Plugin* Catalog::find(const std::string& name, const std::string& device) {
@@ -125,15 +104,21 @@ const Plugin& Catalog::load_canonical(const fs::path& file) {
   for (const Plugin& plugin : plugins_) {
     if (plugin.file == file) return plugin;
   }
-  Plugin plugin{
-      file, {}, "", std::binary_search(files_.begin(), files_.end(), file), stamp_of(file)};
+  Plugin plugin{.file = file,
+                .is_listed = std::ranges::binary_search(files_, file),
+                .is_built_in = file.parent_path() == built_in_,
+                .stamp = inspector_.stamp(file)};
   try {
     plugin.info = inspector_.describe(file);
+    return plugins_.emplace_back(std::move(plugin));
+  } catch (const NoDevice& reason) {
+    plugin.problem = reason.what();
+    plugin.lacks_libraries = true;
   } catch (const ScannerError& error) {
     plugin.problem = error.what();
-    plugin.info.device = is_named_for_cuda(file) ? kCuda : kCpu;
-    plugin.info.name = replaced(file.stem(), "-" + plugin.info.device, "");
   }
+  plugin.info.device = kind_by_name(file).name;
+  plugin.info.name = name_in(file);
   return plugins_.emplace_back(std::move(plugin));
 }
 
@@ -158,7 +143,8 @@ const std::vector<double>& Catalog::slowness(const Plugin& plugin) {
     const Devices found = devices(plugin);
     std::vector<std::string> names;
     for (uint32_t index = 0; index < found.count; ++index) names.push_back(name_of(found, index));
-    known = inspector_.gpu_slowness(names);
+    known = plugin.info.kind().has_nvidia_driver ? inspector_.gpu_slowness(names)
+                                                 : std::vector(names.size(), 1.0);
   }
   return known;
 }
@@ -183,7 +169,7 @@ Plan Catalog::plan(const Plugin& plugin, const OptionValues& options, const Quer
 
 const std::string& Catalog::hash(const Plugin& plugin) {
   std::string& hash = hashes_[&plugin];
-  if (hash.empty()) hash = hash_of(read_file(plugin.file, SIZE_MAX));
+  if (hash.empty()) hash = inspector_.hash(plugin.file);
   return hash;
 }
 

@@ -1,8 +1,9 @@
-// The plugins that can be found, and what they say of themselves. CUDA plugins are left alone until
-// they are wanted.
+// The plugins that can be found, and what they say of themselves. An accelerator's are left alone
+// until they are wanted.
 #pragma once
 
 #include <list>
+#include <optional>
 #include <set>
 #include <string>
 #include <variant>
@@ -15,19 +16,21 @@ namespace slimelab::host {
 
 struct Plugin {
   fs::path file;
-  PluginInfo info;      ///< if it does not load: only a name and a device, from the file's name
-  std::string problem;  ///< why it does not load
-  bool is_listed;       ///< it lies in a plugin folder, and was not only named by its path
-  std::optional<FileStamp> stamp;
+  PluginInfo info{};      ///< if it does not load: only a name and a device, from the file's name
+  std::string problem{};  ///< why it does not load
+  bool lacks_libraries = false;  ///< of its device, which is then the problem
+  bool is_listed = false;        ///< it lies in a plugin folder, and was not only named by its path
+  bool is_built_in = false;      ///< it came with the installation
+  std::string stamp{};
 
   const Option* option(const std::string& name) const;
-
-  /// Whether it came with the installation.
-  bool is_built_in() const;
 
   /// "sieve on cpu"
   std::string title() const { return info.name + " on " + info.device; }
 };
+
+/// The scanner's name that a file's suggests.
+std::string name_in(const fs::path& file);
 
 /// A plugin names each device on a line of its own, or all of them in one.
 std::string name_of(const Devices& devices, uint32_t index);
@@ -42,17 +45,22 @@ class Inspector {
   virtual Plan plan(const fs::path& file, const OptionValues& options, const Query& query) = 0;
 
   /// For each GPU that a plugin has named, how many times as long as an H100 it takes.
-  virtual std::vector<double> gpu_slowness(const std::vector<std::string>& names) = 0;
-};
+  virtual std::vector<double> gpu_slowness(const std::vector<std::string>& names) {
+    return std::vector(names.size(), 1.0);
+  }
 
-/// The libraries of the installation, of `folders` and of SLIMELAB_PLUGIN_PATH, sorted.
-std::vector<fs::path> plugin_files(const std::vector<fs::path>& folders);
+  /// As PluginSource has it.
+  virtual std::string hash(const fs::path& /*file*/) { return ""; }
+
+  /// What changes whenever the file is written or replaced.
+  virtual std::string stamp(const fs::path& /*file*/) { return ""; }
+};
 
 class Catalog {
  public:
   /// `files` is sorted, and `inspector` outlives the catalog.
-  Catalog(std::vector<fs::path> files, Inspector& inspector)
-      : files_(std::move(files)), inspector_(inspector) {}
+  Catalog(std::vector<fs::path> files, Inspector& inspector, fs::path built_in_folder = {})
+      : files_(std::move(files)), inspector_(inspector), built_in_(std::move(built_in_folder)) {}
 
   /// Whether it is the catalog of these files, and no library that it knows has changed.
   bool is_current(const std::vector<fs::path>& files) const;
@@ -67,6 +75,7 @@ class Catalog {
   /// The plugins for a device.
   std::vector<const Plugin*> on(const std::string& device);
   const Plugin* find(const std::string& name, const std::string& device);
+  const Plugin* find(const std::string& name);  ///< on the first device that has it
   const Plugin& load(const fs::path& file);
 
   /// Throws Unavailable if the plugin cannot run here, and ScannerError if it is broken.
@@ -87,6 +96,7 @@ class Catalog {
 
   std::vector<fs::path> files_;
   Inspector& inspector_;
+  fs::path built_in_;
   std::list<Plugin> plugins_;
   std::optional<std::set<std::string>> preferred_;
   std::map<const Plugin*, std::variant<Devices, std::exception_ptr>> devices_;

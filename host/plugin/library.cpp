@@ -6,6 +6,8 @@
 #include <cmath>
 #include <mutex>
 
+#include "base/text.hpp"
+
 namespace slimelab::host {
 namespace {
 
@@ -47,6 +49,22 @@ std::string text_or_empty(const char* text) {
   return text != nullptr ? text : "";
 }
 
+const slimelab_scanner& checked(const slimelab_scanner* scanner) {
+  // The fields after that one are optional.
+  constexpr size_t kLeastSize = offsetof(slimelab_scanner, destroy) + sizeof(void*);
+  if (scanner == nullptr) throw std::runtime_error("slimelab_plugin returned null");
+  if (scanner->abi_version != SLIMELAB_ABI_VERSION) {
+    throw std::runtime_error(fmt::format("has ABI version {}, but this slimelab loads version {}",
+                                         scanner->abi_version, SLIMELAB_ABI_VERSION));
+  }
+  if (scanner->size < kLeastSize || !scanner->name || !scanner->version || !scanner->device ||
+      !scanner->plan || !scanner->create || !scanner->prepare || !scanner->run ||
+      !scanner->destroy) {
+    throw std::runtime_error("its slimelab_scanner has too small a size or lacks a required field");
+  }
+  return *scanner;
+}
+
 PluginInfo info_of(const slimelab_scanner& scanner) {
   PluginInfo info{{scanner.name, scanner.version, text_or_empty(scanner.summary), scanner.features},
                   scanner.device,
@@ -56,8 +74,9 @@ PluginInfo info_of(const slimelab_scanner& scanner) {
     throw std::runtime_error(
         fmt::format("its name '{}' is not lower-case letters, digits, '-' and '_'", info.name));
   }
-  if (info.device != kCpu && info.device != kCuda) {
-    throw std::runtime_error(fmt::format("its device '{}' is neither cpu nor cuda", info.device));
+  if (info.device != info.kind().name) {
+    throw std::runtime_error(
+        fmt::format("its device '{}' is neither {}", info.device, joined(device_names(), " nor ")));
   }
   for (const slimelab_option* o : std::span(scanner.options, scanner.option_count)) {
     info.options.push_back({o->type, text_or_empty(o->name), text_or_empty(o->help),
@@ -122,20 +141,12 @@ std::mutex& setup_mutex() {
   return mutex;
 }
 
-Library::Library(const slimelab_scanner* scanner) : scanner_(scanner), info_(info_of(*scanner)) {}
+Library::Library(const slimelab_scanner* scanner)
+    : scanner_(scanner), info_(info_of(checked(scanner))) {}
 
 Devices Library::devices() const {
   Devices found;
-  try {
-    if (scanner_->devices != nullptr) found.names = call(scanner_->devices, &found.count);
-  } catch (const Declined& reason) {
-    // So the first release's SDK says that there is no card.
-    for (const std::string_view none :
-         {"no NVIDIA driver is installed", "no CUDA-capable device is detected"}) {
-      if (reason.what() == none) throw NoDevice(reason.what());
-    }
-    throw;
-  }
+  if (scanner_->devices != nullptr) found.names = call(scanner_->devices, &found.count);
   if (found.count == 0) throw NoDevice(found.names.empty() ? "there is no device" : found.names);
   return found;
 }

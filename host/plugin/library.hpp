@@ -34,9 +34,7 @@ std::mutex& setup_mutex();
 /// Calls throw Declined, BadOption or std::runtime_error, with the plugin's own words.
 class Library {
  public:
-  explicit Library(const std::filesystem::path& file);
-
-  /// Of a plugin that is linked into this program.
+  /// Checks what a plugin's entry has returned, however it was loaded.
   explicit Library(const slimelab_scanner* scanner);
 
   const PluginInfo& info() const { return info_; }
@@ -47,6 +45,18 @@ class Library {
   friend class Instance;
   const slimelab_scanner* scanner_;
   PluginInfo info_;
+};
+
+/// A way to get a plugin from a file. workers/plugin_sources.cpp lists them.
+struct PluginSource {
+  const char* ending;  ///< of such files' names
+
+  /// Throws NoDevice if the file needs a device's libraries that are not here, or else
+  /// std::runtime_error.
+  const slimelab_scanner* (*load)(const std::filesystem::path& file);
+
+  /// Of all that decides what the plugin does.
+  std::string (*hash)(const std::filesystem::path& file);
 };
 
 /// One thread's scanner.

@@ -1,17 +1,12 @@
 #pragma once
 
-#include <array>
 #include <map>
 #include <string>
 
+#include "plugin/device_kind.hpp"
 #include "slimelab/scanner.hpp"
 
 namespace slimelab::host {
-
-// The devices that a plugin can be for, as the ABI, experiments and records spell them.
-inline constexpr const char* kCpu = "cpu";
-inline constexpr const char* kCuda = "cuda";
-inline constexpr std::array kDevices = {kCpu, kCuda};
 
 /// Values of a scanner's options by name. One that is left out has its default.
 using OptionValues = std::map<std::string, std::string>;
@@ -34,6 +29,8 @@ inline void require_features(const Query& query, uint64_t claimed) {
 struct PluginInfo : Description {
   std::string device;
   std::string build;
+
+  const DeviceKind& kind() const { return device_kind(device); }
 };
 
 }  // namespace slimelab::host

@@ -1,6 +1,5 @@
 #include "plugin/wire.hpp"
 
-#include <boost/interprocess/streams/bufferstream.hpp>
 #include <cereal/archives/binary.hpp>
 #include <cereal/types/map.hpp>
 #include <cereal/types/optional.hpp>
@@ -109,6 +108,13 @@ class Appender : public std::streambuf {
   std::string& bytes_;
 };
 
+struct Viewer : std::streambuf {
+  explicit Viewer(std::string_view bytes) {
+    char* start = const_cast<char*>(bytes.data());  // it is only read
+    setg(start, start, start + bytes.size());
+  }
+};
+
 template <class Message>
 std::string to_bytes(const Message& message) {
   std::string bytes;
@@ -119,8 +125,9 @@ std::string to_bytes(const Message& message) {
 }
 
 template <class Message>
-Message from_bytes(const std::string& bytes) {
-  boost::interprocess::ibufferstream stream(bytes.data(), bytes.size());
+Message from_bytes(std::string_view bytes) {
+  Viewer viewer(bytes);
+  std::istream stream(&viewer);
   Message message;
   cereal::BinaryInputArchive{stream}(message);
   return message;
@@ -136,11 +143,11 @@ std::string encode(const Reply& reply) {
   return to_bytes(reply);
 }
 
-Request decode_request(const std::string& bytes) {
+Request decode_request(std::string_view bytes) {
   return from_bytes<Request>(bytes);
 }
 
-Reply decode_reply(const std::string& bytes) {
+Reply decode_reply(std::string_view bytes) {
   try {
     return from_bytes<Reply>(bytes);
   } catch (const std::exception&) {

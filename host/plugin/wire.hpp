@@ -10,9 +10,9 @@ namespace slimelab::host {
 std::string encode(const Request& request);
 std::string encode(const Reply& reply);
 
-Request decode_request(const std::string& bytes);
+Request decode_request(std::string_view bytes);
 
 /// Bytes that make no sense give a Failure.
-Reply decode_reply(const std::string& bytes);
+Reply decode_reply(std::string_view bytes);
 
 }  // namespace slimelab::host

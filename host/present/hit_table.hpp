@@ -18,13 +18,10 @@ int64_t blocks_from_center(const Question& question, const Row& row);
 /// one: for any other, the player keeps their own.
 std::string teleport_text(const Question& question, const Row& row, bool is_exported);
 
-/// "9,120 slime blocks", "score 36,000, from y -37"
-std::string score_text(const FarmGoal& farm, const Row& row);
-
 /// "3 hits", or for none, how many chance would predict.
 std::string count_text(const Question& question, uint64_t count);
 
-/// "1.2%, river": the share of the score, and the biome that takes most.
-std::string biome_cost_text(const Survey& survey);
+/// What ends a table that is cut short.
+std::string more_rows_line(uint64_t rows, const Context& context);
 
 }  // namespace slimelab::host

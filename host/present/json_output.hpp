@@ -7,6 +7,7 @@
 
 #include "base/printable.hpp"
 #include "present/hits_csv.hpp"
+#include "slimelab/lab/answers.hpp"
 
 namespace slimelab::host {
 
@@ -27,6 +28,19 @@ inline void print_csv_line(std::ostream& out, const OutputJson& fields) {
                               : field.dump());
   }
   out << '\n';
+}
+
+/// The objects of a list, with each field as text.
+inline std::vector<Report::Fields> report_rows(const OutputJson& list) {
+  std::vector<Report::Fields> rows;
+  for (const OutputJson& object : list) {
+    Report::Fields& fields = rows.emplace_back();
+    for (const auto& [name, field] : object.items())
+      fields[name] = field.is_string() ? field.get<std::string>()
+                     : field.is_null() ? ""
+                                       : field.dump();
+  }
+  return rows;
 }
 
 }  // namespace slimelab::host

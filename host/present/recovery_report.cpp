@@ -8,6 +8,7 @@
 #include "base/numbers.hpp"
 #include "draw/chunk_map.hpp"
 #include "draw/table.hpp"
+#include "present/hit_table.hpp"
 #include "present/json_output.hpp"
 #include "present/remarks.hpp"
 #include "query/world_seeds.hpp"
@@ -32,17 +33,23 @@ std::string listed(const std::vector<Item>& items, size_t most, Spell spell) {
          (items.size() > most ? fmt::format(" and {} more", grouped(items.size() - most)) : "");
 }
 
-/// A row of the CSV.
-struct SeedRow : Candidate {
-  std::optional<WorldSeed> world;
-};
+using SeedRow = Recovered::Seed;
+
+const char* origin_of(const SeedRow& row) {
+  return row.world_seed ? WorldSeed{*row.world_seed, row.is_from_text}.origin() : "";
+}
+
+std::string world_seed_text(const SeedRow& row) {
+  return row.world_seed ? std::to_string(*row.world_seed) : "";
+}
 
 std::vector<SeedRow> rows_of(const Recovery& recovery) {
   std::vector<SeedRow> rows;
-  for (const Candidate& candidate : recovery.seeds) {
-    const std::vector<WorldSeed> worlds = world_seeds_of(candidate.seed);
-    if (worlds.empty()) rows.push_back({candidate, std::nullopt});
-    for (const WorldSeed& world : worlds) rows.push_back({candidate, world});
+  for (const auto& [mismatches, seed] : recovery.seeds) {
+    const std::vector<WorldSeed> worlds = world_seeds_of(seed);
+    if (worlds.empty()) rows.push_back({seed, mismatches});
+    for (const WorldSeed& world : worlds)
+      rows.push_back({seed, mismatches, world.seed, world.is_from_text});
   }
   return rows;
 }
@@ -51,12 +58,13 @@ std::vector<SeedRow> rows_of(const Recovery& recovery) {
 class Findings {
  public:
   Findings(const RecoveryReport& report, const std::vector<SeedRow>& rows)
-      : report_(report), found_(report.recovery), doubts_(found_.doubts(report.rule)) {
+      : report_(report), found_(report.recovery), doubts_(found_.doubts(report.request.rule)) {
     if (found_.guessed_blocks)
-      say("warning: the list fits only as the coordinates of blocks, so it is read as those. A "
-          "chunk's are a sixteenth of them, rounded down.");
-    if (report.checked_seed) {
-      judge_seed(*report.checked_seed);
+      lines_.push_back(
+          warning("the list fits only as the coordinates of blocks, so it is read as those. A "
+                  "chunk's are a sixteenth of them, rounded down."));
+    if (report.request.seed) {
+      judge_seed(*report.request.seed);
     } else if (found_.seeds.empty()) {
       explain_nothing();
     } else {
@@ -64,13 +72,21 @@ class Findings {
       name_world_seeds(rows);
       if (report.odds) advise(*report.odds);
       if (!report.odds && !found_.was_stopped)
-        say("The seeds are too many for the odds of so many chunks; give a smaller --radius.");
+        lines_.emplace_back("The seeds are too many for the odds of so many chunks.",
+                            "Give a smaller " + key_ref("radius") + '.');
     }
   }
 
-  const std::vector<std::string>& lines() const { return lines_; }
+  const Notes& lines() const { return lines_; }
 
-  OutputJson json() const {
+  void add_to(Recovered& all) const {
+    for (const Recovery::Doubt& doubt : doubts_) all.doubted.push_back(doubt.chunk);
+    all.sure_slime = sure_slime_;
+    all.tests = tests_;
+    all.findings = lines_;
+  }
+
+  OutputJson json(const Spelling& spelling) const {
     const auto fields = [](Point chunk) { return OutputJson{{"x", chunk.x}, {"z", chunk.z}}; };
     OutputJson all{{"complete", found_.is_complete()},
                    {"covered", report_.covered},
@@ -83,7 +99,8 @@ class Findings {
                    {"doubted", OutputJson::array()},
                    {"sure_slime", OutputJson::array()},
                    {"tests", OutputJson::array()},
-                   {"findings", lines_}};
+                   {"findings", OutputJson::array()}};
+    for (const Message& line : lines_) all["findings"].push_back(line.labelled(spelling));
     if (const auto& site = report_.site) {
       all["site"] = {{"block_x", site->block.x},
                      {"block_z", site->block.z},
@@ -102,7 +119,7 @@ class Findings {
  private:
   template <class... Arguments>
   void say(fmt::format_string<Arguments...> text, Arguments&&... arguments) {
-    lines_.push_back(fmt::format(text, std::forward<Arguments>(arguments)...));
+    lines_.emplace_back(fmt::format(text, std::forward<Arguments>(arguments)...));
   }
 
   std::string list_text() const {
@@ -126,9 +143,10 @@ class Findings {
   }
 
   void name_other_games() {
-    say("A server may have a salt of its own (seed-slime in spigot.yml; give it as --slime-salt), "
+    say("A server may have a salt of its own (seed-slime in spigot.yml; give it as {}), "
         "or the world may be "
-        "Bedrock Edition, whose slime chunks do not depend on the seed.");
+        "Bedrock Edition, whose slime chunks do not depend on the seed.",
+        key_ref("slime-salt"));
   }
 
   void judge_seed(int64_t seed) {
@@ -156,9 +174,9 @@ class Findings {
     name_other_games();
     const int32_t needed = found_.chunks_needed_for(found_.covered + 1);
     say("More chunks may be wrong: slimes also come from swamps, trial chambers and the Oozing "
-        "effect. {}--mismatches {} allows another.",
+        "effect. {}{} allows another.",
         needed > 0 ? fmt::format("With {}, ", counted(needed, "more slime chunk")) : "",
-        found_.covered + 1);
+        key_ref("mismatches", std::to_string(found_.covered + 1)));
   }
 
   void count_seeds() {
@@ -188,9 +206,10 @@ class Findings {
           }));
     }
     if (const int32_t needed = found_.chunks_needed_for(found_.fewest()); needed > 0) {
-      say("warning: the chunks are too few, as about {} seeds would fit any such list by chance. "
+      lines_.push_back(warning(fmt::format(
+          "the chunks are too few, as about {} seeds would fit any such list by chance. "
           "Add at least {}.",
-          roughly(found_.by_chance()), counted(needed, "more slime chunk"));
+          roughly(found_.by_chance()), counted(needed, "more slime chunk"))));
     }
   }
 
@@ -198,8 +217,8 @@ class Findings {
     std::vector<int64_t> from_text;
     uint64_t drawn = 0;
     for (const SeedRow& row : rows) {
-      if (row.world && row.world->is_from_text) from_text.push_back(row.world->seed);
-      if (row.world && !row.world->is_from_text) ++drawn;
+      if (row.world_seed && row.is_from_text) from_text.push_back(*row.world_seed);
+      if (row.world_seed && !row.is_from_text) ++drawn;
     }
     say("The game could have drawn {} with these slime chunks. {}", counted(drawn, "world seed"),
         from_text.empty()
@@ -244,38 +263,50 @@ class Findings {
   const Recovery& found_;
   std::vector<Recovery::Doubt> doubts_;
   std::vector<Point> sure_slime_, tests_;
-  std::vector<std::string> lines_;
+  Notes lines_;
 };
 
-void print_seed_table(std::ostream& out, std::span<const SeedRow> rows, size_t most) {
+void print_seed_table(std::ostream& out, std::span<const SeedRow> rows, size_t most,
+                      const Context& context) {
   const Table table{{{"seed", true}, {"wrong", true}, {"world seed", true}, {"origin"}}};
   const std::vector<size_t> widths = {15, 5, 20, 6};
   out << table.line_of({"seed", "wrong", "world seed", "origin"}, widths);
   for (const SeedRow& row : rows.first(std::min(most, rows.size()))) {
-    out << table.line_of(
-        {std::to_string(row.seed), std::to_string(row.mismatches),
-         row.world ? std::to_string(row.world->seed) : "", row.world ? row.world->origin() : ""},
-        widths);
+    out << table.line_of({std::to_string(row.low_bits), std::to_string(row.mismatches),
+                          world_seed_text(row), origin_of(row)},
+                         widths);
   }
-  if (rows.size() > most)
-    out << fmt::format("... and {} more; --format csv lists them all\n",
-                       grouped(rows.size() - most));
+  if (rows.size() > most) out << more_rows_line(rows.size() - most, context);
 }
 
 void print_seed_json(std::ostream& out, const std::vector<SeedRow>& rows) {
   const char* separator = "\n";
   for (const SeedRow& row : rows) {
     out << fmt::format(R"({}{{"seed":"{}","mismatches":{},{}}})", std::exchange(separator, ",\n"),
-                       row.seed, row.mismatches,
-                       row.world ? fmt::format(R"("world_seed":"{}","origin":"{}")",
-                                               row.world->seed, row.world->origin())
-                                 : R"("world_seed":null,"origin":null)");
+                       row.low_bits, row.mismatches,
+                       row.world_seed ? fmt::format(R"("world_seed":"{}","origin":"{}")",
+                                                    *row.world_seed, origin_of(row))
+                                      : R"("world_seed":null,"origin":null)");
   }
 }
 
 }  // namespace
 
-void RecoveryReport::look_around(const Region& view, const Context& context) {
+bool RecoveryReport::fits() const {
+  return !recovery.seeds.empty() && recovery.fewest() <= request.most_mismatches;
+}
+
+Recovered RecoveryReport::values() const {
+  Recovered all{fits(), recovery.is_complete(), recovery.covered, recovery.fewest(),
+                rows_of(recovery)};
+  all.site = site;
+  Findings(*this, all.seeds).add_to(all);
+  return all;
+}
+
+void RecoveryReport::look_around(const Context& context) {
+  const Region view =
+      request.has_center ? request.view : square_around(recovery.heart(), request.view.width / 2);
   const auto has_time_for = [&](const Region& chunks) {
     return area(chunks) * recovery.seeds.size() <= ChunkOdds::kMostTests;
   };
@@ -284,7 +315,7 @@ void RecoveryReport::look_around(const Region& view, const Context& context) {
   const Region positions = intersection(view, grown(kWorld, -mask.player_dx()));
   const Region around = grown(view, mask.player_dx());
   const bool has_site = area(positions) > 0 && has_time_for(around);
-  const ChunkOdds wide(weighed(recovery.seeds), has_site ? around : view, rule, context);
+  const ChunkOdds wide(weighed(recovery.seeds), has_site ? around : view, request.rule, context);
   if (has_site) site = likely_site(wide, mask, positions, context);
   odds = wide.within(view);
 }
@@ -294,27 +325,26 @@ void RecoveryReport::print(std::ostream& out, const std::string& format, PrintSt
   const std::vector<SeedRow> rows = rows_of(recovery);
   const Findings findings(*this, rows);
   if (format == "table") {
-    if (!checked_seed && !rows.empty()) {
-      print_seed_table(out, rows, style.terminal ? kMostSeedsOnTerminal : SIZE_MAX);
+    if (!request.seed && !rows.empty()) {
+      print_seed_table(out, rows, style.terminal ? kMostSeedsOnTerminal : SIZE_MAX, context);
       out << '\n';
     }
     if (odds && recovery.is_complete()) out << terminal_map(map_of(*odds), style.colour) << '\n';
-    for (const std::string& line : findings.lines()) out << line << '\n';
+    for (const Message& line : findings.lines()) out << line.labelled(context.spelling) << '\n';
     return;
   }
   if (format == "csv") {
     out << "seed,mismatches,world_seed,origin\n";
     for (const SeedRow& row : rows) {
-      out << fmt::format("{},{},{},{}\n", row.seed, row.mismatches,
-                         row.world ? std::to_string(row.world->seed) : "",
-                         row.world ? row.world->origin() : "");
+      out << fmt::format("{},{},{},{}\n", row.low_bits, row.mismatches, world_seed_text(row),
+                         origin_of(row));
     }
   } else {
     print_seed_json(out << R"({"seeds":[)", rows);
-    out << "\n]," << output_text(findings.json()).substr(1) << '\n';
+    out << "\n]," << output_text(findings.json(context.spelling)).substr(1) << '\n';
   }
   out.flush();
-  for (const std::string& line : findings.lines()) note(context, line);
+  note(context, findings.lines());
 }
 
 }  // namespace slimelab::host

@@ -3,6 +3,7 @@
 
 #include <iosfwd>
 
+#include "experiment/requests.hpp"
 #include "query/chunk_odds.hpp"
 #include "query/likely_site.hpp"
 #include "search/recovery.hpp"
@@ -11,15 +12,17 @@
 namespace slimelab::host {
 
 struct RecoveryReport {
+  RecoveryRequest request;
   Recovery recovery;
-  Rule rule{};
-  std::optional<int64_t> checked_seed{};
   std::optional<ChunkOdds> odds{};  ///< of its seeds, if it has searched and found some
   double covered = 1;               ///< of all seeds, by its last scan
   std::optional<LikelySite> site{};
 
-  /// Gives it the odds and the best site in a view, as far as there is time for so many seeds.
-  void look_around(const Region& view, const Context& context);
+  /// Gives it the odds and the best site in its view, as far as there is time for so many seeds.
+  void look_around(const Context& context);
+
+  bool fits() const;
+  Recovered values() const;
 
   /// As "table", "csv" or "json". With the last two, the findings are noted.
   void print(std::ostream& out, const std::string& format, PrintStyle style,

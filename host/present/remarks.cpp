@@ -7,7 +7,6 @@
 #include "base/numbers.hpp"
 #include "present/hit_table.hpp"
 #include "query/site_survey.hpp"
-#include "report/speed.hpp"
 
 namespace slimelab::host {
 
@@ -43,21 +42,6 @@ std::string answer_line(const Question& question, uint64_t count, const Coverage
     return "Projection: the sample has no hit, though the whole may have some." + covers;
   return fmt::format("Projection: {} in the sample, and so about {} in all.{}",
                      counted(count, "hit"), roughly(count / coverage.share), covers);
-}
-
-std::string summary(const Question& question, const CaseResult& outcome) {
-  if (!outcome.answer) return "No answer.";
-  std::string line = answer_line(question, outcome.answer->count(), outcome.coverage);
-  if (outcome.results.size() != 1 || question.why_moot() || outcome.was_interrupted() ||
-      outcome.coverage.end == Coverage::End::kSample)
-    return line;
-  const ScannerResult& only = outcome.results[0];
-  if (only.status != Status::kOk || only.plugins.empty()) return line;
-  const double seconds = outcome.coverage.is_complete()
-                             ? timing(only, &Sample::total_seconds).median
-                             : only.samples.back().total_seconds;
-  return fmt::format("{} Searched by {} on {} in {}.", line, only.plugins.back().name,
-                     device_text(only), duration_text(seconds));
 }
 
 std::optional<std::string> score_at_center(const Question& question) {
@@ -137,39 +121,6 @@ std::vector<std::string> footnotes(const Experiment& experiment) {
   }
   for (std::string& line : remarks_on_chance(experiment)) notes.push_back(std::move(line));
   return notes;
-}
-
-bool lacks_only_a_gpu(const CaseRecord& one) {
-  return !one.results.empty() && std::ranges::all_of(one.results, [](const ScannerResult& result) {
-    return result.status == Status::kSkipped && result.device == kCuda;
-  });
-}
-
-std::string how_to_resume(const fs::path& folder) {
-  return "To go on from here, run: slimelab resume " + shell_word(folder);
-}
-
-std::vector<std::string> problems(const Record& record) {
-  std::vector<std::string> lines;
-  std::set<std::string> said;
-  for (size_t index = 0; index < record.cases.size(); ++index) {
-    const std::string where = record.cases.size() > 1 ? fmt::format(" in case {}", index + 1) : "";
-    for (const ScannerResult& result : record.cases[index].results) {
-      const std::string who =
-          fmt::format("{} on {}{}", scanner_text(result), result.device_used(), where);
-      std::string line;
-      if (result.status == Status::kFailed) line = fmt::format("error: {} failed: ", who);
-      if (result.status == Status::kWrong) line = fmt::format("error: {} is wrong: ", who);
-      if (result.status == Status::kDeclined) line = fmt::format("{} declined: ", who);
-      if (result.status == Status::kSkipped)
-        line = result.device == kAuto ? "Skipped: " : fmt::format("Skipped on {}: ", result.device);
-      if (!line.empty() && said.insert(line += result.message).second)
-        lines.push_back(one_line(line));
-    }
-  }
-  if (std::ranges::any_of(record.cases, lacks_only_a_gpu))
-    lines.emplace_back("To search on the CPU instead, run it anew with --device cpu.");
-  return lines;
 }
 
 }  // namespace slimelab::host

@@ -4,16 +4,14 @@
 #include <string>
 #include <vector>
 
-#include "record/record.hpp"
+#include "experiment/experiment.hpp"
+#include "schedule/coverage.hpp"
 
 namespace slimelab::host {
 
 /// "Case 2 of 3: 5x5; seed 1; the whole world"
 std::string case_heading(const std::string& name, const std::string& title, size_t index,
                          size_t cases);
-
-/// "3 hits.", marked if that is not the whole answer.
-std::string summary(const Question& question, const CaseResult& outcome);
 
 /// What a farm scores at the very block that the user named as the centre, or nothing.
 std::optional<std::string> score_at_center(const Question& question);
@@ -30,14 +28,6 @@ std::vector<std::string> footnotes(const Experiment& experiment);
 
 /// What chance's prediction assumes, if the experiment counts by keys.
 std::vector<std::string> remarks_on_chance(const Experiment& experiment);
-
-/// Whether the case has no answer, because it asks for a GPU alone and there is none.
-bool lacks_only_a_gpu(const CaseRecord& one);
-
-std::string how_to_resume(const fs::path& folder);
-
-/// One line for each scanner that did not answer, and one for each reason to skip a device.
-std::vector<std::string> problems(const Record& record);
 
 /// "12.5%", "0.0031%"
 std::string share_text(double share);

@@ -2,8 +2,6 @@
 
 #include <ostream>
 
-#include "os/task_group.hpp"
-
 namespace slimelab::host {
 namespace {
 
@@ -38,18 +36,18 @@ void write_rows(std::ostream& out, const RowList& rows, const RowFormat& format,
                 const Context& context) {
   const SortedRows& sorted = rows.answer.rows();
   size_t next = write_cut_slices(out, rows, format);
-  const size_t at_once =
-      std::min<size_t>(2 * size_t{host_threads(rows.threads)}, sorted.slices() - next);
-  std::vector<fmt::memory_buffer> made(at_once);
-  std::vector<fmt::memory_buffer> making(at_once);
-  TaskGroup tasks(at_once > 1 ? rows.threads : 1);
+  std::vector<fmt::memory_buffer> made, making;
+  const auto tasks = rows.answer.facilities().tasks(sorted.slices() - next > 1 ? rows.threads : 1);
+  const size_t at_once = std::min<size_t>(2 * size_t{tasks->threads()}, sorted.slices() - next);
+  made.resize(at_once);
+  making.resize(at_once);
   while (out && next < sorted.slices()) {
     for (fmt::memory_buffer& text : making) {
       if (next < sorted.slices())
-        tasks.add([&, index = next++] { format(sorted.slice(index), text); });
+        tasks->add([&, index = next++] { format(sorted.slice(index), text); });
     }
     for (fmt::memory_buffer& text : made) write_text(out, text);
-    tasks.wait();
+    tasks->wait();
     made.swap(making);
     if (next < sorted.slices()) check_interrupt(context);
   }

@@ -17,8 +17,7 @@ std::string block_text(const Block& block) {
 
 std::string spawn_text(const Spot& spot) {
   if (!spot.can_spawn()) return "no: " + joined(spot.obstacles, "; ");
-  const int32_t percent = spot.biome ? slime_percent(*spot.biome) : 100;
-  return percent == 100 ? "yes" : fmt::format("yes, at {}% of the usual rate", percent);
+  return spot.percent == 100 ? "yes" : fmt::format("yes, at {}% of the usual rate", spot.percent);
 }
 
 std::string nearest_text(const Spot& spot) {
@@ -38,7 +37,7 @@ OutputJson columns_of(const Spot& spot) {
           {"block_y", spot.block.y},
           {"block_z", spot.block.z},
           {"slime", spot.is_slime_chunk ? 1 : 0},
-          {"biome", spot.biome ? OutputJson(name_of(*spot.biome)) : OutputJson()}};
+          {"biome", spot.biome.empty() ? OutputJson() : OutputJson(spot.biome)}};
 }
 
 void print_spots_as_json(std::ostream& out, const std::vector<Spot>& spots) {
@@ -59,7 +58,7 @@ void print_spots_as_csv(std::ostream& out, const std::vector<Spot>& spots) {
   out << "seed,block_x,block_y,block_z,slime,biome\n";
   for (const Spot& spot : spots)
     out << fmt::format("{},{},{:d},{}\n", spot.seed, block_text(spot.block), spot.is_slime_chunk,
-                       spot.biome ? name_of(*spot.biome) : "");
+                       spot.biome);
 }
 
 void print_spots_as_table(std::ostream& out, const std::vector<Spot>& spots) {
@@ -74,8 +73,7 @@ void print_spots_as_table(std::ostream& out, const std::vector<Spot>& spots) {
   for (const Spot& spot : spots) {
     table.rows.push_back({has_seeds ? std::to_string(spot.seed) : "", block_text(spot.block),
                           fmt::format("{},{}", chunk_of(spot.block.x), chunk_of(spot.block.z)),
-                          spot.is_slime_chunk ? "yes" : "no",
-                          spot.biome ? name_of(*spot.biome) : "", spawn_text(spot),
+                          spot.is_slime_chunk ? "yes" : "no", spot.biome, spawn_text(spot),
                           nearest_text(spot)});
   }
   table.drop_empty_columns();
@@ -89,6 +87,13 @@ void SpotReport::print(std::ostream& out, const std::string& format, const Conte
   (format == "json"  ? print_spots_as_json
    : format == "csv" ? print_spots_as_csv
                      : print_spots_as_table)(out, spots);
+  for (const std::string& line : footnotes()) {
+    if (format == "table") out << line << '\n';
+    if (format != "table") note(context, line);
+  }
+}
+
+std::vector<std::string> SpotReport::footnotes() const {
   std::vector<std::string> lines = {fmt::format("The answers are for Minecraft {} Edition.",
                                                 rule.is_bedrock ? "Bedrock" : "Java"),
                                     "A slime also needs a floor and room. Swamps have slimes of "
@@ -98,10 +103,7 @@ void SpotReport::print(std::ostream& out, const std::string& format, const Conte
   if (!knows_biomes)
     lines.emplace_back(
         "Biomes are not checked: mushroom fields and the deep dark spawn no slimes.");
-  for (const std::string& line : lines) {
-    if (format == "table") out << line << '\n';
-    if (format != "table") note(context, line);
-  }
+  return lines;
 }
 
 }  // namespace slimelab::host

@@ -14,6 +14,8 @@ struct SpotReport {
   bool knows_biomes;
   std::optional<std::string> why_none;  ///< if no slime can spawn anywhere
 
+  std::vector<std::string> footnotes() const;
+
   /// As "table", "csv" or "json". With the last two, the footnotes are noted.
   void print(std::ostream& out, const std::string& format, const Context& context) const;
 };

@@ -2,6 +2,7 @@
 // functions their keywords, their types and their documentation.
 #include <pybind11/pybind11.h>
 
+#include <algorithm>
 #include <chrono>
 #include <sstream>
 
@@ -40,6 +41,19 @@ Settings settings_of(const py::dict& map) {
   return settings;
 }
 
+/// max_hits=N, edition="bedrock"
+std::string spell_as_keyword(const std::string& key, const std::string& value) {
+  std::string keyword = key + '=';
+  std::ranges::replace(keyword, '-', '_');
+  if (value == "true") return keyword + "True";
+  const bool is_word = std::ranges::any_of(value, [](char c) { return c >= 'a' && c <= 'z'; });
+  return keyword + (is_word ? '"' + value + '"' : value);
+}
+
+void log(const py::object& listener, const Message& message) {
+  listener.attr("note")(static_cast<int>(message.level), text(message.text(spell_as_keyword)));
+}
+
 /// One call into the library, which runs without the GIL and reports to a Python object. What that
 /// object raises stops the call, and is raised again at its end.
 class Call {
@@ -59,16 +73,18 @@ class Call {
       return value;
     } catch (const Interrupted& interruption) {
       if (const Result* partial = interruption.partial(); partial && partial->folder()) {
-        listener_.attr("note")(text("warning: " + partial->remarks().back()));  // how to resume
+        Message how_to_resume = partial->messages().back();
+        how_to_resume.level = Message::Level::kWarning;
+        log(listener_, how_to_resume);
       }
       raise_if_stopped();
       throw;
     } catch (const ScannerFailed& error) {
-      raise("scanner_failed", error);
+      raise("scanner_failed", text(error.what()));
     } catch (const BadInput& error) {
-      raise("bad_input", error);
+      raise("bad_input", text(error.message().text(spell_as_keyword)), text(error.message().key));
     } catch (const std::runtime_error& error) {
-      raise("os_error", error);
+      raise("os_error", text(error.what()));
     }
   }
 
@@ -79,25 +95,24 @@ class Call {
   static constexpr std::chrono::milliseconds kBetweenPolls{50};
 
   Context context() {
-    return {
-        .stop_requested =
-            [this] {
-              if (Clock::now() >= next_poll_) {
-                tell([&] { listener_.attr("poll")(); });
-                next_poll_ = Clock::now() + kBetweenPolls;
-              }
-              return raised_ != nullptr;
-            },
-        .progress =
-            [this](const Progress& now) {
-              if (!wants_progress_) return;
-              tell([&] {
-                listener_.attr("progress")(text(now.title), now.share, now.anchors_per_second,
-                                           now.seconds_left, now.is_last);
-              });
-            },
-        .note =
-            [this](const std::string& line) { tell([&] { listener_.attr("note")(text(line)); }); }};
+    return {.stop_requested =
+                [this] {
+                  if (Clock::now() >= next_poll_) {
+                    tell([&] { listener_.attr("poll")(); });
+                    next_poll_ = Clock::now() + kBetweenPolls;
+                  }
+                  return raised_ != nullptr;
+                },
+            .progress =
+                [this](const Progress& now) {
+                  if (!wants_progress_) return;
+                  tell([&] {
+                    listener_.attr("progress")(text(now.title), now.share, now.anchors_per_second,
+                                               now.seconds_left, now.is_last);
+                  });
+                },
+            .message = [this](const Message& message) { tell([&] { log(listener_, message); }); },
+            .spelling = spell_as_keyword};
   }
 
   template <class Message>
@@ -116,9 +131,10 @@ class Call {
   }
 
   /// Raises the exception that the listener's method makes of an error.
-  [[noreturn]] void raise(const char* method, const std::exception& error) const {
+  template <class... Parts>
+  [[noreturn]] void raise(const char* method, const Parts&... parts) const {
     raise_if_stopped();
-    const py::object exception = listener_.attr(method)(text(error.what()));
+    const py::object exception = listener_.attr(method)(parts...);
     PyErr_SetObject(py::type::handle_of(exception).ptr(), exception.ptr());
     throw py::error_already_set();
   }
@@ -131,7 +147,7 @@ class Call {
 
 /// The layout of slimelab.HIT.
 struct ArrayRow {
-  int64_t seed, x, z, score, block_x, block_z, case_number, stencil;
+  int64_t seed, x, z, score, block_x, block_z, case_number, stencil, block_y;
 };
 
 /// A search's result. Its buffer holds the hits of all cases.
@@ -145,7 +161,7 @@ struct Found {
         hits.reserve(size_after);  // only here, as a case that counts has no rows
         for (const Row& row : rows) {
           hits.push_back({row.seed, row.x, row.z, row.score, row.block_x(), row.block_z(),
-                          static_cast<int64_t>(index + 1), row.stencil});
+                          static_cast<int64_t>(index + 1), row.stencil, row.block_y});
         }
       };
       result.read_hits(index, take, context);
@@ -179,21 +195,95 @@ Found search(Lab& lab, const std::string& command, const py::bytes& file, const 
   });
 }
 
-/// Returns whether it passed, and what it wrote.
 py::tuple report(Lab& lab, const std::string& command, const py::list& names,
                  const py::dict& keywords, py::object listener) {
   std::vector<std::filesystem::path> paths;
   for (const py::handle name : names) paths.emplace_back(name.cast<std::string>());
   const Settings settings = settings_of(keywords);
-  std::ostringstream out;
-  const bool passed = Call(std::move(listener)).run([&](const Context& context) {
-    if (command == "replay") return lab.replay(paths.at(0), out, settings, context);
-    if (command == "at") return lab.at(out, settings, context);
-    if (command == "recover") return lab.recover(out, settings, context);
-    if (command == "check") return lab.check(paths.at(0), out, settings, context);
-    return lab.compare(paths, out, settings, context);
+  const Report made = Call(std::move(listener)).run([&](const Context& context) {
+    if (command == "replay") return lab.replay(paths.at(0), settings, context);
+    if (command == "check") return lab.check(paths.at(0), settings, context);
+    return lab.compare(paths, settings, context);
   });
-  return py::make_tuple(passed, text(out.str()));
+  py::list rows;
+  for (const Report::Fields& fields : made.rows) {
+    const py::dict row;
+    for (const auto& [name, field] : fields) row[name.c_str()] = text(field);
+    rows.append(row);
+  }
+  return py::make_tuple(made.passed, text(made.text), rows);
+}
+
+py::tuple tuple_of(Point place) {
+  return py::make_tuple(place.x, place.z);
+}
+
+py::tuple tuple_of(const Block& block) {
+  return py::make_tuple(block.x, block.y, block.z);
+}
+
+template <class Item, class Convert>
+py::list list_of(const std::vector<Item>& items, Convert convert) {
+  py::list list;
+  for (const Item& item : items) list.append(convert(item));
+  return list;
+}
+
+/// The fields of each slimelab.Spot.
+py::list at(Lab& lab, const py::dict& keywords, py::object listener) {
+  const Settings settings = settings_of(keywords);
+  return list_of(Call(std::move(listener)).run([&](const Context& context) {
+    return lab.at(settings, context);
+  }),
+                 [](const Spot& spot) {
+                   return py::make_tuple(
+                       spot.seed, tuple_of(spot.block), spot.is_slime_chunk,
+                       spot.biome.empty() ? py::none() : text(spot.biome),
+                       list_of(spot.obstacles, text),
+                       spot.nearest ? py::object(tuple_of(*spot.nearest)) : py::none());
+                 });
+}
+
+py::dict recover(Lab& lab, const py::dict& keywords, const py::object& listener) {
+  using namespace py::literals;
+  const Settings settings = settings_of(keywords);
+  const Recovered found =
+      Call(listener).run([&](const Context& context) { return lab.recover(settings, context); });
+  for (const Message& finding : found.findings) log(listener, finding);
+  const py::dict mismatches_by_seed;
+  const py::dict world_seeds;
+  for (const Recovered::Seed& seed : found.seeds) {
+    mismatches_by_seed[py::int_(seed.low_bits)] = seed.mismatches;
+    if (seed.world_seed)
+      world_seeds[py::int_(*seed.world_seed)] = seed.is_from_text ? "text" : "random";
+  }
+  const auto chunk = [](Point place) { return tuple_of(place); };
+  const auto& site = found.site;
+  return py::dict(
+      "fits"_a = found.fits, "complete"_a = found.complete, "mismatches"_a = found.mismatches,
+      "covered_mismatches"_a = found.covered_mismatches, "seeds"_a = mismatches_by_seed,
+      "world_seeds"_a = world_seeds, "doubted"_a = list_of(found.doubted, chunk),
+      "sure_slime"_a = list_of(found.sure_slime, chunk), "tests"_a = list_of(found.tests, chunk),
+      "findings"_a =
+          list_of(found.findings,
+                  [](const Message& finding) { return text(finding.labelled(spell_as_keyword)); }),
+      "site"_a = site ? py::object(py::make_tuple(site->block.x, site->block.z, site->expected,
+                                                  site->lowest, site->highest))
+                      : py::none());
+}
+
+/// x0, z0, the width, the bytes of the odds, the caption, and what draws it.
+py::tuple map(Lab& lab, const py::dict& keywords, const py::object& listener) {
+  const Settings settings = settings_of(keywords);
+  const Map made =
+      Call(listener).run([&](const Context& context) { return lab.map(settings, context); });
+  const py::cpp_function draw([listener, draw = made.draw](const std::string& format) {
+    return py::bytes(Call(listener).run([&](const Context&) { return draw(format); }));
+  });
+  return py::make_tuple(made.x0, made.z0, made.width,
+                        py::bytes(reinterpret_cast<const char*>(made.slime.data()),
+                                  made.slime.size() * sizeof(double)),
+                        text(made.caption), draw);
 }
 
 py::bytes archive(Lab& lab, const py::bytes& folder, const py::dict& keywords,
@@ -245,10 +335,8 @@ void bind_found(py::module_& module) {
       .def("failure",
            [](const Found& found) { return found.failure ? text(*found.failure) : py::none(); })
       .def("has_failed_to_write", [](const Found& found) { return found.has_failed_to_write; })
-      .def("remarks", [](const Found& found) {
-        py::list lines;
-        for (const std::string& line : found.result.remarks()) lines.append(text(line));
-        return lines;
+      .def("log_remarks", [](const Found& found, const py::object& listener) {
+        for (const Message& message : found.result.messages()) log(listener, message);
       });
 }
 
@@ -264,6 +352,9 @@ PYBIND11_MODULE(_core, module) {
       .def(py::init())
       .def("search", search)
       .def("report", report)
+      .def("at", at)
+      .def("recover", recover)
+      .def("map", map)
       .def("archive", archive)
       .def("release_workers", &slimelab::Lab::release_workers)
       .def("abandon", [](py::handle lab) { lab.inc_ref(); });

@@ -15,10 +15,6 @@ struct Sighting {
   bool is_block = false;  ///< its form says so: it has a height, or is a waypoint
 };
 
-/// From pairs, a table, places from the game, or a minimap's waypoints. docs/experiments.md has the
-/// forms.
-std::vector<Sighting> sightings_in(const std::string& text, const std::string& source);
-
 struct ListedChunks {
   Stencil stencil;
   Point corner;              ///< where the stencil's anchor lies among the listed chunks

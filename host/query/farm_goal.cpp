@@ -3,6 +3,10 @@
 #include <cmath>
 #include "base/numbers.hpp"
 #include "query/goal.hpp"
+#include "query/question.hpp"
+#include "query/score_odds.hpp"
+#include "query/site_survey.hpp"
+#include "reference/reference.hpp"
 #include "slimelab/chance.hpp"
 
 namespace slimelab::host {
@@ -84,6 +88,68 @@ bool FarmGoal::has_rare_sites() const {
 double FarmGoal::perfect_share() const {
   const Stencil typical = typical_stencil();
   return hit_chance(typical, typical.highest_score());
+}
+
+std::optional<SpawnRing> FarmGoal::ring_of(const Row& row) const {
+  return mask.floors ? SpawnRing::of(mask.floors->ranges, stand_of(row) - mask.floors->levels[0])
+                     : mask.ring;
+}
+
+std::vector<RowColumn> FarmGoal::columns() const {
+  if (!mask.floors) return {number_column(fmt::format("slime {}s", mask.unit()), &Row::score)};
+  const double average =
+      kSlimeChance * weights_from(block_in_chunk(8, 8), 0, 1).highest_score();  // before biomes
+  std::vector<RowColumn> all = {number_column("score", &Row::score),
+                                {"vs average", true,
+                                 [average](const Row& row, const Survey&) {
+                                   return fmt::format("{:.2f}x", row.score / average);
+                                 }},
+                                {"slime chunks", true, [](const Row&, const Survey& survey) {
+                                   return std::to_string(survey.slime_chunks);
+                                 }}};
+  if (biomes)
+    all.push_back({"biomes cost", false,
+                   [](const Row&, const Survey& survey) { return biome_cost_text(survey); }});
+  return all;
+}
+
+std::string FarmGoal::title_of(const Row& row) const {
+  if (mask.floors) return fmt::format("score {}, from y {}", grouped(row.score), stand_of(row));
+  return fmt::format("{} slime {}s", grouped(row.score), mask.unit());
+}
+
+std::string FarmGoal::caption_of(const Question& question, const Row& row) const {
+  if (!mask.floors) {
+    const auto [stencil, corner] = stencil_of(row, question.rule);
+    return fmt::format("block {},{}: {} slime {}s; mask {}", row.block_x(), row.block_z(),
+                       reference::score(stencil, row.seed, corner.x, corner.z, question.rule),
+                       mask.unit(), mask.text());
+  }
+  const Survey survey = survey_site(site_of(question, row));
+  return fmt::format("block {},{},{}: score {}{}; mask {}", row.block_x(), stand_of(row),
+                     row.block_z(), survey.score,
+                     biomes ? "; biomes cost " + biome_cost_text(survey) : "", mask.text());
+}
+
+double FarmGoal::chance_of(const Stencil& stencil) {
+  return ScoreOdds(stencil).of_reaching(stencil.threshold);
+}
+
+HostWork FarmGoal::work(const Question& question, const Stencil& stencil) const {
+  constexpr double kClusteredHit = 2e-7, kScoredCell = 1.5e-9, kRankedRow = 6e-7;
+  // Most hits are soon ruled out at a height, but a count scores each in full.
+  constexpr double kHeightOfAHit = 4e-7, kHeightOfACount = 5e-6, kBiomesOfAFloor = 5e-6;
+  constexpr double kSurveyedFloor = 3e-5, kSurveyedBiomes = 4e-4;
+  HostWork all{
+      kClusteredHit + static_cast<double>(stencil.cells.size()) *
+                          (question.rule.is_bedrock ? HostWork::kBedrockTest : kScoredCell),
+      kRankedRow + mask.width * mask.height * HostWork::kChunkTest};
+  if (!mask.floors) return all;
+  all.of_a_hit +=
+      mask.floors->stands() * (question.count_only() ? kHeightOfACount : kHeightOfAHit) +
+      (biomes ? mask.scale() * kBiomesOfAFloor : 0);
+  all.of_a_survey = mask.scale() * (biomes ? kSurveyedBiomes : kSurveyedFloor);
+  return all;
 }
 
 }  // namespace slimelab::host

@@ -37,8 +37,12 @@ std::shared_ptr<const Mask::FloorMasks> masks_of_single_floors(const Floors& flo
 
 }  // namespace
 
+int32_t Floors::lowest_usual(const SpawnRules& rules) {
+  return std::min(rules.lowest_floor() + 5, rules.highest_floor);
+}
+
 std::vector<int32_t> Floors::usual(const SpawnRules& rules) {
-  const int32_t first = std::min(rules.lowest_floor() + 5, rules.highest_floor);
+  const int32_t first = lowest_usual(rules);
   std::vector<int32_t> levels = {first, first + 4, first + 8, first + 12};
   std::erase_if(levels, [&](int32_t y) { return y > rules.highest_floor; });
   return levels;

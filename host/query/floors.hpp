@@ -18,6 +18,7 @@ struct Floors {
   /// Four, just above the bedrock, and as close as the largest slimes allow. Fewer where a server
   /// has lowered the highest floor.
   static std::vector<int32_t> usual(const SpawnRules& rules);
+  static int32_t lowest_usual(const SpawnRules& rules);
 
   /// With each height from the lowest floor to the first that is too far from all floors to keep
   /// slimes from spawning. Anything higher only shrinks the rings.

@@ -2,6 +2,7 @@
 // which one it holds.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <variant>
@@ -18,6 +19,24 @@ namespace slimelab::host {
 struct LaidStencil {
   Stencil stencil;
   Point corner;
+};
+
+struct Question;
+struct Survey;
+
+/// A column of the table of rows. Only a farm with floors gets a real survey.
+struct RowColumn {
+  std::string heading;
+  bool is_number;
+  std::function<std::string(const Row&, const Survey&)> cell;
+};
+
+/// The host's own work, in seconds of one core of the machine that plugins are priced for.
+struct HostWork {
+  static constexpr double kChunkTest = 1.8e-9, kBedrockTest = 2e-7;
+
+  double of_a_hit;  ///< to verify and score it
+  double of_a_row = 0, of_a_survey = 0;
 };
 
 /// The anchors where one of some stencils matches.
@@ -40,6 +59,19 @@ struct PatternGoal {
 
   /// The rows that chance predicts in a region of one world, before any are cut to keep().
   double expected_rows(const Region& region) const;
+
+  /// Those that stand before a row's place.
+  std::vector<RowColumn> columns() const;
+
+  /// In a few words, for a list.
+  std::string title_of(const Row& row) const;
+
+  /// Under a picture of the place. The row's own score is not used.
+  std::string caption_of(const Question& question, const Row& row) const;
+
+  /// The chance of a hit of one of its queries' stencils.
+  static double chance_of(const Stencil& stencil);
+  static HostWork work(const Question& question, const Stencil& stencil);
 };
 
 /// The positions from which a mask covers the most slime, or the least.
@@ -49,7 +81,7 @@ struct FarmGoal {
 
   Mask mask;
   bool fewest = false;
-  std::optional<int32_t> limit{};  ///< --at-least, or --at-most with `fewest`
+  std::optional<int32_t> limit{};  ///< `at-least`, or `at-most` with `fewest`
   bool all_positions = false;
   uint64_t best = 0;                ///< only this many; 0 for all
   std::optional<Terrain> biomes{};  ///< if they weigh the blocks of the mask's floors
@@ -65,6 +97,11 @@ struct FarmGoal {
   LaidStencil stencil_of(const Row& row, Rule rule) const;
   Region footprint(bool largest) const;
   double expected_rows(const Region& region) const;
+  std::vector<RowColumn> columns() const;
+  std::string title_of(const Row& row) const;
+  std::string caption_of(const Question& question, const Row& row) const;
+  static double chance_of(const Stencil& stencil);
+  HostWork work(const Question& question, const Stencil& stencil) const;
 
   /// A score times this is a merit: the higher, the better.
   int32_t sign() const { return fewest ? -1 : 1; }
@@ -74,6 +111,9 @@ struct FarmGoal {
 
   /// The player's height, if the mask has floors.
   int32_t stand_of(const Row& row) const { return mask.floors.value().lowest_stand + row.stencil; }
+
+  /// Where slimes may spawn around the player, on the lowest floor.
+  std::optional<SpawnRing> ring_of(const Row& row) const;
 
   /// The weights from one block and, with floors, from the height of that index, times `sign`.
   Stencil weights_from(int32_t block, int32_t stand_index, int32_t sign) const;
@@ -109,6 +149,11 @@ struct ShapeGoal {
   LaidStencil stencil_of(const Row& row, Rule rule) const;
   static Region footprint(bool /*largest*/) { return {0, 0, 1, 1}; }
   double expected_rows(const Region& region) const;
+  static std::vector<RowColumn> columns();
+  std::string title_of(const Row& row) const;
+  std::string caption_of(const Question& question, const Row& row) const;
+  static double chance_of(const Stencil& stencil);
+  static HostWork work(const Question& question, const Stencil& stencil);
 
   /// The score of the smallest shape.
   int32_t least_score() const { return min_side * min_side; }
@@ -125,5 +170,13 @@ struct ShapeGoal {
 };
 
 using Goal = std::variant<PatternGoal, FarmGoal, ShapeGoal>;
+
+/// A column that has one of a row's numbers.
+template <class Field>
+RowColumn number_column(std::string heading, Field field) {
+  return {std::move(heading), true, [field](const Row& row, const Survey&) {
+            return std::to_string(std::invoke(field, row));
+          }};
+}
 
 }  // namespace slimelab::host

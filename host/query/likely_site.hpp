@@ -6,12 +6,6 @@
 
 namespace slimelab::host {
 
-struct LikelySite {
-  Point block;
-  double expected = 0;              ///< its score, by the odds
-  int32_t lowest = 0, highest = 0;  ///< over all seeds
-};
-
 /// The block with the highest expected score. The odds cover the mask from each of `positions`.
 LikelySite likely_site(const ChunkOdds& odds, const Mask& mask, const Region& positions,
                        const Context& context);

@@ -2,6 +2,9 @@
 
 #include "base/numbers.hpp"
 #include "query/goal.hpp"
+#include "query/question.hpp"
+#include "query/score_odds.hpp"
+#include "reference/reference.hpp"
 #include "slimelab/chance.hpp"
 
 namespace slimelab::host {
@@ -42,6 +45,33 @@ double PatternGoal::expected_rows(const Region& region) const {
   for (const NamedStencil& named : stencils)
     sum += hit_chance(named.stencil, named.stencil.threshold);
   return sum * area(region);
+}
+
+std::vector<RowColumn> PatternGoal::columns() const {
+  const auto is_exact = [](const NamedStencil& named) { return named.stencil.is_exact(); };
+  if (std::ranges::all_of(stencils, is_exact)) return {};
+  return {number_column("score", &Row::score)};
+}
+
+std::string PatternGoal::title_of(const Row& row) const {
+  return stencils.at(row.stencil).name;
+}
+
+std::string PatternGoal::caption_of(const Question& question, const Row& row) const {
+  const Stencil& stencil = stencils.at(row.stencil).stencil;
+  const bool matches =
+      reference::score(stencil, row.seed, row.x, row.z, question.rule) >= stencil.threshold;
+  return fmt::format("chunk {},{}: {} {}", row.x, row.z, title_of(row),
+                     matches ? "matches" : "does not match");
+}
+
+double PatternGoal::chance_of(const Stencil& stencil) {
+  return ScoreOdds(stencil).of_reaching(stencil.threshold);
+}
+
+HostWork PatternGoal::work(const Question& question, const Stencil& stencil) {
+  return {static_cast<double>(stencil.cells.size()) *
+          (question.rule.is_bedrock ? HostWork::kBedrockTest : HostWork::kChunkTest)};
 }
 
 }  // namespace slimelab::host

@@ -64,9 +64,33 @@ LaidStencil Question::stencil_of(const Row& row) const {
 }
 
 std::string Question::name_of(const Row& row) const {
-  if (!shape()) return stencil_names().at(row.stencil);
-  return shape()->is_group ? "a group of " + counted(row.score, "chunk")
-                           : fmt::format("a {}x{} rectangle", row.width(), row.height());
+  return farm() ? stencil_names().at(row.stencil) : title_of(row);
+}
+
+std::vector<RowColumn> Question::columns() const {
+  return std::visit([&](const auto& own) { return own.columns(); }, goal);
+}
+
+std::string Question::title_of(const Row& row) const {
+  return std::visit([&](const auto& own) { return own.title_of(row); }, goal);
+}
+
+std::string Question::caption_of(const Row& row) const {
+  return std::visit([&](const auto& own) { return own.caption_of(*this, row); }, goal);
+}
+
+double Question::chance_of(const Stencil& stencil) const {
+  return std::visit([&](const auto& own) { return own.chance_of(stencil); }, goal);
+}
+
+HostWork Question::work(const Stencil& stencil) const {
+  return std::visit([&](const auto& own) { return own.work(*this, stencil); }, goal);
+}
+
+int32_t Question::stand_of(const Row& row) const {
+  if (farm() && farm()->mask.floors) return farm()->stand_of(row);
+  return Floors::lowest_usual(spawning) +
+         (farm() && farm()->mask.ring ? farm()->mask.ring->y_offset : 0);
 }
 
 bool Question::asks_about(const Row& row) const {

@@ -48,7 +48,7 @@ struct Question {
   /// The anchors of one of a pattern's stencils.
   Region anchors_of(const Stencil& stencil) const;
 
-  /// The K of --nearest or --best, or 0 if all rows are wanted.
+  /// The K of `nearest` or `best`, or 0 if all rows are wanted.
   uint64_t keep() const;
   bool count_only() const {
     return count_by != CountBy::kNothing || (pattern() != nullptr && pattern()->count_only);
@@ -76,6 +76,16 @@ struct Question {
 
   /// What a row's stencil is called: "5x5", "a group of 16 chunks".
   std::string name_of(const Row& row) const;
+
+  /// As its goal has them.
+  std::vector<RowColumn> columns() const;
+  std::string title_of(const Row& row) const;
+  std::string caption_of(const Row& row) const;
+  double chance_of(const Stencil& stencil) const;
+  HostWork work(const Stencil& stencil) const;
+
+  /// See Row::block_y.
+  int32_t stand_of(const Row& row) const;
 
   /// Whether a row's seed, chunk and stencil are among those asked about.
   bool asks_about(const Row& row) const;

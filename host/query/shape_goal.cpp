@@ -6,6 +6,7 @@
 
 #include "base/numbers.hpp"
 #include "query/goal.hpp"
+#include "query/question.hpp"
 #include "reference/reference.hpp"
 #include "slimelab/chance.hpp"
 
@@ -115,6 +116,31 @@ std::vector<Row> ShapeGoal::rows_at(int64_t seed, Point chunk, Rule rule) const 
   if (chunks.empty()) return {};
   const Region box = box_around(chunks);
   return {shape_row(seed, chunk, std::ssize(chunks), box.width, box.height)};
+}
+
+std::vector<RowColumn> ShapeGoal::columns() {
+  return {number_column("chunks", &Row::score), {"size", true, [](const Row& row, const Survey&) {
+                                                   return fmt::format("{}x{}", row.width(),
+                                                                      row.height());
+                                                 }}};
+}
+
+std::string ShapeGoal::title_of(const Row& row) const {
+  return is_group ? "a group of " + counted(row.score, "chunk")
+                  : fmt::format("a {}x{} rectangle", row.width(), row.height());
+}
+
+std::string ShapeGoal::caption_of(const Question& /*question*/, const Row& row) const {
+  return fmt::format("chunk {},{}: {}", row.x, row.z, title_of(row));
+}
+
+double ShapeGoal::chance_of(const Stencil& stencil) {
+  return hit_chance(stencil, stencil.threshold);
+}
+
+HostWork ShapeGoal::work(const Question& question, const Stencil& /*stencil*/) {
+  constexpr double kTests = 100;
+  return {kTests * (question.rule.is_bedrock ? HostWork::kBedrockTest : HostWork::kChunkTest)};
 }
 
 }  // namespace slimelab::host

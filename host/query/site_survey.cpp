@@ -1,5 +1,7 @@
 #include "query/site_survey.hpp"
 
+#include <fmt/format.h>
+
 #include "base/long_work.hpp"
 #include "reference/reference.hpp"
 
@@ -53,10 +55,11 @@ Site site_of(const Question& question, const Row& row) {
             farm->mask.floors->levels,
             {row.block_x(), farm->stand_of(row), row.block_z()},
             farm->mask.floors->ranges};
-  const std::vector<int32_t> floors = Floors::usual(question.spawning);
-  const int32_t y =
-      floors[0] + (farm != nullptr && farm->mask.ring ? farm->mask.ring->y_offset : 0);
-  return {row.seed, question.rule, question.terrain, floors, {row.block_x(), y, row.block_z()}};
+  return {row.seed,
+          question.rule,
+          question.terrain,
+          Floors::usual(question.spawning),
+          {row.block_x(), question.stand_of(row), row.block_z()}};
 }
 
 std::optional<Biome> Survey::worst_biome() const {
@@ -107,6 +110,14 @@ std::vector<std::pair<int64_t, Survey>> sister_seeds(Site site, const Context& c
     if (best.size() == kSistersShown && !best.back().second.worst_biome()) break;
   }
   return best;
+}
+
+std::string biome_cost_text(const Survey& survey) {
+  const auto worst = survey.worst_biome();
+  if (!worst) return "nothing";
+  const double percent = 100.0 * (survey.blocks - survey.score) / survey.blocks;
+  return fmt::format("{}{:.1f}%, {}", percent < 0.05 ? "under " : "", std::max(percent, 0.1),
+                     name_of(*worst));
 }
 
 }  // namespace slimelab::host

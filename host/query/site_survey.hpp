@@ -44,4 +44,7 @@ Row row_at_block(const Question& question, int64_t seed, Point block);
 /// few hundred.
 std::vector<std::pair<int64_t, Survey>> sister_seeds(Site site, const Context& context);
 
+/// "1.2%, river": the share of the score, and the biome that takes most.
+std::string biome_cost_text(const Survey& survey);
+
 }  // namespace slimelab::host

@@ -1,6 +1,8 @@
 #include "record/entry.hpp"
 #include "base/long_work.hpp"
 #include "base/numbers.hpp"
+#include "os/facilities.hpp"
+#include "record/hits_reader.hpp"
 #include "record/journal.hpp"
 #include "record/questions.hpp"
 
@@ -42,10 +44,9 @@ void refuse_unless_whole(const StoredRun& run, bool needs_all) {
     const bool is_archived =
         count == kArchivedHits && stored.count > count && !exists(run.folder / Journal::kFileName);
     if (is_archived && needs_all) {
-      throw BadInput(
-          fmt::format("{} has only the first {} hits of case {}; archive the run folder, or a "
-                      "replay with --out",
-                      run.folder.string(), kArchivedHits, index + 1));
+      throw BadInput(fmt::format("{} has only the first {} hits of case {}", run.folder.string(),
+                                 kArchivedHits, index + 1),
+                     "archive the run folder, or a replay with " + key_ref("out"));
     }
     if (is_archived || (count == stored.count && digest.text() == stored.hits_digest)) continue;
     throw BadInput(
@@ -61,7 +62,7 @@ std::optional<std::vector<CaseResult>> whole_results(const StoredRun& run) {
   for (const CaseRecord& stored : run.record.cases) {
     const Question& question = run.experiment.cases[cases.size()].question;
     const size_t stencils = question.stencil_values();
-    const auto answer = std::make_shared<Answer>(question.ranking());
+    const auto answer = std::make_shared<Answer>(question.ranking(), machine_facilities());
     for (const RowSource rows = hits.rows_of_case(cases.size() + 1); const auto row = rows();) {
       if (row->stencil >= stencils) return std::nullopt;
       answer->add(*row);

@@ -1,6 +1,7 @@
 #include "record/folder.hpp"
 #include "base/hash.hpp"
 #include "base/unicode.hpp"
+#include "os/files.hpp"
 #include "record/migration.hpp"
 
 #include <fmt/format.h>

@@ -6,7 +6,9 @@
 
 #include "base/hash.hpp"
 #include "record/json.hpp"
+#include "record/migration.hpp"
 #include "record/plugin_copies.hpp"
+#include "workers/plugin_sources.hpp"
 
 namespace slimelab::host {
 
@@ -47,20 +49,6 @@ ScanState scan_state_of(const Json& json) {
   return state;
 }
 
-// A journal of format 1 has its hits as they lie in memory, and goes on so when it is resumed.
-
-std::string plain_bytes(std::span<const Hit> hits) {
-  return {reinterpret_cast<const char*>(hits.data()), hits.size_bytes()};
-}
-
-std::optional<PackedHits> plain_hits(const std::string& bytes) {
-  if (bytes.size() % sizeof(Hit) != 0 || bytes.size() / sizeof(Hit) > PackedHits::kMost)
-    return std::nullopt;
-  std::vector<Hit> hits(bytes.size() / sizeof(Hit));
-  bytes.copy(reinterpret_cast<char*>(hits.data()), bytes.size());
-  return PackedHits(hits);
-}
-
 /// Text is bound as a BLOB, as the format has it: to SQLite a BLOB never equals a TEXT.
 template <class... Arguments>
 SQLite::Statement statement(SQLite::Database& database, const char* sql,
@@ -91,20 +79,39 @@ Journal::Journal(const fs::path& folder) : is_resumed_(true), is_stored_(true) {
         "{} holds no journal of a started run, so there is nothing to resume", folder.string()));
   };
   if (!exists(folder / kFileName)) throw nothing_to_resume();
+  int64_t format = 0;
   try {
     open(folder, SQLite::OPEN_READWRITE);
-    format_ = database_->execAndGet("PRAGMA user_version").getInt64();
+    format = database_->execAndGet("PRAGMA user_version").getInt64();
   } catch (const SQLite::Exception& error) {
     explain(error);
   }
-  if (format_ == 0) throw nothing_to_resume();
-  if (format_ > kFormat) {
+  if (format == 0) throw nothing_to_resume();
+  if (format > kFormat) {
     throw BadInput(fmt::format("the journal in {} has the newer format {}; upgrade slimelab",
-                               folder.string(), format_));
+                               folder.string(), format));
   }
   const auto about = get("about");
   if (!about) damaged("it does not say what was run");
   start_ = Json::parse(*about);
+  if (format < kFormat) migrate_hits(format);
+}
+
+void Journal::migrate_hits(int64_t format) try {
+  SQLite::Transaction transaction(*database_);
+  for (auto row = statement(*database_, "SELECT rowid, hits, hash FROM hits"); row.executeStep();) {
+    const std::string old = row.getColumn(1).getString();
+    const auto hits =
+        hash_of(old) == row.getColumn(2).getString() ? migrated_hits(old, format) : std::nullopt;
+    if (!hits) damaged("a checksum differs");
+    statement(*database_, "UPDATE hits SET hits = ?, hash = ? WHERE rowid = ?", hits->bytes(),
+              hash_of(hits->bytes()), row.getColumn(0).getInt64())
+        .exec();
+  }
+  database_->exec(fmt::format("PRAGMA user_version = {}", kFormat));
+  transaction.commit();
+} catch (const SQLite::Exception& error) {
+  explain(error);
 }
 
 /// Takes a lock that is held until the journal is closed, however the process ends.
@@ -186,7 +193,7 @@ void Journal::pin(const UsedPlugin& used) {
 
 bool Journal::has_copy_of(const UsedPlugin& used) const {
   const fs::path copy = copy_of_plugin(file_.parent_path(), used.plugin, used.is_named_by_path);
-  return is_regular_file(copy) && hash_of(read_file(copy, SIZE_MAX)) == first_build(used);
+  return is_regular_file(copy) && plugin_hash(copy) == first_build(used);
 }
 
 std::optional<uint64_t> Journal::parts_done(const std::string& key) const {
@@ -216,7 +223,7 @@ void Journal::take_stored_hits(const TakeHits& take) try {
     }
     const std::string bytes = row.getColumn(2).getString();
     if (hash_of(bytes) != row.getColumn(3).getString()) damaged("a checksum differs");
-    auto hits = format_ == 1 ? plain_hits(bytes) : PackedHits::of_bytes(bytes);
+    auto hits = PackedHits::of_bytes(bytes);
     if (!hits) damaged("some hits cannot be read");
     found += hits->size();
     take(std::move(*hits));
@@ -233,8 +240,7 @@ void Journal::take_stored_hits(const TakeHits& take) try {
 
 void Journal::add_hits(uint64_t batch, const PackedHits& hits) {
   if (keeps_nothing()) return;
-  pending_hits_.push_back({scan_, static_cast<int64_t>(batch),
-                           format_ == 1 ? plain_bytes(hits.unpacked()) : hits.bytes()});
+  pending_hits_.push_back({scan_, static_cast<int64_t>(batch), hits.bytes()});
   pending_bytes_ += pending_hits_.back().bytes.size();
 }
 

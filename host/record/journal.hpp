@@ -67,7 +67,7 @@ class Journal : public Checkpoint {
   std::set<std::string> first_builds() const;
 
   bool is_resumed() const override { return is_resumed_; }
-  int64_t format() const override { return format_; }
+
   std::optional<uint64_t> parts_done(const std::string& key) const override;
   std::optional<std::string> first_build(const UsedPlugin& used) const override;
   void pin(const UsedPlugin& used) override;
@@ -89,6 +89,7 @@ class Journal : public Checkpoint {
 
   void open(const fs::path& folder, int flags);
   void create(const fs::path& folder);
+  void migrate_hits(int64_t format);
 
   void write_pending();
   void put(const std::string& key, const std::string& json) const;
@@ -101,7 +102,7 @@ class Journal : public Checkpoint {
   std::function<void(const std::string&)> give_up_;
   fs::path file_;
   std::unique_ptr<SQLite::Database> database_;
-  int64_t format_ = kFormat;
+
   bool is_resumed_ = false, is_stored_ = false;
 
   std::set<std::string> pinned_;

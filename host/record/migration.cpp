@@ -15,6 +15,7 @@
 #include "experiment/keys.hpp"
 #include "experiment/pasted_seeds.hpp"
 #include "experiment/readers.hpp"
+#include "experiment/seed_list.hpp"
 #include "experiment/yaml.hpp"
 #include "query/seeds.hpp"
 #include "record/folder.hpp"
@@ -158,7 +159,7 @@ class OldReader {
                                    [&](const char* start) { return line.text.starts_with(start); });
       });
     }
-    std::vector<std::string> notes;
+    Notes notes;
     SeedList seeds(notes);
     if (const auto pasted = reading_ > 1 ? seeds_pasted_as_file(lines) : std::nullopt) {
       for (const Line& seed : *pasted) seeds.add_text(seed);
@@ -200,10 +201,34 @@ Inputs migrated(Inputs inputs, int reading, const fs::path& folder) {
     read_questions(settings, regions, {rewritten, from.notes},
                    [&](DraftQuestion draft) { take(std::move(draft.question)); });
   };
-  std::vector<std::string> notes;
+  Notes notes;
   inputs.questions = questions_text(experiment_of(
       written, overrides, inputs, resolve_cases(written, overrides, {inputs, notes}, read)));
   return inputs;
+}
+
+// Format 1 has them as they lie in memory.
+std::optional<PackedHits> migrated_hits(const std::string& bytes, int64_t format) {
+  if (format != 1 || bytes.size() % sizeof(Hit) != 0 ||
+      bytes.size() / sizeof(Hit) > PackedHits::kMost)
+    return std::nullopt;
+  std::vector<Hit> hits(bytes.size() / sizeof(Hit));
+  bytes.copy(reinterpret_cast<char*>(hits.data()), bytes.size());
+  return PackedHits(hits);
+}
+
+// A sample showed only in the parts that had run. The one axis was the tile, at the end of a label.
+void migrate(CaseRecord& stored, bool has_coverage, bool has_axes) {
+  for (ScannerResult& result : stored.results) {
+    for (Sample& sample :
+         !has_coverage && result.parts_run < result.parts ? result.samples : std::span<Sample>()) {
+      sample.coverage = {Coverage::End::kSample, 1.0 * result.parts_run / result.parts};
+      if (stored.coverage.is_complete()) stored.coverage = sample.coverage;
+    }
+    if (has_axes || !result.plugin() || !result.plugin()->options.contains("tile")) continue;
+    const Axes tile = {{"tile", result.plugin()->options.at("tile")}};
+    if (result.label.ends_with(axes_text(tile))) result.axes = tile;
+  }
 }
 
 }  // namespace slimelab::host

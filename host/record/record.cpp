@@ -5,11 +5,16 @@
 
 #include <algorithm>
 #include <array>
+#include <ctime>
 #include <span>
 
+#include "base/context.hpp"
 #include "benchmark/statistics.hpp"
+#include "experiment/seed_list.hpp"
+#include "os/system.hpp"
 #include "query/seeds.hpp"
 #include "record/json.hpp"
+#include "record/migration.hpp"
 
 namespace slimelab {
 
@@ -257,12 +262,18 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PluginRecord, name, device, version, file, ha
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Difference, missing_count, extra_count, missing, extra)
 
 void to_json(Json& json, const ScannerResult& result) {
-  json = {{"label", result.label},     {"scanner", result.scanner},
-          {"device", result.device},   {"status", result.status},
-          {"message", result.message}, {"plugins", result.plugins},
-          {"parts", result.parts},     {"parts_run", result.parts_run},
-          {"anchors", result.anchors}, {"samples", result.samples},
-          {"figures", result.figures}, {"difference", result.difference},
+  json = {{"label", result.label},
+          {"scanner", result.scanner},
+          {"device", result.device},
+          {"status", result.status},
+          {"message", spelt(result.message)},
+          {"plugins", result.plugins},
+          {"parts", result.parts},
+          {"parts_run", result.parts_run},
+          {"anchors", result.anchors},
+          {"samples", result.samples},
+          {"figures", result.figures},
+          {"difference", result.difference},
           {"axes", result.axes}};
 }
 
@@ -272,17 +283,6 @@ void from_json(const Json& json, ScannerResult& result) {
             json.at("parts"),          json.at("parts_run"), json.at("anchors"),
             json.at("samples"),        json.at("figures"),   json.at("difference"),
             json.value("axes", Axes())};
-  if (result.parts_run < result.parts) {  // older records tell a sample by that alone
-    const bool says_more = std::ranges::any_of(
-        result.samples, [](const Sample& sample) { return !sample.coverage.is_complete(); });
-    for (Sample& sample : says_more ? std::span<Sample>() : result.samples)
-      sample.coverage = {Coverage::End::kSample, 1.0 * result.parts_run / result.parts};
-  }
-  if (json.contains("axes") || !result.plugin() || !result.plugin()->options.contains("tile"))
-    return;
-  const Axes tile = {
-      {"tile", result.plugin()->options.at("tile")}};  // the one axis of such records
-  if (result.label.ends_with(axes_text(tile))) result.axes = tile;
 }
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Source, path, hash, commit, has_changes, builds)
@@ -319,9 +319,8 @@ void from_json(const Json& json, CaseRecord& record) {
       json.at("results")};
   record.coverage = coverage_in(json);
   if (json.contains("stop_after")) record.stop_after = json.at("stop_after").get<double>();
-  const auto sampled = std::ranges::find_if(record.results, &ScannerResult::is_projected);
-  if (!json.contains("complete") && sampled != record.results.end())
-    record.coverage = sampled->samples[0].coverage;
+  migrate(record, json.contains("complete"),
+          record.results.empty() || json.at("results")[0].contains("axes"));
   if (!json.contains("counts")) return;
   const Json& columns = json.at("counts");
   for (size_t row = 0; row < columns.at("keys").size(); ++row) {
@@ -376,6 +375,18 @@ Record parse_record(const std::string& text, const std::string& source) {
     }
     return record;
   });
+}
+
+// Records are passed around, so they name neither the host nor the user.
+Machine this_machine() {
+  return {cpu_name(), system_name(), SLIMELAB_COMPILER, usable_cores(), memory_bytes()};
+}
+
+std::string now_text() {
+  const std::time_t now = std::time(nullptr);
+  std::tm utc{};
+  std::array<char, 32> text{};
+  return {text.data(), std::strftime(text.data(), text.size(), "%FT%TZ", gmtime_r(&now, &utc))};
 }
 
 }  // namespace slimelab::host

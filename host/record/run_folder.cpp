@@ -63,7 +63,7 @@ RunFolder::RunFolder(const Experiment& experiment, const Inputs& inputs, const F
   if (is_required_) return;
   journal_.make_optional([this, &context](const std::string& cause) {
     remove();
-    note(context, "warning: " + cause + ". The search goes on, but cannot be resumed.");
+    note(context, warning(cause + ". The search goes on, but cannot be resumed."));
   });
 }
 
@@ -93,8 +93,8 @@ std::optional<fs::path> RunFolder::make(const Experiment& experiment, const Inpu
   } catch (const fs::filesystem_error& error) {
     const std::string cause = fmt::format("cannot make the run folder {}: {}",
                                           error.path1().string(), error.code().message());
-    if (is_required_) throw BadInput(cause + "; name another with --out");
-    note(context, "warning: " + cause + ". The search goes on, but cannot be resumed.");
+    if (is_required_) throw BadInput(cause, "name another with " + key_ref("out"));
+    note(context, warning(cause + ". The search goes on, but cannot be resumed."));
   }
   if (path_) store_inputs(*path_, inputs);
   if (path_ && !is_required_)

@@ -7,10 +7,12 @@
 
 #include "base/hash.hpp"
 #include "base/numbers.hpp"
-#include "os/program.hpp"
+#include "os/files.hpp"
+#include "os/process.hpp"
 #include "os/system.hpp"
 #include "record/folder.hpp"
 #include "record/journal.hpp"
+#include "workers/plugin_sources.hpp"
 
 namespace slimelab::host {
 namespace {
@@ -30,7 +32,7 @@ bool is_compiled(const fs::path& file) {
 std::vector<fs::path> libraries_below(const fs::path& folder) {
   std::vector<fs::path> libraries;
   for (const auto& entry : fs::recursive_directory_iterator(folder)) {
-    if (entry.is_regular_file() && entry.path().extension() == ".so")
+    if (entry.is_regular_file() && entry.path().extension() == source_of(entry).ending)
       libraries.push_back(entry.path());
   }
   return libraries;
@@ -117,16 +119,16 @@ Source describe_source(const fs::path& folder, const SourceTree& tree, const Rec
   const std::set<std::string> used = plugin_hashes(record);
   for (const fs::path& build : tree.build_folders) {
     for (const fs::path& library : libraries_below(build)) {
-      const std::string hash = hash_of(read_file(library, SIZE_MAX));
+      const std::string hash = plugin_hash(library);
       if (used.contains(hash) && last_write_time(library) >= tree.last_change)
         source.builds[hash] = library.filename();
     }
   }
   if (source.builds.empty()) {
     note(context,
-         fmt::format("warning: no plugin of this run is an up-to-date build inside {}, so that "
-                     "may not be the source that ran.",
-                     folder.string()));
+         warning(fmt::format("no plugin of this run is an up-to-date build inside {}, so that "
+                             "may not be the source that ran.",
+                             folder.string())));
   }
   return source;
 }
@@ -138,10 +140,7 @@ SourceBuilds::~SourceBuilds() {
 
 std::optional<std::string> SourceBuilds::build(const SourceTree& tree, const Source& source,
                                                const Context& context) {
-  std::string name = fs::temp_directory_path() / "slimelab-XXXXXX";
-  if (mkdtemp(name.data()) == nullptr)
-    throw std::runtime_error(fmt::format("cannot make {}: {}", name, std::strerror(errno)));
-  const fs::path top = temporary_.emplace_back(name);
+  const fs::path top = temporary_.emplace_back(make_temporary_folder());
   tree.store(top / "source");  // a build may write to its source
 
   note(context,

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "base/numbers.hpp"
+#include "os/files.hpp"
 #include "present/hits_csv.hpp"
 #include "record/folder.hpp"
 
@@ -70,7 +71,7 @@ void write_counts(std::ostream& out, const Experiment& experiment, const Record&
 }
 
 void store_tables(const fs::path& folder, const Experiment& experiment, const Record& record) {
-  // A run that an earlier release began may keep one of its inputs under this name.
+  // An input is never written over.
   if (std::ranges::count(record.inputs.files, kTimingsFile, &StoredFile::path) == 0)
     write_file(folder / kTimingsFile, [&](std::ostream& out) { write_timings(out, record); });
   if (experiment.count_by() != CountBy::kNothing)

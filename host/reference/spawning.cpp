@@ -48,16 +48,19 @@ bool Spawning::is_slime(Point chunk) const {
 
 Spot Spawning::at(const Block& block) {
   const Point chunk{chunk_of(block.x), chunk_of(block.z)};
-  Spot spot{seed_, block, is_slime(chunk), std::nullopt};
-  if (biomes_) spot.biome = biomes_->of_block(block.x, block.y, block.z);
+  Spot spot{seed_, block, is_slime(chunk)};
+  if (biomes_) {
+    const Biome biome = biomes_->of_block(block.x, block.y, block.z);
+    spot.biome = name_of(biome);
+    spot.percent = slime_percent(biome);
+  }
   if (!contains(kWorld, chunk.x, chunk.z)) spot.obstacles.emplace_back("beyond the world border");
   if (!spot.is_slime_chunk) spot.obstacles.emplace_back("not a slime chunk");
   if (block.y > rules_.highest_floor)
     spot.obstacles.push_back(fmt::format("y is not below {}", rules_.highest_floor + 1));
   if (block.y < rules_.lowest_floor())
     spot.obstacles.push_back(fmt::format("there is no floor below y {}", rules_.lowest_floor()));
-  if (spot.biome && slime_percent(*spot.biome) == 0)
-    spot.obstacles.push_back(fmt::format("{} has no slimes", name_of(*spot.biome)));
+  if (spot.percent == 0) spot.obstacles.push_back(spot.biome + " has no slimes");
   return spot;
 }
 

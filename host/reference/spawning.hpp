@@ -8,17 +8,6 @@
 
 namespace slimelab::host {
 
-struct Spot {
-  int64_t seed;
-  Block block;
-  bool is_slime_chunk;
-  std::optional<Biome> biome;
-  std::vector<std::string> obstacles{};
-  std::optional<Block> nearest{};  ///< where one can, if none can here and that was asked
-
-  bool can_spawn() const { return obstacles.empty(); }
-};
-
 /// Why no slime spawns in any chunk of a world, or nothing.
 std::optional<std::string> why_no_slimes(const SpawnRules& rules,
                                          const std::optional<Terrain>& terrain);

@@ -10,7 +10,7 @@
 
 namespace slimelab::host {
 
-void print_check_scores(std::ostream& out, const check::Outcome& outcome) {
+void print_check_scores(std::ostream& out, const check::Outcome& outcome, const Context& context) {
   Table table{{{"topic"},
                {"passed", true},
                {"hits", true},
@@ -32,9 +32,9 @@ void print_check_scores(std::ostream& out, const check::Outcome& outcome) {
   }
   if (!outcome.declines.empty()) out << '\n';
   if (!outcome.failure && !outcome.untried_options.empty()) {
-    out << fmt::format(
-        "Options tried only at their defaults: {}. --option checks another value.\n\n",
-        printable(joined(outcome.untried_options, ", ")));
+    out << fmt::format("Options tried only at their defaults: {}. {} checks another value.\n\n",
+                       printable(joined(outcome.untried_options, ", ")),
+                       context.spelling("option", ""));
   }
 }
 

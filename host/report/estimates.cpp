@@ -15,20 +15,22 @@ namespace slimelab::host {
 namespace {
 
 void print_estimate_tables(std::ostream& out, const Experiment& experiment,
-                           const Estimates& estimates, PrintStyle style) {
+                           const Estimates& estimates, PrintStyle style, const Context& context) {
   double all_seconds = total_seconds(experiment, estimates);
   for (size_t index = 0; index < estimates.size(); ++index) {
     const Case& this_case = experiment.cases[index];
     if (!style.terminal && estimates[index].size() == 1 && this_case.repeats == 1 &&
         this_case.sample == 0)
-      all_seconds += writing_cost(this_case.question, "table").seconds(this_case.resources.threads);
+      all_seconds +=
+          writing_cost(this_case.question, "table").seconds(this_case.resources.threads, Pace());
     Table table{{{"scanner"}, {"on"}, {"parts", true}, {"a round", true}, {"remarks"}}};
     for (const auto& [result, chosen, parts, seconds] : estimates[index]) {
       const bool runs = result.status == Status::kOk;
-      table.rows.push_back(
-          {result.label, result.device, runs ? grouped(parts) : "",
-           runs ? duration_text(seconds) : "",
-           runs ? chosen : fmt::format("{}: {}", status_text(result.status), result.message)});
+      table.rows.push_back({result.label, result.device, runs ? grouped(parts) : "",
+                            runs ? duration_text(seconds) : "",
+                            runs ? chosen
+                                 : fmt::format("{}: {}", status_text(result.status),
+                                               spelt(result.message, context))});
     }
     out << case_heading(this_case.name, this_case.question.text(), index, estimates.size())
         << fmt::format("\n{} anchors, {}\n\n", roughly(this_case.question.anchors()),
@@ -74,8 +76,8 @@ void print_estimate_json(std::ostream& out, const Experiment& experiment,
 }  // namespace
 
 void print_estimates(std::ostream& out, const Experiment& experiment, const Estimates& estimates,
-                     const std::string& format, PrintStyle style) {
-  if (format == "table") print_estimate_tables(out, experiment, estimates, style);
+                     const std::string& format, PrintStyle style, const Context& context) {
+  if (format == "table") print_estimate_tables(out, experiment, estimates, style, context);
   if (format == "csv") print_estimate_csv(out, experiment, estimates);
   if (format == "json") print_estimate_json(out, experiment, estimates);
 }

@@ -1,7 +1,6 @@
 #include "report/exports.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <set>
 
@@ -9,6 +8,7 @@
 #include "base/numbers.hpp"
 #include "export/export_formats.hpp"
 #include "export/site_plan.hpp"
+#include "os/files.hpp"
 
 namespace slimelab::host {
 namespace {
@@ -73,7 +73,7 @@ Exports::Exports(Experiment& experiment, Journal& journal, const Context& contex
       files.emplace_back(file);
     } catch (const BadInput& cause) {
       note(context,
-           one_line(fmt::format("warning: an export of this run is left out: {}.", cause.what())));
+           warning(one_line(fmt::format("an export of this run is left out: {}.", cause.what()))));
     }
   }
   for (const std::string& file : seen) open_.try_emplace(file);
@@ -93,7 +93,7 @@ void Exports::check(const Experiment& experiment, const fs::path& file) const {
   if (experiment.name.size() > kLongestName)
     throw BadInput(fmt::format("the name of an export has {} bytes at most", kLongestName));
   refuse_to_overwrite(file);
-  if (!is_directory(folder) || access(folder.c_str(), W_OK) != 0)
+  if (!can_write_in(folder))
     throw BadInput(fmt::format("cannot export {}: {} is no folder that can be written to",
                                file.string(), folder.string()));
 }
@@ -110,7 +110,7 @@ std::vector<std::string> Exports::write(const Results& results, const Context& c
   const std::vector<fs::path>& files = results.experiment.controls.exports;
   if (files.empty() || results.cases.empty()) return {};
   if (results.count() == 0) {
-    note(context, "warning: nothing was found, so nothing is exported.");
+    note(context, warning("nothing was found, so nothing is exported."));
     return {};
   }
   const Exported exported = exported_from(results);

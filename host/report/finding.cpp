@@ -64,8 +64,9 @@ std::string race_finding(const CaseRecord& case_record) {
       text +=
           fmt::format(" (95% interval {}, from {} rounds)", interval_text(standing->lead), rounds);
   }
-  return one_line(text + '.' + tie_text(*standing, case_record) +
-                  (rounds > 1 ? "" : " One round gives no interval; try --repeats auto."));
+  return one_line(
+      text + '.' + tie_text(*standing, case_record) +
+      (rounds > 1 ? "" : " One round gives no interval; try " + key_ref("repeats", "auto") + '.'));
 }
 
 std::string race_finding(const Record& record) {
@@ -149,14 +150,14 @@ std::vector<std::string> timing_warnings(const Record& record) {
   if (starved.second != nullptr) {
     lines.push_back(one_line(fmt::format(
         "the machine was busy, or the scanner waits: the threads of {} had a core only {:.0f}% of "
-        "the time. Stop other programs, or take fewer --threads.",
-        starved.second->label, 100 * starved.first)));
+        "the time. Stop other programs, or take fewer {}.",
+        starved.second->label, 100 * starved.first, key_ref("threads"))));
   }
   if (wild.second != nullptr) {
-    lines.push_back(one_line(
-        fmt::format("the rounds are wild: the usual ones of {} differ by {}. Try --warmup 1, more "
-                    "--repeats or a quieter machine.",
-                    wild.second->label, ratio_text(wild.first))));
+    lines.push_back(one_line(fmt::format(
+        "the rounds are wild: the usual ones of {} differ by {}. Try {}, more {} or a quieter "
+        "machine.",
+        wild.second->label, ratio_text(wild.first), key_ref("warmup", "1"), key_ref("repeats"))));
   }
   return lines;
 }

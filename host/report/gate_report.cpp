@@ -55,8 +55,8 @@ GateReport::GateReport(const Record& then, const Record& now, double limit,
     throw BadInput(
         "the two runs share no case, label and device, so the gate has nothing to compare");
   if (!can_fail && lost_cases_.empty())
-    throw BadInput(
-        "a gate needs two timed rounds or more in both runs; run them with --repeats auto");
+    throw BadInput("a gate needs two timed rounds or more in both runs",
+                   "run them with " + key_ref("repeats", "auto"));
   if (!baseline.empty() && !has_baseline)
     throw BadInput(
         fmt::format("the baseline {} is not the label of a row that both runs have beside another",
@@ -64,7 +64,8 @@ GateReport::GateReport(const Record& then, const Record& now, double limit,
   if (may_drift)
     warnings_.emplace_back(
         "some rows have no baseline, so drift between the runs counts against them. Add a scanner "
-        "that does not change, or name one with --baseline.");
+        "that does not change, or name one with " +
+        key_ref("baseline") + '.');
 }
 
 bool GateReport::fails(const Change& change) const {
@@ -115,8 +116,8 @@ bool GateReport::print(std::ostream& out, const std::string& format, bool answer
       table.print_section(out, "The gate: " + title, format);
   }
   out.flush();
-  for (const std::string& line : warnings_) note(context, one_line("warning: " + line));
-  for (const std::string& line : failures) note(context, one_line("error: " + line));
+  for (const std::string& line : warnings_) note(context, warning(one_line(line)));
+  for (const std::string& line : failures) note(context, error_note(one_line(line)));
   const bool passes = answers_agree && failures.empty();
   note(context,
        fmt::format("The gate at {:g}% is {}.", 100 * (limit_ - 1), passes ? "passed" : "missed"));

@@ -6,6 +6,7 @@
 #include <kainjow/mustache.hpp>
 #include <set>
 
+#include "base/context.hpp"
 #include "base/numbers.hpp"
 #include "draw/chunk_map.hpp"
 #include "embedded/chart.mustache.hpp"
@@ -71,7 +72,7 @@ Data ranking_data(const CaseRecord& case_record) {
     const Interval time(log_seconds(*result));
     rows.emplace_back(Object{{"name", row_name(*result, case_record)},
                              {"rate", rate_text(anchors_per_second(*result))},
-                             {"gpu", Data(result->device_used() == kCuda)},
+                             {"gpu", Data(is_accelerator(result->device_used()))},
                              {"middle", percent(anchors_per_second(*result))},
                              {"has_interval", Data(time.is_measured)},
                              {"slowest", percent(result->anchors / time.high)},
@@ -142,9 +143,9 @@ Data case_data(const Question& question, const Record& record, size_t index, boo
   for (const ScannerResult& result : case_record.results) {
     if (result.status == Status::kOk) continue;
     const std::string who = result.label + " on " + result.device_used();
-    problems.emplace_back(
-        Object{{"text", fmt::format("{}: {}: {}", who, status_text(result.status), result.message)},
-               {"fault", Data(result.is_at_fault())}});
+    problems.emplace_back(Object{
+        {"text", fmt::format("{}: {}: {}", who, status_text(result.status), spelt(result.message))},
+        {"fault", Data(result.is_at_fault())}});
     if (result.difference.missing.empty() && result.difference.extra.empty()) continue;
     maps.emplace_back(Object{{"svg", difference_map(question, result).svg()},
                              {"caption", "Where " + who + " differs"}});
@@ -165,7 +166,7 @@ Data case_data(const Question& question, const Record& record, size_t index, boo
   return Object{
       {"heading", case_heading(case_record.name, case_record.title, index, record.cases.size())},
       {"is_open", Data(record.cases.size() <= kMostOpenCases || !case_record.went_well())},
-      {"answer", trim(answer_text(question, case_record) + ' ' + race_finding(case_record) +
+      {"answer", trim(answer_text(question, case_record) + ' ' + spelt(race_finding(case_record)) +
                       score_finding(question, case_record))},
       {"tables", tables},
       {"ranking", with_ranking ? ranking_data(case_record) : Data(false)},
@@ -176,7 +177,7 @@ Data case_data(const Question& question, const Record& record, size_t index, boo
 /// What the page leads with.
 List findings_of(const Experiment& experiment, const Record& record) {
   List findings;
-  const std::string race = race_finding(record);
+  const std::string race = spelt(race_finding(record));
   const size_t cases = std::min(record.cases.size(), experiment.cases.size());
   if (race.empty() && cases > kMostOpenCases && experiment.count_by() == CountBy::kNothing) {
     const auto [least, most] = std::ranges::minmax_element(record.cases, {}, &CaseRecord::count);
@@ -279,7 +280,8 @@ std::string report_page(const Experiment& experiment, const Record& record) {
                               index > 0 || !leads_with_ranking));
   }
   List warnings;
-  for (const std::string& line : timing_warnings(record)) warnings.emplace_back("Warning: " + line);
+  for (const std::string& line : timing_warnings(record))
+    warnings.emplace_back("Warning: " + spelt(line));
   const Object page{
       {"name", record.name},
       {"description", record.description},

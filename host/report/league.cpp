@@ -143,16 +143,16 @@ OutputJson fields_of(const Division& division, const Entry& entry) {
 
 }  // namespace
 
-bool print_league(std::ostream& out, const std::vector<NamedRecord>& records,
-                  const std::string& format, const Context& context) {
+Report print_league(std::ostream& out, const std::vector<NamedRecord>& records,
+                    const std::string& format, const Context& context) {
   bool all_agree = true;
   auto list = OutputJson::array();
   for (const Division& division : divisions_of(records)) {
     if (division.answers_differ) {
-      note(context,
-           fmt::format("error: the runs have different hits for {}, so it is not ranked; replay "
-                       "them to see which is right",
-                       division.title));
+      note(context, error_note(fmt::format(
+                        "the runs have different hits for {}, so it is not ranked; replay "
+                        "them to see which is right",
+                        division.title)));
       all_agree = false;
     }
     if (division.has_best_effort) {
@@ -172,7 +172,7 @@ bool print_league(std::ostream& out, const std::vector<NamedRecord>& records,
     for (const auto& fields : list) print_csv_line(out, fields);
   }
   if (format == "json") out << output_text(list) << '\n';
-  return all_agree;
+  return {all_agree, report_rows(list)};
 }
 
 }  // namespace slimelab::host

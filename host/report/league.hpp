@@ -14,9 +14,9 @@ struct NamedRecord {
   Record record;
 };
 
-/// Ranks the scanners of each question, in `format`: table, markdown, csv or json. Returns false if
+/// Ranks the scanners of each question, in `format`: table, markdown, csv or json. It fails if
 /// the records differ on an answer; that question then gets no ranks.
-bool print_league(std::ostream& out, const std::vector<NamedRecord>& records,
-                  const std::string& format, const Context& context);
+Report print_league(std::ostream& out, const std::vector<NamedRecord>& records,
+                    const std::string& format, const Context& context);
 
 }  // namespace slimelab::host

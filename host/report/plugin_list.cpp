@@ -21,7 +21,7 @@ struct Listed {
 
 std::vector<Listed> list_plugins(Catalog& catalog) {
   std::vector<Listed> list;
-  for (const char* device : kDevices) {
+  for (const std::string& device : device_names()) {
     for (const Plugin* plugin : catalog.on(device)) {
       try {
         list.push_back(

@@ -134,8 +134,9 @@ std::vector<RowPair> rows_side_by_side(const CaseRecord& then, const CaseRecord&
   return pairs;
 }
 
-void print_replay(std::ostream& out, const fs::path& folder, const std::vector<ReplayedCase>& cases,
-                  size_t all_cases, const std::string& format, const Context& context) {
+std::vector<Report::Fields> print_replay(std::ostream& out, const fs::path& folder,
+                                         const std::vector<ReplayedCase>& cases, size_t all_cases,
+                                         const std::string& format, const Context& context) {
   auto list = OutputJson::array();
   for (size_t index = 0; index < cases.size(); ++index) {
     const ReplayedCase& replayed = cases[index];
@@ -146,9 +147,9 @@ void print_replay(std::ostream& out, const fs::path& folder, const std::vector<R
     if (format == "table" || format == "markdown") {
       then_and_now_table(replayed).print_section(out << '\n', heading, format);
       out << (format == "table" ? one_line(verdict) : markdown_text(verdict)) << '\n';
-      continue;
+    } else {
+      note(context, one_line(fmt::format("{}. {}", heading, verdict)));
     }
-    note(context, one_line(fmt::format("{}. {}", heading, verdict)));
     for (const auto& [old, fresh] : pairs) {
       OutputJson& fields =
           list.emplace_back(OutputJson{{"run", folder.string()},
@@ -163,9 +164,11 @@ void print_replay(std::ostream& out, const fs::path& folder, const std::vector<R
     }
   }
   if (format == "json") out << output_text(list) << '\n';
-  if (format != "csv") return;
-  out << kReplayHeader;
-  for (const OutputJson& fields : list) print_csv_line(out, fields);
+  if (format == "csv") {
+    out << kReplayHeader;
+    for (const OutputJson& fields : list) print_csv_line(out, fields);
+  }
+  return report_rows(list);
 }
 
 std::string joined_replays(const std::vector<std::string>& texts, const std::string& format) {

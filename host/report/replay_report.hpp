@@ -22,8 +22,9 @@ std::vector<RowPair> rows_side_by_side(const CaseRecord& then, const CaseRecord&
 
 /// Old and new timings, whether the old ranking holds, and whether the hits are equal. The run has
 /// `all_cases`. With csv and json, the sentences are noted.
-void print_replay(std::ostream& out, const fs::path& folder, const std::vector<ReplayedCase>& cases,
-                  size_t all_cases, const std::string& format, const Context& context);
+std::vector<Report::Fields> print_replay(std::ostream& out, const fs::path& folder,
+                                         const std::vector<ReplayedCase>& cases, size_t all_cases,
+                                         const std::string& format, const Context& context);
 
 /// One csv or json text from those of several replays.
 std::string joined_replays(const std::vector<std::string>& texts, const std::string& format);

@@ -12,6 +12,7 @@
 #include "record/tables_csv.hpp"
 #include "report/count_table.hpp"
 #include "report/finding.hpp"
+#include "report/outcome.hpp"
 #include "report/score_race.hpp"
 #include "report/speed.hpp"
 
@@ -63,7 +64,7 @@ void print_case(std::ostream& out, const Results& results, size_t index, PrintSt
         .print(out);
     out << '\n';
   }
-  const std::string finding = outcome.was_interrupted() ? "" : race_finding(record);
+  const std::string finding = outcome.was_interrupted() ? "" : spelt(race_finding(record), context);
   if (outcome.answer && outcome.answer->count() > 0 && !question.count_only() && finding.empty()) {
     RowList rows = results.printed_rows(index);
     if (style.terminal && question.keep() == 0) rows.end = kMostRowsOnTerminal;

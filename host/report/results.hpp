@@ -4,6 +4,7 @@
 #include <iosfwd>
 
 #include "base/files.hpp"
+#include "os/files.hpp"
 #include "present/row_writer.hpp"
 #include "record/record.hpp"
 #include "slimelab/lab/print_style.hpp"

@@ -3,6 +3,9 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
+
+#include "query/question.hpp"
 
 namespace slimelab::host {
 
@@ -21,6 +24,10 @@ struct Coverage {
   /// Whether `resume` has something to add.
   bool was_stopped() const { return end == End::kStopAfter || end == End::kInterrupt; }
 };
+
+/// `scanned` has, for each query of the search, the anchors that are done times its stencils.
+Coverage coverage_of(const Question& question, std::span<const double> scanned, Coverage::End end,
+                     bool is_best_effort = false);
 
 /// A score that no earlier row of a search has reached.
 struct NewBest {

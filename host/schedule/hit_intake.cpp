@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <map>
 #include <memory>
 
 #include "reference/score_map.hpp"
@@ -17,18 +16,18 @@ constexpr size_t kAroundAGroup = 64;
 
 }  // namespace
 
-HitIntake::HitIntake(const PlannedQuery& planned, const HitSink& sink, uint32_t threads,
-                     RejectedHits& rejected, CountBy count_by, Pulse pulse)
+HitIntake::HitIntake(const PlannedQuery& planned, const HitSink& sink, Facilities facilities,
+                     uint32_t threads, RejectedHits& rejected, CountBy count_by, Pulse pulse)
     : planned_(planned),
       sink_(sink),
       rejected_(rejected),
       count_by_(count_by),
       keys_(count_by, planned.query),
       verifier_(planned.query, rejected),
-      admitted_({},
+      admitted_(facilities, {},
                 RowPacking::of(planned.query.seeds, planned.query.region, planned.query.stencils)),
       pulse_(std::move(pulse)),
-      tasks_(threads) {
+      tasks_(facilities.tasks(threads)) {
   for (const Stencil& stencil : planned.query.stencils)
     cells_ = std::max(cells_, stencil.is_for_groups() ? kAroundAGroup : stencil.cells.size());
 }
@@ -41,20 +40,15 @@ void HitIntake::take(PackedHits hits) {
   }
   taken_ += hits.size();
   if (has_passed_over_) return;
-  if (sink_.is_slow) return take_by_clusters(hits.unpacked());
+  if (sink_.is_slow) {
+    for (std::vector<Hit>& some : promising_first(hits.unpacked()))
+      tasks_->add([this, own = std::move(some)] { deal_with(own); });
+    return;
+  }
   if (hits.size() * cells_ < kWorthATask) return deal_with(hits.unpacked());
   const auto shared = std::make_shared<PackedHits>(std::move(hits));
   for (size_t first = 0, most = kMostInATask / cells_; first < shared->size(); first += most)
-    tasks_.add([this, shared, first, most] { deal_with(shared->unpacked(first, most)); });
-}
-
-// The highest scores raise the threshold soonest, which spares the others.
-void HitIntake::take_by_clusters(std::vector<Hit> hits) {
-  std::multimap<int32_t, std::span<Hit>, std::greater<>> by_score;
-  for (const HitCluster& cluster : clusters_of(hits))
-    by_score.emplace(std::ranges::max(cluster.hits, {}, &Hit::score).score, cluster.hits);
-  for (const auto& [score, some] : by_score)
-    tasks_.add([this, own = std::vector(some.begin(), some.end())] { deal_with(own); });
+    tasks_->add([this, shared, first, most] { deal_with(shared->unpacked(first, most)); });
 }
 
 void HitIntake::deal_with(std::vector<Hit> reported) try {
@@ -78,13 +72,13 @@ void HitIntake::beat() {
 }
 
 void HitIntake::heed_stop() {
-  if (tasks_.is_callers_thread()) beat();
+  if (tasks_->is_callers_thread()) beat();
   if (is_ending_) throw OutOfTime();
 }
 
 void HitIntake::close() noexcept try {
   is_ending_ = true;
-  tasks_.wait();
+  tasks_->wait();
 } catch (...) {  // the scan is already ending for another cause
 }
 
@@ -128,22 +122,38 @@ void HitIntake::pass_on(std::vector<Hit> reported) {
 }
 
 void HitIntake::finish(const Context& context) {
-  tasks_.wait([this] { beat(); });
+  tasks_->wait([this] { beat(); });
   admitted_.finish();
-  reject_repeats(admitted_, tasks_.threads(), rejected_, context);
+  reject_repeats(admitted_, *tasks_, rejected_, context);
 }
 
-void reject_repeats(const SortedRows& rows, uint32_t threads, RejectedHits& rejected,
+std::vector<std::vector<Hit>> promising_first(std::vector<Hit> hits) {
+  constexpr size_t kMost = 32;
+  std::vector<std::vector<Hit>> groups;
+  for (const HitCluster& cluster : clusters_of(hits)) {
+    std::ranges::sort(cluster.hits, std::greater(), &Hit::score);
+    for (std::span<Hit> rest = cluster.hits; !rest.empty();
+         rest = rest.subspan(groups.back().size()))
+      groups.emplace_back(rest.begin(), rest.begin() + std::min(rest.size(), kMost));
+  }
+  std::ranges::stable_sort(groups, std::greater(), [](const auto& some) { return some[0].score; });
+  return groups;
+}
+
+void reject_repeats(const SortedRows& rows, Tasks& tasks, RejectedHits& rejected,
                     const Context& context) {
-  std::vector<uint8_t> has_repeats(rows.slices());
-  TaskGroup tasks(rows.slices() > 1 ? threads : 1);
+  const auto has_repeats = std::make_shared<std::vector<uint8_t>>(rows.slices());
+
   for (size_t index = 0; index < rows.slices(); ++index) {
     if (index > 0) check_interrupt(context);
-    tasks.add([&, index] { has_repeats[index] = !rows.repeats_in(index).empty(); });
+    const auto look = [&rows, has_repeats, index] {
+      (*has_repeats)[index] = !rows.repeats_in(index).empty();
+    };
+    rows.slices() > 1 ? tasks.add(look) : look();
   }
   tasks.wait();
   for (size_t index = 0; index < rows.slices(); ++index) {
-    if (!has_repeats[index]) continue;
+    if (!(*has_repeats)[index]) continue;
     check_interrupt(context);
     for (const Row& row : rows.repeats_in(index))
       rejected.add({row.seed, row.x, row.z, row.score, row.stencil}, "twice");

@@ -9,7 +9,6 @@
 #include "answer/packed_hits.hpp"
 #include "base/context.hpp"
 #include "base/stopwatch.hpp"
-#include "os/task_group.hpp"
 #include "schedule/scanner_selector.hpp"
 #include "search/query_runner.hpp"
 
@@ -22,8 +21,9 @@ class HitIntake {
   using Pulse = std::function<bool()>;
 
   /// The references must outlive it.
-  HitIntake(const PlannedQuery& planned, const HitSink& sink, uint32_t threads,
-            RejectedHits& rejected, CountBy count_by = CountBy::kNothing, Pulse pulse = nullptr);
+  HitIntake(const PlannedQuery& planned, const HitSink& sink, Facilities facilities,
+            uint32_t threads, RejectedHits& rejected, CountBy count_by = CountBy::kNothing,
+            Pulse pulse = nullptr);
   HitIntake(const HitIntake&) = delete;
   HitIntake& operator=(const HitIntake&) = delete;
   ~HitIntake() { close(); }
@@ -50,7 +50,6 @@ class HitIntake {
   double share_done(uint64_t expected = 0) const;
 
  private:
-  void take_by_clusters(std::vector<Hit> hits);
   void deal_with(std::vector<Hit> reported);
   void beat();
   void pass_on(std::vector<Hit> reported);
@@ -69,11 +68,15 @@ class HitIntake {
   uint64_t taken_ = 0;
   std::atomic<uint64_t> done_ = 0;
   std::atomic<bool> is_ending_ = false, has_passed_over_ = false;
-  TaskGroup tasks_;  ///< last, so that its tasks end first
+  std::unique_ptr<Tasks> tasks_;  ///< last, so that its tasks end first
 };
 
+/// For a slow sink: neighbouring hits, few at a time. The highest scores come first, as they raise
+/// the threshold soonest, which spares the others.
+std::vector<std::vector<Hit>> promising_first(std::vector<Hit> hits);
+
 /// Rejects each row that is there twice, as a hit that was reported twice.
-void reject_repeats(const SortedRows& rows, uint32_t threads, RejectedHits& rejected,
+void reject_repeats(const SortedRows& rows, Tasks& tasks, RejectedHits& rejected,
                     const Context& context);
 
 }  // namespace slimelab::host

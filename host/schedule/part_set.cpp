@@ -47,20 +47,4 @@ std::vector<Batch> PartSet::gaps(uint64_t parts) const {
   return batches_of(IntervalSet(Interval(0, parts)) - intervals_->set);
 }
 
-std::vector<Batch> spread(const std::vector<Batch>& runs, uint64_t parts, uint64_t strips) {
-  const uint64_t length = parts / strips + (parts % strips != 0 ? 1 : 0);
-  std::vector<Batch> pieces;
-  for (auto [first, left] : runs) {
-    for (uint64_t count = 0; left > 0; first += count, left -= count) {
-      count = std::min(left, length - first % length);
-      pieces.push_back({first, count});
-    }
-  }
-  constexpr uint64_t kGoldenShare = 0x9E3779B97F4A7C15;  // of 2^64
-  std::ranges::sort(pieces, {}, [&](const Batch& piece) {
-    return std::tuple(piece.first % length, piece.first / length * kGoldenShare);
-  });
-  return pieces;
-}
-
 }  // namespace slimelab::host

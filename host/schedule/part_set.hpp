@@ -31,8 +31,4 @@ class PartSet {
   std::unique_ptr<Intervals> intervals_;
 };
 
-/// The runs of some of `parts`, cut where all parts divide into so many strips. Each piece lies far
-/// from those before it, and the strips of which least is done come first.
-std::vector<Batch> spread(const std::vector<Batch>& runs, uint64_t parts, uint64_t strips);
-
 }  // namespace slimelab::host

@@ -1,7 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
+#include <string>
 #include <vector>
+
+#include "schedule/pace.hpp"
 
 namespace slimelab::host {
 
@@ -19,9 +23,9 @@ struct Resources {
 struct Capacity {
   double ranks = 1;
   double cores = 1;               ///< of all ranks
-  double core_slowness = 1;       ///< see thread_slowness()
   std::vector<uint32_t> gpus{0};  ///< of each rank; none for all
-  bool cuda_has_started = false;
+  Pace pace{};
+  std::set<std::string> started{};  ///< the devices that have a worker
   bool has_given_up_gpu = false;
 };
 

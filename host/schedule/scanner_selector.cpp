@@ -5,13 +5,11 @@
 #include <tuple>
 
 #include "base/text.hpp"
-#include "os/system.hpp"
 #include "query/seeds.hpp"
 
 namespace slimelab::host {
 namespace {
 
-constexpr double kCudaStartSeconds = 0.3;
 constexpr uint64_t kStandInSeeds = 4096;
 
 /// Every plugin copies the seeds to plan. So a long list is priced by its first seeds, and only the
@@ -54,7 +52,7 @@ std::vector<PlannedQuery> cut_to_features(Query query, CountBy by, uint64_t feat
 bool is_preferred(const ScanPlan& a, const ScanPlan& b) {
   const auto rank = [](const ScanPlan& plan) {
     const PluginInfo& info = plan.config.plugin->info;
-    const bool hunts_on_gpu = (info.features & kBestEffort) != 0 && info.device == kCuda;
+    const bool hunts_on_gpu = (info.features & kBestEffort) != 0 && info.kind().is_accelerator;
     return std::tuple(!plan.is_begun, !hunts_on_gpu, plan.seconds);
   };
   return rank(a) < rank(b);
@@ -72,27 +70,24 @@ double ScannerSelector::cost(const Query& query) && {
 
 ScanPlan ScannerSelector::choose(const Query& query, const IsBegun& is_begun, bool needs_parts) {
   std::optional<ScanPlan> best;
-  for (const std::string device : kDevices) {
+  for (const DeviceKind& kind : kDeviceKinds) {
+    const std::string device = kind.name;
     if (spec_.device != kAuto && spec_.device != device) continue;
-    if (spec_.device == kAuto && device == kCuda && capacity_.has_given_up_gpu) break;
-    // CUDA plugins are not even loaded for a query that the CPU ends before CUDA has started.
-    if (best && best->seconds < start_seconds(device) && !is_begun) break;
-
-    if (device == kCuda && catalog_.on(kCuda).empty() && has_nvidia_driver()) {
-      gpu_problem_ =
-          "slimelab was built without CUDA; install the CUDA Toolkit, and run ./dev build";
-    }
+    if (spec_.device == kAuto && kind.is_accelerator && capacity_.has_given_up_gpu) break;
+    if (best && best->seconds < start_seconds(kind) && !is_begun) continue;
+    if (kind.is_accelerator && catalog_.on(device).empty() && kind.has_driver())
+      gpu_problem_ = std::string(kind.missing) + "; " + kind.advice;
     for (ScanPlan& plan : candidates(device, query, is_begun)) {
       if (best && !is_preferred(plan, *best)) break;
       const Plugin& plugin = *plan.config.plugin;
       if (!attempt(plugin, [&] { settle(plan, needs_parts); })) continue;
       if (!best || is_preferred(plan, *best)) best = std::move(plan);
       // The device's other plans would change alike, unless the number of GPUs was not known.
-      if (device != kCuda || !capacity_.gpus.empty()) break;
+      if (!kind.is_accelerator || !capacity_.gpus.empty()) break;
     }
   }
   if (!best) explain_failure();
-  if (best->config.plugin->info.device != kCuda) best->why_not_gpu = gpu_problem_;
+  if (!best->config.plugin->info.kind().is_accelerator) best->why_not_gpu = gpu_problem_;
   return std::move(*best);
 }
 
@@ -117,7 +112,7 @@ ScanPlan ScannerSelector::estimate(const ScannerConfig& config, const Query& que
   if (config.plugin->problem.empty()) require_features(query, info.features);
   ScanPlan whole{.config = config,
                  .queries = cut_to_features(query, count_by_, info.features),
-                 .start_seconds = start_seconds(info.device)};
+                 .start_seconds = start_seconds(info.kind())};
   const Seeds seeds =
       needs_stand_in(query.seeds) ? first_seeds(query.seeds, kStandInSeeds) : query.seeds;
   for (auto& [cut_query, first_stencil, plan, count_by] : whole.queries) {
@@ -128,11 +123,9 @@ ScanPlan ScannerSelector::estimate(const ScannerConfig& config, const Query& que
     plan.seconds *= static_cast<double>(query.seeds.size()) / kStandInSeeds;
     plan.parts = std::min(plan.parts, uint64_t{1} << 32) * (query.seeds.size() / kStandInSeeds);
   }
-  if (info.device == kCuda) {  // at their best, as they have not been looked at
-    price(whole, capacity_.gpus.empty() ? INFINITY : capacity_.ranks * capacity_.gpus.size(), 1);
-  } else {
-    price(whole, capacity_.cores, capacity_.core_slowness);
-  }
+  const double cards = capacity_.gpus.empty() ? INFINITY : capacity_.ranks * capacity_.gpus.size();
+  // Cards are taken to be at their best, as they have not been looked at.
+  price(whole, info.kind().is_accelerator ? cards : capacity_.cores, capacity_.pace.of(info));
   return whole;
 }
 
@@ -144,7 +137,8 @@ void ScannerSelector::settle(ScanPlan& whole, bool needs_parts) {
     if (needs_parts && needs_stand_in(query.seeds))
       plan = catalog_.plan(plugin, whole.config.options, query);
   }
-  if (plugin.info.device != kCuda) return price(whole, capacity_.cores, capacity_.core_slowness);
+  const double pace = capacity_.pace.of(plugin.info);
+  if (!plugin.info.kind().is_accelerator) return price(whole, capacity_.cores, pace);
 
   const std::vector<double>& slowness = catalog_.slowness(plugin);
   double count = 0;
@@ -154,11 +148,13 @@ void ScannerSelector::settle(ScanPlan& whole, bool needs_parts) {
     count += 1;
     speed += 1 / slowness[gpu];
   }
-  if (count > 0) price(whole, capacity_.ranks * count, count / speed);
+  if (count == 0) return;
+  whole.card_slowness = count / speed;
+  price(whole, capacity_.ranks * count, pace * whole.card_slowness);
 }
 
-double ScannerSelector::start_seconds(const std::string& device) const {
-  return device == kCuda && !capacity_.cuda_has_started ? kCudaStartSeconds : 0;
+double ScannerSelector::start_seconds(const DeviceKind& kind) const {
+  return capacity_.started.contains(kind.name) ? 0 : kind.start_seconds;
 }
 
 /// Returns whether a step with the plugin succeeds, and keeps the reason if it does not.
@@ -183,7 +179,7 @@ bool ScannerSelector::attempt(const Plugin& plugin, const std::function<void()>&
 /// Takes the exception that is being handled. `to_mend` is empty if the device is not there at all.
 void ScannerSelector::keep_obstacle(const Plugin& plugin, const std::string& to_mend) {
   obstacle_ = std::current_exception();
-  if (plugin.info.device == kCuda && gpu_problem_.empty()) gpu_problem_ = to_mend;
+  if (plugin.info.kind().is_accelerator && gpu_problem_.empty()) gpu_problem_ = to_mend;
 }
 
 /// A device that is missing matters only to a user who has asked for it.
@@ -193,8 +189,8 @@ void ScannerSelector::explain_failure() const {
     throw Declined(joined({declines_.begin(), declines_.end()}, "; "));
   }
   if (obstacle_) std::rethrow_exception(obstacle_);
-  throw Unavailable(spec_.device == kCuda && catalog_.on(kCuda).empty()
-                        ? "slimelab was built without CUDA"
+  throw Unavailable(is_accelerator(spec_.device) && catalog_.on(spec_.device).empty()
+                        ? device_kind(spec_.device).missing
                         : "it has no plugin for this device");
 }
 

@@ -24,6 +24,7 @@ struct ScanPlan {
   std::vector<PlannedQuery> queries;
   double seconds = 0;  ///< on this machine, with start-up
   double start_seconds = 0;
+  double card_slowness = 1;   ///< as the driver tells it, before the pace
   bool is_begun = false;      ///< by the run that is being resumed
   std::string why_not_gpu{};  ///< if one is there and would have been chosen
 };
@@ -50,7 +51,7 @@ class ScannerSelector {
                                    const IsBegun& is_begun);
   ScanPlan estimate(const ScannerConfig& config, const Query& query);
   void settle(ScanPlan& whole, bool needs_parts);
-  double start_seconds(const std::string& device) const;
+  double start_seconds(const DeviceKind& kind) const;
   bool attempt(const Plugin& plugin, const std::function<void()>& step);
   void keep_obstacle(const Plugin& plugin, const std::string& to_mend);
   [[noreturn]] void explain_failure() const;

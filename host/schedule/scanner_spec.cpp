@@ -43,7 +43,7 @@ std::vector<const Plugin*> ScannerSpec::plugins(Catalog& catalog,
 }
 
 bool ScannerSpec::names_best_effort(Catalog& catalog) const {
-  for (const std::string on_device : kDevices) {
+  for (const std::string& on_device : device_names()) {
     if (scanner == kAuto || (device != kAuto && device != on_device)) continue;
     const std::vector<const Plugin*> found = plugins(catalog, on_device);
     if (!found.empty()) return (found[0]->info.features & kBestEffort) != 0;

@@ -40,7 +40,7 @@ struct ScannerSpec {
   SourceLocation location{};
   std::string label;
   std::string scanner;                   ///< a name, or kAuto
-  std::string device;                    ///< kCpu, kCuda or kAuto
+  std::string device;                    ///< a DeviceKind's name, or kAuto
   const Plugin* plugin = nullptr;        ///< if it was named by its path
   std::vector<OptionSetting> options{};  ///< a later one overrides an earlier one
   Axes axes{};

@@ -1,16 +1,9 @@
 // The searches that find_answer() chooses from. `goal` is that of `question`.
 #pragma once
 
-#include "answer/top_k.hpp"
 #include "search/search.hpp"
 
 namespace slimelab::host {
-
-/// What a search for the best or nearest K has so far. It may start with some true rows.
-struct Leaders {
-  TopK top;
-  SurveyBook& surveys;
-};
 
 /// Every hit of a pattern search inside `window`, or their count.
 void scan_patterns(const Question& question, const Region& window, QueryRunner& runner,

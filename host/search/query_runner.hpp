@@ -31,9 +31,6 @@ struct HitSink {
 
   /// A hit may take it milliseconds. It gets few at a time, the most promising first.
   bool is_slow = false;
-
-  /// It throws before it has had more, so a runner that gathers them first may end there.
-  size_t most_hits = SIZE_MAX;
 };
 
 class QueryRunner {
@@ -57,9 +54,6 @@ class QueryRunner {
   /// A sink that takes its time calls this now and then, on any thread. It throws if the scan is to
   /// end, and the sink lets that pass.
   virtual void heed_stop() {}
-
-  /// Whether it holds results from a search that made no guesses. Only the same queries find those.
-  virtual bool resumes_without_guesses() const { return false; }
 };
 
 }  // namespace slimelab::host

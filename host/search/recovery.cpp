@@ -26,33 +26,39 @@ double seeds_by_chance(const Stencil& stencil, int32_t mismatches) {
 }
 
 [[noreturn]] void refuse_as_too_few(const Recovery& recovery, double seeds) {
-  throw BadInput(fmt::format(
-      "{} too few to tell a seed, as {} seeds or more fit; add at least {}",
-      recovery.chunks.stencil.cells.size() == 1
-          ? "1 chunk is"
-          : counted(recovery.chunks.stencil.cells.size(), "chunk") + " are",
-      roughly(seeds), counted(std::max(recovery.chunks_needed_for(0), 1), "more slime chunk")));
+  throw BadInputAt(
+      {.key = "chunks"},
+      fmt::format("{} too few to tell a seed, as {} seeds or more fit; add at least {}",
+                  recovery.chunks.stencil.cells.size() == 1
+                      ? "1 chunk is"
+                      : counted(recovery.chunks.stencil.cells.size(), "chunk") + " are",
+                  roughly(seeds),
+                  counted(std::max(recovery.chunks_needed_for(0), 1), "more slime chunk")));
+}
+
+Query query_for(const ListedChunks& chunks, int32_t mismatches) {
+  Stencil stencil = chunks.stencil;
+  stencil.threshold = stencil.highest_score() - mismatches;
+  return {Seeds({kAllSeeds}), square_around(chunks.corner, 0), {stencil}};
 }
 
 /// Allows one more mismatch. Returns false if the time is up, or if the seeds would be too many.
 bool widen(Recovery& recovery, QueryRunner& runner) {
   const int32_t mismatches = recovery.covered + 1;
   if (seeds_by_chance(recovery.chunks.stencil, mismatches) >= kMostByChance) return false;
-  Stencil stencil = recovery.chunks.stencil;
-  stencil.threshold = stencil.highest_score() - mismatches;
+  const Query query = query_for(recovery.chunks, mismatches);
   const size_t most = mismatches == 0 ? kMostExactSeeds : kMostSeeds;
   std::vector<Candidate> more;
   std::mutex mutex;
   const auto take = [&](std::span<Hit> hits) {
     const std::scoped_lock lock(mutex);
     for (const Hit& hit : hits) {
-      if (hit.score == stencil.threshold) more.push_back({mismatches, hit.seed});
+      if (hit.score == query.stencil().threshold) more.push_back({mismatches, hit.seed});
     }
     if (recovery.seeds.size() + more.size() > most) throw TooManySeeds();
   };
   try {
-    runner.scan({Seeds({kAllSeeds}), square_around(recovery.chunks.corner, 0), {stencil}},
-                {.take = take, .most_hits = most + recovery.seeds.size()});
+    runner.scan(query, {take});
     recovery.covered = mismatches;
   } catch (const TooManySeeds&) {
     if (mismatches == 0) refuse_as_too_few(recovery, kMostExactSeeds);
@@ -119,10 +125,15 @@ std::vector<Recovery::Doubt> Recovery::doubts(Rule rule) const {
   return all;
 }
 
-Recovery recover(const ListedChunks& chunks, int32_t most_mismatches, QueryRunner& runner) {
-  Recovery found{chunks, most_mismatches};
+Query opening_query(const ListedChunks& chunks) {
   if (const double by_chance = seeds_by_chance(chunks.stencil, 0); by_chance >= kMostByChance)
-    refuse_as_too_few(found, by_chance);
+    refuse_as_too_few({chunks}, by_chance);
+  return query_for(chunks, 0);
+}
+
+Recovery recover(const ListedChunks& chunks, int32_t most_mismatches, QueryRunner& runner) {
+  opening_query(chunks);
+  Recovery found{chunks, most_mismatches};
   bool can_go_on = widen_to_a_fit(found, kMostByChance, runner);
   const auto blocks = chunks.read_as_blocks();
   const bool is_sure = !found.seeds.empty() && (found.fewest() == 0 || found.by_chance() < 1e-3);

@@ -5,19 +5,22 @@
 namespace slimelab::host {
 
 void find_answer(const Question& question, QueryRunner& runner, Answer& answer) {
-  if (question.why_moot()) return;
   if (question.keep() == 0) return list_all(question, runner, answer);
   Leaders leaders{{question.ranking(), question.keep()}, answer.surveys()};
   try {
-    if (runner.is_best_effort()) find_best_effort(question, runner, leaders);
-    if (!runner.is_best_effort() || runner.turn_exact())
-      std::visit([&](const auto& goal) { find_top(goal, question, runner, leaders); },
-                 question.goal);
+    find_leaders(question, runner, leaders);
   } catch (const std::exception&) {
     answer.add(leaders.top.rows());
     throw;
   }
   answer.add(leaders.top.rows());
+}
+
+void find_leaders(const Question& question, QueryRunner& runner, Leaders& leaders) {
+  if (question.why_moot()) return;
+  if (runner.is_best_effort()) find_best_effort(question, runner, leaders);
+  if (!runner.is_best_effort() || runner.turn_exact())
+    std::visit([&](const auto& goal) { find_top(goal, question, runner, leaders); }, question.goal);
 }
 
 void list_all(const Question& question, QueryRunner& runner, Answer& answer) {

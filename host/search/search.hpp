@@ -2,6 +2,7 @@
 #pragma once
 
 #include "answer/answer.hpp"
+#include "answer/top_k.hpp"
 #include "query/question.hpp"
 #include "search/query_runner.hpp"
 
@@ -10,6 +11,15 @@ namespace slimelab::host {
 /// Adds the question's rows to `answer`. If a scan ends early, that holds what was found until
 /// then.
 void find_answer(const Question& question, QueryRunner& runner, Answer& answer);
+
+/// What a search for the best or nearest K has so far. It may start with some true rows.
+struct Leaders {
+  TopK top;
+  SurveyBook& surveys;
+};
+
+/// The same for a question with a keep(), whose rows stay with the `leaders`.
+void find_leaders(const Question& question, QueryRunner& runner, Leaders& leaders);
 
 /// The first query of find_answer(), if its threshold is lower than that of the main queries.
 std::optional<Query> opening_query(const Question& question);

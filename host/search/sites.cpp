@@ -39,11 +39,10 @@ class BestSites {
         crowded_up_to_(odds_.reached_with((kCrowd + 1000.0 * farm.best) / question.anchors())) {}
 
   void run() {
-    const bool may_guess = !runner_.resumes_without_guesses();
-    if (may_guess && has_solvable_seeds(question_)) {
+    if (has_solvable_seeds(question_)) {
       scan_growing_squares();
     } else {
-      scan_growing_samples(may_guess);
+      scan_growing_samples();
     }
     if (const auto last = top_.last(); last && merit_of(*last) <= crowded_up_to_)
       settle_ties(merit_of(*last));
@@ -64,12 +63,12 @@ class BestSites {
 
   int32_t threshold() const { return std::max(least_merit_, threshold_without_guess()); }
 
-  void scan_growing_samples(bool may_guess) {
+  void scan_growing_samples() {
     const std::vector<Subset> samples = growing_samples(question_);
     const auto large = std::ranges::find_if(
         samples.begin() + 1, samples.end(),
         [&](const Subset& sample) { return sample.positions() > positions_to_guess_in(farm_); });
-    const auto next = may_guess && is_settled_by_a_guess(large[-1]) ? large : samples.begin();
+    const auto next = is_settled_by_a_guess(large[-1]) ? large : samples.begin();
     for (const auto& [seeds, window] : std::span(next, samples.end())) scan(seeds, window);
   }
 

@@ -6,23 +6,30 @@
 #include <optional>
 
 #include "base/text.hpp"
-#include "experiment/keys.hpp"
+#include "experiment/commands.hpp"
 #include "experiment/read_experiment.hpp"
-#include "search/recovery.hpp"
 
 namespace slimelab::host::web {
 namespace {
 
 using enum Group;
 
-/// A key's name stands in place of a file and a line.
-Value settings_among(const Json& keys, const std::vector<Key>& known, bool refuses_others) {
+/// Those that say what is asked, and need no file.
+bool is_for_the_page(const Key& key) {
+  const auto is_among = [&](std::initializer_list<std::string_view> names) {
+    return std::ranges::count(names, key.name) > 0;
+  };
+  return (key.group >= kSeeds && key.group <= kShapes &&
+          !is_among({"save", "seed-file", "any-of", "count"})) ||
+         is_among({"scanner", "threads"});
+}
+
+Value settings_for(const Command& command, const Json& keys, bool refuses_others) {
   Settings settings;
   for (const auto& [name, text] : keys.items()) {
-    const bool is_of_a_file = name == "save" || name == "seed-file";
-    if (!is_of_a_file && std::ranges::any_of(known, [&, &name = name](const Key& key) {
-          return name == key.name;
-        })) {
+    const Key* key = command.key_called(name);
+    if (key != nullptr ? is_for_the_page(*key)
+                       : name == std::string_view("largest") && name == command.name) {
       settings.push_back({name, text.get<std::string>()});
     } else if (refuses_others && name != "command") {
       throw BadInput(fmt::format("the address has the key {}, which this search does not take here",
@@ -39,12 +46,12 @@ std::vector<std::string> chunk_words(const Json& keys) {
 }  // namespace
 
 World read_world(const Json& keys) {
-  const Value settings = settings_among(keys, keys_of({kSeeds, kGame}), false);
+  const Value settings = settings_for(command_called("at"), keys, false);
   Inputs inputs{"map", "", "", {}, std::nullopt};
   World world;
   world.game = read_game(settings, {inputs, world.notes});
   if (!world.game.rule.is_bedrock && !find_in_group(settings, kSeeds))
-    throw BadInput("seed: type your world's seed, or open its level.dat");
+    throw BadInputAt({.key = "seed"}, "type your world's seed, or open its level.dat");
   world.seeds = read_seeds(settings, world.game, {inputs, world.notes});
   return world;
 }
@@ -55,61 +62,50 @@ const Experiment& read_search(const Json& keys) {
 
   const std::string command = parse_choice({}, "the command", keys.value("command", ""),
                                            {"find", "farm", "largest", "recover"});
-  const std::vector<Key> known =
-      command == "farm" ? keys_of({kSeeds, kGame, kRegion, kFarm}, {"scanner", "threads"})
-      : command == "largest"
-          ? keys_of({kSeeds, kGame, kRegion, kShapes}, {"scanner", "threads", "best"})
-          : keys_of({kSeeds, kGame, kRegion}, {"scanner", "threads", "pattern", "n", "nearest",
-                                               "mismatches", "orientations"});
-  Value settings = settings_among(keys, known, true);
-  if (command == "farm") settings.set({.kind = Value::Kind::kMap, .key = "farm"});
+  const Value settings = settings_for(command_called(command), keys, true);
   if (command == "largest" && !settings.find("largest"))
-    throw BadInput("largest: choose rectangle or group");
+    throw BadInputAt({.key = "largest"}, "choose rectangle or group");
   if (command == "find" && !find_in_group(settings, kPattern))
-    throw BadInput("pattern: draw or type a pattern");
+    throw BadInputAt({.key = "pattern"}, "draw or type a pattern");
   Inputs inputs{command, "", "", {}, std::nullopt};
-  Experiment experiment = read_experiment(settings, {.kind = Value::Kind::kMap}, inputs);
-  if (experiment.cases.size() > 1) throw BadInput("radius: give one number, without commas");
+  Experiment experiment = host::read_search(settings, inputs);
+  if (experiment.cases.size() > 1)
+    throw BadInputAt({.key = "radius"}, "give one number, without commas");
   return last.emplace(keys, std::move(experiment)).second;
 }
 
 RecoveryRequest read_recovery(const Json& keys) {
-  const Value settings = settings_among(
-      keys, keys_of({kSeeds, kGame}, {"chunks", "mismatches", "scanner", "threads"}), true);
+  Value settings = settings_for(command_called("recover"), keys, false);
+  for (const Value& fact : settings_for(command_called("at"), keys, false).items)
+    settings.set(fact);
+  std::erase_if(settings.items, [](const Value& item) {
+    return item.key.starts_with("seed");
+  });  // of the world on the map
+  settings.set({Value::Kind::kText, {"chunks"}, "chunks", "chunks"});
   Inputs inputs{"recover", "", "", {{"chunks", joined(chunk_words(keys), "\n")}}, std::nullopt};
-  std::vector<std::string> notes;
-  const Game game = read_game(settings, {inputs, notes});
-  refuse_if_chunks_tell_nothing(game);
+  Notes notes;
+  refuse_if_chunks_tell_nothing(read_game(settings, {inputs, notes}));
   if (chunk_words(keys).empty())
-    throw BadInput("chunks: click the slime chunks that you have seen on the map");
-  const Value* mismatches = settings.find("mismatches");
-  return {
-      read_chunk_list({Value::Kind::kText, {"chunks"}, "chunks", "chunks"}, {inputs, notes}),
-      static_cast<int32_t>(mismatches ? mismatches->integer(0, kMostMismatches) : kUsualMismatches),
-      game.rule};
+    throw BadInputAt({.key = "chunks"}, "click the slime chunks that you have seen on the map");
+  return host::read_recovery(settings, {inputs, notes});
 }
 
 std::string native_command(const Json& keys) {
-  const std::string command = lower(trim(keys.value("command", "")));
-  std::string line = "slimelab " + shell_word(command);
-  if (keys.contains("largest")) line += ' ' + shell_word(keys.at("largest"));
-  for (const Key& key :
-       command == "recover"
-           ? keys_of({}, {"slime-salt", "mismatches"})
-           : keys_of({kSeeds, kGame, kRegion, kPattern, kMatching, kFarm}, {"min-side"})) {
-    if (!keys.contains(key.name)) continue;
-    const std::string text = keys.at(key.name);
-    if (*key.argument != '\0') {
-      line += fmt::format(" {}{} {}", key.name[1] == '\0' ? "-" : "--", key.name, shell_word(text));
-    } else if (parse_boolean({key.name}, key.name, text)) {
-      line += fmt::format(" --{}", key.name);
-    }
+  const Command& command = command_called(keys.value("command", ""));
+  const bool is_recovery = command.name == std::string_view("recover");
+  const Value given = settings_for(command, keys, false);
+  Value settings{.kind = Value::Kind::kMap};
+  for (const Key& key : command.keys) {
+    if (given.find(key.name) && key.group != kScanners && !(is_recovery && key.group == kSeeds))
+      settings.set(given.at(key.name));
   }
-  if (command != "recover") return line;
+  if (keys.contains("largest")) return command_line({command.name, keys.at("largest")}, settings);
+  if (!is_recovery) return command_line({command.name}, settings);
   std::vector<std::string> chunks = chunk_words(keys);
   std::ranges::transform(chunks, chunks.begin(), shell_word);
-  return fmt::format("printf '%s\\n' {} > chunks.txt && {} --chunks chunks.txt",
-                     joined(chunks, " "), line);
+  settings.set({Value::Kind::kText, {}, "chunks", "chunks.txt"});
+  return fmt::format("printf '%s\\n' {} > chunks.txt && {}", joined(chunks, " "),
+                     command_line({command.name}, settings));
 }
 
 }  // namespace slimelab::host::web

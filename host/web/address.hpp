@@ -1,12 +1,11 @@
-// The keys in the page's address, read as the command line reads its flags. A message about one
-// starts with its name.
+// The keys in the page's address, read as the command line reads its flags.
 #pragma once
 
 #include <string>
 #include <vector>
 
 #include "experiment/experiment.hpp"
-#include "experiment/readers.hpp"
+#include "experiment/requests.hpp"
 #include "web/calls.hpp"
 
 namespace slimelab::host::web {
@@ -14,7 +13,7 @@ namespace slimelab::host::web {
 struct World {
   Game game;
   Seeds seeds;
-  std::vector<std::string> notes;
+  Notes notes;
 };
 
 /// From the keys for the seed and the game; the others are passed over.
@@ -22,12 +21,6 @@ World read_world(const Json& keys);
 
 /// For the commands find, farm and largest. It lasts until other keys are read.
 const Experiment& read_search(const Json& keys);
-
-struct RecoveryRequest {
-  ListedChunks chunks;
-  int32_t most_mismatches;
-  Rule rule;
-};
 
 RecoveryRequest read_recovery(const Json& keys);
 

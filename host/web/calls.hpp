@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/errors.hpp"
 #include "present/json_output.hpp"
 
 namespace slimelab::host::web {
@@ -39,6 +40,9 @@ Reply export_rows(const Call& call);
 
 // scanners.cpp
 Reply run_parts(const Call& call);
+
+Json json_of(const Message& message);
+Json json_of(const Notes& notes);
 
 inline int64_t seed_in(const Json& text) {
   return std::stoll(text.get<std::string>());

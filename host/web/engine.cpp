@@ -19,11 +19,33 @@ Reply answer(std::string_view message) try {
   const size_t end = message.find('\0');
   const Call call{Json::parse(message.substr(0, end)), message.substr(end + 1)};
   return calls.at(call.fields.at("call"))(call);
+} catch (const BadInput& error) {
+  return {{{"error", json_of(error.message())}}};
 } catch (const std::exception& error) {
-  return {{{"error", error.what()}}};
+  return {{{"error", json_of(error_note(error.what()))}}};
 }
 
 }  // namespace
+
+Json json_of(const Message& message) {
+  const auto pieces = [](const Phrase& phrase) {
+    Json list = Json::array();
+    for (const auto& [text, key] : phrase.pieces) list.push_back({{"text", text}, {"key", key}});
+    return list;
+  };
+  return {{"isWarning", message.level == Message::Level::kWarning},
+          {"key", message.key},
+          {"source", message.source},
+          {"line", message.line},
+          {"cause", pieces(message.cause)},
+          {"remedy", pieces(message.remedy)}};
+}
+
+Json json_of(const Notes& notes) {
+  Json list = Json::array();
+  for (const Message& message : notes) list.push_back(json_of(message));
+  return list;
+}
 
 /// Makes the buffer so long, and returns its address.
 extern "C" char* slimelab_buffer(size_t size) {

@@ -5,8 +5,8 @@ set(SOURCES "" CACHE PATH "A folder with highway, libmd, libunistring, yaml-cpp 
 # The system's folder of headers would bring its C library along, so these are linked to one by one.
 set(headers ${PROJECT_BINARY_DIR}/include)
 file(MAKE_DIRECTORY ${headers})
-foreach(name boost fmt linux nlohmann stb xxhash.h md5.h sha2.h
-             unistring uniconv.h unictype.h unistr.h unitypes.h)
+foreach(name boost cereal fmt nlohmann stb xxhash.h md5.h sha2.h
+             unistring unictype.h unistr.h unitypes.h)
   file(CREATE_LINK /usr/include/${name} ${headers}/${name} SYMBOLIC)
 endforeach()
 include_directories(SYSTEM ${headers} ${SOURCES}/highway ${SOURCES}/yaml-cpp/include ${SOURCES}/zlib
@@ -16,6 +16,10 @@ add_compile_definitions(FMT_HEADER_ONLY XXH_INLINE_ALL= HWY_COMPILE_ONLY_STATIC 
 # Highway 1.0.3 has the instruction for TableLookupBytes switched off, for browsers of 2021, and loops
 # in its place. A copy of that header with the switch turned goes before it.
 file(READ ${SOURCES}/highway/hwy/ops/wasm_128-inl.h operations)
+string(REGEX MATCH "#if 0\n[^\n]*wasm_i8x16_swizzle" switch "${operations}")
+if(NOT switch)
+  message(FATAL_ERROR "This Highway has no such switch, so it needs no patched header")
+endif()
 string(REGEX REPLACE "#if 0(\n[^\n]*wasm_i8x16_swizzle)" "#if 1\\1" operations "${operations}")
 file(CONFIGURE OUTPUT ${headers}/hwy/ops/wasm_128-inl.h CONTENT "@operations@" @ONLY)
 
@@ -24,7 +28,8 @@ set(highway aligned_allocator.cc targets.cc)
 set(md md5.c sha2.c)
 set(zlib adler32.c crc32.c deflate.c inffast.c inflate.c inftrees.c trees.c zutil.c
   contrib/minizip/ioapi.c contrib/minizip/unzip.c)
-set(unistring unistr/u8-check.c unistr/u8-mbtouc-aux.c unistr/u16-uctomb-aux.c unictype/categ_of.c
+set(unistring unistr/u8-check.c unistr/u8-mbtouc-aux.c unistr/u16-uctomb-aux.c unistr/u8-uctomb-aux.c
+  unistr/u8-uctomb.c unistr/u16-to-u8.c unistr/u32-to-u8.c unistr/u16-mbtoucr.c unictype/categ_of.c
   unictype/decdigit.c unictype/pr_bidi_control.c unictype/pr_dash.c unictype/pr_white_space.c)
 list(TRANSFORM highway PREPEND ${SOURCES}/highway/hwy/)
 list(TRANSFORM md PREPEND ${SOURCES}/libmd/src/)

@@ -1,90 +1,82 @@
 // Runs a search that cannot wait. A page opened from disk has no shared memory, so a worker cannot
-// block while others scan. The search therefore ends at the first scan that is not done; the page
-// has that one run, and starts the search again with its hits, as `resume` does with a journal.
+// block while others scan. The search therefore ends where it would have to wait, and is started
+// again when hits have come back. It then passes the scans that are done, and gets for each what it
+// had gained from it.
 #pragma once
 
-#include <algorithm>
-#include <cmath>
-#include <functional>
-#include <string>
-#include <vector>
+#include <deque>
 
-#include "base/errors.hpp"
-#include "base/stopwatch.hpp"
-#include "search/query_runner.hpp"
-#include "web/scanners.hpp"
+#include "answer/top_k.hpp"
+#include "web/calls.hpp"
+#include "web/job.hpp"
 
 namespace slimelab::host::web {
 
 class ReplayingRunner : public QueryRunner {
  public:
-  /// What scan() throws for a scan that is not done.
-  struct Wanted {
-    Job job;
-    size_t most_hits;  ///< as in HitSink
-  };
+  /// What scan() throws in place of waiting.
+  struct NotYet {};
 
-  /// The call has the hits of each scan so far. If it was stopped, the last may lack some.
-  ReplayingRunner(const Call& call, Rule rule)
-      : rule_(rule),
-        scanner_(call.fields.at("keys").value("scanner", "auto")),
-        threads_(call.fields.at("threads")),
-        sizes_(call.fields.value("sizes", std::vector<size_t>())),
-        bytes_(call.bytes),
-        was_stopped_(call.fields.value("stopped", false)) {}
+  /// The call has the page's keys, its threads and its pace.
+  ReplayingRunner(const Call& call, Rule rule);
 
-  double cost(const Query& query) override {
-    try {
-      return seconds_of(query);
-    } catch (const Declined&) {
-      return INFINITY;
-    }
-  }
+  /// Takes the batches that a call brings back. Returns whether the search should be started again.
+  bool take_back(const Call& call);
 
-  /// The same, but it throws Declined.
-  double seconds_of(const Query& query) const {
-    double seconds = 0;
-    for (size_t i = 0; i < query.stencils.size(); ++i) seconds += job_for(query, i).seconds;
-    return seconds;
-  }
+  /// Batches for the workers that are free, and the progress.
+  Reply hand_out(const Call& call);
 
-  void scan(const Query& query, const HitSink& sink) override {
-    for (uint32_t stencil = 0; stencil < query.stencils.size(); ++stencil) {
-      if (done_ == sizes_.size() && was_stopped_) throw OutOfTime();
-      if (done_ == sizes_.size()) throw Wanted{job_for(query, stencil), sink.most_hits};
-      std::vector<Hit> hits(sizes_[done_++] / sizeof(Hit));
-      bytes_.remove_prefix(
-          bytes_.copy(reinterpret_cast<char*>(hits.data()), hits.size() * sizeof(Hit)));
-      for (Hit& hit : hits) hit.stencil = stencil;
-      // A search raises what it takes to rank as it goes, so the highest come first.
-      if (sink.threshold) std::ranges::sort(hits, std::greater(), &Hit::score);
-      for (size_t first = 0, count = kFirstBlock; first < hits.size(); first += count, count *= 2)
-        sink.take(std::span(hits).subspan(first, std::min(count, hits.size() - first)));
-      if (done_ == sizes_.size() && was_stopped_) throw OutOfTime();
-    }
-  }
+  /// Call one of these before each start. The search has its gains in a ranking, which is new each
+  /// time; or in an answer that lasts; or nowhere, so that it needs all hits again.
+  void start_ranking(TopK& top) { start(&top, false); }
+  void start_listing() { start(nullptr, false); }
+  void start_afresh() { start(nullptr, true); }
 
-  /// After Stop, the hits that were gathered get a moment, the highest first.
-  void heed_stop() override {
-    if (was_stopped_ && age_.seconds() > 0.3) throw OutOfTime();
-  }
+  double cost(const Query& query) override;
+  void scan(const Query& query, const HitSink& sink) override;
+  void heed_stop() override;
+
+  /// Throws BadInput if no scanner takes the query.
+  ScanPlan plan(Query query) const;
+
+  /// Throws if a scanner has reported a false hit, or one twice. `answer` may show that.
+  void verify(const Answer* answer = nullptr);
+
+  /// As coverage_of() takes it.
+  std::vector<double> scanned() const;
+  const Pace& learnt_pace() const { return learnt_pace_; }
 
  private:
-  static constexpr size_t kFirstBlock = 256;
+  struct Scan {
+    ScanPlan plan;
+    size_t jobs_done = 0;
+    double scanned = 0;
+    std::vector<Row> leaders{};
+    std::vector<Hit> hits{};
+  };
 
-  Job job_for(const Query& query, size_t stencil) const {
-    return plan_job({query.seeds.under(rule_), query.region, {query.stencils[stencil]}}, scanner_,
-                    threads_);
-  }
+  void start(TopK* top, bool needs_hits);
+  void go_on(Scan& scan, const HitSink& sink);
+  void end_job(Scan& scan);
 
   Rule rule_;
-  std::string scanner_;
-  uint32_t threads_;
-  std::vector<size_t> sizes_;
-  std::string_view bytes_;
-  bool was_stopped_;
-  size_t done_ = 0;
-  Stopwatch age_;
+  ScannerSpec spec_;
+  Capacity capacity_;
+  Pace learnt_pace_;
+  RejectedHits rejected_;
+  std::deque<Scan> scans_;
+  std::vector<double> costs_;  ///< in the order in which they are asked
+  std::optional<Job> job_;
+  uint64_t jobs_begun_ = 0;
+  double seconds_done_ = 0;  ///< as they were estimated
+  bool was_stopped_ = false, is_behind_ = false, may_have_repeats_ = false;
+
+  // Of the latest start.
+  TopK* top_ = nullptr;
+  bool needs_hits_ = false;
+  size_t next_scan_ = 0, next_cost_ = 0;
+  Stopwatch since_start_;
+  double seconds_to_catch_up_ = 0;
 };
 
 }  // namespace slimelab::host::web

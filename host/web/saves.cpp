@@ -120,12 +120,16 @@ Reply read_dropped_save(const Call& call) {
     for (const Value& fact : parse_yaml(summarize_save(named), "the save").items)
       facts[fact.key] = fact.scalar;
   } catch (const BadInput& error) {
-    std::string cause = replaced(replaced(error.what(), named.parent_path().string() + '/', ""),
-                                 kServerFolder.string() + '/', "");
-    cause = replaced(cause, "name the whole folder, or give --seed", "open that file next");
-    cause = replaced(cause, "give --edition bedrock in place of the save",
-                     "choose Bedrock as the edition");
-    throw BadInput(replaced(cause, "give --seed", "paste it here"));
+    Message message = error.message();  // without the folders, which are ours and not the player's
+    const auto shorten = [&](std::string& text) {
+      text = replaced(replaced(text, named.parent_path().string() + '/', ""),
+                      kServerFolder.string() + '/', "");
+    };
+    shorten(message.source);
+    for (Phrase* phrase : {&message.cause, &message.remedy}) {
+      for (Phrase::Piece& piece : phrase->pieces) shorten(piece.text);
+    }
+    throw BadInput(message);
   }
   if (!biome_called(facts.value("biome", ""))) facts.erase("biome");
   if (const auto doubt =

@@ -1,25 +1,23 @@
-// The scanners that are linked into the page, and the choice among them.
+// The scanners that are linked into the page.
 #pragma once
 
 #include <string>
+#include <vector>
 
-#include "slimelab/query.hpp"
-#include "web/calls.hpp"
+#include "plugin/catalog.hpp"
+#include "plugin/messages.hpp"
 
 namespace slimelab::host::web {
 
-/// A query with one stencil, and how a scanner would take it.
-struct Job {
-  Query query;
-  std::string scanner;
-  uint64_t parts = 0;
-  double seconds = 0;  ///< in a browser, on all its threads
+/// Each one's name stands for its file.
+Catalog& linked_catalog();
 
-  /// All that another worker needs to run some parts.
-  std::string ticket() const;
-};
+/// How many times as long as their plans they take with vectors of 128 bits, as Pace reads it.
+inline constexpr const char* kBrowserPace =
+    "cpu direct 1.5\ncpu tiled 5\ncpu probe 13\ncpu sieve 4\ncpu density 4\ncpu groups 4\ncpu "
+    "solver 4\ncpu arc 4\ncpu bedrock 3";
 
-/// The cheapest, unless `scanner` names one. Throws Declined if there is none.
-Job plan_job(const Query& query, const std::string& scanner, uint32_t threads);
+/// What a scanner reports for some parts, true or not. `ticket` is an encoded AskPlan.
+std::vector<Hit> run_batch(std::string_view ticket, Batch batch, int32_t threshold);
 
 }  // namespace slimelab::host::web

@@ -5,13 +5,13 @@
 
 #include "base/numbers.hpp"
 #include "base/text.hpp"
+#include "draw/chunk_map.hpp"
 #include "export/export_formats.hpp"
 #include "present/hit_table.hpp"
 #include "present/hits_csv.hpp"
 #include "present/recovery_report.hpp"
 #include "present/remarks.hpp"
 #include "query/queries.hpp"
-#include "query/world_seeds.hpp"
 #include "search/search.hpp"
 #include "web/address.hpp"
 #include "web/replaying_runner.hpp"
@@ -35,7 +35,7 @@ Json fields_of(const Question& question, const Row& row) {
           {"block", row.block},
           {"blockX", row.block_x()},
           {"blockZ", row.block_z()},
-          {"title", question.farm() ? score_text(*question.farm(), row) : question.name_of(row)},
+          {"title", question.title_of(row)},
           {"distance", blocks_from_center(question, row)},
           {"teleport", teleport_text(question, row, false)},
           {"origin", teleport_text(question, row, true)}};
@@ -46,20 +46,46 @@ Row row_in(const Json& fields) {
           fields.at("score"),         fields.at("stencil"), fields.at("block")};
 }
 
-/// Its bytes are the CSV that the command line prints.
-Reply answer_search(const Call& call) {
-  const Experiment& experiment = read_search(call.fields.at("keys"));
-  const Question& question = experiment.cases[0].question;
-  ReplayingRunner runner(call, question.rule);
-  Answer answer(question);
-  bool is_complete = true;
-  try {
-    find_answer(question, runner, answer);
-  } catch (const OutOfTime&) {
-    is_complete = false;
-  }
-  answer.finish();
+/// The search that is under way.
+struct Ongoing {
+  Json keys;
+  std::optional<RecoveryRequest> recovery;
+  ReplayingRunner runner;
+  std::optional<Answer> answer;
 
+  explicit Ongoing(const Call& call)
+      : keys(call.fields.at("keys")),
+        recovery(is_recovery(keys) ? std::optional(read_recovery(keys)) : std::nullopt),
+        runner(call, recovery ? recovery->rule : question().rule) {
+    if (!recovery) answer.emplace(question(), Facilities{});
+  }
+
+  const Question& question() const { return read_search(keys).cases[0].question; }
+};
+
+/// Throws NotYet until the answer is there.
+Coverage fill(Answer& answer, const Question& question, ReplayingRunner& runner) {
+  Leaders leaders{{question.ranking(), question.keep()}, answer.surveys()};
+  Coverage::End end = Coverage::End::kFinished;
+  try {
+    if (answer.count() > 4 * kMostListed)
+      throw BadInput("this search has too many hits for a browser");
+    question.keep() == 0 ? runner.start_listing() : runner.start_ranking(leaders.top);
+    question.keep() == 0 ? list_all(question, runner, answer)
+                         : find_leaders(question, runner, leaders);
+  } catch (const OutOfTime&) {
+    end = Coverage::End::kInterrupt;
+  }
+  answer.add(leaders.top.rows());
+  answer.finish();
+  runner.verify(&answer);
+  return coverage_of(question, runner.scanned(), end);
+}
+
+/// Its bytes are the CSV that the command line prints.
+Reply answer_search(const Experiment& experiment, ReplayingRunner& runner, Answer& answer) {
+  const Question& question = experiment.cases[0].question;
+  const Coverage coverage = fill(answer, question, runner);
   std::vector<Row> rows = answer.first(SIZE_MAX);
   fmt::memory_buffer csv;
   csv_format(experiment, 0)(rows, csv);
@@ -68,115 +94,92 @@ Reply answer_search(const Call& call) {
   rows.resize(std::min<size_t>(rows.size(), kMostWaypoints));
   Json listed = Json::array();
   for (const Row& row : rows) listed.push_back(fields_of(question, row));
-  const std::string summary =
-      is_complete ? answer_line(question, answer.count(), {})
-                  : fmt::format("Stopped with {} so far. This is not the whole answer.",
-                                counted(answer.count(), question.noun()));
+  const std::vector<std::string> notes = footnotes(experiment);
   return {{{"answer",
-            {{"complete", is_complete},
-             {"summary", summary},
+            {{"complete", !coverage.was_stopped()},
+             {"summary", json_of(answer_line(question, answer.count(), coverage))},
              {"count", answer.count()},
-             {"notes", footnotes(experiment)},
+             {"notes", json_of(Notes(notes.begin(), notes.end()))},
              {"rows", listed},
              {"seeds", Json::array()}}}},
           hits_header(experiment) + '\n' + to_string(csv)};
 }
 
 /// The likeliest first, and among equals those from text.
-Json seeds_of(const Recovery& recovery) {
-  std::vector<std::tuple<int32_t, bool, int64_t, const char*>> all;
-  for (const auto& [mismatches, low_bits] : recovery.seeds) {
-    const std::vector<WorldSeed> worlds = world_seeds_of(low_bits);
-    if (worlds.empty()) all.emplace_back(mismatches, true, low_bits, "number");
-    for (const WorldSeed& world : worlds)
-      all.emplace_back(mismatches, !world.is_from_text, world.seed, world.origin());
-  }
-  std::ranges::stable_sort(
-      all, {}, [](const auto& one) { return std::pair(std::get<0>(one), std::get<1>(one)); });
+Json seeds_of(std::vector<Recovered::Seed> all) {
+  std::ranges::stable_sort(all, {}, [](const Recovered::Seed& one) {
+    return std::pair(one.mismatches, !one.is_from_text);
+  });
   all.resize(std::min<size_t>(all.size(), kMostWaypoints));
   Json seeds = Json::array();
-  for (const auto& [mismatches, is_later, seed, origin] : all)
-    seeds.push_back(
-        {{"seed", std::to_string(seed)}, {"origin", origin}, {"mismatches", mismatches}});
+  for (const auto& [low_bits, mismatches, world_seed, is_from_text] : all)
+    seeds.push_back({{"seed", std::to_string(world_seed.value_or(low_bits))},
+                     {"origin", !world_seed    ? "number"
+                                : is_from_text ? "text"
+                                               : "random"},
+                     {"mismatches", mismatches}});
   return seeds;
 }
 
-Reply answer_recovery(const Call& call) {
-  const auto [chunks, most_mismatches, rule] = read_recovery(call.fields.at("keys"));
-  ReplayingRunner runner(call, rule);
-  RecoveryReport report{recover(chunks, most_mismatches, runner), rule};
-  const Recovery& found = report.recovery;
-  Json answer = {{"complete", found.is_complete()},
-                 {"count", found.seeds.size()},
+Reply answer_recovery(const RecoveryRequest& request, ReplayingRunner& runner) {
+  runner.start_afresh();
+  RecoveryReport report{request, recover(request.chunks, request.most_mismatches, runner)};
+  runner.verify();
+  if (report.recovery.was_stopped && !runner.scanned().empty())
+    report.covered = runner.scanned().back() / 0x1p48;
+  report.look_around({});
+  const Recovered found = report.values();
+  Json answer = {{"complete", found.complete},
+                 {"summary", json_of(found.findings.at(0))},
+                 {"count", report.recovery.seeds.size()},
+                 {"notes", json_of(Notes(found.findings.begin() + 1, found.findings.end()))},
                  {"rows", Json::array()},
-                 {"seeds", seeds_of(found)}};
-  const Region view = square_around(found.heart(), kUsualOddsRadius);
-  report.look_around(view, {});
+                 {"seeds", seeds_of(found.seeds)}};
   if (report.odds) {
-    answer["odds"] = {{"x", view.x0}, {"z", view.z0}, {"side", view.width}};
-    for (int64_t i = 0; i < view.width * view.height; ++i)
-      answer["odds"]["shares"].push_back(
-          report.odds->at({view.x0 + i % view.width, view.z0 + i / view.width}));
+    const ChunkMap map = map_of(*report.odds);
+    answer["odds"] = {
+        {"x", map.view.x0}, {"z", map.view.z0}, {"side", map.view.width}, {"shares", map.odds}};
   }
-  std::vector<std::string> findings;
   std::ostringstream csv;
-  report.print(csv, "csv", {},
-               {.note = [&](const std::string& line) { findings.push_back(line); }});
-  if (found.was_stopped)
-    findings = {fmt::format("Stopped with {} so far. This is not the whole answer.",
-                            counted(found.seeds.size(), "seed"))};
-  answer["summary"] = findings.at(0);
-  answer["notes"] = std::vector(findings.begin() + 1, findings.end());
+  report.print(csv, "csv", {}, {});
   return {{{"answer", answer}}, csv.str()};
-}
-
-/// The scan that a recovery begins with. It throws for a list that is too short.
-double recovery_seconds(const Call& call) {
-  try {
-    answer_recovery(call);
-    return 0;
-  } catch (const ReplayingRunner::Wanted& wanted) {
-    return wanted.job.seconds;
-  } catch (const BadInput& error) {
-    const std::string cause = error.what();
-    throw BadInput(cause.find("too few") != std::string::npos ? "chunks: " + cause : cause);
-  }
 }
 
 }  // namespace
 
 Reply estimate_search(const Call& call) {
-  const Json& keys = call.fields.at("keys");
-  Json fields = {{"notes", Json::array()}, {"tooMany", false}};
+  Ongoing search(call);
+  Json fields = {
+      {"title", "the seeds that fit these chunks"}, {"notes", Json::array()}, {"tooMany", false}};
   double seconds = 0;
-  if (is_recovery(keys)) {
-    seconds = recovery_seconds(call);
-    fields["title"] = "the seeds that fit these chunks";
+  if (search.recovery) {
+    seconds = search.runner.plan(opening_query(search.recovery->chunks)).seconds;
   } else {
-    const Experiment& experiment = read_search(keys);
-    const Question& question = experiment.cases[0].question;
-    const ReplayingRunner runner(call, question.rule);
-    for (const Query& query : likely_queries(question)) seconds += runner.seconds_of(query);
-    fields.update({{"title", question.text()},
-                   {"notes", experiment.notes},
-                   {"tooMany", question.keep() == 0 && question.expected_rows() > kMostListed}});
+    const Question& question = search.question();
+    for (const Query& query : likely_queries(question))
+      seconds += search.runner.plan(query).seconds;
+    fields = {{"title", question.text()},
+              {"notes", json_of(read_search(search.keys).notes)},
+              {"tooMany", question.keep() == 0 && question.expected_rows() > kMostListed}};
   }
-  fields.update({{"seconds", seconds}, {"command", native_command(keys)}});
+  fields.update({{"seconds", seconds}, {"command", native_command(search.keys)}});
   return {fields};
 }
 
 Reply advance_search(const Call& call) {
+  static std::optional<Ongoing> ongoing;
+  if (call.fields.contains("keys")) ongoing.emplace(call);
+  Ongoing& search = ongoing.value();
   try {
-    return is_recovery(call.fields.at("keys")) ? answer_recovery(call) : answer_search(call);
-  } catch (const ReplayingRunner::Wanted& wanted) {
-    const Job& job = wanted.job;
-    if (job.parts > uint64_t{1} << 53) throw BadInput("this search is too large for a browser");
-    return {{{"job",
-              {{"ticket", job.ticket()},
-               {"scanner", job.scanner},
-               {"parts", job.parts},
-               {"seconds", job.seconds},
-               {"mostBytes", 1.0 * wanted.most_hits * sizeof(Hit)}}}}};
+    if (!search.runner.take_back(call)) return search.runner.hand_out(call);
+    Reply reply = search.recovery ? answer_recovery(*search.recovery, search.runner)
+                                  : answer_search(read_search(search.keys), search.runner,
+                                                  search.answer.value());
+    reply.fields["pace"] = search.runner.learnt_pace().text();
+    ongoing.reset();
+    return reply;
+  } catch (const ReplayingRunner::NotYet&) {
+    return search.runner.hand_out(call);
   }
 }
 

@@ -6,7 +6,6 @@
 
 #include "base/numbers.hpp"
 #include "base/text.hpp"
-#include "present/hit_table.hpp"
 #include "query/site_survey.hpp"
 #include "reference/reference.hpp"
 #include "web/address.hpp"
@@ -43,7 +42,7 @@ Reply describe_world(const Call& call) {
           {{"index", index}, {"name", name_of(biome)}, {"percent", slime_percent(biome)}});
   }
   return {{{"seed", std::to_string(world.seeds[0])},
-           {"notes", world.notes},
+           {"notes", json_of(world.notes)},
            {"biomes", biomes},
            {"lowestFloor", Floors::usual(world.game.spawning)[0]},
            {"highestFloor", world.game.spawning.highest_floor},
@@ -103,16 +102,13 @@ Reply score_block(const Call& call) {
   const FarmGoal& farm = *question.farm();
   const Row row = row_at_block(question, seed_in(call.fields.at("seed")),
                                {call.fields.at("x"), call.fields.at("z")});
-  std::optional<SpawnRing> ring = farm.mask.ring;
-  if (farm.mask.floors)
-    ring =
-        SpawnRing::of(farm.mask.floors->ranges, farm.stand_of(row) - farm.mask.floors->levels[0]);
+  const std::optional<SpawnRing> ring = farm.ring_of(row);
   Json radii = Json::array();
   for (const int radius : ring ? std::vector{ring->inner, ring->outer} : std::vector<int>()) {
     if (radius > std::abs(ring->y_offset))
       radii.push_back(std::sqrt(radius * radius - ring->y_offset * ring->y_offset));
   }
-  return {{{"text", score_text(farm, row)}, {"radii", radii}}};
+  return {{{"text", farm.title_of(row)}, {"radii", radii}}};
 }
 
 }  // namespace slimelab::host::web

@@ -1,6 +1,5 @@
 #include "workers/cluster.hpp"
 
-#include <dlfcn.h>
 #include <fmt/format.h>
 
 #include <cstring>
@@ -29,11 +28,12 @@ uint32_t remove_worker_number(std::string& bytes) {
 std::unique_ptr<Transport> start_mpi() {
   const fs::path file = installation_root() / "lib/libslimelab-mpi.so";
   if (!exists(file))
-    throw BadInput("--mpi needs a build with MPI; install Open MPI and build again");
-  void* module = dlopen(file.c_str(), RTLD_NOW | RTLD_GLOBAL);  // MPI's own plugins need GLOBAL
-  if (module == nullptr) throw BadInput(fmt::format("--mpi needs MPI: {}", dlerror()));
-  const auto start =
-      reinterpret_cast<decltype(&slimelab_mpi_transport)>(dlsym(module, "slimelab_mpi_transport"));
+    throw BadInput(key_ref("mpi", "true") + " needs a build with MPI",
+                   "install Open MPI and build again");
+  std::string why_not;  // MPI's own plugins need its symbols
+  const auto start = reinterpret_cast<decltype(&slimelab_mpi_transport)>(
+      function_in(file, "slimelab_mpi_transport", why_not, true));
+  if (start == nullptr) throw BadInput(key_ref("mpi", "true") + " needs MPI: " + why_not);
   return std::unique_ptr<Transport>(start());
 }
 
@@ -102,7 +102,7 @@ std::unique_ptr<Worker> Cluster::start_own_worker(Assignment assignment,
                                                   const Localize& localize) const {
   localize(assignment);
   if (assignment.threads == 0) assignment.threads = own_cores();
-  if (assignment.device == kCuda) assignment.gpu = ranks_.own_on_machine;
+  if (is_accelerator(assignment.device)) assignment.gpu = ranks_.own_on_machine;
   // Rank 0 decides when to stop, so that it can write its journal first.
   auto worker = start_process_worker(OnTermination::kWaitForHost);
   worker->assign(assignment);

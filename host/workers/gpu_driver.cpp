@@ -1,47 +1,35 @@
 #include "workers/gpu_driver.hpp"
 
-#include <dlfcn.h>
-
 #include <array>
 #include <optional>
 #include <utility>
+
+#include "os/system.hpp"
 
 namespace slimelab::host {
 namespace {
 
 /// A library of C functions that return 0 for success. The host is built without their headers.
-class DriverLibrary {
- public:
-  explicit DriverLibrary(const char* file) : handle_(dlopen(file, RTLD_NOW)) {}
+struct DriverLibrary {
+  const char* file;
 
   template <class... Arguments>
   bool call(const char* name, Arguments... arguments) const {
-    void* function = handle_ != nullptr ? dlsym(handle_, name) : nullptr;
+    std::string why_not;
+    void* function = function_in(file, name, why_not);
     return function != nullptr &&
            reinterpret_cast<int (*)(Arguments...)>(function)(arguments...) == 0;
   }
-
- private:
-  void* handle_;
 };
 
-const DriverLibrary& cuda_driver() {
-  static const DriverLibrary library("libcuda.so.1");
-  return library;
-}
-
-const DriverLibrary& nvml() {
-  static const DriverLibrary library("libnvidia-ml.so.1");
-  return library;
-}
+constexpr DriverLibrary kCudaDriver{"libcuda.so.1"}, kNvml{"libnvidia-ml.so.1"};
 
 std::vector<int> cuda_devices() {
   int count = 0;
-  if (!cuda_driver().call("cuInit", 0U) || !cuda_driver().call("cuDeviceGetCount", &count))
-    return {};
+  if (!kCudaDriver.call("cuInit", 0U) || !kCudaDriver.call("cuDeviceGetCount", &count)) return {};
   std::vector<int> devices(count);
   for (int index = 0; index < count; ++index)
-    cuda_driver().call("cuDeviceGet", &devices[index], index);
+    kCudaDriver.call("cuDeviceGet", &devices[index], index);
   return devices;
 }
 
@@ -52,11 +40,11 @@ void* card_in_use() {
     int is_active = 0;
     std::array<char, 32> bus{};
     void* card = nullptr;
-    if (cuda_driver().call("cuDevicePrimaryCtxGetState", device, &flags, &is_active) &&
+    if (kCudaDriver.call("cuDevicePrimaryCtxGetState", device, &flags, &is_active) &&
         is_active != 0 &&
-        cuda_driver().call("cuDeviceGetPCIBusId", bus.data(), int{bus.size()}, device) &&
-        nvml().call("nvmlInit_v2") &&
-        nvml().call("nvmlDeviceGetHandleByPciBusId_v2", bus.data(), &card))
+        kCudaDriver.call("cuDeviceGetPCIBusId", bus.data(), int{bus.size()}, device) &&
+        kNvml.call("nvmlInit_v2") &&
+        kNvml.call("nvmlDeviceGetHandleByPciBusId_v2", bus.data(), &card))
       return card;
   }
   return nullptr;
@@ -67,15 +55,15 @@ GpuState reading_of(void* card) {
   constexpr size_t kBytesOfAProcess = 24;
   GpuState reading;
   unsigned clock = 0;
-  if (card == nullptr || !nvml().call("nvmlDeviceGetClockInfo", card, kMultiprocessorClock, &clock))
+  if (card == nullptr || !kNvml.call("nvmlDeviceGetClockInfo", card, kMultiprocessorClock, &clock))
     return reading;
   reading.readings = 1;
   reading.clock_mhz = clock;
-  nvml().call("nvmlDeviceGetMaxClockInfo", card, kMultiprocessorClock, &reading.max_clock_mhz);
-  nvml().call("nvmlDeviceGetCurrentClocksThrottleReasons", card, &reading.throttling);
+  kNvml.call("nvmlDeviceGetMaxClockInfo", card, kMultiprocessorClock, &reading.max_clock_mhz);
+  kNvml.call("nvmlDeviceGetCurrentClocksThrottleReasons", card, &reading.throttling);
   unsigned processes = 256;
   std::vector<std::byte> list(processes * kBytesOfAProcess);
-  if (nvml().call("nvmlDeviceGetComputeRunningProcesses_v3", card, &processes, list.data()))
+  if (kNvml.call("nvmlDeviceGetComputeRunningProcesses_v3", card, &processes, list.data()))
     reading.processes = processes;
   return reading;
 }
@@ -92,9 +80,9 @@ std::vector<double> gpu_slowness(const std::vector<std::string>& names) {
     std::array<char, 256> name{};
     int kilohertz = 0;
     int multiprocessors = 0;
-    cuda_driver().call("cuDeviceGetName", name.data(), int{name.size() - 1}, device);
-    cuda_driver().call("cuDeviceGetAttribute", &kilohertz, kClockKilohertz, device);
-    cuda_driver().call("cuDeviceGetAttribute", &multiprocessors, kMultiprocessors, device);
+    kCudaDriver.call("cuDeviceGetName", name.data(), int{name.size() - 1}, device);
+    kCudaDriver.call("cuDeviceGetAttribute", &kilohertz, kClockKilohertz, device);
+    kCudaDriver.call("cuDeviceGetAttribute", &multiprocessors, kMultiprocessors, device);
     for (size_t index = 0; index < names.size() && kilohertz > 0 && multiprocessors > 0; ++index) {
       if (names[index] == name.data() || names[index].starts_with(name.data() + std::string(" (")))
         slowness[index] = kOfAnH100 / kilohertz / multiprocessors;

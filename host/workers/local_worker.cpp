@@ -1,12 +1,10 @@
 // The back end that needs no bytes: requests are calls, and replies wait in a queue.
-#include <sys/eventfd.h>
-#include <unistd.h>
 
 #include <condition_variable>
 #include <deque>
 #include <mutex>
-#include <system_error>
 
+#include "os/frame_socket.hpp"
 #include "workers/server.hpp"
 #include "workers/worker.hpp"
 
@@ -16,15 +14,7 @@ namespace {
 /// Makes the scan threads wait while the host is behind with their hits.
 class ReplyQueue {
  public:
-  ReplyQueue() : count_(eventfd(0, EFD_SEMAPHORE | EFD_NONBLOCK | EFD_CLOEXEC)) {
-    if (count_ < 0)
-      throw std::system_error(errno, std::generic_category(), "cannot start a worker");
-  }
-  ReplyQueue(const ReplyQueue&) = delete;
-  ReplyQueue& operator=(const ReplyQueue&) = delete;
-  ~ReplyQueue() { close(count_); }
-
-  int fd() const { return count_; }
+  int fd() const { return count_.fd(); }
 
   void push(Reply reply) {
     std::unique_lock lock(mutex_);
@@ -33,12 +23,12 @@ class ReplyQueue {
     }
     if (is_abandoned_) return;
     replies_.push_back(std::move(reply));
-    eventfd_write(count_, 1);
+    count_.raise();
   }
 
   std::optional<Reply> pop() {
     const std::scoped_lock lock(mutex_);
-    if (eventfd_t one = 0; eventfd_read(count_, &one) != 0) return std::nullopt;
+    if (!count_.try_to_lower()) return std::nullopt;
     Reply reply = std::move(replies_.front());
     replies_.pop_front();
     has_room_.notify_one();
@@ -55,7 +45,7 @@ class ReplyQueue {
  private:
   static constexpr size_t kMostWaiting = 8;
 
-  int count_;
+  Semaphore count_;
   std::mutex mutex_;
   std::condition_variable has_room_;
   std::deque<Reply> replies_;

@@ -1,55 +1,88 @@
-// A Library from a file.
-#include <fmt/format.h>
+#include "workers/plugin_sources.hpp"
 
-#include <pthread.h>
+#include <fmt/format.h>
 #include <boost/dll/shared_library.hpp>
+
+#include <cstring>
 #include <list>
 #include <map>
+#include <set>
 
-#include "base/files.hpp"
-#include "plugin/library.hpp"
+#include "base/hash.hpp"
+#include "base/text.hpp"
+#include "os/files.hpp"
+#include "os/system.hpp"
 
 namespace slimelab::host {
 namespace {
-
-/// The size of slimelab_scanner in the first release. Fields after it are optional.
-constexpr size_t kFirstScannerSize = offsetof(slimelab_scanner, destroy) + sizeof(void*);
 
 // Never unloaded: a library that has started threads of its own would crash.
 auto& loaded = *new std::list<boost::dll::shared_library>;
 auto& stamps = *new std::map<fs::path, std::optional<FileStamp>>;
 
 // A forked child lacks the thread that may hold the mutex.
-[[maybe_unused]] const int kAtFork =
-    pthread_atfork(nullptr, nullptr, [] { std::construct_at(&setup_mutex()); });
+[[maybe_unused]] const bool kIsSafeToFork =
+    (after_each_fork([] { std::construct_at(&setup_mutex()); }), true);
 
-const slimelab_scanner* load(const std::filesystem::path& file) {
-  const std::scoped_lock lock(setup_mutex());
-  if (stamps.try_emplace(absolute(file), stamp_of(file)).first->second != stamp_of(file)) {
-    throw std::runtime_error(
-        "has changed since this process loaded it, and cannot be loaded again");
+const slimelab_scanner* load_shared_library(const fs::path& file) {
+  try {
+    loaded.emplace_back(absolute(file), boost::dll::load_mode::rtld_now);
+  } catch (const std::exception& error) {  // the system names a missing library only in words
+    for (const DeviceKind& kind : kDeviceKinds) {
+      if (kind.libraries && file.stem().string().ends_with(kind.name) &&
+          std::strstr(error.what(), kind.libraries))
+        throw NoDevice(error.what());
+    }
+    throw;
   }
-  const auto& library =
-      loaded.emplace_back(std::filesystem::absolute(file), boost::dll::load_mode::rtld_now);
-  if (!library.has("slimelab_plugin")) {
+  if (!loaded.back().has("slimelab_plugin"))
     throw std::runtime_error("has no entry symbol slimelab_plugin, so it is not a plugin");
+  return loaded.back().get<const slimelab_scanner*()>("slimelab_plugin")();
+}
+
+constexpr std::array kSources = {PluginSource{".so", load_shared_library, [](const fs::path& file) {
+                                                return hash_of(read_file(file, SIZE_MAX));
+                                              }}};
+
+void add_plugins(std::set<fs::path>& files, const fs::path& folder) {
+  std::error_code missing;
+  for (const auto& entry : fs::directory_iterator(fs::canonical(folder, missing), missing)) {
+    if (entry.path().extension() == source_of(entry).ending && entry.is_regular_file())
+      files.insert(entry.is_symlink() ? fs::canonical(entry.path()) : entry.path());
   }
-  const slimelab_scanner* scanner = library.get<const slimelab_scanner*()>("slimelab_plugin")();
-  if (scanner == nullptr) throw std::runtime_error("slimelab_plugin returned null");
-  if (scanner->abi_version != SLIMELAB_ABI_VERSION) {
-    throw std::runtime_error(fmt::format("has ABI version {}, but this slimelab loads version {}",
-                                         scanner->abi_version, SLIMELAB_ABI_VERSION));
-  }
-  if (scanner->size < kFirstScannerSize || !scanner->name || !scanner->version ||
-      !scanner->device || !scanner->plan || !scanner->create || !scanner->prepare ||
-      !scanner->run || !scanner->destroy) {
-    throw std::runtime_error("its slimelab_scanner has too small a size or lacks a required field");
-  }
-  return scanner;
 }
 
 }  // namespace
 
-Library::Library(const std::filesystem::path& file) : Library(load(file)) {}
+const PluginSource& source_of(const fs::path& file) {
+  const auto* found = std::ranges::find(kSources, file.extension().string(), &PluginSource::ending);
+  return found != kSources.end() ? *found : kSources[0];
+}
+
+Library load_plugin(const fs::path& file) {
+  const std::scoped_lock lock(setup_mutex());
+  if (stamps.try_emplace(absolute(file), stamp_of(file)).first->second != stamp_of(file))
+    throw std::runtime_error(
+        "has changed since this process loaded it, and cannot be loaded again");
+  return Library(source_of(file).load(file));
+}
+
+fs::path built_in_folder() {
+  return weakly_canonical(installation_root() / "lib/slimelab");
+}
+
+std::vector<fs::path> plugin_files(const std::vector<fs::path>& folders) {
+  std::set<fs::path> files;
+  add_plugins(files, built_in_folder());
+  for (const fs::path& folder : folders) {
+    if (!is_directory(folder)) {
+      throw BadInput(fmt::format("the plugin folder {} does not exist", folder.string()));
+    }
+    add_plugins(files, folder);
+  }
+  const char* path = std::getenv("SLIMELAB_PLUGIN_PATH");
+  for (const std::string& folder : split(path ? path : "", ":")) add_plugins(files, folder);
+  return {files.begin(), files.end()};
+}
 
 }  // namespace slimelab::host

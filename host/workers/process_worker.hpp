@@ -7,6 +7,6 @@ namespace slimelab::host {
 inline constexpr int kWorkerSocket = 3;
 
 /// Its one argument, for OnTermination::kWaitForHost.
-inline constexpr const char* kWaitForHostArgument = "--wait-for-host";
+inline constexpr const char* kWaitForHostArgument = "wait-for-host";
 
 }  // namespace slimelab::host

@@ -3,21 +3,11 @@
 #include <fmt/format.h>
 
 #include <cmath>
-#include <ctime>
 
 #include "os/system.hpp"
 #include "query/counts.hpp"
 
 namespace slimelab::host {
-namespace {
-
-double thread_cpu_seconds() {
-  timespec now{};
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-  return static_cast<double>(now.tv_sec) + static_cast<double>(now.tv_nsec) / 1e9;
-}
-
-}  // namespace
 
 void BusyClock::enter() {
   const std::scoped_lock lock(mutex_);
@@ -136,7 +126,8 @@ ScanThreads::ScanThreads(const Library& library, OptionValues options, uint32_t 
       threads_(threads),
       device_index_(device_index),
       send_(std::move(send)) {
-  if (library.info().device == kCuda) monitor_.emplace([this] { return clock_.is_running(); });
+  if (library.info().kind().has_nvidia_driver)
+    monitor_.emplace([this] { return clock_.is_running(); });
 }
 
 ScanThreads::~ScanThreads() {

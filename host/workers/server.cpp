@@ -2,9 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "base/files.hpp"
-#include "base/hash.hpp"
 #include "plugin/catalog.hpp"
+#include "workers/plugin_sources.hpp"
 
 namespace slimelab::host {
 
@@ -29,14 +28,14 @@ void Server::watch_for_hangs(double seconds_passed) {
     reply_(Heartbeat{});
   }
   if (const auto part = threads_->overdue_part(seconds_passed, assignment_.time_limit)) {
-    reply_(Failure{
-        fmt::format("hangs: part {} ran past the time limit of {} s, which --time-limit sets",
-                    *part, assignment_.time_limit)});
+    reply_(Failure{fmt::format("hangs: part {} ran past the time limit of {} s, which {} sets",
+                               *part, assignment_.time_limit, key_ref("time-limit"))});
   }
 }
 
 const Library& Server::library(const std::string& file) {
-  return libraries_.try_emplace(file, file).first->second;
+  if (!libraries_.contains(file)) libraries_.emplace(file, load_plugin(file));
+  return libraries_.at(file);
 }
 
 void Server::serve(const AskInfo& request) {
@@ -58,7 +57,7 @@ void Server::serve(const Assignment& assignment) {
   // Under MPI, `gpu` is the rank's number on its machine, and ranks may outnumber the GPUs.
   const uint32_t index = assignment.gpu % devices.count;
   threads_.emplace(assigned, assignment.options, assignment.threads, index, reply_);
-  reply_(Assigned{hash_of(read_file(assignment.library, SIZE_MAX)), name_of(devices, index)});
+  reply_(Assigned{plugin_hash(assignment.library), name_of(devices, index)});
 }
 
 void Server::serve(const Prepare& request) {

@@ -1,11 +1,11 @@
 #include "workers/worker.hpp"
 
 #include <fmt/format.h>
-#include <poll.h>
 
 #include <array>
 
 #include "base/stopwatch.hpp"
+#include "os/frame_socket.hpp"
 
 namespace slimelab::host {
 
@@ -45,13 +45,12 @@ bool Worker::is_alive() {
 }
 
 double wait_for_any(std::span<Worker* const> workers, bool briefly) {
-  std::vector<pollfd> watched;
+  std::vector<int> watched;
   for (const Worker* worker : workers) {
-    if (worker->fd() >= 0) watched.push_back({worker->fd(), POLLIN, 0});
+    if (worker->fd() >= 0) watched.push_back(worker->fd());
   }
-  const timespec longest{0, briefly || watched.size() < workers.size() ? 900'000 : 100'000'000};
   const Stopwatch watch;
-  ppoll(watched.data(), watched.size(), &longest, nullptr);
+  wait_to_read(watched, briefly || watched.size() < workers.size() ? 9e-4 : 0.1);
   return std::min(watch.seconds(), 0.2);
 }
 

@@ -1,6 +1,10 @@
 #include "workers/worker_inspector.hpp"
 
+#include <fmt/format.h>
+
+#include "os/files.hpp"
 #include "os/frame_socket.hpp"
+#include "workers/plugin_sources.hpp"
 
 namespace slimelab::host {
 
@@ -34,6 +38,14 @@ Plan WorkerInspector::plan(const fs::path& file, const OptionValues& options, co
 
 std::vector<double> WorkerInspector::gpu_slowness(const std::vector<std::string>& names) {
   return ask<Slowness>(AskSlowness{names}).by_device;
+}
+
+std::string WorkerInspector::hash(const fs::path& file) {
+  return plugin_hash(file);
+}
+
+std::string WorkerInspector::stamp(const fs::path& file) {
+  return fmt::format("{}", fmt::join(stamp_of(file).value_or(FileStamp()), " "));
 }
 
 void WorkerInspector::drop_dead_worker() {

@@ -16,6 +16,8 @@ class WorkerInspector : public Inspector {
   Devices devices(const fs::path& file) override;
   Plan plan(const fs::path& file, const OptionValues& options, const Query& query) override;
   std::vector<double> gpu_slowness(const std::vector<std::string>& names) override;
+  std::string hash(const fs::path& file) override;
+  std::string stamp(const fs::path& file) override;
 
   void set_time_limit(double seconds) { time_limit_ = seconds; }
 

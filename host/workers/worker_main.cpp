@@ -1,17 +1,14 @@
 // bin/slimelab-worker: a Server behind a socket, in a process that a plugin may crash.
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <poll.h>
-#include <sys/socket.h>
-#include <unistd.h>
 
 #include <array>
-#include <csignal>
 #include <iostream>
 
 #include "base/text.hpp"
 #include "os/frame_socket.hpp"
+#include "os/process.hpp"
 #include "os/system.hpp"
+#include "os/terminal.hpp"
 #include "plugin/wire.hpp"
 #include "workers/process_worker.hpp"
 #include "workers/server.hpp"
@@ -19,44 +16,10 @@
 namespace slimelab::host {
 namespace {
 
-/// Leads standard output into a pipe, since the host's results may go there.
-class OutputTrap {
- public:
-  OutputTrap() {
-    if (pipe2(ends_.data(), O_NONBLOCK | O_CLOEXEC) != 0) _exit(1);
-    dup2(ends_[1], STDOUT_FILENO);
-  }
-
-  /// The first line that was printed since the last call, if anything was.
-  std::optional<std::string> caught() {
-    std::cout.flush();
-    std::fflush(stdout);
-    const ssize_t size = read(ends_[0], buffer_.data(), buffer_.size());
-    if (size <= 0) return std::nullopt;
-    const std::string_view text(buffer_.data(), size);
-    return std::string(text.substr(0, text.find('\n')));
-  }
-
- private:
-  std::array<int, 2> ends_{};
-  std::array<char, 1 << 16> buffer_{};
-};
-
-/// Ends the process, even from inside a plugin's call, once the host hangs up or dies. A child that
-/// the host has forked may keep the socket open, so the host itself is watched too.
-void end_with(pid_t host) {
-  constexpr int kMilliseconds = 500;
-  pollfd socket{kWorkerSocket, POLLRDHUP, 0};
-  while (poll(&socket, 1, kMilliseconds) <= 0 && getppid() == host) {
-  }
-  _exit(0);
-}
-
 [[noreturn]] void serve_host() {
-  fcntl(kWorkerSocket, F_SETFD, FD_CLOEXEC);
-  std::thread(end_with, getppid()).detach();
+  end_with_parent(kWorkerSocket);
   const FrameSocket socket(kWorkerSocket);
-  OutputTrap output;
+  const OutputTrap output;  // the host's results may go there
   std::mutex sending;
   Server server([&](Reply reply) {
     const std::scoped_lock lock(sending);
@@ -70,9 +33,9 @@ void end_with(pid_t host) {
 
   constexpr int kTickMilliseconds = 100;
   for (Stopwatch tick;;) {
-    if (socket.ready(kTickMilliseconds)) {
+    if (wait_to_read({&kWorkerSocket, 1}, kTickMilliseconds / 1000.0)) {
       const auto frame = socket.receive();
-      if (!frame) _exit(0);  // without waiting for parts that are still running
+      if (!frame) end_at_once();  // without waiting for parts that are still running
       const Request request = decode_request(*frame);
       server.handle(request);
       if (std::holds_alternative<AskPlan>(request)) linger_on(kWorkerSocket);
@@ -83,23 +46,17 @@ void end_with(pid_t host) {
   }
 }
 
-bool has_host() {
-  int domain = 0;
-  socklen_t size = sizeof domain;
-  return getsockopt(kWorkerSocket, SOL_SOCKET, SO_DOMAIN, &domain, &size) == 0 && domain == AF_UNIX;
-}
-
 }  // namespace
 }  // namespace slimelab::host
 
 int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
   using namespace slimelab::host;
-  if (!has_host()) {
+  if (!FrameSocket::is_one(kWorkerSocket)) {
     std::cerr << "slimelab starts this program to run its plugins. Run slimelab itself.\n";
     return 2;
   }
   keep_freed_memory();
-  std::signal(SIGINT, SIG_IGN);  // the host decides what Ctrl-C means
-  if (argc > 1 && std::string_view(argv[1]) == kWaitForHostArgument) std::signal(SIGTERM, SIG_IGN);
+  ignore_interrupts(argc > 1 &&
+                    std::string_view(argv[1]) == kWaitForHostArgument);  // the host decides
   serve_host();
 }

@@ -8,6 +8,7 @@
 #include "base/unicode.hpp"
 #include "experiment/read_experiment.hpp"
 #include "experiment/server_config.hpp"
+#include "experiment/sightings.hpp"
 #include "game/properties.hpp"
 #include "game/save.hpp"
 #include "query/chunk_list.hpp"

@@ -118,7 +118,7 @@ TEST_CASE("a hit is admitted once, and only if it is true") {
   std::vector<Hit> taken;
   const HitSink sink{
       [&](std::span<Hit> hits) { taken.insert(taken.end(), hits.begin(), hits.end()); }};
-  HitIntake intake(planned, sink, 1, rejected);
+  HitIntake intake(planned, sink, {}, 1, rejected);
   intake.take(PackedHits(std::vector<Hit>{hit, other}));
   intake.finish({});
   CHECK((taken.at(0) == hit));

@@ -6,6 +6,7 @@
 #include "answer/packed_hits.hpp"
 #include "base/files.hpp"
 #include "base/numbers.hpp"
+#include "experiment/seed_list.hpp"
 #include "experiment/yaml.hpp"
 #include "game/compression.hpp"
 #include "game/nbt.hpp"

@@ -7,6 +7,7 @@
 #include "schedule/progress_meter.hpp"
 #include "support/catch.hpp"
 #include "support/subject.hpp"
+#include "workers/plugin_sources.hpp"
 #include "workers/scan_threads.hpp"
 
 namespace slimelab::test::scheduler_test {
@@ -65,7 +66,7 @@ TEST_CASE("each part runs once, on any number of threads, query after query") {
     scheduler.prepare({asked, parts}, parts);
     Tape tape;
     if (radius == 900) tape.threshold = asked.stencils[0].threshold = 3;
-    scheduler.scan({{0, parts}}, tape);
+    scheduler.scan(PartQueue({{0, parts}}), tape);
 
     std::sort(tape.found.begin(), tape.found.end(), hit_before);
     CHECK((tape.found == reference::hits(asked)));

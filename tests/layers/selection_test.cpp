@@ -97,7 +97,7 @@ TEST_CASE("the GPU is left alone unless it would win") {
     CHECK(shelf.loaded == std::set<std::string>{"a-cpu"});
   }
   SECTION("once CUDA has started, it wins short queries too") {
-    shelf.capacity.cuda_has_started = true;
+    shelf.capacity.started = {"cuda"};
     CHECK(shelf.pick() == "a on cuda");
   }
   SECTION("for a long query, only the winner touches the device") {
@@ -109,14 +109,14 @@ TEST_CASE("the GPU is left alone unless it would win") {
     shelf.plugins = {{"a-cpu", {3}}, {"a-cuda", {1}}};
     shelf.card_slowness = 6;
     CHECK(shelf.pick() == "a on cpu");
-    shelf.capacity.core_slowness = 2.5;
+    shelf.capacity.pace = Pace("cpu a 2.5");
     CHECK(shelf.pick() == "a on cuda");
   }
   SECTION("without a GPU, auto stays on the CPU, and cuda is unavailable") {
     shelf.plugins["a-cpu"].seconds = 9;
     shelf.has_gpu = false;
     CHECK(shelf.pick() == "a on cpu");
-    CHECK_THROWS_AS(shelf.pick(kAuto, kCuda), Unavailable);
+    CHECK_THROWS_AS(shelf.pick(kAuto, "cuda"), Unavailable);
   }
 }
 
@@ -166,8 +166,8 @@ TEST_CASE("where nothing can answer, the most useful reason is given") {
   shelf.has_gpu = false;
   CHECK_THROWS_WITH(shelf.pick(), "a: not for me; b: not for me");
   CHECK_THROWS_WITH(shelf.pick("a"), "not for me");
-  CHECK_THROWS_WITH(shelf.pick("a", kCuda), "there is no GPU");
-  CHECK_THROWS_WITH(shelf.pick("b", kCuda), "it has no plugin for this device");
+  CHECK_THROWS_WITH(shelf.pick("a", "cuda"), "there is no GPU");
+  CHECK_THROWS_WITH(shelf.pick("b", "cuda"), "it has no plugin for this device");
   CHECK_THROWS_AS(shelf.pick("c"), ScannerError);
 
   const ScannerSpec bad{

@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "answer/packed_hits.hpp"
+#include "os/facilities.hpp"
 #include "os/task_group.hpp"
 #include "present/hits_csv.hpp"
 #include "support/catch.hpp"
@@ -19,7 +20,7 @@ void check_sorting(size_t count, T different, size_t run_length = 4096) {
   std::mt19937_64 random(count);
   std::vector<T> values(count);
   for (T& value : values) value = static_cast<T>(random() % different);
-  Sorter<T, std::less<>> sorter({}, run_length);
+  Sorter<T, std::less<>> sorter(machine_facilities(), {}, run_length);
   TaskGroup tasks(4);
   for (size_t first = 0; first < count; first += 700)
     tasks.add([&, first] {
@@ -104,7 +105,7 @@ TEST_CASE("a journal gives back any hits, and needs few bytes for neighbours") {
 
 TEST_CASE("any stretch of a long answer is written in order") {
   const Question question = case_of("{seed: 1, pattern: '#', radius: 999}").question;
-  Answer answer(question);
+  Answer answer(question, machine_facilities());
   std::vector<Row> rows(70'000);
   for (int32_t i = 0; i < 70'000; ++i) rows[i] = {1, i / 1000, i % 1000 - 500, 1};
   answer.add(std::vector(rows.rbegin(), rows.rend()));

@@ -9,6 +9,7 @@
 #include "experiment/resolve_scanners.hpp"
 #include "record/migration.hpp"
 #include "record/questions.hpp"
+#include "workers/plugin_sources.hpp"
 
 namespace slimelab::test::sweep_test {
 namespace {

@@ -5,6 +5,7 @@
 #include "slimelab/cuda/cards.hpp"
 #include "support/catch.hpp"
 #include "support/plugins.hpp"
+#include "workers/plugin_sources.hpp"
 
 namespace slimelab::test::cards_test {
 namespace {
@@ -111,7 +112,7 @@ TEST_CASE("listing the devices leaves none started", "[cuda][alone]") {
     return;
   }
   for (const std::string& plugin : plugins_for("cuda")) {
-    CHECK(Library(root() / "lib/slimelab" / (plugin + ".so")).devices().count > 0);
+    CHECK(load_plugin(root() / "lib/slimelab" / (plugin + ".so")).devices().count > 0);
     CHECK(!is_started());
   }
 }

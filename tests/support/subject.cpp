@@ -12,6 +12,8 @@ std::ostream& operator<<(std::ostream& out, const slimelab_hit& hit) {
              << " stencil " << hit.stencil;
 }
 
+#include "workers/plugin_sources.hpp"
+
 namespace slimelab::test {
 namespace {
 
@@ -64,7 +66,7 @@ std::vector<std::vector<int64_t>> answer_rows(const std::string& name) {
 std::optional<std::string> why_no_gpu() {
   if (!exists(plugin_file("direct-cuda"))) return "built without the CUDA Toolkit";
   try {
-    Library(plugin_file("direct-cuda")).devices();
+    load_plugin(plugin_file("direct-cuda")).devices();
     return std::nullopt;
   } catch (const Declined& reason) {
     return reason.what();
@@ -82,7 +84,9 @@ void for_each_vector_target(const std::function<void(const std::string&)>& test)
 }
 
 Subject::Subject(const std::string& plugin, OptionValues options)
-    : library_(plugin_file(plugin)), options_(std::move(options)), instance_(library_, options_) {}
+    : library_(load_plugin(plugin_file(plugin))),
+      options_(std::move(options)),
+      instance_(library_, options_) {}
 
 Scanned Subject::scan(const Query& query, int32_t raise) {
   std::vector<uint64_t> parts(plan(query).parts);

@@ -15,6 +15,7 @@
 #include <string>
 #include <vector>
 
+#include "slimelab/lab/answers.hpp"
 #include "slimelab/lab/context.hpp"
 #include "slimelab/lab/count.hpp"
 #include "slimelab/lab/errors.hpp"
@@ -71,6 +72,9 @@ class Result {
   void print(std::ostream& out, PrintStyle style = {}, const Context& context = {}) const;
 
   /// A line for each scanner that did not answer, and where the run was stored or can be resumed.
+  std::vector<Message> messages() const;
+
+  /// The same as lines of text.
   std::vector<std::string> remarks() const;
 
  private:
@@ -105,29 +109,41 @@ class Lab {
   Result resume(const std::filesystem::path& folder, const Settings& settings = {},
                 const Context& context = {});
 
-  /// Writes to `out`, for each `block`, whether a slime can spawn there. Returns whether one can at
-  /// all of them.
-  bool at(std::ostream& out, const Settings& settings, const Context& context = {});
+  /// For each `block`, whether a slime can spawn there.
+  std::vector<Spot> at(const Settings& settings, const Context& context = {});
 
-  /// Writes the seeds that fit the list `chunks` to `out`, with what they agree on. Returns whether
-  /// there is one or, with the key `seed`, whether that one fits within `mismatches`.
-  bool recover(std::ostream& out, const Settings& settings, const Context& context = {},
-               PrintStyle style = {});
+  /// The seeds that fit the list `chunks`, with what they agree on.
+  Recovered recover(const Settings& settings, const Context& context = {});
+
+  /// With the key `out`, it writes that file too.
+  Map map(const Settings& settings, const Context& context = {}, PrintStyle style = {});
 
   /// Returns the new entry's folder.
   std::filesystem::path archive(const std::filesystem::path& folder, const Settings& settings = {},
                                 const Context& context = {});
 
-  /// Writes old and new timings to `out`. Returns whether all ran well and gave the stored hits.
+  /// Old and new timings. It passes if all ran well and gave the stored hits.
+  Report replay(const std::filesystem::path& folder, const Settings& settings = {},
+                const Context& context = {});
+
+  /// A league table. It passes if the runs agree on every answer, and pass the gate if
+  /// `fail-if-slower` sets one.
+  Report compare(const std::vector<std::filesystem::path>& folders, const Settings& settings = {},
+                 const Context& context = {});
+
+  /// Tests a scanner, given by name or by its library's path.
+  Report check(const std::string& scanner, const Settings& settings = {},
+               const Context& context = {});
+
+  // These print the same to `out` as they go, in the form that the key `format` names. They return
+  // whether a slime can spawn at every block, whether a seed fits, or whether the report passes.
+  bool at(std::ostream& out, const Settings& settings, const Context& context = {});
+  bool recover(std::ostream& out, const Settings& settings, const Context& context = {},
+               PrintStyle style = {});
   bool replay(const std::filesystem::path& folder, std::ostream& out, const Settings& settings = {},
               const Context& context = {});
-
-  /// Writes a league table to `out`. Returns whether the runs agree on every answer, and
-  /// pass the gate if `fail-if-slower` sets one.
   bool compare(const std::vector<std::filesystem::path>& folders, std::ostream& out,
                const Settings& settings = {}, const Context& context = {});
-
-  /// Tests a scanner, given by name or by its library's path. Returns whether it passes.
   bool check(const std::string& scanner, std::ostream& out, const Settings& settings = {},
              const Context& context = {});
 

@@ -18,6 +18,9 @@ from ._commands import (
     resume,
     run,
 )
+from ._commands import (
+    map as map,  # not in __all__, where `import *` would hide the built-in one
+)
 from ._core import VERSION
 from ._lab import close
 from ._rule import is_slime
@@ -27,6 +30,7 @@ from ._types import (
     SHAPE,
     BadInput,
     LikelySite,
+    Map,
     Progress,
     Recovery,
     Report,
@@ -44,6 +48,7 @@ __all__ = [
     "SHAPE",
     "BadInput",
     "LikelySite",
+    "Map",
     "Progress",
     "Recovery",
     "Report",

@@ -9,12 +9,13 @@ from typing import Literal, TypeAlias, cast
 import numpy as np
 
 from ._lab import shared_lab
-from ._listener import Listener, reworded
+from ._listener import Listener
 from ._settings import plain_settings
 from ._types import (
     HIT,
     BadInput,
     LikelySite,
+    Map,
     Progress,
     Recovery,
     Report,
@@ -88,22 +89,21 @@ def at(**settings: object) -> list[Spot]:
 
     It takes the keywords of find() for the world, and block: X, Y, Z, or a list of those.
     """
+    with shared_lab() as lab:
+        return [Spot(*fields) for fields in lab.at(plain_settings(settings), Listener())]
 
-    def block_of(row: Mapping[str, int]) -> tuple[int, int, int]:
-        return row["block_x"], row["block_y"], row["block_z"]
 
-    rows = json.loads(_report("at", [], {**settings, "format": "json"}, None).text)["blocks"]
-    return [
-        Spot(
-            seed=int(row["seed"]),
-            block=block_of(row),
-            slime=bool(row["slime"]),
-            biome=row["biome"],
-            why_not=row["why_not"],
-            nearest=block_of(row["nearest"]) if row["nearest"] else None,
-        )
-        for row in rows
-    ]
+def map(**settings: object) -> Map:
+    """The chunks around a place, with a farm's ring or a pattern, or their odds over many seeds.
+
+    >>> map(seed=0, center_block=(0, 0), radius=20).slime
+
+    It takes the keywords of find() for the world and the region, a pattern or a farm's mask, and
+    out: a new .png, .svg or .html file to write.
+    """
+    with shared_lab() as lab:
+        x0, z0, width, odds, caption, draw = lab.map(plain_settings(settings), Listener())
+    return Map(np.frombuffer(odds, np.float64).reshape(-1, width), x0, z0, caption, draw)
 
 
 def recover(*, progress: OnProgress = None, **settings: object) -> Recovery:
@@ -118,23 +118,14 @@ def recover(*, progress: OnProgress = None, **settings: object) -> Recovery:
         slime_salt: that of the server.
         center, radius: the chunks to advise on. Or center_block and radius_blocks.
     """
-    report = _report("recover", [], {**settings, "format": "json"}, progress)
-    found = json.loads(report.text)
-    rows = found["seeds"]
-    wrong = {int(row["seed"]): row["mismatches"] for row in rows}
+    with shared_lab() as lab:
+        found = lab.recover(plain_settings(settings), Listener(progress))
+    seeds, site = found.pop("seeds"), found.pop("site")
     return Recovery(
-        fits=report.passed,
-        complete=found["complete"],
-        seeds=np.array(list(wrong), np.int64),
-        mismatches=found["mismatches"],
-        world_seeds={int(row["world_seed"]): row["origin"] for row in rows if row["origin"]},
-        doubted=[(chunk["x"], chunk["z"]) for chunk in found["doubted"]],
-        sure_slime=[(chunk["x"], chunk["z"]) for chunk in found["sure_slime"]],
-        tests=[(chunk["x"], chunk["z"]) for chunk in found["tests"]],
-        findings=found["findings"],
-        seed_mismatches=np.array(list(wrong.values()), np.int64),
-        covered_mismatches=found["covered_mismatches"],
-        site=LikelySite(**found["site"]) if found["site"] else None,
+        seeds=np.array(list(seeds), np.int64),
+        seed_mismatches=np.array(list(seeds.values()), np.int64),
+        site=LikelySite(*site) if site else None,
+        **found,
     )
 
 
@@ -217,14 +208,13 @@ def _search(
     )
     if (failure := found.failure()) is not None:
         kind = WriteFailed if found.has_failed_to_write() else ScannerFailed
-        raise kind(reworded(failure), result)
-    for line in found.remarks():
-        listener.note(line)
+        raise kind(failure, result)
+    found.log_remarks(listener)
     return result
 
 
 def _report(
-    command: Literal["replay", "compare", "check", "recover", "at"],
+    command: Literal["replay", "compare", "check"],
     names: list[PathName],
     settings: Mapping[str, object],
     progress: OnProgress,

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _core
 from ._listener import Listener
-from ._settings import seed_text
+from ._settings import bad_keyword, seed_text
 from ._types import BadInput
 
 _INT32 = np.iinfo(np.int32)
@@ -29,11 +29,11 @@ def is_slime(
     >>> is_slime("Glacier", np.arange(-8, 8), np.arange(-8, 8)[:, None])  # a map, with north up
     """
     if edition not in ("java", "bedrock"):
-        raise BadInput('edition: give "java" or "bedrock"')
+        raise bad_keyword("edition", 'give "java" or "bedrock"')
     if not isinstance(slime_salt, int | np.integer) or isinstance(slime_salt, bool):
-        raise BadInput("slime_salt: give an int")
+        raise bad_keyword("slime_salt", "give an int")
     if edition == "bedrock" and slime_salt != _core.DEFAULT_SALT:
-        raise BadInput("slime_salt: a salt belongs to a Java Edition server; Bedrock has none")
+        raise bad_keyword("slime_salt", "a salt belongs to a Java Edition server; Bedrock has none")
     salt = (int(slime_salt) + 2**31) % 2**32 - 2**31
     arrays = (_seeds(seed), _coordinates("x", x), _coordinates("z", z))
     try:
@@ -59,7 +59,7 @@ def _seeds(given: ArrayLike) -> NDArray[np.int64]:
     if not all(
         isinstance(one, str | int | np.integer) and not isinstance(one, bool) for one in typed.flat
     ):
-        raise BadInput("seed: give ints or text; a float may have lost digits")
+        raise bad_keyword("seed", "give ints or text; a float may have lost digits")
     texts = (one if isinstance(one, str) else seed_text("seed", int(one)) for one in typed.flat)
     numbers = [_core.seed_of(text, Listener()) for text in texts]
     return np.array(numbers, np.int64).reshape(typed.shape)
@@ -72,7 +72,7 @@ def _coordinates(name: str, given: ArrayLike) -> NDArray[np.int64]:
         and _INT32.min <= int(chunks.min())
         and int(chunks.max()) <= _INT32.max
     ):
-        raise BadInput(
-            f"{name}: chunk coordinates are ints that fit 32 bits; a block's is {name} // 16"
+        raise bad_keyword(
+            name, f"chunk coordinates are ints that fit 32 bits; a block's is {name} // 16"
         )
     return chunks.astype(np.int64, copy=False)

@@ -14,6 +14,10 @@ _EXACT_FLOATS = 2**53
 _LONGEST_RANGE = 4_000_000
 
 
+def bad_keyword(key: str, cause: str) -> BadInput:
+    return BadInput(f"{key}: {cause}", key)
+
+
 def plain_settings(keywords: Mapping[Any, object], *, of_seeds: bool = False) -> dict[str, Plain]:
     """None stands for a keyword that is left out."""
     return {
@@ -35,20 +39,20 @@ def _plain(key: str, value: object, is_seed: bool) -> Plain:
     if isinstance(value, range) and is_seed and value and value.step == 1:
         return f"{value.start}..{value.stop - 1}"
     if isinstance(value, range) and value[_LONGEST_RANGE:]:
-        raise BadInput(f"{key}: a range this long must be one of seeds, with the step 1")
+        raise bad_keyword(key, "a range this long must be one of seeds, with the step 1")
     if isinstance(value, Mapping):
         return plain_settings(value, of_seeds=is_seed)
     if isinstance(value, Iterable):
         return [_plain(key, item, is_seed) for item in value]
-    raise BadInput(f"{key}: a {type(value).__name__} is no text, number, list or dict")
+    raise bad_keyword(key, f"a {type(value).__name__} is no text, number, list or dict")
 
 
 def _number(key: str, number: float, is_seed: bool) -> str:
     if key.replace("-", "_") == "game_version":
-        raise BadInput(f'{key}: give a version as a str, such as "1.20"; as a number it is 1.2')
+        raise bad_keyword(key, 'give a version as a str, such as "1.20"; as a number it is 1.2')
     is_whole = isinstance(number, int) or (number.is_integer() and abs(number) < _EXACT_FLOATS)
     if is_seed and (not is_whole or isinstance(number, bool)):
-        raise BadInput(f"{key}: {number} is no exact whole number; give a seed as an int or a str")
+        raise bad_keyword(key, f"{number} is no exact whole number; give a seed as an int or a str")
     if is_seed:
         return seed_text(key, int(number))
     return str(int(number)) if is_whole else repr(number)
@@ -59,7 +63,8 @@ def seed_text(key: str, seed: int) -> str:
     if -(2**63) <= seed < 2**63:
         return str(seed)
     signed = f"If it is unsigned, give {seed - 2**64}. " if 0 < seed < 2**64 else ""
-    raise BadInput(
-        f"{key}: {seed} is no signed 64-bit integer. {signed}"
-        "If it was typed into the game, give it as a str"
+    raise bad_keyword(
+        key,
+        f"{seed} is no signed 64-bit integer. {signed}"
+        "If it was typed into the game, give it as a str",
     )

@@ -1,5 +1,6 @@
 """What the functions return and raise."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -8,13 +9,25 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-_COLUMNS = ("seed", "x", "z", "score", "block_x", "block_z", "case", "stencil")
+_COLUMNS = ("seed", "x", "z", "score", "block_x", "block_z", "case", "stencil", "block_y")
 
 HIT = np.dtype([(name, np.int64) for name in _COLUMNS])
-"""The numeric columns of hits.csv. All have 64 bits, so that x * x does not overflow."""
+"""The numeric columns of hits.csv, and the height to stand at. All have 64 bits, so that x * x
+does not overflow."""
 
 
-_SHAPE_COLUMNS = ("seed", "x", "z", "score", "width", "height", "case", "block_x", "block_z")
+_SHAPE_COLUMNS = (
+    "seed",
+    "x",
+    "z",
+    "score",
+    "width",
+    "height",
+    "case",
+    "block_x",
+    "block_z",
+    "block_y",
+)
 
 SHAPE = np.dtype([(name, np.int64) for name in _SHAPE_COLUMNS])
 """The same for the largest rectangles or groups."""
@@ -145,12 +158,44 @@ class Report:
     passed: bool
     text: str = field(repr=False)
     """What the command line prints. So does print(report)."""
+    rows: list[dict[str, str]] = field(default_factory=list, repr=False)
+    """Those of its CSV, by column. A check has one for each topic."""
 
     def __bool__(self) -> bool:
         return self.passed
 
     def __str__(self) -> str:
         return self.text
+
+
+@dataclass(frozen=True, eq=False)
+class Map:
+    """The chunks around a place. print() draws it, and so does a notebook."""
+
+    slime: NDArray[np.float64] = field(repr=False)
+    """By [z - z0, x - x0]: 0 or 1, or the odds over several seeds."""
+    x0: int
+    z0: int
+    caption: str
+    _draw: Callable[[str], bytes] = field(repr=False)
+
+    @property
+    def text(self) -> str:
+        return self._draw("text").decode()
+
+    @property
+    def svg(self) -> str:
+        return self._draw("svg").decode()
+
+    @property
+    def png(self) -> bytes:
+        return self._draw("png")
+
+    def __str__(self) -> str:
+        return self.text
+
+    def _repr_svg_(self) -> str:
+        return self.svg
 
 
 @dataclass(frozen=True)
@@ -170,6 +215,11 @@ class Progress:
 
 class BadInput(ValueError):
     """A keyword or a file cannot be used. The message names it, and the cause."""
+
+    def __init__(self, message: str, key: str | None = None) -> None:
+        super().__init__(message)
+        self.key = key
+        """The keyword at fault, if there is one."""
 
 
 class ScannerFailed(RuntimeError):

@@ -2,9 +2,10 @@
 import { button, byId, copyButton, element, roughTime, sentence } from "./dom";
 import { type Engine, latestOnly, Stopped } from "./engine";
 import { clearError, showError } from "./forms";
-import type { Estimate, Keys } from "./protocol";
+import type { Estimate, Keys, Note } from "./protocol";
 import type { Found } from "./results";
-import { Search, threadsFor } from "./search";
+import { asked, Search } from "./search";
+import { Refused, worded } from "./wording";
 
 /** A longer search is not begun unasked, and one of over an hour not at all. */
 const LONG_SECONDS = 60;
@@ -28,11 +29,9 @@ export class Asking {
         line.textContent = tooMany ? "Too many hits for a browser" : `Takes ${roughTime(seconds)}`;
     } catch (error) {
       if (line) line.textContent = "";
-      const isUnfinished =
-        keys.command === "recover" && /^chunks: (click|.* too few)/.test((error as Error).message);
-      if (isUnfinished && line)
-        line.textContent = sentence((error as Error).message.slice("chunks: ".length));
-      else if (!/^seed/.test((error as Error).message)) showError(form, error);
+      const key = error instanceof Refused ? error.note.key : "";
+      if (key === "chunks" && line) line.textContent = (error as Refused).message; // too few so far
+      else if (!key.startsWith("seed")) showError(form, error);
     }
   });
 
@@ -47,7 +46,7 @@ export class Asking {
   async ask(
     keys: Keys,
     form: HTMLFormElement,
-    onFound: (found: Found, notes: string[]) => void,
+    onFound: (found: Found, notes: Note[]) => void,
     isInsisted = false,
   ): Promise<void> {
     this.reset();
@@ -64,7 +63,7 @@ export class Asking {
       if (turn === this.turn)
         onFound(
           found,
-          estimate.notes.filter((note) => note.startsWith("warning: ")),
+          estimate.notes.filter(({ isWarning }) => isWarning),
         );
     } catch (error) {
       if (error instanceof Stopped || turn !== this.turn) return;
@@ -74,7 +73,7 @@ export class Asking {
   }
 
   private estimate(keys: Keys): Promise<Estimate> {
-    return this.engine.call("estimate", { keys, threads: threadsFor(keys) });
+    return this.engine.call("estimate", asked(keys));
   }
 
   private say(state: string, text: string, ...extra: Node[]): void {
@@ -110,7 +109,7 @@ export class Asking {
     this.panel.dataset.seconds = String(seconds);
     this.say(
       answer.complete ? "done" : "stopped",
-      answer.summary,
+      worded(answer.summary),
       element(
         "p",
         { className: "hint" },

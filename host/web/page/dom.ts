@@ -59,8 +59,7 @@ export function grouped(number: number): string {
 }
 
 export function sentence(text: string): string {
-  const plain = text.replace(/^warning: /, "");
-  return plain.charAt(0).toUpperCase() + plain.slice(1) + (/[.?]$/.test(plain) ? "" : ".");
+  return text.charAt(0).toUpperCase() + text.slice(1) + (/[.?]$/.test(text) ? "" : ".");
 }
 
 export function roughTime(seconds: number): string {

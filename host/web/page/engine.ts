@@ -1,6 +1,7 @@
 // The engine, in a worker that starts with its first call.
 import { unpacked } from "./dom";
-import type { Bytes, Calls, Message } from "./protocol";
+import type { Bytes, Calls, Message, Note } from "./protocol";
+import { Refused } from "./wording";
 
 const code = unpacked("engine").arrayBuffer();
 const script = unpacked("worker")
@@ -31,8 +32,8 @@ export class Engine {
         worker.postMessage({ json: JSON.stringify({ call: name, ...fields }), bytes });
       }, reject);
     });
-    const answered = JSON.parse(reply.json) as Calls[Name][1] & { error?: string };
-    if (answered.error !== undefined) throw new Error(answered.error);
+    const answered = JSON.parse(reply.json) as Calls[Name][1] & { error?: Note };
+    if (answered.error !== undefined) throw new Refused(answered.error);
     return { ...answered, bytes: reply.bytes[0] ?? new Uint8Array() };
   }
 

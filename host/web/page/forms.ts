@@ -1,6 +1,7 @@
 // Forms whose fields are named as the keys of the address.
 import { element, sentence } from "./dom";
 import type { Keys } from "./protocol";
+import { Refused } from "./wording";
 
 type Field = HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement;
 
@@ -41,22 +42,19 @@ export function clearError(form: HTMLFormElement): void {
   }
 }
 
-/** The engine's message starts with the key at fault, and goes beside that field if there is one. */
-export function showError(form: HTMLFormElement, error: unknown): void {
+/** It goes beside the field at fault or, failing that, the one called `usualKey`. */
+export function showError(form: HTMLFormElement, error: unknown, usualKey = ""): void {
   clearError(form);
-  const text = error instanceof Error ? error.message : String(error);
-  const [, key, line, cause] = /^([a-z0-9-]+)(?::(\d+))?: (.*)$/s.exec(text) ?? [];
-  const field = fieldsOf(form).find(({ name }) => name === key);
-  const said =
-    field && cause !== undefined
-      ? key === "chunks" && line !== undefined
-        ? `number ${line}: ${cause}`
-        : cause
-      : text;
+  const { key = "", source = "", line = 0 } = error instanceof Refused ? error.note : {};
+  const called = (wanted: string) => fieldsOf(form).find(({ name }) => name === wanted);
+  const own = called(key) ?? called(source);
+  const field = own ?? called(usualKey);
+  const where = own ? (line > 0 ? `Number ${line}` : "") : source + (line > 0 ? `:${line}` : "");
+  const text = sentence(error instanceof Error ? error.message : String(error));
   const message = element(
     "p",
     { className: "error", id: `${form.id}-error`, role: "alert" },
-    sentence(said),
+    where === "" ? text : `${where}: ${text}`,
   );
   field?.setAttribute("aria-invalid", "true");
   field?.setAttribute("aria-describedby", message.id);

@@ -11,6 +11,7 @@ import { QuestionForms } from "./questions";
 import { type Found, ResultList } from "./results";
 import { listenForSaves, type Save } from "./save";
 import { threadsFor, warmUp } from "./search";
+import { worded } from "./wording";
 import { mapEngine } from "./tiles";
 
 const MASK_KEYS = ["mask", "floors", "stand", "inner", "outer", "y-offset"];
@@ -100,9 +101,11 @@ async function showWorld(): Promise<void> {
   if (error === undefined) clearError(worldForm);
   else if (state.question.command !== "recover" || "seed" in keys) showError(worldForm, error);
   const notes =
-    view["view-seed"] === undefined ? shown.notes : [`The map shows the seed ${shown.seed}`];
+    view["view-seed"] === undefined
+      ? shown.notes.map(worded)
+      : [`The map shows the seed ${shown.seed}.`];
   byId("world-notes", HTMLElement).replaceChildren(
-    ...notes.map((note) => element("li", {}, sentence(note))),
+    ...notes.map((note) => element("li", {}, note)),
   );
 
   const [y = shown.lowestFloor] = numbersIn(view["view-y"], 1) ?? [];
@@ -222,7 +225,7 @@ byId("show-licences", HTMLElement).onclick = async () => {
   download("licences.txt", await unpacked("licences").blob());
 };
 listenForSaves(clerk, useSave, (error) => {
-  showError(worldForm, `seed: ${error instanceof Error ? error.message : String(error)}`);
+  showError(worldForm, error, "seed");
 });
 addEventListener("popstate", () => {
   followAddress();

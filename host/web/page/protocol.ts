@@ -5,6 +5,24 @@ export type Keys = Record<string, string>;
 
 export type Bytes = Uint8Array<ArrayBuffer>;
 
+/** Text, or the value that is advised for a key. */
+export interface Piece {
+  text: string;
+  key: string;
+}
+
+/** An error or a note, which wording.ts puts into the page's words. */
+export interface Note {
+  isWarning: boolean;
+  /** The one at fault, if any is. */
+  key: string;
+  /** Where the fault lies: a key or a file. */
+  source: string;
+  line: number;
+  cause: Piece[];
+  remedy: Piece[];
+}
+
 export interface Row {
   seed: string;
   x: number;
@@ -29,20 +47,43 @@ export interface Odds {
 export interface Answer {
   complete: boolean;
   count: number;
-  summary: string;
-  notes: string[];
+  summary: Note;
+  notes: Note[];
   rows: Row[];
   seeds: { seed: string; origin: "text" | "random" | "number"; mismatches: number }[];
   odds?: Odds;
 }
 
-export interface Job {
-  ticket: string;
-  scanner: string;
-  parts: number;
+/** Some parts of a job, whose ticket a worker gets as bytes. */
+export interface Batch {
+  job: number;
+  first: number;
+  count: number;
+  threshold: number;
+}
+
+/** With the bytes of its hits. */
+export interface DoneBatch extends Batch {
   seconds: number;
-  /** With more hits than fit these, the search needs no more parts. */
-  mostBytes: number;
+  size: number;
+}
+
+/** What a search that has no answer yet wants done. Its bytes are the ticket. */
+export interface Orders {
+  batches: Batch[];
+  /** It has work of its own left, and should be called again at once. */
+  isBehind: boolean;
+  /** As they were estimated. */
+  secondsDone: number;
+  secondsBegun: number;
+  secondsLeft?: number;
+}
+
+export interface Asked {
+  keys: Keys;
+  threads: number;
+  /** What the last search has learnt of this machine. */
+  pace?: string;
 }
 
 export interface Estimate {
@@ -50,12 +91,12 @@ export interface Estimate {
   seconds: number;
   tooMany: boolean;
   command: string;
-  notes: string[];
+  notes: Note[];
 }
 
 export interface World {
   seed: string;
-  notes: string[];
+  notes: Note[];
   biomes: { index: number; name: string; percent: number }[];
   lowestFloor: number;
   highestFloor: number;
@@ -82,12 +123,13 @@ export interface Calls {
   slime: [InWorld & Grid, { sampled: number }];
   biomes: [InWorld & Grid & { y: number }, object];
   score: [InWorld & { x: number; z: number }, { text: string; radii: number[] }];
-  estimate: [{ keys: Keys; threads: number }, Estimate];
+  estimate: [Asked, Estimate];
+  /** With `keys`, a new search begins. */
   advance: [
-    { keys: Keys; threads: number; sizes: number[]; stopped: boolean },
-    { job: Job } | { answer: Answer },
+    Partial<Asked> & { done: DoneBatch[]; free: number; stopped: boolean },
+    Orders | { answer: Answer; pace: string },
   ];
-  parts: [{ ticket: string; first: number; count: number }, object];
+  parts: [Batch, { seconds: number }];
   outline: [{ keys: Keys; row: Row }, { chunks: [number, number][] }];
   export: [{ keys: Keys; rows: Row[]; file: string; partial: boolean }, object];
 }

@@ -1,7 +1,8 @@
 // An answer as a list, with what can be done with each row.
-import { button, byId, copyButton, download, element, grouped, sentence } from "./dom";
+import { button, byId, copyButton, download, element, grouped } from "./dom";
 import type { Engine } from "./engine";
-import type { Answer, Bytes, Keys, Row } from "./protocol";
+import type { Answer, Bytes, Keys, Note, Row } from "./protocol";
+import { worded } from "./wording";
 
 const ROWS_AT_ONCE = 20;
 
@@ -42,7 +43,7 @@ export class ResultList {
     this.holder.replaceChildren();
   }
 
-  show({ keys, answer, csv }: Found, notes: string[]): void {
+  show({ keys, answer, csv }: Found, notes: Note[]): void {
     const hasSeeds =
       answer.rows.some(({ seed }) => seed !== answer.rows[0]?.seed) ||
       /\.\.|^all$/.test(keys.seed ?? "");
@@ -74,7 +75,7 @@ export class ResultList {
       element(
         "ul",
         { className: "notes" },
-        ...[...notes, ...answer.notes].map((note) => element("li", {}, sentence(note))),
+        ...[...notes, ...answer.notes].map((note) => element("li", {}, worded(note))),
       ),
     );
   }

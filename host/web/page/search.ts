@@ -1,14 +1,13 @@
-// Runs a search on a worker for each core. The engine says which scan it needs next (see
-// replaying_runner.hpp), and this hands out the numbers of that scan's parts.
+// Runs a search on a worker for each core. The lead engine decides all (see replaying_runner.hpp),
+// and this carries its batches to the others and their hits back.
 import { Engine, Stopped } from "./engine";
-import type { Answer, Bytes, Job, Keys } from "./protocol";
+import type { Answer, Asked, Batch, Bytes, DoneBatch, Keys } from "./protocol";
 
-const BATCH_MS = 40;
 const MOST_THREADS = 32;
-const MOST_BYTES = 100e6;
 
 const lead = new Engine();
-const engines = [lead];
+const engines: Engine[] = [];
+let pace: string | undefined;
 
 export function threadsFor(keys: Keys): number {
   const asked = Number(keys.threads);
@@ -18,11 +17,15 @@ export function threadsFor(keys: Keys): number {
   );
 }
 
+export function asked(keys: Keys): Asked {
+  return { keys, threads: threadsFor(keys), ...(pace === undefined ? {} : { pace }) };
+}
+
 /** Has the workers ready before the first search. */
 export function warmUp(threads: number): Engine[] {
   while (engines.length < threads) engines.push(new Engine());
   const team = engines.slice(0, threads);
-  for (const engine of team) void engine.start();
+  for (const engine of [lead, ...team]) void engine.start();
   return team;
 }
 
@@ -33,40 +36,47 @@ export interface Progress {
 }
 
 export class Search {
-  /** The hits of each scan so far. */
-  private readonly scans: Bytes[][] = [];
-  private readonly threads: number;
-  private plannedSoFar = 0;
-  private bytes = 0;
+  /** A worker is here once for each batch that it can take: one to run, and one to wait. */
+  private readonly free: Engine[];
+  private readonly done: { batch: DoneBatch; hits: Bytes }[] = [];
+  private failure: Error | undefined;
   private stopped = false;
-  private abandoned = false;
+  private wake: (() => void) | undefined;
 
   constructor(
     private readonly keys: Keys,
     private readonly estimate: number,
     private readonly onProgress: (progress: Progress) => void,
   ) {
-    this.threads = threadsFor(keys);
+    const team = warmUp(threadsFor(keys));
+    this.free = [...team, ...team];
   }
 
   /** With the CSV that the command line would print. Throws Stopped if it is abandoned. */
   async run(): Promise<{ answer: Answer; csv: Bytes }> {
-    for (;;) {
-      try {
-        const sizes = this.scans.map((hits) => hits.reduce((size, some) => size + some.length, 0));
-        const { keys, threads, stopped } = this;
+    try {
+      for (let news: Partial<Asked> = asked(this.keys); ; news = {}) {
+        if (this.failure) throw this.failure;
+        const { stopped } = this;
+        const done = this.done.splice(0);
         const next = await lead.call(
           "advance",
-          { keys, threads, sizes, stopped },
-          this.scans.flat(),
+          { ...news, done: done.map(({ batch }) => batch), free: this.free.length, stopped },
+          done.map(({ hits }) => hits),
         );
-        if ("answer" in next) return { answer: next.answer, csv: next.bytes };
-        await this.scan(next.job);
-      } catch (error) {
-        if (error instanceof Stopped && !this.abandoned) continue;
-        if (!this.abandoned) this.abandon();
-        throw error;
+        if ("answer" in next) {
+          pace = next.pace;
+          return { answer: next.answer, csv: next.bytes };
+        }
+        for (const batch of this.stopped ? [] : next.batches) this.send(batch, next.bytes);
+        this.onProgress({
+          share: next.secondsDone / Math.max(this.estimate, next.secondsBegun),
+          secondsLeft: next.secondsLeft,
+        });
+        if (!next.isBehind) await this.change();
       }
+    } finally {
+      this.stop();
     }
   }
 
@@ -75,45 +85,32 @@ export class Search {
     if (this.stopped) return;
     this.stopped = true;
     for (const engine of engines) engine.stop();
+    this.wake?.();
   }
 
   abandon(): void {
-    this.stopped = this.abandoned = true;
-    for (const engine of engines) engine.stop();
+    this.failure = new Stopped();
+    this.stop();
+    lead.stop();
   }
 
-  private async scan({ ticket, parts, seconds, mostBytes }: Job): Promise<void> {
-    const hits: Bytes[] = [];
-    this.scans.push(hits);
-    const began = performance.now();
-    let next = 0;
-    let done = 0;
-    const before = this.bytes;
-    const report = () => {
-      const elapsed = (performance.now() - began) / 1000;
-      const whole = Math.max(this.estimate, this.plannedSoFar + seconds);
-      this.onProgress({
-        share: (this.plannedSoFar + (seconds * done) / parts) / whole,
-        secondsLeft: elapsed > 0.5 ? (elapsed * (parts - done)) / done : undefined,
-      });
-    };
-    const work = async (engine: Engine) => {
-      for (let batch = 1; next < parts && this.bytes - before <= mostBytes; ) {
-        const first = next;
-        const count = Math.min(batch, Math.ceil((parts - first) / this.threads));
-        next += count;
-        const sent = performance.now();
-        const { bytes } = await engine.call("parts", { ticket, first, count });
-        if (bytes.length > 0) hits.push(bytes);
-        this.bytes += bytes.length;
-        if (this.bytes > MOST_BYTES && this.bytes - before <= mostBytes)
-          throw new Error("this search has too many hits for a browser");
-        done += count;
-        batch = Math.ceil(count * Math.min(4, BATCH_MS / (performance.now() - sent + 0.1)));
-        report();
-      }
-    };
-    await Promise.all(warmUp(this.threads).map(work));
-    this.plannedSoFar += seconds;
+  private async change(): Promise<void> {
+    if (this.done.length === 0 && !this.stopped && !this.failure)
+      await new Promise<void>((resolve) => (this.wake = resolve));
+  }
+
+  private send(batch: Batch, ticket: Bytes): void {
+    const engine = this.free.shift();
+    engine?.call("parts", batch, [ticket]).then(
+      ({ seconds, bytes }) => {
+        this.done.push({ batch: { ...batch, seconds, size: bytes.length }, hits: bytes });
+        this.free.push(engine);
+        this.wake?.();
+      },
+      (error: unknown) => {
+        if (!(error instanceof Stopped)) this.failure = error as Error;
+        this.wake?.();
+      },
+    );
   }
 }

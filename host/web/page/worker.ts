@@ -1,7 +1,7 @@
 // A worker: one engine, which answers calls in the order in which they come.
 import load, { type Exports } from "engine-loader";
 
-import type { Message } from "./protocol";
+import type { Message, Note } from "./protocol";
 
 function call(engine: Exports, { json, bytes }: Message): Message {
   const pieces = [new TextEncoder().encode(`${json}\0`), ...bytes];
@@ -23,10 +23,9 @@ onmessage = (first: MessageEvent<ArrayBuffer>) => {
     try {
       postMessage(call(await engine, data));
     } catch (error) {
-      postMessage({
-        json: JSON.stringify({ error: `the engine failed: ${String(error)}` }),
-        bytes: [],
-      });
+      const cause = [{ text: `the engine failed: ${String(error)}`, key: "" }];
+      const note: Note = { isWarning: false, key: "", source: "", line: 0, cause, remedy: [] };
+      postMessage({ json: JSON.stringify({ error: note }), bytes: [] });
     }
   };
 };

@@ -4,6 +4,8 @@
 #include <functional>
 #include <string>
 
+#include "slimelab/lab/message.hpp"
+
 namespace slimelab {
 
 /// How far one scan has come. A search for the nearest hits or the best sites makes several.
@@ -18,7 +20,8 @@ struct Progress {
   bool is_last = false;
 };
 
-/// Each member may be empty. They are called on the caller's own thread, and must not throw.
+/// Each member but `spelling` may be empty. They are called on the caller's own thread, and must
+/// not throw.
 struct Context {
   /// Asked at least ten times a second while scanners run. True ends the call with Interrupted.
   std::function<bool()> stop_requested = nullptr;
@@ -28,6 +31,12 @@ struct Context {
 
   /// A line that the user should see. It starts with "warning: " or "error: " if it is one.
   std::function<void(const std::string&)> note = nullptr;
+
+  /// The same as a value. If this is set, `note` is not called.
+  std::function<void(const Message&)> message = nullptr;
+
+  /// How keys are named in notes and in printed text.
+  Spelling spelling = spell_for_file;
 };
 
 }  // namespace slimelab

@@ -6,6 +6,8 @@
 #include <string>
 #include <utility>
 
+#include "slimelab/lab/message.hpp"
+
 #pragma GCC visibility push(default)
 namespace slimelab {
 
@@ -14,7 +16,18 @@ class Result;
 /// A setting or a file cannot be used. The message names it, and the cause.
 class BadInput : public std::runtime_error {
  public:
-  using std::runtime_error::runtime_error;
+  explicit BadInput(Message message) : std::runtime_error(message.text()) {
+    message.level = Message::Level::kError;
+    message_ = std::make_shared<const Message>(std::move(message));
+  }
+  BadInput(const std::string& cause, const std::string& remedy)
+      : BadInput(Message(cause, remedy)) {}
+
+  /// what() in its parts: the key at fault, the cause and the remedy.
+  const Message& message() const { return *message_; }
+
+ private:
+  std::shared_ptr<const Message> message_;
 };
 
 /// A scanner crashed, hung or was wrong, or none could answer.

@@ -3,6 +3,8 @@
 //   {{"seed", 0}, {"pattern", "2x2"}, {"center", {100, -40}}, {"count", true}}
 #pragma once
 
+#include <array>
+#include <charconv>
 #include <concepts>
 #include <filesystem>
 #include <initializer_list>
@@ -17,7 +19,7 @@ namespace slimelab {
 struct Setting;
 using Settings = std::vector<Setting>;
 
-/// Text, a list or a map, as in YAML. A whole number or a bool stands for its text.
+/// Text, a list or a map, as in YAML. A number or a bool stands for its text.
 class SettingValue {
  public:
   using List = std::vector<SettingValue>;
@@ -31,7 +33,17 @@ class SettingValue {
   template <std::integral Number>
   requires(!std::same_as<Number, bool>) SettingValue(Number number)
       : content_(std::to_string(number)) {}
+  SettingValue(std::floating_point auto number) {
+    std::array<char, 512> digits{};
+    content_ = std::string(digits.data(),
+                           std::to_chars(digits.data(), digits.data() + digits.size(),
+                                         static_cast<double>(number), std::chars_format::fixed)
+                               .ptr);
+  }
   SettingValue(std::initializer_list<SettingValue> list) : content_(List(list)) {}
+  template <class Item>
+  SettingValue(const std::vector<Item>& items)
+      : content_(std::in_place_type<List>, items.begin(), items.end()) {}
 
   static SettingValue list(List items);
   static SettingValue map(Settings items);

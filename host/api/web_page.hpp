@@ -1,4 +1,4 @@
-// The web page, as `map --out FILE.html` writes it.
+// The web page, as `map` writes it.
 #pragma once
 
 #include <string>

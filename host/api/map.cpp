@@ -2,26 +2,30 @@
 
 #include <iostream>
 
-#include "cli/command.hpp"
-#include "cli/terminal.hpp"
-#include "cli/web_page.hpp"
+#include "api/web_page.hpp"
 #include "draw/chunk_map.hpp"
+#include "experiment/commands.hpp"
 #include "experiment/read_experiment.hpp"
+#include "experiment/requests.hpp"
+#include "experiment/seed_list.hpp"
+#include "os/files.hpp"
 #include "query/site_survey.hpp"
+#include "slimelab/lab.hpp"
 
-namespace slimelab::host {
+namespace slimelab {
+using namespace host;
 namespace {
 
 bool has_extent(const Value& flags) {
   return flags.find("radius") || flags.find("radius-blocks") || flags.find("width");
 }
 
-Question read_place(Value flags, Inputs& inputs) {
+Question read_place(Value flags, Inputs& inputs, const Context& context) {
   if (!find_in_group(flags, Group::kPattern)) flags.set({.kind = Value::Kind::kMap, .key = "farm"});
   if (!has_extent(flags)) flags.set({Value::Kind::kText, {}, "radius", "0"});
 
   const Experiment experiment = read_experiment(flags, {.kind = Value::Kind::kMap}, inputs);
-  for (const std::string& line : experiment.notes) print_note(line);
+  note(context, experiment.notes);
   if (experiment.cases.size() > 1) throw BadInput("a map shows one place and one pattern");
   const Question& question = experiment.cases[0].question;
   if (const auto cause = question.why_moot()) throw BadInput("there is nothing to draw. " + *cause);
@@ -73,50 +77,36 @@ std::string picture_format(const Value* format, const Value* out) {
   return ending.substr(1);
 }
 
-int draw_map(const Arguments& arguments) {
-  const Value flags = value_of(arguments.flags);
+}  // namespace
+
+// NOLINTNEXTLINE(readability-convert-member-functions-to-static): all commands are a Lab's
+Map Lab::map(const Settings& settings, const Context& context, PrintStyle style) {
+  const Value flags = checked_settings("map", settings);
   const Value* out = flags.find("out");
   const std::string format = picture_format(flags.find("format"), out);
   Inputs inputs{"map", "", "", {}, fs::path()};
-  const Question question = read_place(without_controls(flags), inputs);
-  const ChunkMap map = format == "html"
-                           ? ChunkMap{.caption = world_text(question.seeds[0], question.rule)}
-                           : map_at(question, flags, inputs);
-  std::vector<std::string> said;
-  const std::string bytes = format == "html"
-                                ? web_page_at(question, flags, read_game(flags, {inputs, said}))
-                            : format == "svg" ? picture_of(map).svg()
-                            : format == "png" ? picture_of(map).png()
-                                              : terminal_map(map, !out && output_style().colour);
-  if (out == nullptr) {
-    std::cout << bytes;
-    return kDone;
+  const Question question = read_place(without_controls(flags), inputs, context);
+  // A page may open on more chunks than a picture can hold.
+  const ChunkMap chunks = format == "html"
+                              ? ChunkMap{.caption = world_text(question.seeds[0], question.rule)}
+                              : map_at(question, flags, inputs);
+  Notes said;
+  const auto draw = [=, game = read_game(flags, {inputs, said}),
+                     in_colour = !out && style.colour](const std::string& form) {
+    parse_choice({}, "a map's format", form, {"text", "svg", "png", "html"});
+    return form == "html"  ? web_page_at(question, flags, game)
+           : form == "svg" ? picture_of(chunks).svg()
+           : form == "png" ? picture_of(chunks).png()
+                           : terminal_map(chunks, in_colour);
+  };
+  if (out != nullptr) {
+    if (fs::exists(out->text()))
+      out->fail(out->text() + " already exists, and slimelab overwrites nothing");
+    write_file(out->text(), draw(format));
+    note(context, fmt::format("{}\nWrote {}.", chunks.caption, out->text()));
   }
-  if (fs::exists(out->text()))
-    out->fail(out->text() + " already exists, and slimelab overwrites nothing");
-  write_file(out->text(), bytes);
-  print_note(fmt::format("{}\nWrote {}.", map.caption, out->text()));
-  return kDone;
+  const auto [x0, z0, width, height] = chunks.view;
+  return {x0, z0, width, height, chunks.slime(), chunks.caption, format, draw};
 }
 
-}  // namespace
-
-Command map_command() {
-  using enum Group;
-  return {
-      "map",
-      "",
-      "Draw the chunks around a place, with a farm's ring or a pattern, or their odds over "
-      "many seeds",
-      "slimelab map --seed 0 --center-block 0,0 --out spawn.png",
-      keys_of({kGame},
-              {"seed", "seed-text", "seed-file", "center", "center-block", "x0", "z0", "width",
-               "height", "pattern", "n", "mask", "floors", "stand", "inner", "outer", "y-offset"},
-              {{kRun, "radius", "R", "chunks to show each way (default: enough for the mask)"},
-               {kRun, "radius-blocks", "R", "the same in blocks"},
-               {kRun, "format", "text|svg|png|html", "the form of the picture (default: by --out)"},
-               {kRun, "out", "FILE", "write the picture, or the web page, to a new file"}}),
-      draw_map};
-}
-
-}  // namespace slimelab::host
+}  // namespace slimelab

@@ -1,4 +1,4 @@
-#include "cli/web_page.hpp"
+#include "api/web_page.hpp"
 
 #include <fmt/format.h>
 

@@ -1,0 +1,65 @@
+// The kinds of device that a plugin can be for. The rest of the host asks this table, and names no
+// kind but the CPU.
+#pragma once
+
+#include <array>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace slimelab::host {
+
+struct DeviceKind {
+  const char* name;        ///< as the ABI, experiments and records spell it
+  const char* alias = "";  ///< which experiments take too
+
+  /// It has a worker for each card, with one thread, and tells its own time. If `auto` cannot use
+  /// it, the CPU takes over.
+  bool is_accelerator = false;
+
+  double start_seconds =
+      0;  ///< of its first worker. Its plugins are not loaded for a shorter search
+  double check_seconds =
+      5;  ///< the time limit of `check`; a driver may have to compile kernels first
+
+  /// The start of the names of its libraries. A plugin that lacks one is unavailable, not broken.
+  const char* libraries = nullptr;
+
+  /// If one of these is there, the machine has such a device, and a build without plugins for it
+  /// gets the advice.
+  std::array<const char*, 2> driver_files{};
+  const char* missing = "";
+  const char* advice = "";
+
+  /// NVIDIA's driver tells how fast its cards are, and how they fare.
+  bool has_nvidia_driver = false;
+
+  bool has_driver() const;
+};
+
+inline constexpr const char* kCpu = "cpu";
+
+/// The CPU comes first.
+inline constexpr std::array kDeviceKinds = {
+    DeviceKind{kCpu},
+    DeviceKind{.name = "cuda",
+               .alias = "gpu",
+               .is_accelerator = true,
+               .start_seconds = 0.3,
+               .check_seconds = 20,
+               .libraries = "libcu",
+               .driver_files = {"/dev/nvidiactl", "/usr/lib/wsl/lib/libcuda.so.1"},
+               .missing = "slimelab was built without CUDA",
+               .advice = "install the CUDA Toolkit, and run ./dev build",
+               .has_nvidia_driver = true}};
+
+std::vector<std::string> device_names();
+
+/// By its name or alias. Any other word, such as auto, stands for the CPU.
+const DeviceKind& device_kind(std::string_view name);
+
+inline bool is_accelerator(std::string_view device) {
+  return device_kind(device).is_accelerator;
+}
+
+}  // namespace slimelab::host
