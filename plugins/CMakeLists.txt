@@ -1,19 +1,6 @@
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${SLIMELAB_PLUGIN_DIR})
 add_custom_target(plugins)
 
-# Highway compiles a kernel once for each kind of CPU. A build for this machine needs only its own.
-if(SLIMELAB_ARCHITECTURES STREQUAL "native")
-  file(STRINGS /proc/cpuinfo flags REGEX "^flags" LIMIT_COUNT 1)
-  if(flags MATCHES " avx512vl ")
-    set(unused "HWY_SSSE3|HWY_SSE4|HWY_AVX2")
-  elseif(flags MATCHES " avx2 ")
-    set(unused "HWY_SSSE3|HWY_SSE4|HWY_AVX3|HWY_AVX3_DL")
-  endif()
-  if(unused)
-    add_compile_definitions("$<$<COMPILE_LANGUAGE:CXX>:HWY_DISABLED_TARGETS=(${unused})>")
-  endif()
-endif()
-
 # slimelab_add_plugin() for a plugin that ships with the program. Its sources include one another
 # as "NAME/file.hpp". A CUDA plugin is left out where there is no toolkit.
 function(builtin_plugin name device)

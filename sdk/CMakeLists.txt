@@ -2,6 +2,35 @@ add_library(slimelab_sdk INTERFACE)
 add_library(slimelab::sdk ALIAS slimelab_sdk)
 target_include_directories(slimelab_sdk INTERFACE ${CMAKE_CURRENT_SOURCE_DIR}/include)
 
+# slimelabConfig.cmake gives a project outside the checkout targets of the same names.
+add_library(slimelab_highway INTERFACE)
+add_library(slimelab::highway ALIAS slimelab_highway)
+target_link_libraries(slimelab_highway INTERFACE PkgConfig::highway)
+
+# Highway compiles a kernel once for each kind of CPU. A build for this machine needs only its own.
+if(SLIMELAB_ARCHITECTURES STREQUAL "native")
+  file(STRINGS /proc/cpuinfo flags REGEX "^flags" LIMIT_COUNT 1)
+  if(flags MATCHES " avx512vl ")
+    set(unused "HWY_SSSE3|HWY_SSE4|HWY_AVX2")
+  elseif(flags MATCHES " avx2 ")
+    set(unused "HWY_SSSE3|HWY_SSE4|HWY_AVX3|HWY_AVX3_DL")
+  endif()
+  if(unused)
+    target_compile_definitions(slimelab_highway INTERFACE "HWY_DISABLED_TARGETS=(${unused})")
+  endif()
+endif()
+
+file(GLOB sources CONFIGURE_DEPENDS src/bitmap/*.cpp)
+add_library(slimelab_bitmap STATIC ${sources})
+add_library(slimelab::bitmap ALIAS slimelab_bitmap)
+target_include_directories(slimelab_bitmap PRIVATE src)
+target_link_libraries(slimelab_bitmap PUBLIC slimelab::sdk slimelab::highway)
+target_compile_features(slimelab_bitmap PRIVATE cxx_std_20)
+set_target_properties(slimelab_bitmap PROPERTIES
+  POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+# Highway 1.0 leaves out the target that counts bits in vectors unless it is asked for.
+target_compile_definitions(slimelab_bitmap PUBLIC HWY_WANT_AVX3_DL)
+
 include(cmake/slimelabPlugin.cmake)
 
 # The CMake package is laid out in the build folder too, so that plugins can be built against that.
@@ -16,3 +45,8 @@ write_basic_package_version_file(${package}/slimelabConfigVersion.cmake
 
 install(DIRECTORY ${package} DESTINATION lib/cmake)
 publish_headers(include/slimelab)
+
+# An outside project compiles these itself, as they must match the Highway that it links.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/slimelab)
+file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/src ${PROJECT_BINARY_DIR}/share/slimelab/src SYMBOLIC)
+install(DIRECTORY src DESTINATION share/slimelab)

@@ -1,5 +1,5 @@
-#include "arc/cpu_team.hpp"
 #include "arc/layout.hpp"
+#include "slimelab/comb/cpu_team.hpp"
 #include "slimelab/plugin.hpp"
 
 namespace slimelab::arc {
@@ -9,11 +9,11 @@ class Cpu : public CpuScanner {
   static Description describe() { return description(); }
 
   static Plan plan(const Query& query, const Options& /*options*/) {
-    return Layout(query, kCpuRates, kPartSeconds).plan();
+    return Layout(query, kCpuPrices).plan();
   }
 
   void prepare(const Query& query, const Options& /*options*/) {
-    layout_ = Layout(query, kCpuRates, kPartSeconds);
+    layout_ = Layout(query, kCpuPrices);
     RedrawIndex::of(without_sign(query.salt()));
   }
 
@@ -28,8 +28,6 @@ class Cpu : public CpuScanner {
   }
 
  private:
-  static constexpr double kPartSeconds = 0.02;
-
   struct EveryHit {
     int32_t least;
     Tally tally;

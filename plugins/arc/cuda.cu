@@ -1,5 +1,5 @@
-#include "arc/cuda_team.cuh"
 #include "arc/layout.hpp"
+#include "slimelab/comb/cuda_team.cuh"
 #include "slimelab/cuda/paced_scanner.cuh"
 #include "slimelab/plugin.hpp"
 
@@ -21,13 +21,13 @@ class Cuda : public cuda::PacedScanner {
   static Description describe() { return description(); }
 
   static Plan plan(const Query& query, const Options& /*options*/) {
-    Plan plan = Layout(query, kCudaRates, kPartSeconds).plan();
+    Plan plan = Layout(query, kCudaPrices).plan();
     plan.seconds += cuda::transfer_seconds(query, plan.parts);
     return plan;
   }
 
   void prepare(const Query& query, const Options& options) {
-    layout_ = Layout(query, kCudaRates, kPartSeconds);
+    layout_ = Layout(query, kCudaPrices);
     ranges_.upload(layout_.ranges());
     solver_.prepare(query.stencil(), query.salt());
     hits_.prepare(options);
@@ -47,8 +47,6 @@ class Cuda : public cuda::PacedScanner {
   }
 
  private:
-  static constexpr double kPartSeconds = 0.04;
-
   Layout layout_;
   cuda::Buffer<RangeOfCombs> ranges_;
   GpuSolver<Combs, EveryHit> solver_;

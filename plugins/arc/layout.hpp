@@ -5,10 +5,13 @@
 #include <cmath>
 #include <vector>
 
-#include "arc/cost.hpp"
+#include "arc/prices.hpp"
+#include "slimelab/comb/cost.hpp"
 #include "slimelab/scanner.hpp"
 
 namespace slimelab::arc {
+
+using namespace comb;
 
 inline Description description() {
   return {.name = "arc",
@@ -51,8 +54,8 @@ class Layout {
  public:
   Layout() = default;
 
-  /// A part lasts about `part_seconds`, and may be longer where few combs need a sweep.
-  Layout(const Query& query, const Rates& rates, double part_seconds) : region_(query.region) {
+  Layout(const Query& query, const Prices& prices)
+      : region_(query.region), setup_seconds_(prices.setup) {
     uint64_t longest = 0;
     for (const SeedRange& range : query.seeds.ranges()) {
       const uint64_t span = static_cast<uint64_t>(range.last) - static_cast<uint64_t>(range.first);
@@ -61,13 +64,13 @@ class Layout {
       longest = std::max(longest, span / kRoots + 1);
     }
     const double steps = 1.0 * query.seeds.size() / per_anchor_;
-    const CombCost usual = comb_cost(rates, query, steps);
-    const CombCost most = longest > 2 * steps ? comb_cost(rates, query, longest) : usual;
+    const CombCost usual = comb_cost(prices.solving, query, steps);
+    const CombCost most = longest > 2 * steps ? comb_cost(prices.solving, query, longest) : usual;
     const auto piece_of = [&](const CombCost& cost) {
       return cost.shared + cost.rest / (1 << piece_bits_);
     };
     while (1U << piece_bits_ < std::min<uint64_t>(kQuarter, longest) &&
-           piece_of(most) > std::max(part_seconds / 4 / rates.teams, 8 * most.shared))
+           piece_of(most) > std::max(prices.part / 4 / prices.solving.teams, 8 * most.shared))
       ++piece_bits_;
     if (static_cast<double>(per_anchor_) * area(region_) * (1 << piece_bits_) > 0x1p62)
       throw Declined("the query has more than 2^62 roots and anchors");
@@ -75,7 +78,7 @@ class Layout {
     comb_seconds_ = piece_of(usual);
 
     // Roots that pass come in clumps. And a threshold rises only between parts.
-    double in_part = part_seconds / std::max(piece_of(most), most.sweep / 50);
+    double in_part = prices.part / std::max(piece_of(most), most.sweep / 50);
     if (longest > kFewSteps && !query.count_only) {
       const double hits = 1.0 * longest / (1 << piece_bits_) *
                           hit_chance(query.stencil(), query.stencil().threshold);
@@ -84,7 +87,7 @@ class Layout {
     in_part_ = ceil_div(combs_, ceil_div(combs_, static_cast<uint64_t>(std::max(in_part, 1.0))));
   }
 
-  Plan plan() const { return {ceil_div(combs_, in_part_), combs_ * comb_seconds_, kSetUpSeconds}; }
+  Plan plan() const { return {ceil_div(combs_, in_part_), combs_ * comb_seconds_, setup_seconds_}; }
   double comb_seconds() const { return comb_seconds_; }
 
   const std::vector<RangeOfCombs>& ranges() const { return ranges_; }
@@ -99,9 +102,9 @@ class Layout {
 
  private:
   static constexpr double kHitsInPart = 2e5;
-  static constexpr double kSetUpSeconds = 0.01;
 
   Region region_{};
+  double setup_seconds_ = 0;
   std::vector<RangeOfCombs> ranges_;
   uint64_t per_anchor_ = 0, combs_ = 0, in_part_ = 1;
   uint32_t piece_bits_ = 0;

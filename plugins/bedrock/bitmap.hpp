@@ -6,8 +6,8 @@
 #include <cstdlib>
 #include <vector>
 
-#include "common/bit_sums.hpp"
 #include "slimelab/bedrock.hpp"
+#include "slimelab/bit_sums.hpp"
 #include "slimelab/exact.hpp"
 
 namespace slimelab::bedrock {

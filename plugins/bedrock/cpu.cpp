@@ -104,8 +104,8 @@ HWY_EXPORT(draw_bitmap);
 HWY_EXPORT(scan_bitmap);
 
 void scan_groups(const Bitmap& bitmap, const Query& query, int32_t threshold, Sink& sink) {
-  const GroupSearch search{groups::Finder::rounds_for(query), threshold};
-  const groups::Finder finder(query, search.rounds);
+  const GroupSearch search{peeling::Finder::rounds_for(query), threshold};
+  const peeling::Finder finder(query, search.rounds);
   for (uint32_t column = 0; column < bitmap.anchors.width; ++column) {
     for (uint32_t word = 0; word < bitmap.anchor_words(); ++word)
       search.in_word(bitmap, column, word, [&](int64_t x, int64_t z) {

@@ -2,9 +2,9 @@
 #include <optional>
 
 #include "bedrock/layout.hpp"
-#include "common/traces.cuh"
 #include "slimelab/cuda/paced_scanner.cuh"
 #include "slimelab/cuda/thread_sink.cuh"
+#include "slimelab/cuda/traces.cuh"
 #include "slimelab/cuda/warp.cuh"
 #include "slimelab/plugin.hpp"
 
@@ -104,7 +104,7 @@ class Cuda : public cuda::PacedScanner {
     const Region whole = (*layout_)[part.index];
     const auto width = static_cast<uint64_t>(whole.width);
     const bool is_for_groups = query.stencil().is_for_groups();
-    const GroupSearch for_groups{is_for_groups ? groups::Finder::rounds_for(query) : 0,
+    const GroupSearch for_groups{is_for_groups ? peeling::Finder::rounds_for(query) : 0,
                                  part.threshold()};
     const auto start = [&](const Region& slice, cuda::HitWriter out) {
       const Bitmap bitmap(slice, layout_->stencil(), words_.data());
@@ -123,8 +123,8 @@ class Cuda : public cuda::PacedScanner {
                        [&](const Region& slice) { start(slice, out); });
       };
       if (!is_for_groups) return hits_.collect(sink, launch);
-      return groups::collect_traces(hits_, groups::Finder(query, for_groups.rounds),
-                                    part.threshold(), sink, launch);
+      return peeling::collect_traces(hits_, peeling::Finder(query, for_groups.rounds),
+                                     part.threshold(), sink, launch);
     });
   }
 

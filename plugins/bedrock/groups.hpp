@@ -1,20 +1,20 @@
-// The traces of large groups (see common/groups.hpp), in columns of bits.
+// The traces of large groups (see slimelab/peeling.hpp), in columns of bits.
 #pragma once
 
 #include <cstdint>
 
 #include "bedrock/bitmap.hpp"
-#include "common/groups.hpp"
+#include "slimelab/peeling.hpp"
 
 namespace slimelab::bedrock {
 
 /// A trace depends on the chunks this far away.
-inline constexpr int32_t kPeelReach = groups::kMostRounds;
+inline constexpr int32_t kPeelReach = peeling::kMostRounds;
 
 /// The query to draw bitmaps for. A group's trace lies in the middle of an anchor's square.
 inline Query drawn_for(Query query) {
   if (!query.stencil().is_for_groups()) return query;
-  query.region = groups::Finder(query, groups::Finder::rounds_for(query)).watched();
+  query.region = peeling::Finder(query, peeling::Finder::rounds_for(query)).watched();
   query.region.x0 -= kPeelReach;
   query.region.z0 -= kPeelReach;
   query.stencils = {{2 * kPeelReach + 1, 2 * kPeelReach + 1, {{0, 0, 1}}, 2}};
@@ -32,7 +32,7 @@ struct GroupSearch {
     for (uint32_t left = traces(bitmap, column, word); left != 0; left &= left - 1) {
       const uint32_t row = 32 * word + lowest_bit(left);
       if (!contains(bitmap.anchors, bitmap.anchors.x0, bitmap.top + row)) continue;
-      groups::Flood flood;
+      peeling::Flood flood;
       flood.add(kPeelReach, kPeelReach);
       if (flood.may_reach(threshold, [&](int32_t dx, int32_t dz) {
             return is_slime_at(bitmap, column + dx, row + dz);
@@ -54,7 +54,7 @@ struct GroupSearch {
       for (uint32_t dx = 0; dx + 2 * (round + 1) < side; ++dx) {
         const uint64_t own = columns[dx + 1];
         columns[dx] =
-            (round < rounds ? groups::peeled(own, own << 1, own >> 1, columns[dx], columns[dx + 2])
+            (round < rounds ? peeling::peeled(own, own << 1, own >> 1, columns[dx], columns[dx + 2])
                             : own) >>
             1;
       }

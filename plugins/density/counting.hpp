@@ -3,7 +3,6 @@
 
 #include <string>
 
-#include "density/device.hpp"
 #include "slimelab/scanner.hpp"
 
 namespace slimelab::density {
@@ -19,15 +18,6 @@ inline Option counting_option() {
 inline bool counts_on_tensor_cores(const std::string& counting, int card, int code) {
   if (counting != "auto") return counting == "tensor";
   return code >= 80 && card < 100;
-}
-
-/// What the same GPU takes with integer instructions, whose rate of bit counts sets the pace.
-constexpr Prices with_integer_counting(Prices prices) {
-  prices.bound = 3.2e-13;
-  prices.candidate = 5e-11;
-  prices.score = 8e-12;
-  prices.scored_together = 1;
-  return prices;
 }
 
 }  // namespace slimelab::density

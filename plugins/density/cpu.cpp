@@ -5,12 +5,12 @@
 #include <optional>
 #include <vector>
 
+#include "density/cpu_choice.hpp"
 #include "density/cpu_count.hpp"
-#include "density/cpu_exact.hpp"
-#include "density/cpu_prices.hpp"
-#include "density/cpu_repeats.hpp"
 #include "density/cpu_search.hpp"
 #include "density/density.hpp"
+#include "slimelab/bitmap/cpu_exact.hpp"
+#include "slimelab/bitmap/cpu_repeats.hpp"
 #include "slimelab/plugin.hpp"
 #include "slimelab/redraw.hpp"
 
@@ -20,15 +20,10 @@ class Cpu : public CpuScanner {
  public:
   static Description describe() { return description(); }
 
-  static Plan plan(const Query& query, const Options& options) {
-    Method method(query, options, kCore);
-    const Layout& layout = method.layout();
-    return {layout.parts(), seconds_of(query, options, method) / kRecentCoreLead,
-            layout.with_repeats() ? 5e-3 : 2e-4};
-  }
+  static Plan plan(const Query& query, const Options& options) { return cpu_plan(query, options); }
 
   void prepare(const Query& query, const Options& options) {
-    const Method& method = method_.emplace(query, options, kCore);
+    const Method& method = method_.emplace(query, options, kCpuDevice, kCpuPrices);
     const Scoring& scoring = method.scoring();
     bounds_.clear();
     screens_.clear();
@@ -50,7 +45,7 @@ class Cpu : public CpuScanner {
 
   void run(const Query& query, const Part& part, Sink& sink) {
     const Layout& layout = method_->layout();
-    const Piece piece = layout.piece(part.index);
+    const TileRange piece = layout.piece(part.index);
     const Scoring::Choice choice = method_->choose(part.threshold());
     if (part.threshold() != tables_threshold_) choose_tables(query.stencil(), part.threshold());
     const BandSearch search{.query = query,

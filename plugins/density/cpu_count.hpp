@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "density/cpu_sheet.hpp"
+#include "density/cpu_passed.hpp"
 #include "density/planes.hpp"
 
 namespace slimelab::density {

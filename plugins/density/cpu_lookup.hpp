@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "density/cpu_sheet.hpp"
+#include "density/cpu_passed.hpp"
 #include "density/cpu_tables.hpp"
 
 namespace slimelab::density {

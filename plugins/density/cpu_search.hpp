@@ -7,7 +7,7 @@
 
 #include "density/cpu_count.hpp"
 #include "density/cpu_lookup.hpp"
-#include "density/tiles.hpp"
+#include "slimelab/bitmap/tiles.hpp"
 #include "slimelab/redraw.hpp"
 #include "slimelab/scanner.hpp"
 

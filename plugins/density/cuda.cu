@@ -6,11 +6,10 @@
 
 #include "density/counting.hpp"
 #include "density/cuda_integer.cuh"
-#include "density/cuda_pipeline.cuh"
-#include "density/cuda_prices.hpp"
 #include "density/cuda_search.cuh"
 #include "density/cuda_tensor.cuh"
 #include "density/density.hpp"
+#include "slimelab/bitmap/cuda_pipeline.cuh"
 #include "slimelab/cuda/paced_scanner.cuh"
 #include "slimelab/cuda/redraw.cuh"
 #include "slimelab/plugin.hpp"
@@ -26,7 +25,7 @@ SearchKernel search_for(bool with_repeats) {
 
 bool uses_tensor_cores(const Options& options) {
   cudaFuncAttributes code{};
-  SLIMELAB_CUDA(cudaFuncGetAttributes(&code, draw_exact));
+  SLIMELAB_CUDA(cudaFuncGetAttributes(&code, draw_exact<>));
   const int card = 10 * cuda::device_attribute(cudaDevAttrComputeCapabilityMajor) +
                    cuda::device_attribute(cudaDevAttrComputeCapabilityMinor);
   return counts_on_tensor_cores(options.text("counting"), card, code.ptxVersion);
@@ -41,17 +40,16 @@ class Cuda : public cuda::PacedScanner {
   }
 
   static Plan plan(const Query& query, const Options& options) {
-    const Layout layout = Method(query, options, kGpu).layout();
-    return {layout.parts(), layout.seconds() + 3e-5, layout.with_repeats() ? 0.01 : 0.003};
+    return Method(query, options, kCudaDevice, kCudaPrices).layout().plan();
   }
 
   void prepare(const Query& query, const Options& options) {
-    Method& method = method_.emplace(query, options, kGpu);
+    Method& method = method_.emplace(query, options, kCudaDevice, kCudaPrices);
     const bool on_tensor_cores = uses_tensor_cores(options);
     part_words_ = query.anchors() / kWordBits / method.layout().parts();
     other_seconds_ = method.layout().seconds() / method.layout().parts() -
                      part_words_ * method.choose(query.stencil().threshold).seconds;
-    if (!on_tensor_cores) method.choose_by(with_integer_counting(kGpu.prices));
+    if (!on_tensor_cores) method.choose_by(kCudaIntegerPrices);
     upload(method.scoring(), on_tensor_cores);
     seeds_.upload(query.seeds.runs());
     hits_.prepare(options);
@@ -73,7 +71,7 @@ class Cuda : public cuda::PacedScanner {
 
   void run(const Query& query, const Part& part, Sink& sink) {
     const Layout& layout = method_->layout();
-    const Piece piece = layout.piece(part.index);
+    const TileRange piece = layout.piece(part.index);
     const Scoring::Choice choice = method_->choose(part.threshold());
     const Search search{Bound(bounds_[choice.bound].view(), part.threshold()),
                         {screens_[choice.screen].view(), exact_.view()},
@@ -92,7 +90,7 @@ class Cuda : public cuda::PacedScanner {
   /// With a heavy stencil on a small card, even one tile takes too long for a launch.
   static constexpr uint64_t kUnitsPerTile = 128;
 
-  void start_units(const Piece& piece, uint64_t first, uint64_t end, const Search& search,
+  void start_units(const TileRange& piece, uint64_t first, uint64_t end, const Search& search,
                    cuda::HitWriter out) const {
     for (uint64_t i = first / kUnitsPerTile; i * kUnitsPerTile < end; ++i) {
       const Tile tile = method_->layout().tile_in(piece, i);
@@ -114,7 +112,7 @@ class Cuda : public cuda::PacedScanner {
   }
 
   /// It takes as long for one overturned chunk as for all of a part's, so it is not cut.
-  void start_redraws(const Piece& piece, int32_t threshold, cuda::HitWriter out) const {
+  void start_redraws(const TileRange& piece, int32_t threshold, cuda::HitWriter out) const {
     const auto [first_row, end_row] = method_->layout().redraw_range(piece, redraws_.rows());
     redraws_.launch(piece.first_seed, piece.end_seed - piece.first_seed, first_row, end_row,
                     threshold, out);

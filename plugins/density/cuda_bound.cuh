@@ -7,10 +7,11 @@
 #include <cstdint>
 
 #include "density/cuda_masks.cuh"
-#include "density/cuda_strip.cuh"
+#include "slimelab/bitmap/cuda_strip.cuh"
 
 namespace slimelab::density {
 
+inline constexpr uint32_t kSearchWarps = 4;  // in a block, each with a strip
 inline constexpr uint32_t kBandRows = 8;
 
 /// A bound and its threshold, as a test of a sign. The planes' score is summed in units of the last

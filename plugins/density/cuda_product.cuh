@@ -7,6 +7,8 @@
 
 #include <cstdint>
 
+#include "density/bitmap.hpp"
+#include "slimelab/bitmap/cuda_strip.cuh"
 #include "slimelab/cuda/warp.cuh"
 
 namespace slimelab::density {
@@ -15,7 +17,6 @@ using cuda::kWarpSize;
 using cuda::kWholeWarp;
 using cuda::lane;
 
-inline constexpr uint32_t kQuad = 4;
 inline constexpr uint32_t kProductWords = 8;  // in a row or a mask
 inline constexpr uint32_t kProductMasks = 8;
 inline constexpr uint32_t kProductRows = 16;

@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "density/cuda_product.cuh"
-#include "density/tiles.hpp"
+#include "slimelab/bitmap/tiles.hpp"
 #include "slimelab/cuda/thread_sink.cuh"
 #include "slimelab/redraw.hpp"
 

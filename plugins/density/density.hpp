@@ -4,15 +4,11 @@
 #include <cstdint>
 #include <string>
 
-#include "density/device.hpp"
-#include "density/layout.hpp"
 #include "density/scoring.hpp"
+#include "slimelab/bitmap/layout.hpp"
 #include "slimelab/scanner.hpp"
 
 namespace slimelab::density {
-
-/// The longest side of a stencil, from its anchor to its farthest cell.
-inline constexpr int32_t kLongestSide = 128;
 
 inline Description description() {
   return {.name = "density",
@@ -27,8 +23,8 @@ inline Description description() {
 
 class Method {
  public:
-  Method(const Query& query, const Options& options, const Device& device)
-      : prices_(device.prices),
+  Method(const Query& query, const Options& options, const Device& device, const Prices& prices)
+      : prices_(prices),
         scoring_(checked(query.stencil())),
         threshold_(query.stencil().threshold),
         choice_(scoring_.cheapest(threshold_, prices_)) {
@@ -60,14 +56,6 @@ class Method {
   }
 
  private:
-  static const Stencil& checked(const Stencil& stencil) {
-    for (const Cell& cell : stencil.cells) {
-      if (std::max(cell.dx, cell.dz) < kLongestSide) continue;
-      throw Declined("the stencil is more than " + std::to_string(kLongestSide) + " chunks across");
-    }
-    return stencil;
-  }
-
   Prices prices_;
   Scoring scoring_;
   int32_t threshold_;  // the last one seen

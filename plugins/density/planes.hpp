@@ -1,4 +1,4 @@
-// Weighted stencils as sums of bit counts, and the bound on a block of anchors.
+// Weighted stencils as sums of bit counts.
 #pragma once
 
 #include <algorithm>
@@ -6,7 +6,7 @@
 #include <numeric>
 #include <vector>
 
-#include "density/words.hpp"
+#include "density/bitmap.hpp"
 #include "slimelab/query.hpp"
 
 namespace slimelab::density {
@@ -59,31 +59,6 @@ inline std::vector<Plane> planes_of(const std::vector<Cell>& cells) {
     }
   }
   return planes;
-}
-
-/// Each chunk at the largest weight that any anchor of a block gives it, which is 0 for an anchor
-/// that does not cover it. At the block's first anchor this outscores every anchor of the block.
-inline std::vector<Cell> block_maximum(const std::vector<Cell>& cells) {
-  struct Cover {
-    int32_t largest = INT32_MIN;
-    uint32_t anchors = 0;
-  };
-  const Window window = window_of(cells);
-  const int32_t width = window.columns * kWordWidth;
-  std::vector<Cover> covers(window.size() * kWordBits);
-  for (const Cell& cell : cells) {
-    for (uint32_t i = 0; i < kBlockSide * kBlockSide; ++i) {
-      Cover& cover = covers[(cell.dz + i / kBlockSide) * width + cell.dx + i % kBlockSide];
-      cover = {std::max(cover.largest, cell.weight), cover.anchors + 1};
-    }
-  }
-  std::vector<Cell> maximum;
-  for (int32_t i = 0; i < std::ssize(covers); ++i) {
-    if (covers[i].largest > 0 || covers[i].anchors == kBlockSide * kBlockSide) {
-      maximum.push_back({i % width, i / width, covers[i].largest});
-    }
-  }
-  return maximum;
 }
 
 }  // namespace slimelab::density

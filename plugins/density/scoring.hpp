@@ -10,10 +10,10 @@
 #include <cstdint>
 #include <vector>
 
-#include "density/device.hpp"
 #include "density/odds.hpp"
 #include "density/planes.hpp"
-#include "density/words.hpp"
+#include "density/prices.hpp"
+#include "slimelab/bitmap/words.hpp"
 
 namespace slimelab::density {
 

@@ -42,7 +42,7 @@ class Cpu : public CpuScanner {
 
   void scan_groups(auto test, const Query& query, const Part& part, Sink& sink) const {
     const auto [first_seed, seed_count, region] = tiling_[part.index];
-    const groups::Finder finder(query, 0);
+    const peeling::Finder finder(query, 0);
     for (uint64_t i = 0; i < seed_count; ++i) {
       const int64_t seed = query.seeds[first_seed + i];
       for (int64_t z = region.z0; z < region.z0 + region.height; ++z) {

@@ -2,10 +2,10 @@
 #include <algorithm>
 #include <bit>
 
-#include "common/traces.cuh"
 #include "direct/direct.hpp"
 #include "slimelab/cuda/paced_scanner.cuh"
 #include "slimelab/cuda/thread_sink.cuh"
+#include "slimelab/cuda/traces.cuh"
 #include "slimelab/plugin.hpp"
 #include "slimelab/tiling.hpp"
 
@@ -108,8 +108,8 @@ class Cuda : public cuda::PacedScanner {
         });
       };
       if (!query.stencil().is_for_groups()) return hits_.collect(sink, launch);
-      return groups::collect_traces(hits_, groups::Finder(query, 0), part.threshold(), sink,
-                                    launch);
+      return peeling::collect_traces(hits_, peeling::Finder(query, 0), part.threshold(), sink,
+                                     launch);
     });
   }
 

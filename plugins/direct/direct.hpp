@@ -5,8 +5,8 @@
 #include <cstdlib>
 #include <vector>
 
-#include "common/groups.hpp"
 #include "slimelab/bedrock.hpp"
+#include "slimelab/peeling.hpp"
 #include "slimelab/query.hpp"
 #include "slimelab/rule.hpp"
 #include "slimelab/scanner.hpp"
@@ -99,7 +99,7 @@ template <class Test>
 SLIMELAB_HD bool may_anchor_group(Test test, int32_t threshold, int64_t seed, int32_t x,
                                   int32_t z) {
   if (!test(seed, x, z) || test(seed, x - 1, z) || test(seed, x, z - 1)) return false;
-  groups::Flood flood;
+  peeling::Flood flood;
   flood.add(0, 0);
   return flood.may_reach(threshold,
                          [&](int32_t dx, int32_t dz) { return test(seed, x + dx, z + dz); });

@@ -3,10 +3,9 @@
 
 #include <optional>
 
-#include "density/cpu_exact.hpp"
-#include "density/cpu_prices.hpp"
-#include "density/cpu_repeats.hpp"
 #include "groups/groups.hpp"
+#include "slimelab/bitmap/cpu_exact.hpp"
+#include "slimelab/bitmap/cpu_repeats.hpp"
 #include "slimelab/plugin.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -22,7 +21,7 @@ namespace slimelab::groups::HWY_NAMESPACE {
 bool peel_row(const uint32_t* HWY_RESTRICT above, const uint32_t* HWY_RESTRICT words,
               uint32_t grains, uint32_t* HWY_RESTRICT left) {
   uint32_t any = 0;
-  for (int64_t i = 0; i < int64_t{grains} * density::kColumnGrain; ++i) {
+  for (int64_t i = 0; i < int64_t{grains} * bitmap::kColumnGrain; ++i) {
     left[i] = peeled_word(above[i], words[i], raised(above[i - 1], words[i - 1], 1),
                           raised(above[i + 1], words[i + 1], 1));
     any |= left[i];
@@ -35,7 +34,7 @@ uint32_t list_columns(const uint32_t* words, uint32_t grains, uint16_t* columns)
   namespace hn = hwy::HWY_NAMESPACE;
   const hn::CappedTag<uint32_t, 16> tag;
   uint32_t count = 0;
-  for (uint32_t first = 0; first < grains * density::kColumnGrain; first += hn::Lanes(tag)) {
+  for (uint32_t first = 0; first < grains * bitmap::kColumnGrain; first += hn::Lanes(tag)) {
     uint8_t bytes[8] = {};
     hn::StoreMaskBits(tag, hn::Ne(hn::Load(tag, words + first), hn::Zero(tag)), bytes);
     for (uint32_t bits = bytes[0] | bytes[1] << 8; bits != 0; bits &= bits - 1)
@@ -58,29 +57,27 @@ class Cpu : public CpuScanner {
   static Description describe() { return description(); }
 
   static Plan plan(const Query& query, const Options& options) {
-    const density::Layout layout = Method(query, options, density::kCore, kPrices).layout();
-    return {layout.parts(), layout.seconds() / density::kRecentCoreLead,
-            layout.with_repeats() ? 5e-3 : 2e-4};
+    return Method(query, options, bitmap::kCpuDevice, kCpuPrices).layout().plan();
   }
 
   void prepare(const Query& query, const Options& options) {
-    method_.emplace(query, options, density::kCore, kPrices).prepare();
+    method_.emplace(query, options, bitmap::kCpuDevice, kCpuPrices).prepare();
     const size_t words = kSheetStep * 2 * method_->layout().largest_tile().layers() + kGap;
     rows_ = hwy::AllocateAligned<uint32_t>(words);
     std::fill_n(rows_.get(), words, 0);
   }
 
   void run(const Query& query, const Part& part, Sink& sink) {
-    const density::Layout& layout = method_->layout();
-    const density::Piece piece = layout.piece(part.index);
+    const bitmap::Layout& layout = method_->layout();
+    const bitmap::TileRange piece = layout.piece(part.index);
     layout.for_each_tile(piece, [&](const Tile& tile) {
       if (layout.with_repeats()) {
-        const density::RepeatColumns columns(tile, query.seeds);
+        const bitmap::RepeatColumns columns(tile, query.seeds);
         scan(tile, query, part, sink, [&](int64_t z, uint32_t* words) {
           draw_repeats(columns, z, tile.z.repeats, words, kSheetStep);
         });
       } else {
-        const density::ExactColumns columns(tile, query.seeds);
+        const bitmap::ExactColumns columns(tile, query.seeds);
         scan(tile, query, part, sink,
              [&](int64_t z, uint32_t* words) { draw_exact(columns, z, words); });
       }
@@ -89,10 +86,8 @@ class Cpu : public CpuScanner {
   }
 
  private:
-  static constexpr Prices kPrices{.round = 8e-10, .trace = 1.2e-7, .hit = 2e-6};
-
   /// A sheet has its last two rows before each round and after all, with a gap before each.
-  static constexpr size_t kGap = 16, kRowStep = kGap + density::kPitch,
+  static constexpr size_t kGap = 16, kRowStep = kGap + bitmap::kPitch,
                           kSheetStep = 2 * kRowStep * (kMostRounds + 1);
 
   uint32_t* words_of(uint32_t sheet, uint32_t round, uint32_t row) const {
@@ -102,8 +97,8 @@ class Cpu : public CpuScanner {
   void scan(const Tile& tile, const Query& query, const Part& part, Sink& sink, auto draw) const {
     const TraceOffset offset = method_->offset();
     const Finder finder = method_->finder();
-    const uint32_t grains = tile.pitch() / density::kColumnGrain;
-    const auto take = [&](const density::WordPosition& position, uint32_t traces) {
+    const uint32_t grains = tile.pitch() / bitmap::kColumnGrain;
+    const auto take = [&](const bitmap::WordPosition& position, uint32_t traces) {
       const Anchors anchors = tile.anchors(position);
       const int64_t seed = query.seeds[anchors.seed_index];
       flood_word(traces & anchors.bits, seed, anchors.x + TraceOffset::x(), anchors.z + offset.z(),
@@ -123,7 +118,7 @@ class Cpu : public CpuScanner {
         }
         if (row == 0 || !has_traces) continue;
         const uint32_t* traces = words_of(sheet, offset.rounds, row);
-        uint16_t columns[density::kPitch];
+        uint16_t columns[bitmap::kPitch];
         for (const uint32_t column :
              std::span(columns, HWY_DYNAMIC_DISPATCH(list_columns)(traces, grains, columns))) {
           if (column > 0 && tile.has_anchors(column - 1))

@@ -1,13 +1,12 @@
-// The CUDA scanner. Each tile is drawn into device memory by density's kernel, and peeled by
+// The CUDA scanner. Each tile is drawn into device memory by the SDK's kernel, and peeled by
 // another.
 #include <array>
 #include <optional>
 
-#include "common/traces.cuh"
-#include "density/cuda_pipeline.cuh"
-#include "density/cuda_prices.hpp"
 #include "groups/peel.cuh"
+#include "slimelab/bitmap/cuda_pipeline.cuh"
 #include "slimelab/cuda/paced_scanner.cuh"
+#include "slimelab/cuda/traces.cuh"
 #include "slimelab/plugin.hpp"
 
 namespace slimelab::groups {
@@ -17,31 +16,30 @@ class Cuda : public cuda::PacedScanner {
   static Description describe() { return description(); }
 
   static Plan plan(const Query& query, const Options& options) {
-    const density::Layout layout = Method(query, options, device(), kPrices).layout();
-    return {layout.parts(), layout.seconds() + 3e-5, layout.with_repeats() ? 0.01 : 0.003};
+    return Method(query, options, bitmap::kCudaDevice, kCudaPrices).layout().plan();
   }
 
   void prepare(const Query& query, const Options& options) {
-    method_.emplace(query, options, device(), kPrices).prepare();
-    const density::Layout& layout = method_->layout();
+    method_.emplace(query, options, bitmap::kCudaDevice, kCudaPrices).prepare();
+    const bitmap::Layout& layout = method_->layout();
     seeds_.upload(query.seeds.runs());
     hits_.prepare(options);
     pacer_.prepare(query, options);
     drawing_ =
-        density::drawing_for<density::Leaning::kMoreSlime>(layout, seeds_.view(), query.salt());
+        bitmap::drawing_for<bitmap::Leaning::kMoreSlime>(layout, seeds_.view(), query.salt());
     const bool takes_all_rounds = method_->offset().rounds == kMostRounds;
     peel_ = layout.with_repeats()
                 ? (takes_all_rounds ? peel_strips<true, true> : peel_strips<true, false>)
                 : peel_strips<false, false>;
-    cuda::resident_blocks(drawing_.kernel, density::kDrawThreads);
+    cuda::resident_blocks(drawing_.kernel, bitmap::kDrawThreads);
     cuda::resident_blocks(peel_, kPeelThreads);
-    for (density::Pipeline& pipeline : pipelines_) pipeline.prepare(layout, peel_overrun);
+    for (bitmap::Pipeline& pipeline : pipelines_) pipeline.prepare(layout, peel_overrun);
     SLIMELAB_CUDA(cudaDeviceSynchronize());
   }
 
   void run(const Query& query, const Part& part, Sink& sink) {
-    const density::Layout& layout = method_->layout();
-    const density::Piece piece = layout.piece(part.index);
+    const bitmap::Layout& layout = method_->layout();
+    const bitmap::TileRange piece = layout.piece(part.index);
     const Peeling peeling{method_->offset(), seeds_.view(), query.salt(), part.threshold()};
     pacer_.cut({layout.tiles_in(piece), layout.seconds() / layout.parts()}, [&](uint64_t first,
                                                                                 uint64_t end) {
@@ -55,18 +53,10 @@ class Cuda : public cuda::PacedScanner {
   }
 
  private:
-  static constexpr Prices kPrices{.round = 7e-13, .trace = 5e-11, .hit = kConfirmingSeconds};
-
-  static density::Device device() {
-    density::Device gpu = density::kGpu;
-    gpu.prices.redraw_row = 3e-8;  // on the host
-    return gpu;
-  }
-
-  void start(const density::Pipeline& pipeline, const Tile& whole, const Peeling& peeling,
+  void start(const bitmap::Pipeline& pipeline, const Tile& whole, const Peeling& peeling,
              cuda::HitWriter out) const {
     pipeline.start(
-        drawing_, whole, [&](const Tile& tile, const density::Bitmap& bitmap, cudaStream_t stream) {
+        drawing_, whole, [&](const Tile& tile, const bitmap::Bitmap& bitmap, cudaStream_t stream) {
           const uint32_t strips = ceil_div(tile.columns(), kOwnColumns) * tile.layers();
           const dim3 grid(ceil_div(strips, kPeelWarps), ceil_div(tile.anchor_rows(), kPeelRows));
           peel_<<<grid, kPeelThreads, 0, stream>>>(tile, bitmap, peeling, out);
@@ -74,9 +64,9 @@ class Cuda : public cuda::PacedScanner {
   }
 
   std::optional<Method> method_;
-  density::Drawing drawing_{};
-  void (*peel_)(Tile, density::Bitmap, Peeling, cuda::HitWriter) = nullptr;
-  std::array<density::Pipeline, 2> pipelines_;
+  bitmap::Drawing drawing_{};
+  void (*peel_)(Tile, bitmap::Bitmap, Peeling, cuda::HitWriter) = nullptr;
+  std::array<bitmap::Pipeline, 2> pipelines_;
   cuda::Buffer<SeedRun> seeds_;
   cuda::HitBuffer hits_;
   cuda::Pacer pacer_;

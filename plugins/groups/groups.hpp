@@ -1,19 +1,21 @@
-// What the CPU and the CUDA scanner share: peeling in density's words, and the cut into its tiles.
+// What the CPU and the CUDA scanner share: peeling in a bitmap's words, and the cut into tiles.
 #pragma once
 
 #include <cstdint>
 
-#include "common/groups.hpp"
-#include "density/layout.hpp"
+#include "groups/prices.hpp"
+#include "slimelab/bitmap/layout.hpp"
 #include "slimelab/chance.hpp"
 #include "slimelab/exact.hpp"
+#include "slimelab/peeling.hpp"
 
 namespace slimelab::groups {
 
-using density::Anchors;
-using density::kWordHeight;
-using density::kWordWidth;
-using density::Tile;
+using namespace peeling;
+using bitmap::Anchors;
+using bitmap::kWordHeight;
+using bitmap::kWordWidth;
+using bitmap::Tile;
 
 inline Description description() {
   return {.name = "groups",
@@ -65,37 +67,30 @@ struct TraceOffset {
   SLIMELAB_HD int32_t z() const { return static_cast<int32_t>(kWordHeight - rounds); }
 };
 
-/// A device's seconds, beside those for drawing.
-struct Prices {
-  double round;  ///< for a word
-  double trace;
-  double hit;
-};
-
 class Method {
  public:
   /// The query must outlive it.
-  Method(const Query& query, const Options& options, density::Device device, const Prices& prices)
+  Method(const Query& query, const Options& options, bitmap::Device device, const Prices& prices)
       : query_(query), offset_{Finder::rounds_for(for_groups(query))} {
     const Region watched = Finder(query, offset_.rounds).watched();
     Query tiled = query;
     tiled.region = {watched.x0 - TraceOffset::x(), watched.z0 - offset_.z(), watched.width,
                     watched.height};
     device.prices.hit = prices.hit;
-    const density::Demand demand{
-        {3, 2},
-        prices.round * (offset_.rounds + 1) +
-            density::kWordBits * kTraceChance[offset_.rounds] * prices.trace,
-        hit_chance(query.stencil(), query.stencil().threshold),
-        options.integer("tile", 0, density::kPeriod)};
+    device.prices.redraw_row = prices.redraw_row;
+    const bitmap::Demand demand{{3, 2},
+                                prices.round * (offset_.rounds + 1) +
+                                    bitmap::kWordBits * kTraceChance[offset_.rounds] * prices.trace,
+                                hit_chance(query.stencil(), query.stencil().threshold),
+                                options.integer("tile", 0, bitmap::kPeriod)};
     const std::string& repeats = options.text("repeats");
-    layout_ = density::Layout(tiled, demand, device, repeats == "always");
+    layout_ = bitmap::Layout(tiled, demand, device, repeats == "always");
     if (repeats != "auto") return;
-    const density::Layout other(tiled, demand, device, true);
+    const bitmap::Layout other(tiled, demand, device, true);
     if (other.seconds() < layout_.seconds()) layout_ = other;
   }
 
-  const density::Layout& layout() const { return layout_; }
+  const bitmap::Layout& layout() const { return layout_; }
   TraceOffset offset() const { return offset_; }
   Finder finder() const { return {query_, offset_.rounds, layout_.with_repeats()}; }
 
@@ -105,7 +100,7 @@ class Method {
   }
 
   /// A piece's share of the groups that the first draws may hide.
-  void run_redraw_pass(const density::Piece& piece, int32_t threshold, Sink& sink) const {
+  void run_redraw_pass(const bitmap::TileRange& piece, int32_t threshold, Sink& sink) const {
     if (!layout_.with_repeats()) return;
     const Finder finding = finder();
     const RedrawPass pass{
@@ -130,7 +125,7 @@ class Method {
 
   const Query& query_;
   TraceOffset offset_;
-  density::Layout layout_;
+  bitmap::Layout layout_;
 };
 
 }  // namespace slimelab::groups

@@ -4,8 +4,8 @@
 
 #include <cstdint>
 
-#include "density/cuda_strip.cuh"
 #include "groups/groups.hpp"
+#include "slimelab/bitmap/cuda_strip.cuh"
 #include "slimelab/cuda/hits.cuh"
 #include "slimelab/cuda/warp.cuh"
 
@@ -22,7 +22,7 @@ constexpr uint32_t kPeelRows = 96 * kRowsAtOnce - 1;  ///< of anchors, for a war
 
 /// The words past a bitmap's end that a warp may read. They never decide anything.
 inline size_t peel_overrun(const Tile& tile) {
-  return (tile.rows() + kRowsAtOnce) * density::kStripColumns;
+  return (tile.rows() + kRowsAtOnce) * bitmap::kStripColumns;
 }
 
 struct Peeling {
@@ -54,7 +54,7 @@ class Peeler {
 };
 
 struct alignas(8) TracedWord {
-  density::StripWord place;
+  bitmap::StripWord place;
   uint32_t traces;
 };
 
@@ -72,7 +72,7 @@ __attribute__((noinline)) __device__ inline void fill(Anchors anchors, uint32_t 
 /// all rounds, and has a kernel in which their number is a constant.
 template <bool kRepeats, bool kAllRounds>
 __global__ void __launch_bounds__(kPeelThreads)
-    peel_strips(const __grid_constant__ Tile tile, const __grid_constant__ density::Bitmap bitmap,
+    peel_strips(const __grid_constant__ Tile tile, const __grid_constant__ bitmap::Bitmap bitmap,
                 const __grid_constant__ Peeling peeling,
                 const __grid_constant__ cuda::HitWriter out) {
   __shared__ TracedWord queues[kPeelWarps][(2 * kRowsAtOnce + 1) * kWarpSize];
@@ -80,7 +80,7 @@ __global__ void __launch_bounds__(kPeelThreads)
   const uint32_t index = blockIdx.x * kPeelWarps + threadIdx.x / kWarpSize;
   const uint32_t left = index / tile.layers() * kOwnColumns;
   if (left >= tile.columns()) return;
-  const density::Strip<kRepeats> strip(tile, bitmap, left, index % tile.layers());
+  const bitmap::Strip<kRepeats> strip(tile, bitmap, left, index % tile.layers());
   const bool is_own = lane() - 1 < kOwnColumns && tile.has_anchors(left + lane() - 1);
   const uint32_t top = blockIdx.y * kPeelRows;
   const uint32_t bottom = min(top + kPeelRows, tile.anchor_rows());

@@ -6,8 +6,8 @@
 #include <cstring>
 #include <optional>
 
-#include "arc/cpu_team.hpp"
 #include "hunt/hunt.hpp"
+#include "slimelab/comb/cpu_team.hpp"
 #include "slimelab/plugin.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -43,13 +43,13 @@ class Cpu : public CpuScanner {
   static Description describe() { return description("400"); }
 
   static Plan plan(const Query& query, const Options& options) {
-    return Hunt(query, options, kRates).plan();
+    return Hunt(query, options, kCpuPrices).plan();
   }
 
   void prepare(const Query& query, const Options& options) {
-    hunt_.emplace(query, options, kRates);
+    hunt_.emplace(query, options, kCpuPrices);
     table_ = parity_table(query.salt());
-    arc::RedrawIndex::of(arc::without_sign(query.salt()));
+    comb::RedrawIndex::of(comb::without_sign(query.salt()));
   }
 
   void run(const Query& query, const Part& part, Sink& sink) const {
@@ -57,7 +57,7 @@ class Cpu : public CpuScanner {
       std::vector<Hit> hits;
       const auto keep = [&](const Hit& hit) { hits.push_back(hit); };
       Improvements<decltype(keep)> taker{threshold, keep};
-      arc::solve_on_cpu(
+      comb::solve_on_cpu(
           query.stencil(), query.salt(), [&](uint64_t index) { return combs[index]; }, combs.size(),
           taker);
       return hits;
@@ -66,8 +66,6 @@ class Cpu : public CpuScanner {
   }
 
  private:
-  static constexpr Rates kRates{arc::kCpuRates, 2.5e-7};
-
   std::vector<Class> rank(std::span<const Anchor> anchors, uint32_t least) const {
     std::vector<Class> found;
     std::vector<Reading> readings(hunt_->cells().size());

@@ -1,8 +1,8 @@
 #include <optional>
 
-#include "arc/cuda_team.cuh"
 #include "hunt/hunt.hpp"
 #include "hunt/rank.cuh"
+#include "slimelab/comb/cuda_team.cuh"
 #include "slimelab/cuda/paced_scanner.cuh"
 #include "slimelab/plugin.hpp"
 
@@ -31,11 +31,11 @@ class Cuda : public cuda::PacedScanner {
   static Description describe() { return description("200"); }
 
   static Plan plan(const Query& query, const Options& options) {
-    return Hunt(query, options, kRates).plan();
+    return Hunt(query, options, kCudaPrices).plan();
   }
 
   void prepare(const Query& query, const Options& options) {
-    hunt_.emplace(query, options, kRates);
+    hunt_.emplace(query, options, kCudaPrices);
     table_.upload(parity_table(query.salt()));
     cells_.upload(hunt_->cells());
     classes_.resize(kMostClasses);
@@ -53,8 +53,6 @@ class Cuda : public cuda::PacedScanner {
   }
 
  private:
-  static constexpr Rates kRates{arc::kCudaRates, 1.2e-9};
-
   /// What launch(first, end) adds to `list` over all the work.
   template <class T, class Launch>
   std::vector<T> collect(cuda::Pacer& pacer, const cuda::Pacer::Work& work, cuda::Buffer<T>& list,
@@ -92,7 +90,7 @@ class Cuda : public cuda::PacedScanner {
 
   std::optional<Hunt> hunt_;
   uint32_t rank_blocks_ = 1;
-  arc::GpuSolver<ListedCombs, Improvements<HitList>> solver_;
+  comb::GpuSolver<ListedCombs, Improvements<HitList>> solver_;
   cuda::Buffer<uint32_t> table_;
   cuda::Buffer<Cell> cells_;
   cuda::Buffer<Anchor> anchors_;

@@ -8,14 +8,15 @@
 #include <set>
 #include <vector>
 
-#include "arc/cost.hpp"
+#include "hunt/prices.hpp"
 #include "hunt/shortlist.hpp"
 #include "hunt/tiles.hpp"
+#include "slimelab/comb/cost.hpp"
 #include "slimelab/scanner.hpp"
 
 namespace slimelab::hunt {
 
-using arc::Comb;
+using comb::Comb;
 
 inline Description description(const char* part_ms) {
   return {.name = "hunt",
@@ -41,18 +42,14 @@ struct Improvements {
   }
 };
 
-struct Rates {
-  arc::Rates solving;
-  double counted_cell;  ///< the seconds for all roots of an anchor
-};
-
 class Hunt {
  public:
   /// Gives hits of the combs, among them the best of each if that reaches the threshold.
   using Solve = std::function<std::vector<Hit>(std::span<const Comb>, int32_t threshold)>;
 
-  Hunt(const Query& query, const Options& options, const Rates& rates)
-      : region_(query.region),
+  Hunt(const Query& query, const Options& options, const Prices& prices)
+      : prices_(prices),
+        region_(query.region),
         seeds_(std::ranges::max(query.seeds.ranges(), {}, span_of)),
         cells_(counted_cells(query.stencil())),
         steps_(options.integer("steps", 1, 64)),
@@ -61,14 +58,15 @@ class Hunt {
     if (span_of(seeds_) < kFewestSeeds - 1)
       throw Declined("it needs a range of 2^35 seeds or more");
     const Stencil& stencil = query.stencil();
-    anchor_seconds_ = rates.counted_cell * static_cast<double>(cells_.size() + 16);
+    anchor_seconds_ =
+        prices.counted_cell * (static_cast<double>(cells_.size()) + prices.anchor_cells);
     comb_seconds_ =
-        arc::sweep_seconds(rates.solving, query, 0.7 * stencil.cells.size(), arc::kSteps);
+        comb::sweep_seconds(prices.solving, query, 0.7 * stencil.cells.size(), comb::kSteps);
   }
 
   Plan plan() const {
     const uint64_t parts = Tiles(region_).size();
-    return {parts, static_cast<double>(parts) * seconds_, 0.01};
+    return {parts, static_cast<double>(parts) * seconds_, prices_.setup};
   }
 
   const std::vector<Cell>& cells() const { return cells_; }
@@ -97,7 +95,6 @@ class Hunt {
  private:
   static constexpr uint64_t kFewestSeeds = uint64_t{1} << 35;
   static constexpr size_t kFewHits = 4, kMostHits = 64;
-  static constexpr double kFirstBatchSeconds = 5e-4;
 
   static uint64_t span_of(const SeedRange& range) {
     return static_cast<uint64_t>(range.last) - static_cast<uint64_t>(range.first);
@@ -109,8 +106,8 @@ class Hunt {
       for (int64_t x = found.anchor.x; x < region_.x0 + region_.width; x += kPeriodX) {
         if (combs.size() == most) return;
         const auto skipped =
-            static_cast<int64_t>((state - chunk_state(seeds_.first, x, z)) % arc::kRoots);
-        combs.push_back(arc::comb_of(seeds_.first + skipped, seeds_.last, x, z));
+            static_cast<int64_t>((state - chunk_state(seeds_.first, x, z)) % comb::kRoots);
+        combs.push_back(comb::comb_of(seeds_.first + skipped, seeds_.last, x, z));
       }
     }
   }
@@ -122,7 +119,7 @@ class Hunt {
     using Clock = std::chrono::steady_clock;
     const auto end = Clock::now() + std::chrono::duration<double>(seconds_);
     std::vector<Hit> best;
-    for (double size = 1 + kFirstBatchSeconds / comb_seconds_; !combs.empty() && size >= 1;) {
+    for (double size = 1 + prices_.first_batch / comb_seconds_; !combs.empty() && size >= 1;) {
       const auto batch = combs.first(std::min<size_t>(combs.size(), size));
       combs = combs.subspan(batch.size());
       sink.total("combs", static_cast<double>(batch.size()));
@@ -143,12 +140,13 @@ class Hunt {
     std::set<std::tuple<uint64_t, int32_t, int32_t>> combs;
     std::vector<Hit> best;
     for (auto hit = hits.begin(); hit != hits.end() && best.size() < kMostHits; ++hit) {
-      if (combs.emplace(static_cast<uint64_t>(hit->seed) % arc::kRoots, hit->x, hit->z).second)
+      if (combs.emplace(static_cast<uint64_t>(hit->seed) % comb::kRoots, hit->x, hit->z).second)
         best.push_back(*hit);
     }
     return best;
   }
 
+  Prices prices_;
   Region region_;
   SeedRange seeds_;
   std::vector<Cell> cells_;

@@ -9,9 +9,18 @@
 #include <span>
 #include <vector>
 
-#include "hunt/parity.hpp"
+#include "slimelab/parity/roots.hpp"
 
 namespace slimelab::hunt {
+
+using parity::counted_cells;
+using parity::Counts;
+using parity::kHalfOfRoots;
+using parity::kMostCounted;
+using parity::kWords;
+using parity::parity_table;
+using parity::Reading;
+using parity::reading_of;
 
 struct Anchor {
   int32_t x, z;

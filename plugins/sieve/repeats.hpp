@@ -11,11 +11,13 @@
 
 #include <cstdint>
 
-#include "sieve/parity.hpp"
 #include "slimelab/exact.hpp"
+#include "slimelab/parity/lines.hpp"
 #include "slimelab/query.hpp"
 
 namespace slimelab::sieve {
+
+using namespace parity;
 
 /// Repeats along each side of a sheet: enough for a world, and few enough for a word of bits.
 inline constexpr uint32_t kMostRepeats = 30;

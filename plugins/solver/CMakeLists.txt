@@ -6,5 +6,5 @@ target_compile_features(solver-planning PRIVATE cxx_std_20)
 set_target_properties(solver-planning PROPERTIES
   POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 
-builtin_plugin(solver cpu SOURCES cpu.cpp scan.cpp LIBRARIES solver-planning PkgConfig::highway)
+builtin_plugin(solver cpu SOURCES cpu.cpp scan.cpp LIBRARIES solver-planning slimelab::highway)
 builtin_plugin(solver cuda SOURCES cuda.cu LIBRARIES solver-planning)

@@ -10,7 +10,7 @@
 
 #include <cstdint>
 
-#include "common/word_builder.cuh"
+#include "slimelab/cuda/word_builder.cuh"
 #include "solver/cross.hpp"
 #include "solver/solve.cuh"
 
@@ -250,7 +250,7 @@ struct Join {
   __device__ static uint32_t meeting(PackedBox box, const PackedBox* others, int32_t count) {
     const auto* loads = reinterpret_cast<const Load*>(others);
     Load next = loads[0];
-    WordBuilder bits;
+    cuda::WordBuilder bits;
 #pragma unroll
     for (int32_t first = 0; first < 32; first += kPerLoad) {
       if (first != 0 && first % (2 * kPerLoad) == 0 && !__any_sync(kWholeWarp, first < count))

@@ -11,7 +11,7 @@
 
 #include <cstdint>
 
-#include "solver/circle.hpp"
+#include "solver/points.hpp"
 
 namespace slimelab::solver {
 

@@ -15,7 +15,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "solver/circle.hpp"
+#include "solver/points.hpp"
 
 namespace slimelab::solver {
 

@@ -6,7 +6,7 @@
 #include <cstdint>
 
 #include "slimelab/rule.hpp"
-#include "solver/circle.hpp"
+#include "solver/points.hpp"
 
 namespace slimelab::solver {
 

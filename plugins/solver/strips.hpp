@@ -10,13 +10,15 @@
 #include <cstdint>
 #include <vector>
 
+#include "slimelab/parity.hpp"
 #include "slimelab/redraw.hpp"
 #include "solver/pattern.hpp"
 
 namespace slimelab::solver {
 
-inline constexpr uint32_t kLowBits = 18;
-inline constexpr uint32_t kLowStates = 1 << kLowBits;
+using parity::draw_is_even;
+using parity::kLowBits;
+using parity::kLowStates;
 
 inline constexpr int32_t kReach = 8;           ///< cells more columns away than this have no strip
 inline constexpr uint32_t kLinePadding = 96;   ///< words, so that a read never has to wrap
@@ -37,12 +39,6 @@ SLIMELAB_HD inline uint32_t take_bit(uint64_t& bits) {
 /// A word with its low `count` bits set, or all if there are more.
 SLIMELAB_HD constexpr uint64_t low_bits(uint32_t count) {
   return count < 64 ? (uint64_t{1} << count) - 1 : ~uint64_t{0};
-}
-
-/// Whether the first draw is even. Only the low 18 bits of the state count.
-SLIMELAB_HD constexpr bool draw_is_even(uint32_t state, Salt salt = {}) {
-  const uint32_t value = (state ^ uint32_t(salt.scramble)) * uint32_t(kMultiplier) + kIncrement;
-  return (value >> 17 & 1) == 0;
 }
 
 /// With a step of 2^a times an odd number, the states fall into 2^a cycles, each a *line* of the

@@ -1,5 +1,6 @@
 # find_package(slimelab) gives slimelab::lab, the library; and for plugins, the header-only target
-# slimelab::sdk, slimelab_add_plugin() and slimelab_enable_cuda().
+# slimelab::sdk, slimelab_add_plugin() and slimelab_enable_cuda(). Where Highway is installed it also
+# gives slimelab::highway, and slimelab::bitmap, which draws bitmaps on the CPU.
 # This file lies in lib/cmake/slimelab/ of an installation or a build folder, wherever that is.
 if(CMAKE_VERSION VERSION_LESS 3.22)
   message(FATAL_ERROR "slimelab needs CMake 3.22 or later")
@@ -10,6 +11,26 @@ if(NOT TARGET slimelab::sdk)
   add_library(slimelab::sdk INTERFACE IMPORTED)
   set_target_properties(slimelab::sdk PROPERTIES
     INTERFACE_INCLUDE_DIRECTORIES "${slimelab_INCLUDE_DIR}")
+endif()
+
+find_path(SLIMELAB_HIGHWAY_INCLUDE_DIR hwy/highway.h)
+find_library(SLIMELAB_HIGHWAY_LIBRARY hwy)
+mark_as_advanced(SLIMELAB_HIGHWAY_INCLUDE_DIR SLIMELAB_HIGHWAY_LIBRARY)
+if(SLIMELAB_HIGHWAY_INCLUDE_DIR AND SLIMELAB_HIGHWAY_LIBRARY AND NOT TARGET slimelab::highway)
+  add_library(slimelab::highway UNKNOWN IMPORTED)
+  set_target_properties(slimelab::highway PROPERTIES
+    IMPORTED_LOCATION "${SLIMELAB_HIGHWAY_LIBRARY}"
+    INTERFACE_INCLUDE_DIRECTORIES "${SLIMELAB_HIGHWAY_INCLUDE_DIR}")
+
+  # Its sources are compiled into each plugin that links it.
+  get_filename_component(slimelab_SRC "${CMAKE_CURRENT_LIST_DIR}/../../../share/slimelab/src" ABSOLUTE)
+  add_library(slimelab::bitmap INTERFACE IMPORTED)
+  set_target_properties(slimelab::bitmap PROPERTIES
+    INTERFACE_SOURCES "${slimelab_SRC}/bitmap/cpu_exact.cpp;${slimelab_SRC}/bitmap/cpu_repeats.cpp"
+    INTERFACE_INCLUDE_DIRECTORIES "${slimelab_SRC}"
+    INTERFACE_COMPILE_DEFINITIONS HWY_WANT_AVX3_DL
+    INTERFACE_COMPILE_FEATURES cxx_std_20
+    INTERFACE_LINK_LIBRARIES "slimelab::sdk;slimelab::highway")
 endif()
 
 if(NOT TARGET slimelab::lab)

@@ -4,7 +4,8 @@ include("${CMAKE_CURRENT_LIST_DIR}/slimelabRunPath.cmake")
 #
 # Adds the target NAME-DEVICE, which builds the plugin NAME-DEVICE.so. It exports one symbol and
 # carries its compiler and flags for the record. The sources are C++20, C or, after
-# slimelab_enable_cuda() or enable_language(CUDA), CUDA.
+# slimelab_enable_cuda() or enable_language(CUDA), CUDA. Among the LIBRARIES may be
+# slimelab::highway and slimelab::bitmap.
 function(slimelab_add_plugin name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" DEVICE "SOURCES;LIBRARIES")
   if(arg_DEVICE STREQUAL "cuda")
@@ -20,6 +21,15 @@ function(slimelab_add_plugin name)
 
   set(target ${name}-${arg_DEVICE})
   add_library(${target} MODULE ${arg_SOURCES})
+  if("${arg_LIBRARIES}" MATCHES "slimelab::(highway|bitmap)")
+    if(NOT TARGET ${CMAKE_MATCH_0})
+      message(FATAL_ERROR "${CMAKE_MATCH_0} needs Highway, which was not found. Install it (Debian "
+                          "calls it libhwy-dev), or add its folder to CMAKE_PREFIX_PATH.")
+    endif()
+    # Highway includes a source again for each kind of CPU, by the name in HWY_TARGET_INCLUDE.
+    target_compile_options(${target} PRIVATE
+      "$<$<COMPILE_LANGUAGE:CXX>:-iquote${CMAKE_CURRENT_SOURCE_DIR}>")
+  endif()
   target_link_libraries(${target} PRIVATE slimelab::sdk ${arg_LIBRARIES})
   set_target_properties(${target} PROPERTIES
     PREFIX ""

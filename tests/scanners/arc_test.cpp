@@ -1,19 +1,19 @@
 #include <random>
 #include <set>
 
-#include "arc/cpu_team.hpp"
 #include "query/mask.hpp"
 #include "query/score_odds.hpp"
 #include "query/seeds.hpp"
 #include "reference/reference.hpp"
 #include "slimelab/chance.hpp"
+#include "slimelab/comb/cpu_team.hpp"
 #include "support/catch.hpp"
 #include "support/plugins.hpp"
 
 namespace slimelab::test::arc_test {
 namespace {
 
-using arc::kRoots;
+using comb::kRoots;
 
 /// Light weights, heavy ones, or those of a pattern; of one sign or both; dense or far apart.
 Stencil random_stencil(std::mt19937_64& random, size_t cells, double chance, bool is_sparse) {
@@ -175,7 +175,7 @@ void check_hunt_counts(const std::string& device) {
     for (const Cell& cell : stencil.cells) {
       const uint64_t state = chunk_state(0, at.x0 + cell.dx, at.z0 + cell.dz);
       for (uint32_t root = 0; root < kRoots; ++root)
-        counts[root] += solver::draw_is_even(state + root) == (cell.weight > 0);
+        counts[root] += parity::draw_is_even(state + root) == (cell.weight > 0);
     }
     Subject subject("hunt-" + device, {{"part-ms", "1"}});
     CHECK(subject.scan({Seeds({kAllSeeds}), at, {stencil}}).figures.at("most even cells") ==
@@ -189,7 +189,7 @@ struct Collector {
 
   int32_t threshold() const { return least; }
   static void begin(uint64_t /*comb*/) {}
-  void take(const arc::Comb& comb, uint32_t step, int32_t score) {
+  void take(const comb::Comb& comb, uint32_t step, int32_t score) {
     hits.push_back({comb.seed(step), comb.x, comb.z, score, 0});
   }
 };
@@ -208,8 +208,8 @@ TEST_CASE("arc solves a comb as brute force does, however many middles and tops 
                              : std::array{5, 30, 200, 300}[random() % 4] + (trial == 11 ? 3000 : 0);
     const Stencil stencil = random_stencil(random, cells, 100.0 / steps, trial % 2 == 0);
     const Region at = random_place(random);
-    const arc::Comb comb{static_cast<int64_t>(random()) / 2, steps, static_cast<int32_t>(at.x0),
-                         static_cast<int32_t>(at.z0)};
+    const comb::Comb comb{static_cast<int64_t>(random()) / 2, steps, static_cast<int32_t>(at.x0),
+                          static_cast<int32_t>(at.z0)};
     std::vector<int32_t> scores(steps);
     for (const Cell& cell : stencil.cells) {
       const uint64_t state = chunk_state(comb.first_seed, comb.x + cell.dx, comb.z + cell.dz);
@@ -225,10 +225,10 @@ TEST_CASE("arc solves a comb as brute force does, however many middles and tops 
     }
     const auto pieces = static_cast<uint16_t>(1 << trial % 4);
     const auto piece = [&](uint64_t index) {
-      return arc::Comb{comb.first_seed, steps, comb.x, comb.z, static_cast<uint16_t>(index),
-                       pieces};
+      return comb::Comb{comb.first_seed, steps, comb.x, comb.z, static_cast<uint16_t>(index),
+                        pieces};
     };
-    arc::solve_on_cpu(stencil, {}, piece, pieces, found);
+    comb::solve_on_cpu(stencil, {}, piece, pieces, found);
     std::ranges::sort(found.hits, hit_before);
     CAPTURE(trial, steps, cells, found.least);
     REQUIRE(difference(found.hits, expected) == kNone);

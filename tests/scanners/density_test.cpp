@@ -5,10 +5,10 @@
 #include <random>
 #include <set>
 
-#include "density/draws.hpp"
 #include "density/odds.hpp"
 #include "reference/reference.hpp"
 #include "scanners/scanners.hpp"
+#include "slimelab/bitmap/draws.hpp"
 #include "slimelab/redraw.hpp"
 #include "support/catch.hpp"
 #include "support/plugins.hpp"
@@ -409,7 +409,7 @@ TEST_CASE("density on CUDA agrees with direct on weighted stencils", "[cuda]") {
 }
 
 TEST_CASE("a rough fifth errs only the way that the stencil leans") {
-  using namespace density;
+  using namespace bitmap;
   const auto is_slime = [](uint32_t fifth, Leaning leaning) {
     const uint32_t rough = (fifth + kRoughShift) >> 16;
     return rough >= least_rough_fifth(leaning) && rough <= 0x7C00;  // infinity

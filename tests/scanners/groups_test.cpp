@@ -1,4 +1,4 @@
-#include "common/groups.hpp"
+#include "slimelab/peeling.hpp"
 
 #include <random>
 
@@ -91,17 +91,17 @@ TEST_CASE("no group that leaves no trace is larger than the scanners take it to 
   const auto grown = [](uint64_t set) { return set | set << 1 | set >> 1 | set << 8 | set >> 8; };
   constexpr uint64_t kMiddle = uint64_t{1} << 27;
   const uint64_t board = grown(grown(kMiddle | kMiddle << 1));
-  std::array<int32_t, groups::kMostRounds + 1> largest{};
+  std::array<int32_t, peeling::kMostRounds + 1> largest{};
   for (uint64_t set = board; set != 0; set = (set - 1) & board) {
     uint64_t group = set & kMiddle;
     for (int step = 0; step < 18; ++step) group = grown(group) & set;
     uint64_t left = group;
-    for (uint32_t rounds = 1; rounds <= groups::kMostRounds; ++rounds) {
-      left = groups::peeled(left, left << 8, left >> 8, left << 1, left >> 1);
+    for (uint32_t rounds = 1; rounds <= peeling::kMostRounds; ++rounds) {
+      left = peeling::peeled(left, left << 8, left >> 8, left << 1, left >> 1);
       if (left == 0) largest[rounds] = std::max(largest[rounds], std::popcount(group));
     }
   }
-  CHECK(largest == groups::kLargestWithoutTrace);
+  CHECK(largest == peeling::kLargestWithoutTrace);
 }
 
 TEST_CASE("the scanners for groups equal the reference") {

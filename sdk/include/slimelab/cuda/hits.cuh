@@ -11,6 +11,7 @@
 
 #include "slimelab/chance.hpp"
 #include "slimelab/cuda/runtime.cuh"
+#include "slimelab/prices.hpp"
 #include "slimelab/scanner.hpp"
 
 namespace slimelab::cuda {
@@ -151,7 +152,9 @@ class HitBuffer {
 /// What a plan should add to the time of its kernels: a HitBuffer starts each part and brings the
 /// hits to the host.
 inline double transfer_seconds(const Query& query, uint64_t parts) {
-  return static_cast<double>(parts) * 3e-5 + (query.count_only ? 0 : expected_hits(query) * 7e-9);
+  constexpr TransferPrices prices = kCudaSdkPrices.transfer;
+  return static_cast<double>(parts) * prices.part +
+         (query.count_only ? 0 : expected_hits(query) * prices.hit);
 }
 
 }  // namespace slimelab::cuda

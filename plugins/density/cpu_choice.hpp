@@ -1,0 +1,83 @@
+// Where a bound by tables is cheaper than one by planes on the CPU, and the plan that follows.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <cstdlib>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "density/cpu_passed.hpp"
+#include "density/cpu_tables.hpp"
+#include "density/density.hpp"
+
+namespace slimelab::density {
+
+/// For a word of anchors.
+inline double seconds_of(const TableBound& tables) {
+  return kCpuPrices.split + kCpuPrices.whole * tables.wholes.size() +
+         kCpuPrices.lookup * tables.lookups.size();
+}
+
+struct TableChoice {
+  TableBound tables;
+  size_t screen;
+  double seconds;  ///< for a word of anchors, on average, with the scoring
+};
+
+/// The finest rounding of a bound's cells with which a byte can count to the threshold. It is empty
+/// if there is none, or if it has weights of both signs.
+inline std::vector<Cell> rounded_for_bytes(const std::vector<Cell>& cells, int32_t threshold) {
+  for (int digits = TableBound::kMostDigits; digits > 0; --digits) {
+    std::vector<Cell> rounded = rounded_up(cells, digits);
+    if (std::abs(threshold) / unit_of(rounded) >= kLargestSum) continue;
+    const auto is_gain = [](const Cell& cell) { return cell.weight > 0; };
+    if (std::ranges::all_of(rounded, is_gain) || std::ranges::none_of(rounded, is_gain)) {
+      return rounded;
+    }
+  }
+  return {};
+}
+
+/// The cheapest bound by tables, if any beats the method's own. Filling more blocks saves look-ups,
+/// but lets more pass.
+inline std::optional<TableChoice> cheapest_tables(const Stencil& stencil, Method& method,
+                                                  int32_t threshold) {
+  const std::vector<Cell> rounded = rounded_for_bytes(block_maximum(stencil.cells), threshold);
+  if (rounded.empty()) return std::nullopt;
+
+  // What follows a bound is priced as after one by planes that cost nothing.
+  Scoring scoring = method.scoring();
+  Prices after_bound = kCpuPrices;
+  after_bound.bound = 0;
+
+  std::optional<TableChoice> best;
+  double seconds_to_beat = method.choose(threshold).seconds;
+  for (const int32_t lack : {0, 2, 5, 8}) {
+    const std::vector<Cell> cells = filled(rounded, lack);
+    scoring.bounds = {{planes_of(cells), Odds(cells)}};
+    const Scoring::Choice after = scoring.cheapest(threshold, after_bound);
+    TableBound tables(cells, threshold);
+    const double seconds = seconds_of(tables) + after.seconds;
+    if (seconds >= seconds_to_beat) continue;
+    best = {std::move(tables), after.screen, seconds};
+    seconds_to_beat = seconds;
+  }
+  return best;
+}
+
+/// A plan may not depend on the machine, so this always counts on tables.
+inline Plan cpu_plan(const Query& query, const Options& options) {
+  Method method(query, options, kCpuDevice, kCpuPrices);
+  Plan plan = method.layout().plan();
+  const Stencil& stencil = query.stencil();
+  const std::optional<TableChoice> choice = cheapest_tables(stencil, method, stencil.threshold);
+  if (!choice) return plan;
+  const Demand demand{method.scoring().window, choice->seconds,
+                      Odds(stencil.cells).of_reaching(stencil.threshold), options.integer("tile")};
+  plan.seconds = Layout(query, demand, kCpuDevice, method.layout().with_repeats()).plan().seconds;
+  return plan;
+}
+
+}  // namespace slimelab::density

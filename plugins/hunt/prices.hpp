@@ -1,0 +1,20 @@
+// The price table, in seconds. kCpuPrices is for one recent x86-64 core, and kCudaPrices for one
+// H100.
+#pragma once
+
+#include "slimelab/prices.hpp"
+
+namespace slimelab::hunt {
+
+struct Prices {
+  CombPrices solving;
+  double counted_cell;        ///< one cell, for all roots of an anchor
+  double anchor_cells = 16;   ///< not a time: starting an anchor takes as long as so many cells
+  double first_batch = 5e-4;  ///< how long a part's first batch of combs should last
+  double setup = 0.01;        ///< preparing a query
+};
+
+inline constexpr Prices kCpuPrices{.solving = kCpuSdkPrices.comb, .counted_cell = 2.5e-7};
+inline constexpr Prices kCudaPrices{.solving = kCudaSdkPrices.comb, .counted_cell = 1.2e-9};
+
+}  // namespace slimelab::hunt

@@ -1,0 +1,176 @@
+// Solves combs on the GPU: GpuSolver, its kernel, and the team of one warp that runs a CombSolver.
+#pragma once
+
+#include <algorithm>
+
+#include "slimelab/comb/solver.hpp"
+#include "slimelab/cuda/runtime.cuh"
+#include "slimelab/cuda/warp.cuh"
+
+namespace slimelab::comb {
+
+inline constexpr uint32_t kThreads = 128;
+inline constexpr uint32_t kWarps = kThreads / cuda::kWarpSize;
+
+/// Eight lanes read 128 bits each at once. With a copy of the covers each, none waits for another.
+inline constexpr uint32_t kCopies = 8;
+
+class WarpTeam {
+ public:
+  static constexpr uint32_t kSize = cuda::kWarpSize;
+
+  /// In Sums: the changes of each thread, and then the covers.
+  __host__ __device__ static uint32_t shared_size(uint32_t signs) {
+    return kSide * kThreads + signs * kSlices * kCopies;
+  }
+
+  /// All threads of the block make one together.
+  __device__ WarpTeam(const Scale& scale, uint32_t signs) {
+    for (uint32_t i = threadIdx.x; i < signs * kSlices * kCopies; i += kThreads)
+      shared()[shared_size(0) + i] = cover_in_table(scale, i / kCopies);
+    __syncthreads();
+  }
+
+  __device__ static uint32_t member() { return cuda::lane(); }
+  __device__ static void meet() { __syncwarp(); }
+
+  __device__ static int32_t sum(int32_t own) {
+#if __CUDA_ARCH__ >= 800
+    return __reduce_add_sync(cuda::kWholeWarp, own);
+#else
+    for (int distance = 16; distance > 0; distance /= 2)
+      own += __shfl_xor_sync(cuda::kWholeWarp, own, distance);
+    return own;
+#endif
+  }
+
+  __device__ static uint32_t vote(bool yes) {
+    return __ballot_sync(cuda::kWholeWarp, yes);
+  }
+
+  __device__ static uint32_t from(uint32_t member, uint32_t own) {
+    return __shfl_sync(cuda::kWholeWarp, own, static_cast<int>(member));
+  }
+
+  __device__ static uint32_t append(bool has_item, uint32_t& size) {
+    const cuda::Vote items(has_item);
+    size += items.count();
+    return size - items.count() + items.rank();
+  }
+
+  /// A cell's place is the number of those that come before it.
+  __device__ static void sort(const EvenCell* cells, uint32_t count, EvenCell* sorted) {
+    meet();
+    for (uint32_t own = member(); own < count; own += kSize) {
+      const EvenCell cell = cells[own];
+      uint32_t place = 0;
+      for (uint32_t other = 0; other < count; ++other)
+        place += cells[other].low_byte() + (other < own) > cell.low_byte();
+      sorted[place] = cell;
+    }
+    meet();
+  }
+
+  __device__ static Sums cover(int32_t weight, uint32_t point) {
+    const uint32_t own = (weight > 0 ? 0 : kSlices * kCopies) + threadIdx.x % kCopies;
+    return at(shared() + shared_size(0), point / kSlice * kCopies, own);
+  }
+
+  __device__ static Sums& change(uint32_t column) {
+    return at(shared(), column * kThreads, threadIdx.x);
+  }
+
+ private:
+  __device__ static Sums* shared() {
+    extern __shared__ Sums sums[];
+    return sums;
+  }
+
+  /// The element a + b, which have no bit in common. Written so, it takes no multiplication.
+  __device__ static Sums& at(Sums* sums, uint32_t a, uint32_t b) {
+    constexpr uint32_t kBytes = sizeof(Sums);
+    return *reinterpret_cast<Sums*>(reinterpret_cast<char*>(sums) + (a * kBytes | b * kBytes));
+  }
+};
+
+/// Combs that warps take as they become free, since a few take a hundred times the usual.
+struct Queue {
+  uint64_t first, end;
+  uint32_t at_a_time;
+  uint32_t* taken;
+
+  __device__ uint64_t take() const {
+    const uint32_t turn = WarpTeam::from(0, cuda::lane() == 0 ? atomicAdd(taken, 1) : 0);
+    return first + uint64_t{turn} * at_a_time;
+  }
+};
+
+template <class Combs, class Taker>
+__global__ void __launch_bounds__(kThreads, 5)
+    solve_combs(Problem problem, uint32_t signs, Scratch all, Combs combs, Queue queue,
+                Taker taker) {
+  WarpTeam team(problem.scale, signs);
+  const size_t own = (blockIdx.x * kWarps + threadIdx.x / cuda::kWarpSize) * problem.cells.size;
+  CombSolver solver(problem, {all.states + own, all.unsorted + own, all.even + own}, team, taker);
+  for (uint64_t first = queue.take(); first < queue.end; first = queue.take()) {
+    for (uint64_t index = first; index < std::min(first + queue.at_a_time, queue.end); ++index) {
+      taker.begin(index);
+      solver.solve(combs(index));
+    }
+  }
+}
+
+template <class Combs, class Taker>
+class GpuSolver {
+ public:
+  /// The stencil outlives all later calls.
+  void prepare(const Stencil& stencil, Salt salt) {
+    if (highs_.size() == 0 || salt_ != salt) {
+      starts_.upload(RedrawIndex::of(without_sign(salt)).starts);
+      highs_.upload(RedrawIndex::of(without_sign(salt)).highs);
+    }
+    taken_.resize(1);
+    stencil_ = &stencil;
+    salt_ = salt;
+    signs_ = stencil.lowest_score() < 0 ? 2 : 1;
+    cells_.upload(stencil.cells);
+    const size_t cells_in_block = kWarps * cells_.size();
+    blocks_ =
+        std::min<size_t>(cuda::resident_blocks(solve_combs<Combs, Taker>, kThreads, shared_bytes()),
+                         kMostScratchCells / cells_in_block);
+    states_.resize(blocks_ * cells_in_block);
+    unsorted_.resize(states_.size());
+    even_.resize(states_.size());
+  }
+
+  /// The combs that the device works on at once.
+  uint64_t at_once() const { return blocks_ * kWarps; }
+
+  /// Launches the work on combs(first) up to combs(end - 1).
+  void start(const Combs& combs, uint64_t first, uint64_t end, const Taker& taker) {
+    const Problem problem(*stencil_, cells_.view(), taker.threshold(),
+                          {starts_.data(), highs_.data()}, salt_);
+    const uint64_t blocks = std::min(blocks_, ceil_div<uint64_t>(end - first, kWarps));
+    const auto at_a_time = static_cast<uint32_t>((end - first) / at_once() / 128 + 1);
+    taken_.zero();
+    solve_combs<<<blocks, kThreads, shared_bytes()>>>(
+        problem, signs_, Scratch{states_.data(), unsorted_.data(), even_.data()}, combs,
+        Queue{first, end, at_a_time, taken_.data()}, taker);
+  }
+
+ private:
+  static constexpr size_t kMostScratchCells = 1 << 22;
+
+  size_t shared_bytes() const { return WarpTeam::shared_size(signs_) * sizeof(Sums); }
+
+  const Stencil* stencil_ = nullptr;
+  Salt salt_;
+  uint32_t signs_ = 1;
+  uint64_t blocks_ = 1;
+  cuda::Buffer<uint32_t> starts_, highs_, taken_;
+  cuda::Buffer<Cell> cells_;
+  cuda::Buffer<uint64_t> states_;
+  cuda::Buffer<EvenCell> unsorted_, even_;
+};
+
+}  // namespace slimelab::comb
