@@ -119,12 +119,12 @@ class Cpu : public CpuScanner {
   static Description describe() { return description(); }
 
   static Plan plan(const Query& query, const Options& /*options*/) {
-    const Layout layout(query, kCosts);
-    return {layout.parts(), layout.seconds(), 5e-4};
+    const Layout layout(query, kCpuBand, kCpuPrices);
+    return {layout.parts(), layout.seconds(), kCpuPrices.setup};
   }
 
   void prepare(const Query& query, const Options& /*options*/) {
-    layout_.emplace(query, kCosts);
+    layout_.emplace(query, kCpuBand, kCpuPrices);
     cache_ = {};
     columns_ = 32 + 8 * int64_t{layout_->stencil().width};
     words_.resize(Bitmap::words_for(columns_, layout_->most_rows(), layout_->stencil()));
@@ -142,15 +142,6 @@ class Cpu : public CpuScanner {
   }
 
  private:
-  static constexpr Costs kCosts{.band = kCpuBand,
-                                .together = 512,
-                                .part = 0.4,
-                                .word = 8e-10,
-                                .term = 3.5e-10,
-                                .page = 1.2e-5,
-                                .scored_cell = 1.5e-9,
-                                .peeling = 1e-8};
-
   std::optional<Layout> layout_;
   PageCache cache_;
   int64_t columns_ = 0;  ///< of anchors in one bitmap

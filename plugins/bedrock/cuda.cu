@@ -79,18 +79,18 @@ class Cuda : public cuda::PacedScanner {
   static Description describe() { return description(); }
 
   static Plan plan(const Query& query, const Options& /*options*/) {
-    const Layout layout(query, kCosts);
+    const Layout layout(query, kBand, kCudaPrices);
     return {layout.parts(), layout.seconds() + cuda::transfer_seconds(query, layout.parts()),
-            kTableSeconds};
+            kCudaPrices.setup};
   }
 
   void prepare(const Query& query, const Options& options) {
-    layout_.emplace(query, kCosts);
+    layout_.emplace(query, kBand, kCudaPrices);
     pacer_.prepare(query, options);
     if (!has_table_) make_table();
     cells_.upload(query.stencil().cells);
     columns_ = std::min(drawn_for(query).region.width,
-                        kColumns * std::min<int64_t>(kCosts.band / layout_->most_rows(), 64));
+                        kColumns * std::min<int64_t>(kBand / layout_->most_rows(), 64));
     words_.resize(Bitmap::words_for(columns_, layout_->most_rows(), layout_->stencil()));
     hits_.prepare(options);
     cuda::resident_blocks(draw, kThreads);
@@ -129,15 +129,7 @@ class Cuda : public cuda::PacedScanner {
   }
 
  private:
-  static constexpr Costs kCosts{.band = 1 << 17,
-                                .together = 1024,
-                                .part = 0.04,
-                                .word = 4e-12,
-                                .term = 8e-13,
-                                .page = 0,
-                                .scored_cell = 1e-11,
-                                .peeling = 2e-11};
-  static constexpr double kTableSeconds = 0.25;
+  static constexpr int64_t kBand = 1 << 17;
   static constexpr int64_t kColumns = 1536;  // of a whole band: 24 MiB, which stay in the cache
 
   static dim3 grid(uint32_t words, uint32_t columns) {
@@ -147,7 +139,7 @@ class Cuda : public cuda::PacedScanner {
   void make_table() {
     table_.resize(kTableWords);
     cuda::Timer timer;
-    pacer_.cut({32 * kTableWords / kThreads, kTableSeconds}, [&](uint64_t first, uint64_t end) {
+    pacer_.cut({32 * kTableWords / kThreads, kCudaPrices.setup}, [&](uint64_t first, uint64_t end) {
       return timer.time(
           [&] { fill_table<<<end - first, kThreads>>>(first * kThreads, table_.data()); });
     });

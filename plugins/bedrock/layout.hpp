@@ -5,6 +5,7 @@
 
 #include "bedrock/bitmap.hpp"
 #include "bedrock/groups.hpp"
+#include "bedrock/prices.hpp"
 #include "slimelab/chance.hpp"
 #include "slimelab/scanner.hpp"
 
@@ -17,22 +18,12 @@ inline Description description() {
           .features = kCount | kCountBy | kBedrock | kGroups};
 }
 
-/// How a device wants its work cut, and the seconds that it takes.
-struct Costs {
-  int64_t band;     ///< the rows of a part, at most: a power of two
-  double together;  ///< anchors that leave an exact pattern together
-  double part;
-  double word, term;  ///< for each word: to draw it, and for each term read
-  double page;        ///< to fill one, where each part does so
-  double scored_cell;
-  double peeling;  ///< a word, with its floods
-};
-
 /// A part is some columns of one band. Bands start at multiples of their height.
 class Layout {
  public:
-  Layout(const Query& query, const Costs& costs)
-      : region_(drawn_for(query).region), stencil_(drawn_for(query).stencil()), band_(costs.band) {
+  /// `band` is the most rows of a part: a power of two.
+  Layout(const Query& query, int64_t band, const Prices& prices)
+      : region_(drawn_for(query).region), stencil_(drawn_for(query).stencil()), band_(band) {
     const Stencil& stencil = stencil_;
     if (!query.rule().is_bedrock) throw Declined("it knows only Bedrock Edition's rule");
     if (query.seeds.size() > 1) throw Declined("it takes one seed, as all have the same chunks");
@@ -44,15 +35,16 @@ class Layout {
     const double hits = rows * hit_chance(stencil, stencil.threshold);
     column_seconds_ =
         pages * kPageWords *
-            (costs.word + costs.term * Terms(stencil, stencil.threshold).read(costs.together)) +
-        hits * costs.scored_cell * (query.count_only ? 4.0 : 4.0 + stencil.cells.size());
+            (prices.word + prices.term * Terms(stencil, stencil.threshold).read(prices.together)) +
+        hits * prices.scored_cell *
+            (prices.hit_cells + (query.count_only ? 0 : stencil.cells.size()));
     if (query.stencil().is_for_groups())
       column_seconds_ +=
-          pages * kPageWords * costs.peeling +
-          rows * hit_chance(query.stencil(), query.stencil().threshold) * kGroupSeconds;
+          pages * kPageWords * prices.peeling +
+          rows * hit_chance(query.stencil(), query.stencil().threshold) * prices.group;
     columns_ =
-        static_cast<int64_t>(std::clamp<double>(costs.part / column_seconds_, 1, region_.width));
-    const double filling = std::min<int64_t>(columns_ + stencil.width, 255) * pages * costs.page;
+        static_cast<int64_t>(std::clamp<double>(prices.part / column_seconds_, 1, region_.width));
+    const double filling = std::min<int64_t>(columns_ + stencil.width, 255) * pages * prices.page;
     seconds_ = parts() * filling + bands() * (region_.width + stencil.width) * column_seconds_;
   }
 
@@ -73,8 +65,6 @@ class Layout {
   }
 
  private:
-  static constexpr double kGroupSeconds = 3e-5;  // for a Finder to confirm one
-
   int64_t first_top() const { return region_.z0 & -band_; }
   uint64_t bands() const { return ceil_div(region_.z0 + region_.height - first_top(), band_); }
   uint64_t across() const { return ceil_div(region_.width, columns_); }

@@ -9,7 +9,8 @@ class Cpu : public CpuScanner {
   static Description describe() { return description(); }
 
   static Plan plan(const Query& query, const Options& /*options*/) {
-    return {tiling(query).parts(), query.anchors() * cost_per_anchor(query) / 2e8};
+    return {tiling(query).parts(),
+            query.anchors() * cost_per_anchor(query, kCpuPrices) / kCpuPrices.tests_per_second};
   }
 
   void prepare(const Query& query, const Options& /*options*/) {
@@ -54,7 +55,10 @@ class Cpu : public CpuScanner {
     }
   }
 
-  static Tiling tiling(const Query& query) { return {query, 4e6 / cost_per_anchor(query)}; }
+  static Tiling tiling(const Query& query) {
+    const double tests = kCpuPrices.part * kCpuPrices.tests_per_second;
+    return {query, tests / cost_per_anchor(query, kCpuPrices)};
+  }
 
   Tiling tiling_;
   std::vector<Cell> cells_;

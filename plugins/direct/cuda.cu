@@ -84,7 +84,7 @@ class Cuda : public cuda::PacedScanner {
     const uint64_t parts = tiling(query).parts();
     return {parts,
             query.anchors() * seconds_per_anchor(query) + cuda::transfer_seconds(query, parts),
-            1e-3};
+            kCudaPrices.setup};
   }
 
   void prepare(const Query& query, const Options& options) {
@@ -125,12 +125,13 @@ class Cuda : public cuda::PacedScanner {
 
   /// A warp goes on until its last lane has left, which adds about one test.
   static double seconds_per_anchor(const Query& query) {
-    if (query.stencil().is_for_groups()) return cost_per_anchor(query) * 2e-11;
-    return (cost_per_anchor(query) + 1) * 2.5e-12;
+    const double tests = cost_per_anchor(query, kCudaPrices);
+    if (query.stencil().is_for_groups()) return tests * kCudaPrices.group_test;
+    return (tests + 1) * kCudaPrices.test;
   }
 
   static Tiling tiling(const Query& query) {
-    return {query, anchors_per_part(query, 0.1 / seconds_per_anchor(query))};
+    return {query, anchors_per_part(query, kCudaPrices.part / seconds_per_anchor(query))};
   }
 
   Tiling tiling_;

@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <vector>
 
+#include "direct/prices.hpp"
 #include "slimelab/bedrock.hpp"
 #include "slimelab/peeling.hpp"
 #include "slimelab/query.hpp"
@@ -48,8 +49,8 @@ inline double tests_per_anchor(const Stencil& stencil) {
 }
 
 /// The same, in tests by Java's rule.
-inline double cost_per_anchor(const Query& query) {
-  return tests_per_anchor(query.stencil()) * (query.rule().is_bedrock ? 100 : 1);
+inline double cost_per_anchor(const Query& query, const Prices& prices) {
+  return tests_per_anchor(query.stencil()) * (query.rule().is_bedrock ? prices.bedrock : 1);
 }
 
 /// With the salt as a constant.

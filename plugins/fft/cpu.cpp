@@ -123,14 +123,7 @@ class CpuCorrelator {
 };
 
 struct CpuSide : CpuScanner {
-  static constexpr Speeds kSpeeds{.per_chunk = 2.2e-9,
-                                  .slow_side = 1000,
-                                  .per_batch = 3e-8,
-                                  .per_cell = 5e-9,
-                                  .per_hit = 1e-8,
-                                  .per_part = 0.02,
-                                  .to_plan = 1e-3,
-                                  .batch_chunks = 0};
+  static constexpr Device kTransforms{.prices = kCpuPrices, .batch_chunks = 0};
 };
 
 using Cpu = Scanner<CpuSide, CpuCorrelator>;

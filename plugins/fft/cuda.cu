@@ -131,15 +131,8 @@ class CudaCorrelator {
 };
 
 struct CudaSide : cuda::PacedScanner {
-  static constexpr Speeds kSpeeds{.per_chunk = 8e-12,
-                                  .slow_side = 16000,
-                                  .per_batch = 1.2e-5,
-                                  .per_cell = 3e-12,
-                                  .per_hit = 8e-9,
-                                  .per_part = 0.1,
-                                  .to_plan = 0.25,
-                                  .batch_chunks = 2048 * 2048,
-                                  .has_work_area = true};
+  static constexpr Device kTransforms{
+      .prices = kCudaPrices, .batch_chunks = 2048 * 2048, .has_work_area = true};
 };
 
 using Cuda = Scanner<CudaSide, CudaCorrelator>;

@@ -20,7 +20,7 @@ inline void check_rounding(double error) {
       ", and above 0.1 hits could be lost: set the option precision to double");
 }
 
-/// `Side` has the device's base class and its `kSpeeds`. Correlator<Real> has prepare(query,
+/// `Side` has the device's base class and its `kTransforms`. Correlator<Real> has prepare(query,
 /// options, layout), and run(query, layout, part, sink), which returns the largest rounding error.
 template <class Side, template <class> class Correlator>
 class Scanner : public Side {
@@ -34,11 +34,11 @@ class Scanner : public Side {
   }
 
   static Plan plan(const Query& query, const Options& options) {
-    return lay_out(query, options, Side::kSpeeds).plan;
+    return lay_out(query, options, Side::kTransforms).plan;
   }
 
   void prepare(const Query& query, const Options& options) {
-    layout_ = lay_out(query, options, Side::kSpeeds);
+    layout_ = lay_out(query, options, Side::kTransforms);
     if (is_double(options) && correlator_.index() == 0) correlator_.template emplace<1>();
     std::visit([&](auto& chosen) { chosen.prepare(query, options, layout_); }, correlator_);
   }

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "fft/prices.hpp"
 #include "fft/tile.hpp"
 #include "slimelab/chance.hpp"
 #include "slimelab/scanner.hpp"
@@ -29,21 +30,16 @@ inline bool is_double(const Options& options) {
   return options.text("precision") == "double";
 }
 
-/// What a device needs, in seconds.
-struct Speeds {
-  double per_chunk;  ///< one transform in single precision, with the pass that goes with it
-  double slow_side;  ///< the side of a tile whose chunks take twice that, as it outgrows the cache
-  double per_batch;  ///< a transform and its pass, however small
-  double per_cell;   ///< in the exact check of a peak
-  double per_hit;    ///< that is listed
-  double per_part;   ///< what a part should last
-  double to_plan;    ///< the transforms
+/// What a layout has to know of a device.
+struct Device {
+  Prices prices;
   uint64_t batch_chunks;       ///< small tiles are transformed together, up to this many chunks
   bool has_work_area = false;  ///< whether the transforms need an array of their own
 
   double transform(Shape shape, uint64_t batch, bool in_double) const {
-    const double slowdown = (1 + std::sqrt(shape.chunks()) / slow_side) * (in_double ? 1.7 : 1);
-    return per_batch + per_chunk * slowdown * batch * shape.reals();
+    const double slowdown =
+        (1 + std::sqrt(shape.chunks()) / prices.slow_side) * (in_double ? prices.in_double : 1);
+    return prices.batch + prices.chunk * slowdown * batch * shape.reals();
   }
 };
 
@@ -98,13 +94,13 @@ inline void check_memory(Shape shape, size_t stencils, size_t real_bytes, bool h
 struct PeakLoad {
   double seconds = 0, listed_hits = 0;
 
-  PeakLoad(const Query& query, const Speeds& speeds) {
+  PeakLoad(const Query& query, const Prices& prices) {
     for (const Stencil& stencil : query.stencils) {
       const double chance = hit_chance(stencil, stencil.threshold);
-      seconds += chance * speeds.per_cell * stencil.cells.size();
+      seconds += chance * prices.cell * stencil.cells.size();
       if (!query.count_only) listed_hits += chance;
     }
-    seconds += listed_hits * speeds.per_hit;
+    seconds += listed_hits * prices.hit;
   }
 
   /// The anchors whose peaks one part can bear.
@@ -136,14 +132,14 @@ inline Shape shrunk(Shape shape, double most_anchors) {
 }
 
 /// Throws BadOption or Declined, before any costly work.
-inline Layout lay_out(const Query& query, const Options& options, const Speeds& speeds) {
+inline Layout lay_out(const Query& query, const Options& options, const Device& device) {
   const Shape bounds = stencil_bounds(query);
   const Shape asked = shape_for(query.region, bounds, checked_tile(options, bounds));
   const size_t stencils = query.stencils.size();
   check_memory(asked, stencils, is_double(options) ? sizeof(double) : sizeof(float),
-               speeds.has_work_area);
+               device.has_work_area);
 
-  const PeakLoad peaks(query, speeds);
+  const PeakLoad peaks(query, device.prices);
   Layout made;
   const Shape shape = made.shape = shrunk(asked, peaks.most_anchors());
   made.grid = {query.region, shape.width - bounds.width + 1, shape.height - bounds.height + 1};
@@ -152,19 +148,19 @@ inline Layout lay_out(const Query& query, const Options& options, const Speeds& 
   const double anchors = query.anchors() / made.tiles;
   const auto most_tiles =
       static_cast<uint64_t>(std::clamp(peaks.most_anchors() / anchors, 1.0, 0x1p30));
-  made.batch = std::clamp<uint64_t>(speeds.batch_chunks / shape.chunks(), 1,
+  made.batch = std::clamp<uint64_t>(device.batch_chunks / shape.chunks(), 1,
                                     std::min(made.tiles, most_tiles));
 
-  const double transform = speeds.transform(shape, made.batch, is_double(options));
+  const double transform = device.transform(shape, made.batch, is_double(options));
   const double batch_seconds = transform * (stencils + 1) + peaks.seconds * anchors * made.batch;
   made.batch_seconds = batch_seconds;
   made.slices =
       static_cast<uint64_t>(std::max(batch_seconds / (transform * (stencils + 1)) / 4, 1.0));
-  const auto batches = static_cast<uint64_t>(speeds.per_part / batch_seconds);
+  const auto batches = static_cast<uint64_t>(device.prices.part / batch_seconds);
   made.tiles_per_part = made.batch * std::clamp<uint64_t>(batches, 1, most_tiles / made.batch);
   made.plan = {ceil_div(made.tiles, made.tiles_per_part),
                batch_seconds * ceil_div(made.tiles, made.batch),
-               speeds.to_plan + transform * stencils};
+               device.prices.setup + transform * stencils};
   return made;
 }
 

@@ -153,12 +153,12 @@ class Cpu : public CpuScanner {
   static Description describe() { return description(); }
 
   static Plan plan(const Query& query, const Options& /*options*/) {
-    return plan_for(query, kCosts);
+    return plan_for(query, kCpuPrices);
   }
 
   void prepare(const Query& query, const Options& /*options*/) {
     strategy_ = Strategy(query);
-    tiling_ = tiling_for(query, strategy_, kCosts);
+    tiling_ = tiling_for(query, strategy_, kCpuPrices);
     cells_ = slime_cells_first(query.stencil());
   }
 
@@ -187,13 +187,6 @@ class Cpu : public CpuScanner {
   }
 
  private:
-  static constexpr Costs kCosts{.row = 3.5e-9,
-                                .column = 1.4e-8,
-                                .probe = 0.32e-9,
-                                .step = 1.2e-9,
-                                .exact_cell = 6e-9,
-                                .part = 0.02};
-
   Strategy strategy_;
   Tiling tiling_;
   std::vector<Cell> cells_;

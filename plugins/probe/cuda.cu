@@ -148,17 +148,16 @@ class Cuda : public cuda::PacedScanner {
   static Description describe() { return description(); }
 
   static Plan plan(const Query& query, const Options& /*options*/) {
-    Plan made = plan_for(query, kCosts);
+    Plan made = plan_for(query, kCudaPrices);
     made.seconds += cuda::transfer_seconds(query, made.parts);
-    made.setup_seconds = 1e-3;
     return made;
   }
 
   void prepare(const Query& query, const Options& options) {
     strategy_ = Strategy(query);
     salt_ = query.salt();
-    tiling_ = tiling_for(query, strategy_, kCosts);
-    seconds_per_anchor_ = seconds_for(query, strategy_, kCosts) / query.anchors();
+    tiling_ = tiling_for(query, strategy_, kCudaPrices);
+    seconds_per_anchor_ = seconds_for(query, strategy_, kCudaPrices) / query.anchors();
     seeds_.upload(query.seeds.runs());
     steps_.upload(strategy_.steps);
     candidates_.upload(strategy_.candidates);
@@ -178,13 +177,6 @@ class Cuda : public cuda::PacedScanner {
   }
 
  private:
-  static constexpr Costs kCosts{.row = 1.1e-11,
-                                .column = 2.6e-11,
-                                .probe = 0.8e-12,
-                                .step = 2.5e-12,
-                                .exact_cell = 1.4e-11,
-                                .part = 0.1};
-
   /// Spans are long where there is work to spare, since a unit takes a while to start.
   Launch launch_for(const Piece& piece, int32_t score) const {
     const Grid grid = strategy_.grid(piece.region);

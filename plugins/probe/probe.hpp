@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "probe/prices.hpp"
 #include "probe/strategy.hpp"
 #include "slimelab/exact.hpp"
 #include "slimelab/tiling.hpp"
@@ -37,37 +38,30 @@ struct Verifier {
   }
 };
 
-/// What a device takes for each kind of work, in seconds.
-struct Costs {
-  double row;     ///< to start one
-  double column;  ///< the least, however few rows there are to fill the lanes
-  double probe, step, exact_cell;
-  double part;  ///< how long a part should last
-};
-
-inline double seconds_for(const Query& query, const Strategy& strategy, const Costs& costs) {
+inline double seconds_for(const Query& query, const Strategy& strategy, const Prices& prices) {
   const Region tile{0, 0, std::min<int64_t>(query.region.width, 1 << 30),
                     std::min<int64_t>(query.region.height, 1 << 30)};
   const Grid grid = strategy.grid(tile);
   const double rows = static_cast<double>(query.seeds.size()) * grid.rows;
-  const double probe = std::max(costs.probe, costs.column / rows);
+  const double probe = std::max(prices.probe, prices.column / rows);
   const double slime = static_cast<double>(slime_cells(query.stencil()).size());
   const double others = static_cast<double>(query.stencil().cells.size()) - slime;
   const double exact_cells = std::min(slime, 4.0) + std::min(others, 10.0);
-  const double lead = strategy.steps_per_lead * costs.step +
-                      strategy.survivors_per_lead * exact_cells * costs.exact_cell;
-  const double row = costs.row + grid.columns * (probe + kSlimeChance * lead);
+  const double lead = strategy.steps_per_lead * prices.step +
+                      strategy.survivors_per_lead * exact_cells * prices.exact_cell;
+  const double row = prices.row + grid.columns * (probe + kSlimeChance * lead);
   return area(query.region) / area(tile) * grid.phases * rows * row;
 }
 
-inline Tiling tiling_for(const Query& query, const Strategy& strategy, const Costs& costs) {
-  const double anchors = query.anchors() * costs.part / seconds_for(query, strategy, costs);
+inline Tiling tiling_for(const Query& query, const Strategy& strategy, const Prices& prices) {
+  const double anchors = query.anchors() * prices.part / seconds_for(query, strategy, prices);
   return {query, anchors_per_part(query, anchors)};
 }
 
-inline Plan plan_for(const Query& query, const Costs& costs) {
+inline Plan plan_for(const Query& query, const Prices& prices) {
   const Strategy strategy(query);
-  return {tiling_for(query, strategy, costs).parts(), seconds_for(query, strategy, costs)};
+  return {tiling_for(query, strategy, prices).parts(), seconds_for(query, strategy, prices),
+          prices.setup};
 }
 
 }  // namespace slimelab::probe

@@ -157,17 +157,17 @@ class Cpu : public CpuScanner {
   static Description describe() { return description(); }
 
   static Plan plan(const Query& query, const Options& /*options*/) {
-    const Schedule schedule(query, Pattern(query.stencil()), kCosts);
-    return {schedule.parts(), schedule.seconds(), setup_seconds(query.stencil())};
+    const Schedule schedule(query, Pattern(query.stencil()), kCpuDevice);
+    return {schedule.parts(), schedule.seconds(), setup_seconds(query.stencil(), kCpuPrices)};
   }
 
   void prepare(const Query& query, const Options& /*options*/) {
     if (query.salt() != pattern_.salt) table_ = ParityTable(query.salt());
     pattern_ = Pattern(query.stencil(), query.salt());
-    schedule_ = Schedule(query, pattern_, kCosts);
+    schedule_ = Schedule(query, pattern_, kCpuDevice);
     cells_ = slime_cells_first(query.stencil());
     redraws_ = redraw_pass(query.stencil(), query.region, query.salt());
-    const size_t line_size = kCosts.patch_rows + pattern_.height * HWY_NAMESPACE::kMostLanes;
+    const size_t line_size = kCpuDevice.patch_rows + pattern_.height * HWY_NAMESPACE::kMostLanes;
     memory_ = hwy::AllocateAligned<uint32_t>((1 + pattern_.window()) * line_size);
     if (!memory_) throw std::bad_alloc();
   }
@@ -181,7 +181,7 @@ class Cpu : public CpuScanner {
       const int64_t seed = query.seeds[piece.first_seed + i];
       for (uint64_t j = 0; j < piece.patch_count; ++j) {
         scan(pattern_, table_, matcher, seed, schedule_.patches()[piece.first_patch + j],
-             kCosts.few_repeats, memory_.get(), tally);
+             kCpuDevice.few_repeats, memory_.get(), tally);
       }
       redraws_.run(seed, piece.first_row, piece.end_row, part.threshold(), sink);
     }
@@ -189,18 +189,8 @@ class Cpu : public CpuScanner {
   }
 
  private:
-  static constexpr Costs kCosts{.patch_rows = 512,
-                                .row_grain = 16,
-                                .patches = 16,
-                                .few_repeats = 8,
-                                .part = 0.01,
-                                .patch = 3e-8,
-                                .word = 3e-10,
-                                .compare = 3.5e-11,
-                                .class_start = 7e-8,
-                                .repeat_row = 3e-9,
-                                .exact_cell = 8e-9,
-                                .redraw_row = 7e-8};
+  static constexpr Device kCpuDevice{
+      .patch_rows = 512, .row_grain = 16, .patches = 16, .few_repeats = 8, .prices = kCpuPrices};
 
   ParityTable table_;
   Pattern pattern_;

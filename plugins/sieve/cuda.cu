@@ -12,16 +12,16 @@ class Cuda : public cuda::PacedScanner {
 
   static Plan plan(const Query& query, const Options& /*options*/) {
     const Pattern pattern(query.stencil());
-    const Schedule schedule(query, pattern, costs(pattern));
+    const Schedule schedule(query, pattern, device_for(pattern));
     return {schedule.parts(), schedule.seconds() + cuda::transfer_seconds(query, schedule.parts()),
-            setup_seconds(query.stencil())};
+            setup_seconds(query.stencil(), kCudaPrices)};
   }
 
   void prepare(const Query& query, const Options& options) {
     if (table_.size() == 0 || query.salt() != pattern_.salt)
       table_.upload({ParityTable(query.salt())});
     pattern_ = Pattern(query.stencil(), query.salt());
-    schedule_ = Schedule(query, pattern_, costs(pattern_));
+    schedule_ = Schedule(query, pattern_, device_for(pattern_));
     cells_.upload(slime_cells_first(query.stencil()));
     redraws_.prepare(query);
     hits_.prepare(options);
@@ -48,19 +48,12 @@ class Cuda : public cuda::PacedScanner {
     });
   }
 
-  static Costs costs(const Pattern& pattern) {
+  static Device device_for(const Pattern& pattern) {
     return {.patch_rows = kLineWords - (pattern.height - 1),
             .row_grain = kLineWords,
             .patches = 1 << 16,
             .few_repeats = kFewRepeats,
-            .part = 0.15,
-            .patch = 5e-10,
-            .word = 1e-12,
-            .compare = 1.5e-13,
-            .class_start = 3.2e-10,
-            .repeat_row = 3e-12,
-            .exact_cell = 1.6e-11,
-            .redraw_row = 4e-11};
+            .prices = kCudaPrices};
   }
 
   Launch launch_for(const Piece& piece, int32_t score) const {

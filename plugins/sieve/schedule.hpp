@@ -7,6 +7,7 @@
 
 #include "sieve/patches.hpp"
 #include "sieve/pattern.hpp"
+#include "sieve/prices.hpp"
 #include "slimelab/tiling.hpp"
 
 namespace slimelab::sieve {
@@ -18,22 +19,18 @@ inline Description description() {
           .features = kCount | kCountBy | kSalt};
 }
 
-/// How a device wants its work cut, and what each kind of work takes it, in seconds.
-struct Costs {
-  uint32_t patch_rows;             ///< at most
-  uint32_t row_grain;              ///< a patch's rows cost as if they were a multiple of this
-  uint32_t patches;                ///< that a part should have at least
-  uint32_t few_repeats;            ///< see Class::has_few_repeats
-  double part;                     ///< how long a part should last
-  double patch;                    ///< to start one
-  double word, compare;            ///< to make a word, and to test one cell in it
-  double class_start, repeat_row;  ///< the quick test of a class, and of each row of its repeats
-  double exact_cell, redraw_row;
+/// How a device wants its work cut, and what each kind of work takes it.
+struct Device {
+  uint32_t patch_rows;   ///< at most
+  uint32_t row_grain;    ///< a patch's rows cost as if they were a multiple of this
+  uint32_t patches;      ///< that a part should have at least
+  uint32_t few_repeats;  ///< see Class::has_few_repeats
+  Prices prices;
 };
 
-/// Nearly all of it goes to the redraw tables.
-inline double setup_seconds(const Stencil& stencil) {
-  return stencil.lowest_score() < 0 ? 0.012 : 0.006;
+/// Cells that must not be slime need a second redraw table.
+inline double setup_seconds(const Stencil& stencil, const Prices& prices) {
+  return (stencil.lowest_score() < 0 ? 2 : 1) * prices.redraw_table;
 }
 
 /// A part's work: some patches and some rows of the redraw pass, for each of some seeds.
@@ -61,16 +58,17 @@ class Schedule {
  public:
   Schedule() = default;
 
-  Schedule(const Query& query, const Pattern& pattern, const Costs& costs)
+  Schedule(const Query& query, const Pattern& pattern, const Device& device)
       : patches_(query.region),
         seeds_(query.seeds.size()),
         redraw_rows_(query.region.height + query.stencil().height - 1) {
-    patches_.z.set_patch(costs.patch_rows);
-    const double per_seed = class_seconds(pattern, costs) + repeat_seconds(query, costs) +
-                            redraw_seconds(query.stencil(), costs);
+    patches_.z.set_patch(device.patch_rows);
+    const double per_seed = class_seconds(pattern, device) + repeat_seconds(query, device) +
+                            redraw_seconds(query.stencil(), device);
     seconds_ = per_seed * static_cast<double>(seeds_);
-    const double anchors = anchors_per_part(query, area(query.region) * costs.part / per_seed);
-    cut(std::min(anchors / area(query.region), static_cast<double>(seeds_)), pattern, costs);
+    const double anchors =
+        anchors_per_part(query, area(query.region) * device.prices.part / per_seed);
+    cut(std::min(anchors / area(query.region), static_cast<double>(seeds_)), pattern, device);
   }
 
   const Patches& patches() const { return patches_; }
@@ -94,11 +92,12 @@ class Schedule {
 
  private:
   /// Makes parts that each hold the work of `seeds` seeds, which is often a fraction.
-  void cut(double seeds, const Pattern& pattern, const Costs& costs) {
+  void cut(double seeds, const Pattern& pattern, const Device& device) {
     const double lines = seeds * static_cast<double>(patches_.size()) * patches_.x.words();
     // A patch fills width - 1 lines before it can compare any, so it should not be too short.
     const double shortest = std::min(lines / 8, 4.0 * (pattern.width - 1));
-    patches_.x.set_patch(std::clamp<double>(std::max(lines / costs.patches, shortest), 1, kStride));
+    patches_.x.set_patch(
+        std::clamp<double>(std::max(lines / device.patches, shortest), 1, kStride));
 
     const auto most_seeds = static_cast<uint64_t>(std::clamp(seeds, 1.0, 0x1p30));
     seeds_per_part_ = ceil_div(seeds_, ceil_div(seeds_, most_seeds));
@@ -116,15 +115,15 @@ class Schedule {
     return std::exp2(0.01 * cells * (cells - 1) - cells);
   }
 
-  double class_seconds(const Pattern& pattern, const Costs& costs) const {
-    const double rows = ceil_div(patches_.z.patch(), costs.row_grain) * costs.row_grain;
-    const double words = rows * (patches_.x.words() + pattern.width - 1) * costs.word;
-    const double compares =
-        rows * patches_.x.words() * std::min(pattern.other_count, 4 * kGroup) * costs.compare;
-    return static_cast<double>(patches_.size()) * (costs.patch + words + compares);
+  double class_seconds(const Pattern& pattern, const Device& device) const {
+    const double rows = ceil_div(patches_.z.patch(), device.row_grain) * device.row_grain;
+    const double words = rows * (patches_.x.words() + pattern.width - 1) * device.prices.word;
+    const double compares = rows * patches_.x.words() * std::min(pattern.other_count, 4 * kGroup) *
+                            device.prices.compare;
+    return static_cast<double>(patches_.size()) * (device.prices.patch + words + compares);
   }
 
-  double repeat_seconds(const Query& query, const Costs& costs) const {
+  double repeat_seconds(const Query& query, const Device& device) const {
     const double cells = static_cast<double>(slime_cells(query.stencil()).size());
     const double exact = std::min<double>(query.stencil().cells.size(), cells < 5 ? cells + 10 : 2);
     const double visits = area(query.region) * even_share(cells);
@@ -132,15 +131,16 @@ class Schedule {
     const double columns = std::max(1.0, static_cast<double>(patches_.x.sheet()) / kPeriod);
     const double rows = std::max(1.0, static_cast<double>(patches_.z.sheet()) / kPeriod);
     const double classes = 2 * visits / (columns * rows);
-    const double quick = columns * rows <= costs.few_repeats
-                             ? (classes + 1.25 * visits) * costs.exact_cell
-                             : classes * (costs.class_start + rows * costs.repeat_row);
-    return quick + survivors * exact * costs.exact_cell;
+    const double quick =
+        columns * rows <= device.few_repeats
+            ? (classes + 1.25 * visits) * device.prices.exact_cell
+            : classes * (device.prices.class_start + rows * device.prices.repeat_row);
+    return quick + survivors * exact * device.prices.exact_cell;
   }
 
-  double redraw_seconds(const Stencil& stencil, const Costs& costs) const {
-    const double kinds = stencil.lowest_score() < 0 ? 2.2 : 1;
-    return static_cast<double>(redraw_rows_) * kinds * costs.redraw_row;
+  double redraw_seconds(const Stencil& stencil, const Device& device) const {
+    const double kinds = stencil.lowest_score() < 0 ? device.prices.both_signs : 1;
+    return static_cast<double>(redraw_rows_) * kinds * device.prices.redraw_row;
   }
 
   Patches patches_;

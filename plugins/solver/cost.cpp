@@ -21,20 +21,6 @@ constexpr double kEvenOrGained = 0.67;                        // the share of lo
 constexpr double kSlimeIfEven = 0.2;                          // the share of even draws
 constexpr double kCircle = 0x1p32;                            // its length
 
-// ---- Fitted: work in cell tests, each of which takes Rates::cell_test ----
-
-constexpr double kTestsPerRange = 0.25;     // to find the first seed of a range that has an ending
-constexpr double kTestsPerFalseRoot = 2;    // to reject a low state that has passed the strips
-constexpr double kTestsPerRootCell = 0.25;  // to confirm one slime cell of a root
-constexpr double kTestsToFail = 1.5;        // of slime cells, until a tried seed fails
-constexpr double kTestsToFailGained = 3.5;  // of slime cells, until a seed of the redraw pass fails
-constexpr double kMostTestsToFail = 10;     // of all cells, however many must not be slime
-
-// ---- Fitted: work in rough middles, each of which takes Rates::rough ----
-
-constexpr double kRoughsPerArc = 0.5;      // to measure the arc of a middle that suits all cells
-constexpr double kRoughsPerBoxCell = 0.5;  // to test a lead cell at one rough middle of a box
-
 constexpr double kArmsInABatch = 0x1p22;  // that might be there: of each low state and class
 
 // ---- Fitted: how much each filter lets pass ----
@@ -107,8 +93,9 @@ double boxes_of_line(uint32_t cells) {
   return (1 << kRoughBits) / box_size(cells) * chance_within(cells, kRoughArc);
 }
 
-Cost::Cost(const Query& query, const OrderedCells& cells, const Method& method, const Rates& rates)
-    : cells_(cells), pattern_(cells.pattern()), method_(method), rates_(rates) {
+Cost::Cost(const Query& query, const OrderedCells& cells, const Method& method,
+           const Prices& prices)
+    : cells_(cells), pattern_(cells.pattern()), method_(method), prices_(prices) {
   for (uint32_t i = pattern_.lead; i < pattern_.slime && strips_ < kMostStrips; ++i) {
     const int64_t distance = std::abs(pattern_.cells[i].dx - pattern_.cells[0].dx);
     strips_ += distance != 0 && distance <= kReach;
@@ -129,16 +116,16 @@ Cost::Cost(const Query& query, const OrderedCells& cells, const Method& method, 
 /// The work on one root at one anchor, the look-ups aside.
 double Cost::finishing_seconds(const Query& query) const {
   const double seeds = query.seeds.size() / double{kLowStates};
-  const double ranges = query.seeds.ranges().size() * rates_.cell_test * kTestsPerRange;
+  const double ranges = query.seeds.ranges().size() * prices_.cell_test * prices_.tests_per_range;
   const double slime = seeds * std::pow(kSlimeIfEven, pattern_.slime);
-  const double full_check = pattern_.cells.size * rates_.cell_test;
-  const double failed_check =
-      std::min(pattern_.cells.size - pattern_.slime + kTestsToFail, kMostTestsToFail) *
-      rates_.cell_test;
+  const double full_check = pattern_.cells.size * prices_.cell_test;
+  const double failed_check = std::min(pattern_.cells.size - pattern_.slime + prices_.tests_to_fail,
+                                       prices_.most_tests_to_fail) *
+                              prices_.cell_test;
   if (method_.solved_bits == kLowBits) return ranges + seeds * failed_check + slime * full_check;
 
   const double middles = (1 << kMiddleBits) * chance_within(pattern_.slime, kArc);
-  const double arcs = middles * rates_.rough * kRoughsPerArc;
+  const double arcs = middles * prices_.rough * prices_.roughs_per_arc;
   if (method_.solved_bits == kTopShift) {
     const double walked = seeds / (1 << kMiddleBits);
     return arcs + middles * (ranges + walked * failed_check) + slime * full_check;
@@ -148,7 +135,7 @@ double Cost::finishing_seconds(const Query& query) const {
 }
 
 double Cost::root_latency() const {
-  return root_seconds(1) * (method_.solved_bits == kLowBits ? rates_.threads : rates_.warps);
+  return root_seconds(1) * (method_.solved_bits == kLowBits ? prices_.threads : prices_.warps);
 }
 
 /// Solving one root at so many repeats along x.
@@ -157,10 +144,10 @@ double Cost::root_seconds(double repeats) const {
   if (method_.sharing == Sharing::kLead) return boxes_seconds(repeats) + repeats * finishing_;
   // About half of the rough middles keep a cell near the pivot.
   const double near = times_half(1 << kRoughBits, pattern_.slime - 1);
-  const double looking = rates_.look_ups + near * rates_.rough;
+  const double looking = prices_.look_ups + near * prices_.rough;
   if (pattern_.slime < kFewestCellsToDouble) return repeats * (looking + finishing_);
   return repeats *
-         (rates_.doubling + chance_doubled(std::min(pattern_.slime, kMostCircleCells)) * looking +
+         (prices_.doubling + chance_doubled(std::min(pattern_.slime, kMostCircleCells)) * looking +
           finishing_);
 }
 
@@ -170,9 +157,9 @@ double Cost::boxes_seconds(double repeats) const {
   const double boxes = boxes_of_line(pattern_.lead);
   const double passing = chance_to_suit(pattern_.lead);
   const double left = boxes * repeats * std::pow(passing, RepeatOffsets::cells(pattern_));
-  return rates_.look_ups + boxes * rates_.box +
-         left * (pattern_.slime * rates_.cell_test +
-                 size * pattern_.lead * rates_.rough * kRoughsPerBoxCell);
+  return prices_.look_ups + boxes * prices_.box +
+         left * (pattern_.slime * prices_.cell_test +
+                 size * pattern_.lead * prices_.rough * prices_.roughs_per_box_cell);
 }
 
 /// Solving all roots of a rectangle by their crosses.
@@ -182,40 +169,40 @@ double Cost::cross_seconds(const Extent& extent) const {
   const auto listing = [&](const Cross::Arm& arm, double classes, double repeats) {
     const double suited = times_half(classes * kLowStates, arm.size + 1);
     const double arms = suited * -std::expm1(-roots / suited);
-    return arms * std::ceil(repeats / 32) * 32 * (arm.size + 1) * rates_.arm_cell;
+    return arms * std::ceil(repeats / 32) * 32 * (arm.size + 1) * prices_.arm_cell;
   };
   const Cross::Arm& row = cross.arms[Cross::kRow];
   const Cross::Arm& column = cross.arms[Cross::kColumn];
   const uint32_t cells = row.size + column.size + 1;
   const double pairs = boxes_of_line(row.size + 1) * boxes_of_line(column.size + 1) / kSlots;
   const double left = boxes_of_line(cells) * std::pow(chance_to_suit(2 * cells), cross.others.size);
-  const double repeat = pairs * rates_.pair + left * box_size(cells) * rates_.box + finishing_;
+  const double repeat = pairs * prices_.pair + left * box_size(cells) * prices_.box + finishing_;
   const double batches =
       std::ceil(kLowStates * (extent.classes_x + extent.classes_z) / kArmsInABatch);
-  return 2 * batches * rates_.part + listing(row, extent.classes_x, extent.repeats_x) +
+  return 2 * batches * prices_.part + listing(row, extent.classes_x, extent.repeats_x) +
          listing(column, extent.classes_z, extent.repeats_z) +
-         roots * (rates_.look_ups + extent.repeats_x * extent.repeats_z * repeat);
+         roots * (prices_.look_ups + extent.repeats_x * extent.repeats_z * repeat);
 }
 
 /// One state against the strips along a row, where each strip passes with this chance.
 double Cost::strip_seconds(double chance, uint32_t strips, double classes) const {
   const double until_empty = kStripsPerLook + std::log(kAnchorsReadTogether) / -std::log(chance);
-  const bool sweeps = rates_.swept_strip != 0 && classes >= kFewestClassesToSweep;
-  return std::ceil(classes / rates_.strip_width) * std::min<double>(strips, until_empty) *
-         (sweeps ? rates_.swept_strip : rates_.strip);
+  const bool sweeps = prices_.swept_strip != 0 && classes >= kFewestClassesToSweep;
+  return std::ceil(classes / prices_.strip_width) * std::min<double>(strips, until_empty) *
+         (sweeps ? prices_.swept_strip : prices_.strip);
 }
 
 double Cost::row_seconds(double repeats_z) const {
-  return kLowStates * pattern_.lead * rates_.lead_test +
-         repeats_z * cells_.families().size() * kGainedStates * rates_.column_test;
+  return kLowStates * pattern_.lead * prices_.lead_test +
+         repeats_z * cells_.families().size() * kGainedStates * prices_.column_test;
 }
 
 /// The redraw pass along one row of anchors, after the test of the columns.
 double Cost::redraw_seconds(const Extent& extent) const {
   const double passing = std::min(1.0, std::sqrt(kinship_) * std::pow(kEvenOrGained, strips_));
-  const double check =
-      std::min(pattern_.cells.size - pattern_.slime + kTestsToFailGained, kMostTestsToFail) *
-      rates_.cell_test;
+  const double check = std::min(pattern_.cells.size - pattern_.slime + prices_.tests_to_fail_gained,
+                                prices_.most_tests_to_fail) *
+                       prices_.cell_test;
   const double even =
       std::min(passing, times_half(kinship_, strips_));  // only these go on to each repeat
   return gained_fits_ * (strip_seconds(kEvenOrGained, strips_, extent.classes_x) +
@@ -227,18 +214,18 @@ double Cost::seconds(const Extent& extent) const {
   const double candidates = times_half(lead_roots, strips_);
   const bool crosses = method_.sharing == Sharing::kCross;
   const bool merges =
-      rates_.swept_strip != 0 && !crosses && pays_to_merge(pattern_, extent.classes_x, kLowStates);
+      prices_.swept_strip != 0 && !crosses && pays_to_merge(pattern_, extent.classes_x, kLowStates);
   const auto reads = merges ? std::min<uint32_t>(strips_, cells_.columns() - 1) : strips_;
-  const double finding =
-      lead_roots * strip_seconds(kEven, reads, extent.classes_x) +
-      extent.classes_x *
-          (candidates * kTestsPerFalseRoot + roots_ * pattern_.slime * kTestsPerRootCell) *
-          rates_.cell_test +
-      extent.classes_x * roots_ * rates_.listing;
+  const double finding = lead_roots * strip_seconds(kEven, reads, extent.classes_x) +
+                         extent.classes_x *
+                             (candidates * prices_.tests_per_false_root +
+                              roots_ * pattern_.slime * prices_.tests_per_root_cell) *
+                             prices_.cell_test +
+                         extent.classes_x * roots_ * prices_.listing;
   const double solving =
       crosses ? cross_seconds(extent)
               : extent.classes() * extent.repeats_z * roots_ * root_seconds(extent.repeats_x);
-  return solving + extent.anchors() * roots_ * listed_ * rates_.hit +
+  return solving + extent.anchors() * roots_ * listed_ * prices_.hit +
          extent.classes_z *
              (row_seconds(extent.repeats_z) + finding + extent.repeats_z * redraw_seconds(extent));
 }

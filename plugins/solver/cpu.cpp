@@ -6,14 +6,14 @@ namespace slimelab::solver {
 
 class Cpu : public CpuScanner {
  public:
-  static Description describe() { return description(kCpuRates); }
+  static Description describe() { return description(kCpuPrices); }
 
   static Plan plan(const Query& query, const Options& options) {
-    return Layout(query, options, kCpuRates).plan();
+    return Layout(query, options, kCpuPrices).plan();
   }
 
   void prepare(const Query& query, const Options& options) {
-    layout_ = Layout(query, options, kCpuRates);
+    layout_ = Layout(query, options, kCpuPrices);
     tables_ = {StripTable::even().view(StripTable::even().words().data()),
                StripTable::even_or_gained().view(StripTable::even_or_gained().words().data()),
                NearTable{NearTable::all_masks().data()}, RedrawTable::gained().view()};

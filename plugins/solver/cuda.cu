@@ -34,17 +34,17 @@ class DeviceTables {
 class Cuda : public cuda::PacedScanner {
  public:
   static Description describe() {
-    Description about = description(kCudaRates);
+    Description about = description(kCudaPrices);
     about.options.push_back(shared_memory_option());
     return about;
   }
 
   static Plan plan(const Query& query, const Options& options) {
-    return Layout(query, options, kCudaRates).plan();
+    return Layout(query, options, kCudaPrices).plan();
   }
 
   void prepare(const Query& query, const Options& options) {
-    layout_ = Layout(query, options, kCudaRates);
+    layout_ = Layout(query, options, kCudaPrices);
     for (cuda::Pacer* pacer : {&finding_pacer_, &solving_pacer_, &redraw_pacer_}) {
       pacer->prepare(query, options);
     }

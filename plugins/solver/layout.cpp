@@ -16,8 +16,9 @@ constexpr double kRootsPerPart = 8e6;
 constexpr double kMostHitsPerRoot = 2e6;
 constexpr double kSlowestRoot = 0.4;  // seconds
 constexpr double kMostCrossSlices = kLowStates / 8.0;
-constexpr double kWantedParts = 512;  // unless they would be shorter or longer than the Rates allow
-constexpr uint64_t kManyTops = 16;    // seeds to try for each middle; see Method::many_tops
+constexpr double kWantedParts =
+    512;                            // unless they would be shorter or longer than the Prices allow
+constexpr uint64_t kManyTops = 16;  // seeds to try for each middle; see Method::many_tops
 
 /// A row of classes is long if it has more than so many reads of a strip, and costs more than so
 /// many times what an empty row does. It can then be halved at little loss.
@@ -26,7 +27,7 @@ constexpr double kLongRowCost = 100;
 
 /// The ways to solve a query that the options allow.
 std::vector<Method> methods(const Query& query, const Pattern& pattern, const Options& options,
-                            const Rates& rates) {
+                            const Prices& prices) {
   const bool all_seeds = query.seeds.ranges().size() == 1 && query.seeds.size() > kStateMask;
   const bool all_on_circle =
       pattern.cells.size == pattern.slime && pattern.slime <= kMostCircleCells;
@@ -44,7 +45,7 @@ std::vector<Method> methods(const Query& query, const Pattern& pattern, const Op
     if (solved == kLowBits || share == "auto" || share == "roots") add(Sharing::kRoots);
     if (solved == kLowBits) continue;
     if (share == "auto" || share == "lead") add(Sharing::kLead);
-    if (share == "cross" || (share == "auto" && rates.pair != 0)) add(Sharing::kCross);
+    if (share == "cross" || (share == "auto" && prices.pair != 0)) add(Sharing::kCross);
   }
   return list;
 }
@@ -61,18 +62,19 @@ Slice slice_of(uint64_t whole, uint64_t slice, uint64_t slices) {
 
 }  // namespace
 
-Description description(const Rates& rates) {
-  return {.name = "solver",
-          .version = "1.1",
-          .summary = "solves for the seed's bits; exact patterns over huge ranges of seeds",
-          .features = kCount,
-          .options = {
-              Option::choice("bits", "auto|18|35|48",
-                             "the seed's low bits to solve for; the rest are tried"),
-              Option::choice("share", rates.pair != 0 ? "auto|roots|lead|cross" : "auto|roots|lead",
-                             "what anchors of one class share: their roots, or also the "
-                             "solutions of their lead column, or of a cross"),
-              Option::integer("tile", kPeriodZ, "the most classes along a side of a part")}};
+Description description(const Prices& prices) {
+  return {
+      .name = "solver",
+      .version = "1.1",
+      .summary = "solves for the seed's bits; exact patterns over huge ranges of seeds",
+      .features = kCount,
+      .options = {
+          Option::choice("bits", "auto|18|35|48",
+                         "the seed's low bits to solve for; the rest are tried"),
+          Option::choice("share", prices.pair != 0 ? "auto|roots|lead|cross" : "auto|roots|lead",
+                         "what anchors of one class share: their roots, or also the "
+                         "solutions of their lead column, or of a cross"),
+          Option::integer("tile", kPeriodZ, "the most classes along a side of a part")}};
 }
 
 Layout::Axis::Axis(int64_t first, int64_t size, int64_t period, int64_t most_classes)
@@ -97,7 +99,7 @@ Span<kPeriod> Layout::Axis::span(uint64_t index) const {
           static_cast<uint32_t>(std::min(block, repeats - first_repeat))};
 }
 
-Layout::Layout(const Query& query, const Options& options, const Rates& rates)
+Layout::Layout(const Query& query, const Options& options, const Prices& prices)
     : cells_(query.stencil()),
       score_(query.stencil().highest_score()),
       x_(query.region.x0, query.region.width, kPeriodX, options.integer("tile", 1, INT32_MAX)),
@@ -105,8 +107,8 @@ Layout::Layout(const Query& query, const Options& options, const Rates& rates)
   require_exact_pattern(query.stencil());
 
   double least = std::numeric_limits<double>::infinity();
-  for (const Method& method : methods(query, cells_.pattern(), options, rates)) {
-    const Cost cost(query, cells_, method, rates);
+  for (const Method& method : methods(query, cells_.pattern(), options, prices)) {
+    const Cost cost(query, cells_, method, prices);
     if (cost.listed_hits_per_root() > kMostHitsPerRoot) {
       throw Declined("the pattern has too many seeds to list; add slime cells, or only count them");
     }
@@ -117,7 +119,7 @@ Layout::Layout(const Query& query, const Options& options, const Rates& rates)
   if (std::isinf(least)) {
     throw Declined("the pattern has too few slime cells for these seeds; add some");
   }
-  cut(Cost(query, cells_, method_, rates), rates);
+  cut(Cost(query, cells_, method_, prices), prices);
 }
 
 Extent Layout::extent() const {
@@ -125,11 +127,11 @@ Extent Layout::extent() const {
           z_.anchors_per_class()};
 }
 
-void Layout::cut(const Cost& cost, const Rates& rates) {
+void Layout::cut(const Cost& cost, const Prices& prices) {
   const auto total_seconds = [&] { return cost.seconds(extent()) * x_.spans() * z_.spans(); };
-  const double seconds =
-      std::max(cost.root_latency(),
-               std::clamp(total_seconds() / kWantedParts, rates.shortest_part, rates.longest_part));
+  const double seconds = std::max(
+      cost.root_latency(),
+      std::clamp(total_seconds() / kWantedParts, prices.shortest_part, prices.longest_part));
   const auto load = [&] {  // of one rectangle with all its slices, in parts
     const Extent rectangle = extent();
     const double hits = rectangle.anchors() * cost.roots_per_class() * cost.listed_hits_per_root();
@@ -137,13 +139,13 @@ void Layout::cut(const Cost& cost, const Rates& rates) {
                      rectangle.classes() * cost.roots_per_class() / kRootsPerPart});
   };
   const bool crosses = method_.sharing == Sharing::kCross;
-  const double most_slices = crosses ? kMostCrossSlices : rates.slices;
+  const double most_slices = crosses ? kMostCrossSlices : prices.slices;
   const auto halve = [&](int64_t& size, int64_t whole, auto allowed) {
     while (size > 1 && load() > most_slices && allowed()) size = evened((size + 1) / 2, whole);
   };
   const auto rows_are_long = [&] {
     const Extent rectangle = extent();
-    return rectangle.classes_x > kLongRowReads * rates.strip_width &&
+    return rectangle.classes_x > kLongRowReads * prices.strip_width &&
            cost.seconds(rectangle) >
                kLongRowCost * rectangle.classes_z * cost.row_seconds(rectangle.repeats_z);
   };
@@ -151,7 +153,7 @@ void Layout::cut(const Cost& cost, const Rates& rates) {
 
   // A few rows have most of the roots. So a part takes a thin slice of many rows rather than the
   // whole of a few, and parts cost alike. The more classes it has, the more roots share an arm.
-  if (!crosses) z_.tile = evened(std::min(z_.tile, rates.rows), z_.classes);
+  if (!crosses) z_.tile = evened(std::min(z_.tile, prices.rows), z_.classes);
   halve(x_.tile, x_.classes, rows_are_long);
   halve(z_.tile, z_.classes, always);
   halve(x_.tile, x_.classes, always);
@@ -162,9 +164,9 @@ void Layout::cut(const Cost& cost, const Rates& rates) {
   roots_per_part_ = extent().classes() * cost.roots_per_class() / slices_;
 
   plan_.parts = count_parts(count_parts(x_.spans(), z_.spans()), slices_);
-  const double stragglers = rates.warps > 1 ? cost.root_latency() : 0;
-  plan_.seconds = total_seconds() + plan_.parts * (rates.part + stragglers);
-  plan_.setup_seconds = rates.setup;
+  const double stragglers = prices.warps > 1 ? cost.root_latency() : 0;
+  plan_.seconds = total_seconds() + plan_.parts * (prices.part + stragglers);
+  plan_.setup_seconds = prices.setup;
 }
 
 Piece Layout::operator[](uint64_t part) const {

@@ -10,14 +10,14 @@
 
 namespace slimelab::solver {
 
-Description description(const Rates& rates);
+Description description(const Prices& prices);
 
 class Layout {
  public:
   Layout() = default;
 
   /// Throws Declined if the solver does not take the query.
-  Layout(const Query& query, const Options& options, const Rates& rates);
+  Layout(const Query& query, const Options& options, const Prices& prices);
 
   Plan plan() const { return plan_; }
   Piece operator[](uint64_t part) const;
@@ -53,7 +53,7 @@ class Layout {
   };
 
   Extent extent() const;
-  void cut(const Cost& cost, const Rates& rates);
+  void cut(const Cost& cost, const Prices& prices);
 
   OrderedCells cells_;
   Method method_;

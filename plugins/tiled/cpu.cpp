@@ -11,7 +11,6 @@ namespace slimelab::tiled {
 namespace {
 
 constexpr int64_t kTileSide = 1024;  // its bitmap stays in the second-level cache
-constexpr double kPartSeconds = 0.01;
 
 /// The seconds an anchor by each method. A bitmap loses where the pattern's margin is much larger
 /// than the region itself.
@@ -25,18 +24,22 @@ struct Costs {
     const auto vectors = [](int64_t columns) { return ceil_div<int64_t>(columns, kMostLanes); };
     const double bands = ceil_div<int64_t>(height, kStripRows);
     const double anchors = width * height;
-    by_strips = (2.5e-9 * cells_tested(stencil) * anchors + 6e-9 * bands * width) / anchors;
+    by_strips =
+        (kCpuPrices.cell * cells_tested(stencil) * anchors + kCpuPrices.strip * bands * width) /
+        anchors;
 
     const double tests = vectors(width + stencil.width - 1) * (height + stencil.height - 1);
     const double steps = bands * vectors(width) * cells_tested(stencil, kMostLanes * kStripRows);
-    by_bitmap = (4e-9 * tests + 3e-9 * steps + 30e-9 * bands) / anchors;
+    by_bitmap = (kCpuPrices.bitmap_test * tests + kCpuPrices.bitmap_step * steps +
+                 kCpuPrices.bitmap_band * bands) /
+                anchors;
   }
 
   double least() const { return std::min(by_strips, by_bitmap); }
 };
 
 Tiling tiling(const Query& query) {
-  return {query, anchors_per_part(query, kPartSeconds / Costs(query).least())};
+  return {query, anchors_per_part(query, kCpuPrices.part / Costs(query).least())};
 }
 
 /// term(first), term(first + 1) and so on.
@@ -56,7 +59,8 @@ class Cpu : public CpuScanner {
     decline_unless_taken(query.stencil());
     const double reports = query.count_only ? std::min(expected_hits(query), query.anchors() / 32)
                                             : expected_hits(query);
-    return {tiling(query).parts(), query.anchors() * Costs(query).least() + 8e-9 * reports};
+    return {tiling(query).parts(),
+            query.anchors() * Costs(query).least() + kCpuPrices.report * reports};
   }
 
   void prepare(const Query& query, const Options& /*options*/) {

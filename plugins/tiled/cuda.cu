@@ -61,7 +61,7 @@ class Cuda : public cuda::PacedScanner {
     const uint64_t parts = tiling(query).parts();
     return {parts,
             query.anchors() * seconds_per_anchor(query) + cuda::transfer_seconds(query, parts),
-            1e-3};
+            kCudaPrices.setup};
   }
 
   void prepare(const Query& query, const Options& options) {
@@ -95,13 +95,14 @@ class Cuda : public cuda::PacedScanner {
   static double seconds_per_anchor(const Query& query) {
     const double width = std::min(query.region.width, kTileSide);
     const double height = std::min(query.region.height, kTileSide);
-    const double cells = 0.8e-12 + 2.2e-12 * (cells_tested(query.stencil()) - 1);
-    const double strips = 8e-12 / std::min(height, double{kStripRows});
-    return std::max(cells + strips, 1.7e-9 / (width * height * query.seeds.size()));
+    const double cells =
+        kCudaPrices.first_cell + kCudaPrices.cell * (cells_tested(query.stencil()) - 1);
+    const double strips = kCudaPrices.strip / std::min(height, double{kStripRows});
+    return std::max(cells + strips, kCudaPrices.block / (width * height * query.seeds.size()));
   }
 
   static Tiling tiling(const Query& query) {
-    return {query, anchors_per_part(query, 0.1 / seconds_per_anchor(query))};
+    return {query, anchors_per_part(query, kCudaPrices.part / seconds_per_anchor(query))};
   }
 
   Tiling tiling_;

@@ -6,6 +6,7 @@
 #include "slimelab/chance.hpp"
 #include "slimelab/exact.hpp"
 #include "slimelab/scanner.hpp"
+#include "tiled/prices.hpp"
 #include "tiled/strip.hpp"
 
 namespace slimelab::tiled {

@@ -101,7 +101,7 @@ TEST_CASE("fft counts the work area of its transforms within its limit") {
   const auto plan = [](size_t stencils, const char* precision, bool has_work_area) {
     const Query many{Seeds(0), around(0, 0, 10'000), std::vector(stencils, pattern("5x5"))};
     const Options options{{{"tile", "8192"}, {"precision", precision}}};
-    fft::lay_out(many, options, {1e-9, 1000, 1e-9, 1e-9, 1e-9, 0.1, 0, 0, has_work_area});
+    fft::lay_out(many, options, {{1e-9, 1000, 1.7, 1e-9, 1e-9, 1e-9, 0.1, 0}, 0, has_work_area});
   };
   CHECK_NOTHROW(plan(5, "single", false));
   CHECK_THROWS_AS(plan(5, "single", true), Declined);
@@ -112,7 +112,7 @@ TEST_CASE("fft counts the work area of its transforms within its limit") {
 TEST_CASE("fft fits its tile to a small region, and to dense hits") {
   const auto shape = [](const Query& asked) {
     const Options options{{{"tile", "2048"}, {"precision", "single"}}};
-    return fft::lay_out(asked, options, {1e-9, 1000, 1e-9, 1e-9, 1e-9, 0.1, 0, 0}).shape;
+    return fft::lay_out(asked, options, {{1e-9, 1000, 1.7, 1e-9, 1e-9, 1e-9, 0.1, 0}, 0}).shape;
   };
   CHECK((shape(query(0, {0, 0, 9000, 9000}, pattern("5x5"))) == fft::Shape{2048, 2048}));
   CHECK((shape(query(0, {0, 0, 124, 125}, pattern("5x5"))) == fft::Shape{128, 256}));
