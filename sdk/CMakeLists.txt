@@ -20,8 +20,8 @@ if(SLIMELAB_ARCHITECTURES STREQUAL "native")
   endif()
 endif()
 
-file(GLOB sources CONFIGURE_DEPENDS src/bitmap/*.cpp)
-add_library(slimelab_bitmap STATIC ${sources})
+add_library(slimelab_bitmap STATIC
+  src/bitmap/cpu_bitmap.cpp src/bitmap/cpu_exact.cpp src/bitmap/cpu_repeats.cpp)
 add_library(slimelab::bitmap ALIAS slimelab_bitmap)
 target_include_directories(slimelab_bitmap PRIVATE src)
 target_link_libraries(slimelab_bitmap PUBLIC slimelab::sdk slimelab::highway)

@@ -24,9 +24,11 @@ if(SLIMELAB_HIGHWAY_INCLUDE_DIR AND SLIMELAB_HIGHWAY_LIBRARY AND NOT TARGET slim
 
   # Its sources are compiled into each plugin that links it.
   get_filename_component(slimelab_SRC "${CMAKE_CURRENT_LIST_DIR}/../../../share/slimelab/src" ABSOLUTE)
+  set(slimelab_BITMAP_SOURCES cpu_bitmap.cpp cpu_exact.cpp cpu_repeats.cpp)
+  list(TRANSFORM slimelab_BITMAP_SOURCES PREPEND "${slimelab_SRC}/bitmap/")
   add_library(slimelab::bitmap INTERFACE IMPORTED)
   set_target_properties(slimelab::bitmap PROPERTIES
-    INTERFACE_SOURCES "${slimelab_SRC}/bitmap/cpu_exact.cpp;${slimelab_SRC}/bitmap/cpu_repeats.cpp"
+    INTERFACE_SOURCES "${slimelab_BITMAP_SOURCES}"
     INTERFACE_INCLUDE_DIRECTORIES "${slimelab_SRC}"
     INTERFACE_COMPILE_DEFINITIONS HWY_WANT_AVX3_DL
     INTERFACE_COMPILE_FEATURES cxx_std_20

@@ -1,11 +1,9 @@
-// Draws tiles on the GPU and starts a kernel of yours on each, in as much device memory as there
-// is.
+// Draws tiles on the GPU and starts your kernel on each, in as much device memory as there is.
 //
 //   drawing = drawing_for<Leaning::kNeither>(layout, seeds.view(), query.salt());  // in prepare()
 //   pipeline.prepare(layout, overrun);
-//   pipeline.start(drawing, tile, [&](const Tile& drawn, const Bitmap& words, cudaStream_t stream)
-//   {
-//     search<<<grid, threads, 0, stream>>>(drawn, words, out);                     // in run()
+//   pipeline.start(drawing, tile, [&](const Tile& drawn, const Bitmap& map, cudaStream_t stream) {
+//     search<<<grid, threads, 0, stream>>>(drawn, map, out);                       // in run()
 //   });
 //
 // The layout must be one for kCudaDevice. cuda_strip.cuh reads the bitmap a warp at a time.

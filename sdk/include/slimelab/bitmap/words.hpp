@@ -44,16 +44,27 @@ inline Window window_of(const std::vector<Cell>& cells) {
   return window;
 }
 
+/// A chunk in a window.
+struct Place {
+  uint32_t column, row;  ///< of its word
+  uint32_t bit;
+};
+
+/// Where a cell lies, for the anchor at `bit` of the window's first word.
+constexpr Place place_of(const Cell& cell, uint32_t bit) {
+  const uint32_t x = cell.dx + bit % kWordWidth;
+  const uint32_t z = cell.dz + bit / kWordWidth;
+  return {x / kWordWidth, z / kWordHeight, z % kWordHeight * kWordWidth + x % kWordWidth};
+}
+
 /// The bits that cells cover in each word of the window, for the anchor at `bit` of the first.
 class Masks {
  public:
   Masks(const std::vector<Cell>& cells, Window window, uint32_t bit)
       : window_(window), masks_(window.size()) {
     for (const Cell& cell : cells) {
-      const uint32_t x = cell.dx + bit % kWordWidth;
-      const uint32_t z = cell.dz + bit / kWordWidth;
-      masks_[z / kWordHeight * window.columns + x / kWordWidth] |=
-          1U << (z % kWordHeight * kWordWidth + x % kWordWidth);
+      const Place place = place_of(cell, bit);
+      masks_[place.row * window.columns + place.column] |= 1U << place.bit;
     }
   }
 

@@ -1,8 +1,8 @@
 // The cells of one root as points on the circle of slimelab/circle.hpp.
 //
-// A *comb* is the seeds first + 2^18 step, which share their *root*: their low 18 bits.
-// A step is a middle of 17 bits
-// and a top of 13. The top turns all points alike, through every multiple of 2^19.
+// A *comb* is the seeds first + 2^18 step, which share their *root*: their low 18 bits. A step is
+// a middle of 17 bits and a top of 13. The top turns all points alike, through every multiple of
+// 2^19.
 #pragma once
 
 #include <cstdint>
