@@ -16,8 +16,11 @@ ARCHIVE = Path(__file__).parent.parent / "archive"
 Hits = NDArray[np.int64]  # rows of seed, x and z
 
 
-def listed(width: int, height: int) -> Hits:
-    path = ARCHIVE / f"2026-12-29-every-{width}x{height}" / "hits.csv.gz"
+def entry(width: int, height: int) -> Path:
+    return ARCHIVE / f"2026-12-29-every-{width}x{height}"
+
+
+def read(path: Path) -> Hits:
     return np.loadtxt(path, np.int64, delimiter=",", skiprows=1, usecols=(0, 1, 2))
 
 
@@ -47,5 +50,9 @@ def summary(hits: Hits) -> str:
 if __name__ == "__main__":
     for start in (5, 5), (4, 6), (6, 4):
         print("From every {}x{}:".format(*start))
-        for width, height, hits in grown(listed(*start), *start):
+        whole = entry(*start) / "hits.csv.gz"
+        if not whole.exists():
+            print("  the list is not kept; archive/README.md says how to make it again")
+            continue
+        for width, height, hits in grown(read(whole), *start):
             print(f"  {width}x{height}: {summary(hits)}")
