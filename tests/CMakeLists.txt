@@ -15,30 +15,26 @@ add_subdirectory(mutants)
 find_package(Catch2 REQUIRED)
 add_library(test_support STATIC support/main.cpp support/program.cpp support/spawn_model.cpp support/subject.cpp)
 set_source_files_properties(support/main.cpp support/program.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(support/subject.cpp PROPERTIES COMPILE_DEFINITIONS HWY_WANT_AVX3_DL)
 target_compile_definitions(test_support PUBLIC SLIMELAB_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_include_directories(test_support PUBLIC . ${PROJECT_SOURCE_DIR}/plugins)
 target_link_libraries(test_support PUBLIC slimelab_cli Catch2::Catch2 PkgConfig::highway)
 
-# Builds a folder's tests as one unit, which parses Catch2 once. Each file is a ctest entry, and its
-# tests tagged [cuda], if it has any, are another.
+# Whenever ctest starts, it makes this call of a function in register.cmake.
+function(call_in_ctest name call)
+  set(script ${CMAKE_CURRENT_BINARY_DIR}/register-${name}.cmake)
+  file(WRITE ${script} "include([[${CMAKE_CURRENT_SOURCE_DIR}/register.cmake]])\n${call}\n")
+  set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES ${script})
+endfunction()
+
+# Builds a folder's tests as one unit, which parses Catch2 once.
 function(add_test_program folder)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*_test.cpp)
   add_executable(test-${folder} ${sources} ${ARGN})
   set_target_properties(test-${folder} PROPERTIES UNITY_BUILD ${SLIMELAB_UNITY} UNITY_BUILD_BATCH_SIZE 0)
   target_link_libraries(test-${folder} PRIVATE test_support)
   install(TARGETS test-${folder} DESTINATION tests COMPONENT tests EXCLUDE_FROM_ALL)
-  foreach(source IN LISTS sources)
-    string(REGEX REPLACE ".*/(.*)_test.cpp" "\\1" name ${source})
-    set(entries ${name})
-    add_test(NAME ${name} COMMAND test-${folder} "[#${name}_test]~[cuda]" --filenames-as-tags)
-    file(STRINGS ${source} tags REGEX "\\[cuda\\]")
-    if(tags)
-      list(APPEND entries ${name}-gpu)
-      add_test(NAME ${name}-gpu COMMAND test-${folder} "[cuda][#${name}_test]" --filenames-as-tags)
-      set_tests_properties(${name}-gpu PROPERTIES SKIP_RETURN_CODE 77 RESOURCE_LOCK gpu)
-    endif()
-    set_tests_properties(${entries} PROPERTIES FAIL_REGULAR_EXPRESSION "No tests ran")
-  endforeach()
+  call_in_ctest(${folder} "register_catch(${folder} [[${PROJECT_BINARY_DIR}]])")
 endfunction()
 
 add_test_program(scanners)                # each plugin, loaded into the test
@@ -52,13 +48,11 @@ add_dependencies(test-layers slimelab test-plugins)
 add_dependencies(test-host slimelab slimelab_lab test-plugins)
 
 if(TARGET slimelab_python)
-  add_test(NAME python COMMAND ${SLIMELAB_INTERPRETER} -B -m pytest -q -rs -p no:cacheprovider
-                               ${CMAKE_CURRENT_SOURCE_DIR}/python)
-  set_tests_properties(python PROPERTIES ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/python)
+  call_in_ctest(python "register_pytest([[${SLIMELAB_INTERPRETER}]] [[${PROJECT_BINARY_DIR}]])")
   install(DIRECTORY python DESTINATION tests COMPONENT tests EXCLUDE_FROM_ALL)
 else()
   add_test(NAME python COMMAND sh -c "echo 'The Python package was not built'; exit 77")
-  set_tests_properties(python PROPERTIES SKIP_RETURN_CODE 77)
+  set_tests_properties(python PROPERTIES SKIP_RETURN_CODE 77 LABELS "python;quick" TIMEOUT 60)
 endif()
 
 foreach(reader pattern list experiment record hits save)

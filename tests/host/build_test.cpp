@@ -33,13 +33,21 @@ std::string look_for_cuda(const std::string& cards, const std::string& known,
       .all();
 }
 
-/// Lists the programs and libraries under `folders` whose run path has an empty entry.
-std::string empty_run_paths(const std::string& folders) {
-  return "find " + folders +
-         R"sh( -name CMakeFiles -prune -o -type f \( -name '*.so' -o -executable \) -print |
+/// The lines of `readelf` with the run paths of the programs and libraries under `folders`, each
+/// after the name of its file.
+std::string run_paths(Sandbox& box, const std::string& folders) {
+  return box
+      .shell("find " + folders +
+             R"sh( -name CMakeFiles -prune -o -type f \( -name '*.so' -o -executable \) -print |
       while read -r file; do
-        if readelf -d "$file" 2>&1 | grep -qE 'R(UN)?PATH.*(\[:|::|:\]|\[\])'; then echo "$file"; fi
-      done)sh";
+        readelf -d "$file" | grep -H --label="$file" -E 'R(UN)?PATH'
+      done)sh")
+      .out;
+}
+
+bool has_empty_entry(const std::string& lines) {
+  return std::ranges::any_of(std::array{"[:", "::", ":]", "[]"},
+                             [&](const char* sign) { return lines.find(sign) != lines.npos; });
 }
 
 }  // namespace
@@ -71,10 +79,21 @@ TEST_CASE("an nvcc that rejects the compiler is quoted, and the remedy works") {
   CHECK_THAT(look_for_cuda("8.6", kCuda12, "", "PICKY=yes CUDAHOSTCXX=old-g++"), has("<ON "));
 }
 
+TEST_CASE("an empty entry in a run path is seen") {
+  const std::string path = GENERATE(":/a", "/a::/b", "/a:");
+  Sandbox box;
+  box.shell("echo 'int a;' | cc -shared -x c - -o bad.so -Wl,-rpath," + path);
+  const std::string found = run_paths(box, ".");
+  CHECK_THAT(found, has("bad.so:"));
+  CHECK(has_empty_entry(found));
+}
+
 TEST_CASE("nothing that is built looks for libraries in the current folder") {
-  const Ended ended =
-      Sandbox().shell("cd '" + root().string() + "'\n" + empty_run_paths("bin lib tests"));
-  CHECK(ended.all().empty());
+  Sandbox box;
+  const std::string found = run_paths(box, "'" + root().string() + "'/{bin,lib,tests}");
+  INFO(found);
+  CHECK_THAT(found, has("bin/slimelab:") && has("lib/libslimelab.so:") && has("tests/test-host:"));
+  CHECK(!has_empty_entry(found));
 }
 
 TEST_CASE("nor does an outsider's plugin, which still finds its own libraries") {
@@ -94,7 +113,10 @@ TEST_CASE("nor does an outsider's plugin, which still finds its own libraries") 
       "cmake -B build && cmake --build build && cmake --install build --prefix installed");
   INFO(built.all());
   REQUIRE(built.status == 0);
-  CHECK(box.shell(empty_run_paths("build installed")).all().empty());
+  const std::string found = run_paths(box, "build installed");
+  INFO(found);
+  CHECK_THAT(found, has("build/mine-cpu.so:"));
+  CHECK(!has_empty_entry(found));
   CHECK_THAT(box.shell("ldd build/mine-cpu.so").out, has("helpers/libhelper.so"));
 }
 

@@ -48,7 +48,7 @@ void require_built_in_plugins_pass(const std::string& device) {
 
 }  // namespace
 
-TEST_CASE("every built-in CPU plugin passes check") {
+TEST_CASE("every built-in CPU plugin passes check", "[slow][each-plugin]") {
   require_built_in_plugins_pass("cpu");
 }
 

@@ -14,6 +14,13 @@ std::string succeed(Sandbox& box, const std::string& script) {
   return ended.out;
 }
 
+/// A grep that cannot read its files prints no match either, but exits with 2.
+void check_no_match(Sandbox& box, const std::string& grep) {
+  const Ended ended = box.shell(grep);
+  INFO(grep << '\n' << ended.all());
+  CHECK(ended.status == 1);
+}
+
 }  // namespace
 
 TEST_CASE("a new plugin builds, passes and races in an installation that was moved") {
@@ -21,7 +28,7 @@ TEST_CASE("a new plugin builds, passes and races in an installation that was mov
   succeed(box, "cmake --install \"$BUILD\" --prefix first; mv first 'moved here'");
   CHECK(!exists(box.path("moved here/tests")));
   CHECK(!exists(box.path("moved here/lib/slimelab/plain-cpu.so")));
-  CHECK(box.shell("grep -rlF \"$SOURCE\" 'moved here'/{include,lib/cmake}").out.empty());
+  check_no_match(box, "grep -rlF \"$SOURCE\" 'moved here'/{include,lib/cmake}");
 
   // The indented lines that it prints are the commands to type next.
   const std::string out = succeed(box,
@@ -52,7 +59,7 @@ TEST_CASE("the library's headers go with the SDK's, and need no other") {
   succeed(box, R"sh(
       printf '#include <slimelab/%s.hpp>\n' lab scanner exact redraw chance > all.cpp
       c++ -std=c++20 -fsyntax-only -I "$BUILD/include" all.cpp)sh");
-  CHECK(box.shell("grep -rh '#include <.*[./]' $SOURCE/host/include").out.empty());
+  check_no_match(box, "grep -rh '#include <.*[./]' $SOURCE/host/include");
 }
 
 TEST_CASE("a project in C alone finds the build folder by the PATH") {
@@ -77,7 +84,7 @@ TEST_CASE("new-plugin writes CUDA code only when asked") {
   succeed(box, "slimelab new-plugin one; slimelab new-plugin two --cuda");
   CHECK(!exists(box.path("one/cuda.cu")));
   CHECK_THAT(box.read("two/cuda.cu"), has(".name = \"two\""));
-  CHECK(box.shell("grep -ri starter one two").out.empty());
+  check_no_match(box, "grep -ri starter one two");
 }
 
 TEST_CASE("new-plugin refuses a bad or taken name, and overwrites nothing") {

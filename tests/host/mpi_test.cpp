@@ -29,10 +29,13 @@ void check_ranks(const std::string& search, int ranks) {
 
 }  // namespace
 
-TEST_CASE("one, two and four ranks give equal hits") {
-  const int ranks = GENERATE(1, 2, 4);
+TEST_CASE("two ranks find the same largest shapes as one process") {
   check_ranks("largest group --seed 1..2 --radius 9000", 2);
   check_ranks("largest rectangle --seed 1..2 --radius 9000 --scanner tiled", 2);
+}
+
+TEST_CASE("one, two and four ranks give equal hits") {
+  const int ranks = GENERATE(1, 2, 4);
   check_ranks("find --seed 0..3 -n 2 --radius 9000 --device cpu", ranks);
   check_ranks("farm --seed 7 --radius 20000 --best 10 --device cpu", ranks);
 }

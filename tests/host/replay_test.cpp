@@ -1,10 +1,8 @@
 // `archive`, `replay` and `compare`, through the real program.
 #include <SQLiteCpp/Database.h>
 
-#include <cmath>
+#include <map>
 
-#include "engine/core_speed.hpp"
-#include "os/system.hpp"
 #include "record/json.hpp"
 #include "support/catch.hpp"
 #include "support/program.hpp"
@@ -36,6 +34,28 @@ struct Archived : Sandbox {
     CHECK_THAT(ended.all(), has(message));
   }
 };
+
+/// How an archive entry is replayed without a GPU, in a few seconds.
+struct CpuReplay {
+  std::string overrides;  ///< which name scanners that are fast enough
+  size_t equal_cases;     ///< the others are samples, which only their own scanner cuts alike
+};
+
+/// Nothing is run for the other entries, but the plain reference checks their stored hits.
+const std::map<std::string, CpuReplay> kCpuReplays = {
+    {"2026-10-07-fft-vs-direct", {"{}", 7}},
+    {"2026-12-26-fft-numerics", {"{scanner: fft, tile: 512}", 6}},
+    {"2026-12-26-fft-vs-direct-on-h200", {"scanner: tiled", 7}},
+    {"2026-12-26-league", {"scanner: sieve", 4}},
+    {"2026-12-26-many-stencils", {"scanner: density", 3}},
+    {"2026-12-26-where-fft-wins", {"scanner: density", 8}},
+    {"2026-12-29-largest-group", {"{}", 1}}};
+
+size_t occurrences(const std::string& text, const std::string& part) {
+  size_t count = 0;
+  for (size_t at = text.find(part); at != text.npos; at = text.find(part, at + 1)) ++count;
+  return count;
+}
 
 }  // namespace
 
@@ -227,22 +247,49 @@ TEST_CASE("a run resumes from each format of the journal") {
   }
 }
 
-// A round that is estimated at over 1 s is left out, which leaves each case to its faster scanners.
-// Where none is fast enough, the plain reference still checks the stored hits.
-TEST_CASE("every archive entry replays on the CPU") {
-  const Ended ended = Sandbox().shell(
-      "CUDA_VISIBLE_DEVICES= slimelab replay $SOURCE/archive/* --warmup 0 --repeats 1 --budget 1 "
-      "--time-limit 600");  // sanitizers slow a part down by far
-  INFO(ended.all());
-  CHECK(ended.status == 0);
-  CHECK_THAT(ended.err, has("the CPU plugins of the same names stand in"));
-  CHECK_THAT(ended.out, has("2026-10-07-fft-vs-direct") && has("The hits are equal"));
-  CHECK_THAT(Sandbox()
-                 .run("replay $SOURCE/archive/*many-stencils --device cpu --warmup 0 --repeats 1 "
-                      "--budget " +
-                      std::to_string(std::lround(9 * host::thread_slowness(host::usable_cores()))))
-                 .out,
-             has("The hits are equal (1580)"));
+TEST_CASE("every archive entry replays on the CPU", "[slow]") {
+  size_t searched_again = 0;
+  for (const auto& folder : fs::directory_iterator(SLIMELAB_SOURCE_DIR "/archive")) {
+    if (!folder.is_directory()) continue;
+    const std::string name = folder.path().filename();
+    Sandbox box;
+    fs::copy(folder, box.path("entry"), fs::copy_options::recursive);
+    Json record = Json::parse(box.read("entry/record.json"));
+    const auto listed = kCpuReplays.find(name);
+    const bool is_run = listed != kCpuReplays.end();
+    if (is_run) {
+      record["inputs"]["overrides"] = listed->second.overrides;
+      box.write("entry/record.json", record.dump());
+      ++searched_again;
+    }
+    const Ended ended = box.shell(
+        std::string("CUDA_VISIBLE_DEVICES= slimelab replay entry --warmup 0 --repeats 1 ") +
+        (is_run ? "--time-limit 600" : "--budget 0"));  // sanitizers slow a part down by far
+    INFO(name << '\n' << ended.all());
+    CHECK(ended.status == 0);
+    const size_t equal = is_run ? listed->second.equal_cases : 0;
+    CHECK(occurrences(ended.out, "The hits are equal") == equal);
+    CHECK(occurrences(ended.out, "pass the plain reference") == record["cases"].size() - equal);
+    if (name.ends_with("on-h200"))
+      CHECK_THAT(ended.err, has("the CPU plugins of the same names stand in"));
+  }
+  CHECK(searched_again == kCpuReplays.size());
+}
+
+TEST_CASE("the small cases of entries that need a GPU have the same hits on the CPU", "[slow]") {
+  const auto [entry, index, search] = GENERATE(table<std::string, size_t, std::string>(
+      {{"2026-12-26-every-5x5", 0, "find --seed all -n 5 --center 51069,419124 --radius 20"},
+       {"2026-12-26-any-6x6", 1, "find --seed all -n 6 --center 51069,419124 --radius 500"},
+       {"2026-12-29-ring-tail", 2,
+        "farm --seed 1 --mask chunks --radius 10000 --count-by score"}}));
+  CAPTURE(entry);
+  Sandbox box;
+  REQUIRE(box.run(search + " --device cpu --time-limit 600 --out run").status == 0);
+  const Json now = Json::parse(box.read("run/record.json")).at("cases").at(0);
+  const Json then = Json::parse(box.shell("cat $SOURCE/archive/" + entry + "/record.json").out)
+                        .at("cases")
+                        .at(index);
+  for (const char* field : {"key", "count", "hits_digest"}) CHECK(now.at(field) == then.at(field));
 }
 
 }  // namespace slimelab::test::replay_test

@@ -164,8 +164,8 @@ TEST_CASE("a replay says which builds it has, and runs what it can") {
   const Ended half = box.expect(0, "slimelab replay run --plugin-dir b",
                                 "Ask for knobs-cpu.so (version 1, hash " + hash);
   CHECK_THAT(half.out, has("skipped") && has("The hits are equal") && !has("ranking holds here."));
-  const Ended both = box.expect(
-      0, "slimelab replay run run --plugin-dir a --plugin-dir b --format json --budget 0.3");
+  const Ended both =
+      box.expect(0, "slimelab replay run run --plugin-dir a --plugin-dir b --format json");
   const Json rows = Json::parse(both.out);
   REQUIRE(rows.size() == 6);
   for (const Json& row : rows) CHECK(row["now_hash"] == row["then_hash"]);

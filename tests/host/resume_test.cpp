@@ -86,16 +86,12 @@ TEST_CASE("a run that is killed again and again loses nothing") {
 
 TEST_CASE("Ctrl-C shows what was found, and a search without --out can be resumed") {
   Sandbox box;
-  Running running = box.start("exec slimelab " + kEndless);
-  REQUIRE(eventually([&] { return running.children().size() == 2; }));
-  sleep_ms(700);
-  running.signal(SIGINT);
-  const Ended ended = running.wait();
+  const Ended ended = box.start("exec slimelab " + kEndless).interrupt_under_way();
   CHECK(ended.status == 130);
   CHECK_THAT(ended.out, has("Partial result") && has("/tp @s"));
   CHECK_THAT(ended.err, has("slimelab resume runs/"));
 
-  const Ended again = box.shell("timeout -s INT 1.5 slimelab resume runs/* --format json");
+  const Ended again = box.start("exec slimelab resume runs/* --format json").interrupt_under_way();
   CHECK_THAT(again.out, has("{\"partial\":true"));
   CHECK_THAT(again.out, !has("\"count\":0,\"hits\""));
 }

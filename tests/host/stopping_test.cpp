@@ -54,10 +54,12 @@ TEST_CASE("a search that is stopped says so everywhere, and resumes to the whole
 
 TEST_CASE("the parts of a stopped search lie all over the region, and their hits are all there") {
   Stopper box;
-  const Ended ended = box.done(
-      "find -n 2 --seed 1 --radius 100000 --scanner direct --device cpu --stop-after 0.5 --format "
-      "json");
-  const Json found = Json::parse(ended.out);
+  const std::string search =
+      "find -n 2 --seed 1 --radius 100000 --scanner direct --device cpu --format json";
+  Json found = {{"covered", 0}};
+  for (double seconds = 0.25; found["covered"] < 0.002; seconds *= 2)  // some 20 parts
+    found = Json::parse(box.done(search + " --stop-after " + std::to_string(seconds)).out);
+  CHECK(found["partial"] == true);
   std::set<int> bands;
   for (const Json& hit : found["hits"]) bands.insert((hit["z"].get<int>() + 100'000) / 50'001);
   CHECK(bands.size() == 4);
@@ -67,9 +69,9 @@ TEST_CASE("the parts of a stopped search lie all over the region, and their hits
 
 TEST_CASE("a stopped run is archived, replayed and compared, but its hits are only scored again") {
   Stopper box;
-  box.done(
-      "run -n 4 --seed 1 --radius 20000 --scanner direct,sieve --device cpu --stop-after 0.5 --out "
-      "race");
+  box.done(  // idle would take hours, and direct has a single part
+      "run -n 4 --seed 1 --radius 9 --scanner $PLUGINS/idle-cpu.so,direct --device cpu "
+      "--option parts=1e6 --option sleep=10 --stop-after 0.5 --out race");
   CHECK(box.record("race")["complete"] == true);
   CHECK(box.record("race")["cases"][0]["results"][0]["samples"][0]["complete"] == false);
   box.done("find -n 4 --seed 1 --radius 20000 --scanner direct --stop-after 0.1 --out short");
@@ -81,9 +83,11 @@ TEST_CASE("a stopped run is archived, replayed and compared, but its hits are on
 
 TEST_CASE("Ctrl-C stores what was found, but not where a script takes it for the end") {
   Stopper box;
-  const Ended ended = box.shell(
-      "timeout -s INT 1 slimelab find -n 3 --seed 1 --radius 25000 --scanner direct --device cpu "
-      "--threads 1 --out run");
+  const Ended ended =
+      box.start(
+             "exec slimelab find -n 3 --seed 1 --radius 25000 --scanner direct --device cpu "
+             "--threads 1 --out run")
+          .interrupt_under_way();
   CHECK_THAT(ended.out, has("% of the search covered"));
   CHECK(!exists(box.path("run/record.json")));
   CHECK(box.record("run/journal.partial")["cases"][0]["ended_by"] == "interrupt");

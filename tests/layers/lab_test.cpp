@@ -30,7 +30,7 @@ Error thrown_by(Call call) {
 
 }  // namespace
 
-TEST_CASE("a result prints its own hits, whatever has become of their file") {
+TEST_CASE("a result prints its own hits, whatever has become of their file", "[threads]") {
   Sandbox box;
   const Result result =
       Lab().find(small_search({{"format", "csv"}, {"out", box.path("run").string()}}));
@@ -42,7 +42,8 @@ TEST_CASE("a result prints its own hits, whatever has become of their file") {
   CHECK(std::ranges::count(hits, '\n') == 105);
 }
 
-TEST_CASE("a result has the hits, the record and the command's output, and outlives its lab") {
+TEST_CASE("a result has the hits, the record and the command's output, and outlives its lab",
+          "[threads]") {
   const Result result = Lab().find(small_search({{"format", "csv"}}));
   CHECK(result.complete());
   CHECK(result.count() == 104);
@@ -57,7 +58,7 @@ TEST_CASE("a result has the hits, the record and the command's output, and outli
             .out);
 }
 
-TEST_CASE("settings take lists, maps and switches") {
+TEST_CASE("settings take lists, maps and switches", "[threads]") {
   const Result result = Lab().run("", {{"seeds", SettingValue::map({{"from", 0}, {"to", 1}})},
                                        {"patterns", {"2x2", "#"}},
                                        {"center_block", {0, 0}},
@@ -71,7 +72,7 @@ TEST_CASE("settings take lists, maps and switches") {
   CHECK_THROWS_WITH(Lab().find(small_search({{"seed", 1}})), has("repeated"));
 }
 
-TEST_CASE("a sample or a dry run is not complete") {
+TEST_CASE("a sample or a dry run is not complete", "[threads]") {
   Lab lab;
   CHECK(!lab.find({{"seed", 1}, {"n", 5}, {"world", true}, {"device", "cpu"}, {"sample", 1}})
              .complete());
@@ -80,7 +81,8 @@ TEST_CASE("a sample or a dry run is not complete") {
   CHECK_THAT(dry.estimates(), has("on cpu"));
 }
 
-TEST_CASE("a context stops a search, which leaves a partial result and a lab that works") {
+TEST_CASE("a context stops a search, which leaves a partial result and a lab that works",
+          "[threads]") {
   Lab lab;
   const bool in_process = GENERATE(false, true);
   std::vector<Progress> reports;
@@ -103,7 +105,7 @@ TEST_CASE("a context stops a search, which leaves a partial result and a lab tha
   CHECK(lab.find(small_search({{"scanner", "probe"}, {"in-process", in_process}})).count() == 104);
 }
 
-TEST_CASE("a failure carries what the other scanners found") {
+TEST_CASE("a failure carries what the other scanners found", "[threads]") {
   const fs::path crashes = root() / "tests/plugins/crashes-cpu.so";
   const auto failure = thrown_by<ScannerFailed>([&] {
     Lab().find(small_search({{"scanners", {crashes, "direct"}}}));
@@ -112,7 +114,7 @@ TEST_CASE("a failure carries what the other scanners found") {
   CHECK(failure.result().count() == 104);
 }
 
-TEST_CASE("several threads share a lab") {
+TEST_CASE("several threads share a lab", "[threads]") {
   Lab lab;
   std::vector<std::future<uint64_t>> counts(4);
   for (auto& count : counts) {

@@ -50,7 +50,7 @@ TEST_CASE("spread runs hold each part that is left once, and begin all over the 
   CHECK(quarters.size() == 4);
 }
 
-TEST_CASE("each part runs once, on any number of threads, query after query") {
+TEST_CASE("each part runs once, on any number of threads, query after query", "[threads]") {
   Engine engine(plugin_files({}), true);
   Catalog& catalog = engine.catalog();
   const ScannerConfig config{catalog.find("fft", "cpu"), {{"tile", "64"}}};

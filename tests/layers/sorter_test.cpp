@@ -47,7 +47,8 @@ void check_sorting(size_t count, T different, size_t run_length = 4096) {
 
 }  // namespace
 
-TEST_CASE("the sorter sorts on disk as in memory, and no flood of one value swells a slice") {
+TEST_CASE("the sorter sorts on disk as in memory, and no flood of one value swells a slice",
+          "[threads]") {
   const size_t count = GENERATE(0, 5, 1023, 1024, 4096, 5000, 50'000);
   const uint32_t different = GENERATE(1, 30'000, UINT32_MAX);
   check_sorting<uint32_t>(count, different);
@@ -55,7 +56,7 @@ TEST_CASE("the sorter sorts on disk as in memory, and no flood of one value swel
   check_sorting<uint64_t>(count, different, 1 << 20);
 }
 
-TEST_CASE("packed rows keep their order and every field, up to 63 bits") {
+TEST_CASE("packed rows keep their order and every field, up to 63 bits", "[threads]") {
   const std::vector<Stencil> stencils{{1, 1, {{0, 0, -3}}, -3},
                                       {1, 1, {{0, 0, 4}}, 2}};  // 1 + 3 bits
   const Region region{INT32_MIN, INT32_MAX - 1023, 1 << 19, 1024};
@@ -103,7 +104,7 @@ TEST_CASE("a journal gives back any hits, and needs few bytes for neighbours") {
   CHECK(PackedHits(close).bytes().size() < 2 * close.size() + 50);
 }
 
-TEST_CASE("any stretch of a long answer is written in order") {
+TEST_CASE("any stretch of a long answer is written in order", "[threads]") {
   const Question question = case_of("{seed: 1, pattern: '#', radius: 999}").question;
   Answer answer(question, machine_facilities());
   std::vector<Row> rows(70'000);
@@ -124,7 +125,7 @@ TEST_CASE("any stretch of a long answer is written in order") {
   }
 }
 
-TEST_CASE("a task group runs each task once, and passes on what one throws") {
+TEST_CASE("a task group runs each task once, and passes on what one throws", "[threads]") {
   std::atomic<int> sum = 0;
   TaskGroup tasks(GENERATE(1, 2, 8));
   for (int i = 1; i <= 1000; ++i) tasks.add([&sum, i] { sum += i; });

@@ -8,6 +8,54 @@ import pytest
 import slimelab
 
 
+def pytest_addoption(parser):
+    parser.addoption("--list-for-ctest", action="store_true", help="for tests/register.cmake")
+    parser.addoption("--skip-status", type=int, default=0, help="exit so if a test was skipped")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "slow: not in the quick set")
+    config.addinivalue_line("markers", "cuda: needs a GPU; set for whatever takes the fixture gpu")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "gpu" in item.fixturenames:
+            item.add_marker("cuda")
+
+
+def pytest_collection_finish(session):
+    if not session.config.getoption("--list-for-ctest") or session.testsfailed:
+        return
+    entries = set()
+    for item in session.items:
+        label = next((mark for mark in ("cuda", "slow") if item.get_closest_marker(mark)), "")
+        test = item.nodeid.partition("::")[2] if label else ""
+        entries.add((item.path.stem.removeprefix("test_"), test, label))
+    for entry in sorted(entries):
+        print("add_pytest_case(" + " ".join(f"[==[{word}]==]" for word in entry) + ")")
+    pytest.exit("listed", returncode=0)
+
+
+def pytest_sessionfinish(session, exitstatus):
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if exitstatus == 0 and reporter.stats.get("skipped"):
+        session.exitstatus = session.config.getoption("--skip-status")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _cache_for_shared_fixtures(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture(autouse=True)
+def _empty_cache(tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+
+
 @pytest.fixture(scope="session")
 def root():
     """The build folder or the package."""

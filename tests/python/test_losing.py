@@ -52,12 +52,16 @@ def test_a_search_that_was_stopped_in_the_hosts_work_resumes_to_the_same_answer(
 
 def test_a_hunt_that_runs_out_goes_on_exactly(notes):
     settings = {"seed": "all", "radius": 0, "device": "cpu"}
-    found = slimelab.farm(**settings, stop_after=4, out="run")
+    for seconds in (4, 16, 64):  # a slow machine needs longer to run out
+        run = f"run-{seconds}"
+        found = slimelab.farm(**settings, stop_after=seconds, out=run)
+        if "goes on exactly" in notes() and found.covered > 0:
+            break
     case = found.record["cases"][0]
     assert "goes on exactly" in notes()
     assert (case["ended_by"], case["best_effort"]) == ("stop-after", False)
     assert found.hits["score"][0] >= 12338
-    assert slimelab.resume("run", stop_after=0.5).covered > found.covered
+    assert slimelab.resume(run, stop_after=0.5).covered > found.covered
 
 
 def test_a_failed_export_leaves_the_answer_and_the_other_files(shell):

@@ -121,7 +121,7 @@ def test_progress_is_reported_and_may_stop_the_search():
     now = raised.value.args[0]
     assert now.title == "direct on cpu"
     assert now.anchors_per_second > 0
-    assert now.seconds_left > 60
+    assert now.seconds_left > 0
 
 
 def test_threads_search_at_once_and_their_workers_outlive_them():

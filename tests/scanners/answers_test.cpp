@@ -162,14 +162,12 @@ void check_answer(Subject& subject, const Answer& answer) {
   for (const int64_t seed : answer.seeds) CHECK(std::ranges::count(hits, seed, &Hit::seed) == 1);
 }
 
-/// The scanners that any of the groups requires. Says which answers are left to the GPU.
+/// The scanners that any of the groups requires.
 Scanners required_by(const std::vector<AnswerGroup>& groups, const std::string& device) {
   Scanners scanners;
   for (const auto& [required, answers] : groups) {
     REQUIRE(!required.cuda.empty());
     scanners.insert(required.on(device).begin(), required.on(device).end());
-    if (required.on(device) != kLeftToGpu) continue;
-    for (const Answer& answer : answers) WARN("Skipped, and left to the GPU: " << text_of(answer));
   }
   return scanners;
 }
@@ -209,6 +207,9 @@ TEST_CASE("the CPU scanners that are built are those that the tests list") {
 
 TEST_CASE("CPU scanners give the known answers") {
   check_answers("cpu", small_answers());
+}
+
+TEST_CASE("CPU scanners give the known answers to large searches", "[slow]") {
   check_answers("cpu", large_answers());
 }
 

@@ -107,10 +107,7 @@ TEST_CASE("listing the devices leaves none started", "[cuda][alone]") {
     reinterpret_cast<int (*)(void**)>(dlsym(driver, "cuCtxGetCurrent"))(&current);
     return is_active != 0 || current != nullptr;
   };
-  if (is_started()) {
-    WARN("Skipped: an earlier test has started the GPU. Run this one alone.");
-    return;
-  }
+  if (is_started()) FAIL("An earlier test has started the GPU. Run this one alone.");
   for (const std::string& plugin : plugins_for("cuda")) {
     CHECK(load_plugin(root() / "lib/slimelab" / (plugin + ".so")).devices().count > 0);
     CHECK(!is_started());

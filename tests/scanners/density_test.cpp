@@ -283,7 +283,7 @@ TEST_CASE("density's first part of a world is right in all its repeats") {
 }
 
 TEST_CASE("density agrees with direct and fft where a redraw decides") {
-  check_redraws(kOnCpu, 60);  // on the best target, which the list below may lack
+  check_redraws(kOnCpu, 60);
   for_each_vector_target([](const std::string& target) {
     INFO(target);
     check_redraws(kOnCpu, 12);

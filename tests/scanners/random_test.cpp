@@ -153,6 +153,17 @@ TEST_CASE("CPU scanners agree with the reference on every vector target") {
   }
 }
 
+TEST_CASE("this CPU can run every vector target that is built") {
+  const std::string missing = missing_vector_targets();
+  if (!missing.empty()) return skip("no test can run the code for " + missing);
+  std::string tried;
+  for_each_vector_target([&](const std::string& target) { tried += target + ' '; });
+#ifdef __x86_64__
+  CHECK_THAT(tried, has("AVX3_DL ") && has("AVX2 "));
+#endif
+  CHECK(!tried.empty());
+}
+
 TEST_CASE("CUDA scanners agree with the reference", "[cuda]") {
   for (const std::string& scanner : kAllScanners) check_scanner(scanner, "cuda");
 }

@@ -49,7 +49,7 @@ void check_salts(const std::string& device, int64_t side) {
 }
 
 void check_bedrock(const std::string& device, int64_t side) {
-  if (is_left_out(kForBedrock)) return;
+  if (is_left_out(kForBedrock)) return skip("SLIMELAB_TEST_SCANNER names another scanner");
   Subject direct(plugin_name("direct", device));
   Subject bedrock(plugin_name(kForBedrock, device));
   for (const Stencil& stencil : {pattern("#?#/.##"), ring(1, 9, 9)}) {

@@ -5,8 +5,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <csignal>
+#include <ctime>
 #include <fstream>
 #include <sstream>
 #include <thread>
@@ -21,6 +23,13 @@ std::string contents(const fs::path& file) {
   std::ostringstream bytes;
   bytes << std::ifstream(file, std::ios::binary).rdbuf();
   return bytes.str();
+}
+
+double cpu_seconds(pid_t pid) {
+  clockid_t clock = 0;
+  timespec used{};
+  if (clock_getcpuclockid(pid, &clock) != 0 || clock_gettime(clock, &used) != 0) return 0;
+  return used.tv_sec + 1e-9 * used.tv_nsec;
 }
 
 }  // namespace
@@ -66,11 +75,20 @@ Ended Running::wait() {
           contents(logs_.string() + ".out"), contents(logs_.string() + ".err")};
 }
 
+Ended Running::interrupt_under_way() {
+  const auto has_worked = [](pid_t worker) { return cpu_seconds(worker) >= 0.5; };
+  if (!eventually([&] { return std::ranges::any_of(children(), has_worked); }))
+    throw std::runtime_error("the search did not get under way");
+  signal(SIGINT);
+  return wait();
+}
+
 Sandbox::Sandbox() {
   std::string name = fs::temp_directory_path() / "slimelab-test-XXXXXX";
   if (mkdtemp(name.data()) == nullptr) throw std::runtime_error("cannot make " + name);
   top_ = name;
   fs::create_directory(path());
+  fs::create_directory(top_ / "cache");
 }
 
 Sandbox::~Sandbox() {
@@ -99,8 +117,8 @@ Running Sandbox::start(const std::string& command) {
   std::string script = fmt::format(
       "cd '{0}' && exec </dev/null >'{1}.out' 2>'{1}.err'\n"
       "export PATH='{2}/bin':$PATH PLUGINS='{2}/tests/plugins' SOURCE='{3}'\n"
-      "unset SLIMELAB_PLUGIN_PATH NO_COLOR\n{4}",
-      path().string(), logs.string(), root().string(), SLIMELAB_SOURCE_DIR, command);
+      "export XDG_CACHE_HOME='{4}/cache'; unset SLIMELAB_PLUGIN_PATH NO_COLOR\n{5}",
+      path().string(), logs.string(), root().string(), SLIMELAB_SOURCE_DIR, top_.string(), command);
   std::string bash = "bash";
   std::string flag = "-c";
   const std::array<char*, 4> arguments{bash.data(), flag.data(), script.data(), nullptr};

@@ -34,13 +34,17 @@ class Running {
   std::vector<pid_t> children() const;
   Ended wait();
 
+  /// Presses Ctrl-C once the workers have had half a second of CPU time, however busy the machine.
+  Ended interrupt_under_way();
+
  private:
   pid_t pid_;
   fs::path logs_;
 };
 
 /// A temporary folder in which bash commands run, with the program on their PATH. In them,
-/// $PLUGINS is the folder of the test plugins and $SOURCE the checkout.
+/// $PLUGINS is the folder of the test plugins and $SOURCE the checkout. They share an
+/// $XDG_CACHE_HOME, which is empty at first.
 class Sandbox {
  public:
   Sandbox();

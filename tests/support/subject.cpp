@@ -21,6 +21,13 @@ std::filesystem::path plugin_file(const std::string& plugin) {
   return root() / "lib/slimelab" / (plugin + ".so");
 }
 
+/// The build defines HWY_WANT_AVX3_DL for this file, as it does for `density`.
+std::vector<int64_t> built_vector_targets() {
+  std::vector<int64_t> targets;
+  for (int64_t left = HWY_TARGETS; left != 0; left &= left - 1) targets.push_back(left & -left);
+  return targets;
+}
+
 class Gatherer : public PartListener {
  public:
   Scanned result;
@@ -77,10 +84,22 @@ void for_each_vector_target(const std::function<void(const std::string&)>& test)
   struct Restore {
     ~Restore() { hwy::SetSupportedTargetsForTest(0); }
   } const restore;
-  for (const int64_t target : hwy::SupportedAndGeneratedTargets()) {
-    hwy::SetSupportedTargetsForTest(target);
+  const int64_t supported = hwy::SupportedTargets();
+  for (const int64_t target : built_vector_targets()) {
+    if ((target & supported) == 0) continue;
+    // Higher bits are older targets. A plugin that lacks this one takes the next that it has.
+    hwy::SetSupportedTargetsForTest(supported & ~(target - 1));
     test(hwy::TargetName(target));
   }
+}
+
+std::string missing_vector_targets() {
+  std::string names;
+  for (const int64_t target : built_vector_targets()) {
+    if ((target & hwy::SupportedTargets()) != 0) continue;
+    names += std::string(names.empty() ? "" : ", ") + hwy::TargetName(target);
+  }
+  return names;
 }
 
 Subject::Subject(const std::string& plugin, OptionValues options)

@@ -27,8 +27,11 @@ std::vector<std::vector<int64_t>> answer_rows(const std::string& name);
 
 std::optional<std::string> why_no_gpu();
 
-/// Runs `test` once for each vector target that Highway has for this CPU.
+/// Runs `test` once for each vector target that a plugin is built for and this CPU has.
 void for_each_vector_target(const std::function<void(const std::string& target)>& test);
+
+/// The names of the others, which this CPU lacks.
+std::string missing_vector_targets();
 
 struct Scanned {
   std::vector<Hit> hits;  ///< in the order of hit_key(), with duplicates left in
