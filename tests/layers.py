@@ -18,14 +18,20 @@ OWNERS = {
     r"zlib\.h": ("record/gzip.cpp", "game/compression.cpp"),
     r"minizip/.*": ("game/zip.cpp",),
     r"md5\.h|sha2\.h": ("game/",),
-    r"nlohmann/.*": ("record/", "report/"),
+    r"nlohmann/.*": ("present/json_output.hpp", "record/", "report/"),
     r"cereal/.*": ("plugin/wire.cpp",),
     r"mpi\.h": ("workers/mpi_module.cpp",),
     r"pybind11/.*": ("python/",),
-    r"thread|spawn\.h|sys/socket\.h": ("workers/",),
-    r"csignal|signal\.h": ("workers/", "cli/"),
-    r"iostream|sys/ioctl\.h": ("workers/worker_main.cpp", "cli/"),
+    r"thread": ("os/", "workers/"),
+    r"(sys|linux)/.*|(unistd|fcntl|dlfcn|poll|sched|spawn|signal|pthread|semaphore)\.h|csignal": (
+        "os/",
+    ),
+    r"iostream": ("os/process.cpp", "workers/worker_main.cpp", "cli/"),
 }
+
+# Text for a user that spells a flag. Below the fronts, a message names a key with key_ref().
+FLAG = re.compile(r'^(?!\s*//).*"(?:[^"]*[ (`])?--[a-z{]')
+RUNS_OTHER_PROGRAMS = "host/record/sources.cpp"
 
 
 class Checkout:
@@ -33,8 +39,11 @@ class Checkout:
 
     def __init__(self, top: Path) -> None:
         self.top = top
-        built = re.findall(r"^add_layer\((\w+)", (top / "host/CMakeLists.txt").read_text(), re.M)
-        self.layers = [layer for layer in built if layer not in FRONTS]
+        houses = re.findall(
+            r"^set\(\w+_house (.*)\)", (top / "host/layers.cmake").read_text(), re.M
+        )
+        self.lower_house = houses[0].split()
+        self.layers = " ".join(houses).split()
         self.files = {
             str(file.relative_to(top))
             for folder in ("host", "plugins", "sdk")
@@ -59,16 +68,26 @@ class Checkout:
 
     def may_include(self, file: str, other: str) -> bool:
         if not file.startswith("host/"):
-            return other.startswith(("sdk/", file.split("/")[0] + "/"))
+            own = "/".join(file.split("/")[:2]) + "/"
+            return other.startswith(("sdk/include/", "sdk/" if file.startswith("sdk/") else own))
         ours, theirs = layer_of(file), layer_of(other)
         if file.startswith("host/include/"):
             return other.startswith("host/include/")
-        if other.startswith("sdk/") or ours == theirs:
+        if other.startswith("sdk/include/") or ours == theirs:
             return True
         if ours == "python":
             return other.startswith("host/include/")
+        if ours == "web":
+            return theirs in self.lower_house
         below = self.layers if ours in FRONTS else self.layers[: self.layers.index(ours)]
         return theirs in below
+
+    def flags_in(self, file: str) -> Iterator[str]:
+        if layer_of(file) not in self.layers or file == RUNS_OTHER_PROGRAMS:
+            return
+        for number, line in enumerate((self.top / file).read_text().splitlines(), 1):
+            if FLAG.match(line):
+                yield f"{file}:{number}: only the command line spells a flag; use key_ref()"
 
     def faults(self) -> Iterator[str]:
         graph: dict[str, set[str]] = {}
@@ -76,6 +95,7 @@ class Checkout:
             if file.startswith("host/") and layer_of(file) not in (*self.layers, *FRONTS):
                 yield f"{file}: its folder is no layer of host/CMakeLists.txt"
                 continue
+            yield from self.flags_in(file)
             for number, name, other in self.includes(file):
                 if other is None and not is_owner(file, name):
                     yield f"{file}:{number}: this layer must know nothing of <{name}>"

@@ -1,7 +1,5 @@
 #include <fmt/format.h>
 
-#include <iostream>
-
 #include "api/web_page.hpp"
 #include "draw/chunk_map.hpp"
 #include "experiment/commands.hpp"

@@ -19,10 +19,10 @@ std::vector<std::string> device_names() {
 }
 
 const DeviceKind& device_kind(std::string_view name) {
-  const auto* found = std::ranges::find_if(kDeviceKinds, [&](const DeviceKind& kind) {
-    return name == kind.name || name == kind.alias;
-  });
-  return found != kDeviceKinds.end() ? *found : kDeviceKinds[0];
+  for (const DeviceKind& kind : kDeviceKinds) {
+    if (name == kind.name || name == kind.alias) return kind;
+  }
+  return kDeviceKinds[0];
 }
 
 }  // namespace slimelab::host

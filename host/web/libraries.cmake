@@ -40,6 +40,7 @@ list(TRANSFORM unistring PREPEND ${SOURCES}/libunistring/lib/)
 file(CONFIGURE OUTPUT configured/config.h CONTENT "#include <endian.h>\n#define HAVE_INLINE 1\n")
 
 
+file(CONFIGURE OUTPUT configured/attribute.h CONTENT "#define FALLTHROUGH\n")
 add_library(libraries STATIC ${yaml} ${highway} ${md} ${zlib} ${unistring})
 target_include_directories(libraries PRIVATE ${PROJECT_BINARY_DIR}/configured)
 target_compile_options(libraries PRIVATE -Os -w)

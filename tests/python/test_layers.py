@@ -32,6 +32,10 @@ def test_the_project_passes(lint):
         ("host/python/core.cpp", '"cli/terminal.hpp"', "against the layers"),
         ("host/include/slimelab/lab.hpp", '"base/text.hpp"', "against the layers"),
         ("plugins/direct/cpu.cpp", '"base/text.hpp"', "against the layers"),
+        ("plugins/direct/cpu.cpp", '"density/bitmap.hpp"', "against the layers"),
+        ("plugins/direct/cpu.cpp", '"../arc/layout.hpp"', "against the layers"),
+        ("host/web/job.cpp", '"os/system.hpp"', "against the layers"),
+        ("host/workers/server.cpp", "<unistd.h>", "know nothing of"),
         ("host/engine/engine.cpp", "<sqlite3.h>", "know nothing of"),
         ("host/draw/table.cpp", "<iostream>", "know nothing of"),
         ("host/base/errors.hpp", '"base/text.hpp"', "include one another"),
@@ -45,3 +49,9 @@ def test_a_wrong_include_fails(lint, tmp_path, file, included, cause):
     assert done.returncode == 1
     assert file in done.stderr
     assert cause in done.stderr
+
+
+def test_a_flag_below_the_fronts_fails(lint, tmp_path):
+    with (tmp_path / "host/query/mask.cpp").open("a") as text:
+        print('const char* remedy = "give --outer 44";', file=text)
+    assert "host/query/mask.cpp" in lint().stderr

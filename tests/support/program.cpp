@@ -71,8 +71,11 @@ std::vector<pid_t> Running::children() const {
 Ended Running::wait() {
   int status = 0;
   waitpid(std::exchange(pid_, 0), &status, 0);
-  return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
-          contents(logs_.string() + ".out"), contents(logs_.string() + ".err")};
+  Ended ended{WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
+              contents(logs_.string() + ".out"), contents(logs_.string() + ".err")};
+  if ((ended.out + ended.err).find("\uFDD0") != std::string::npos)
+    throw std::runtime_error("a key in this text was not spelt: " + ended.out + ended.err);
+  return ended;
 }
 
 Ended Running::interrupt_under_way() {

@@ -247,12 +247,64 @@ test("Stop keeps what was found and says so, and the next search works", async (
   await page.waitForFunction(() => document.querySelector("progress")?.value > 0.02);
   await page.locator("#stop").click();
   assert.equal(await outcome(page), "stopped");
-  await hasText(page, "#status-text", /Stopped with [1-9].* not the whole answer/);
+  await hasText(page, "#status-text", /Partial result: [1-9].* of the search covered/);
   assert.equal(
     await follow(page, { command: "largest", largest: "group", seed: "1", best: 1 }),
     "done",
   );
   await hasText(page, "#results", "a group of 15 chunks");
+});
+
+test("after Stop, the rows are spread over the region", async (t) => {
+  const radius = 100_000;
+  const keys = { command: "find", seed: "1", pattern: "3x2", radius, threads: 1, scanner: "probe" };
+  const page = await visit(t, keys);
+  await page.waitForFunction(() => document.querySelector("progress")?.value > 0.02);
+  await page.locator("#stop").click();
+  assert.equal(await outcome(page), "stopped");
+  const rows = (await csvOf(page)).trim().split("\n").slice(1);
+  for (const column of [1, 2]) {
+    const quarters = rows.map((row) => Math.floor((2 * Number(row.split(",")[column])) / (radius + 1)));
+    assert.equal(new Set(quarters).size, 4);
+  }
+});
+
+// Each fault is put into the hits of one batch on their way from a worker, as a scanner's would be.
+for (const [fault, cause] of [
+  ["twice", /is wrong: it reported .* twice/],
+  ["false", /is wrong: it reported .* needs/],
+]) {
+  for (const keys of [
+    { command: "find", pattern: "3x2", radius: 20_000 },
+    { command: "farm", mask: "chunks", radius: 20_000 },
+  ]) {
+    test(`a ${fault} hit of ${keys.command} is caught`, async (t) => {
+      const page = await visit(t, { seed: "1" });
+      await page.evaluate((fault) => {
+        const post = Worker.prototype.postMessage;
+        Worker.prototype.postMessage = function (message) {
+          const call = message.json ? JSON.parse(message.json) : {};
+          const index = call.done?.findIndex(({ size }) => size > 0) ?? -1;
+          if (index < 0) return post.call(this, message);
+          const hits = message.bytes[index];
+          if (fault === "false") new DataView(hits.buffer).setInt32(8, 777, true);
+          else message.bytes[index] = new Uint8Array([...hits, ...hits]);
+          call.done[index].size = message.bytes[index].length;
+          post.call(this, { json: JSON.stringify(call), bytes: message.bytes });
+        };
+      }, fault);
+      assert.equal(await follow(page, { seed: "1", ...keys }), "failed");
+      await hasText(page, ".error:visible", cause);
+    });
+  }
+}
+
+test("a remedy names a field of the page, or is left out", async (t) => {
+  const page = await visit(t, { seed: "1" });
+  await follow(page, { command: "farm", edition: "bedrock", "simulation-distance": 5 });
+  await hasText(page, ".error:visible", /128 from 6 on\.$/);
+  await follow(page, { command: "farm", edition: "bedrock", mask: "spawn" });
+  await hasText(page, ".error:visible", "For Bedrock, give “Count” as blocks.");
 });
 
 test("a search that is too long shows its command", async (t) => {
