@@ -185,8 +185,8 @@ class ScanSession::Scan : public ScanListener {
   std::optional<ProgressMeter> progress_;
 };
 
-ScannerSelector ScanSession::selector() {
-  return {engine_.catalog(), round_.spec, engine_.capacity(round_.resources), round_.count_by};
+ScannerSelector ScanSession::selector(const Capacity& capacity) {
+  return {engine_.catalog(), round_.spec, capacity, round_.count_by};
 }
 
 Query ScanSession::under_rule(Query query) const {
@@ -195,15 +195,19 @@ Query ScanSession::under_rule(Query query) const {
 }
 
 ScanPlan ScanSession::plan(const Query& query, const ScannerSelector::IsBegun& is_begun) {
-  ScanPlan chosen = selector().pick(under_rule(query), is_begun);
+  ScanPlan chosen = selector(engine_.capacity(round_.resources)).pick(under_rule(query), is_begun);
   if (!chosen.why_not_gpu.empty())
     engine_.note_once(warning("the GPU is passed over: " + chosen.why_not_gpu));
   return chosen;
 }
 
+// A search chooses its queries by their costs. A resumed one must choose as it did, whatever pace
+// has been learnt since.
 double ScanSession::cost(const Query& query) {
+  Capacity unpaced = engine_.capacity(round_.resources);
+  unpaced.pace = Pace();
   try {
-    return selector().cost(under_rule(query));
+    return selector(unpaced).cost(under_rule(query));
   } catch (const Declined&) {
     return INFINITY;
   }

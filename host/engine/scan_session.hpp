@@ -55,7 +55,7 @@ class ScanSession : public QueryRunner {
     using std::runtime_error::runtime_error;
   };
 
-  ScannerSelector selector();
+  ScannerSelector selector(const Capacity& capacity);
   Query under_rule(Query query) const;
   uint32_t own_threads() const { return engine_.own_threads(round_.resources); }
   UsedPlugin use_of(const Plugin& plugin) const;

@@ -41,14 +41,15 @@ void Job::take_back(Batch batch, std::span<const Hit> hits, double seconds) {
     fed_ += batch.count;
     return;
   }
+  const double parts_a_hit = 1.0 * batch.count / hits.size();
   if (sink_.is_slow) {
     for (std::vector<Hit>& some : promising_first({hits.begin(), hits.end()}))
-      waiting_.push_back({std::move(some), 0});
+      waiting_.push_back({std::move(some), parts_a_hit});
   } else {
     for (; !hits.empty(); hits = hits.subspan(waiting_.back().hits.size()))
-      waiting_.push_back({{hits.begin(), hits.begin() + std::min(hits.size(), kHitsAtOnce)}, 0});
+      waiting_.push_back(
+          {{hits.begin(), hits.begin() + std::min(hits.size(), kHitsAtOnce)}, parts_a_hit});
   }
-  waiting_.back().parts = batch.count;
 }
 
 bool Job::feed(const HitSink& sink) {
@@ -67,7 +68,7 @@ bool Job::feed(const HitSink& sink) {
   waiting_.pop_front();
   intake_.take(PackedHits(next.hits));
   if (intake_.has_passed_over_hits()) throw OutOfTime();
-  fed_ += next.parts;
+  fed_ += next.parts_a_hit * next.hits.size();
   return true;
 }
 

@@ -38,13 +38,13 @@ class Job {
   double scanned() const {
     return share() * planned_.query.anchors() * planned_.query.stencils.size();
   }
-  double share() const { return planned_.plan.parts == 0 ? 1 : 1.0 * fed_ / planned_.plan.parts; }
+  double share() const { return planned_.plan.parts == 0 ? 1 : fed_ / planned_.plan.parts; }
   std::optional<double> seconds_left() const;
 
  private:
   struct Waiting {
     std::vector<Hit> hits;
-    uint64_t parts;  ///< that are done with these
+    double parts_a_hit;
   };
 
   const Plugin& plugin_;
@@ -55,8 +55,9 @@ class Job {
   bool is_short_;
   int32_t threshold_;
   PartQueue queue_;
-  uint64_t batch_size_ = 1, back_ = 0, fed_ = 0;
-  double busy_ = 0;
+  uint64_t batch_size_ = 1, back_ = 0;
+  double fed_ = 0;   ///< parts
+  double busy_ = 0;  ///< seconds
   std::deque<Waiting> waiting_;
   HitSink sink_;  ///< of the search as it runs now
   HitIntake intake_;

@@ -72,7 +72,7 @@ def flags(keywords):
 
 def assert_same(cli, command, keywords, count, start):
     result = getattr(slimelab, command)(**keywords)
-    rows = result.hits.tolist()
+    rows = [row[:8] for row in result.hits.tolist()]
     assert rows == [tuple(map(int, row[:8])) for row in cli(command, *flags(keywords))]
     assert result.complete
     assert result.count == len(rows) == count

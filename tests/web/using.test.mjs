@@ -244,7 +244,7 @@ test("Stop keeps what was found and says so, and the next search works", async (
     radius: 150_000,
     threads: 1,
   });
-  await page.waitForFunction(() => document.querySelector("progress")?.value > 0.02);
+  await page.waitForFunction(() => document.querySelector("progress")?.value > 0.12);
   await page.locator("#stop").click();
   assert.equal(await outcome(page), "stopped");
   await hasText(page, "#status-text", /Partial result: [1-9].* of the search covered/);
@@ -259,7 +259,7 @@ test("after Stop, the rows are spread over the region", async (t) => {
   const radius = 100_000;
   const keys = { command: "find", seed: "1", pattern: "3x2", radius, threads: 1, scanner: "probe" };
   const page = await visit(t, keys);
-  await page.waitForFunction(() => document.querySelector("progress")?.value > 0.02);
+  await page.waitForFunction(() => document.querySelector("progress")?.value > 0.12);
   await page.locator("#stop").click();
   assert.equal(await outcome(page), "stopped");
   const rows = (await csvOf(page)).trim().split("\n").slice(1);

@@ -1,7 +1,7 @@
 // Joins the parts of the page. What the user does changes the address, and the page follows that.
 import { areSame, numbersIn, readAddress, type State, writeAddress } from "./address";
 import { Asking } from "./asking";
-import { byId, download, element, grouped, sentence, unpacked } from "./dom";
+import { byId, download, element, grouped, unpacked } from "./dom";
 import { Engine } from "./engine";
 import { clearError, fill, keysOf, showError } from "./forms";
 import { type Block, blockAt, placeOf, WorldMap } from "./map";
