@@ -1,7 +1,7 @@
 # Registers the tests when ctest starts, by asking the test programs and pytest what they hold.
 #
 # A C++ case is the entry "FOLDER/FILE: NAME". Its labels are its folder, its file and its tags:
-#   [slow]         not in the quick set, for a case that takes more than about a second
+#   [slow]         not in the quick set, for a case that takes more than about two seconds
 #   [cuda]         needs a GPU, and has it alone; not in the quick set
 #   [threads]      also runs under ThreadSanitizer, if it lies in layers/
 #   [each-plugin]  an entry for each CPU plugin, which plugins_for() then gives alone
@@ -47,6 +47,9 @@ function(add_catch_case file title selector tags)
   string(REGEX REPLACE "_test$" "" file "${file}")
   string(REGEX MATCHALL "[^][]+" tags "${tags}")
   set(name "${folder}/${file}: ${title}")
+  if(file STREQUAL "docs")
+    list(APPEND tags slow)  # the manual's commands compile plugins and search whole worlds
+  endif()
   if("cuda" IN_LIST tags)
     string(PREPEND selector "[cuda]")  # main() then looks for a GPU first
   endif()

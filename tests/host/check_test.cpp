@@ -52,11 +52,11 @@ TEST_CASE("every built-in CPU plugin passes check", "[slow][each-plugin]") {
   require_built_in_plugins_pass("cpu");
 }
 
-TEST_CASE("a plugin in C for ABI version 1 passes check") {
+TEST_CASE("a plugin in C for ABI version 1 passes check", "[slow]") {
   require_pass("plain --plugin-dir $PLUGINS --variant 7");
 }
 
-TEST_CASE("check catches bad conduct") {
+TEST_CASE("check catches bad conduct", "[slow]") {
   require_fault("crashes-cpu.so", {"crashed with signal SIGSEGV"});
   require_fault("hangs-cpu.so --time-limit 1", {"hangs", "time limit of 1 s"});
   require_fault("prints-cpu.so", {"Hello from a plugin", "standard output"});
@@ -84,13 +84,13 @@ TEST_CASE("check shrinks a wrong answer to one chunk") {
   CHECK_THAT(require_fault("miscounts-cpu.so", {"counted 2 hits"}), has(" count"));
 }
 
-TEST_CASE("check finds faults at seams, even those of large regions alone") {
+TEST_CASE("check finds faults at seams, even those of large regions alone", "[slow]") {
   CHECK_THAT(require_fault("misses-seam-cpu.so", {"missed the hit", "Look at the seams"}),
              has(",1001,1 "));
   require_fault("misses-large-seam-cpu.so", {"missed the hit", "Look at the seams"});
 }
 
-TEST_CASE("check finds faults in how parts and queries follow one another") {
+TEST_CASE("check finds faults in how parts and queries follow one another", "[slow]") {
   require_fault("ignores-raise-cpu.so", {"false hit", "the part's threshold"});
   require_fault("runs-once-cpu.so", {"when the parts ran again"});
   CHECK_THAT(require_fault("remembers-cpu.so", {"an earlier query"}), !has("--query"));
@@ -118,7 +118,8 @@ TEST_CASE("check asks one query, with options or in the host's process") {
   CHECK(Sandbox().run("check $PLUGINS/crashes-cpu.so --in-process" + query).status == 128 + 11);
 }
 
-TEST_CASE("check tries other values of options, and names the options that it leaves alone") {
+TEST_CASE("check tries other values of options, and names the options that it leaves alone",
+          "[slow]") {
   const std::string mutant = "../mutants/mutant-cpu.so --option mutant=";
   CHECK_THAT(require_fault(mutant + "plain:other-choice", {"FAILS"}),
              has(" --option order=columns "));

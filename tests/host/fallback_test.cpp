@@ -48,7 +48,7 @@ TEST_CASE("a GPU that the user names is not replaced, and its run can be resumed
   CHECK((with_card(box, "good", "resume run").out == right_answer()));
 }
 
-TEST_CASE("a scan that was begun on the GPU is resumed on the CPU if the GPU is full") {
+TEST_CASE("a scan that was begun on the GPU is resumed on the CPU if the GPU is full", "[slow]") {
   Sandbox box;
   const std::string search = "find --seed 1 --pattern 3x1 --radius 6000 --format csv";
   const Ended cut = box.shell("ulimit -f 300; slimelab " + search + kMock + " --out run");
@@ -86,7 +86,7 @@ TEST_CASE("an estimate is for the cards that would run") {
   CHECK(std::stod(ended.out.substr(ended.out.rfind(',') + 1)) == Approx(seconds + 0.3).margin(0.1));
 }
 
-TEST_CASE("the record says how the GPU fared, and a slow one gets a warning") {
+TEST_CASE("the record says how the GPU fared, and a slow one gets a warning", "[slow]") {
   const auto [card, warning, recorded] = GENERATE(table<std::string, std::string, std::string>(
       {{"good", "", "\"clock_mhz\": 1980"},
        {"hot", "it ran at 690 of 1,980 MHz (throttled by: heat)", "\"heat\""},

@@ -92,7 +92,7 @@ TEST_CASE("ties among all seeds are settled by the lowest") {
   CHECK(ended.rows(1) == Rows{"7178", "8778", "26205"});
 }
 
-TEST_CASE("a world full of ties is settled near its centre") {
+TEST_CASE("a world full of ties is settled near its centre", "[slow]") {
   const Rows near = farm_rows("--seed 5 --mask 5x5 --fewest --radius 200");
   CHECK(near.size() == 10);
   CHECK(farm_rows("--seed 5 --mask 5x5 --fewest --world") == near);

@@ -23,7 +23,7 @@ void check_no_match(Sandbox& box, const std::string& grep) {
 
 }  // namespace
 
-TEST_CASE("a new plugin builds, passes and races in an installation that was moved") {
+TEST_CASE("a new plugin builds, passes and races in an installation that was moved", "[slow]") {
   Sandbox box;
   succeed(box, "cmake --install \"$BUILD\" --prefix first; mv first 'moved here'");
   CHECK(!exists(box.path("moved here/tests")));

@@ -37,7 +37,8 @@ struct Unfinished : Sandbox {
 
 }  // namespace
 
-TEST_CASE("after an upgrade, the run folder's copy of a plugin is loaded only on the user's word") {
+TEST_CASE("after an upgrade, the run folder's copy of a plugin is loaded only on the user's word",
+          "[slow]") {
   Unfinished box(GENERATE("direct", "./mine.so"));
   const Ended refused = box.shell("lab/bin/slimelab resume run");
   CHECK(refused.status == 2);
@@ -45,7 +46,8 @@ TEST_CASE("after an upgrade, the run folder's copy of a plugin is loaded only on
   CHECK_THAT(box.check_resume("--trust"), !has("start again"));
 }
 
-TEST_CASE("a run with no copy, as the first release left them, finds its build by the hash") {
+TEST_CASE("a run with no copy, as the first release left them, finds its build by the hash",
+          "[slow]") {
   Unfinished box("direct");
   box.shell("rm -r run/journal.plugins");
   SECTION("in the old folder") {

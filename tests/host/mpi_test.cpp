@@ -34,7 +34,7 @@ TEST_CASE("two ranks find the same largest shapes as one process") {
   check_ranks("largest rectangle --seed 1..2 --radius 9000 --scanner tiled", 2);
 }
 
-TEST_CASE("one, two and four ranks give equal hits") {
+TEST_CASE("one, two and four ranks give equal hits", "[slow]") {
   const int ranks = GENERATE(1, 2, 4);
   check_ranks("find --seed 0..3 -n 2 --radius 9000 --device cpu", ranks);
   check_ranks("farm --seed 7 --radius 20000 --best 10 --device cpu", ranks);
@@ -44,7 +44,7 @@ TEST_CASE("ranks share a GPU", "[cuda]") {
   check_ranks("farm --seed 7 --radius 300000 --best 10 --device cuda", 2);
 }
 
-TEST_CASE("a run can be resumed with or without MPI") {
+TEST_CASE("a run can be resumed with or without MPI", "[slow]") {
   Sandbox box;
   const std::string search = "find --seed 1 --pattern 2x1 --radius 6000 --device cpu --format csv ";
   // The first sorted run of hits outgrows the limit, so this run ends early.

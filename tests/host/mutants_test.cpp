@@ -34,7 +34,7 @@ class Mutants {
 
 }  // namespace
 
-TEST_CASE("check passes each scanner that the mutants are made from") {
+TEST_CASE("check passes each scanner that the mutants are made from", "[slow]") {
   Mutants mutants;
   for (const std::string& name : mutants.names(true)) {
     const check::Outcome outcome = mutants.examine(name);
@@ -44,7 +44,7 @@ TEST_CASE("check passes each scanner that the mutants are made from") {
   }
 }
 
-TEST_CASE("check catches every mutant by a wrong answer") {
+TEST_CASE("check catches every mutant by a wrong answer", "[slow]") {
   Mutants mutants;
   const std::vector<std::string> names = mutants.names(false);
   REQUIRE(names.size() >= 70);

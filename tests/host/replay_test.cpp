@@ -192,7 +192,7 @@ TEST_CASE("a run from before a default changed is still asked what it was asked"
              has("was edited"));
 }
 
-TEST_CASE("a hunt that had run out in an earlier release goes on exactly") {
+TEST_CASE("a hunt that had run out in an earlier release goes on exactly", "[slow]") {
   const Ended ended = Sandbox().shell(
       "cp -r $SOURCE/tests/formats/2/hunt . && slimelab resume hunt --stop-after 3");
   CHECK(ended.status == 0);

@@ -191,7 +191,8 @@ TEST_CASE("an entry may keep all its hits") {
   box.expect(2, "truncate -s 2000 all/hits.csv.gz && slimelab replay all", "damaged");
 }
 
-TEST_CASE("a plugin in C passes check, and its entry replays where only the source is left") {
+TEST_CASE("a plugin in C passes check, and its entry replays where only the source is left",
+          "[slow]") {
   Bench box;
   box.expect(
       0,

@@ -63,7 +63,7 @@ const std::string kEndless =
 
 }  // namespace
 
-TEST_CASE("a run that is killed again and again loses nothing") {
+TEST_CASE("a run that is killed again and again loses nothing", "[slow]") {
   const int trial = GENERATE(0, 1, 2);
   const std::string& search = trial == 0 ? kLongFind : trial == 1 ? kFarm : kNearest;
   std::mt19937 random(trial);
@@ -116,7 +116,7 @@ TEST_CASE("a dead worker ends the run, which can be resumed") {
   check_resume(box, kFind);
 }
 
-TEST_CASE("a worker that is stopped as a whole does not outlive the time limit") {
+TEST_CASE("a worker that is stopped as a whole does not outlive the time limit", "[slow]") {
   Sandbox box;
   Running running = box.start("exec slimelab " + kEndless + "--time-limit 2 --out run " +
                               GENERATE("", "--count"));
@@ -129,7 +129,7 @@ TEST_CASE("a worker that is stopped as a whole does not outlive the time limit")
   CHECK(std::ranges::all_of(workers, has_ended));
 }
 
-TEST_CASE("a full disk ends the run, which can be resumed") {
+TEST_CASE("a full disk ends the run, which can be resumed", "[slow]") {
   const int kilobytes =
       GENERATE(300, 2000, 9000);  // too few for the journal, the sorting, or hits.csv
   Sandbox box;
@@ -164,7 +164,7 @@ TEST_CASE("resume refuses a folder in use, a changed plugin and a damaged journa
 }
 
 // Held in memory, these hits would take 240 MB, and a byte for each part 100 MB.
-TEST_CASE("memory grows neither with the hits nor with the parts") {
+TEST_CASE("memory grows neither with the hits nor with the parts", "[slow]") {
   Sandbox box;
   const std::string find = "slimelab find --seed 1 --device cpu --threads 2 ";
   CHECK(box.shell(memory_cap(200) + find + "--pattern '#' --out hits --format csv >/dev/null")
@@ -176,7 +176,7 @@ TEST_CASE("memory grows neither with the hits nor with the parts") {
   CHECK_THAT(box.read("parts/record.json"), has("\"parts_run\": 100000000"));
 }
 
-TEST_CASE("a run of several rounds resumes with all its samples") {
+TEST_CASE("a run of several rounds resumes with all its samples", "[slow]") {
   Sandbox box;
   Running running = box.start(
       "exec slimelab run --seed 1 -n 2 --radius 3000 --scanner direct,tiled "

@@ -25,7 +25,8 @@ struct Stopper : Sandbox {
 
 }  // namespace
 
-TEST_CASE("a search that is stopped says so everywhere, and resumes to the whole answer") {
+TEST_CASE("a search that is stopped says so everywhere, and resumes to the whole answer",
+          "[slow]") {
   const std::string search =
       GENERATE("find -n 2", "find --pattern 3x2 --orientations all", "find -n 2 --count",
                "find --pattern 3x3 --nearest 50", "farm --mask 3x3 --best 20");
@@ -81,11 +82,11 @@ TEST_CASE("a stopped run is archived, replayed and compared, but its hits are on
   CHECK(box.run("find -n 2 --seed 1 --stop-after 0").status == 2);
 }
 
-TEST_CASE("Ctrl-C stores what was found, but not where a script takes it for the end") {
+TEST_CASE("Ctrl-C stores what was found, but not where a script takes it for the end", "[slow]") {
   Stopper box;
   const Ended ended =
       box.start(
-             "exec slimelab find -n 3 --seed 1 --radius 25000 --scanner direct --device cpu "
+             "exec slimelab find -n 3 --seed 1 --radius 15000 --scanner direct --device cpu "
              "--threads 1 --out run")
           .interrupt_under_way();
   CHECK_THAT(ended.out, has("% of the search covered"));
@@ -95,7 +96,8 @@ TEST_CASE("Ctrl-C stores what was found, but not where a script takes it for the
   CHECK(!exists(box.path("run/journal.partial")));
 }
 
-TEST_CASE("a best effort is taken only where it is allowed and needed, and says what it is") {
+TEST_CASE("a best effort is taken only where it is allowed and needed, and says what it is",
+          "[slow]") {
   Stopper box;
   const auto chosen = [&](const std::string& flags) {
     return box.done("farm --device cpu --dry-run " + flags).out;
@@ -138,7 +140,7 @@ TEST_CASE("a hunt's rows are sites with their true scores, for every kind of mas
   CHECK(box.done("farm --seed " + rows[0].substr(0, rows[0].find(',')) + where).rows(6) == rows);
 }
 
-TEST_CASE("a race of hunts ranks by score, and its report plots score against time") {
+TEST_CASE("a race of hunts ranks by score, and its report plots score against time", "[slow]") {
   Stopper box;
   const Ended ended =
       box.done("run" + kHunt +
@@ -149,7 +151,8 @@ TEST_CASE("a race of hunts ranks by score, and its report plots score against ti
     CHECK(!result["samples"][1]["bests"].empty());
 }
 
-TEST_CASE("the best of a huge range of seeds are the first of those that reach their score") {
+TEST_CASE("the best of a huge range of seeds are the first of those that reach their score",
+          "[slow]") {
   const std::string mask = GENERATE("--mask 4x4", "--mask 3x3");
   Stopper box;
   const std::string search = std::string(
@@ -164,7 +167,7 @@ TEST_CASE("the best of a huge range of seeds are the first of those that reach t
   CHECK(best == all);
 }
 
-TEST_CASE("seeds that tie by the billion do not flood the host") {
+TEST_CASE("seeds that tie by the billion do not flood the host", "[slow]") {
   Stopper box;
   const std::string search = "farm --radius 1 --format csv --mask 2x2 --best 5 --seed ";
   CHECK(box.done(search + "all").out == box.done(search + "0..300000").out);

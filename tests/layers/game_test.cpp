@@ -95,7 +95,7 @@ TEST_CASE(
               {{"mask", "spawn"}, {"game-version", "26.2"}, {"fewest", "true"}});
 }
 
-TEST_CASE("the mask spawn equals its model under a server's ranges") {
+TEST_CASE("the mask spawn equals its model under a server's ranges", "[slow]") {
   const auto [simulation, spawn, despawn] = GENERATE(table<int64_t, int64_t, int64_t>(
       {{32, 6, 128}, {4, 8, 128}, {7, 12, 200}, {10, 8, 72}, {5, 6, 96}, {1, 2, 40}}));
   CAPTURE(simulation, spawn, despawn);

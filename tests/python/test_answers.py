@@ -28,10 +28,6 @@ PATTERNS = [
     ({"seed": -1, "n": 2, **box(2147483000, -2147483648, 647, 600)}, 44, (-1,)),
     ({"seed": -3558144527798569323, "n": 2, "radius": 99}, 4, (-3558144527798569323, 24, -69)),
     ({"seed": 550986, "pattern": "111.101.111", **box(-5, -5, 10, 10)}, 1, (550986, -4, -3)),
-    ({"seed": 413563856, "n": 3, "radius": 1_000_000}, 6090, (413563856, -2816, -1989)),
-    ({"seed": FIVE, "n": 5, "world": True}, 1, (FIVE, 51069, 419124)),
-    ({"seed": FIVE, "n": 4, "world": True}, 4, (FIVE, 51070, 419125)),
-    ({"seed": 100103745034619, "n": 4, "world": True}, 2, (100103745034619, 3401, 6058)),
     ({"seed": 193065553238061, "n": 3, **box(1600, 1900, 99, 99)}, 1, (193065553238061, 1644)),
     ({"seed": 233874133088452, "n": 3, **box(978500, 95800, 99, 99)}, 1, (233874133088452, 978518)),
     ({"seed": 0, "pattern": ".", **box(1685, 16531, 1, 1)}, 1, (0, 1685, 16531)),
@@ -40,6 +36,13 @@ PATTERNS = [
     (all_seeds(".#.#./#####/#####/.###./..#..", -5, -147), 1181, (22428888508636,)),
     (all_seeds("4x3", 385045, -320008), 1, (268691449327978,)),
     (all_seeds("4x3", -525402, 594189), 16_752, (159150150676543,)),
+]
+
+WIDE_PATTERNS = [
+    ({"seed": 413563856, "n": 3, "radius": 1_000_000}, 6090, (413563856, -2816, -1989)),
+    ({"seed": FIVE, "n": 5, "world": True}, 1, (FIVE, 51069, 419124)),
+    ({"seed": FIVE, "n": 4, "world": True}, 4, (FIVE, 51070, 419125)),
+    ({"seed": 100103745034619, "n": 4, "world": True}, 2, (100103745034619, 3401, 6058)),
 ]
 
 RING = {"mask": "chunks", "all_positions": True}
@@ -81,6 +84,12 @@ def assert_same(cli, command, keywords, count, start):
 
 @pytest.mark.parametrize("known", PATTERNS)
 def test_find(cli, known):
+    assert_same(cli, "find", *known)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("known", WIDE_PATTERNS)
+def test_find_far_and_wide(cli, known):
     assert_same(cli, "find", *known)
 
 

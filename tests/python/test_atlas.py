@@ -18,6 +18,7 @@ def atlas(source):
         ("every-4x6/4x7.csv", (4, 7), {(4, 7): 381, (5, 7): 0, (4, 8): 0}),
     ],
 )
+@pytest.mark.slow
 def test_the_lists_grow_into_the_table(atlas, source, file, size, counts):
     hits = atlas["solid"](atlas["read"](source / f"archive/2026-12-29-{file}"), *size)
     assert {(w, h): len(some) for w, h, some in atlas["grown"](hits, *size)} == counts

@@ -109,6 +109,7 @@ def test_a_run_is_stored_archived_replayed_and_compared():
     assert not slimelab.replay(entry)
 
 
+@pytest.mark.slow
 def test_check_tells_a_good_plugin_from_a_bad_one(root):
     assert slimelab.check(root / "tests/plugins/plain-cpu.so")
     report = slimelab.check(root / "tests/plugins/invents-cpu.so")

@@ -44,12 +44,14 @@ def test_the_hosts_own_work_shows_progress_and_heeds_an_interruption():
     assert Path("run/journal.partial/record.json").exists()
 
 
+@pytest.mark.slow
 def test_a_search_that_was_stopped_in_the_hosts_work_resumes_to_the_same_answer():
     settings = {"seed": 1, "game_version": "1.21.4", "best": 150}
     assert not slimelab.farm(**settings, stop_after=0.01, threads=1, out="run").complete
     assert slimelab.resume("run").hits.tolist() == slimelab.farm(**settings).hits.tolist()
 
 
+@pytest.mark.slow
 def test_a_hunt_that_runs_out_goes_on_exactly(notes):
     settings = {"seed": "all", "radius": 0, "device": "cpu"}
     for seconds in (4, 16, 64):  # a slow machine needs longer to run out
@@ -93,6 +95,7 @@ def test_a_file_with_the_name_of_a_draft_is_left_alone():
     assert sorted(file.name for file in Path().iterdir()) == ["a.txt", "a.txt.part"]
 
 
+@pytest.mark.slow
 def test_a_partial_export_says_so_until_resume_renews_it(notes):
     names = [f"a.{end}" for end in ("txt", "points", "csv", "svg", "mcfunction", "litematic")]
 
@@ -114,6 +117,7 @@ def test_a_partial_export_says_so_until_resume_renews_it(notes):
     assert not Path("a.txt").exists()
 
 
+@pytest.mark.slow
 def test_resume_writes_the_export_of_an_interrupted_search():
     def interrupt(_):
         raise KeyboardInterrupt

@@ -62,6 +62,7 @@ def test_odds_and_the_best_site_weigh_each_mismatch(shell):
 
 
 @pytest.mark.parametrize("batch", range(5))
+@pytest.mark.slow
 def test_the_true_seed_is_in_every_complete_answer(batch):
     random = np.random.default_rng(batch)
     complete = 0

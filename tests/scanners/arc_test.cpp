@@ -196,7 +196,7 @@ struct Collector {
 
 }  // namespace
 
-TEST_CASE("arc solves a comb as brute force does, however many middles and tops it has") {
+TEST_CASE("arc solves a comb as brute force does, however many middles and tops it has", "[slow]") {
   std::mt19937_64 random(16);
   size_t hits = 0;
   for (int trial = 0; trial < 60; ++trial) {
@@ -241,7 +241,7 @@ TEST_CASE("arc finds the known seeds of a ring") {
   check_known_rings("cpu");
 }
 
-TEST_CASE("arc equals density and the solver over ranges that cut through every field") {
+TEST_CASE("arc equals density and the solver over ranges that cut through every field", "[slow]") {
   check_against_density("cpu", {10, 17, 19, 23, 23});
   check_against_solver("cpu");
 }

@@ -59,6 +59,11 @@ void check_bedrock(const std::string& device, int64_t side) {
     REQUIRE(!expected.empty());
     CHECK(difference(bedrock.hits(asked), expected) == kNone);
   }
+}
+
+void check_known_bedrock(const std::string& device) {
+  if (is_left_out(kForBedrock)) return skip("SLIMELAB_TEST_SCANNER names another scanner");
+  Subject bedrock(plugin_name(kForBedrock, device));
   std::vector<Hit> known;
   for (const auto& row : answer_rows("bedrock-rectangles.csv")) {
     if (row[0] == 3 && row[1] == 3)
@@ -99,12 +104,17 @@ TEST_CASE("CUDA scanners agree on random salts, with planted redraws", "[cuda]")
   check_salts("cuda", 9000);
 }
 
-TEST_CASE("bedrock on the CPU agrees with direct, and finds the known 3x3s") {
+TEST_CASE("bedrock on the CPU agrees with direct") {
   check_bedrock("cpu", 500);
+}
+
+TEST_CASE("bedrock on the CPU finds the known 3x3s", "[slow]") {
+  check_known_bedrock("cpu");
 }
 
 TEST_CASE("bedrock on the GPU agrees with direct, and finds the known 3x3s", "[cuda]") {
   check_bedrock("cuda", 9000);
+  check_known_bedrock("cuda");
 }
 
 }  // namespace slimelab::test::rules_test

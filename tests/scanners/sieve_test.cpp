@@ -219,7 +219,7 @@ TEST_CASE("the sieve finds the listed 3x3s of a band on the CPU") {
         kNone);
 }
 
-TEST_CASE("redrawn hits are found once in a far repeat on the CPU") {
+TEST_CASE("redrawn hits are found once in a far repeat on the CPU", "[slow]") {
   Pair pair("cpu");
   for (const auto& [asked, hit] : redrawn_answers(kPeriod + 1000)) {
     const bool probe_is_quick = hit.score > 9;
@@ -228,7 +228,7 @@ TEST_CASE("redrawn hits are found once in a far repeat on the CPU") {
   }
 }
 
-TEST_CASE("the sieve visits repeats rightly on every vector target") {
+TEST_CASE("the sieve visits repeats rightly on every vector target", "[slow]") {
   Random random(3);
   for_each_vector_target([&](const std::string& target) {
     INFO(target);

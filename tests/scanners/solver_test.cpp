@@ -293,7 +293,7 @@ TEST_CASE("the solver finds the known seeds on every vector target") {
   });
 }
 
-TEST_CASE("the solver equals brute force") {
+TEST_CASE("the solver equals brute force", "[slow]") {
   check_against_brute_force("cpu");
 }
 

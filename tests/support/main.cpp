@@ -50,7 +50,7 @@ void print_case(const Catch::TestCaseInfo& info) {
 void list_for_ctest() {
   const auto& registry = Catch::getRegistryHub().getTestCaseRegistry();
 #if __has_include(<catch2/catch_session.hpp>)
-  for (const auto* info : registry.getAllInfos()) print_case(*info);
+  for (const auto& test : registry.getAllTests()) print_case(test.getTestCaseInfo());
 #else
   for (const auto& info : registry.getAllTests()) print_case(info);
 #endif
