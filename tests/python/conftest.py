@@ -1,5 +1,6 @@
 import csv
 import logging
+import signal
 import subprocess
 from pathlib import Path
 
@@ -14,6 +15,8 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
+    # A shell's background job ignores Ctrl-C, and a test that sends it would search for ever.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     config.addinivalue_line("markers", "slow: not in the quick set")
     config.addinivalue_line("markers", "cuda: needs a GPU; set for whatever takes the fixture gpu")
 
