@@ -64,7 +64,7 @@ class ScanSession::Scan : public ScanListener {
     free_seconds_ = has_passed_over_hits() ? free_seconds_ : age_.seconds();
   }
 
-  void run(PartScheduler& scheduler, uint64_t parts, double setup_seconds, const std::string& title,
+  void run(PartScheduler& scheduler, uint64_t parts, double setup_seconds, const Plugin& plugin,
            double estimate) {
     state_.threads = scheduler.threads();
     state_.hardware = joined(scheduler.hardware(), "; ");
@@ -72,10 +72,13 @@ class ScanSession::Scan : public ScanListener {
     parts_ = parts;
     const double sampled = 1.0 * parts / planned_.plan.parts;
     watch_.restart();
-    progress_.emplace(context_, title,
+    progress_.emplace(context_, plugin.title(),
                       session_.is_best_effort() ? 0 : planned_.query.anchors() * sampled,
                       shown_share_ = share(), estimate * sampled, limit_);
-    const uint64_t strips = PartQueue::strips_for(estimate * sampled, std::isfinite(limit_));
+    // Without the pace, so that what has been learnt changes no order: some scanners have their
+    // best parts first.
+    const uint64_t strips = PartQueue::strips_for(
+        estimate * sampled / session_.engine_.pace().of(plugin.info), std::isfinite(limit_));
     scheduler.scan({state_.done, parts, session_.is_best_effort() ? 1 : strips}, *this);
   }
 
@@ -372,7 +375,7 @@ void ScanSession::scan_planned(const ScanPlan& chosen, const PlannedQuery& plann
   try {
     scan.emplace(*this, planned, sink, key).take_stored_hits();
     if (scheduler != nullptr && !scan->has_passed_over_hits())
-      scan->run(*scheduler, parts, setup_seconds, config.plugin->title(),
+      scan->run(*scheduler, parts, setup_seconds, *config.plugin,
                 chosen.seconds / chosen.queries.size());
     scan->finish();
   } catch (...) {

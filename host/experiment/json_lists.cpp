@@ -24,8 +24,11 @@ std::vector<Sighting> sightings_in(const Value& json) {
   std::string rows;  // each on its own line of the file, for messages
   int line = 1;
   for (const Value& chunk : list->items) {
-    std::vector<Value> fields =
-        chunk.is_map() ? std::vector{chunk.at("x"), chunk.at("z")} : chunk.list();
+    std::vector<Value> fields = chunk.list();
+    if (chunk.is_map()) {
+      fields[0] = chunk.at("x");
+      fields.push_back(chunk.at("z"));
+    }
     if (chunk.find("y")) fields.insert(fields.begin() + 1, chunk.at("y"));
     if (chunk.is_map() && !chunk.find("y")) chunk.expect_keys({"x", "z"});
     for (; line < chunk.location.line; ++line) rows += '\n';

@@ -16,7 +16,7 @@ constexpr double kShortest = 0.05;  // seconds
 
 }  // namespace
 
-Pace::Pace(const std::string& text, double unmeasured) : unmeasured_(unmeasured) {
+Pace::Pace(const std::string& text) {
   for (const std::string& line : split(text, "\n")) {
     const std::vector<std::string> words = split(line, " ");
     const double pace = words.size() == 3 ? try_number(words[2]).value_or(0) : 0;
@@ -25,10 +25,12 @@ Pace::Pace(const std::string& text, double unmeasured) : unmeasured_(unmeasured)
 }
 
 double Pace::of_device(const std::string& device) const {
-  if (!paces_.contains(device)) return unmeasured_;
-  double logarithms = 0;
-  for (const auto& [name, pace] : paces_.at(device)) logarithms += std::log(pace);
-  return std::exp(logarithms / static_cast<double>(paces_.at(device).size()));
+  std::vector<double> all = {1};
+  if (paces_.contains(device)) {
+    for (const auto& [name, pace] : paces_.at(device)) all.push_back(pace);
+  }
+  std::ranges::sort(all);
+  return std::sqrt(all[(all.size() - 1) / 2] * all[all.size() / 2]);
 }
 
 double Pace::of(const PluginInfo& plugin) const {

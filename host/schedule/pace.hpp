@@ -11,11 +11,11 @@ namespace slimelab::host {
 
 class Pace {
  public:
-  /// From what text() gave. Lines that make no sense are passed over. `unmeasured` stands for a
-  /// device on which no scan has been timed.
-  explicit Pace(const std::string& text = "", double unmeasured = 1);
+  /// From what text() gave. Lines that make no sense are passed over.
+  explicit Pace(const std::string& text = "");
 
-  /// That of all its plugins together.
+  /// The median of its plugins' and of 1, so that one plugin's wrong price says little of the
+  /// others.
   double of_device(const std::string& device) const;
 
   /// It stays within a factor of two of its device's, so that one odd scan cannot keep a plugin
@@ -30,7 +30,6 @@ class Pace {
   std::string text() const;
 
  private:
-  double unmeasured_;
   std::map<std::string, std::map<std::string, double>> paces_;  ///< by device and name
 };
 

@@ -138,7 +138,7 @@ TEST_CASE("a pace follows real times, but no one scan takes it far") {
   CHECK(pace.of(slow) < 4);
   for (int scan = 0; scan < 20; ++scan) pace.learn(slow, 1, 3);
   CHECK(pace.of(slow) == Approx(3).epsilon(0.01));
-  CHECK(pace.of(other) == pace.of(slow));
+  CHECK(pace.of(other) == Approx(1.73).epsilon(0.01));
   CHECK(pace.of_device("cuda") == 1);
   CHECK(host::Pace(pace.text() + "cpu bad nan\nnonsense").of(slow) == Approx(3).epsilon(0.01));
 }
