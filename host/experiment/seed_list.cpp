@@ -46,6 +46,20 @@ void refuse_line_break(const Line& seed) {
                    "header 'seed', one in each row");
 }
 
+/// Those of a file that has a number on each line and nothing else, as a long one mostly has.
+std::optional<std::vector<SeedRange>> plain_seeds_in(std::string_view text) {
+  std::vector<SeedRange> seeds;
+  while (!text.empty()) {
+    int64_t seed = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), seed);
+    text.remove_prefix(end - text.data());
+    if (error != std::errc() || !(text.empty() || text.starts_with('\n'))) return std::nullopt;
+    text.remove_prefix(text.empty() ? 0 : 1);
+    seeds.push_back({seed, seed});
+  }
+  return seeds;
+}
+
 bool is_comment(const std::string& line) {
   return line.starts_with('#') || line.starts_with(';');
 }
@@ -144,6 +158,10 @@ void SeedList::add_range(const Line& from, const Line& to) {
 }
 
 void SeedList::add_file(const std::string& text, const std::string& source) {
+  if (const auto plain = plain_seeds_in(text)) {
+    ranges_.insert(ranges_.end(), plain->begin(), plain->end());
+    return;
+  }
   const std::vector<Line> lines = list_lines(text, source);
   if (const auto found = seeds_pasted_as_file(lines)) {
     if (text.find("level-seed") != std::string::npos) {
@@ -169,7 +187,7 @@ void SeedList::add_file_line(const Line& line) {
   int64_t seed = 0;
   if (const auto [at, error] = std::from_chars(line.text.data(), end, seed);
       at == end && error == std::errc())
-    return ranges_.push_back({seed, seed});  // as nearly every line of a long file is
+    return ranges_.push_back({seed, seed});  // the usual line
   refuse_line_break(line);
   if (const size_t close = line.text.rfind('"'); line.text.starts_with('"') && close > 0) {
     const std::string rest = trim(line.text.substr(close + 1));

@@ -176,7 +176,7 @@ ShapeGoal shape_in(const Json& json) {
 
 Json stored(const Question& question) {
   const auto& [x0, z0, width, height] = question.region;
-  Json json = {{"seeds", seeds_key(question.seeds)},
+  Json json = {{"seeds", ""},
                {"region", {x0, z0, width, height}},
                {"world", question.world},
                {"ends_at_border", question.ends_at_border},
@@ -244,13 +244,20 @@ Question question_in(const Json& json) {
 }  // namespace
 
 std::string questions_text(const Experiment& experiment) {
-  std::vector<std::string> lines;
+  constexpr std::string_view kSeeds = R"("seeds":")";
+  std::string text = "[";
   for (const Case& one : experiment.cases) {
     Json json = stored(one.question);
     json.update({{"entry", one.entry}, {"expect", one.expect.hits || one.expect.count}});
-    lines.push_back(with_escapes(json_text(json)));
+    // The seeds may be megabytes, and need no escapes.
+    const std::string line = with_escapes(json_text(json));
+    const size_t gap = line.rfind(kSeeds) + kSeeds.size();
+    text.append(text.size() > 1 ? ",\n" : "")
+        .append(line, 0, gap)
+        .append(seeds_key(one.question.seeds))
+        .append(line, gap);
   }
-  return '[' + joined(lines, ",\n") + "]\n";
+  return std::move(text) + "]\n";
 }
 
 std::vector<ResolvedCase> parse_questions(const std::string& text, const std::string& source) {

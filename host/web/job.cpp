@@ -6,7 +6,7 @@
 namespace slimelab::host::web {
 namespace {
 
-constexpr double kWorthAWorker = 0.01, kTimeToStop = 0.2;  // seconds
+constexpr double kWorthAWorker = 0.03, kTimeToStop = 0.2;  // seconds
 constexpr size_t kHitsAtOnce = 4096;
 
 }  // namespace

@@ -87,7 +87,7 @@ export class Asking {
   private async run(keys: Keys, estimate: Estimate): Promise<Found> {
     const bar = element("progress", { value: 0, ariaLabel: "Progress" });
     const left = element("span", { className: "estimate" }, sentence(roughTime(estimate.seconds)));
-    const search = new Search(keys, estimate.seconds, ({ share, secondsLeft }) => {
+    const search = new Search(this.engine, keys, estimate.seconds, ({ share, secondsLeft }) => {
       bar.value = Math.max(bar.value, share);
       if (secondsLeft !== undefined) left.textContent = sentence(`${roughTime(secondsLeft)} left`);
     });

@@ -5,7 +5,6 @@ import type { Answer, Asked, Batch, Bytes, DoneBatch, Keys } from "./protocol";
 
 const MOST_THREADS = 32;
 
-const lead = new Engine();
 const engines: Engine[] = [];
 let pace: string | undefined;
 
@@ -21,12 +20,14 @@ export function asked(keys: Keys): Asked {
   return { keys, threads: threadsFor(keys), ...(pace === undefined ? {} : { pace }) };
 }
 
-/** Has the workers ready before the first search. */
-export function warmUp(threads: number): Engine[] {
+/** Each starts with its first batch, unless warmUp() has come before. */
+function teamOf(threads: number): Engine[] {
   while (engines.length < threads) engines.push(new Engine());
-  const team = engines.slice(0, threads);
-  for (const engine of [lead, ...team]) void engine.start();
-  return team;
+  return engines.slice(0, threads);
+}
+
+export function warmUp(threads: number): void {
+  for (const engine of teamOf(threads)) void engine.start();
 }
 
 export interface Progress {
@@ -43,12 +44,14 @@ export class Search {
   private stopped = false;
   private wake: (() => void) | undefined;
 
+  /** The `lead` is never busy for long, so it may have other duties. */
   constructor(
+    private readonly lead: Engine,
     private readonly keys: Keys,
     private readonly estimate: number,
     private readonly onProgress: (progress: Progress) => void,
   ) {
-    const team = warmUp(threadsFor(keys));
+    const team = teamOf(threadsFor(keys));
     this.free = [...team, ...team];
   }
 
@@ -59,11 +62,12 @@ export class Search {
         if (this.failure) throw this.failure;
         const { stopped } = this;
         const done = this.done.splice(0);
-        const next = await lead.call(
+        const next = await this.lead.call(
           "advance",
           { ...news, done: done.map(({ batch }) => batch), free: this.free.length, stopped },
           done.map(({ hits }) => hits),
         );
+        if (this.hasFailed()) continue;
         if ("answer" in next) {
           pace = next.pace;
           return { answer: next.answer, csv: next.bytes };
@@ -91,11 +95,14 @@ export class Search {
   abandon(): void {
     this.failure = new Stopped();
     this.stop();
-    lead.stop();
+  }
+
+  private hasFailed(): boolean {
+    return this.failure !== undefined;
   }
 
   private async change(): Promise<void> {
-    if (this.done.length === 0 && !this.stopped && !this.failure)
+    if (this.done.length === 0 && !this.stopped && !this.hasFailed())
       await new Promise<void>((resolve) => (this.wake = resolve));
   }
 
