@@ -1,18 +1,11 @@
 // What an outsider does: installs slimelab, starts a plugin and builds it against the package.
 #include "support/catch.hpp"
 #include "support/program.hpp"
+#include "support/script.hpp"
 #include "support/subject.hpp"
 
 namespace slimelab::test::install_test {
 namespace {
-
-/// Runs a script that must succeed, and returns what it printed.
-std::string succeed(Sandbox& box, const std::string& script) {
-  const Ended ended = box.shell("set -e; BUILD='" + root().string() + "'\n" + script);
-  INFO(script << "\n" << ended.all());
-  REQUIRE(ended.status == 0);
-  return ended.out;
-}
 
 /// A grep that cannot read its files prints no match either, but exits with 2.
 void check_no_match(Sandbox& box, const std::string& grep) {

@@ -1,18 +1,11 @@
 // The SDK's building blocks, in plugin projects outside the checkout.
 #include "support/catch.hpp"
 #include "support/program.hpp"
+#include "support/script.hpp"
 #include "support/subject.hpp"
 
 namespace slimelab::test::sdk_outside_test {
 namespace {
-
-/// Runs a script that must succeed, and returns what it printed.
-std::string succeed(Sandbox& box, const std::string& script) {
-  const Ended ended = box.shell("set -e; BUILD='" + root().string() + "'\n" + script);
-  INFO(script << "\n" << ended.all());
-  REQUIRE(ended.status == 0);
-  return ended.out;
-}
 
 /// A project that finds the build folder by the PATH, with the starter's scanner as cpu.cpp.
 void write_project(Sandbox& box, const std::string& commands) {
