@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <set>
-
 #include "base/numbers.hpp"
 #include "present/hit_table.hpp"
 #include "query/site_survey.hpp"

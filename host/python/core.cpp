@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <chrono>
-#include <sstream>
 
 #include "slimelab/bedrock.hpp"
 #include "slimelab/lab.hpp"

@@ -1,7 +1,6 @@
 // Sets of seeds.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <boost/icl/interval_set.hpp>
-#include <tuple>
 
 namespace slimelab::host {
 namespace {
