@@ -148,4 +148,13 @@ TEST_CASE("a given seed is held against the list") {
   box.recover(kTwenty, "--seed 1..5", 2);
 }
 
+TEST_CASE("a list of chunks may have a spreadsheet's or a chat's lines around it") {
+  Sandbox box;
+  box.write("seen.txt", GENERATE("sep=,\nx,z\n-2,0\n5,5\n", "```text\n-2,0\n5,5\n```\n"));
+  box.write("clean.txt", "-2,0\n5,5\n");
+  const Ended clean = box.run("recover --seed 0 --chunks clean.txt");
+  CHECK_THAT(clean.out, has("2 listed chunks"));
+  CHECK(box.run("recover --seed 0 --chunks seen.txt").out == clean.out);
+}
+
 }  // namespace slimelab::test::recover_test

@@ -32,7 +32,7 @@ struct Phrase {
   explicit Phrase(std::string_view text = {}) {
     const auto next = [&] {
       const size_t end = text.find(kMark);
-      const std::string before(text.substr(0, end));
+      std::string before(text.substr(0, end));
       text.remove_prefix(end == std::string_view::npos ? text.size() : end + kMark.size());
       return before;
     };
