@@ -232,4 +232,6 @@ addEventListener("popstate", () => {
 });
 
 followAddress();
-setTimeout(() => warmUp(threadsFor({})), 1000);
+setTimeout(() => {
+  warmUp(threadsFor({}));
+}, 1000);
