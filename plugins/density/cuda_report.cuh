@@ -10,14 +10,6 @@
 
 namespace slimelab::density {
 
-__device__ inline int32_t warp_sum(int32_t value) {
-#pragma unroll
-  for (uint32_t distance = kWarpSize / 2; distance != 0; distance /= 2) {
-    value += __shfl_xor_sync(kWholeWarp, value, distance);
-  }
-  return value;
-}
-
 struct Reporter {
   View<SeedRun> seeds;
   View<Cell> cells;
@@ -52,7 +44,7 @@ struct Reporter {
       const Judgement judged =
           judge(share, __shfl_sync(kWholeWarp, hit.seed, owner),
                 __shfl_sync(kWholeWarp, hit.x, owner), __shfl_sync(kWholeWarp, hit.z, owner), salt);
-      const int32_t score = warp_sum(judged.score);
+      const int32_t score = cuda::warp_sum(judged.score);
       const bool is_helped = __any_sync(kWholeWarp, judged.helping_cell >= 0);
       if (lane() == owner) own = is_helped ? INT32_MIN : score;
     }

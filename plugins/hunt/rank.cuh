@@ -8,26 +8,8 @@ namespace slimelab::hunt {
 inline constexpr uint32_t kRankThreads = 256;
 
 /// The words of one thread, which lie kRankThreads apart in the table.
-struct Bits {
-  static constexpr uint32_t kSize = 4;
-  uint32_t words[kSize];
-
-  __device__ uint32_t operator[](uint32_t index) const { return words[index]; }
-
-  template <class Operator>
-  __device__ Bits with(const Bits& other, Operator apply) const {
-    Bits result;
-    for (uint32_t i = 0; i < kSize; ++i) result.words[i] = apply(words[i], other[i]);
-    return result;
-  }
-  __device__ Bits operator&(const Bits& other) const { return with(other, std::bit_and()); }
-  __device__ Bits operator|(const Bits& other) const { return with(other, std::bit_or()); }
-  __device__ Bits operator^(const Bits& other) const { return with(other, std::bit_xor()); }
-  __device__ Bits operator~() const {
-    const Bits ones{{~0U, ~0U, ~0U, ~0U}};
-    return *this ^ ones;
-  }
-};
+inline constexpr uint32_t kOwnWords = 4;
+using Bits = Words<kOwnWords>;
 
 struct ClassWriter {
   Class* classes;  ///< room for kMostClasses
@@ -47,10 +29,10 @@ __global__ void __launch_bounds__(kRankThreads, 3)
     if (threadIdx.x < cells.size)
       readings[threadIdx.x] = reading_of(cells[threadIdx.x], anchor.x, anchor.z);
     __syncthreads();
-    for (uint32_t first = threadIdx.x; first < kWords; first += kRankThreads * Bits::kSize) {
+    for (uint32_t first = threadIdx.x; first < kWords; first += kRankThreads * kOwnWords) {
       const Counts<Bits> counts(cells.size, [&](uint32_t cell, Bits& bits) {
         const Reading reading = readings[cell];
-        for (uint32_t i = 0; i < Bits::kSize; ++i) {
+        for (uint32_t i = 0; i < kOwnWords; ++i) {
           const uint32_t word = table[first + reading.step + i * kRankThreads];
           bits.words[i] = __funnelshift_r(word, word, reading.rotation) ^ reading.flipped;
         }

@@ -9,7 +9,10 @@
 
 #include <hwy/highway.h>
 
+#include <bit>
+
 #include "sieve/pattern.hpp"
+#include "sieve/quorum.hpp"
 #include "sieve/repeats.hpp"
 #include "slimelab/simd/rule-inl.hpp"
 
@@ -77,6 +80,63 @@ struct QuickTerms {
   }
 };
 
+/// The repeats of a class that are worth a visit. Bit j of word i stands for the one of row j in
+/// the columns 2 i and 2 i + 1.
+using Repeats = Words<kMostLanes>;
+
+HWY_INLINE Repeats all_repeats(const Class& found) {
+  const uint32_t in_even_column = 0x55555555U << found.parity;
+  Repeats repeats;
+  for (uint32_t i = 0; i < kMostLanes; ++i) {
+    const uint32_t bits = (2 * i < found.columns ? in_even_column : 0) |
+                          (2 * i + 1 < found.columns ? ~in_even_column : 0);
+    repeats.words[i] = bits & ((1U << found.rows) - 1);
+  }
+  return repeats;
+}
+
+/// Those in which a cell's first draw is a multiple of five.
+HWY_INLINE Repeats slime_repeats(const Class& found, uint32_t x, uint32_t z, Salt salt) {
+  QuickTerms terms;
+  terms.compute(found.seed, x, z, salt);
+  const Vector scramble = all(salt.scramble >> kPeriodBits);
+  Repeats repeats{};
+  for (uint32_t first = 0; 2 * first < found.columns; first += hn::Lanes(kTag)) {
+    Vector slime = hn::Zero(kTag);
+    Vector bit = all(1);
+    for (uint32_t j = 0; j < found.rows; ++j, bit = hn::Add(bit, bit)) {
+      const Vector values = terms.values((j + found.parity) % 2, first, j, scramble);
+      slime = hn::IfThenElse(hn::Lt(values, all(kQuickLimit + 1)), hn::Or(slime, bit), slime);
+    }
+    hn::StoreU(slime, kTag, repeats.words + first);
+  }
+  return repeats;
+}
+
+/// Tests one even cell after another in all repeats, until none is left.
+HWY_INLINE void visit_repeats(const Class& found, const Quorum& quorum, const Judge& judge,
+                              Tally& tally) {
+  const uint32_t x = found.x + quorum.corner.dx;
+  const uint32_t z = found.z + quorum.corner.dz;
+  uint32_t even = 0;
+  for (uint32_t c = 0; c < quorum.size; ++c)
+    even |= uint32_t{quorum.is_even_in(found, x + quorum.cells[c].dx, z + quorum.cells[c].dz)} << c;
+
+  Survivors survivors(all_repeats(found), std::popcount(even) - quorum.least);
+  for (; even != 0; even &= even - 1) {
+    const Offset cell = quorum.cells[lowest_bit(even)];
+    survivors.test(slime_repeats(found, x + cell.dx, z + cell.dz, quorum.salt));
+    if (!survivors.alive().any()) return;
+  }
+  for (uint32_t i = 0; i < kMostLanes; ++i) {
+    for (uint32_t rows = survivors.alive()[i]; rows != 0; rows &= rows - 1) {
+      const uint32_t j = lowest_bit(rows);
+      found.verify(2 * i + (j + found.parity) % 2, j, judge, tally);
+    }
+  }
+}
+
+/// Gives every repeat the quick test of an exact pattern.
 HWY_INLINE void visit_repeats(const Class& found, const Pattern& pattern, const Matcher& matcher,
                               Tally& tally) {
   QuickTerms terms[kQuickCells];

@@ -64,7 +64,7 @@ SLIMELAB_HD constexpr uint32_t quick_value(uint32_t h, const Shared& shared) {
   return (h ^ shared.scramble) * kQuickMultiplier + shared.addend;
 }
 
-/// A class in which the slime cells have one parity. Its anchors are (x + i kPeriod, z + j
+/// A class in which enough slime cells have one parity. Its anchors are (x + i kPeriod, z + j
 /// kPeriod), and those worth a visit are the ones where that parity is even.
 struct Class {
   int64_t seed;
@@ -75,20 +75,18 @@ struct Class {
   /// Then the quick test costs more to set up than it saves.
   SLIMELAB_HD bool has_few_repeats(uint32_t few) const { return columns * rows <= few; }
 
-  /// The exact test of one repeat. A hit that the redraw helps is left to the redraw pass.
-  template <class Out>
-  SLIMELAB_HD void verify(uint32_t i, uint32_t j, const Matcher& matcher, Out& out) const {
-    const auto anchor_x = static_cast<int32_t>(x + i * kPeriod);
-    const auto anchor_z = static_cast<int32_t>(z + j * kPeriod);
-    if (matcher.at(seed, anchor_x, anchor_z) == Match::kPlain) {
-      out.hit(seed, anchor_x, anchor_z, matcher.score);
-    }
+  /// The exact test of one repeat, by a Matcher or a Judge. A hit that the redraw helps is left to
+  /// the redraw pass.
+  template <class Test, class Out>
+  SLIMELAB_HD void verify(uint32_t i, uint32_t j, const Test& test, Out& out) const {
+    test.report(seed, static_cast<int32_t>(x + i * kPeriod), static_cast<int32_t>(z + j * kPeriod),
+                out);
   }
 
-  template <class Out>
-  SLIMELAB_HD void verify_all(const Matcher& matcher, Out& out) const {
+  template <class Test, class Out>
+  SLIMELAB_HD void verify_all(const Test& test, Out& out) const {
     for (uint32_t j = 0; j < rows; ++j) {
-      for (uint32_t i = (j + parity) % 2; i < columns; i += 2) verify(i, j, matcher, out);
+      for (uint32_t i = (j + parity) % 2; i < columns; i += 2) verify(i, j, test, out);
     }
   }
 };

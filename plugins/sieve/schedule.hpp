@@ -1,36 +1,21 @@
-// What a query costs, and how its patches and its redraw pass are shared out among parts.
+// How a query's patches and its redraw pass are shared out among parts.
 #pragma once
 
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
 
+#include "sieve/cost.hpp"
 #include "sieve/patches.hpp"
-#include "sieve/pattern.hpp"
-#include "sieve/prices.hpp"
 #include "slimelab/tiling.hpp"
 
 namespace slimelab::sieve {
 
 inline Description description() {
   return {.name = "sieve",
-          .version = "1.0",
+          .version = "1.1",
           .summary = "rules out residue classes by parity, then visits their repeats",
           .features = kCount | kCountBy | kSalt};
-}
-
-/// How a device wants its work cut, and what each kind of work takes it.
-struct Device {
-  uint32_t patch_rows;   ///< at most
-  uint32_t row_grain;    ///< a patch's rows cost as if they were a multiple of this
-  uint32_t patches;      ///< that a part should have at least
-  uint32_t few_repeats;  ///< see Class::has_few_repeats
-  Prices prices;
-};
-
-/// Cells that must not be slime need a second redraw table.
-inline double setup_seconds(const Stencil& stencil, const Prices& prices) {
-  return (stencil.lowest_score() < 0 ? 2 : 1) * prices.redraw_table;
 }
 
 /// A part's work: some patches and some rows of the redraw pass, for each of some seeds.
@@ -58,17 +43,17 @@ class Schedule {
  public:
   Schedule() = default;
 
-  Schedule(const Query& query, const Pattern& pattern, const Device& device)
+  Schedule(const Query& query, const Device& device)
       : patches_(query.region),
         seeds_(query.seeds.size()),
         redraw_rows_(query.region.height + query.stencil().height - 1) {
     patches_.z.set_patch(device.patch_rows);
-    const double per_seed = class_seconds(pattern, device) + repeat_seconds(query, device) +
-                            redraw_seconds(query.stencil(), device);
+    const Box box(query.stencil(), query.salt());
+    const double per_seed = Cost(query, patches_, device).of_a_seed();
     seconds_ = per_seed * static_cast<double>(seeds_);
     const double anchors =
         anchors_per_part(query, area(query.region) * device.prices.part / per_seed);
-    cut(std::min(anchors / area(query.region), static_cast<double>(seeds_)), pattern, device);
+    cut(std::min(anchors / area(query.region), static_cast<double>(seeds_)), box, device);
   }
 
   const Patches& patches() const { return patches_; }
@@ -92,10 +77,10 @@ class Schedule {
 
  private:
   /// Makes parts that each hold the work of `seeds` seeds, which is often a fraction.
-  void cut(double seeds, const Pattern& pattern, const Device& device) {
+  void cut(double seeds, const Box& box, const Device& device) {
     const double lines = seeds * static_cast<double>(patches_.size()) * patches_.x.words();
     // A patch fills width - 1 lines before it can compare any, so it should not be too short.
-    const double shortest = std::min(lines / 8, 4.0 * (pattern.width - 1));
+    const double shortest = std::min(lines / 8, 4.0 * (box.width - 1));
     patches_.x.set_patch(
         std::clamp<double>(std::max(lines / device.patches, shortest), 1, kStride));
 
@@ -106,41 +91,6 @@ class Schedule {
 
   uint64_t start_of(uint64_t slice, uint64_t whole) const {
     return slice * (whole / slices_) + std::min(slice, whole % slices_);
-  }
-
-  /// The share of anchors with even draws under all slime cells. Parities of nearby chunks go
-  /// together more often than coins would; the second term is fitted to solid squares.
-  static double even_share(double cells) {
-    cells = std::min(cells, Pattern::kMostOthers + 1.0);
-    return std::exp2(0.01 * cells * (cells - 1) - cells);
-  }
-
-  double class_seconds(const Pattern& pattern, const Device& device) const {
-    const double rows = ceil_div(patches_.z.patch(), device.row_grain) * device.row_grain;
-    const double words = rows * (patches_.x.words() + pattern.width - 1) * device.prices.word;
-    const double compares = rows * patches_.x.words() * std::min(pattern.other_count, 4 * kGroup) *
-                            device.prices.compare;
-    return static_cast<double>(patches_.size()) * (device.prices.patch + words + compares);
-  }
-
-  double repeat_seconds(const Query& query, const Device& device) const {
-    const double cells = static_cast<double>(slime_cells(query.stencil()).size());
-    const double exact = std::min<double>(query.stencil().cells.size(), cells < 5 ? cells + 10 : 2);
-    const double visits = area(query.region) * even_share(cells);
-    const double survivors = visits * std::pow(0.2, std::min<double>(cells, kQuickCells));
-    const double columns = std::max(1.0, static_cast<double>(patches_.x.sheet()) / kPeriod);
-    const double rows = std::max(1.0, static_cast<double>(patches_.z.sheet()) / kPeriod);
-    const double classes = 2 * visits / (columns * rows);
-    const double quick =
-        columns * rows <= device.few_repeats
-            ? (classes + 1.25 * visits) * device.prices.exact_cell
-            : classes * (device.prices.class_start + rows * device.prices.repeat_row);
-    return quick + survivors * exact * device.prices.exact_cell;
-  }
-
-  double redraw_seconds(const Stencil& stencil, const Device& device) const {
-    const double kinds = stencil.lowest_score() < 0 ? device.prices.both_signs : 1;
-    return static_cast<double>(redraw_rows_) * kinds * device.prices.redraw_row;
   }
 
   Patches patches_;

@@ -7,10 +7,40 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 
 #include "slimelab/rule.hpp"
 
 namespace slimelab {
+
+/// Some words as one value, where there are no vectors.
+template <uint32_t kSize>
+struct Words {
+  uint32_t words[kSize];
+
+  SLIMELAB_HD uint32_t operator[](uint32_t index) const { return words[index]; }
+
+  SLIMELAB_HD Words operator&(const Words& other) const { return with(other, std::bit_and()); }
+  SLIMELAB_HD Words operator|(const Words& other) const { return with(other, std::bit_or()); }
+  SLIMELAB_HD Words operator^(const Words& other) const { return with(other, std::bit_xor()); }
+  SLIMELAB_HD Words operator~() const {
+    return with(*this, [](uint32_t word, uint32_t /*same*/) { return ~word; });
+  }
+
+  SLIMELAB_HD bool any() const {
+    uint32_t all = 0;
+    for (const uint32_t word : words) all |= word;
+    return all != 0;
+  }
+
+ private:
+  template <class Operator>
+  SLIMELAB_HD Words with(const Words& other, Operator apply) const {
+    Words result;
+    for (uint32_t i = 0; i < kSize; ++i) result.words[i] = apply(words[i], other[i]);
+    return result;
+  }
+};
 
 /// `Bits` has the bitwise operators. Vectors pass by reference, as this is compiled for any CPU and
 /// inlined into code for one kind.
@@ -22,17 +52,32 @@ class BitSums {
   /// Adds what read(i, bits) gives, for each i from `first` up to `end`.
   template <class Read>
   [[gnu::always_inline]] SLIMELAB_HD void add(uint32_t first, uint32_t end, Read& read) {
-    for (Bits carry; first + 16 <= end; first += 16) {
-      add_tree<4>(first, read, carry);
-      carry_into<4>(carry);
-    }
-    for (Bits bits; first < end; ++first) {
-      read(first, bits);
-      carry_into<0>(bits);
-    }
+    while (first + 16 <= end) add_some<4>(first, read);
+    if (first + 8 <= end) add_some<3>(first, read);
+    if (first + 4 <= end) add_some<2>(first, read);
+    if (first + 2 <= end) add_some<1>(first, read);
+    if (first < end) add_some<0>(first, read);
+  }
+
+  [[gnu::always_inline]] SLIMELAB_HD void add(const Bits& bits) { carry_into<0>(bits); }
+
+  /// Sets the bits whose counters have reached `least`, which is less than 2^kPlanes.
+  [[gnu::always_inline]] SLIMELAB_HD void find_reaching(uint32_t least, Bits& bits) const {
+    bits = ~Bits{};
+    for (uint32_t plane = 0; plane < kPlanes; ++plane)
+      bits = (least >> plane & 1) != 0 ? bits & planes[plane] : bits | planes[plane];
   }
 
  private:
+  /// Adds 2^kPlane items, and moves `first` past them.
+  template <uint32_t kPlane, class Read>
+  [[gnu::always_inline]] SLIMELAB_HD void add_some(uint32_t& first, Read& read) {
+    Bits carry;
+    add_tree<kPlane>(first, read, carry);
+    carry_into<kPlane>(carry);
+    first += 1 << kPlane;
+  }
+
   /// Adds 2^kPlane items by a tree of full adders, which leaves a carry for that plane.
   template <uint32_t kPlane, class Read>
   [[gnu::always_inline]] SLIMELAB_HD void add_tree(uint32_t first, Read& read, Bits& carry) {

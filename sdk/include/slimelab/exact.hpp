@@ -32,6 +32,25 @@ inline std::vector<Cell> slime_cells_first(const Stencil& stencil) {
   return cells;
 }
 
+/// The slime cells, the heaviest first.
+inline std::vector<Cell> heaviest_slime_cells(const Stencil& stencil) {
+  std::vector<Cell> cells = slime_cells(stencil);
+  std::stable_sort(cells.begin(), cells.end(),
+                   [](const Cell& a, const Cell& b) { return a.weight > b.weight; });
+  return cells;
+}
+
+/// How many of the slime cells must be slime, at least, for a score of `threshold`.
+inline uint32_t fewest_slime_cells(const Stencil& stencil, int32_t threshold) {
+  uint32_t count = 0;
+  for (const Cell& cell : heaviest_slime_cells(stencil)) {
+    if (threshold <= 0) break;
+    threshold -= cell.weight;
+    ++count;
+  }
+  return count;
+}
+
 /// The smallest rectangle around some cells, as offsets from the anchor.
 inline Region bounds_of(const std::vector<Cell>& cells) {
   const auto [west, east] = std::minmax_element(
@@ -70,6 +89,12 @@ struct Matcher {
       if (slime != is_multiple_of_ten(first_draw(state, salt))) match = Match::kHelped;
     }
     return match;
+  }
+
+  /// Reports a plain match to a Tally or a cuda::ThreadSink.
+  template <class Out>
+  SLIMELAB_HD void report(int64_t seed, int32_t x, int32_t z, Out& out) const {
+    if (at(seed, x, z) == Match::kPlain) out.hit(seed, x, z, score);
   }
 };
 

@@ -50,6 +50,17 @@ SLIMELAB_HD inline Judgement judge(View<Cell> cells, int64_t seed, int64_t x, in
   return result;
 }
 
+/// Whether an anchor scores no more than `slack` below the highest. It leaves as soon as it knows.
+SLIMELAB_HD inline bool loses_at_most(int64_t slack, View<Cell> cells, int64_t seed, int64_t x,
+                                      int64_t z, Salt salt = {}) {
+  for (const Cell& cell : cells) {
+    if (is_slime(seed, x + cell.dx, z + cell.dz, salt) == (cell.weight > 0)) continue;
+    slack -= cell.weight > 0 ? cell.weight : -cell.weight;
+    if (slack < 0) return false;
+  }
+  return true;
+}
+
 /// The one x whose F(x) equals `term` in the low 32 bits. Divided by kXLinear, the equation is
 /// x + c x^2 = y with an even c. The first guesses of x and of the reciprocal of the slope are
 /// right in 4 bits, and each of Newton's steps doubles that.
@@ -177,18 +188,6 @@ struct RedrawPass {
     }
   }
 
-  /// Tests cells until they have lost too much. A large stencil has thousands of anchors on each
-  /// overturned chunk, and few are worth judging.
-  SLIMELAB_HD bool may_reach(int32_t threshold, int64_t seed, int64_t x, int64_t z) const {
-    int32_t best = highest_score;
-    for (const Cell& cell : cells) {
-      if (is_slime(seed, x + cell.dx, z + cell.dz, salt) == (cell.weight > 0)) continue;
-      best -= cell.weight > 0 ? cell.weight : -cell.weight;
-      if (best < threshold) return false;
-    }
-    return true;
-  }
-
   /// Lays cell `index` on an overturned chunk, and reports the anchor if it is a hit and no
   /// earlier cell is helped too.
   template <class Report>
@@ -197,7 +196,8 @@ struct RedrawPass {
     const int64_t x = chunk_x - cells[index].dx;
     const int64_t z = chunk_z - cells[index].dz;
     if (cells[index].weight * sign < 0 || !contains(region, x, z)) return;
-    if (!may_reach(threshold, seed, x, z)) return;
+    // A large stencil has thousands of anchors on each overturned chunk, and few are worth judging.
+    if (!loses_at_most(int64_t{highest_score} - threshold, cells, seed, x, z, salt)) return;
     const Judgement judged = judge(cells, seed, x, z, salt);
     if (judged.score >= threshold && judged.helping_cell == static_cast<int32_t>(index)) {
       report(Hit{seed, static_cast<int32_t>(x), static_cast<int32_t>(z), judged.score, 0});

@@ -34,19 +34,9 @@ class WarpTeam {
   __device__ static uint32_t member() { return cuda::lane(); }
   __device__ static void meet() { __syncwarp(); }
 
-  __device__ static int32_t sum(int32_t own) {
-#if __CUDA_ARCH__ >= 800
-    return __reduce_add_sync(cuda::kWholeWarp, own);
-#else
-    for (int distance = 16; distance > 0; distance /= 2)
-      own += __shfl_xor_sync(cuda::kWholeWarp, own, distance);
-    return own;
-#endif
-  }
+  __device__ static int32_t sum(int32_t own) { return cuda::warp_sum(own); }
 
-  __device__ static uint32_t vote(bool yes) {
-    return __ballot_sync(cuda::kWholeWarp, yes);
-  }
+  __device__ static uint32_t vote(bool yes) { return __ballot_sync(cuda::kWholeWarp, yes); }
 
   __device__ static uint32_t from(uint32_t member, uint32_t own) {
     return __shfl_sync(cuda::kWholeWarp, own, static_cast<int>(member));

@@ -15,6 +15,17 @@ __device__ inline uint32_t lane() {
   return threadIdx.x % kWarpSize;
 }
 
+/// The sum over all lanes, each of which must take part.
+__device__ inline int32_t warp_sum(int32_t own) {
+#if __CUDA_ARCH__ >= 800
+  return __reduce_add_sync(kWholeWarp, own);
+#else
+  for (int distance = kWarpSize / 2; distance > 0; distance /= 2)
+    own += __shfl_xor_sync(kWholeWarp, own, distance);
+  return own;
+#endif
+}
+
 /// Which lanes say yes. It lets them append to a list without gaps or atomic operations:
 ///
 ///   const Vote vote(has_item);

@@ -73,13 +73,10 @@ class Counts {
   /// cells to all. The root is that word's place in the table, plus `above`.
   template <class Take>
   [[gnu::always_inline]] SLIMELAB_HD void for_each_reaching(uint32_t least, Take take) const {
-    Bits high = ~Bits{};
-    Bits not_low = high;
-    for (uint32_t plane = 0; plane < kPlanes; ++plane) {
-      const Bits& bits = sums_.planes[plane];
-      high = (least >> plane & 1) != 0 ? high & bits : high | bits;
-      not_low = ((cells_ - least + 1) >> plane & 1) != 0 ? not_low & bits : not_low | bits;
-    }
+    Bits high;
+    Bits not_low;
+    sums_.find_reaching(least, high);
+    sums_.find_reaching(cells_ - least + 1, not_low);
     const Bits extreme = high | ~not_low;
     uint32_t any = 0;
     for (uint32_t word = 0; word < kWordsInBits; ++word) any |= extreme[word];
