@@ -1,4 +1,7 @@
+#include <tuple>
+#include <vector>
 #include "arc/layout.hpp"
+
 #include "slimelab/comb/cpu_team.hpp"
 #include "slimelab/plugin.hpp"
 
@@ -14,16 +17,29 @@ class Cpu : public CpuScanner {
 
   void prepare(const Query& query, const Options& /*options*/) {
     layout_ = Layout(query, kCpuPrices);
-    RedrawIndex::of(without_sign(query.salt()));
+    SaltTables::of(without_sign(query.salt()));
+    if (layout_.sieves_roots()) table_ = may_be_slime_table(query.salt());
   }
 
   void run(const Query& query, const Part& part, Sink& sink) const {
-    const Combs all = layout_.combs(view_of(layout_.ranges()));
-    const uint64_t first = layout_.first_comb(part);
+    Combs combs = layout_.combs(view_of(layout_.ranges()));
+    uint64_t first = layout_.first_comb(part);
+    uint64_t count = layout_.comb_count(part);
+    std::vector<uint64_t> listed;
+    if (layout_.sieves_roots()) {
+      const std::vector<Cell> cells = slime_cells(query.stencil());
+      const RootSieve sieve{table_.data(), view_of(cells),
+                            fewest_slime_cells(query.stencil(), part.threshold())};
+      for (uint64_t word = first; word < first + count; word += kRootsInWord) {
+        for (uint64_t roots = sieve.passing(combs(word)); roots != 0; roots &= roots - 1)
+          listed.push_back(word + lowest_bit_of_64(roots));
+      }
+      std::tie(combs.listed, first, count) = std::tuple(listed.data(), 0, listed.size());
+    }
     EveryHit taker{part.threshold(), Tally(sink)};
     solve_on_cpu(
-        query.stencil(), query.salt(), [&](uint64_t index) { return all(first + index); },
-        layout_.comb_count(part), taker);
+        query.stencil(), query.salt(), [&](uint64_t index) { return combs(first + index); }, count,
+        taker);
     taker.tally.finish();
   }
 
@@ -40,6 +56,7 @@ class Cpu : public CpuScanner {
   };
 
   Layout layout_;
+  std::vector<uint64_t> table_;
 };
 
 }  // namespace slimelab::arc

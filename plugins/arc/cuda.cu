@@ -16,6 +16,21 @@ struct EveryHit {
   }
 };
 
+constexpr uint32_t kSieveThreads = 256;
+
+/// Lists the combs that pass, as far as there is room. A thread takes a word of them.
+__global__ void __launch_bounds__(kSieveThreads)
+    sieve_roots(RootSieve sieve, Combs combs, uint64_t first, uint64_t end, uint64_t* list,
+                uint32_t room, unsigned long long* size) {
+  const uint64_t word = first + (uint64_t{blockIdx.x} * kSieveThreads + threadIdx.x) * kRootsInWord;
+  if (word >= end) return;
+  uint64_t roots = sieve.passing(combs(word));
+  if (roots == 0) return;
+  for (uint64_t place = atomicAdd(size, __popcll(roots)); roots != 0 && place < room;
+       roots &= roots - 1)
+    list[place++] = word + lowest_bit_of_64(roots);
+}
+
 class Cuda : public cuda::PacedScanner {
  public:
   static Description describe() { return description(); }
@@ -32,24 +47,65 @@ class Cuda : public cuda::PacedScanner {
     solver_.prepare(query.stencil(), query.salt());
     hits_.prepare(options);
     pacer_.prepare(query, options);
+    if (!layout_.sieves_roots()) return;
+    table_.upload(may_be_slime_table(query.salt()));
+    slime_cells_.upload(slime_cells(query.stencil()));
+    listed_.resize(kMostListed);
+    listed_count_.resize(1);
   }
 
-  void run(const Query& /*query*/, const Part& part, Sink& sink) {
+  void run(const Query& query, const Part& part, Sink& sink) {
     const uint64_t start = layout_.first_comb(part);
     const uint64_t count = layout_.comb_count(part);
-    pacer_.cut({count, count * layout_.comb_seconds(), solver_.at_once()},
+    const Combs combs = layout_.combs(ranges_.view());
+    const RootSieve sieve{table_.data(), slime_cells_.view(),
+                          fewest_slime_cells(query.stencil(), part.threshold())};
+    pacer_.cut({count, count * layout_.comb_seconds(), solver_.at_once() * grain()},
                [&](uint64_t first, uint64_t end) {
-                 return hits_.collect(sink, [&](cuda::HitWriter out) {
-                   solver_.start(layout_.combs(ranges_.view()), start + first, start + end,
-                                 {part.threshold(), out});
-                 });
+                 return layout_.sieves_roots()
+                            ? sieve_and_solve(sieve, combs, start + first, start + end, part, sink)
+                            : solve(combs, start + first, start + end, part, sink);
                });
   }
 
  private:
+  static constexpr uint32_t kMostListed = 1 << 22;
+
+  uint64_t grain() const { return layout_.sieves_roots() ? kRootsInWord : 1; }
+
+  double solve(const Combs& combs, uint64_t first, uint64_t end, const Part& part, Sink& sink) {
+    return hits_.collect(sink, [&](cuda::HitWriter out) {
+      solver_.start(combs, first, end, {part.threshold(), out});
+    });
+  }
+
+  /// If too many combs pass for the list, it takes them in halves.
+  double sieve_and_solve(const RootSieve& sieve, Combs combs, uint64_t first, uint64_t end,
+                         const Part& part, Sink& sink) {
+    const uint64_t words = (end - first) / kRootsInWord;
+    listed_count_.zero();
+    const double seconds = timer_.time([&] {
+      sieve_roots<<<ceil_div<uint64_t>(words, kSieveThreads), kSieveThreads>>>(
+          sieve, combs, first, end, listed_.data(), kMostListed, listed_count_.data());
+    });
+    sink.device_time(seconds);
+    const uint64_t count = listed_count_.download(1)[0];
+    if (count > kMostListed) {
+      const uint64_t middle = first + words / 2 * kRootsInWord;
+      return seconds + sieve_and_solve(sieve, combs, first, middle, part, sink) +
+             sieve_and_solve(sieve, combs, middle, end, part, sink);
+    }
+    combs.listed = listed_.data();
+    return seconds + (count == 0 ? 0 : solve(combs, 0, count, part, sink));
+  }
+
   Layout layout_;
   cuda::Buffer<RangeOfCombs> ranges_;
   GpuSolver<Combs, EveryHit> solver_;
+  cuda::Buffer<uint64_t> table_, listed_;
+  cuda::Buffer<unsigned long long> listed_count_;
+  cuda::Buffer<Cell> slime_cells_;
+  cuda::Timer timer_;
   cuda::HitBuffer hits_;
   cuda::Pacer pacer_;
 };

@@ -49,7 +49,7 @@ class Cpu : public CpuScanner {
   void prepare(const Query& query, const Options& options) {
     hunt_.emplace(query, options, kCpuPrices);
     table_ = parity_table(query.salt());
-    comb::RedrawIndex::of(comb::without_sign(query.salt()));
+    comb::SaltTables::of(comb::without_sign(query.salt()));
   }
 
   void run(const Query& query, const Part& part, Sink& sink) const {

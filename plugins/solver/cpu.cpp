@@ -1,5 +1,6 @@
 #include "slimelab/plugin.hpp"
 #include "solver/layout.hpp"
+#include "solver/mismatches.hpp"
 #include "solver/scan.hpp"
 
 namespace slimelab::solver {
@@ -32,4 +33,4 @@ class Cpu : public CpuScanner {
 
 }  // namespace slimelab::solver
 
-SLIMELAB_PLUGIN(slimelab::solver::Cpu)
+SLIMELAB_PLUGIN(slimelab::solver::WithMismatches<slimelab::solver::Cpu>)

@@ -5,6 +5,7 @@
 #include "solver/crossing.cuh"
 #include "solver/finding.cuh"
 #include "solver/layout.hpp"
+#include "solver/mismatches.hpp"
 #include "solver/solving.cuh"
 
 namespace slimelab::solver {
@@ -167,4 +168,4 @@ class Cuda : public cuda::PacedScanner {
 
 }  // namespace slimelab::solver
 
-SLIMELAB_PLUGIN(slimelab::solver::Cuda)
+SLIMELAB_PLUGIN(slimelab::solver::WithMismatches<slimelab::solver::Cuda>)

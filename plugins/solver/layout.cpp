@@ -5,7 +5,6 @@
 #include <limits>
 #include <string>
 
-#include "slimelab/exact.hpp"
 #include "slimelab/tiling.hpp"
 
 namespace slimelab::solver {
@@ -65,8 +64,8 @@ Slice slice_of(uint64_t whole, uint64_t slice, uint64_t slices) {
 Description description(const Prices& prices) {
   return {
       .name = "solver",
-      .version = "1.1",
-      .summary = "solves for the seed's bits; exact patterns over huge ranges of seeds",
+      .version = "1.2",
+      .summary = "solves for the seed's bits; patterns over huge ranges of seeds",
       .features = kCount,
       .options = {
           Option::choice("bits", "auto|18|35|48",
@@ -101,10 +100,10 @@ Span<kPeriod> Layout::Axis::span(uint64_t index) const {
 
 Layout::Layout(const Query& query, const Options& options, const Prices& prices)
     : cells_(query.stencil()),
-      score_(query.stencil().highest_score()),
+      score_(query.stencil().threshold),
       x_(query.region.x0, query.region.width, kPeriodX, options.integer("tile", 1, INT32_MAX)),
       z_(query.region.z0, query.region.height, kPeriodZ, options.integer("tile")) {
-  require_exact_pattern(query.stencil());
+  if (cells_.cells().empty()) throw Declined("every hit must have at least one slime cell");
 
   double least = std::numeric_limits<double>::infinity();
   for (const Method& method : methods(query, cells_.pattern(), options, prices)) {

@@ -16,7 +16,7 @@ class Layout {
  public:
   Layout() = default;
 
-  /// Throws Declined if the solver does not take the query.
+  /// The stencil is one of exact_patterns_of(). Throws Declined if the solver does not take it.
   Layout(const Query& query, const Options& options, const Prices& prices);
 
   Plan plan() const { return plan_; }

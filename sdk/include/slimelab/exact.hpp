@@ -6,6 +6,7 @@
 #include <iterator>
 #include <vector>
 
+#include "slimelab/chance.hpp"
 #include "slimelab/query.hpp"
 #include "slimelab/rule.hpp"
 #include "slimelab/scanner.hpp"
@@ -51,6 +52,14 @@ inline uint32_t fewest_slime_cells(const Stencil& stencil, int32_t threshold) {
   return count;
 }
 
+/// The probability of so many, if each is slime with this chance.
+inline double chance_of_slime_cells(const Stencil& stencil, int32_t threshold, double of_each) {
+  Stencil ones{.cells = slime_cells(stencil)};
+  for (Cell& cell : ones.cells) cell.weight = 1;
+  return pass_chance(ones, static_cast<int32_t>(fewest_slime_cells(stencil, threshold)), of_each,
+                     0);
+}
+
 /// The smallest rectangle around some cells, as offsets from the anchor.
 inline Region bounds_of(const std::vector<Cell>& cells) {
   const auto [west, east] = std::minmax_element(
@@ -68,6 +77,11 @@ SLIMELAB_HD inline uint32_t lowest_bit(uint32_t bits) {
 #else
   return __builtin_ctz(bits);
 #endif
+}
+
+SLIMELAB_HD inline uint32_t lowest_bit_of_64(uint64_t bits) {
+  const auto low = static_cast<uint32_t>(bits);
+  return low != 0 ? lowest_bit(low) : 32 + lowest_bit(bits >> 32);
 }
 
 /// A helped match is one that the redraw pass reports (see redraw.hpp).

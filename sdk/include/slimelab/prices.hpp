@@ -32,15 +32,16 @@ struct BitmapPrices {
 
 /// For slimelab/comb/.
 struct CombPrices {
-  uint32_t team_size;  ///< not a time: the threads that solve one comb
-  uint32_t teams;      ///< not a time: the combs that are solved at once
-  double comb;         ///< beginning one
-  double state;        ///< loading a cell
-  double test;         ///< testing a cell by the exact rule
-  double place;        ///< placing an even cell in a square
-  double square;       ///< a square, beside its cells
-  double bound;        ///< a bound, for each even cell
-  double unshared;     ///< not a time: `place` is so many times as long if the salt has no squares
+  uint32_t team_size;   ///< not a time: the threads that solve one comb
+  uint32_t teams;       ///< not a time: the combs that are solved at once
+  double comb;          ///< beginning one
+  double state;         ///< loading a cell
+  double test;          ///< testing a cell by the exact rule
+  double counted_word;  ///< counting an even cell in 64 steps
+  double place;         ///< placing an even cell in a square
+  double square;        ///< a square, beside its cells
+  double bound;         ///< a bound, for each even cell
+  double unshared;      ///< not a time: `place` is so many times as long if the salt has no squares
 };
 
 /// For cuda::HitBuffer.
@@ -74,6 +75,7 @@ inline constexpr SdkPrices kCpuSdkPrices{.bitmap = {.lead = 2.5,
                                                   .comb = 2e-8,
                                                   .state = 4e-9,
                                                   .test = 2e-9,
+                                                  .counted_word = 1.3e-9,
                                                   .place = 9e-9,
                                                   .square = 2e-7,
                                                   .bound = 1.2e-9,
@@ -99,6 +101,7 @@ inline constexpr SdkPrices kCudaSdkPrices{.bitmap = {.lead = 1,
                                                    .comb = 3e-10,
                                                    .state = 4e-12,
                                                    .test = 2e-12,
+                                                   .counted_word = 2e-12,
                                                    .place = 8e-12,
                                                    .square = 2e-10,
                                                    .bound = 1.2e-12,

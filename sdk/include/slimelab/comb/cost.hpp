@@ -23,8 +23,9 @@ inline double sweep_seconds(const CombPrices& prices, const Query& query, double
 }
 
 struct CombCost {
-  double sweep = 0;   ///< of a comb that is not dropped
-  double shared = 0;  ///< on average, of the steps that each piece repeats
+  double loading = 0;  ///< of a comb that is dropped at once
+  double sweep = 0;    ///< of a comb that is not dropped
+  double shared = 0;   ///< on average, of the steps that each piece repeats
   double rest = 0;
 };
 
@@ -35,7 +36,7 @@ inline CombCost comb_cost(const CombPrices& prices, const Query& query, double s
   const double range = stencil.highest_score() - stencil.lowest_score();
   const double to_fail = 1.2 * (stencil.highest_score() - stencil.threshold + 1) / range;
   const double trial = std::min(to_fail * cells + 8 * prices.team_size, cells) * prices.test;
-  if (steps <= kFewSteps) return {0, loading + steps * trial, 0};
+  if (steps <= kFewSteps) return {loading, 0, loading + steps * trial, 0};
 
   // Half the cells are even, and a bound makes the arc longer or, for negative weights, shorter.
   const auto passing = [&](double span) {
@@ -46,14 +47,22 @@ inline CombCost comb_cost(const CombPrices& prices, const Query& query, double s
   const double sweep = sweep_seconds(prices, query, even, steps);
   const double with_redraws = pass_chance(stencil, stencil.threshold, 0.65, 0);
   const double hits = steps * passing(0);
-  const double bounds = 2 * std::min<double>(steps, kQuarter) * kWindows * passing(0.1125) +
+  const double with_even_cells = pass_chance(stencil, stencil.threshold, 0.5, 0);
+  const double redraws = with_redraws * 0.4 * cells * trial * steps / kSteps;
+  const Counting counting(stencil, stencil.threshold, query.salt());
+  if (steps <= counting.most_steps) {
+    const double words = std::ceil(steps / kStepsInWord / prices.team_size) * prices.team_size;
+    const double count = words * stencil.cells.size() / 2 * prices.counted_word;
+    return {loading, count, (1 + with_redraws) * loading + with_even_cells * count,
+            redraws + steps * counting.chance * cells * prices.test};
+  }
+
+  const double bounds = 2 * std::min<double>(steps, kQuarter * kWindows) * passing(0.1125) +
                         std::min<double>(steps, 4 * kMiddles * kWindows) * passing(1.0 / 16) +
                         std::min<double>(steps, 32 * kMiddles * kWindows) * passing(1.0 / 128) +
                         2 * hits;
-  return {sweep,
-          (1 + with_redraws) * loading + pass_chance(stencil, stencil.threshold, 0.5, 0) * sweep,
-          with_redraws * 0.4 * cells * trial * steps / kSteps + bounds * even * prices.bound +
-              hits * cells * prices.test};
+  return {loading, sweep, (1 + with_redraws) * loading + with_even_cells * sweep,
+          redraws + bounds * even * prices.bound + hits * cells * prices.test};
 }
 
 }  // namespace slimelab::comb

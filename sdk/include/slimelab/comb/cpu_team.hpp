@@ -47,8 +47,9 @@ class CpuTeam {
 template <class Combs, class Taker>
 void solve_on_cpu(const Stencil& stencil, Salt salt, const Combs& combs, uint64_t count,
                   Taker& taker) {
-  const Problem problem(stencil, view_of(stencil.cells), taker.threshold(),
-                        RedrawIndex::of(without_sign(salt)).view(), salt);
+  const SaltTables& tables = SaltTables::of(without_sign(salt));
+  const Problem problem(stencil, view_of(stencil.cells), taker.threshold(), tables.redraws(),
+                        {tables.steps.data()}, salt);
   std::vector<uint64_t> states(stencil.cells.size());
   std::vector<EvenCell> unsorted(states.size());
   std::vector<EvenCell> even(states.size());

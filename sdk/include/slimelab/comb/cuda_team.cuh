@@ -116,8 +116,10 @@ class GpuSolver {
   /// The stencil outlives all later calls.
   void prepare(const Stencil& stencil, Salt salt) {
     if (highs_.size() == 0 || salt_ != salt) {
-      starts_.upload(RedrawIndex::of(without_sign(salt)).starts);
-      highs_.upload(RedrawIndex::of(without_sign(salt)).highs);
+      const SaltTables& tables = SaltTables::of(without_sign(salt));
+      starts_.upload(tables.starts);
+      highs_.upload(tables.highs);
+      steps_.upload(tables.steps);
     }
     taken_.resize(1);
     stencil_ = &stencil;
@@ -139,7 +141,7 @@ class GpuSolver {
   /// Launches the work on combs(first) up to combs(end - 1).
   void start(const Combs& combs, uint64_t first, uint64_t end, const Taker& taker) {
     const Problem problem(*stencil_, cells_.view(), taker.threshold(),
-                          {starts_.data(), highs_.data()}, salt_);
+                          {starts_.data(), highs_.data()}, {steps_.data()}, salt_);
     const uint64_t blocks = std::min(blocks_, ceil_div<uint64_t>(end - first, kWarps));
     const auto at_a_time = static_cast<uint32_t>((end - first) / at_once() / 128 + 1);
     taken_.zero();
@@ -159,7 +161,7 @@ class GpuSolver {
   uint64_t blocks_ = 1;
   cuda::Buffer<uint32_t> starts_, highs_, taken_;
   cuda::Buffer<Cell> cells_;
-  cuda::Buffer<uint64_t> states_;
+  cuda::Buffer<uint64_t> steps_, states_;
   cuda::Buffer<EvenCell> unsorted_, even_;
 };
 

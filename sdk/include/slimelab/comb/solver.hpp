@@ -11,27 +11,54 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "slimelab/comb/redraws.hpp"
+#include "slimelab/bit_sums.hpp"
+#include "slimelab/chance.hpp"
+#include "slimelab/comb/steps.hpp"
 #include "slimelab/comb/sums.hpp"
+#include "slimelab/comb/tables.hpp"
 #include "slimelab/exact.hpp"
 
 namespace slimelab::comb {
+
+/// A comb with no more seeds than this has them tried, and so has a middle with no more tops.
+inline constexpr uint32_t kFewSteps = 16, kFewTops = 64;
+
+/// When a comb's seeds are counted by a StepTable. That takes every slime cell to weigh as much as
+/// the heaviest, and no other cell to weigh anything.
+struct Counting {
+  uint32_t least_cells;  ///< that must be slime
+  double chance;         ///< that a seed has so many
+  uint32_t most_steps;   ///< of a comb; a longer one is swept
+
+  Counting(const Stencil& stencil, int32_t threshold, Salt salt)
+      : least_cells(fewest_slime_cells(stencil, threshold)),
+        chance(chance_of_slime_cells(stencil, threshold, kSlimeChance)) {
+    // In steps that are counted: what a sweep costs, and what a seed does that must be tried.
+    const double sweep = has_squares(without_sign(salt)) ? 5e4 : 2e6;
+    constexpr double kTrial = 200;
+    most_steps = static_cast<uint32_t>(sweep / (1 + kTrial * chance));
+  }
+};
 
 /// What all combs of a part have in common.
 struct Problem {
   View<Cell> cells;
   int32_t highest_score;
   Scale scale;
+  Counting counting;
   Redraws redraws;
+  StepTable steps;
   Salt salt;         ///< without its sign
   bool is_mirrored;  ///< a comb's steps then count down from its last seed
 
   Problem(const Stencil& stencil, View<Cell> its_cells, int32_t threshold, Redraws its_redraws,
-          Salt of_query)
+          StepTable its_steps, Salt of_query)
       : cells(its_cells),
         highest_score(stencil.highest_score()),
         scale(scale_for(stencil, threshold)),
+        counting(stencil, threshold, of_query),
         redraws(its_redraws),
+        steps(its_steps),
         salt(without_sign(of_query)),
         is_mirrored(of_query.is_negative()) {}
 };
@@ -41,9 +68,6 @@ struct Scratch {
   uint64_t* states;
   EvenCell *unsorted, *even;
 };
-
-/// A comb with no more seeds than this has them tried, and so has a middle with no more tops.
-inline constexpr uint32_t kFewSteps = 16, kFewTops = 64;
 
 template <class Team, class Taker>
 class CombSolver {
@@ -63,6 +87,7 @@ class CombSolver {
     try_redraws();
     load_even_cells();
     if (positive_ < problem_.scale.units(taker_.threshold())) return;
+    if (comb.steps <= problem_.counting.most_steps) return count_steps();
     team_.sort(scratch_.unsorted, even_count_, scratch_.even);
     for (uint32_t square = 0; square < kSquares; square += Team::kSize) {
       if (corner_of_square(square) >= comb.steps) continue;
@@ -167,6 +192,31 @@ class CombSolver {
     negative_ = team_.sum(negative);
   }
 
+  /// Counts the slime cells of each seed, and tries those with enough. A member takes a word.
+  SLIMELAB_HD void count_steps() {
+    constexpr uint32_t kPlanes = 13;  // for 4,096 cells
+    team_.meet();
+    for (uint32_t first = 0; first < comb_.steps; first += kStepsInWord * Team::kSize) {
+      const uint32_t own = first + kStepsInWord * team_.member();
+      const auto read = [&](uint32_t i, uint64_t& bits) {
+        const EvenCell cell = scratch_.unsorted[i];
+        bits = cell.weight > 0 ? problem_.steps.slime_from(own, cell.circle, problem_.salt) : 0;
+      };
+      BitSums<uint64_t, kPlanes> sums;
+      sums.add(0, even_count_, read);
+      uint64_t passed = 0;
+      sums.find_reaching(problem_.counting.least_cells, passed);
+      for (; team_.vote(passed != 0) != 0; passed &= passed - 1)
+        try_steps(passed != 0 ? own + lowest_bit_of_64(passed) : kSteps);
+    }
+  }
+
+  /// Tries the step of each member, unless that lies outside the comb.
+  SLIMELAB_HD void try_steps(uint32_t step) {
+    for (uint32_t members = team_.vote(comb_.has(step)); members != 0; members &= members - 1)
+      try_seed(team_.from(lowest_bit(members), step), problem_.cells.size);
+  }
+
   /// Bounds some windows at each middle of a square, row by row. A row is kept as the sums of its
   /// first column and their change at each other, and a cell moves once in each direction.
   SLIMELAB_HD void sweep(uint32_t corner, uint32_t first_window) {
@@ -245,16 +295,25 @@ class CombSolver {
     for (uint32_t column = 0; column < kSide; ++column) {
       if (column > 0) sums.add(team_.change(column));
       const uint32_t middle = row_start + column * kColumn;
-      const bool passes = (sums.any_word() & problem_.scale.top_bits()) != 0;
-      for (uint32_t members = team_.vote(passes && comb_.has(middle)); members != 0;
-           members &= members - 1) {
+      const bool passes = (sums.any_word() & problem_.scale.top_bits()) != 0 && comb_.has(middle);
+      const uint32_t windows =
+          passes ? problem_.scale.passing(sums) & windows_with_seeds(middle) >> first_window : 0;
+      for (uint32_t members = team_.vote(windows != 0); members != 0; members &= members - 1) {
         const uint32_t member = lowest_bit(members);
         const uint32_t its_middle = team_.from(member, middle);
-        for (uint32_t lanes = team_.from(member, problem_.scale.passing(sums)); lanes != 0;
-             lanes &= lanes - 1)
+        for (uint32_t lanes = team_.from(member, windows); lanes != 0; lanes &= lanes - 1)
           follow_window(its_middle, first_window + lowest_bit(lanes));
       }
     }
+  }
+
+  /// A bit for each window in which a seed of the comb has this middle, in any quarter.
+  SLIMELAB_HD uint32_t windows_with_seeds(uint32_t middle) const {
+    if (comb_.steps > kWindows * kQuarter) return ~0U;
+    uint32_t windows = 0;
+    for (uint32_t step = middle; step < comb_.steps; step += kQuarter)
+      windows |= 1U << (shared_move(step) + step / kMiddles * kMiddles * kStride) / kWindow;
+    return windows;
   }
 
   /// Bounds a window in each quarter, where it is known which points slip. Those that slip in one

@@ -1,4 +1,4 @@
-// The states that the redraw overturns (see slimelab/redraw.hpp), by their low 18 bits.
+// What a CombSolver needs that depends on the salt alone.
 #pragma once
 
 #include <cstdint>
@@ -7,10 +7,12 @@
 #include <vector>
 
 #include "slimelab/comb/comb.hpp"
+#include "slimelab/comb/steps.hpp"
 #include "slimelab/redraw.hpp"
 
 namespace slimelab::comb {
 
+/// The states that the redraw overturns (see slimelab/redraw.hpp), by their low 18 bits.
 struct Redraws {
   const uint32_t* starts;  ///< of each list among `highs`
   const uint32_t* highs;   ///< a state's bits from 18 on
@@ -21,22 +23,24 @@ struct Redraws {
   }
 };
 
-struct RedrawIndex {
-  std::vector<uint32_t> starts, highs;
+struct SaltTables {
+  std::vector<uint32_t> starts, highs;  ///< of Redraws
+  std::vector<uint64_t> steps;          ///< of a StepTable
 
   Salt salt;
 
   /// Built in a few milliseconds. It lasts until this thread asks for another salt.
-  static const RedrawIndex& of(Salt salt) {
-    thread_local std::optional<RedrawIndex> last;
-    if (!last || last->salt != salt) last = RedrawIndex(salt);
+  static const SaltTables& of(Salt salt) {
+    thread_local std::optional<SaltTables> last;
+    if (!last || last->salt != salt) last = SaltTables(salt);
     return *last;
   }
 
-  Redraws view() const { return {starts.data(), highs.data()}; }
+  Redraws redraws() const { return {starts.data(), highs.data()}; }
 
  private:
-  explicit RedrawIndex(Salt its_salt) : starts(2 * kRoots + 1), salt(its_salt) {
+  explicit SaltTables(Salt its_salt)
+      : starts(2 * kRoots + 1), steps(StepTable::words_for(its_salt)), salt(its_salt) {
     const auto for_each = [&](auto visit) {
       for (const uint64_t state : RedrawTable::gained(salt).states())
         visit(Redraws::list_for(state, +1), state);
