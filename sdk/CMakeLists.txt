@@ -21,7 +21,7 @@ if(SLIMELAB_ARCHITECTURES STREQUAL "native")
 endif()
 
 add_library(slimelab_bitmap STATIC
-  src/bitmap/cpu_bitmap.cpp src/bitmap/cpu_exact.cpp src/bitmap/cpu_repeats.cpp)
+  src/bitmap/cpu_bedrock.cpp src/bitmap/cpu_bitmap.cpp src/bitmap/cpu_exact.cpp src/bitmap/cpu_repeats.cpp)
 add_library(slimelab::bitmap ALIAS slimelab_bitmap)
 target_include_directories(slimelab_bitmap PRIVATE src)
 target_link_libraries(slimelab_bitmap PUBLIC slimelab::sdk slimelab::highway)

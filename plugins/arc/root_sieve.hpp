@@ -6,7 +6,7 @@
 
 #include "slimelab/bit_sums.hpp"
 #include "slimelab/comb/comb.hpp"
-#include "slimelab/exact.hpp"
+#include "slimelab/quorum.hpp"
 #include "slimelab/redraw.hpp"
 
 namespace slimelab::arc {

@@ -1,2 +1,2 @@
-builtin_plugin(bedrock cpu SOURCES cpu.cpp LIBRARIES slimelab::highway)
+builtin_plugin(bedrock cpu SOURCES cpu.cpp LIBRARIES slimelab::bitmap)
 builtin_plugin(bedrock cuda SOURCES cuda.cu)

@@ -7,7 +7,7 @@
 #include <optional>
 
 #include "bedrock/layout.hpp"
-#include "bedrock/pages.hpp"
+#include "slimelab/bedrock/cpu_pages.hpp"
 #include "slimelab/plugin.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -16,41 +16,15 @@ namespace slimelab::bedrock::HWY_NAMESPACE {
 constexpr uint32_t kLanes = std::clamp(HWY_MAX_BYTES / 4, 4, 16);
 using Bits [[gnu::vector_size(4 * kLanes)]] = uint32_t;
 
-/// Each step waits for a multiplication, so several vectors take theirs in turn.
-HWY_NOINLINE void fill_page(PageCache::Page& page) {
-  constexpr uint32_t kChains = 8;
-  const uint32_t first_key = page.number * kPageBits;
-  uint32_t far_words[kPageBits];
-  for (uint32_t i = 0; i < kPageBits; ++i) far_words[i] = first_key + i;
-  for (uint32_t first = 0; first < kPageBits; first += kChains * kLanes) {
-    Bits chains[kChains];
-    std::memcpy(chains, far_words + first, sizeof chains);
-    for (uint32_t index = 1; index <= kTwisterSteps; ++index) {
-      HWY_UNROLL(8)
-      for (Bits& words : chains) words = (words ^ words >> 30) * kTwisterFactor + index;
-    }
-    std::memcpy(far_words + first, chains, sizeof chains);
-  }
-  for (uint32_t word = 0; word < kPageWords; ++word) {
-    uint32_t bits = 0;
-    for (uint32_t bit = 0; bit < 32; ++bit) {
-      const uint32_t i = 32 * word + bit;
-      bits |= uint32_t{is_bedrock_slime_with(first_key + i, far_words[i])} << bit;
-    }
-    page.words[word] = bits;
-  }
-}
-
 void draw_column(const Bitmap& bitmap, uint32_t column, PageCache& cache) {
   const int64_t x = bitmap.anchors.x0 + column;
   uint32_t* words = bitmap.words + size_t{column} * bitmap.pitch;
   for (uint32_t index = 0; index < bitmap.pages; ++index) {
     const int64_t z = bitmap.top + int64_t{index} * kPageBits;
     const uint32_t key = bedrock_key(x, z);
-    PageCache::Page& page = cache.place_for(x, z);
-    if (std::exchange(page.number, key / kPageBits) != key / kPageBits) fill_page(page);
+    const uint32_t* page = cache.page_of(x, z);
     for (uint32_t word = 0; word < kPageWords; ++word)
-      words[index * kPageWords + word] = page.words[word ^ key / 32 % kPageWords];
+      words[index * kPageWords + word] = page[word ^ key / 32 % kPageWords];
   }
   for (uint32_t first = 0; first < bitmap.pages * kPageWords; first += kLanes) {
     Bits bits;
@@ -125,7 +99,7 @@ class Cpu : public CpuScanner {
 
   void prepare(const Query& query, const Options& /*options*/) {
     layout_.emplace(query, kCpuBand, kCpuPrices);
-    cache_ = {};
+    cache_ = PageCache(2);
     columns_ = 32 + 8 * int64_t{layout_->stencil().width};
     words_.resize(Bitmap::words_for(columns_, layout_->most_rows(), layout_->stencil()));
   }
@@ -143,7 +117,7 @@ class Cpu : public CpuScanner {
 
  private:
   std::optional<Layout> layout_;
-  PageCache cache_;
+  PageCache cache_{0};
   int64_t columns_ = 0;  ///< of anchors in one bitmap
   std::vector<uint32_t> words_;
 };

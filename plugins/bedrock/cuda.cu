@@ -2,27 +2,16 @@
 #include <optional>
 
 #include "bedrock/layout.hpp"
+#include "slimelab/bedrock/cuda_table.cuh"
 #include "slimelab/cuda/paced_scanner.cuh"
 #include "slimelab/cuda/thread_sink.cuh"
 #include "slimelab/cuda/traces.cuh"
-#include "slimelab/cuda/warp.cuh"
 #include "slimelab/plugin.hpp"
 
 namespace slimelab::bedrock {
 
 constexpr uint32_t kThreads = 128;
 constexpr uint32_t kColumnsPerBlock = 8;
-constexpr uint64_t kTableWords = uint64_t{1} << 27;
-
-/// A thread takes a key.
-__global__ void __launch_bounds__(kThreads) fill_table(uint32_t first_key, uint32_t* table) {
-  const uint32_t key = first_key + blockIdx.x * kThreads + threadIdx.x;
-  uint32_t word = key;
-#pragma unroll
-  for (uint32_t index = 1; index <= kTwisterSteps; ++index) word = twister_step(word, index);
-  const uint32_t bits = __ballot_sync(cuda::kWholeWarp, is_bedrock_slime_with(key, word));
-  if (cuda::lane() == 0) table[key / 32] = bits;
-}
 
 /// In both kernels a thread takes one word of some columns. The grid's y is columns.
 __global__ void __launch_bounds__(kThreads)
@@ -87,7 +76,7 @@ class Cuda : public cuda::PacedScanner {
   void prepare(const Query& query, const Options& options) {
     layout_.emplace(query, kBand, kCudaPrices);
     pacer_.prepare(query, options);
-    if (!has_table_) make_table();
+    table_.fill_once(pacer_);
     cells_.upload(query.stencil().cells);
     columns_ = std::min(drawn_for(query).region.width,
                         kColumns * std::min<int64_t>(kBand / layout_->most_rows(), 64));
@@ -109,7 +98,7 @@ class Cuda : public cuda::PacedScanner {
     const auto start = [&](const Region& slice, cuda::HitWriter out) {
       const Bitmap bitmap(slice, layout_->stencil(), words_.data());
       const dim3 words = grid(bitmap.anchor_words(), slice.width);
-      draw<<<grid(bitmap.pages * kPageWords, bitmap.columns), kThreads>>>(table_.data(), bitmap);
+      draw<<<grid(bitmap.pages * kPageWords, bitmap.columns), kThreads>>>(table_.words(), bitmap);
       if (is_for_groups) {
         search_groups<<<words, kThreads>>>(bitmap, for_groups, query.seeds[0], out);
       } else {
@@ -136,20 +125,10 @@ class Cuda : public cuda::PacedScanner {
     return {ceil_div(words, kThreads), ceil_div(columns, kColumnsPerBlock)};
   }
 
-  void make_table() {
-    table_.resize(kTableWords);
-    cuda::Timer timer;
-    pacer_.cut({32 * kTableWords / kThreads, kCudaPrices.setup}, [&](uint64_t first, uint64_t end) {
-      return timer.time(
-          [&] { fill_table<<<end - first, kThreads>>>(first * kThreads, table_.data()); });
-    });
-    has_table_ = true;
-  }
-
   std::optional<Layout> layout_;
-  bool has_table_ = false;
+  CudaTable table_;
   int64_t columns_ = 0;  ///< of anchors in one bitmap
-  cuda::Buffer<uint32_t> table_, words_;
+  cuda::Buffer<uint32_t> words_;
   cuda::Buffer<Cell> cells_;
   cuda::Buffer<Term> terms_;
   cuda::HitBuffer hits_;

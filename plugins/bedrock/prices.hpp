@@ -2,6 +2,8 @@
 // recent x86-64 core, and kCudaPrices for one H100.
 #pragma once
 
+#include "slimelab/prices.hpp"
+
 namespace slimelab::bedrock {
 
 struct Prices {
@@ -33,6 +35,6 @@ inline constexpr Prices kCudaPrices{.together = 1024,
                                     .scored_cell = 1e-11,
                                     .peeling = 2e-11,
                                     .part = 0.04,
-                                    .setup = 0.25};
+                                    .setup = kCudaSdkPrices.bitmap.bedrock_setup};
 
 }  // namespace slimelab::bedrock

@@ -27,9 +27,13 @@ class Cpu : public CpuScanner {
     const Scoring& scoring = method.scoring();
     bounds_.clear();
     screens_.clear();
-    for (const Filter& bound : scoring.bounds) bounds_.emplace_back(bound.planes, scoring.window);
+    for (const Filter& bound : scoring.bounds) {
+      bounds_.emplace_back();
+      for (const std::vector<Cell>& cells : on_each_square(bound.cells, bound.side))
+        bounds_.back().emplace_back(planes_of(cells), scoring.window);
+    }
     for (const Filter& screen : scoring.screens)
-      screens_.emplace_back(screen.planes, scoring.window);
+      screens_.emplace_back(planes_of(screen.cells), scoring.window);
     exact_ = {scoring.exact, scoring.window};
     if (method.layout().with_repeats())
       redraws_ = redraw_pass(query.stencil(), query.region, query.salt());
@@ -49,8 +53,8 @@ class Cpu : public CpuScanner {
     const Scoring::Choice choice = method_->choose(part.threshold());
     if (part.threshold() != tables_threshold_) choose_tables(query.stencil(), part.threshold());
     const BandSearch search{.query = query,
-                            .bound = bounds_[choice.bound],
-                            .tables = tables_ ? &tables_->tables : nullptr,
+                            .bounds = bounds_[choice.bound],
+                            .tables = tables_ ? tables_->tables : std::span<const TableBound>(),
                             .block_rows = block_rows_.data(),
                             .screen = screens_[tables_ ? tables_->screen : choice.screen],
                             .exact = exact_,
@@ -88,8 +92,7 @@ class Cpu : public CpuScanner {
         draw_repeats(columns, z, tile.z.repeats, words, sheet_step_);
       });
     } else {
-      const ExactColumns columns(tile, search.query.seeds);
-      scan_bands(tile, search, [&](int64_t z, uint32_t* words) { draw_exact(columns, z, words); });
+      with_exact_rows(tile, search.query.seeds, [&](auto draw) { scan_bands(tile, search, draw); });
     }
   }
 
@@ -112,7 +115,7 @@ class Cpu : public CpuScanner {
   }
 
   std::optional<Method> method_;
-  std::vector<BoundCounter> bounds_;
+  std::vector<std::vector<BoundCounter>> bounds_;
   std::vector<ScoreCounter> screens_;
   ScoreCounter exact_;
   std::optional<TableChoice> tables_;

@@ -15,13 +15,15 @@
 namespace slimelab::density {
 
 /// For a word of anchors.
-inline double seconds_of(const TableBound& tables) {
-  return kCpuPrices.split + kCpuPrices.whole * tables.wholes.size() +
-         kCpuPrices.lookup * tables.lookups.size();
+inline double seconds_of(const std::vector<TableBound>& squares) {
+  double seconds = kCpuPrices.split;
+  for (const TableBound& tables : squares)
+    seconds += kCpuPrices.whole * tables.wholes.size() + kCpuPrices.lookup * tables.lookups.size();
+  return seconds;
 }
 
 struct TableChoice {
-  TableBound tables;
+  std::vector<TableBound> tables;  ///< for each square of a block
   size_t screen;
   double seconds;  ///< for a word of anchors, on average, with the scoring
 };
@@ -44,9 +46,6 @@ inline std::vector<Cell> rounded_for_bytes(const std::vector<Cell>& cells, int32
 /// but lets more pass.
 inline std::optional<TableChoice> cheapest_tables(const Stencil& stencil, Method& method,
                                                   int32_t threshold) {
-  const std::vector<Cell> rounded = rounded_for_bytes(block_maximum(stencil.cells), threshold);
-  if (rounded.empty()) return std::nullopt;
-
   // What follows a bound is priced as after one by planes that cost nothing.
   Scoring scoring = method.scoring();
   Prices after_bound = kCpuPrices;
@@ -54,15 +53,24 @@ inline std::optional<TableChoice> cheapest_tables(const Stencil& stencil, Method
 
   std::optional<TableChoice> best;
   double seconds_to_beat = method.choose(threshold).seconds;
-  for (const int32_t lack : {0, 2, 5, 8}) {
-    const std::vector<Cell> cells = filled(rounded, lack);
-    scoring.bounds = {{planes_of(cells), Odds(cells)}};
+  const auto consider = [&](const Filter& bound) {
+    scoring.bounds = {bound};
     const Scoring::Choice after = scoring.cheapest(threshold, after_bound);
-    TableBound tables(cells, threshold);
+    std::vector<TableBound> tables;
+    for (const std::vector<Cell>& cells : on_each_square(bound.cells, bound.side))
+      tables.emplace_back(cells, threshold);
     const double seconds = seconds_of(tables) + after.seconds;
-    if (seconds >= seconds_to_beat) continue;
+    if (seconds >= seconds_to_beat) return;
     best = {std::move(tables), after.screen, seconds};
     seconds_to_beat = seconds;
+  };
+  for (const uint32_t side : scoring.sides) {
+    const std::vector<Cell> rounded =
+        rounded_for_bytes(block_maximum(stencil.cells, side), threshold);
+    if (rounded.empty()) continue;
+    consider(Filter(rounded, side));
+    if (side != kBlockSide) continue;
+    for (const int32_t lack : {2, 5, 8}) consider(Filter(filled(rounded, lack)));
   }
   return best;
 }

@@ -78,8 +78,10 @@ HWY_INLINE uint32_t reaching(Scores scores, int32_t least) {
   return bits[0] | bits[1] << 8;
 }
 
-/// One bit for each of two vectors of words, set if a block of that word reaches `least`.
-HWY_INLINE uint32_t bound_words(const BoundCounter& bound, int32_t least, const uint32_t* words) {
+/// Marks the blocks that reach `least` in two vectors of words, from `column` on.
+HWY_INLINE void bound_words(const BoundCounter& bound, int32_t least, const uint32_t* row,
+                            uint32_t column, Passed& passed) {
+  const uint32_t* words = row + column;
   const Tag tag;
   const size_t lanes = hn::Lanes(tag);
   Scores north_west = hn::Zero(SignedTag());
@@ -101,18 +103,57 @@ HWY_INLINE uint32_t bound_words(const BoundCounter& bound, int32_t least, const 
     south_west = add_plane(south_west, sw, group.weight);
     south_east = add_plane(south_east, se, group.weight);
   }
-  return reaching(hn::Max(north_west, south_west), least) |
-         reaching(hn::Max(north_east, south_east), least) << lanes;
+  const auto bits = [&](Scores west, Scores east) HWY_ATTR {
+    return uint64_t{reaching(west, least) | reaching(east, least) << lanes} << column % 64;
+  };
+  passed.north[column / 64] |= bits(north_west, north_east);
+  passed.south[column / 64] |= bits(south_west, south_east);
 }
 
-Passed count_planes(const BoundCounter& bound, int32_t least, const uint32_t* row,
-                    uint32_t columns) {
-  Passed passed;
+void count_planes(const BoundCounter& bound, int32_t least, const uint32_t* row, uint32_t columns,
+                  Passed& passed) {
   for (uint32_t column = 0; column < columns; column += 2 * hn::Lanes(Tag())) {
-    passed.north[column / 64] |= uint64_t{bound_words(bound, least, row + column)} << column % 64;
-    passed.south[column / 64] = passed.north[column / 64];
+    bound_words(bound, least, row, column, passed);
   }
-  return passed;
+}
+
+/// The blocks that are screened together, and so share the loading of a mask.
+constexpr uint32_t kScreenedTogether = 4;
+
+/// Screens the marked blocks in one half of each word, whose first anchor is at `first_bit`.
+HWY_INLINE void screen_half(const ScoreCounter& screen, int32_t threshold, const uint32_t* row,
+                            uint32_t first_bit, uint64_t (&marks)[kPitch / 64]) {
+  const Tag tag;
+  size_t columns[kPitch + kScreenedTogether];
+  size_t count = 0;
+  for (uint32_t i = 0; i < kPitch / 64; ++i) {
+    for (; marks[i] != 0; marks[i] &= marks[i] - 1)
+      columns[count++] = 64 * i + std::countr_zero(marks[i]);
+  }
+  if (count != 0) std::fill_n(columns + count, kScreenedTogether, columns[0]);
+  for (const size_t* some = columns; some < columns + count; some += kScreenedTogether) {
+    for (uint32_t bit = first_bit; bit < first_bit + kWordBits / 2; bit += hn::Lanes(tag)) {
+      Scores scores[kScreenedTogether] = {};
+      for (const auto& group : screen.groups) {
+        Vector counts[kScreenedTogether] = {};
+        for (const auto& term : group.terms) {
+          for (uint32_t i = 0; i < kScreenedTogether; ++i)
+            counts[i] =
+                tally(counts[i], hn::Set(tag, row[term.offset + some[i]]), term, AnchorsFrom{bit});
+        }
+        for (uint32_t i = 0; i < kScreenedTogether; ++i)
+          scores[i] = add_plane(scores[i], counts[i], group.weight);
+      }
+      for (uint32_t i = 0; i < kScreenedTogether; ++i)
+        marks[some[i] / 64] |= uint64_t{reaching(scores[i], threshold) != 0} << some[i] % 64;
+    }
+  }
+}
+
+void screen_blocks(const ScoreCounter& screen, int32_t threshold, const uint32_t* row,
+                   Passed& passed) {
+  screen_half(screen, threshold, row, 0, passed.north);
+  screen_half(screen, threshold, row, kWordBits / 2, passed.south);
 }
 
 /// Goes by pairs of vectors. Where a pair holds a whole word, that is scored.
@@ -151,11 +192,17 @@ HWY_AFTER_NAMESPACE();
 namespace slimelab::density {
 
 HWY_EXPORT(count_planes);
+HWY_EXPORT(screen_blocks);
 HWY_EXPORT(score_word);
 
-Passed count_planes(const BoundCounter& bound, int32_t least, const uint32_t* row,
-                    uint32_t columns) {
-  return HWY_DYNAMIC_DISPATCH(count_planes)(bound, least, row, columns);
+void count_planes(const BoundCounter& bound, int32_t least, const uint32_t* row, uint32_t columns,
+                  Passed& passed) {
+  HWY_DYNAMIC_DISPATCH(count_planes)(bound, least, row, columns, passed);
+}
+
+void screen_blocks(const ScoreCounter& screen, int32_t threshold, const uint32_t* row,
+                   Passed& passed) {
+  HWY_DYNAMIC_DISPATCH(screen_blocks)(screen, threshold, row, passed);
 }
 
 uint32_t score_word(const ScoreCounter& counter, int32_t threshold, const uint32_t* word,

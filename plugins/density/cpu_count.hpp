@@ -64,10 +64,14 @@ struct Counter {
 using BoundCounter = Counter<kBlocksPerWord>;
 using ScoreCounter = Counter<kWordBits>;
 
-/// The words among the first `columns` of `row` in which a block's bound reaches `least`. Both
-/// their blocks pass. `columns` is a multiple of kColumnGrain.
-Passed count_planes(const BoundCounter& bound, int32_t least, const uint32_t* row,
-                    uint32_t columns);
+/// Marks the blocks among the first `columns` of `row` whose bounds reach `least`. `columns` is a
+/// multiple of kColumnGrain.
+void count_planes(const BoundCounter& bound, int32_t least, const uint32_t* row, uint32_t columns,
+                  Passed& passed);
+
+/// Leaves only those blocks of `passed` in which an anchor reaches `threshold`.
+void screen_blocks(const ScoreCounter& screen, int32_t threshold, const uint32_t* row,
+                   Passed& passed);
 
 /// Writes the scores of a word's anchors at `bits`, and perhaps of its others. Returns the bits of
 /// those that reach `threshold`.

@@ -11,7 +11,7 @@ HWY_BEFORE_NAMESPACE();
 namespace slimelab::density::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
-#if HWY_TARGET & (HWY_SSSE3 | HWY_SSE4 | HWY_AVX2 | HWY_AVX3 | HWY_WASM)
+#if HWY_TARGET & (HWY_SSSE3 | HWY_SSE4 | HWY_AVX2 | HWY_AVX3 | HWY_AVX3_DL | HWY_WASM)
 
 using ByteTag = hn::ScalableTag<uint8_t>;
 using Bytes = hn::Vec<ByteTag>;
@@ -68,16 +68,17 @@ struct Sums {
   }
 };
 
-/// Writes a bit for each lane, from that of `column` on: whether its sum lies in the range.
+/// Sets a bit for each lane, from that of `column` on, whose sum lies in the range.
 HWY_INLINE void mark(Bytes sums, TableBound::Range range, uint64_t* bits, size_t column) {
   const ByteTag tag;
   const Bytes nearest = hn::Clamp(sums, hn::Set(tag, range.lowest), hn::Set(tag, range.highest));
-  hn::StoreMaskBits(tag, hn::Eq(sums, nearest), reinterpret_cast<uint8_t*>(bits) + column / 8);
+  uint64_t own = 0;
+  hn::StoreMaskBits(tag, hn::Eq(sums, nearest), reinterpret_cast<uint8_t*>(&own));
+  bits[column / 64] |= own << column % 64;
 }
 
-Passed sum_tables(const TableBound& bound, const BlockRow* rows, uint32_t columns) {
+void sum_tables(const TableBound& bound, const BlockRow* rows, uint32_t columns, Passed& passed) {
   const ByteTag tag;
-  Passed passed;
   for (size_t column = 0; column < columns; column += kVectors * kLanes) {
     const uint8_t* bytes = reinterpret_cast<const uint8_t*>(rows) + column;
     Sums sums;
@@ -96,7 +97,6 @@ Passed sum_tables(const TableBound& bound, const BlockRow* rows, uint32_t column
       mark(sums.south[i], bound.passing, passed.south, column + i * kLanes);
     }
   }
-  return passed;
 }
 
 #else
@@ -107,9 +107,7 @@ bool sums_by_tables() {
 
 void split_rows(const TableBound&, const uint32_t*, uint32_t, uint32_t, BlockRow*) {}
 
-Passed sum_tables(const TableBound&, const BlockRow*, uint32_t) {
-  return {};
-}
+void sum_tables(const TableBound&, const BlockRow*, uint32_t, Passed&) {}
 
 #endif
 
@@ -132,8 +130,8 @@ void split_rows(const TableBound& bound, const uint32_t* words, uint32_t rows, u
   HWY_DYNAMIC_DISPATCH(split_rows)(bound, words, rows, columns, blocks);
 }
 
-Passed sum_tables(const TableBound& bound, const BlockRow* rows, uint32_t columns) {
-  return HWY_DYNAMIC_DISPATCH(sum_tables)(bound, rows, columns);
+void sum_tables(const TableBound& bound, const BlockRow* rows, uint32_t columns, Passed& passed) {
+  HWY_DYNAMIC_DISPATCH(sum_tables)(bound, rows, columns, passed);
 }
 
 }  // namespace slimelab::density

@@ -8,16 +8,15 @@
 
 namespace slimelab::density {
 
-/// Whether this CPU looks up bytes in vectors but cannot count their bits. The functions below
-/// need one that does.
+/// Whether this CPU looks up bytes in vectors. The functions below need one that does.
 bool sums_by_tables();
 
 /// Turns the first `columns` of each row of words into two rows of blocks.
 void split_rows(const TableBound& bound, const uint32_t* words, uint32_t rows, uint32_t columns,
                 BlockRow* blocks);
 
-/// The blocks among the first `columns` of two rows that pass. It reads the
+/// Marks the blocks among the first `columns` of two rows that pass. It reads the
 /// rows that the window reaches, and a few bytes of the next.
-Passed sum_tables(const TableBound& bound, const BlockRow* rows, uint32_t columns);
+void sum_tables(const TableBound& bound, const BlockRow* rows, uint32_t columns, Passed& passed);
 
 }  // namespace slimelab::density

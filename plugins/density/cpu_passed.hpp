@@ -17,6 +17,12 @@ struct BitRange {
 struct Passed {
   uint64_t north[kPitch / 64] = {}, south[kPitch / 64] = {};
 
+  bool any() const {
+    uint64_t all = 0;
+    for (uint32_t i = 0; i < kPitch / 64; ++i) all |= north[i] | south[i];
+    return all != 0;
+  }
+
   /// Calls visit(column, bits) for each word with such a block.
   void for_each_word(auto visit) const {
     constexpr uint32_t kHalf = kWordBits / 2;

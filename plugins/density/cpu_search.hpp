@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <span>
 
 #include "density/cpu_count.hpp"
 #include "density/cpu_lookup.hpp"
@@ -16,9 +17,9 @@ namespace slimelab::density {
 /// The filters and the threshold of one part.
 struct BandSearch {
   const Query& query;
-  const BoundCounter& bound;
-  const TableBound* tables;  ///< takes the place of `bound`, unless it is null
-  BlockRow* block_rows;      ///< room for the tables: a band with its margin, and one row more
+  std::span<const BoundCounter> bounds;  ///< one for each square of a block
+  std::span<const TableBound> tables;    ///< take the place of `bounds`, if there are any
+  BlockRow* block_rows;  ///< room for the tables: a band with its margin, and one row more
   const ScoreCounter& screen;
   const ScoreCounter& exact;
   int32_t threshold;
@@ -28,11 +29,14 @@ struct BandSearch {
   /// Searches `rows` rows of `words`, of which the first lies at `position`.
   void operator()(const Tile& tile, WordPosition position, const uint32_t* words,
                   uint32_t rows) const {
-    if (tables != nullptr) {
-      split_rows(*tables, words, rows + tile.window.rows - 1, tile.pitch(), block_rows);
+    if (!tables.empty()) {
+      split_rows(tables[0], words, rows + tile.window.rows - 1, tile.pitch(), block_rows);
     }
     for (uint32_t row = 0; row < rows; ++row, ++position.row) {
-      bound_row(words, row, tile.pitch()).for_each_word([&](uint32_t column, BitRange bits) {
+      Passed passed = bound_row(words, row, tile.pitch());
+      if (!screen.groups.empty() && passed.any())
+        screen_blocks(screen, threshold, words + row * kPitch, passed);
+      passed.for_each_word([&](uint32_t column, BitRange bits) {
         position.column = column;
         if (tile.has_anchors(column)) score(tile, position, words + row * kPitch + column, bits);
       });
@@ -40,15 +44,18 @@ struct BandSearch {
   }
 
   Passed bound_row(const uint32_t* words, uint32_t row, uint32_t columns) const {
-    if (tables != nullptr) {
-      return sum_tables(*tables, block_rows + row * kBlocksPerWord, columns);
-    }
-    return count_planes(bound, bound.groups.empty() ? 0 : threshold, words + row * kPitch, columns);
+    Passed passed;
+    for (const TableBound& square : tables)
+      sum_tables(square, block_rows + row * kBlocksPerWord, columns, passed);
+    for (const BoundCounter& square : tables.empty() ? bounds : bounds.first(0))
+      count_planes(square, square.groups.empty() ? 0 : threshold, words + row * kPitch, columns,
+                   passed);
+    return passed;
   }
 
   void score(const Tile& tile, WordPosition position, const uint32_t* word, BitRange bits) const {
     int32_t scores[kWordBits];
-    if (!screen.groups.empty() && score_word(screen, threshold, word, bits, scores) == 0) return;
+
     const uint32_t hits = score_word(exact, threshold, word, bits, scores);
     if (hits != 0) report(tile.anchors(position), hits, scores);
   }

@@ -1,4 +1,4 @@
-// A bound for CPUs that cannot count the bits of a vector: bytes, summed from table look-ups.
+// A bound that counts no bits: bytes, summed from table look-ups.
 //
 // A bound's cells fall on blocks of the bitmap. Most blocks are covered *whole* at the largest
 // weight, so their worth is worked out once and shared by all the bounds that reach them. On the

@@ -9,6 +9,7 @@
 #include "density/cuda_search.cuh"
 #include "density/cuda_tensor.cuh"
 #include "density/density.hpp"
+#include "slimelab/bedrock/cuda_table.cuh"
 #include "slimelab/bitmap/cuda_pipeline.cuh"
 #include "slimelab/cuda/paced_scanner.cuh"
 #include "slimelab/cuda/redraw.cuh"
@@ -60,7 +61,8 @@ class Cuda : public cuda::PacedScanner {
     const auto drawing = leaning == Leaning::kMoreSlime   ? drawing_for<Leaning::kMoreSlime>
                          : leaning == Leaning::kLessSlime ? drawing_for<Leaning::kLessSlime>
                                                           : drawing_for<Leaning::kNeither>;
-    drawing_ = drawing(method.layout(), seeds_.view(), query.salt());
+    if (query.rule().is_bedrock) bedrock_table_.fill_once(pacer_);
+    drawing_ = drawing(method.layout(), {seeds_.view(), query.salt(), bedrock_table_.words()});
     search_ = on_tensor_cores ? search_for<TensorPanels, TensorScorer>(with_repeats)
                               : search_for<IntegerPanels, IntegerScorer>(with_repeats);
     cuda::resident_blocks(drawing_.kernel, kDrawThreads);
@@ -73,7 +75,7 @@ class Cuda : public cuda::PacedScanner {
     const Layout& layout = method_->layout();
     const TileRange piece = layout.piece(part.index);
     const Scoring::Choice choice = method_->choose(part.threshold());
-    const Search search{Bound(bounds_[choice.bound].view(), part.threshold()),
+    const Search search{Bounds(bounds_[choice.bound], part.threshold()),
                         {screens_[choice.screen].view(), exact_.view()},
                         {seeds_.view(), redraws_.cells(), part.threshold(), query.salt()}};
     const uint64_t units = layout.tiles_in(piece) * kUnitsPerTile;
@@ -120,11 +122,15 @@ class Cuda : public cuda::PacedScanner {
 
   void upload(const Scoring& scoring, bool for_tensor_cores) {
     bounds_.resize(scoring.bounds.size());
-    for (size_t i = 0; i < bounds_.size(); ++i)
-      bounds_[i].lay_bound(scoring.bounds[i].planes, scoring.window, for_tensor_cores);
+    for (size_t i = 0; i < bounds_.size(); ++i) {
+      const auto squares = on_each_square(scoring.bounds[i].cells, scoring.bounds[i].side);
+      bounds_[i].resize(squares.size());
+      for (size_t j = 0; j < squares.size(); ++j)
+        bounds_[i][j].lay_bound(planes_of(squares[j]), scoring.window, for_tensor_cores);
+    }
     screens_.resize(scoring.screens.size());
     for (size_t i = 0; i < screens_.size(); ++i)
-      screens_[i].lay_scores(scoring.screens[i].planes, scoring.window, for_tensor_cores);
+      screens_[i].lay_scores(planes_of(scoring.screens[i].cells), scoring.window, for_tensor_cores);
     exact_.lay_scores(scoring.exact, scoring.window, for_tensor_cores);
   }
 
@@ -133,10 +139,12 @@ class Cuda : public cuda::PacedScanner {
   double other_seconds_ = 0;  // that are planned for a part, apart from bounds and scores
   Drawing drawing_{};
   SearchKernel search_ = nullptr;
-  std::vector<MaskTable> bounds_, screens_;
+  std::vector<std::vector<MaskTable>> bounds_;  // by the squares of a block
+  std::vector<MaskTable> screens_;
   MaskTable exact_;
   std::array<Pipeline, 2> pipelines_;
   cuda::Buffer<SeedRun> seeds_;
+  bedrock::CudaTable bedrock_table_;
   cuda::Redraws redraws_;
   cuda::HitBuffer hits_;
   cuda::Pacer pacer_;

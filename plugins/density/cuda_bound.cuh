@@ -7,6 +7,7 @@
 #include <cstdint>
 
 #include "density/cuda_masks.cuh"
+#include "density/scoring.hpp"
 #include "slimelab/bitmap/cuda_strip.cuh"
 
 namespace slimelab::density {
@@ -21,9 +22,20 @@ struct Bound {
   int32_t bias;
   int32_t flip;  ///< all bits set for a negative unit
 
+  Bound() = default;
   Bound(const MaskView& laid, int32_t threshold) : panels(laid), flip(laid.unit < 0 ? ~0 : 0) {
     const double units = 1.0 * threshold / laid.unit;
     bias = -static_cast<int32_t>(laid.unit > 0 ? std::ceil(units) : std::floor(units) + 1);
+  }
+};
+
+/// One for each square of a block. The block passes if any of them does.
+struct Bounds {
+  Bound squares[kMostSquares]{};
+  uint32_t count = 0;
+
+  Bounds(const std::vector<MaskTable>& tables, int32_t threshold) {
+    for (const MaskTable& table : tables) squares[count++] = {table.view(), threshold};
   }
 };
 

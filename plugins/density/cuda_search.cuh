@@ -19,7 +19,7 @@ inline size_t search_overrun(const Tile& tile) {
 }
 
 struct Search {
-  Bound bound;
+  Bounds bounds;
   ScoreStages stages;
   Reporter reporter;
 };
@@ -44,7 +44,10 @@ __global__ void __launch_bounds__(kSearchThreads, kResidentSearchBlocks)
   const uint32_t bottom = min((blockIdx.y + 1) * kStripRows, tile.anchor_rows());
   for (uint32_t top = blockIdx.y * kStripRows; top < bottom; top += kBandRows) {
     const uint32_t inside = (1U << 2 * min(bottom - top, kBandRows)) - 1;
-    const uint32_t passed = bound_band<Panels>(strip, search.bound, top);
+    uint32_t passed = 0;
+#pragma unroll 1
+    for (uint32_t i = 0; i < search.bounds.count; ++i)
+      passed |= bound_band<Panels>(strip, search.bounds.squares[i], top);
     scorer.take(top, passed & own & inside, top + kBandRows >= bottom);
   }
   sink.finish();

@@ -12,20 +12,29 @@ namespace slimelab::density {
 
 inline Description description() {
   return {.name = "density",
-          .version = "1.0",
+          .version = "1.1",
           .summary = "a packed bitmap, a bound on each 4x4 block of anchors, then exact bit counts",
-          .features = kCount | kCountBy | kSalt,
+          .features = kCount | kCountBy | kSalt | kBedrock,
           .options = {
               Option::choice("repeats", "auto|always|never",
                              "whether chunks 2^17 apart share their work"),
+              Option::choice("bound", "auto|4|2",
+                             "the anchors along a side of what one bound rules out"),
               Option::integer("tile", 0, "the most anchors along a tile's side; 0 is no limit")}};
+}
+
+/// Left to itself, it plans bounds for quarters only where they might save more than that takes.
+inline std::vector<uint32_t> bound_sides(const Query& query, const Options& options) {
+  if (options.text("bound") != "auto") return {static_cast<uint32_t>(options.integer("bound"))};
+  if (query.anchors() < 1e6 || query.stencil().cells.size() > 150) return {kBlockSide};
+  return {kBlockSide, kQuarterSide};
 }
 
 class Method {
  public:
   Method(const Query& query, const Options& options, const Device& device, const Prices& prices)
       : prices_(prices),
-        scoring_(checked(query.stencil())),
+        scoring_(checked(query.stencil()), bound_sides(query, options)),
         threshold_(query.stencil().threshold),
         choice_(scoring_.cheapest(threshold_, prices_)) {
     const Demand demand{scoring_.window, choice_.seconds,

@@ -61,4 +61,17 @@ inline std::vector<Plane> planes_of(const std::vector<Cell>& cells) {
   return planes;
 }
 
+/// A bound that stands for `side` x `side` anchors, laid on each such square of a block.
+inline std::vector<std::vector<Cell>> on_each_square(const std::vector<Cell>& cells,
+                                                     uint32_t side) {
+  std::vector<std::vector<Cell>> squares;
+  for (int32_t dz = 0; dz < int32_t{kBlockSide}; dz += static_cast<int32_t>(side)) {
+    for (int32_t dx = 0; dx < int32_t{kBlockSide}; dx += static_cast<int32_t>(side)) {
+      for (Cell& cell : squares.emplace_back(cells))
+        cell = {cell.dx + dx, cell.dz + dz, cell.weight};
+    }
+  }
+  return squares;
+}
+
 }  // namespace slimelab::density

@@ -9,7 +9,9 @@ namespace slimelab::density {
 
 struct Prices {
   double bound;            ///< one plane of a bound, for each word of the window
-  double candidate;        ///< taking up a word that its bound lets pass
+  double screened;         ///< taking up a word that its bound lets pass, for a screen
+  double screen;           ///< one plane of that, for each word of the window
+  double candidate;        ///< taking up a word to score it
   double score;            ///< one plane of its 32 scores, for each word of the window
   double scored_together;  ///< not a time: the words that go on to be scored if one passes a screen
 
@@ -20,6 +22,8 @@ struct Prices {
 };
 
 inline constexpr Prices kCpuPrices{.bound = 3.5e-10,
+                                   .screened = 5e-9,
+                                   .screen = 1.2e-9,
                                    .candidate = 6.5e-8,
                                    .score = 3.5e-9,
                                    .scored_together = 0.4,  // as they come in clusters
@@ -28,11 +32,19 @@ inline constexpr Prices kCpuPrices{.bound = 3.5e-10,
                                    .lookup = 5.3e-11};
 
 /// On the tensor cores.
-inline constexpr Prices kCudaPrices{
-    .bound = 4.5e-14, .candidate = 3.5e-11, .score = 5e-13, .scored_together = 8};
+inline constexpr Prices kCudaPrices{.bound = 4.5e-14,
+                                    .screened = 3.5e-11,
+                                    .screen = 5e-13,
+                                    .candidate = 3.5e-11,
+                                    .score = 5e-13,
+                                    .scored_together = 8};
 
 /// The same GPU with integer instructions, whose rate of bit counts sets the pace.
-inline constexpr Prices kCudaIntegerPrices{
-    .bound = 3.2e-13, .candidate = 5e-11, .score = 8e-12, .scored_together = 1};
+inline constexpr Prices kCudaIntegerPrices{.bound = 3.2e-13,
+                                           .screened = 5e-11,
+                                           .screen = 8e-12,
+                                           .candidate = 5e-11,
+                                           .score = 8e-12,
+                                           .scored_together = 1};
 
 }  // namespace slimelab::density

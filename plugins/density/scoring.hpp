@@ -17,26 +17,33 @@
 
 namespace slimelab::density {
 
-/// Planes whose score is never too low. A filter without planes lets everything pass.
+/// The side of a bound for a quarter of a block. A small stencil needs it, as a bound for the whole
+/// block would cover twice its chunks or more.
+inline constexpr uint32_t kQuarterSide = kBlockSide / 2;
+inline constexpr uint32_t kMostSquares = 4;
+
+/// Weights whose score is never too low. A filter without cells lets everything pass.
 struct Filter {
-  std::vector<Plane> planes;
+  std::vector<Cell> cells;
+  uint32_t side;  ///< of the square of anchors that a bound stands for
+  size_t planes;
   Odds odds;
 
-  double passing(int32_t threshold) const {
-    return planes.empty() ? 1 : odds.of_reaching(threshold);
-  }
+  explicit Filter(std::vector<Cell> weights, uint32_t its_side = kBlockSide)
+      : cells(std::move(weights)), side(its_side), planes(planes_of(cells).size()), odds(cells) {}
+
+  uint32_t squares() const { return kBlockSide * kBlockSide / (side * side); }
+  double passing(int32_t threshold) const { return planes == 0 ? 1 : odds.of_reaching(threshold); }
 };
 
-/// A filter without planes, and then ever finer roundings of the cells.
-inline std::vector<Filter> filters_for(const std::vector<Cell>& cells) {
+/// Adds ever finer roundings of the cells.
+inline void add_filters(const std::vector<Cell>& cells, uint32_t side,
+                        std::vector<Filter>& filters) {
   constexpr int kMostDigits = 4;
-  std::vector<Filter> filters = {{{}, Odds({})}};
   for (int digits = 1; digits <= kMostDigits; ++digits) {
-    const std::vector<Cell> rounded = rounded_up(cells, digits);
-    filters.push_back({planes_of(rounded), Odds(rounded)});
-    if (std::ranges::equal(rounded, cells, {}, &Cell::weight, &Cell::weight)) break;
+    const Filter& filter = filters.emplace_back(rounded_up(cells, digits), side);
+    if (std::ranges::equal(filter.cells, cells, {}, &Cell::weight, &Cell::weight)) break;
   }
-  return filters;
 }
 
 struct Scoring {
@@ -46,30 +53,35 @@ struct Scoring {
   };
 
   Window window;
-  std::vector<Filter> bounds, screens;
+  std::vector<uint32_t> sides;  ///< of the bounds
+  std::vector<Filter> bounds{Filter({})}, screens{Filter({})};
   std::vector<Plane> exact;
 
-  explicit Scoring(const Stencil& stencil)
+  Scoring(const Stencil& stencil, std::vector<uint32_t> sides_to_try)
       : window(window_of(stencil.cells)),
-        bounds(filters_for(block_maximum(stencil.cells))),
-        screens(filters_for(stencil.cells)),
-        exact(planes_of(stencil.cells)) {}
+        sides(std::move(sides_to_try)),
+        exact(planes_of(stencil.cells)) {
+    for (const uint32_t side : sides) add_filters(block_maximum(stencil.cells, side), side, bounds);
+    add_filters(stencil.cells, 1, screens);
+  }
 
   Choice cheapest(int32_t threshold, const Prices& prices) const {
-    const auto scoring = [&](const std::vector<Plane>& planes) {
-      return planes.empty() ? 0 : prices.candidate + prices.score * planes.size() * window.size();
+    const auto screening = [&](size_t planes) {
+      return planes == 0 ? 0 : prices.screened + prices.screen * planes * window.size();
     };
+    const double scoring = prices.candidate + prices.score * exact.size() * window.size();
     std::vector<double> screened;  // the share of all words that each screen passes on
     for (const Filter& screen : screens) {
       screened.push_back(prices.scored_together * kWordBits * screen.passing(threshold));
     }
     Choice best{0, 0, HUGE_VAL};
     for (size_t b = 0; b < bounds.size(); ++b) {
-      const double bounding = prices.bound * bounds[b].planes.size() * window.size();
-      const double bounded = std::min(kBlocksPerWord * bounds[b].passing(threshold), 1.0);
+      const double bounding = prices.bound * bounds[b].squares() * bounds[b].planes * window.size();
+      const double bounded =
+          std::min(kBlocksPerWord * bounds[b].squares() * bounds[b].passing(threshold), 1.0);
       for (size_t s = 0; s < screens.size(); ++s) {
-        const double seconds = bounding + bounded * scoring(screens[s].planes) +
-                               std::min(bounded, screened[s]) * scoring(exact);
+        const double seconds = bounding + bounded * screening(screens[s].planes) +
+                               std::min(bounded, screened[s]) * scoring;
         if (seconds < best.seconds) best = {b, s, seconds};
       }
     }

@@ -26,7 +26,7 @@ class Cuda : public cuda::PacedScanner {
     hits_.prepare(options);
     pacer_.prepare(query, options);
     drawing_ =
-        bitmap::drawing_for<bitmap::Leaning::kMoreSlime>(layout, seeds_.view(), query.salt());
+        bitmap::drawing_for<bitmap::Leaning::kMoreSlime>(layout, {seeds_.view(), query.salt()});
     const bool takes_all_rounds = method_->offset().rounds == kMostRounds;
     peel_ = layout.with_repeats()
                 ? (takes_all_rounds ? peel_strips<true, true> : peel_strips<true, false>)

@@ -39,7 +39,8 @@ class Cost {
         device_(device),
         prices_(device.prices),
         columns_(std::max(1.0, static_cast<double>(patches.x.sheet()) / kPeriod)),
-        rows_(std::max(1.0, static_cast<double>(patches.z.sheet()) / kPeriod)) {}
+        rows_(std::max(1.0, static_cast<double>(patches.z.sheet()) / kPeriod)),
+        visits_(area(query.region) * chance_of_even_cells(stencil_, stencil_.threshold)) {}
 
   double of_a_seed() const {
     return sweeping() + (stencil_.is_exact() ? visiting_for_pattern() : visiting_for_quorum()) +
@@ -57,29 +58,15 @@ class Cost {
            (prices_.patch + words + rows * patches_.x.words() * sifting);
   }
 
-  /// The anchors with enough even draws. Parities of nearby chunks go together more often than
-  /// coins would, and the factor for that is fitted to solid squares.
-  double visits() const {
-    const double cells = quorum_.size;
-    double ways = 0;
-    for (double even = cells, of_these = 1; even >= quorum_.least; --even) {
-      ways += of_these;
-      of_these *= even / (cells - even + 1);
-    }
-    const double margin = (2 * quorum_.least - cells) / cells;
-    return area(query_.region) * ways *
-           std::exp2(0.01 * cells * (cells - 1) * std::pow(margin, 4) - cells);
-  }
-
-  double classes() const { return 2 * visits() / (columns_ * rows_); }
+  double classes() const { return 2 * visits_ / (columns_ * rows_); }
   bool has_few_repeats() const { return columns_ * rows_ <= device_.few_repeats; }
 
   double visiting_for_pattern() const {
     const double cells = quorum_.size;
     const double exact = std::min<double>(stencil_.cells.size(), cells < 5 ? cells + 10 : 2);
-    const double survivors = visits() * std::pow(0.2, std::min<double>(cells, kQuickCells));
+    const double survivors = visits_ * std::pow(0.2, std::min<double>(cells, kQuickCells));
     const double quick = has_few_repeats()
-                             ? (classes() + 1.25 * visits()) * prices_.exact_cell
+                             ? (classes() + 1.25 * visits_) * prices_.exact_cell
                              : classes() * (prices_.class_start + rows_ * prices_.repeat_row);
     return quick + survivors * exact * prices_.exact_cell;
   }
@@ -89,7 +76,7 @@ class Cost {
     const double judging = pass_chance(stencil_, stencil_.threshold, kSlimeChance, 0) *
                            area(query_.region) * 2 * stencil_.cells.size() * prices_.exact_cell;
     if (has_few_repeats())
-      return judging + (classes() + 1.25 * (may_fail + 1) * visits()) * prices_.exact_cell;
+      return judging + (classes() + 1.25 * (may_fail + 1) * visits_) * prices_.exact_cell;
     // Most classes have just enough even cells. Each test then leaves a fifth of the repeats.
     const double spare = may_fail / (quorum_.least - may_fail + 1);
     const double tests =
@@ -111,6 +98,7 @@ class Cost {
   const Device& device_;
   const Prices& prices_;
   double columns_, rows_;  ///< of a class's repeats
+  double visits_;          ///< the anchors with enough even draws
 };
 
 }  // namespace slimelab::sieve

@@ -8,6 +8,7 @@
 #include "sieve/pattern.hpp"
 #include "slimelab/bit_sums.hpp"
 #include "slimelab/parity.hpp"
+#include "slimelab/quorum.hpp"
 #include "slimelab/redraw.hpp"
 
 namespace slimelab::sieve {

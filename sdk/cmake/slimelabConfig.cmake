@@ -24,7 +24,7 @@ if(SLIMELAB_HIGHWAY_INCLUDE_DIR AND SLIMELAB_HIGHWAY_LIBRARY AND NOT TARGET slim
 
   # Its sources are compiled into each plugin that links it.
   get_filename_component(slimelab_SRC "${CMAKE_CURRENT_LIST_DIR}/../../../share/slimelab/src" ABSOLUTE)
-  set(slimelab_BITMAP_SOURCES cpu_bitmap.cpp cpu_exact.cpp cpu_repeats.cpp)
+  set(slimelab_BITMAP_SOURCES cpu_bedrock.cpp cpu_bitmap.cpp cpu_exact.cpp cpu_repeats.cpp)
   list(TRANSFORM slimelab_BITMAP_SOURCES PREPEND "${slimelab_SRC}/bitmap/")
   add_library(slimelab::bitmap INTERFACE IMPORTED)
   set_target_properties(slimelab::bitmap PROPERTIES

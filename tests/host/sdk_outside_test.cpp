@@ -169,7 +169,7 @@ TEST_CASE("an outside plugin compiles the building blocks for the GPU") {
       }
       void use(const Query& query, View<SeedRun> seeds, cuda::HitBuffer& hits, Sink& sink) {
         const Layout layout(query, {{}, 1e-11, 0, 0}, kCudaDevice, false);
-        const Drawing drawing = drawing_for<Leaning::kNeither>(layout, seeds, query.salt());
+        const Drawing drawing = drawing_for<Leaning::kNeither>(layout, {seeds, query.salt()});
         Pipeline pipeline;
         pipeline.prepare(layout, [](const Tile&) { return size_t{0}; });
         peeling::collect_traces(hits, {query, 0}, 5, sink, [&](cuda::HitWriter out) {

@@ -6,7 +6,6 @@
 #include <iterator>
 #include <vector>
 
-#include "slimelab/chance.hpp"
 #include "slimelab/query.hpp"
 #include "slimelab/rule.hpp"
 #include "slimelab/scanner.hpp"
@@ -31,33 +30,6 @@ inline std::vector<Cell> slime_cells_first(const Stencil& stencil) {
   std::vector<Cell> cells = stencil.cells;
   std::stable_partition(cells.begin(), cells.end(), [](const Cell& c) { return c.weight > 0; });
   return cells;
-}
-
-/// The slime cells, the heaviest first.
-inline std::vector<Cell> heaviest_slime_cells(const Stencil& stencil) {
-  std::vector<Cell> cells = slime_cells(stencil);
-  std::stable_sort(cells.begin(), cells.end(),
-                   [](const Cell& a, const Cell& b) { return a.weight > b.weight; });
-  return cells;
-}
-
-/// How many of the slime cells must be slime, at least, for a score of `threshold`.
-inline uint32_t fewest_slime_cells(const Stencil& stencil, int32_t threshold) {
-  uint32_t count = 0;
-  for (const Cell& cell : heaviest_slime_cells(stencil)) {
-    if (threshold <= 0) break;
-    threshold -= cell.weight;
-    ++count;
-  }
-  return count;
-}
-
-/// The probability of so many, if each is slime with this chance.
-inline double chance_of_slime_cells(const Stencil& stencil, int32_t threshold, double of_each) {
-  Stencil ones{.cells = slime_cells(stencil)};
-  for (Cell& cell : ones.cells) cell.weight = 1;
-  return pass_chance(ones, static_cast<int32_t>(fewest_slime_cells(stencil, threshold)), of_each,
-                     0);
 }
 
 /// The smallest rectangle around some cells, as offsets from the anchor.

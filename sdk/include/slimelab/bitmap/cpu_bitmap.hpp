@@ -1,7 +1,7 @@
 // The easy way to a fast bitmap on the CPU. Link slimelab::bitmap for it.
 //
-// A CpuBitmap cuts a query into parts, and draws each by the exact rule, with any salt. It hands
-// you one row of words at a time, while that is in the cache. words.hpp has the packing.
+// A CpuBitmap cuts a query into parts, and draws each by the exact rule, of either edition. It
+// hands you one row of words at a time, while that is in the cache. words.hpp has the packing.
 //
 //   const CpuBitmap map(query, word_seconds);
 //   map.plan();                                                       // in plan()
@@ -149,15 +149,16 @@ class CpuBitmap {
   void for_each_row(const Query& query, const Part& part, Visit visit) const {
     alignas(64) std::array<uint32_t, kBandWords> band{};
     layout_.for_each_tile(layout_.piece(part.index), [&](const Tile& tile) {
-      const ExactColumns columns(tile, query.seeds);
-      const uint32_t margin = tile.window.rows - 1;
-      uint32_t* next = band.data();
-      for (uint32_t row = 0; row < tile.rows(); ++row, next += kPitch) {
-        if (next == band.data() + kBandRows * kPitch)  // only the last rows are still needed
-          next = std::copy_n(next - margin * kPitch, margin * kPitch, band.data());
-        draw_exact(columns, tile.z.at(0, row * kWordHeight), next);
-        if (row >= margin) visit(Row(query, tile, row - margin, next - margin * kPitch));
-      }
+      with_exact_rows(tile, query.seeds, [&](auto draw) {
+        const uint32_t margin = tile.window.rows - 1;
+        uint32_t* next = band.data();
+        for (uint32_t row = 0; row < tile.rows(); ++row, next += kPitch) {
+          if (next == band.data() + kBandRows * kPitch)  // only the last rows are still needed
+            next = std::copy_n(next - margin * kPitch, margin * kPitch, band.data());
+          draw(tile.z.at(0, row * kWordHeight), next);
+          if (row >= margin) visit(Row(query, tile, row - margin, next - margin * kPitch));
+        }
+      });
     });
   }
 

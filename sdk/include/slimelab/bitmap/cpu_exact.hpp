@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdint>
 
+#include "slimelab/bitmap/cpu_bedrock.hpp"
 #include "slimelab/bitmap/cpu_shares.hpp"
 #include "slimelab/bitmap/tiles.hpp"
 
@@ -28,5 +29,18 @@ struct ExactColumns {
 
 /// Writes `columns.count` words, whose first row of chunks is z.
 void draw_exact(const ExactColumns& columns, int64_t z, uint32_t* words);
+
+/// Calls use(draw) once, where draw(z, words) does that for the tile under the rule of the seeds,
+/// which may be Bedrock Edition's.
+template <class Use>
+void with_exact_rows(const Tile& tile, const Seeds& seeds, Use use) {
+  if (seeds.rule().is_bedrock) {
+    BedrockColumns columns(tile);
+    use([&](int64_t z, uint32_t* words) { columns.draw(z, words); });
+  } else {
+    const ExactColumns columns(tile, seeds);
+    use([&](int64_t z, uint32_t* words) { draw_exact(columns, z, words); });
+  }
+}
 
 }  // namespace slimelab::bitmap

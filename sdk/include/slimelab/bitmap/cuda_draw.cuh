@@ -37,6 +37,13 @@ inline constexpr uint32_t kExactRowsPerBlock = 8;
 /// registers: 73 for its Classes, and the rest for the draws.
 inline constexpr uint32_t kResidentDrawBlocks = 5;
 
+/// What decides which chunks are slime. The pointers are to device memory.
+struct Source {
+  View<SeedRun> seeds;
+  Salt salt;
+  const uint32_t* bedrock_table = nullptr;  ///< of a bedrock::CudaTable, under that rule
+};
+
 /// seed + F(x) for the four columns of chunks in a word. Terms are *lifted*: shifted left by 16
 /// bits, so that upper() gives the bits 16 to 47 that a draw needs (see draws.hpp).
 struct ColumnTerms {
@@ -71,7 +78,7 @@ __device__ inline uint32_t exact_word(const ColumnTerms& columns, const uint64_t
 /// words. It is a template so that several files of a plugin may include it.
 template <class = void>
 __global__ void __launch_bounds__(kDrawThreads)
-    draw_exact(Tile tile, View<SeedRun> seeds, Salt salt, Bitmap bitmap) {
+    draw_exact(Tile tile, Source source, Bitmap bitmap) {
   __shared__ uint64_t rows[kExactRowsPerBlock * kWordHeight];
   const uint32_t top = blockIdx.y * kExactRowsPerBlock;
   if (threadIdx.x < kExactRowsPerBlock * kWordHeight) {
@@ -81,13 +88,13 @@ __global__ void __launch_bounds__(kDrawThreads)
 
   const uint32_t column = blockIdx.x * kDrawThreads + threadIdx.x;
   if (column >= bitmap.columns) return;
-  const ColumnTerms columns(seed_at(seeds, tile.seed_index(column)),
+  const ColumnTerms columns(seed_at(source.seeds, tile.seed_index(column)),
                             tile.x.at(0, tile.offset_of(column)));
   const uint32_t count = min(kExactRowsPerBlock, tile.rows() - top);
 #pragma unroll 1
   for (uint32_t row = 0; row < count; ++row) {
     bitmap.words[bitmap.index(column, top + row)] =
-        exact_word(columns, rows + row * kWordHeight, salt);
+        exact_word(columns, rows + row * kWordHeight, source.salt);
   }
 }
 
@@ -184,8 +191,8 @@ class Classes {
 /// The usual salt has a kernel of its own, in which it is a constant and takes no register.
 template <Leaning kLeaning, bool kIsSalted>
 __global__ void __launch_bounds__(kDrawThreads, kResidentDrawBlocks)
-    draw_repeats(Tile tile, View<SeedRun> seeds, Salt salt, Bitmap bitmap) {
-  if constexpr (!kIsSalted) salt = {};
+    draw_repeats(Tile tile, Source source, Bitmap bitmap) {
+  const Salt salt = kIsSalted ? source.salt : Salt{};
   __shared__ uint64_t first_rows[kWordHeight];
   alignas(16) __shared__ uint32_t upper_rows[kMostRepeats][kWordHeight];
   for (uint32_t i = threadIdx.x; i < tile.z.repeats * kWordHeight; i += kDrawThreads) {
@@ -200,7 +207,7 @@ __global__ void __launch_bounds__(kDrawThreads, kResidentDrawBlocks)
   if (column >= bitmap.columns) return;
   const auto x = static_cast<uint32_t>(tile.x.at(0, tile.offset_of(column)));
   const uint32_t word = bitmap.index(column, blockIdx.y);
-  Classes<kLeaning> classes(seed_at(seeds, tile.seed_index(column)), x, first_rows, salt);
+  Classes<kLeaning> classes(seed_at(source.seeds, tile.seed_index(column)), x, first_rows, salt);
   bitmap.words[bitmap.parities + word] = classes.goes_east();
 
   for (uint32_t pair = 0; pair < tile.pairs(); ++pair) {

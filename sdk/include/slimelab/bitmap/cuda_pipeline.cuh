@@ -1,8 +1,8 @@
 // Draws tiles on the GPU and starts your kernel on each, in as much device memory as there is.
 //
-//   drawing = drawing_for<Leaning::kNeither>(layout, seeds.view(), query.salt());  // in prepare()
-//   pipeline.prepare(layout, overrun);
-//   pipeline.start(drawing, tile, [&](const Tile& drawn, const Bitmap& map, cudaStream_t stream) {
+//   drawing = drawing_for<Leaning::kNeither>(layout, {seeds.view(), query.salt()});  // in
+//   prepare() pipeline.prepare(layout, overrun); pipeline.start(drawing, tile, [&](const Tile&
+//   drawn, const Bitmap& map, cudaStream_t stream) {
 //     search<<<grid, threads, 0, stream>>>(drawn, map, out);                       // in run()
 //   });
 //
@@ -12,6 +12,7 @@
 #include <cstdint>
 #include <memory>
 
+#include "slimelab/bitmap/cuda_bedrock.cuh"
 #include "slimelab/bitmap/cuda_draw.cuh"
 #include "slimelab/bitmap/layout.hpp"
 #include "slimelab/cuda/runtime.cuh"
@@ -20,18 +21,19 @@ namespace slimelab::bitmap {
 
 /// One of the kernels that draw.
 struct Drawing {
-  void (*kernel)(Tile, View<SeedRun>, Salt, Bitmap);
-  uint32_t rows;  ///< for each block
-  View<SeedRun> seeds;
-  Salt salt;
+  void (*kernel)(Tile, Source, Bitmap);
+  Source source;
+  uint32_t rows;             ///< for each block
+  uint32_t rows_before = 0;  ///< the most by which the first block starts before the tile
 };
 
-/// `seeds` lie in device memory. Without repeats the bitmap is exact, whatever the leaning.
+/// Without repeats the bitmap is exact, whatever the leaning.
 template <Leaning kLeaning>
-Drawing drawing_for(const Layout& layout, View<SeedRun> seeds, Salt salt) {
-  if (!layout.with_repeats()) return {draw_exact<>, kExactRowsPerBlock, seeds, salt};
-  return {salt == Salt{} ? draw_repeats<kLeaning, false> : draw_repeats<kLeaning, true>, 1, seeds,
-          salt};
+Drawing drawing_for(const Layout& layout, const Source& source) {
+  if (layout.is_bedrock()) return {draw_bedrock<>, source, kStretchRows, kStretchRows - 1};
+  if (!layout.with_repeats()) return {draw_exact<>, source, kExactRowsPerBlock};
+  return {source.salt == Salt{} ? draw_repeats<kLeaning, false> : draw_repeats<kLeaning, true>,
+          source, 1};
 }
 
 /// A bitmap, and the stream that draws and searches it. The stream is a blocking one, so its work
@@ -62,9 +64,9 @@ class Pipeline {
       return;
     }
     const Bitmap bitmap(tile, bitmap_.data());
-    const dim3 grid(ceil_div(bitmap.columns, kDrawThreads), ceil_div(tile.rows(), drawing.rows));
-    drawing.kernel<<<grid, kDrawThreads, 0, stream_.get()>>>(tile, drawing.seeds, drawing.salt,
-                                                             bitmap);
+    const dim3 grid(ceil_div(bitmap.columns, kDrawThreads),
+                    ceil_div(drawing.rows_before + tile.rows(), drawing.rows));
+    drawing.kernel<<<grid, kDrawThreads, 0, stream_.get()>>>(tile, drawing.source, bitmap);
     search(tile, bitmap, stream_.get());
   }
 

@@ -49,13 +49,16 @@ struct TileRange {
 class Layout {
  public:
   Layout() = default;
-  Layout(const Query& query, const Demand& demand, const Device& device, bool with_repeats)
-      : prices_(device.prices),
-        window_(demand.window),
-        with_repeats_(with_repeats),
+  /// Bedrock Edition has no repeats, whatever is asked.
+  Layout(const Query& query, const Demand& demand, Device device, bool with_repeats)
+      : window_(demand.window),
+        with_repeats_(with_repeats && !query.rule().is_bedrock),
+        is_bedrock_(query.rule().is_bedrock),
         seeds_(query.seeds.size()) {
+    if (is_bedrock_) device = device.for_bedrock(query.region);
+    prices_ = device.prices;
     const double listed = query.count_only ? 0 : demand.hit_chance;
-    const double judged = with_repeats ? demand.hit_chance * query.stencil().cells.size() : 0;
+    const double judged = with_repeats_ ? demand.hit_chance * query.stencil().cells.size() : 0;
     const double word_seconds = demand.word_seconds + kWordBits * (listed * device.prices.hit +
                                                                    judged * device.prices.judge);
     const double most_anchors = kMostHits / std::max(listed, 1e-30);
@@ -64,7 +67,7 @@ class Layout {
 
     const double tiles = static_cast<double>(tiles_) * ceil_div(seeds_, seeds_per_tile_);
     seconds_ = tiles * mean_tile_seconds(device.prices, word_seconds);
-    const RedrawCost redraws = with_repeats ? redraw_cost(query, device.prices) : RedrawCost{};
+    const RedrawCost redraws = with_repeats_ ? redraw_cost(query, device.prices) : RedrawCost{};
     const double part_seconds = std::max(device.prices.part, 3 * redraws.chunk_seconds);
     const double wanted_parts = std::max(seconds_ / part_seconds, query.anchors() / most_anchors);
     group(tiles / wanted_parts);
@@ -73,6 +76,7 @@ class Layout {
   }
 
   bool with_repeats() const { return with_repeats_; }
+  bool is_bedrock() const { return is_bedrock_; }
   double seconds() const { return seconds_; }
   uint64_t parts() const { return count_parts(slices(), ceil_div(seeds_, seeds_per_part_)); }
   Tile largest_tile() const { return tile(0, 0); }
@@ -204,7 +208,7 @@ class Layout {
 
   BitmapPrices prices_{};
   Window window_;
-  bool with_repeats_ = false;
+  bool with_repeats_ = false, is_bedrock_ = false;
   Axis x_, z_;
   uint64_t seeds_ = 1, seeds_per_tile_ = 1, seeds_per_part_ = 1;
   uint64_t tiles_ = 1, tiles_per_part_ = 1;  // of one group of seeds

@@ -28,6 +28,14 @@ SLIMELAB_HD constexpr uint32_t corner_bits(int32_t width, int32_t height) {
   return row * 0x11111111 & rows;
 }
 
+/// The first column of a word, from the low 8 bits of `rows`.
+SLIMELAB_HD constexpr uint32_t column_bits(uint32_t rows) {
+  rows &= 0xFF;
+  rows = (rows | rows << 12) & 0x000F000F;
+  rows = (rows | rows << 6) & 0x03030303;
+  return (rows | rows << 3) & 0x11111111;
+}
+
 /// The words that a stencil can reach from the anchors of one word, which is the first of them.
 struct Window {
   uint32_t columns = 1, rows = 1;
@@ -81,7 +89,8 @@ class Masks {
 
 /// Each chunk at the largest weight that any anchor of a block gives it, which is 0 for an anchor
 /// that does not cover it. At the block's first anchor this outscores every anchor of the block.
-inline std::vector<Cell> block_maximum(const std::vector<Cell>& cells) {
+/// With a smaller `side` it stands for so many anchors each way.
+inline std::vector<Cell> block_maximum(const std::vector<Cell>& cells, uint32_t side = kBlockSide) {
   struct Cover {
     int32_t largest = INT32_MIN;
     uint32_t anchors = 0;
@@ -90,14 +99,14 @@ inline std::vector<Cell> block_maximum(const std::vector<Cell>& cells) {
   const int32_t width = window.columns * kWordWidth;
   std::vector<Cover> covers(window.size() * kWordBits);
   for (const Cell& cell : cells) {
-    for (uint32_t i = 0; i < kBlockSide * kBlockSide; ++i) {
-      Cover& cover = covers[(cell.dz + i / kBlockSide) * width + cell.dx + i % kBlockSide];
+    for (uint32_t i = 0; i < side * side; ++i) {
+      Cover& cover = covers[(cell.dz + i / side) * width + cell.dx + i % side];
       cover = {std::max(cover.largest, cell.weight), cover.anchors + 1};
     }
   }
   std::vector<Cell> maximum;
   for (int32_t i = 0; i < std::ssize(covers); ++i) {
-    if (covers[i].largest > 0 || covers[i].anchors == kBlockSide * kBlockSide) {
+    if (covers[i].largest > 0 || covers[i].anchors == side * side) {
       maximum.push_back({i % width, i / width, covers[i].largest});
     }
   }

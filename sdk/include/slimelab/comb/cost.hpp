@@ -47,7 +47,7 @@ inline CombCost comb_cost(const CombPrices& prices, const Query& query, double s
   const double sweep = sweep_seconds(prices, query, even, steps);
   const double with_redraws = pass_chance(stencil, stencil.threshold, 0.65, 0);
   const double hits = steps * passing(0);
-  const double with_even_cells = pass_chance(stencil, stencil.threshold, 0.5, 0);
+  const double with_even_cells = chance_of_even_cells(stencil, stencil.threshold);
   const double redraws = with_redraws * 0.4 * cells * trial * steps / kSteps;
   const Counting counting(stencil, stencil.threshold, query.salt());
   if (steps <= counting.most_steps) {

@@ -12,11 +12,9 @@
 #include <cstdint>
 
 #include "slimelab/bit_sums.hpp"
-#include "slimelab/chance.hpp"
-#include "slimelab/comb/steps.hpp"
 #include "slimelab/comb/sums.hpp"
 #include "slimelab/comb/tables.hpp"
-#include "slimelab/exact.hpp"
+#include "slimelab/quorum.hpp"
 
 namespace slimelab::comb {
 
