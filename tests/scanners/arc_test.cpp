@@ -115,6 +115,43 @@ void check_against_solver(const std::string& device) {
     --stencil.threshold;
     CAPTURE(bits, expected.size());
     CHECK(difference(subject.hits({seeds, place, {stencil}}), expected) == kNone);
+    CHECK(difference(solver.hits({seeds, place, {stencil}}), expected) == kNone);
+  }
+}
+
+/// The solver turns cells round, and arc sieves roots. Weights, a raise and a count agree too.
+void check_mismatches(const std::string& device) {
+  Subject subject("arc-" + device);
+  Subject solver("solver-" + device);
+  Query asked{
+      Seeds({kAllSeeds}), {51068, 419124, 2, 1}, {pattern("#####/#####/#####/#####/####.")}};
+  Stencil& stencil = asked.stencils[0];
+  stencil.cells[7].weight = 2;
+  stencil.threshold = stencil.highest_score() - 2;
+  const std::vector<Hit> hits = subject.hits(asked);
+  CHECK(std::ranges::count(hits, Hit{61692151016558, 51069, 419124, 24, 0}) == 1);
+  CHECK(difference(solver.hits(asked), hits) == kNone);
+  CHECK(difference(solver.scan(asked, 1).hits, subject.scan(asked, 1).hits) == kNone);
+  asked.count_only = true;
+  CHECK(solver.scan(asked).count == hits.size());
+}
+
+/// Enough seeds for the roots to be sieved and the steps counted, under salts of both signs.
+void check_strict_patterns(const std::string& device, int64_t seeds) {
+  std::mt19937_64 random(21);
+  Subject subject("arc-" + device);
+  Subject density("density-" + device);
+  for (const int32_t salt : {kDefaultSalt, 12345, -77}) {
+    const int64_t first = static_cast<int64_t>(random()) / 2;
+    Query asked{Seeds({{first, first + seeds}}).under({salt}),
+                random_place(random),
+                {pattern("###/###/#.?")}};
+    asked.region.width = 2;
+    asked.stencils[0].threshold -= salt == 12345 ? 0 : 1;
+    const std::vector<Hit> expected = density.hits(asked);
+    CAPTURE(salt, expected.size());
+    CHECK((salt == 12345 || !expected.empty()));
+    CHECK(difference(subject.hits(asked), expected) == kNone);
   }
 }
 
@@ -246,6 +283,14 @@ TEST_CASE("arc equals density and the solver over ranges that cut through every 
   check_against_solver("cpu");
 }
 
+TEST_CASE("arc and the solver agree on mismatches") {
+  check_mismatches("cpu");
+}
+
+TEST_CASE("arc sieves roots and counts steps as density finds them", "[slow]") {
+  check_strict_patterns("cpu", 9'000'000);
+}
+
 TEST_CASE("arc follows the redraw of any cell, of either sign") {
   check_planted_redraws("cpu");
 }
@@ -271,6 +316,11 @@ TEST_CASE("CUDA arc equals density and the solver over ranges that cut through e
           "[cuda]") {
   check_against_density("cuda", {10, 17, 19, 23, 26, 27, 28, 29, 30, 31, 32, 33});
   check_against_solver("cuda");
+}
+
+TEST_CASE("CUDA arc and the solver agree on mismatches, and arc with density", "[cuda]") {
+  check_mismatches("cuda");
+  check_strict_patterns("cuda", 2'000'000'000);
 }
 
 TEST_CASE("CUDA arc equals density for large stencils", "[cuda]") {

@@ -94,12 +94,12 @@ Stencil reached_by(double share, Stencil stencil) {
   return stencil;
 }
 
-/// A device, and for a GPU the instructions that it counts with.
+/// A device, for a GPU the instructions that it counts with, and the side of the bounds.
 struct Variant {
-  std::string device, counting{};
+  std::string device, counting{}, bound = "auto";
 
   Subject subject(const std::string& repeats = "auto", const std::string& tile = "0") const {
-    OptionValues options{{"repeats", repeats}, {"tile", tile}};
+    OptionValues options{{"repeats", repeats}, {"tile", tile}, {"bound", bound}};
     if (!counting.empty()) options["counting"] = counting;
     return Subject("density-" + device, options);
   }
@@ -169,7 +169,7 @@ void check_redraws(const Variant& variant, int rounds) {
 }
 
 /// Rare hits make the bounds matter, small tiles the seams, and a raise the choice of bound.
-void check_weighted_stencils(const Variant& variant, int rounds) {
+void check_weighted_stencils(Variant variant, int rounds) {
   Dice dice(2);
   Subject direct("direct-" + variant.device);
   for (int round = 0; round < rounds; ++round) {
@@ -182,6 +182,7 @@ void check_weighted_stencils(const Variant& variant, int rounds) {
                 around(dice.roll(-99'999, 99'999), 0, side / 2),
                 {stencil}};
     const std::vector<Hit> expected = direct.hits(asked);
+    variant.bound = round % 4 < 2 ? "4" : "2";
     Paths paths(variant, round % 2 == 0 ? "0" : "37");
     paths.check(asked, expected);
 
@@ -315,8 +316,17 @@ TEST_CASE("density draws the chunks that its rough sum leaves in doubt") {
 
 TEST_CASE("density's bounds by tables keep every hit") {
   // With a radius of 23, or of 5 and 15 levels of weight, the sums of many blocks fill their bytes.
-  const auto [radius, largest] = GENERATE(table<int32_t, int32_t>(
-      {{2, 1}, {8, 1}, {23, 1}, {5, 15}, {8, 256}, {8, -1}, {12, -3}, {7, -15}, {8, -256}}));
+  const auto [radius, largest] = GENERATE(table<int32_t, int32_t>({{2, 1},
+                                                                   {3, 256},
+                                                                   {4, -7},
+                                                                   {8, 1},
+                                                                   {23, 1},
+                                                                   {5, 15},
+                                                                   {8, 256},
+                                                                   {8, -1},
+                                                                   {12, -3},
+                                                                   {7, -15},
+                                                                   {8, -256}}));
   CAPTURE(radius, largest);
   Dice dice(5);
   const Region region{dice.roll(-99'999, 99'999), dice.roll(-99'999, 99'999), 1100, 70};
@@ -329,7 +339,7 @@ TEST_CASE("density's bounds by tables keep every hit") {
   while (!expected.empty()) {
     for_each_vector_target([&](const std::string& target) {
       CAPTURE(target, asked.stencil().threshold);
-      Paths(kOnCpu).check(asked, expected);
+      Paths({"cpu", "", radius <= 5 ? "2" : "4"}).check(asked, expected);
     });
     std::vector<Hit> by_score = expected;
     std::ranges::sort(by_score, {}, &Hit::score);

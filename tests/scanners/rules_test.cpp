@@ -52,12 +52,19 @@ void check_bedrock(const std::string& device, int64_t side) {
   if (is_left_out(kForBedrock)) return skip("SLIMELAB_TEST_SCANNER names another scanner");
   Subject direct(plugin_name("direct", device));
   Subject bedrock(plugin_name(kForBedrock, device));
+  Subject density(plugin_name("density", device));
   for (const Stencil& stencil : {pattern("#?#/.##"), ring(1, 9, 9)}) {
     const Query asked =
         under(kBedrockRule, query(0, {-side / 3, -side / 2, side, side + 1}, stencil));
     const std::vector<Hit> expected = direct.hits(asked);
     REQUIRE(!expected.empty());
     CHECK(difference(bedrock.hits(asked), expected) == kNone);
+    CHECK(difference(density.hits(asked), expected) == kNone);
+  }
+  // Rows that start anywhere in a page, and that cross bands.
+  for (const int64_t top : {-16'384 - 515, 7, 505, INT32_MAX - 40'000}) {
+    const Query asked = under(kBedrockRule, query(0, {top / 2, top, 9, 35'000}, ring(1, 9, 8)));
+    CHECK(difference(density.hits(asked), bedrock.hits(asked)) == kNone);
   }
 }
 
@@ -104,7 +111,7 @@ TEST_CASE("CUDA scanners agree on random salts, with planted redraws", "[cuda]")
   check_salts("cuda", 9000);
 }
 
-TEST_CASE("bedrock on the CPU agrees with direct") {
+TEST_CASE("Bedrock's scanners on the CPU agree with direct") {
   check_bedrock("cpu", 500);
 }
 
@@ -112,7 +119,7 @@ TEST_CASE("bedrock on the CPU finds the known 3x3s", "[slow]") {
   check_known_bedrock("cpu");
 }
 
-TEST_CASE("bedrock on the GPU agrees with direct, and finds the known 3x3s", "[cuda]") {
+TEST_CASE("Bedrock's scanners on the GPU agree with direct, and find the known 3x3s", "[cuda]") {
   check_bedrock("cuda", 9000);
   check_known_bedrock("cuda");
 }

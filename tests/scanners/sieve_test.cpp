@@ -90,6 +90,41 @@ struct Pair {
   }
 };
 
+/// Gives a planted pattern weights and wrong cells. Its anchor stays a hit, with little to spare.
+Query loosened(Random& random, Query asked) {
+  Stencil& stencil = asked.stencils[0];
+  const int64_t slime = stencil.highest_score();
+  const int64_t heaviest = random() % 2 == 0 ? 1 : 3;
+  int64_t wrong = between(random, 1, std::min<int64_t>((slime - 1) / 4, 3));
+  stencil.threshold = 0;
+  for (Cell& cell : stencil.cells) {
+    cell.weight *=
+        static_cast<int32_t>(between(random, std::max<int64_t>(heaviest - 1, 1), heaviest));
+    stencil.threshold += std::max(cell.weight, 0);
+    if (cell.weight < 0 && wrong-- > 0) cell.weight = -cell.weight;
+  }
+  stencil.threshold = std::min(stencil.threshold, stencil.highest_score() - 1);
+  return asked;
+}
+
+/// In regions with few repeats or many, and with a threshold that rises.
+void check_thresholds(const std::string& device, Random& random, int trials) {
+  Subject sieve("sieve-" + device);
+  Subject density("density-" + device);
+  for (int i = 0; i < trials; ++i) {
+    const int64_t length = between(random, kPeriod, (i % 2 == 0 ? 40 : 8) * kPeriod);
+    Query asked = loosened(random, i % 4 == 2 ? planted_query(random, 1, length, 7)
+                                              : planted_query(random, length, 2, 7));
+    CAPTURE(i, asked.seeds[0], asked.stencil().cells.size(), asked.stencil().threshold);
+    const std::vector<Hit> expected = density.hits(asked);
+    REQUIRE(!expected.empty());
+    REQUIRE(difference(sieve.hits(asked), expected) == kNone);
+    REQUIRE(difference(sieve.scan(asked, 1).hits, density.scan(asked, 1).hits) == kNone);
+    asked.count_only = true;
+    CHECK(sieve.scan(asked).count == expected.size());
+  }
+}
+
 /// A known hit that only the redraw makes, in the far corner of a square of anchors.
 struct Redrawn {
   Query asked;
@@ -107,8 +142,9 @@ std::vector<Redrawn> redrawn_answers(int64_t side) {
 }
 
 /// One part of a world holds all repeats of its classes, so a few of those can be checked in full.
-void check_repeats_in_both_directions(Subject& subject, Random& random) {
-  const Stencil stencil = pattern("##?/?#.");
+void check_repeats_in_both_directions(Subject& subject, Random& random, int32_t wrong_cells) {
+  Stencil stencil = pattern(wrong_cells == 0 ? "##?/?#." : "###/##./##?");
+  stencil.threshold -= wrong_cells;
   const Query asked = query(static_cast<int64_t>(random()), world(stencil), stencil);
   const std::vector<Hit> hits =
       subject.scan_parts(asked, {random() % subject.plan(asked).parts}).hits;
@@ -121,9 +157,9 @@ void check_repeats_in_both_directions(Subject& subject, Random& random) {
          z += kPeriod) {
       for (int64_t x = region.x0 + (sample.x - region.x0) % kPeriod; contains(region, x, z);
            x += kPeriod) {
-        const Hit wanted{sample.seed, static_cast<int32_t>(x), static_cast<int32_t>(z), 3, 0};
+        const Hit wanted{sample.seed, static_cast<int32_t>(x), static_cast<int32_t>(z), 0, 0};
         wrong += std::ranges::binary_search(hits, wanted, hit_before) !=
-                 (reference::score(stencil, sample.seed, x, z) == 3);
+                 (reference::score(stencil, sample.seed, x, z) >= stencil.threshold);
       }
     }
     REQUIRE(wrong == 0);
@@ -198,9 +234,9 @@ TEST_CASE("lanes that share a class find what the exact test of every repeat fin
 
 TEST_CASE("the sieve declines what it cannot filter") {
   const Subject subject("sieve-cpu");
-  Stencil inexact = pattern("3x3");
-  --inexact.threshold;
-  for (const Stencil& stencil : {inexact, pattern("../.?"), pattern("65x1")}) {
+  Stencil loose = pattern("3x3");
+  loose.threshold = 4;
+  for (const Stencil& stencil : {loose, pattern("../.?"), pattern("65x1")}) {
     CHECK_THROWS_AS(subject.plan(query(0, around(0, 0, 9), stencil)), Declined);
   }
 }
@@ -234,8 +270,28 @@ TEST_CASE("the sieve visits repeats rightly on every vector target", "[slow]") {
     INFO(target);
     Pair pair("cpu");
     pair.check_thin_regions(random, 4);
-    check_repeats_in_both_directions(pair.sieve, random);
+    for (const int32_t wrong : {0, 2}) check_repeats_in_both_directions(pair.sieve, random, wrong);
   });
+}
+
+TEST_CASE("the sieve agrees with density on thresholds, on every vector target", "[slow]") {
+  Random random(5);
+  for_each_vector_target([&](const std::string& target) {
+    INFO(target);
+    check_thresholds("cpu", random, 4);
+  });
+}
+
+TEST_CASE("the sieve agrees with density on thresholds on the GPU", "[cuda]") {
+  Random random(6);
+  check_thresholds("cuda", random, 40);
+  for (const auto& [drawn, threshold] : {std::pair("4x4", 14), std::pair("5x5", 17)}) {
+    Query asked = query(kSeedOf5x5, around(0, 300'000, 500'000), pattern(drawn));
+    asked.stencils[0].threshold = threshold;
+    const std::vector<Hit> expected = Subject("density-cuda").hits(asked);
+    CHECK(expected.size() > 10);
+    CHECK(difference(Subject("sieve-cuda").hits(asked), expected) == kNone);
+  }
 }
 
 TEST_CASE("sieve and probe agree on redrawn hits in far repeats on the GPU", "[cuda]") {
@@ -251,7 +307,7 @@ TEST_CASE("the sieve visits repeats rightly on the GPU", "[cuda]") {
   Random random(4);
   Pair pair("cuda");
   pair.check_thin_regions(random, 40);
-  check_repeats_in_both_directions(pair.sieve, random);
+  for (const int32_t wrong : {0, 2}) check_repeats_in_both_directions(pair.sieve, random, wrong);
   for (int i = 0; i < 8; ++i) {
     const int64_t width = between(random, kPeriod, 6 * kPeriod);
     pair.agreed_hits(planted_query(random, width, between(random, kPeriod, 6 * kPeriod), 7));

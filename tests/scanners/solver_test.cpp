@@ -389,7 +389,7 @@ TEST_CASE("the solver declines what it cannot do, and says why") {
   const auto plan = [&](const Stencil& stencil) {
     return subject.plan(all_seeds({0, 0, 1, 1}, stencil));
   };
-  CHECK_THROWS_WITH(plan(ring(1, 64, 40)), has("exact"));
+  CHECK_THROWS_WITH(plan(ring(1, 64, 40)), has("more than 400 exact patterns"));
   CHECK_THROWS_WITH(plan(pattern("../..")), has("slime cell"));
   CHECK_THROWS_WITH(plan(pattern("2x1")), has("too many seeds to list"));
 
