@@ -36,6 +36,7 @@ target_link_libraries(slimelab_base PRIVATE PkgConfig::xxhash ${UNISTRING_LIBRAR
 target_link_libraries(slimelab_game PRIVATE PkgConfig::md PkgConfig::minizip ZLIB::ZLIB)
 target_link_libraries(slimelab_answer PRIVATE PkgConfig::xxhash)
 target_link_libraries(slimelab_plugin PRIVATE cereal::cereal)
+target_link_libraries(slimelab_reference PRIVATE slimelab::highway)
 target_link_libraries(slimelab_schedule PRIVATE Boost::headers)
 target_link_libraries(slimelab_experiment PRIVATE PkgConfig::yaml ${UNISTRING_LIBRARY})
 target_link_libraries(slimelab_present PRIVATE nlohmann_json::nlohmann_json)
@@ -46,7 +47,8 @@ target_link_libraries(slimelab_record PRIVATE nlohmann_json::nlohmann_json SQLit
 target_link_libraries(slimelab_report PRIVATE nlohmann_json::nlohmann_json)
 
 # The inner loops of the host.
-set_source_files_properties(reference/reference.cpp query/mask.cpp query/farm_goal.cpp reference/score_map.cpp query/score_odds.cpp
+set_source_files_properties(reference/bedrock_rule.cpp
+  reference/reference.cpp query/mask.cpp query/farm_goal.cpp reference/score_map.cpp query/score_odds.cpp
   query/chunk_odds.cpp query/likely_site.cpp game/noise.cpp query/floors.cpp search/site_scorer.cpp search/spawn_scorer.cpp PROPERTIES
   COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 set_source_files_properties(schedule/hit_intake.cpp present/hits_csv.cpp record/hits_reader.cpp

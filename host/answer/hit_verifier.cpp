@@ -30,7 +30,9 @@ HitVerifier::HitVerifier(const Query& query, RejectedHits& rejected)
   constexpr size_t kFewestCells = 16;  // fewer are tested faster than hits are sorted
   constexpr int32_t kLongestSide = 128;
   const Stencil& stencil = query.stencil();
-  if (query.stencils.size() == 1 && stencil.cells.size() >= kFewestCells &&
+  if (query.stencils.size() == 1 &&
+      (stencil.cells.size() >= kFewestCells ||
+       (query.rule().is_bedrock && !stencil.cells.empty())) &&
       std::max(stencil.width, stencil.height) <= kLongestSide)
     compact_.emplace(stencil);
 }

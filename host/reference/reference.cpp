@@ -1,7 +1,6 @@
 #include "reference/reference.hpp"
 
 #include <algorithm>
-#include <random>
 
 #include "reference/hit.hpp"
 
@@ -16,9 +15,7 @@ void add_hits(const Region& region, const Stencil& stencil, uint32_t index, int6
   const bool worth_a_map =
       static_cast<double>(width) * height < area(region) * stencil.cells.size();
   std::vector<uint8_t> map(worth_a_map ? width * height : 0);
-  for (size_t i = 0; i < map.size(); ++i) {
-    map[i] = is_slime(seed, region.x0 + i % width, region.z0 + i / width, rule);
-  }
+  if (worth_a_map) test_area(seed, {region.x0, region.z0, width, height}, rule, map.data(), width);
   for (int64_t row = 0; row < region.height; ++row) {
     for (int64_t column = 0; column < region.width; ++column) {
       const auto x = static_cast<int32_t>(region.x0 + column);
@@ -36,48 +33,32 @@ void add_hits(const Region& region, const Stencil& stencil, uint32_t index, int6
   }
 }
 
-// Bedrock's generator makes its first output of the words 0, 1 and 397 of its state.
-using Twister = std::mt19937;
-
-uint32_t first_word(int64_t x, int64_t z) {
-  return static_cast<uint32_t>(x * 0x1F1F1F1F ^ z);
-}
-
-uint32_t next_word(uint32_t word, uint32_t index) {
-  return uint32_t{Twister::initialization_multiplier} * (word ^ word >> 30) + index;
-}
-
-bool gives_slime(uint32_t first, uint32_t far) {
-  const uint32_t mixed = (first & 0x80000000) | (next_word(first, 1) & 0x7FFFFFFF);
-  uint32_t value = far ^ mixed >> 1 ^ (mixed % 2 != 0 ? Twister::xor_mask : 0);
-  value ^= value >> Twister::tempering_u;
-  value ^= value << Twister::tempering_s & Twister::tempering_b;
-  value ^= value << Twister::tempering_t & Twister::tempering_c;
-  return (value ^ value >> Twister::tempering_l) % 10 == 0;
-}
-
-/// Each word waits for the one before, so the chunks go side by side.
-void test_bedrock_row(int64_t x, int64_t z, std::span<uint8_t> chunks) {
-  std::vector<uint32_t> words(chunks.size());
-  for (int64_t i = 0; i < std::ssize(words); ++i) words[i] = first_word(x + i, z);
-  for (uint32_t index = 1; index <= Twister::shift_size; ++index) {
-    for (uint32_t& word : words) word = next_word(word, index);
-  }
-  for (int64_t i = 0; i < std::ssize(words); ++i)
-    chunks[i] = gives_slime(first_word(x + i, z), words[i]);
-}
-
 }  // namespace
 
-void test_row(int64_t seed, int64_t x, int64_t z, Rule rule, std::span<uint8_t> chunks) {
-  if (rule.is_bedrock) return test_bedrock_row(x, z, chunks);
-  for (uint8_t& chunk : chunks) chunk = is_slime(seed, x++, z, rule);
+void test_area(int64_t seed, const Region& area, Rule rule, uint8_t* chunks, size_t pitch) {
+  if (!rule.is_bedrock) {
+    for (int64_t row = 0; row < area.height; ++row) {
+      for (int64_t column = 0; column < area.width; ++column)
+        chunks[row * pitch + column] = is_slime(seed, area.x0 + column, area.z0 + row, rule);
+    }
+    return;
+  }
+  BedrockChunks all;
+  for (int64_t z = area.z0; z < area.z0 + area.height; ++z) {
+    for (int64_t x = area.x0; x < area.x0 + area.width; ++x) all.add(x, z);
+  }
+  const std::vector<uint8_t> slime = all.test();
+  for (int64_t row = 0; row < area.height; ++row)
+    std::copy_n(&slime[row * area.width], area.width, chunks + row * pitch);
 }
 
-bool is_slime_in_bedrock(int64_t x, int64_t z) {
-  uint32_t word = first_word(x, z);
-  for (uint32_t index = 1; index <= Twister::shift_size; ++index) word = next_word(word, index);
-  return gives_slime(first_word(x, z), word);
+int32_t score_in_bedrock(const Stencil& stencil, int64_t x, int64_t z) {
+  BedrockChunks all;
+  for (const Cell& cell : stencil.cells) all.add(x + cell.dx, z + cell.dz);
+  const std::vector<uint8_t> slime = all.test();
+  int32_t sum = 0;
+  for (size_t i = 0; i < slime.size(); ++i) sum += slime[i] * stencil.cells[i].weight;
+  return sum;
 }
 
 std::vector<Point> group_at(int64_t seed, int64_t x, int64_t z, Rule rule) {

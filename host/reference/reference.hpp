@@ -3,10 +3,10 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
 #include <vector>
 
 #include "game/regions.hpp"
+#include "reference/bedrock_rule.hpp"
 #include "slimelab/query.hpp"
 
 namespace slimelab::host::reference {
@@ -34,8 +34,6 @@ inline int64_t java_int(int64_t value) {
   return static_cast<int32_t>(value);
 }
 
-bool is_slime_in_bedrock(int64_t x, int64_t z);
-
 inline bool is_slime(int64_t seed, int64_t x, int64_t z, Rule rule = {}) {
   if (rule.is_bedrock) return is_slime_in_bedrock(x, z);
   const int64_t terms = java_int(java_int(x * x) * 4987142) + java_int(x * 5947611) +
@@ -44,14 +42,17 @@ inline bool is_slime(int64_t seed, int64_t x, int64_t z, Rule rule = {}) {
   return JavaRandom(sum ^ static_cast<uint64_t>(int64_t{rule.salt})).next_int(10) == 0;
 }
 
-/// Tests the chunks from x eastwards, and gives 1 for slime.
-void test_row(int64_t seed, int64_t x, int64_t z, Rule rule, std::span<uint8_t> chunks);
+/// Writes 1 for each slime chunk of an area and 0 for the others, in rows that lie `pitch` apart.
+void test_area(int64_t seed, const Region& area, Rule rule, uint8_t* chunks, size_t pitch);
 
 /// The chunks of the group whose anchor is (x, z), if there is one.
 std::vector<Point> group_at(int64_t seed, int64_t x, int64_t z, Rule rule);
 
+int32_t score_in_bedrock(const Stencil& stencil, int64_t x, int64_t z);
+
 inline int32_t score(const Stencil& stencil, int64_t seed, int64_t x, int64_t z, Rule rule = {}) {
   if (stencil.is_for_groups()) return static_cast<int32_t>(group_at(seed, x, z, rule).size());
+  if (rule.is_bedrock) return score_in_bedrock(stencil, x, z);
   int32_t sum = 0;
   for (const Cell& cell : stencil.cells) {
     sum += cell.weight * int32_t{is_slime(seed, x + cell.dx, z + cell.dz, rule)};

@@ -28,11 +28,11 @@ ScoreMap::ScoreMap(const StencilRows& stencil, int64_t seed, const Region& ancho
       counts_(chunks_.size()),
       scores_(anchors.height * columns_, kUnknown) {
   const int64_t width = anchors.width + stencil.width - 1;
-  for (int64_t row = 0; row < anchors.height + stencil.height - 1; ++row) {
-    uint8_t* chunks = &chunks_[row * pitch_];
+  const int64_t height = anchors.height + stencil.height - 1;
+  reference::test_area(seed, {anchors.x0, anchors.z0, width, height}, rule, chunks_.data(), pitch_);
+  for (int64_t row = 0; row < height; ++row) {
+    const uint8_t* chunks = &chunks_[row * pitch_];
     int16_t* counts = &counts_[row * pitch_];
-    reference::test_row(seed, anchors.x0, anchors.z0 + row, rule,
-                        {chunks, static_cast<size_t>(width)});
     int16_t count = 0;
     for (int64_t column = 0; column < width; ++column)
       counts[column + 1] = count = static_cast<int16_t>(count + chunks[column]);

@@ -2,7 +2,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <numeric>
 
 #include "base/numbers.hpp"
 #include "base/text.hpp"
@@ -59,22 +58,16 @@ Reply draw_slime(const Call& call) {
     return {{{"sampled", 1}}, std::string(grid.cells * grid.cells, grid.step == 1 ? '\1' : '\xFF')};
   if (grid.step == 1) {
     std::string bytes(grid.cells * grid.cells, '\0');
-    for (int64_t row = 0; row < grid.cells; ++row)
-      reference::test_row(
-          seed, grid.x, grid.z + row, rule,
-          {reinterpret_cast<uint8_t*>(&bytes[row * grid.cells]), static_cast<size_t>(grid.cells)});
+    reference::test_area(seed, {grid.x, grid.z, grid.cells, grid.cells}, rule,
+                         reinterpret_cast<uint8_t*>(bytes.data()), grid.cells);
     return {{{"sampled", 1}}, bytes};
   }
   const int64_t side = std::min<int64_t>(grid.step, rule.is_bedrock ? 8 : 16);
-  std::vector<uint8_t> chunks(side);
+  std::vector<uint8_t> chunks(side * side);
   const auto share_at = [&](int64_t x, int64_t z) {
-    int64_t slime = 0;
-    for (int64_t row = 0; row < side; ++row) {
-      reference::test_row(seed, x + (grid.step - side) / 2, z + (grid.step - side) / 2 + row, rule,
-                          chunks);
-      slime += std::accumulate(chunks.begin(), chunks.end(), 0);
-    }
-    return 255 * slime / (side * side);
+    const int64_t margin = (grid.step - side) / 2;
+    reference::test_area(seed, {x + margin, z + margin, side, side}, rule, chunks.data(), side);
+    return 255 * std::ranges::count(chunks, 1) / (side * side);
   };
   return {{{"sampled", side}}, grid.drawn(share_at)};
 }

@@ -98,7 +98,7 @@ TEST_CASE("the SDK and the reference give the known chunks of other rules") {
     REQUIRE(is_bedrock_slime(bedrock_key(row[0], row[1])) == (row[3] == 1));
     REQUIRE(reference::is_slime(7, row[0], row[1], kBedrockRule) == (row[3] == 1));
     std::array<uint8_t, 9> chunks{};
-    reference::test_row(0, row[0] - 5, row[1], kBedrockRule, chunks);
+    reference::test_area(0, {row[0] - 2, row[1] - 1, 3, 3}, kBedrockRule, chunks.data(), 3);
     REQUIRE(chunks[5] == row[3]);
   }
 }
