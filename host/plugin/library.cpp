@@ -116,7 +116,7 @@ struct RawQuery {
     require_features(query, claimed);
     for (const Stencil& s : query.stencils) {
       stencils.push_back({sizeof(slimelab_stencil), s.threshold, s.width, s.height, s.cells.data(),
-                          s.cells.size()});
+                          s.cells.size(), s.refinements.empty() ? nullptr : s.refinements.data()});
     }
     for (const slimelab_stencil& stencil : stencils) list.push_back(&stencil);
     raw = {.size = sizeof raw,

@@ -25,6 +25,7 @@ template <class Archive>
 void serialize(Archive& archive, Stencil& stencil) {
   archive(stencil.width, stencil.height, stencil.threshold);
   as_block(archive, stencil.cells);
+  as_block(archive, stencil.refinements);
 }
 
 template <class Archive>

@@ -8,6 +8,7 @@
 
 #include "base/numbers.hpp"
 #include "game/regions.hpp"
+#include "slimelab/refinements.hpp"
 
 namespace slimelab::host {
 namespace {
@@ -44,6 +45,22 @@ Stencil Mask::bound(int32_t sign) const {
   // A thin ring misses each chunk from some block. A stencil needs a cell, and this still bounds.
   if (stencil.cells.empty()) stencil.cells.push_back({0, 0, 1});
   return stencil;
+}
+
+std::vector<int16_t> Mask::refinements(const Stencil& bound) const {
+  std::vector<int16_t> all(bound.cells.size() * kRefinements);
+  auto own = all.begin();
+  for (const Cell& cell : bound.cells) {
+    const std::span<const int16_t> by_block = weights_at(cell.dx, cell.dz);
+    for (int32_t block = 0; block < blocks; ++block) {
+      const int32_t x = block / 64, z = block % 16 / 4;  // of its 4 x 4 blocks
+      int16_t& most = own[x / 2 * 8 + z / 2 * 4 + x % 2 * 2 + z % 2];
+      most = std::max(most, by_block[block]);
+    }
+    own += kRefinements;
+  }
+  for (int16_t& weight : all) weight = static_cast<int16_t>(scaled(weight));
+  return all;
 }
 
 std::string Mask::text() const {

@@ -68,6 +68,9 @@ struct Mask {
   /// in units of scale().
   Stencil bound(int32_t sign) const;
 
+  /// For bound(1) of a mask of blocks: the same for each 4 x 4 of them, as in a Stencil.
+  std::vector<int16_t> refinements(const Stencil& bound) const;
+
   /// "blocks 24 to 128 away (49,640 blocks)"
   std::string text() const;
 };

@@ -99,6 +99,7 @@ std::vector<PatternQuery> pattern_queries(const Question& question, const Region
 }
 
 std::optional<Query> farm_query(const Question& question, const Region& window, int32_t merit) {
+  constexpr double kWorthRefining = 1e6;  // positions
   const auto& goal = std::get<FarmGoal>(question.goal);
   const Mask& mask = goal.mask;
   Stencil bound = mask.bound(goal.sign());
@@ -107,6 +108,8 @@ std::optional<Query> farm_query(const Question& question, const Region& window, 
   if (threshold > bound.highest_score() || area(positions) == 0) return std::nullopt;
   bound.threshold = std::max(threshold, bound.lowest_score());
   const bool is_exact = mask.blocks == 1;  // otherwise the host must score each hit to count it
+  if (!is_exact && !goal.fewest && question.seeds.size() * area(positions) > kWorthRefining)
+    bound.refinements = mask.refinements(bound);
   return Query{question.seeds,
                shifted(positions, -mask.player_dx(), -mask.player_dz()),
                {bound},

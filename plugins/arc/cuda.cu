@@ -1,18 +1,33 @@
-#include "arc/layout.hpp"
+#include "arc/split.hpp"
 #include "slimelab/comb/cuda_team.cuh"
 #include "slimelab/cuda/paced_scanner.cuh"
+#include "slimelab/cuda/refinements.cuh"
 #include "slimelab/plugin.hpp"
 
 namespace slimelab::arc {
 
 struct EveryHit {
+  cuda::StencilView stencil;
+  Salt salt;
+  Claim claim;
   int32_t least;
   cuda::HitWriter out;
 
   SLIMELAB_HD int32_t threshold() const { return least; }
   __device__ static void begin(uint64_t /*comb*/) {}
   __device__ void take(const Comb& comb, uint32_t step, int32_t score) const {
-    if (cuda::lane() == 0) out.push(comb.seed(step), comb.x, comb.z, score);
+    const int64_t seed = comb.seed(step);
+    if (stencil.refinements.size != 0) {
+      int32_t own = 0;
+      const BestRefinement best = stencil.best_refinement([&](const Cell& cell) {
+        const bool slime = is_slime(seed, comb.x + cell.dx, comb.z + cell.dz, salt);
+        own += slime * cell.weight;
+        return slime;
+      });
+      if (!claim.covers(best, least)) return;
+      score = cuda::warp_sum(own);
+    }
+    if (cuda::lane() == 0) out.push(seed, comb.x, comb.z, score);
   }
 };
 
@@ -35,53 +50,64 @@ class Cuda : public cuda::PacedScanner {
  public:
   static Description describe() { return description(); }
 
-  static Plan plan(const Query& query, const Options& /*options*/) {
-    Plan plan = Layout(query, kCudaPrices).plan();
+  static Plan plan(const Query& query, const Options& options) {
+    Plan plan = Split(query, options, kCudaPrices).plan();
     plan.seconds += cuda::transfer_seconds(query, plan.parts);
     return plan;
   }
 
   void prepare(const Query& query, const Options& options) {
-    layout_ = Layout(query, kCudaPrices);
-    ranges_.upload(layout_.ranges());
-    solver_.prepare(query.stencil(), query.salt());
+    split_ = Split(query, options, kCudaPrices);
+    ranges_.upload(split_.layout().ranges());
+    stencil_.upload(query.stencil());
     hits_.prepare(options);
     pacer_.prepare(query, options);
-    if (!layout_.sieves_roots()) return;
-    table_.upload(may_be_slime_table(query.salt()));
-    slime_cells_.upload(slime_cells(query.stencil()));
-    listed_.resize(kMostListed);
-    listed_count_.resize(1);
+    if (split_.layout().sieves_roots()) {
+      table_.upload(may_be_slime_table(query.salt()));
+      listed_.resize(kMostListed);
+      listed_count_.resize(1);
+    }
+    prepare_for(split_.stencil_of({}), query.salt());
   }
 
   void run(const Query& query, const Part& part, Sink& sink) {
-    const uint64_t start = layout_.first_comb(part);
-    const uint64_t count = layout_.comb_count(part);
-    const Combs combs = layout_.combs(ranges_.view());
+    const Layout& layout = split_.layout();
+    const Stencil& stencil = split_.stencil_of(part);
+    if (&stencil != prepared_) prepare_for(stencil, query.salt());
+    const uint64_t start = split_.first_comb(part);
+    const uint64_t count = split_.comb_count(part);
+    const Combs combs = layout.combs(ranges_.view());
     const RootSieve sieve{table_.data(), slime_cells_.view(),
-                          fewest_slime_cells(query.stencil(), part.threshold())};
-    pacer_.cut({count, count * layout_.comb_seconds(), solver_.at_once() * grain()},
-               [&](uint64_t first, uint64_t end) {
-                 return layout_.sieves_roots()
-                            ? sieve_and_solve(sieve, combs, start + first, start + end, part, sink)
-                            : solve(combs, start + first, start + end, part, sink);
-               });
+                          fewest_slime_cells(stencil, part.threshold())};
+    const EveryHit taker{
+        stencil_.view(), query.salt(), split_.claim_of(part), part.threshold(), {}};
+    const uint64_t grain = solver_.at_once() * (layout.sieves_roots() ? kRootsInWord : 1);
+    pacer_.cut({count, count * layout.comb_seconds(), grain}, [&](uint64_t first, uint64_t end) {
+      return layout.sieves_roots()
+                 ? sieve_and_solve(sieve, combs, start + first, start + end, taker, sink)
+                 : solve(combs, start + first, start + end, taker, sink);
+    });
   }
 
  private:
   static constexpr uint32_t kMostListed = 1 << 22;
 
-  uint64_t grain() const { return layout_.sieves_roots() ? kRootsInWord : 1; }
+  void prepare_for(const Stencil& share, Salt salt) {
+    solver_.prepare(share, salt);
+    if (split_.layout().sieves_roots()) slime_cells_.upload(slime_cells(share));
+    prepared_ = &share;
+  }
 
-  double solve(const Combs& combs, uint64_t first, uint64_t end, const Part& part, Sink& sink) {
+  double solve(const Combs& combs, uint64_t first, uint64_t end, EveryHit taker, Sink& sink) {
     return hits_.collect(sink, [&](cuda::HitWriter out) {
-      solver_.start(combs, first, end, {part.threshold(), out});
+      taker.out = out;
+      solver_.start(combs, first, end, taker);
     });
   }
 
   /// If too many combs pass for the list, it takes them in halves.
   double sieve_and_solve(const RootSieve& sieve, Combs combs, uint64_t first, uint64_t end,
-                         const Part& part, Sink& sink) {
+                         const EveryHit& taker, Sink& sink) {
     const uint64_t words = (end - first) / kRootsInWord;
     listed_count_.zero();
     const double seconds = timer_.time([&] {
@@ -92,14 +118,16 @@ class Cuda : public cuda::PacedScanner {
     const uint64_t count = listed_count_.download(1)[0];
     if (count > kMostListed) {
       const uint64_t middle = first + words / 2 * kRootsInWord;
-      return seconds + sieve_and_solve(sieve, combs, first, middle, part, sink) +
-             sieve_and_solve(sieve, combs, middle, end, part, sink);
+      return seconds + sieve_and_solve(sieve, combs, first, middle, taker, sink) +
+             sieve_and_solve(sieve, combs, middle, end, taker, sink);
     }
     combs.listed = listed_.data();
-    return seconds + (count == 0 ? 0 : solve(combs, 0, count, part, sink));
+    return seconds + (count == 0 ? 0 : solve(combs, 0, count, taker, sink));
   }
 
-  Layout layout_;
+  Split split_;
+  const Stencil* prepared_ = nullptr;
+  cuda::DeviceStencil stencil_;
   cuda::Buffer<RangeOfCombs> ranges_;
   GpuSolver<Combs, EveryHit> solver_;
   cuda::Buffer<uint64_t> table_, listed_;

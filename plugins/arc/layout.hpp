@@ -16,13 +16,6 @@ namespace slimelab::arc {
 
 using namespace comb;
 
-inline Description description() {
-  return {.name = "arc",
-          .version = "1.1",
-          .summary = "solves for the seeds that put most weight on the slime arc; any stencil",
-          .features = kCount | kCountBy | kSalt};
-}
-
 /// A range of seeds, with the number of combs in those before it.
 struct RangeOfCombs {
   SeedRange seeds;
@@ -107,10 +100,8 @@ class Layout {
     return {ranges, per_anchor_, region_, piece_bits_};
   }
 
-  uint64_t first_comb(const Part& part) const { return part.index * in_part_; }
-  uint64_t comb_count(const Part& part) const {
-    return std::min(in_part_, combs_ - first_comb(part));
-  }
+  uint64_t first_comb(uint64_t part) const { return part * in_part_; }
+  uint64_t comb_count(uint64_t part) const { return std::min(in_part_, combs_ - first_comb(part)); }
 
  private:
   static constexpr double kHitsInPart = 2e5;

@@ -82,8 +82,7 @@ inline Plan cpu_plan(const Query& query, const Options& options) {
   const Stencil& stencil = query.stencil();
   const std::optional<TableChoice> choice = cheapest_tables(stencil, method, stencil.threshold);
   if (!choice) return plan;
-  const Demand demand{method.scoring().window, choice->seconds,
-                      Odds(stencil.cells).of_reaching(stencil.threshold), options.integer("tile")};
+  const Demand demand = method.demand_for(query, options, choice->seconds);
   plan.seconds = Layout(query, demand, kCpuDevice, method.layout().with_repeats()).plan().seconds;
   return plan;
 }

@@ -19,9 +19,18 @@ namespace slimelab::density {
 
 using SearchKernel = void (*)(Tile, Bitmap, Search, cuda::HitWriter);
 
-template <class Panels, template <bool> class Scorer>
+template <class Bounder, template <bool> class Scorer>
 SearchKernel search_for(bool with_repeats) {
-  return with_repeats ? search_strips<true, Panels, Scorer> : search_strips<false, Panels, Scorer>;
+  return with_repeats ? search_strips<true, Bounder, Scorer>
+                      : search_strips<false, Bounder, Scorer>;
+}
+
+SearchKernel search_for(const Filter& bound, bool on_tensor_cores, bool with_repeats) {
+  if (!on_tensor_cores) return search_for<WholeBlocks<IntegerPanels>, IntegerScorer>(with_repeats);
+  if (bound.side == kBlockSide)
+    return search_for<WholeBlocks<TensorPanels>, TensorScorer>(with_repeats);
+  return bound.planes == 1 ? search_for<TensorQuarters<1>, TensorScorer>(with_repeats)
+                           : search_for<TensorQuarters<2>, TensorScorer>(with_repeats);
 }
 
 bool uses_tensor_cores(const Options& options) {
@@ -46,12 +55,13 @@ class Cuda : public cuda::PacedScanner {
 
   void prepare(const Query& query, const Options& options) {
     Method& method = method_.emplace(query, options, kCudaDevice, kCudaPrices);
-    const bool on_tensor_cores = uses_tensor_cores(options);
+    on_tensor_cores_ = uses_tensor_cores(options);
     part_words_ = query.anchors() / kWordBits / method.layout().parts();
     other_seconds_ = method.layout().seconds() / method.layout().parts() -
                      part_words_ * method.choose(query.stencil().threshold).seconds;
-    if (!on_tensor_cores) method.choose_by(kCudaIntegerPrices);
-    upload(method.scoring(), on_tensor_cores);
+    if (!on_tensor_cores_) method.choose_by(kCudaIntegerPrices);
+    upload(method.scoring(), on_tensor_cores_);
+    stencil_.upload(query.stencil());
     seeds_.upload(query.seeds.runs());
     hits_.prepare(options);
     pacer_.prepare(query, options);
@@ -63,8 +73,7 @@ class Cuda : public cuda::PacedScanner {
                                                           : drawing_for<Leaning::kNeither>;
     if (query.rule().is_bedrock) bedrock_table_.fill_once(pacer_);
     drawing_ = drawing(method.layout(), {seeds_.view(), query.salt(), bedrock_table_.words()});
-    search_ = on_tensor_cores ? search_for<TensorPanels, TensorScorer>(with_repeats)
-                              : search_for<IntegerPanels, IntegerScorer>(with_repeats);
+    choose_search(query.stencil().threshold);
     cuda::resident_blocks(drawing_.kernel, kDrawThreads);
     cuda::resident_blocks(search_, kSearchThreads);
     for (Pipeline& pipeline : pipelines_) pipeline.prepare(method.layout(), search_overrun);
@@ -74,10 +83,10 @@ class Cuda : public cuda::PacedScanner {
   void run(const Query& query, const Part& part, Sink& sink) {
     const Layout& layout = method_->layout();
     const TileRange piece = layout.piece(part.index);
-    const Scoring::Choice choice = method_->choose(part.threshold());
+    const Scoring::Choice choice = choose_search(part.threshold());
     const Search search{Bounds(bounds_[choice.bound], part.threshold()),
                         {screens_[choice.screen].view(), exact_.view()},
-                        {seeds_.view(), redraws_.cells(), part.threshold(), query.salt()}};
+                        {seeds_.view(), stencil_.view(), part.threshold(), query.salt()}};
     const uint64_t units = layout.tiles_in(piece) * kUnitsPerTile;
     const double seconds = std::max(other_seconds_, 0.0) + part_words_ * choice.seconds;
     pacer_.cut({units, seconds}, [&](uint64_t first, uint64_t end) {
@@ -91,6 +100,14 @@ class Cuda : public cuda::PacedScanner {
  private:
   /// With a heavy stencil on a small card, even one tile takes too long for a launch.
   static constexpr uint64_t kUnitsPerTile = 128;
+
+  /// The filters for a threshold. It also picks their kernel.
+  Scoring::Choice choose_search(int32_t threshold) {
+    const Scoring::Choice choice = method_->choose(threshold);
+    search_ = search_for(method_->scoring().bounds[choice.bound], on_tensor_cores_,
+                         method_->layout().with_repeats());
+    return choice;
+  }
 
   void start_units(const TileRange& piece, uint64_t first, uint64_t end, const Search& search,
                    cuda::HitWriter out) const {
@@ -137,6 +154,8 @@ class Cuda : public cuda::PacedScanner {
   std::optional<Method> method_;
   double part_words_ = 0;     // of anchors, on average
   double other_seconds_ = 0;  // that are planned for a part, apart from bounds and scores
+  bool on_tensor_cores_ = false;
+  cuda::DeviceStencil stencil_;
   Drawing drawing_{};
   SearchKernel search_ = nullptr;
   std::vector<std::vector<MaskTable>> bounds_;  // by the squares of a block

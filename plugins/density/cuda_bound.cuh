@@ -29,13 +29,12 @@ struct Bound {
   }
 };
 
-/// One for each square of a block. The block passes if any of them does.
+/// One for a whole block, or one for each of its quarters. The block passes if any of them does.
 struct Bounds {
-  Bound squares[kMostSquares]{};
-  uint32_t count = 0;
+  Bound squares[kQuarters]{};
 
   Bounds(const std::vector<MaskTable>& tables, int32_t threshold) {
-    for (const MaskTable& table : tables) squares[count++] = {table.view(), threshold};
+    for (size_t i = 0; i < tables.size(); ++i) squares[i] = {tables[i].view(), threshold};
   }
 };
 
@@ -74,6 +73,19 @@ __device__ uint32_t bound_band(const Strip<kRepeats>& strip, const Bound& bound,
   }
   return ~failed;
 }
+
+/// A way to bound a band, with one bound for each block.
+template <class Panels>
+struct WholeBlocks {
+ static constexpr uint32_t kResidentBlocks = 6;  // leaves a thread 80 registers
+
+
+  template <bool kRepeats>
+  __device__ static uint32_t passing(const Strip<kRepeats>& strip, const Bounds& bounds,
+                                     uint32_t top) {
+    return bound_band<Panels>(strip, bounds.squares[0], top);
+  }
+};
 
 /// The word that a bit of bound_band() stands for in the lane `owner`.
 __device__ inline StripWord band_word(uint32_t top, uint32_t owner, uint32_t bit) {

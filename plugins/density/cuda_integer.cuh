@@ -54,12 +54,8 @@ class IntegerScorer {
 
   /// Takes this lane's words of a band, as bound_band() gives them.
   __device__ void take(uint32_t top, uint32_t words, bool /*is_last*/) const {
-    for (uint32_t lanes = __ballot_sync(kWholeWarp, words != 0); lanes != 0; lanes &= lanes - 1) {
-      const uint32_t owner = __ffs(lanes) - 1;
-      for (uint32_t left = __shfl_sync(kWholeWarp, words, owner); left != 0; left &= left - 1) {
-        report(band_word(top, owner, __ffs(left) - 1));
-      }
-    }
+    cuda::for_each_bit(words,
+                       [&](uint32_t owner, uint32_t bit) { report(band_word(top, owner, bit)); });
   }
 
  private:
@@ -71,8 +67,8 @@ class IntegerScorer {
       if (!__any_sync(kWholeWarp, own >= reporter_.threshold)) return;
     }
     const uint32_t hit = own >= reporter_.threshold ? 1U << lane() : 0;
-    reporter_.report<kRepeats>(
-        strip_.anchors(word), hit, [own](uint32_t) { return own; }, sink_);
+    reporter_.report(
+        strip_, word, hit, [own](uint32_t) { return own; }, sink_);
   }
 
   /// The score of this lane's anchor. The lanes fetch 32 words of the window at once, and pass them

@@ -1,5 +1,5 @@
 // Searches a tile's bitmap on the GPU. A warp walks down a strip, bounds each band and scores what
-// passes. `Panels` and `Scorer` do the counting, on the tensor cores or by integer instructions.
+// passes. `Bounder` and `Scorer` do the counting, on the tensor cores or by integer instructions.
 #pragma once
 
 #include <cstdint>
@@ -10,7 +10,7 @@
 namespace slimelab::density {
 
 inline constexpr uint32_t kSearchThreads = kSearchWarps * kWarpSize;
-inline constexpr uint32_t kResidentSearchBlocks = 6;  // leaves a thread 80 registers
+
 inline constexpr uint32_t kStripRows = 16 * kBandRows;
 
 /// The words past a bitmap's end that a search may read. They never decide anything.
@@ -26,8 +26,8 @@ struct Search {
 
 /// Along the grid's x, warps go by column and then by layer, so that those of a block share their
 /// parities in the cache. The grid's y is rows.
-template <bool kRepeats, class Panels, template <bool> class Scorer>
-__global__ void __launch_bounds__(kSearchThreads, kResidentSearchBlocks)
+template <bool kRepeats, class Bounder, template <bool> class Scorer>
+__global__ void __launch_bounds__(kSearchThreads, Bounder::kResidentBlocks)
     search_strips(const __grid_constant__ Tile tile, const __grid_constant__ Bitmap bitmap,
                   const __grid_constant__ Search search,
                   const __grid_constant__ cuda::HitWriter out) {
@@ -44,10 +44,7 @@ __global__ void __launch_bounds__(kSearchThreads, kResidentSearchBlocks)
   const uint32_t bottom = min((blockIdx.y + 1) * kStripRows, tile.anchor_rows());
   for (uint32_t top = blockIdx.y * kStripRows; top < bottom; top += kBandRows) {
     const uint32_t inside = (1U << 2 * min(bottom - top, kBandRows)) - 1;
-    uint32_t passed = 0;
-#pragma unroll 1
-    for (uint32_t i = 0; i < search.bounds.count; ++i)
-      passed |= bound_band<Panels>(strip, search.bounds.squares[i], top);
+    const uint32_t passed = Bounder::passing(strip, search.bounds, top);
     scorer.take(top, passed & own & inside, top + kBandRows >= bottom);
   }
   sink.finish();

@@ -31,6 +31,51 @@ struct TensorPanels {
   }
 };
 
+/// A way to bound a band with a small window, by the quarters of each block. Each plane is one
+/// panel, of which two rows count. All masks stay in registers while the rows go by.
+template <uint32_t kPlanes>
+struct TensorQuarters {
+ static constexpr uint32_t kResidentBlocks = 4;  // leaves a thread 128 registers
+
+
+  template <bool kRepeats>
+  __device__ static uint32_t passing(const Strip<kRepeats>& strip, const Bounds& bounds,
+                                     uint32_t top) {
+    constexpr uint32_t kRows = kSmallWindow.rows;
+    Patch patches[kBandRows + kRows - 1];
+    strip.load(top, 0, patches);
+    uint2 masks[kQuarters][kPlanes][kRows];
+#pragma unroll
+    for (uint32_t i = 0; i < kQuarters * kPlanes * kRows; ++i) {
+      const uint32_t quarter = i / (kPlanes * kRows), plane = i / kRows % kPlanes, dz = i % kRows;
+      masks[quarter][plane][dz] = __ldg(bounds.squares[quarter].panels.masks + lane() +
+                                        (plane * kPanelRows + dz) * kWarpSize);
+    }
+    const int32_t bias = bounds.squares[0].bias;
+    const int32_t factor = bounds.squares[0].panels.factors[kPlanes - 1];
+
+    uint32_t failed = 0;  // gathers sign bits
+#pragma unroll
+    for (uint32_t row = kBandRows; row-- > 0;) {
+      int32_t signs[2] = {~0, ~0};  // by parity
+#pragma unroll
+      for (const auto& planes : masks) {
+        Counts sums = Counts::all(kPlanes == 1 ? bias : 0);
+#pragma unroll
+        for (uint32_t i = 0; i < kPlanes * kRows; ++i) {
+          if (i == kRows) sums.scale(factor, bias);
+          const Patch& patch = patches[row + i % kRows];
+          sums = product(patch.even, patch.odd, planes[i / kRows][i % kRows], sums);
+        }
+        signs[0] &= sums.of[0][0] & sums.of[0][1];
+        signs[1] &= sums.of[1][0] & sums.of[1][1];
+      }
+      failed = __funnelshift_l(signs[0], __funnelshift_l(signs[1], failed, 1), 1);
+    }
+    return ~failed;
+  }
+};
+
 /// A warp's shared memory.
 struct Workspace {
   StripWord queue[kProductRows + kWarpSize];
@@ -94,9 +139,10 @@ class TensorScorer {
     const uint32_t slot = is_first ? first : second;
     const bool has_word = lane() % kQuad < 2 && slot < count;
     const uint32_t hits = is_first ? first_hits : second_hits;
-    const Anchors anchors = strip_.anchors(is_first ? first_word : second_word);
+
     const auto score_of = [&](uint32_t bit) { return space_.scores[slot][bit]; };
-    reporter_.report<kRepeats>(anchors, has_word ? hits : 0, score_of, sink_);
+    reporter_.report(strip_, is_first ? first_word : second_word, has_word ? hits : 0, score_of,
+                     sink_);
   }
 
   /// Anchor 8p + m of a word is mask m of product p. Returns the best of this lane's scores.

@@ -6,6 +6,7 @@
 
 #include "density/scoring.hpp"
 #include "slimelab/bitmap/layout.hpp"
+#include "slimelab/refinements.hpp"
 #include "slimelab/scanner.hpp"
 
 namespace slimelab::density {
@@ -37,9 +38,7 @@ class Method {
         scoring_(checked(query.stencil()), bound_sides(query, options)),
         threshold_(query.stencil().threshold),
         choice_(scoring_.cheapest(threshold_, prices_)) {
-    const Demand demand{scoring_.window, choice_.seconds,
-                        Odds(query.stencil().cells).of_reaching(threshold_),
-                        options.integer("tile", 0, kPeriod)};
+    const Demand demand = demand_for(query, options, choice_.seconds);
     const std::string& repeats = options.text("repeats");
     layout_ = Layout(query, demand, device, repeats == "always");
     if (repeats == "auto") {
@@ -50,6 +49,18 @@ class Method {
 
   const Scoring& scoring() const { return scoring_; }
   const Layout& layout() const { return layout_; }
+
+  /// For a search that takes so long for a word of anchors, up to their exact scores.
+  Demand demand_for(const Query& query, const Options& options, double word_seconds) const {
+    const Stencil& stencil = query.stencil();
+    double chance = Odds(stencil.cells).of_reaching(stencil.threshold);
+    if (!stencil.refinements.empty()) {
+      word_seconds += kWordBits * chance * stencil.cells.size() * prices_.refined_cell;
+      chance = std::min(chance, kDistinctRefinements *
+                                    Odds(refined(stencil, 0).cells).of_reaching(stencil.threshold));
+    }
+    return {scoring_.window, word_seconds, chance, options.integer("tile", 0, kPeriod)};
+  }
 
   /// Has choose() go by the prices of the device at hand. The layout stays as it was planned.
   void choose_by(const Prices& prices) {

@@ -15,6 +15,11 @@ struct Prices {
   double score;            ///< one plane of its 32 scores, for each word of the window
   double scored_together;  ///< not a time: the words that go on to be scored if one passes a screen
 
+  double refined_cell;  ///< one cell of a hit, in all refinements
+  double quarters;      ///< not a time: bounds for a block's quarters take so many times its own
+  uint32_t quarter_planes;  ///< not a time: the most that they may have, if their window is small
+  uint32_t large_quarter_planes;  ///< and if it is not
+
   // A bound by tables, for a word of anchors. Only the CPU has it.
   double split = 0;   ///< splitting the word into nibbles
   double whole = 0;   ///< a block that is covered whole
@@ -27,6 +32,10 @@ inline constexpr Prices kCpuPrices{.bound = 3.5e-10,
                                    .candidate = 6.5e-8,
                                    .score = 3.5e-9,
                                    .scored_together = 0.4,  // as they come in clusters
+                                   .refined_cell = 4e-9,
+                                   .quarters = 4,
+                                   .quarter_planes = 8,
+                                   .large_quarter_planes = 8,
                                    .split = 5.5e-10,
                                    .whole = 2.7e-11,
                                    .lookup = 5.3e-11};
@@ -37,7 +46,11 @@ inline constexpr Prices kCudaPrices{.bound = 4.5e-14,
                                     .screen = 5e-13,
                                     .candidate = 3.5e-11,
                                     .score = 5e-13,
-                                    .scored_together = 8};
+                                    .scored_together = 8,
+                                    .refined_cell = 5e-12,
+                                    .quarters = 3,
+                                    .quarter_planes = 2,
+                                    .large_quarter_planes = 0};
 
 /// The same GPU with integer instructions, whose rate of bit counts sets the pace.
 inline constexpr Prices kCudaIntegerPrices{.bound = 3.2e-13,
@@ -45,6 +58,10 @@ inline constexpr Prices kCudaIntegerPrices{.bound = 3.2e-13,
                                            .screen = 8e-12,
                                            .candidate = 5e-11,
                                            .score = 8e-12,
-                                           .scored_together = 1};
+                                           .scored_together = 1,
+                                           .refined_cell = 5e-12,
+                                           .quarters = 4,
+                                           .quarter_planes = 0,
+                                           .large_quarter_planes = 0};
 
 }  // namespace slimelab::density

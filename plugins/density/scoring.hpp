@@ -20,7 +20,10 @@ namespace slimelab::density {
 /// The side of a bound for a quarter of a block. A small stencil needs it, as a bound for the whole
 /// block would cover twice its chunks or more.
 inline constexpr uint32_t kQuarterSide = kBlockSide / 2;
-inline constexpr uint32_t kMostSquares = 4;
+inline constexpr uint32_t kQuarters = 4;
+
+/// The largest window that is small: that of a stencil of 17 x 9 chunks with positive weights.
+inline constexpr Window kSmallWindow{5, 2};
 
 /// Weights whose score is never too low. A filter without cells lets everything pass.
 struct Filter {
@@ -53,12 +56,15 @@ struct Scoring {
   };
 
   Window window;
+  bool is_small;
   std::vector<uint32_t> sides;  ///< of the bounds
   std::vector<Filter> bounds{Filter({})}, screens{Filter({})};
   std::vector<Plane> exact;
 
   Scoring(const Stencil& stencil, std::vector<uint32_t> sides_to_try)
       : window(window_of(stencil.cells)),
+        is_small(window.columns <= kSmallWindow.columns && window.rows <= kSmallWindow.rows &&
+                 stencil.lowest_score() == 0),
         sides(std::move(sides_to_try)),
         exact(planes_of(stencil.cells)) {
     for (const uint32_t side : sides) add_filters(block_maximum(stencil.cells, side), side, bounds);
@@ -76,7 +82,12 @@ struct Scoring {
     }
     Choice best{0, 0, HUGE_VAL};
     for (size_t b = 0; b < bounds.size(); ++b) {
-      const double bounding = prices.bound * bounds[b].squares() * bounds[b].planes * window.size();
+      const bool has_quarters = bounds[b].side == kQuarterSide;
+      if (has_quarters &&
+          bounds[b].planes > (is_small ? prices.quarter_planes : prices.large_quarter_planes))
+        continue;
+      const double bounding =
+          prices.bound * (has_quarters ? prices.quarters : 1) * bounds[b].planes * window.size();
       const double bounded =
           std::min(kBlocksPerWord * bounds[b].squares() * bounds[b].passing(threshold), 1.0);
       for (size_t s = 0; s < screens.size(); ++s) {

@@ -42,6 +42,10 @@ struct Box {
 
   Offset offset_of(const Cell& cell) const { return {cell.dx - corner.dx, cell.dz - corner.dz}; }
 
+  SLIMELAB_HD Offset from_anchor(Offset cell) const {
+    return {corner.dx + cell.dx, corner.dz + cell.dz};
+  }
+
   /// Lines of words to keep at hand: a power of two, so that their numbers can wrap cheaply.
   uint32_t window() const { return std::bit_ceil(width); }
 };
@@ -68,6 +72,8 @@ struct Pattern : Box {
     for (uint32_t i = 0; i < other_count; ++i) others[i] = from_end(i + 1);
     for (uint32_t i = 0; i < kQuickCells; ++i) quick[i] = from_end(i);
   }
+
+  SLIMELAB_HD Offset quick_cell(uint32_t c) const { return from_anchor(quick[c]); }
 };
 
 }  // namespace slimelab::sieve

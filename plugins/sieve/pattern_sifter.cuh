@@ -1,12 +1,11 @@
 // Sifts for an exact pattern on the GPU. One load and one logic instruction test a cell in 32
-// classes. Those that pass wait in a queue until there is one for every two lanes to visit.
+// classes.
 #pragma once
 
 #include <algorithm>
 #include <cstdint>
 
-#include "sieve/kernel.cuh"
-#include "sieve/visit.hpp"
+#include "sieve/class_queue.cuh"
 
 namespace slimelab::sieve {
 
@@ -24,19 +23,11 @@ class PatternSifter {
     }
   };
 
-  /// Classes are visited this many at a time, which shares out the cost of setting up a visit.
-  static constexpr uint32_t kBatch = kWarpSize / 2;
+  using Workspace = ClassQueue::Room;
 
-  /// A class that has passed the sieve, by its place in the patch.
-  struct Waiting {
-    uint16_t line;
-    uint8_t row, bit_and_parity;
-  };
-  using Workspace = Waiting[kBatch + kWarpSize];
-
-  __device__ PatternSifter(const Cells& cells, const Sweep& sweep, Workspace& queue,
+  __device__ PatternSifter(const Cells& cells, const Sweep& sweep, Workspace& room,
                            cuda::ThreadSink& sink)
-      : cells_(cells), sweep_(sweep), queue_(queue), sink_(sink) {}
+      : cells_(cells), sweep_(sweep), queue_(sweep, room), sink_(sink) {}
 
   __device__ void sift(uint32_t line) {
     const uint32_t* first = sweep_.words_at(line, cells_.first_offset);
@@ -71,7 +62,11 @@ class PatternSifter {
   }
 
   __device__ void finish() {
-    if (waiting_ > 0) visit_last(waiting_);
+    queue_.finish(*this);
+  }
+
+  __device__ void visit(const Share& share) const {
+    share.visit(cells_.pattern, cells_.matcher, sink_);
   }
 
  private:
@@ -80,40 +75,13 @@ class PatternSifter {
     classes &= sweep_.inside(line, row);
     if (sweep_.has_few_repeats())
       return sweep_.verify_all(line, row, classes, parities, cells_.matcher, sink_);
-
-    for (cuda::Vote vote(classes != 0); vote.any(); vote = cuda::Vote(classes != 0)) {
-      if (classes != 0) {
-        const uint32_t bit = lowest_bit(classes);
-        queue_[waiting_ + vote.rank()] = {static_cast<uint16_t>(line), static_cast<uint8_t>(row),
-                                          static_cast<uint8_t>(2 * bit + (parities >> bit & 1))};
-        classes &= classes - 1;
-      }
-      waiting_ += vote.count();
-      while (waiting_ >= kBatch) visit_last(kBatch);
-    }
-  }
-
-  /// Visits the last classes of the queue, a batch at most. The fewer, the more lanes each gets.
-  __device__ void visit_last(uint32_t count) {
-    const uint32_t lanes_each = kWarpSize >> (32 - __clz(count - 1));
-    const uint32_t own = threadIdx.x / lanes_each;
-    waiting_ -= count;
-    __syncwarp();
-    if (own < count) {
-      const auto [line, row, bit_and_parity] = queue_[waiting_ + own];
-      const Class found =
-          sweep_.class_at(line, row, bit_and_parity / 2, bit_and_parity % 2 == 0 ? 0 : ~0U);
-      Share(found, threadIdx.x % lanes_each, lanes_each)
-          .visit(cells_.pattern, cells_.matcher, sink_);
-    }
-    __syncwarp();
+    queue_.add(line, row, classes, parities, *this);
   }
 
   const Cells& cells_;
   const Sweep& sweep_;
-  Waiting* queue_;
+  ClassQueue queue_;
   cuda::ThreadSink& sink_;
-  uint32_t waiting_ = 0;
 };
 
 }  // namespace slimelab::sieve

@@ -34,21 +34,33 @@ struct Quorum : Box {
     for (uint32_t i = 0; i < size; ++i) cells[i] = offset_of(all[i]);
   }
 
-  /// Finds the classes in which enough cells have one parity, and that parity. read(i, bits) gives
-  /// the parities under cell i.
-  template <class Bits, class Read>
-  [[gnu::always_inline]] SLIMELAB_HD void find_classes(Read read, Bits& classes, Bits& odd) const {
-    BitSums<Bits, kCountBits> odd_cells;
-    odd_cells.add(0, size, read);
-    odd_cells.find_reaching(least, odd);
-    odd_cells.find_reaching(size - least + 1, classes);
+  /// Finds the classes in which `wanted` cells or more have one parity, and that parity.
+  /// `odd_cells` has counted the parities under all cells.
+  template <class Bits>
+  [[gnu::always_inline]] SLIMELAB_HD void find_classes(const BitSums<Bits, kCountBits>& odd_cells,
+                                                       uint32_t wanted, Bits& classes,
+                                                       Bits& odd) const {
+    odd_cells.find_reaching(wanted, odd);
+    odd_cells.find_reaching(size - wanted + 1, classes);
     classes = odd | ~classes;
   }
 
-  /// Whether a chunk under a class's first anchor has an even draw in the repeats that are visited.
-  SLIMELAB_HD bool is_even_in(const Class& found, uint32_t x, uint32_t z) const {
-    const auto state = static_cast<uint32_t>(chunk_state(found.seed, x, z));
+  /// Whether a cell has an even draw in the repeats of a class that are worth a visit.
+  SLIMELAB_HD bool is_even_in(const Class& found, Offset from_anchor) const {
+    const auto state = static_cast<uint32_t>(
+        chunk_state(found.seed, found.x + from_anchor.dx, found.z + from_anchor.dz));
     return draw_is_even(state, salt) == (found.parity == 0);
+  }
+
+  /// A bit for each such cell, or for the first `most` of them.
+  SLIMELAB_HD uint32_t even_cells(const Class& found, uint32_t most = kMostCells) const {
+    uint32_t even = 0;
+    for (uint32_t c = 0; c < size && most > 0; ++c) {
+      const uint32_t is_even = is_even_in(found, from_anchor(cells[c]));
+      even |= is_even << c;
+      most -= is_even;
+    }
+    return even;
   }
 };
 

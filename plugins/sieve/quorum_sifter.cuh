@@ -1,6 +1,7 @@
 // Sifts for a quorum on the GPU. Bit-sliced sums count the odd cells of 32 classes at once.
 //
-// The whole warp visits each class that passes, as no two have the same even cells. First each lane
+// Most classes that pass have no even cell to spare. All their even cells must be slime, so they
+// are visited as for an exact pattern. The whole warp visits each of the others. First each lane
 // takes a column of repeats, and the warp tests one cell after another. When few repeats are left,
 // each lane takes a cell, and the warp tests one repeat after another.
 #pragma once
@@ -8,9 +9,8 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "sieve/kernel.cuh"
+#include "sieve/class_queue.cuh"
 #include "sieve/quorum.hpp"
-#include "sieve/visit.hpp"
 #include "slimelab/cuda/word_builder.cuh"
 
 namespace slimelab::sieve {
@@ -27,41 +27,58 @@ class QuorumSifter {
     }
   };
 
-  /// One cell's row_term() in the even rows of repeats, and in the odd.
   struct alignas(16) Workspace {
-    uint32_t rows[2][kWarpSize / 2];
+    uint32_t rows[2][kWarpSize / 2];  ///< one cell's row_term() in the even rows, and in the odd
+    Offset cells[kWarpSize];          ///< from the anchor
+    ClassQueue::Room room;
   };
 
   __device__ QuorumSifter(const Cells& cells, const Sweep& sweep, Workspace& space,
                           cuda::ThreadSink& sink)
-      : cells_(cells), quorum_(cells.quorum), sweep_(sweep), space_(space), sink_(sink) {
-    const Offset own = quorum_.cells[min(threadIdx.x, quorum_.size - 1)];
-    own_ = {quorum_.corner.dx + own.dx, quorum_.corner.dz + own.dz};
+      : cells_(cells),
+        quorum_(cells.quorum),
+        sweep_(sweep),
+        space_(space),
+        queue_(sweep, space.room),
+        sink_(sink) {
+    space.cells[threadIdx.x] =
+        quorum_.from_anchor(quorum_.cells[min(threadIdx.x, quorum_.size - 1)]);
   }
 
-  __device__ void sift(uint32_t line) const {
+  __device__ void sift(uint32_t line) {
     using Bits = Words<kWordsPerLane>;
+    const auto read = [&](uint32_t cell, Bits& bits) {
+      const uint32_t* words = sweep_.words_at(line, cells_.offsets[cell]);
+      for (uint32_t i = 0; i < kWordsPerLane; ++i) bits.words[i] = words[i * kWarpSize];
+    };
+    BitSums<Bits, kCountBits> odd_cells;
+    odd_cells.add(0, quorum_.size, read);
     Bits classes;
+    Bits roomy{};
     Bits odd;
-    quorum_.find_classes(
-        [&](uint32_t cell, Bits& bits) {
-          const uint32_t* words = sweep_.words_at(line, cells_.offsets[cell]);
-          for (uint32_t i = 0; i < kWordsPerLane; ++i) bits.words[i] = words[i * kWarpSize];
-        },
-        classes, odd);
+    if (quorum_.least < quorum_.size)
+      quorum_.find_classes(odd_cells, quorum_.least + 1, roomy, odd);
+    quorum_.find_classes(odd_cells, quorum_.least, classes, odd);
     if (!__any_sync(kWholeWarp, classes.any())) return;
-#pragma unroll 1
-    for (uint32_t i = 0; i < kWordsPerLane; ++i) {
-      take_classes(line, i * kWarpSize, classes[0], odd[0]);
-#pragma unroll
-      for (uint32_t j = 1; j < kWordsPerLane; ++j) {  // so that they stay in registers
-        classes.words[j - 1] = classes[j];
-        odd.words[j - 1] = odd[j];
-      }
-    }
+
+    const Passed all[] = {{classes[0], roomy[0], odd[0]},
+                          {classes[1], roomy[1], odd[1]},
+                          {classes[2], roomy[2], odd[2]},
+                          {classes[3], roomy[3], odd[3]}};
+#pragma unroll 1  // so they leave the registers to the visits
+    for (uint32_t i = 0; i < kWordsPerLane; ++i) take_classes(line, i * kWarpSize, all[i]);
   }
 
-  __device__ static void finish() {}
+  __device__ void finish() {
+    queue_.finish(*this);
+  }
+
+  /// For a class with no cell to spare.
+  __device__ void visit(const Share& share) const {
+    share.visit(
+        EvenCells{space_.cells, quorum_.even_cells(share.whole_class(), kQuickCells), quorum_.salt},
+        cells_.judge, sink_);
+  }
 
  private:
   /// With no more repeats left than this, testing each is cheaper than one more cell in all.
@@ -74,26 +91,38 @@ class QuorumSifter {
     bool is_even;
   };
 
-  /// Takes the classes whose bits are set. Each lane brings the word of row first_row + lane.
-  __device__ void take_classes(uint32_t line, uint32_t first_row, uint32_t classes,
-                               uint32_t odd) const {
-    classes &= sweep_.inside(line, first_row + threadIdx.x);
-    if (sweep_.has_few_repeats())
-      return sweep_.verify_all(line, first_row + threadIdx.x, classes, odd, cells_.judge, sink_);
+  /// One word of a line.
+  struct Passed {
+    uint32_t classes;
+    uint32_t roomy;  ///< those with an even cell to spare
+    uint32_t odd;
+  };
 
-    for_each_bit(classes, [&](uint32_t lane, uint32_t bit) {
-      visit(sweep_.class_at(line, first_row + lane, bit, __shfl_sync(kWholeWarp, odd, lane)));
-    });
-  }
+  /// The first even cells of a class. If there are too few, the last stands for the rest.
+  struct EvenCells {
+    const Offset* cells;
+    uint32_t bits;
+    Salt salt;
 
-  /// All lanes call visit(lane, bit) together, for each bit of each lane's word.
-  template <class Visit>
-  __device__ static void for_each_bit(uint32_t word, Visit visit) {
-    for (uint32_t lanes = __ballot_sync(kWholeWarp, word != 0); lanes != 0; lanes &= lanes - 1) {
-      const uint32_t lane = lowest_bit(lanes);
-      for (uint32_t bits = __shfl_sync(kWholeWarp, word, lane); bits != 0; bits &= bits - 1)
-        visit(lane, lowest_bit(bits));
+    __device__ Offset quick_cell(uint32_t c) const {
+      uint32_t left = bits;
+      for (; c > 0 && (left & (left - 1)) != 0; --c) left &= left - 1;
+      return cells[lowest_bit(left)];
     }
+  };
+
+  /// Each lane brings the word of row first_row + lane.
+  __device__ void take_classes(uint32_t line, uint32_t first_row, Passed passed) {
+    const uint32_t row = first_row + threadIdx.x;
+    const uint32_t classes = passed.classes & sweep_.inside(line, row);
+    if (sweep_.has_few_repeats())
+      return sweep_.verify_all(line, row, classes, passed.odd, cells_.judge, sink_);
+
+    cuda::for_each_bit(classes & passed.roomy, [&](uint32_t lane, uint32_t bit) {
+      visit_together(
+          sweep_.class_at(line, first_row + lane, bit, __shfl_sync(kWholeWarp, passed.odd, lane)));
+    });
+    queue_.add(line, row, classes & ~passed.roomy, passed.odd, *this);
   }
 
   /// In a column, one of each pair of rows is worth a visit.
@@ -101,11 +130,12 @@ class QuorumSifter {
     return (column + found.parity) % 2 + 2 * pair;
   }
 
-  __device__ void visit(const Class& found) const {
-    const uint32_t x = found.x + own_.dx;
-    const uint32_t z = found.z + own_.dz;
+  __device__ void visit_together(const Class& found) const {
+    const Offset cell = space_.cells[threadIdx.x];
+    const uint32_t x = found.x + cell.dx;
+    const uint32_t z = found.z + cell.dz;
     const OwnCell own{x, z, Shared(found.seed, x, z, quorum_.salt),
-                      threadIdx.x < quorum_.size && quorum_.is_even_in(found, x, z)};
+                      threadIdx.x < quorum_.size && quorum_.is_even_in(found, cell)};
 
     uint32_t untested = __ballot_sync(kWholeWarp, own.is_even);
     const uint32_t pairs = (found.rows + 1 - row_of(found, threadIdx.x, 0)) / 2;
@@ -117,7 +147,7 @@ class QuorumSifter {
     } while (untested != 0 && cuda::warp_sum(__popc(survivors.alive())) > kFewSurvivors);
 
     uint32_t left = survivors.alive();
-    for_each_bit(untested != 0 ? left : 0, [&](uint32_t column, uint32_t pair) {
+    cuda::for_each_bit(untested != 0 ? left : 0, [&](uint32_t column, uint32_t pair) {
       const bool is_short =
           slime_cells_in(own, column, row_of(found, column, pair)) < quorum_.least;
       if (is_short && threadIdx.x == column) left ^= 1U << pair;
@@ -158,8 +188,8 @@ class QuorumSifter {
   const Quorum& quorum_;
   const Sweep& sweep_;
   Workspace& space_;
+  ClassQueue queue_;
   cuda::ThreadSink& sink_;
-  Offset own_;  ///< this lane's cell, from the anchor
 };
 
 }  // namespace slimelab::sieve

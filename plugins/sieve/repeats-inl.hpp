@@ -116,16 +116,11 @@ HWY_INLINE Repeats slime_repeats(const Class& found, uint32_t x, uint32_t z, Sal
 /// Tests one even cell after another in all repeats, until none is left.
 HWY_INLINE void visit_repeats(const Class& found, const Quorum& quorum, const Judge& judge,
                               Tally& tally) {
-  const uint32_t x = found.x + quorum.corner.dx;
-  const uint32_t z = found.z + quorum.corner.dz;
-  uint32_t even = 0;
-  for (uint32_t c = 0; c < quorum.size; ++c)
-    even |= uint32_t{quorum.is_even_in(found, x + quorum.cells[c].dx, z + quorum.cells[c].dz)} << c;
-
+  uint32_t even = quorum.even_cells(found);
   Survivors survivors(all_repeats(found), std::popcount(even) - quorum.least);
   for (; even != 0; even &= even - 1) {
-    const Offset cell = quorum.cells[lowest_bit(even)];
-    survivors.test(slime_repeats(found, x + cell.dx, z + cell.dz, quorum.salt));
+    const Offset cell = quorum.from_anchor(quorum.cells[lowest_bit(even)]);
+    survivors.test(slime_repeats(found, found.x + cell.dx, found.z + cell.dz, quorum.salt));
     if (!survivors.alive().any()) return;
   }
   for (uint32_t i = 0; i < kMostLanes; ++i) {
@@ -141,8 +136,8 @@ HWY_INLINE void visit_repeats(const Class& found, const Pattern& pattern, const 
                               Tally& tally) {
   QuickTerms terms[kQuickCells];
   for (uint32_t c = 0; c < kQuickCells; ++c) {
-    terms[c].compute(found.seed, found.x + pattern.corner.dx + pattern.quick[c].dx,
-                     found.z + pattern.corner.dz + pattern.quick[c].dz, pattern.salt);
+    const Offset cell = pattern.quick_cell(c);
+    terms[c].compute(found.seed, found.x + cell.dx, found.z + cell.dz, pattern.salt);
   }
   const Vector scramble = all(pattern.salt.scramble >> kPeriodBits);
   for (uint32_t odd = 0; odd < 2; ++odd) {

@@ -125,18 +125,21 @@ class Sweep {
   /// Counts the odd cells.
   template <class Visit>
   HWY_INLINE void sift(const Quorum& quorum, uint32_t line, Visit visit) const {
-    using Bits [[gnu::vector_size(4 * hn::MaxLanes(kTag)), gnu::may_alias]] = uint32_t;
+    using Bits [[gnu::vector_size(4 * hn::MaxLanes(kTag))]] = uint32_t;
     const uint32_t* cells[Quorum::kMostCells];
     for (size_t i = 0; i < quorum.size; ++i) cells[i] = words_under(line, quorum.cells[i]);
     const uint32_t inside = patch_.bits_inside(line);
 
     for (uint32_t step = 0; step < run_; ++step) {
       const size_t at = step * hn::Lanes(kTag);
+      const auto read = [&](uint32_t i, Bits& bits) {
+        std::memcpy(&bits, cells[i] + at, sizeof bits);
+      };
+      BitSums<Bits, kCountBits> odd_cells;
+      odd_cells.add(0, quorum.size, read);
       Bits classes;
       Bits odd;
-      quorum.find_classes(
-          [&](uint32_t i, Bits& bits) { std::memcpy(&bits, cells[i] + at, sizeof bits); }, classes,
-          odd);
+      quorum.find_classes(odd_cells, quorum.least, classes, odd);
       const Vector passed = hn::LoadU(kTag, reinterpret_cast<const uint32_t*>(&classes));
       visit_each(hn::And(passed, all(inside)), reinterpret_cast<const uint32_t*>(&odd), line, step,
                  visit);

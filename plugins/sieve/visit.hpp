@@ -25,10 +25,9 @@ SLIMELAB_HD inline uint32_t whole(uint32_t term) {
 /// The quick test of one cell in the repeats (i, j) of a class.
 class QuickCell {
  public:
-  SLIMELAB_HD QuickCell(const Class& found, const Pattern& pattern, uint32_t cell)
-      : x_(found.x + pattern.corner.dx + pattern.quick[cell].dx),
-        z_(found.z + pattern.corner.dz + pattern.quick[cell].dz),
-        shared_(found.seed, x_, z_, pattern.salt) {}
+  /// `cell` counts from the anchor.
+  SLIMELAB_HD QuickCell(const Class& found, Offset cell, Salt salt)
+      : x_(found.x + cell.dx), z_(found.z + cell.dz), shared_(found.seed, x_, z_, salt) {}
   QuickCell() = default;
 
   SLIMELAB_HD uint32_t column(uint32_t i) const {
@@ -83,25 +82,29 @@ class Share {
   SLIMELAB_HD Share(const Class& found, uint32_t first, uint32_t step)
       : found_(found), first_(first), step_(step), first_row_((first + found.parity) % 2) {}
 
-  template <class Out>
-  SLIMELAB_HD void visit(const Pattern& pattern, const Matcher& matcher, Out& out) const {
+  SLIMELAB_HD const Class& whole_class() const { return found_; }
+
+  /// `pattern` has a salt, and a quick_cell(c) that must be slime, as a Pattern does.
+  template <class Cells, class Test, class Out>
+  SLIMELAB_HD void visit(const Cells& pattern, const Test& test, Out& out) const {
     uint32_t room[2][kRowPairs];
     RepeatList passed_once(room[0]);
     RepeatList passed_twice(room[1]);
     first_stage(pattern, passed_once);
     second_stage(pattern, passed_once, passed_twice);
     passed_twice.for_each(
-        [&](uint32_t i, uint32_t pair) { found_.verify(i, row_of(pair), matcher, out); });
+        [&](uint32_t i, uint32_t pair) { found_.verify(i, row_of(pair), test, out); });
   }
 
  private:
   SLIMELAB_HD uint32_t row_of(uint32_t pair) const { return first_row_ + 2 * pair; }
 
-  SLIMELAB_HD void first_stage(const Pattern& pattern, RepeatList& passed) const {
+  template <class Cells>
+  SLIMELAB_HD void first_stage(const Cells& pattern, RepeatList& passed) const {
     QuickCell cells[kFirstStageCells];
     uint32_t rows[kFirstStageCells][kRowPairs];
     for (uint32_t c = 0; c < kFirstStageCells; ++c) {
-      cells[c] = {found_, pattern, c};
+      cells[c] = {found_, pattern.quick_cell(c), pattern.salt};
       for (uint32_t pair = 0; pair < kRowPairs; ++pair) rows[c][pair] = cells[c].row(row_of(pair));
     }
     const uint32_t inside = (1U << (found_.rows + 1 - first_row_) / 2) - 1;
@@ -118,11 +121,12 @@ class Share {
     }
   }
 
-  SLIMELAB_HD void second_stage(const Pattern& pattern, const RepeatList& listed,
+  template <class Cells>
+  SLIMELAB_HD void second_stage(const Cells& pattern, const RepeatList& listed,
                                 RepeatList& passed) const {
     QuickCell cells[kQuickCells - kFirstStageCells];
     for (uint32_t c = kFirstStageCells; c < kQuickCells; ++c) {
-      cells[c - kFirstStageCells] = {found_, pattern, c};
+      cells[c - kFirstStageCells] = {found_, pattern.quick_cell(c), pattern.salt};
     }
     listed.for_each([&](uint32_t i, uint32_t pair) {
       uint32_t worst = 0;

@@ -20,8 +20,8 @@ class BuiltIn {
       values_.push_back(option->default_value);
     }
     settings_ = {sizeof settings_, 0, values_.data()};
-    const auto& [width, height, cells, threshold] = query.stencil();
-    stencil_ = {sizeof stencil_, threshold, width, height, cells.data(), cells.size()};
+    const auto& [width, height, cells, threshold, refinements] = query.stencil();
+    stencil_ = {sizeof stencil_, threshold, width, height, cells.data(), cells.size(), nullptr};
     query_ = {.size = sizeof query_,
               .stencil_count = 1,
               .features = query.count_only ? kCount : 0,

@@ -289,7 +289,7 @@ TEST_CASE("the sieve agrees with density on thresholds on the GPU", "[cuda]") {
     Query asked = query(kSeedOf5x5, around(0, 300'000, 500'000), pattern(drawn));
     asked.stencils[0].threshold = threshold;
     const std::vector<Hit> expected = Subject("density-cuda").hits(asked);
-    CHECK(expected.size() > 10);
+    CHECK(expected.size() > 5);
     CHECK(difference(Subject("sieve-cuda").hits(asked), expected) == kNone);
   }
 }

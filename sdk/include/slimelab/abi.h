@@ -40,6 +40,8 @@ typedef struct slimelab_cell {
   int32_t dx, dz, weight;
 } slimelab_cell;
 
+#define SLIMELAB_REFINEMENTS 16
+
 /* An anchor is a hit when its score, the sum of the weights on slime chunks, reaches `threshold`.
  */
 typedef struct slimelab_stencil {
@@ -48,6 +50,17 @@ typedef struct slimelab_stencil {
   int32_t width, height;      /* 0 <= dx < width and 0 <= dz < height; either may exceed 64 */
   const slimelab_cell* cells; /* distinct places, sorted by dz and then dx */
   uint64_t cell_count;        /* from 1 to 4096 */
+
+  /* An older host's `size` ends here. */
+
+  /* A hint that a scanner may ignore, or NULL. The stencil stands for SLIMELAB_REFINEMENTS lighter
+   * ones, and the host wants only those hits at which one of them reaches the threshold too. A
+   * scanner may leave out the others; what it reports still has the stencil's own score.
+   *
+   * Refinement r gives cell i the weight refinements[i * SLIMELAB_REFINEMENTS + r], which is from 0
+   * to the cell's own. Each four in a row are much alike. The query has one stencil, all of whose
+   * weights are positive, and does not count. */
+  const int16_t* refinements;
 } slimelab_stencil;
 
 /* Optional query features. The host sends a scanner no query that needs one which it lacks. */

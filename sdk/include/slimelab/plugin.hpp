@@ -55,6 +55,9 @@ inline Query copy_of(const slimelab_query& raw) {
   for (const slimelab_stencil* s : std::span(raw.stencils, raw.stencil_count)) {
     query.stencils.push_back(
         {s->width, s->height, {s->cells, s->cells + s->cell_count}, s->threshold});
+    if (s->size > offsetof(slimelab_stencil, refinements) && s->refinements != nullptr)
+      query.stencils.back().refinements.assign(
+          s->refinements, s->refinements + s->cell_count * SLIMELAB_REFINEMENTS);
   }
   return query;
 }

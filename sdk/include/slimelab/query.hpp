@@ -52,6 +52,7 @@ struct Stencil {
   int32_t height = 0;
   std::vector<Cell> cells;  ///< sorted by dz and then dx; no weight is 0
   int32_t threshold = 0;
+  std::vector<int16_t> refinements{};  ///< none, or a hint: see slimelab/refinements.hpp
 
   int32_t highest_score() const {
     int32_t sum = 0;

@@ -59,7 +59,7 @@ struct Place {
 };
 
 /// Where a cell lies, for the anchor at `bit` of the window's first word.
-constexpr Place place_of(const Cell& cell, uint32_t bit) {
+SLIMELAB_HD constexpr Place place_of(const Cell& cell, uint32_t bit) {
   const uint32_t x = cell.dx + bit % kWordWidth;
   const uint32_t z = cell.dz + bit / kWordWidth;
   return {x / kWordWidth, z / kWordHeight, z % kWordHeight * kWordWidth + x % kWordWidth};

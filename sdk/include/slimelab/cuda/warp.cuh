@@ -26,6 +26,16 @@ __device__ inline int32_t warp_sum(int32_t own) {
 #endif
 }
 
+/// All lanes call visit(lane, bit) together, for each set bit of each lane's word.
+template <class Visit>
+__device__ void for_each_bit(uint32_t word, Visit visit) {
+  for (uint32_t lanes = __ballot_sync(kWholeWarp, word != 0); lanes != 0; lanes &= lanes - 1) {
+    const uint32_t owner = __ffs(lanes) - 1;
+    for (uint32_t bits = __shfl_sync(kWholeWarp, word, owner); bits != 0; bits &= bits - 1)
+      visit(owner, __ffs(bits) - 1);
+  }
+}
+
 /// Which lanes say yes. It lets them append to a list without gaps or atomic operations:
 ///
 ///   const Vote vote(has_item);
