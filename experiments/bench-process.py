@@ -2,6 +2,8 @@
 
 bench-process.py PROGRAM [OLD]        the commands of docs/performance.md, beside an older build's
 bench-process.py PROGRAM --estimates  what --dry-run says of twenty commands, beside what they take
+bench-process.py PROGRAM [OLD] --wide SECTION
+                                      a section of questions.txt, also through the package slimelab
 """
 
 import argparse
@@ -12,6 +14,7 @@ import random
 import shlex
 import statistics
 import subprocess
+import sys
 import tempfile
 import time
 from dataclasses import dataclass
@@ -104,13 +107,56 @@ def race(programs: list[str], device: str, rounds: int, folder: Path) -> None:
         print(f"{text}: {new:.2f} s, {turns[0][0].megabytes:.0f} MB{against}", flush=True)
 
 
+def plan_of(command: list[str], folder: Path) -> dict[str, str]:
+    told = subprocess.check_output([*command, "--dry-run"], cwd=folder, text=True)
+    return next(csv.DictReader(told.splitlines()))
+
+
+def paragraphs_of(section: str) -> list[list[str]]:
+    text = Path(__file__).with_name("questions.txt").read_text()
+    own = text.partition(f"[{section}]\n")[2].partition("\n[")[0]
+    return [paragraph.splitlines() for paragraph in own.split("\n\n")]
+
+
+def calls_for(question: str) -> tuple[list[str], list[str]]:
+    """The program's words, and the command that asks the same of Python."""
+    command, *pairs = question.split()
+    name, *kind = command.split("-")
+    flags = ["--" + pair.removesuffix("=true") for pair in pairs]
+    keywords = {key.replace("-", "_"): value for key, value in (pair.split("=") for pair in pairs)}
+    code = f"import slimelab; slimelab.{name}(*{kind}, **{keywords})"
+    return [name, *kind, *flags, "--format", "csv"], [sys.executable, "-c", code]
+
+
+def set_against_neighbours(programs: list[str], section: str, rounds: int, folder: Path) -> None:
+    def median(runs: list[Run]) -> float:
+        return statistics.median(one.seconds for one in runs)
+
+    print("seconds  against its first  Python  estimate  old")
+    for paragraph in paragraphs_of(section):
+        first = None
+        for question in paragraph:
+            words, python = calls_for(question)
+            new, *old = [[run([one, *words], folder) for _ in range(rounds)] for one in programs]
+            if old and old[0][0].digest != new[0].digest:
+                raise SystemExit(f"{question}: the hits differ")
+            first = first or median(new)
+            from_python = median([run(python, folder) for _ in range(rounds)])
+            estimate = float(plan_of([programs[0], *words], folder)["seconds"])
+            print(
+                f"{median(new):7.2f} {median(new) / first:17.1f}x {from_python:7.2f} {estimate:9.2f}",
+                *(f"{median(runs):6.2f}" for runs in old),
+                question,
+                flush=True,
+            )
+
+
 def hold_estimates(program: str, device: str, folder: Path) -> None:
     errors = []
     for text, on_cpu, on_gpu in TO_ESTIMATE:
         words = [*shlex.split(text), "--radius", str(on_cpu if device == "cpu" else on_gpu)]
         command = [program, *words, "--device", device, "--format", "csv"]
-        told = subprocess.check_output([*command, "--dry-run"], cwd=folder, text=True)
-        plan = next(csv.DictReader(told.splitlines()))
+        plan = plan_of(command, folder)
         estimate, seconds = float(plan["seconds"]), run(command, folder).seconds
         errors.append(max(seconds / estimate, estimate / seconds))
         print(
@@ -127,13 +173,16 @@ def main() -> None:
     parser.add_argument("--device", choices=list(COMMANDS), default="cpu")
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--estimates", action="store_true")
+    parser.add_argument("--wide", choices=["small", "large", "cuda"])
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory(dir=".") as name:
         folder = Path(name).absolute()
-        write_inputs(folder)
-        if arguments.estimates:
+        if arguments.wide:
+            set_against_neighbours(arguments.programs, arguments.wide, arguments.rounds, folder)
+        elif arguments.estimates:
             hold_estimates(arguments.programs[0], arguments.device, folder)
         else:
+            write_inputs(folder)
             race(arguments.programs, arguments.device, arguments.rounds, folder)
 
 

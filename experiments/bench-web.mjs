@@ -1,5 +1,6 @@
 // The web page's figures in docs/performance.md. After `./dev test-web`: node experiments/bench-web.mjs
-import { statSync } from "node:fs";
+// With --wide it times the small questions of questions.txt.
+import { readFileSync, statSync } from "node:fs";
 
 import { follow, hasMap, launch, open, PAGE, program } from "../tests/web/browser.mjs";
 
@@ -24,11 +25,34 @@ async function onNewPage(keys, measure) {
 }
 
 function searchSeconds(keys) {
-  return onNewPage({ seed: keys.seed }, async (page) => {
+  return onNewPage({ seed: keys.seed ?? 0 }, async (page) => {
     const began = performance.now();
     if ((await follow(page, keys)) !== "done") throw new Error("the search did not end");
     return (performance.now() - began) / 1000;
   });
+}
+
+/** The keys of a line of questions.txt. */
+function keysOf(question) {
+  const [first, ...pairs] = question.split(" ");
+  const [command, largest] = first.split("-");
+  const keys = Object.fromEntries(pairs.map((pair) => pair.split("=")));
+  return { command, ...(largest && { largest }), ...keys };
+}
+
+if (process.argv.includes("--wide")) {
+  const text = readFileSync(new URL("questions.txt", import.meta.url), "utf8");
+  for (const paragraph of text.split("[small]\n")[1].split("\n[")[0].trim().split("\n\n")) {
+    let first;
+    for (const question of paragraph.split("\n")) {
+      if (question.includes("count")) continue; // the page lists and ranks, but does not count
+      const seconds = await searchSeconds(keysOf(question));
+      first ??= seconds;
+      console.log(`${seconds.toFixed(2)} s, ${(seconds / first).toFixed(1)}x: ${question}`);
+    }
+  }
+  await browser.close();
+  process.exit();
 }
 
 console.log(`the file: ${(statSync(PAGE).size / 1e6).toFixed(2)} MB`);

@@ -8,6 +8,7 @@
 #include "query/site_survey.hpp"
 #include "reference/reference.hpp"
 #include "slimelab/chance.hpp"
+#include "slimelab/refinements.hpp"
 
 namespace slimelab::host {
 
@@ -132,7 +133,9 @@ std::string FarmGoal::caption_of(const Question& question, const Row& row) const
 }
 
 double FarmGoal::chance_of(const Stencil& stencil) {
-  return ScoreOdds(stencil).of_reaching(stencil.threshold);
+  const auto chance = [](const Stencil& one) { return ScoreOdds(one).of_reaching(one.threshold); };
+  if (stencil.refinements.empty()) return chance(stencil);
+  return std::min(chance(stencil), kDistinctRefinements * chance(refined(stencil, 0)));
 }
 
 HostWork FarmGoal::work(const Question& question, const Stencil& stencil) const {

@@ -33,7 +33,7 @@ struct RowColumn {
 
 /// The host's own work, in seconds of one core of the machine that plugins are priced for.
 struct HostWork {
-  static constexpr double kChunkTest = 1.8e-9, kBedrockTest = 2e-7;
+  static constexpr double kChunkTest = 1.8e-9, kBedrockTest = 3e-8;
 
   double of_a_hit;  ///< to verify and score it
   double of_a_row = 0, of_a_survey = 0;

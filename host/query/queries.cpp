@@ -130,9 +130,9 @@ bool has_solvable_seeds(const Question& question) {
 
 int32_t merit_of_best_seeds(const Question& question, double caution) {
   const auto& goal = std::get<FarmGoal>(question.goal);
-  // The best seeds come in families of thousands. A scan for blocks is slow even if it finds none.
-  const double family = goal.mask.blocks == 1 ? 3e3 : 5e4;
-  const double wanted = caution * (family + 16.0 * goal.best);
+  // The best of all seeds come in families of thousands. A range holds its share of each.
+  const double share = static_cast<double>(question.seeds.size()) / kStateMask;
+  const double wanted = caution * (3e3 * share + 16.0 * goal.best);
   const ScoreOdds odds(goal.typical_stencil());
   return std::max(goal.least_merit(), odds.reached_with(wanted / question.seeds.size()));
 }

@@ -40,6 +40,10 @@ class QueryRunner {
   /// The estimated seconds of a query, or infinity if it would be declined.
   virtual double cost(const Query& query) = 0;
 
+  /// Says that such a query will follow some smaller ones. They may then use its device, which they
+  /// alone would not be worth starting.
+  virtual void expect(const Query& /*query*/) {}
+
   /// Gives the sink every hit, in any order and with its true score. A hit below what
   /// `sink.threshold` has returned may be left out. Throws Interrupted or OutOfTime if it ends
   /// early.

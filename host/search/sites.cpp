@@ -69,11 +69,37 @@ class BestSites {
         samples.begin() + 1, samples.end(),
         [&](const Subset& sample) { return sample.positions() > positions_to_guess_in(farm_); });
     const auto next = is_settled_by_a_guess(large[-1]) ? large : samples.begin();
+    if (large != samples.end() && is_settled_boldly()) return;
     for (const auto& [seeds, window] : std::span(next, samples.end())) scan(seeds, window);
+  }
+
+  /// A sieve is far quicker at a merit that few reach than at one which the samples can vouch for.
+  /// Then the whole region is scanned for that merit, and the nearest sites just below it fill up.
+  /// Returns whether that has found the best.
+  bool is_settled_boldly() {
+    const auto query_for = [&](double positions) {
+      const int32_t merit = odds_.reached_with(positions / question_.anchors());
+      return farm_query(question_, question_.region, std::max(merit, threshold()));
+    };
+    const auto usual = query_for(farm_.positions_with_best());
+    if (!usual) return false;
+    runner_.expect(*usual);
+    if (farm_.mask.blocks > 1) return false;
+    const Query bold = query_for(farm_.best / 8.0).value();
+    if (runner_.cost(bold) >= 0.6 * runner_.cost(*usual)) return false;
+
+    const int32_t guess = least_merit_ = bold.stencil().threshold;
+    scan(question_.seeds, question_.region);
+    --least_merit_;
+    const bool is_settled = threshold_without_guess() >= guess || has_nearest_ties(guess - 1);
+    least_merit_ = farm_.least_merit();
+    return is_settled;
   }
 
   /// In all seeds. At the centre, a guess is lowered until the sites that it has found bear it out.
   void scan_growing_squares() {
+    if (const auto query = opening_query(question_)) runner_.expect(*query);
+    follow_heat(square_around(question_.start(), 0));
     const int32_t lowest = farm_.typical_stencil().lowest_score();
     int32_t tried = INT32_MAX;
     for (double caution = 1; tried > std::max(threshold_without_guess(), lowest); caution *= 16) {
@@ -85,9 +111,28 @@ class BestSites {
     const double all = area(question_.region);
     for (int64_t radius = 4;
          8 * area(intersection(square_around(question_.start(), radius), question_.region)) < all;
-         radius *= 8)
+         radius *= 8) {
+      follow_heat(square_around(question_.start(), radius));
       scan(question_.seeds, square_around(question_.start(), radius));
-    if (all > 1) scan(question_.seeds, question_.region);
+    }
+    if (all == 1) return;
+    follow_heat(question_.region);
+    scan(question_.seeds, question_.region);
+  }
+
+  /// In some places the scores spread so widely that billions of seeds pass a guess. So a few seeds
+  /// go first, for a merit that chance would not give K of them. While K do reach it, more follow.
+  void follow_heat(const Region& window) {
+    const double positions = area(intersection(window, question_.region));
+    const double luck = std::min(farm_.best / 20.0, farm_.best * farm_.best / 200.0) /
+                        (farm_.mask.blocks == 1 ? 1 : 15);  // the best block beats a typical one
+    for (uint64_t seeds = 1 << 26; seeds < question_.seeds.size() / 8; seeds *= 64) {
+      const int32_t before = threshold_without_guess();
+      least_merit_ = std::max(odds_.reached_with(luck / seeds / positions) + 1, farm_.least_merit());
+      scan(first_seeds(question_.seeds, seeds), window);
+      if (threshold_without_guess() < std::max(least_merit_, before + 1)) break;
+    }
+    least_merit_ = farm_.least_merit();
   }
 
   /// Scans a sample for merits that chance expects K sites to have, and for lower ones if they are
@@ -131,15 +176,20 @@ class BestSites {
   void settle_ties(int32_t merit) {
     crowded_up_to_ = INT32_MIN;
     const double ties = question_.seeds.size() * odds_.of_reaching(merit);
-    if (lowest_seeds_suffice(question_, top_, ties, std::bind_front(&BestSites::scan, this)))
-      return;
+    if (!lowest_seeds_suffice(question_, top_, ties, std::bind_front(&BestSites::scan, this)))
+      has_nearest_ties(merit);
+  }
+
+  /// Scans growing squares for that merit. Returns false if the whole region has too few sites.
+  bool has_nearest_ties(int32_t merit) {
     for (int64_t radius = 0;; radius = std::max<int64_t>(2 * radius, 1)) {
       const Region square = square_around(question_.center, radius);
       scan(question_.seeds, square);
-      if (covers(square, question_.region) ||
-          question_.ranking().distance_squared(top_.last().value()) <= __int128{radius} * radius) {
-        return;
-      }
+      const std::optional<Row> last = top_.last();
+      const bool has_enough = last && merit_of(*last) >= merit;
+      if (covers(square, question_.region)) return has_enough;
+      if (has_enough && question_.ranking().distance_squared(*last) <= __int128{radius} * radius)
+        return true;
     }
   }
 
