@@ -33,8 +33,9 @@ foreach(layer ${lower_house} ${upper_house})
   add_layer(${layer})
 endforeach()
 target_link_libraries(slimelab_base PRIVATE PkgConfig::xxhash ${UNISTRING_LIBRARY})
-target_link_libraries(slimelab_game PRIVATE PkgConfig::md PkgConfig::minizip ZLIB::ZLIB)
+target_link_libraries(slimelab_game PRIVATE PkgConfig::md PkgConfig::minizip ZLIB::ZLIB slimelab::highway)
 target_link_libraries(slimelab_answer PRIVATE PkgConfig::xxhash)
+target_link_libraries(slimelab_search PRIVATE slimelab::highway)
 target_link_libraries(slimelab_plugin PRIVATE cereal::cereal)
 target_link_libraries(slimelab_schedule PRIVATE Boost::headers)
 target_link_libraries(slimelab_experiment PRIVATE PkgConfig::yaml ${UNISTRING_LIBRARY})
@@ -47,11 +48,14 @@ target_link_libraries(slimelab_report PRIVATE nlohmann_json::nlohmann_json)
 
 # The inner loops of the host.
 set_source_files_properties(reference/reference.cpp query/mask.cpp query/farm_goal.cpp reference/score_map.cpp query/score_odds.cpp
-  query/chunk_odds.cpp query/likely_site.cpp game/noise.cpp query/floors.cpp search/site_scorer.cpp search/spawn_scorer.cpp PROPERTIES
+  query/chunk_odds.cpp query/likely_site.cpp game/biomes.cpp game/perlin.cpp query/floors.cpp
+  search/block_weights.cpp search/ground.cpp search/site_scorer.cpp search/spawn_scorer.cpp PROPERTIES
   COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 set_source_files_properties(schedule/hit_intake.cpp present/hits_csv.cpp record/hits_reader.cpp
   PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 
+# Biomes are the same on every CPU only if each product is rounded before it is added.
+target_compile_options(slimelab_game PRIVATE -ffp-contract=off)
 target_compile_definitions(slimelab_workers PRIVATE BOOST_DLL_USE_STD_FS)
 target_compile_definitions(slimelab_record PRIVATE
   SLIMELAB_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")

@@ -40,7 +40,7 @@ endfunction()
 add_test_program(scanners)                # each plugin, loaded into the test
 add_test_program(layers fuzz/readers.cpp) # the host's layers, called directly
 add_test_program(host)                    # the program, as a user drives it
-target_compile_options(test-layers PRIVATE -O0)
+target_compile_options(test-layers PRIVATE -O0 -ffp-contract=off)
 target_compile_options(test-host PRIVATE -O0)
 target_link_libraries(test-host PRIVATE nlohmann_json::nlohmann_json SQLiteCpp)
 add_dependencies(test-scanners plugins)

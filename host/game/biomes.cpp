@@ -20,31 +20,38 @@ struct Span {
   }
 };
 
+/// The boxes have only these depths.
+enum Depth { kTop, kCave, kBottom, kDeepest };
+constexpr std::array<Span, 4> kDepths = {
+    {{0, 0}, {2000, 9000}, {10'000, 10'000}, {11'000, 11'000}}};
+
 /// The game has about 7,600 boxes, which merge into these. None limits the temperature.
 struct ClimateBox {
   Biome biome;
   GameVersion since = kFirstWithCaveBiomes;
-  Span humidity{}, continentalness{}, erosion{}, depth{}, weirdness{};
+  Span humidity{}, continentalness{}, erosion{};
+  Depth depth;
+  Span weirdness{};
 };
 
-constexpr Span kCaveDepth{2000, 9000}, kLand{-10'500, 10'000}, kFarOut{-12'000, -10'500};
+constexpr Span kLand{-10'500, 10'000}, kFarOut{-12'000, -10'500};
 constexpr std::array<ClimateBox, 8> kBoxes = {{
-    {.biome = Biome::kSurface, .continentalness = kLand, .depth = {0, 0}},
-    {.biome = Biome::kSurface, .continentalness = kLand, .depth = {10'000, 10'000}},
-    {.biome = Biome::kMushroomFields, .continentalness = kFarOut, .depth = {0, 0}},
-    {.biome = Biome::kMushroomFields, .continentalness = kFarOut, .depth = {10'000, 10'000}},
-    {.biome = Biome::kLushCaves, .humidity = {7000, 10'000}, .depth = kCaveDepth},
-    {.biome = Biome::kDripstoneCaves, .continentalness = {8000, 10'000}, .depth = kCaveDepth},
+    {.biome = Biome::kSurface, .continentalness = kLand, .depth = kTop},
+    {.biome = Biome::kSurface, .continentalness = kLand, .depth = kBottom},
+    {.biome = Biome::kMushroomFields, .continentalness = kFarOut, .depth = kTop},
+    {.biome = Biome::kMushroomFields, .continentalness = kFarOut, .depth = kBottom},
+    {.biome = Biome::kLushCaves, .humidity = {7000, 10'000}, .depth = kCave},
+    {.biome = Biome::kDripstoneCaves, .continentalness = {8000, 10'000}, .depth = kCave},
     {.biome = Biome::kSulfurCaves,
      .since = kFirstWithSulfur,
      .continentalness = {-1900, 5500},
      .erosion = {4500, 10'000},
-     .depth = kCaveDepth,
+     .depth = kCave,
      .weirdness = {-11'000, -8500}},
     {.biome = Biome::kDeepDark,
      .since = kFirstWithDeepDark,
      .erosion = {-10'000, -3750},
-     .depth = {11'000, 11'000}},
+     .depth = kDeepest},
 }};
 
 Biome surface_biome(const ClimateColumn& at) {
@@ -54,21 +61,6 @@ Biome surface_biome(const ClimateColumn& at) {
   const bool is_swamp = at.continentalness > -1100 && at.erosion > 5500 && !is_frozen;
   if (!is_valley || is_highland || is_swamp) return Biome::kSurface;
   return is_frozen ? Biome::kFrozenRiver : Biome::kRiver;
-}
-
-/// The nearest box wins, and the earlier one a tie.
-Biome biome_of(const ClimateColumn& at, int64_t cell_y, GameVersion version) {
-  std::pair nearest(INT64_MAX, Biome::kSurface);
-  const int64_t depth = at.depth(cell_y);
-  for (const ClimateBox& box : kBoxes) {
-    const int64_t distance = box.humidity.squared_distance(at.humidity) +
-                             box.continentalness.squared_distance(at.continentalness) +
-                             box.erosion.squared_distance(at.erosion) +
-                             box.depth.squared_distance(depth) +
-                             box.weirdness.squared_distance(at.weirdness);
-    if (version >= box.since && distance < nearest.first) nearest = {distance, box.biome};
-  }
-  return nearest.second == Biome::kSurface ? surface_biome(at) : nearest.second;
 }
 
 constexpr std::string_view kNamespace = "minecraft:";
@@ -92,7 +84,73 @@ uint64_t jitter_step(uint64_t state, uint64_t value) {
   return state * (state * 6364136223846793005 + 1442695040888963407) + value;
 }
 
+using Triple = std::array<int64_t, 3>;
+
+/// How far a cell is moved along each axis, in cells.
+std::array<double, 3> jitter_of(const Triple& cell, uint64_t hashed_seed) {
+  uint64_t state = hashed_seed;
+  for (int step = 0; step < 6; ++step) state = jitter_step(state, cell[step % 3]);
+  std::array<double, 3> jitter{};
+  for (int axis = 0; axis < 3; ++axis, state = jitter_step(state, hashed_seed))
+    jitter[axis] = (static_cast<double>(state >> 24 & 1023) / 1024 - 0.5) * 0.9;
+  return jitter;
+}
+
+/// The 4 x 4 blocks, as 4 x + z, that lie between eight cells and `up` blocks above the lower ones.
+/// The cells are in the order of x, y and z from `first`, and the earlier one wins a tie.
+std::array<Biome, 16> blurred(const std::array<Biome, 8>& biomes, const Triple& first, int64_t up,
+                              uint64_t hashed_seed) {
+  using Pair [[gnu::vector_size(16)]] = double;
+  Pair least[8];
+  Pair nearest[8] = {};  // its corner
+  for (Pair& pair : least) pair = Pair{} + HUGE_VAL;
+  for (int corner = 0; corner < 8; ++corner) {
+    const Triple step = {corner / 4, corner / 2 % 2, corner % 2};
+    const std::array<double, 3> jitter =
+        jitter_of({first[0] + step[0], first[1] + step[1], first[2] + step[2]}, hashed_seed);
+    const auto squared = [&](int axis, auto blocks) {
+      const auto way = (blocks - 4.0 * step[axis]) / 4 + jitter[axis];
+      return way * way;
+    };
+    for (int i = 0; i < 8; ++i) {
+      const Pair distance =
+          squared(0, i >> 1) + squared(1, up) + squared(2, Pair{0, 1} + i % 2 * 2.0);
+      nearest[i] = distance < least[i] ? Pair{} + 1.0 * corner : nearest[i];
+      least[i] = distance < least[i] ? distance : least[i];
+    }
+  }
+  std::array<Biome, 16> blocks{};
+  for (int i = 0; i < 16; ++i) blocks[i] = biomes[static_cast<int>(nearest[i / 2][i % 2])];
+  return blocks;
+}
+
+constexpr size_t kChunksKept = 1024;
+
 }  // namespace
+
+BiomeColumn::BiomeColumn(const ClimateColumn& at, GameVersion version)
+    : climate_(at), surface_(surface_biome(at)) {
+  nearest_.fill(INT64_MAX / 2);
+#pragma GCC unroll 8  // most spans are alike, and are then measured once
+  for (size_t index = 0; index < kBoxes.size(); ++index) {
+    const ClimateBox& box = kBoxes[index];
+    const uint64_t distance = box.humidity.squared_distance(at.humidity) +
+                              box.continentalness.squared_distance(at.continentalness) +
+                              box.erosion.squared_distance(at.erosion) +
+                              box.weirdness.squared_distance(at.weirdness);
+    if (version >= box.since)
+      nearest_[box.depth] = std::min(nearest_[box.depth], distance * kBoxes.size() + index);
+  }
+}
+
+Biome BiomeColumn::at(int64_t cell_y) const {
+  const int64_t depth = climate_.depth(cell_y);
+  uint64_t nearest = UINT64_MAX;
+  for (size_t i = 0; i < kDepths.size(); ++i)
+    nearest = std::min(nearest, nearest_[i] + kDepths[i].squared_distance(depth) * kBoxes.size());
+  const Biome biome = kBoxes[nearest % kBoxes.size()].biome;
+  return biome == Biome::kSurface ? surface_ : biome;
+}
 
 const char* name_of(Biome biome) {
   constexpr std::array<const char*, kBiomes> kNames = {
@@ -112,11 +170,6 @@ std::optional<Biome> biome_called(std::string_view name) {
   return std::nullopt;
 }
 
-int32_t slime_percent(Biome biome) {
-  constexpr std::array<int32_t, kBiomes> kPercent = {100, 0, 100, 84, 10, 0, 84, 100, 0, 0, 0};
-  return kPercent[static_cast<size_t>(biome)];
-}
-
 std::string Terrain::text() const {
   if (only_biome) return version.text() + " with only " + name_of(*only_biome);
   return version.text() + (has_large_biomes ? " with Large Biomes" : "");
@@ -132,60 +185,74 @@ Biomes::Biomes(int64_t seed, Terrain terrain)
   std::memcpy(&hashed_seed_, digest.data(), sizeof hashed_seed_);
 }
 
-Biome Biomes::of_cell(int64_t x, int64_t y, int64_t z) {
-  if (terrain_.only_biome) return *terrain_.only_biome;
-  const auto [column, is_new] = columns_.try_emplace({x, z});
-  if (is_new) column->second = climate_.at(x, z);
-  return biome_of(column->second, y, terrain_.version);
+std::vector<BiomeColumn> Biomes::columns_at(std::span<const Point> cells) const {
+  std::vector<BiomeColumn> columns;
+  columns.reserve(cells.size());
+  while (!terrain_.only_biome && columns.size() < cells.size()) {
+    const std::span rest = cells.subspan(columns.size());
+    for (const ClimateColumn& at : climate_.at(rest.first(std::min(rest.size(), kMostSamples))))
+      columns.emplace_back(at, terrain_.version);
+  }
+  return columns;
 }
 
-template <class OfCell>
-Biome Biomes::blurred(int64_t x, int64_t y, int64_t z, OfCell of) const {
-  const std::array<int64_t, 3> block = {x - 2, y - 2, z - 2};
-  const auto cell_at = [&](int corner) {
-    return std::array{(block[0] >> 2) + corner / 4, (block[1] >> 2) + corner / 2 % 2,
-                      (block[2] >> 2) + corner % 2};
-  };
-  std::array<Biome, 8> biomes{};
-  for (int corner = 0; corner < 8; ++corner) biomes[corner] = std::apply(of, cell_at(corner));
-  if (std::ranges::count(biomes, biomes[0]) == 8) return biomes[0];
-
-  std::array<double, 8> distances{};
-  for (int corner = 0; corner < 8; ++corner) {
-    const std::array<int64_t, 3> cell = cell_at(corner);
-    uint64_t state = hashed_seed_;
-    for (int step = 0; step < 6; ++step) state = jitter_step(state, cell[step % 3]);
-    for (int axis = 0; axis < 3; ++axis, state = jitter_step(state, hashed_seed_)) {
-      const double jitter = (static_cast<double>(state >> 24 & 1023) / 1024 - 0.5) * 0.9;
-      const double way = static_cast<double>(block[axis] - 4 * cell[axis]) / 4 + jitter;
-      distances[corner] += way * way;
-    }
-  }
-  return biomes[std::ranges::min_element(distances) - distances.begin()];
+std::vector<Biome> Biomes::of_cells(std::span<const Point> cells, int64_t y) const {
+  std::vector<Biome> biomes(cells.size(), terrain_.only_biome.value_or(Biome{}));
+  std::ranges::transform(columns_at(cells), biomes.begin(),
+                         [y](const BiomeColumn& column) { return column.at(y); });
+  return biomes;
 }
 
 Biome Biomes::of_block(int64_t x, int64_t y, int64_t z) {
-  return blurred(x, y, z, [this](auto... cell) { return of_cell(cell...); });
+  return layer(x >> 4, y, z >> 4)[16 * (x & 15) + (z & 15)];
 }
 
-Biomes::Layer Biomes::layer(int64_t chunk_x, int64_t y, int64_t chunk_z) {
-  constexpr int64_t kSide = 6;  // cells: the chunk's four, and one on each side
-  const int64_t west = 4 * chunk_x - 1;
-  const int64_t north = 4 * chunk_z - 1;
-  const int64_t bottom = (y - 2) >> 2;
-  std::array<Biome, kSide * kSide * 2> cells{};
-  for (int64_t i = 0; i < std::ssize(cells); ++i)
-    cells[i] = of_cell(west + i / 2 / kSide, bottom + i % 2, north + i / 2 % kSide);
+const Biomes::Layer& Biomes::layer(int64_t chunk_x, int64_t y, int64_t chunk_z) {
+  if (chunks_.size() > kChunksKept) chunks_.clear();
+  Chunk& chunk = chunks_[{chunk_x, chunk_z}];
+  if (const auto known = chunk.layers.find(y); known != chunk.layers.end()) return known->second;
+  if (chunk.layers.empty()) {
+    std::array<Point, kCellsAcross * kCellsAcross> cells;
+    for (int64_t i = 0; i < std::ssize(cells); ++i)
+      cells[i] = {4 * chunk_x - 1 + i / kCellsAcross, 4 * chunk_z - 1 + i % kCellsAcross};
+    chunk.columns = columns_at(cells);
+  }
+  return chunk.layers[y] = layer_of(chunk, chunk_x, y, chunk_z);
+}
 
-  Layer result;
-  result.fill(cells[0]);
-  if (std::ranges::count(cells, cells[0]) == std::ssize(cells)) return result;
-  const auto known = [&](int64_t cell_x, int64_t cell_y, int64_t cell_z) {
-    return cells[((cell_x - west) * kSide + cell_z - north) * 2 + cell_y - bottom];
-  };
-  for (int64_t block = 0; block < 256; ++block)
-    result[block] = blurred(16 * chunk_x + block / 16, y, 16 * chunk_z + block % 16, known);
-  return result;
+Biomes::Layer Biomes::layer_of(Chunk& chunk, int64_t chunk_x, int64_t y, int64_t chunk_z) const {
+  Layer layer;
+  const int64_t bottom = (y - 2) >> 2;
+  auto& cells = chunk.cells;
+  for (size_t i = 0; i < chunk.columns.size(); ++i) {
+    cells[i] = {bottom == chunk.top ? cells[i][1] : chunk.columns[i].at(bottom),
+                chunk.columns[i].at(bottom + 1)};
+  }
+  chunk.top = bottom + 1;
+  const Biome first = terrain_.only_biome.value_or(cells[0][0]);
+  layer.fill(first);
+  const auto is_first = [&](auto two) { return two[0] == first && two[1] == first; };
+  if (terrain_.only_biome || std::ranges::all_of(cells, is_first)) return layer;
+
+  // The squares of 4 x 4 blocks between the cells reach two blocks beyond the chunk.
+  constexpr int64_t kSquares = kCellsAcross - 1;
+  std::array<std::array<Biome, 4 * kSquares>, 4 * kSquares> wide{};
+  for (int64_t square = 0; square < kSquares * kSquares; ++square) {
+    const int64_t x = square / kSquares;
+    const int64_t z = square % kSquares;
+    std::array<Biome, 8> corners{};
+    for (int i = 0; i < 8; ++i)
+      corners[i] = cells[(x + i / 4) * kCellsAcross + z + i % 2][i / 2 % 2];
+    std::array<Biome, 16> blocks{};
+    blocks.fill(corners[0]);
+    if (std::ranges::count(corners, corners[0]) < 8)
+      blocks = blurred(corners, {4 * chunk_x - 1 + x, bottom, 4 * chunk_z - 1 + z}, (y - 2) & 3,
+                       hashed_seed_);
+    for (int64_t row = 0; row < 4; ++row)
+      std::copy_n(&blocks[4 * row], 4, &wide[4 * x + row][4 * z]);
+  }
+  for (int64_t x = 0; x < 16; ++x) std::copy_n(&wide[x + 2][2], 16, &layer[16 * x]);
+  return layer;
 }
 
 }  // namespace slimelab::host

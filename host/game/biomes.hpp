@@ -6,6 +6,7 @@
 #include <map>
 #include <optional>
 #include <string_view>
+#include <vector>
 
 #include "game/climate.hpp"
 #include "game/version.hpp"
@@ -38,7 +39,11 @@ const char* name_of(Biome biome);
 std::optional<Biome> biome_called(std::string_view name);
 
 /// Its slimes, as a percentage of the usual.
-int32_t slime_percent(Biome biome);
+inline int32_t slime_percent(Biome biome) {
+  static constexpr std::array<int32_t, kBiomes> kPercent = {100, 0,   100, 84, 10, 0,
+                                                            84,  100, 0,   0,  0};
+  return kPercent[static_cast<size_t>(biome)];
+}
 
 /// What the biomes of a world depend on, beside its seed.
 struct Terrain {
@@ -55,7 +60,23 @@ struct Terrain {
   std::string text() const;
 };
 
-/// It remembers the climate of the columns that it has seen, so it serves one thread and one place.
+/// The biomes of a column of cells. The box that lies nearest to a cell's climate wins, and the
+/// earlier one a tie.
+class BiomeColumn {
+ public:
+  BiomeColumn(const ClimateColumn& at, GameVersion version);
+
+  Biome at(int64_t cell_y) const;
+
+ private:
+  ClimateColumn climate_;
+  Biome surface_;
+
+  /// For each depth that boxes have: the least distance in all else, with its box as a last digit.
+  std::array<uint64_t, 4> nearest_{};
+};
+
+/// It remembers the chunks that it has lately seen, so it serves one thread.
 class Biomes {
  public:
   /// The blocks of a chunk at one height, as 16 x + z.
@@ -63,21 +84,34 @@ class Biomes {
 
   Biomes(int64_t seed, Terrain terrain);
 
-  Biome of_cell(int64_t x, int64_t y, int64_t z);
+  std::vector<Biome> of_cells(std::span<const Point> cells, int64_t y) const;
 
   /// That of the nearest cell, once each has been moved a little at random.
   Biome of_block(int64_t x, int64_t y, int64_t z);
 
-  Layer layer(int64_t chunk_x, int64_t y, int64_t chunk_z);
+  /// It is valid until the next call.
+  const Layer& layer(int64_t chunk_x, int64_t y, int64_t chunk_z);
 
  private:
-  template <class OfCell>
-  Biome blurred(int64_t x, int64_t y, int64_t z, OfCell of) const;
+  static constexpr int64_t kCellsAcross = 6;  ///< a chunk's four, and one on each side
+
+  struct Chunk {
+    std::vector<BiomeColumn> columns;
+    std::map<int64_t, Layer> layers;  ///< by height
+
+    /// The cells below and above the latest layer. The next floor may rest on the upper ones.
+    std::array<std::array<Biome, 2>, kCellsAcross * kCellsAcross> cells{};
+    int64_t top = INT64_MIN;
+  };
+
+  /// None if the world has only one biome.
+  std::vector<BiomeColumn> columns_at(std::span<const Point> cells) const;
+  Layer layer_of(Chunk& chunk, int64_t chunk_x, int64_t y, int64_t chunk_z) const;
 
   Terrain terrain_;
   Climate climate_;
   uint64_t hashed_seed_ = 0;
-  std::map<std::pair<int64_t, int64_t>, ClimateColumn> columns_;
+  std::map<std::pair<int64_t, int64_t>, Chunk> chunks_;
 };
 
 }  // namespace slimelab::host

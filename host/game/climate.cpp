@@ -17,22 +17,34 @@ Climate::Climate(const Xoroshiro::Fork& world, const std::string& ending, int co
       erosion_(world, "erosion" + ending, -9 - coarser, {1, 1, 0, 1, 1}),
       weirdness_(world, "ridge", -7, {1, 2, 1, 0, 0, 0}) {}
 
-ClimateColumn Climate::at(int64_t cell_x, int64_t cell_z) const {
-  const auto x = static_cast<double>(cell_x);
-  const auto z = static_cast<double>(cell_z);
-  const double shifted_x = x + 4 * shift_.at(x, 0, z);
-  const double shifted_z = z + 4 * shift_.at(z, x, 0);
-  const auto sample = [&](const Noise& noise) { return noise.at(shifted_x, 0, shifted_z); };
-  const auto whole = [](double value) { return static_cast<int64_t>(1e4 * value); };
-  const double continentalness = sample(continentalness_);
-  const double erosion = sample(erosion_);
-  const double weirdness = sample(weirdness_);
-  return {whole(sample(temperature_)),
-          whole(sample(humidity_)),
-          whole(continentalness),
-          whole(erosion),
-          whole(weirdness),
-          land_top(continentalness, erosion, weirdness)};
+std::vector<ClimateColumn> Climate::at(std::span<const Point> cells) const {
+  const size_t count = cells.size();
+  const Samples zero{};
+  Samples x{}, z{};
+  for (size_t i = 0; i < count; ++i) {
+    x[i] = static_cast<double>(cells[i].x);
+    z[i] = static_cast<double>(cells[i].z);
+  }
+  const Samples shift_x = shift_.at({x, zero, z, count});
+  const Samples shift_z = shift_.at({z, x, zero, count});
+  for (size_t i = 0; i < count; ++i) {
+    x[i] += 4 * shift_x[i];
+    z[i] += 4 * shift_z[i];
+  }
+  const Places shifted{x, zero, z, count};
+  const Samples temperature = temperature_.at(shifted);
+  const Samples humidity = humidity_.at(shifted);
+  const Samples continentalness = continentalness_.at(shifted);
+  const Samples erosion = erosion_.at(shifted);
+  const Samples weirdness = weirdness_.at(shifted);
+  std::vector<ClimateColumn> columns(count);
+  for (size_t i = 0; i < count; ++i) {
+    const auto whole = [i](const Samples& noise) { return static_cast<int64_t>(1e4 * noise[i]); };
+    columns[i] = {whole(temperature),     whole(humidity),
+                  whole(continentalness), whole(erosion),
+                  whole(weirdness),       land_top(continentalness[i], erosion[i], weirdness[i])};
+  }
+  return columns;
 }
 
 }  // namespace slimelab::host

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 
 #include "game/noise.hpp"
+#include "game/regions.hpp"
 
 namespace slimelab::host {
 
@@ -22,7 +24,8 @@ class Climate {
  public:
   Climate(int64_t seed, bool has_large_biomes);
 
-  ClimateColumn at(int64_t cell_x, int64_t cell_z) const;
+  /// For up to kMostSamples cells.
+  std::vector<ClimateColumn> at(std::span<const Point> cells) const;
 
  private:
   Climate(const Xoroshiro::Fork& world, const std::string& ending, int coarser);

@@ -20,7 +20,8 @@ struct Spline {
   Spline(double value);  // NOLINT(google-explicit-constructor)
   Spline(Axis along, std::vector<Knot> its_knots);
 
-  double at(const Inputs& inputs) const;
+  double at(const Inputs& inputs) const { return knots.empty() ? constant : on_curve(inputs); }
+  double on_curve(const Inputs& inputs) const;
 
   double constant = 0;
   Axis axis = kRidges;
@@ -38,10 +39,10 @@ Spline::Spline(double value) : constant(value) {}
 Spline::Spline(Axis along, std::vector<Knot> its_knots)
     : axis(along), knots(std::move(its_knots)) {}
 
-double Spline::at(const Inputs& inputs) const {
-  if (knots.empty()) return constant;
+double Spline::on_curve(const Inputs& inputs) const {
   const double place = inputs[axis];
-  const auto next = std::ranges::upper_bound(knots, place, {}, &Knot::place);
+  const auto next =
+      std::ranges::find_if(knots, [&](const Knot& knot) { return knot.place > place; });
   if (next == knots.begin() || next == knots.end()) {
     const Knot& end = next == knots.begin() ? knots.front() : knots.back();
     return end.value.at(inputs) + end.slope * (place - end.place);

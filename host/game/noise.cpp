@@ -16,38 +16,14 @@ uint64_t mixed_bits(uint64_t value) {
   return value ^ value >> 31;
 }
 
-constexpr std::array<std::array<double, 3>, 16> kGradients = {{{1, 1, 0},
-                                                               {-1, 1, 0},
-                                                               {1, -1, 0},
-                                                               {-1, -1, 0},
-                                                               {1, 0, 1},
-                                                               {-1, 0, 1},
-                                                               {1, 0, -1},
-                                                               {-1, 0, -1},
-                                                               {0, 1, 1},
-                                                               {0, -1, 1},
-                                                               {0, 1, -1},
-                                                               {0, -1, -1},
-                                                               {1, 1, 0},
-                                                               {0, -1, 1},
-                                                               {-1, 1, 0},
-                                                               {0, -1, -1}}};
-
-/// A coordinate, as a corner of the lattice and the way on from there.
-struct OnLattice {
-  uint32_t corner;
-  double fraction, eased;
-
-  explicit OnLattice(double value) {
-    const auto cut = static_cast<int64_t>(value);
-    const int64_t floor = cut - (value < static_cast<double>(cut) ? 1 : 0);
-    corner = static_cast<uint32_t>(floor);
-    const double t = fraction = value - static_cast<double>(floor);
-    eased = t * t * t * (t * (6 * t - 15) + 10);
-  }
-
-  double blend(double first, double second) const { return first + eased * (second - first); }
-};
+Perlin drawn_perlin(Xoroshiro random) {
+  std::array<double, 3> offsets{};
+  for (double& offset : offsets) offset = 256 * random.unit();
+  std::array<uint8_t, 256> order{};
+  std::iota(order.begin(), order.end(), 0);
+  for (uint32_t i = 0; i < order.size(); ++i) std::swap(order[i], order[i + random.below(256 - i)]);
+  return {offsets, order};
+}
 
 }  // namespace
 
@@ -90,28 +66,6 @@ Xoroshiro Xoroshiro::Fork::child(const std::string& name) const {
   return {low ^ __builtin_bswap64(digest[0]), high ^ __builtin_bswap64(digest[1])};
 }
 
-Perlin::Perlin(Xoroshiro random) {
-  for (double& offset : offsets_) offset = 256 * random.unit();
-  std::iota(order_.begin(), order_.end(), 0);
-  for (uint32_t i = 0; i < order_.size(); ++i)
-    std::swap(order_[i], order_[i + random.below(256 - i)]);
-}
-
-double Perlin::at(double x, double y, double z) const {
-  const OnLattice a(x + offsets_[0]);
-  const OnLattice b(y + offsets_[1]);
-  const OnLattice c(z + offsets_[2]);
-  const auto along_z = [&](uint32_t i, uint32_t j) {
-    const uint32_t line = order_[(order_[(a.corner + i) % 256] + b.corner + j) % 256] + c.corner;
-    const auto corner = [&](uint32_t k) {
-      const auto& [east, up, south] = kGradients[order_[(line + k) % 256] % 16];
-      return east * (a.fraction - i) + up * (b.fraction - j) + south * (c.fraction - k);
-    };
-    return c.blend(corner(0), corner(1));
-  };
-  return a.blend(b.blend(along_z(0, 0), along_z(0, 1)), b.blend(along_z(1, 0), along_z(1, 1)));
-}
-
 Noise::Noise(const Xoroshiro::Fork& world, const std::string& name, int first_octave,
              std::initializer_list<double> amplitudes) {
   const auto count = static_cast<int>(amplitudes.size());
@@ -125,18 +79,18 @@ Noise::Noise(const Xoroshiro::Fork& world, const std::string& name, int first_oc
     for (int i = 0; i < count; ++i) {
       const double amplitude = amplitudes.begin()[i];
       if (amplitude == 0) continue;
-      octaves_.push_back({Perlin(fork.child("octave_" + std::to_string(first_octave + i))),
+      octaves_.push_back({drawn_perlin(fork.child("octave_" + std::to_string(first_octave + i))),
                           std::ldexp(scale, first_octave + i),
                           std::ldexp(gain * amplitude, count - 1 - i)});
     }
   }
 }
 
-double Noise::at(double x, double y, double z) const {
-  double sum = 0;
+Samples Noise::at(const Places& places) const {
+  Samples sums{};
   for (const auto& [perlin, frequency, weight] : octaves_)
-    sum += weight * perlin.at(x * frequency, y * frequency, z * frequency);
-  return sum;
+    perlin.add_to(sums, places, frequency, weight);
+  return sums;
 }
 
 }  // namespace slimelab::host

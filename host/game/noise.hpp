@@ -1,11 +1,12 @@
 // The noises from which Java Edition makes its climate.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <initializer_list>
 #include <string>
 #include <vector>
+
+#include "game/perlin.hpp"
 
 namespace slimelab::host {
 
@@ -31,24 +32,13 @@ class Xoroshiro {
   uint64_t low_, high_;
 };
 
-class Perlin {
- public:
-  explicit Perlin(Xoroshiro random);
-
-  double at(double x, double y, double z) const;
-
- private:
-  std::array<double, 3> offsets_{};
-  std::array<uint8_t, 256> order_{};
-};
-
 /// Two sums of octaves, at slightly different scales.
 class Noise {
  public:
   Noise(const Xoroshiro::Fork& world, const std::string& name, int first_octave,
         std::initializer_list<double> amplitudes);
 
-  double at(double x, double y, double z) const;
+  Samples at(const Places& places) const;
 
  private:
   struct Octave {

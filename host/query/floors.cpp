@@ -69,11 +69,15 @@ Mask spawn_mask(const Floors& floors) {
   mask.floors = floors;
   mask.floor_masks = singles;
   mask.ring.reset();
+  int32_t most_blocks = 0;
   for (int32_t stand = floors.lowest_stand; stand <= floors.highest_stand; ++stand) {
     const Mask from_there = floors_mask(mask, stand);
     if (stand == floors.lowest_stand) mask.weights = from_there.weights;
     std::ranges::transform(mask.weights, from_there.weights, mask.weights.begin(),
                            std::ranges::max);
+    const int32_t blocks = from_there.stencil_at(0).highest_score();
+    if (blocks > most_blocks) mask.roomiest_stand = stand - floors.lowest_stand;
+    most_blocks = std::max(most_blocks, blocks);
   }
   mask.name = fmt::format("spawn on floors at y {}", fmt::join(floors.levels, ", "));
   if (floors.stands() == 1) mask.name += fmt::format(", from y {}", floors.lowest_stand);

@@ -118,8 +118,11 @@ struct FarmGoal {
   /// The weights from one block and, with floors, from the height of that index, times `sign`.
   Stencil weights_from(int32_t block, int32_t stand_index, int32_t sign) const;
 
-  /// The merits from one block of a chunk. Those from any other are spread alike.
-  Stencil typical_stencil() const { return weights_from(0, 0, sign()); }
+  /// The merits from one block of a chunk. Those from any other are spread alike. The best
+  /// sites are like those from the roomiest height.
+  Stencil typical_stencil() const {
+    return weights_from(0, best != 0 ? mask.roomiest_stand : 0, sign());
+  }
 
   /// So many of the highest positions nearly always hold the `best` rows.
   double positions_with_best() const;

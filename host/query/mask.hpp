@@ -43,6 +43,7 @@ struct Mask {
   std::optional<SpawnRing> ring{};  ///< of the mask `blocks`
   std::optional<Floors> floors{};   ///< of the mask `spawn`
   std::shared_ptr<const FloorMasks> floor_masks{};
+  int32_t roomiest_stand = 0;  ///< the index of a height that has the most blocks in range
 
   /// The blocks in range on one of the floors, which lies `dy` above or below the player.
   const Mask& floor_at(int32_t dy) const { return floor_masks->at(std::abs(dy)); }

@@ -11,34 +11,6 @@ namespace {
 constexpr size_t kSistersShown = 3;
 constexpr uint64_t kSistersTried = 512;
 
-Survey survey_with(const Site& site, Biomes* biomes) {
-  Survey survey;
-  const Region near =
-      square_around({chunk_of(site.stand.x), chunk_of(site.stand.z)}, SpawnRanges::kMostChunks);
-  for (int64_t cell = 0; cell < near.width * near.height; ++cell) {
-    const Point chunk{near.x0 + cell % near.width, near.z0 + cell / near.width};
-    if (!reference::is_slime(site.seed, chunk.x, chunk.z, site.rule) ||
-        !is_chunk_active(chunk, {site.stand.x, site.stand.z}, site.ranges))
-      continue;
-    const int32_t before = survey.blocks;
-    for (const int32_t y : site.floors) {
-      const Biomes::Layer layer =
-          biomes != nullptr ? biomes->layer(chunk.x, y, chunk.z) : Biomes::Layer{};
-      for (int64_t block = 0; block < 256; ++block) {
-        if (!site.is_in_range({16 * chunk.x + block / 16, y, 16 * chunk.z + block % 16})) continue;
-        ++survey.blocks;
-        ++survey.by_biome[static_cast<size_t>(layer[block])];
-      }
-    }
-    survey.slime_chunks += survey.blocks > before ? 1 : 0;
-  }
-  int32_t percent = 0;
-  for (size_t biome = 0; biome < kBiomes; ++biome)
-    percent += survey.by_biome[biome] * slime_percent(static_cast<Biome>(biome));
-  survey.score = (percent + 50) / 100;
-  return survey;
-}
-
 }  // namespace
 
 bool Site::is_in_range(const Block& block) const {
@@ -72,10 +44,42 @@ std::optional<Biome> Survey::worst_biome() const {
   return worst.second;
 }
 
+Survey survey_site(const Site& site, Biomes* biomes) {
+  Survey survey;
+  const Region near =
+      square_around({chunk_of(site.stand.x), chunk_of(site.stand.z)}, SpawnRanges::kMostChunks);
+  for (int64_t cell = 0; cell < near.width * near.height; ++cell) {
+    const Point chunk{near.x0 + cell % near.width, near.z0 + cell / near.width};
+    if (!reference::is_slime(site.seed, chunk.x, chunk.z, site.rule) ||
+        !is_chunk_active(chunk, {site.stand.x, site.stand.z}, site.ranges))
+      continue;
+    const int32_t before = survey.blocks;
+    for (const int32_t y : site.floors) {
+      const Biomes::Layer layer =
+          biomes != nullptr ? biomes->layer(chunk.x, y, chunk.z) : Biomes::Layer{};
+      const SpawnRing ring = SpawnRing::of(site.ranges, y - site.stand.y);
+      for (int64_t x = 0; x < 16; ++x) {
+        for (int64_t z = 0; z < 16; ++z) {
+          if (!ring.holds(16 * chunk.x + x - site.stand.x, 16 * chunk.z + z - site.stand.z))
+            continue;
+          ++survey.blocks;
+          ++survey.by_biome[static_cast<size_t>(layer[16 * x + z])];
+        }
+      }
+    }
+    survey.slime_chunks += survey.blocks > before ? 1 : 0;
+  }
+  int32_t percent = 0;
+  for (size_t biome = 0; biome < kBiomes; ++biome)
+    percent += survey.by_biome[biome] * slime_percent(static_cast<Biome>(biome));
+  survey.score = (percent + 50) / 100;
+  return survey;
+}
+
 Survey survey_site(const Site& site) {
-  if (!site.terrain) return survey_with(site, nullptr);
+  if (!site.terrain) return survey_site(site, nullptr);
   Biomes biomes(site.seed, *site.terrain);
-  return survey_with(site, &biomes);
+  return survey_site(site, &biomes);
 }
 
 Row row_at_block(const Question& question, int64_t seed, Point block) {
@@ -91,7 +95,7 @@ Row row_at_block(const Question& question, int64_t seed, Point block) {
   if (farm.biomes) biomes.emplace(seed, *farm.biomes);
   Row best = row;
   for (; row.stencil < farm.mask.floors->stands(); ++row.stencil) {
-    row.score = survey_with(site_of(question, row), biomes ? &*biomes : nullptr).score;
+    row.score = survey_site(site_of(question, row), biomes ? &*biomes : nullptr).score;
     if (row.score > best.score) best = row;
   }
   return best;

@@ -37,6 +37,10 @@ struct Survey {
 
 Survey survey_site(const Site& site);
 
+/// The same with the biomes of the site's world, which may know its chunks already. They are null
+/// if it has no terrain.
+Survey survey_site(const Site& site, Biomes* biomes);
+
 /// A farm's row for exactly that block, at the lowest of its best heights.
 Row row_at_block(const Question& question, int64_t seed, Point block);
 

@@ -128,7 +128,7 @@ void HitIntake::finish(const Context& context) {
 }
 
 std::vector<std::vector<Hit>> promising_first(std::vector<Hit> hits) {
-  constexpr size_t kMost = 32;
+  constexpr size_t kMost = 512;
   std::vector<std::vector<Hit>> groups;
   for (const HitCluster& cluster : clusters_of(hits)) {
     std::ranges::sort(cluster.hits, std::greater(), &Hit::score);

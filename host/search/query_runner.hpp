@@ -29,7 +29,7 @@ struct HitSink {
   /// A hit that comes again is no fault.
   bool takes_repeats = false;
 
-  /// A hit may take it milliseconds. It gets few at a time, the most promising first.
+  /// A hit may take it a millisecond. It gets few at a time, the most promising first.
   bool is_slow = false;
 };
 

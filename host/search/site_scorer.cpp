@@ -24,35 +24,17 @@ const std::vector<Point> kSteps = [] {
   return steps;
 }();
 
-using Shortfalls = std::span<const int16_t* const>;  // of each of some cells, by block
-
-/// The first block with the least sum of shortfalls, and that sum.
-std::pair<uint16_t, int32_t> best_block(Shortfalls cells) {
-  std::array<int32_t, 256> sums{};
-  for (const int16_t* shortfalls : cells) {
-    for (size_t block = 0; block < sums.size(); ++block) sums[block] += shortfalls[block];
+/// How far each weight of a goal's mask lies below the `bound`, as a negative weight.
+BlockWeights shortfalls_of(const FarmGoal& goal, const Stencil& bound) {
+  const Mask& mask = goal.mask;
+  if (mask.blocks == 1) return BlockWeights({});
+  std::vector<int16_t> weights = mask.weights;
+  for (int16_t& weight : weights) weight *= goal.sign();
+  for (const Cell& cell : bound.cells) {
+    for (int16_t& weight : std::span(weights).subspan((cell.dz * mask.width + cell.dx) * 256, 256))
+      weight -= cell.weight * mask.scale();
   }
-  const int32_t least = std::ranges::min(sums);
-  return {std::ranges::find(sums, least) - sums.begin(), least};
-}
-
-/// That sum alone, in vectors of 16 bits that stay in registers.
-int32_t least_shortfall(Shortfalls cells, int32_t scale) {
-  if (cells.size() * 256 * scale > INT16_MAX) return best_block(cells).second;
-  using Lanes [[gnu::vector_size(16), gnu::may_alias]] = int16_t;
-  constexpr size_t kLanes = 8, kAtOnce = 8;
-  Lanes least = Lanes{} + INT16_MAX;
-  for (size_t first = 0; first < 256; first += kLanes * kAtOnce) {
-    Lanes sums[kAtOnce] = {};
-    for (const int16_t* shortfalls : cells) {
-      for (size_t i = 0; i < kAtOnce; ++i)
-        sums[i] += reinterpret_cast<const Lanes*>(shortfalls + first)[i];
-    }
-    for (const Lanes sum : sums) least = sum < least ? sum : least;
-  }
-  int16_t result = INT16_MAX;
-  for (size_t lane = 0; lane < kLanes; ++lane) result = std::min<int16_t>(result, least[lane]);
-  return result;
+  return BlockWeights(weights);
 }
 
 /// Of a mask without floors.
@@ -82,20 +64,32 @@ class SiteScorer::Neighbourhood {
         anchors_(anchors),
         bounds_(scorer.bound_, seed, anchors, scorer.question_.rule),
         shortfalls_(anchors.width * anchors.height, scorer.edge_.empty() ? 0 : kUnknown),
-        offsets_(scorer.edge_.size()),
+        rivals_(scorer.spawn_ ? shortfalls_.size() : 0, INT32_MIN),
         slime_(scorer.edge_.size()),
         ground_(scorer.goal_, seed) {
-    for (size_t i = 0; i < offsets_.size(); ++i)
-      offsets_[i] = scorer.edge_[i].dz * bounds_.pitch() + scorer.edge_[i].dx;
+    const int32_t width = scorer.goal_.mask.width;
+    offsets_.reserve(slime_.size());
+    for (const uint16_t cell : scorer.edge_)
+      offsets_.push_back(cell / width * bounds_.pitch() + cell % width);
   }
 
-  /// The merit of an anchor's position, at its best block. One below `wanted` may be only a bound.
+  /// The merit of an anchor's position at its best block, before heights and biomes.
+  int32_t rough_merit(Point at, int32_t bound) {
+    int32_t& shortfall = shortfalls_[index_of(at)];
+    if (shortfall == kUnknown) shortfall = -scorer_.shortfalls_.highest_sum(slime_on_edge(at));
+    return bound * scale() - shortfall;
+  }
+
+  /// The same after them. One below `wanted` may be only a bound.
   int32_t merit(Point at, int32_t bound, int32_t wanted) {
-    int32_t& shortfall = shortfalls_[(at.z - anchors_.z0) * anchors_.width + (at.x - anchors_.x0)];
-    if (shortfall == kUnknown) shortfall = least_shortfall(slime_on_edge(at), scale());
-    const int32_t merit = bound * scale() - shortfall;
+    const int32_t merit = rough_merit(at, bound);
     return scorer_.spawn_ && merit >= wanted ? stand(*scorer_.spawn_, at, wanted).score : merit;
   }
+
+  /// A position below this merit is already known to be no site.
+  int32_t best_rival(Point at) const { return rivals_.empty() ? INT32_MIN : rivals_[index_of(at)]; }
+
+  Biomes* biomes() { return ground_.biomes(); }
 
   /// Gives the row of an anchor its block and height.
   void place_player(Point at, Row& row) {
@@ -104,7 +98,8 @@ class SiteScorer::Neighbourhood {
       row.block = best.block;
       row.stencil = best.height;
     } else if (!offsets_.empty()) {
-      row.block = best_block(slime_on_edge(at)).first;
+      const BlockWeights::Sums sums = scorer_.shortfalls_.sums(slime_on_edge(at));
+      row.block = std::ranges::max_element(sums) - sums.begin();
     }
   }
 
@@ -127,6 +122,10 @@ class SiteScorer::Neighbourhood {
 
   int32_t scale() const { return scorer_.goal_.mask.scale(); }
 
+  size_t index_of(Point at) const {
+    return (at.z - anchors_.z0) * anchors_.width + (at.x - anchors_.x0);
+  }
+
   /// As SpawnScorer::best_stand().
   Stand stand(const SpawnScorer& spawn, Point at, int32_t wanted) {
     const auto [known, is_new] = stands_.try_emplace({at.x, at.z});
@@ -136,16 +135,26 @@ class SiteScorer::Neighbourhood {
       stand =
           spawn.best_stand(at, bounds_.chunks_from(at.x, at.z), bounds_.pitch(), ground_, wanted);
       is_exact = stand.score >= wanted;
+      if (is_exact && !scorer_.goal_.all_positions) raise_rivals(at, stand.score);
     }
     return stand;
   }
 
-  Shortfalls slime_on_edge(Point at) {
+  void raise_rivals(Point at, int32_t merit) {
+    const Region near = intersection(square_around(at, kReach), anchors_);
+    for (int64_t z = near.z0; z < near.z0 + near.height; ++z) {
+      for (int32_t& rival : std::span(&rivals_[index_of({near.x0, z})], near.width))
+        rival = std::max(rival, merit);
+    }
+  }
+
+  BlockWeights::Cells slime_on_edge(Point at) {
     const uint8_t* chunks = bounds_.chunks_from(at.x, at.z);
-    const EdgeCell* cell = scorer_.edge_.data();
-    const int16_t** end = slime_.data();
+    const uint16_t* cell = scorer_.edge_.data();
+    uint16_t* end = slime_.data();
+#pragma GCC unroll 4
     for (const size_t offset : offsets_) {
-      *end = (cell++)->shortfalls.data();
+      *end = *cell++;
       end += chunks[offset];
     }
     return {slime_.data(), end};
@@ -156,10 +165,11 @@ class SiteScorer::Neighbourhood {
   int64_t seed_;
   Region anchors_;
   ScoreMap bounds_;
-  std::vector<int32_t> shortfalls_;    ///< by anchor, at its best block
-  std::vector<size_t> offsets_;        ///< of each edge cell among the chunks
-  std::vector<const int16_t*> slime_;  ///< room for the shortfalls of those that are slime
-  SpawnScorer::Ground ground_;
+  std::vector<int32_t> shortfalls_;  ///< by anchor, at its best block
+  std::vector<int32_t> rivals_;      ///< by anchor, if merits are costly
+  std::vector<size_t> offsets_;      ///< of each edge cell among the chunks
+  std::vector<uint16_t> slime_;      ///< room for those that are slime
+  Ground ground_;
   std::map<std::pair<int64_t, int64_t>, std::pair<Stand, bool>>
       stands_;  ///< and whether each is exact
 };
@@ -173,26 +183,15 @@ SiteScorer::SiteScorer(const Question& question, QueryRunner& runner, SurveyBook
       goal_(*question.farm()),
       runner_(runner),
       surveys_(surveys),
-      bound_(bound) {
+      bound_(bound),
+      shortfalls_(shortfalls_of(goal_, bound)),
+      edge_(shortfalls_.cells_with_weight()) {
   const FarmGoal& goal = goal_;
   const Mask& mask = goal.mask;
   for (int32_t block = 0; block < (mask.floors ? mask.blocks : 1);
        ++block)  // without floors, all are equal
     best_possible_ = std::max(best_possible_, mask.stencil_at(block, goal.sign()).highest_score());
   if (mask.floors && (goal.biomes || mask.floors->stands() > 1)) spawn_.emplace(goal);
-  if (mask.blocks == 1) return;
-  std::vector<int32_t> bounds(static_cast<size_t>(mask.width) * mask.height);
-  for (const Cell& cell : bound.cells)
-    bounds[cell.dz * mask.width + cell.dx] = cell.weight * mask.scale();
-  for (int32_t dz = 0; dz < mask.height; ++dz) {
-    for (int32_t dx = 0; dx < mask.width; ++dx) {
-      EdgeCell cell{dx, dz, {}};
-      std::ranges::transform(mask.weights_at(dx, dz), cell.shortfalls.begin(), [&](int16_t weight) {
-        return static_cast<int16_t>(bounds[dz * mask.width + dx] - goal.sign() * weight);
-      });
-      if (cell.shortfalls != decltype(cell.shortfalls){}) edge_.push_back(cell);
-    }
-  }
 }
 
 Row SiteScorer::position_of(int64_t seed, Point anchor, int32_t merit) const {
@@ -200,10 +199,11 @@ Row SiteScorer::position_of(int64_t seed, Point anchor, int32_t merit) const {
           static_cast<int32_t>(anchor.z + goal_.mask.player_dz()), goal_.sign() * merit};
 }
 
-void SiteScorer::confirm(const Row& row) const {
+void SiteScorer::confirm(const Row& row, Biomes* biomes) const {
   if (goal_.biomes) runner_.heed_stop();
-  const auto survey =
-      goal_.mask.floors ? std::optional(survey_site(site_of(question_, row))) : std::nullopt;
+  const auto survey = goal_.mask.floors
+                          ? std::optional(survey_site(site_of(question_, row), biomes))
+                          : std::nullopt;
   if (survey && goal_.biomes) surveys_.keep(row, *survey);
   const int32_t score = survey ? survey->score : plain_score(question_, row);
   if (score == row.score) return;
@@ -212,15 +212,16 @@ void SiteScorer::confirm(const Row& row) const {
                   row.seed, row.score, score));
 }
 
-CountsByKey SiteScorer::count_among(const HitCluster& cluster) const {
+std::span<Hit> SiteScorer::positions_among(const HitCluster& cluster) const {
   if (goal_.mask.blocks > 1) runner_.heed_stop();
   Neighbourhood neighbourhood(*this, cluster.seed, cluster.anchors);
-  CountsByKey counts;
+  const int32_t least = goal_.least_merit();
+  size_t kept = 0;
   for (Hit hit : cluster.hits) {
-    hit.score = neighbourhood.merit({hit.x, hit.z}, hit.score, goal_.least_merit());
-    if (hit.score >= goal_.least_merit()) ++counts[count_key(question_.count_by, hit)];
+    hit.score = neighbourhood.merit({hit.x, hit.z}, hit.score, least);
+    if (hit.score >= least) cluster.hits[kept++] = hit;
   }
-  return counts;
+  return cluster.hits.first(kept);
 }
 
 std::vector<Row> SiteScorer::rows_among(const HitCluster& cluster, const Cutoff& cutoff) const {
@@ -238,21 +239,32 @@ std::vector<Row> SiteScorer::rows_among(const HitCluster& cluster, const Cutoff&
       cutoff.least_merit, cutoff.to_outrank ? goal_.sign() * cutoff.to_outrank->score : INT32_MIN);
   std::vector<Row> rows;
   std::optional<Neighbourhood> neighbourhood;
+  std::vector<std::pair<int32_t, const Hit*>> hopeful;  // with their rough merits
   for (const Hit& hit : cluster.hits) {
     const Point anchor{hit.x, hit.z};
     if (!makes_the_cut(anchor, hit.score * goal_.mask.scale())) continue;
     if (goal_.mask.blocks == 1 && goal_.all_positions) {
-      rows.push_back(position_of(hit.seed, anchor, hit.score));
+      confirm(rows.emplace_back(position_of(hit.seed, anchor, hit.score)), nullptr);
       continue;
     }
     if (!neighbourhood) neighbourhood.emplace(*this, cluster.seed, near);
-    const int32_t merit = neighbourhood->merit(anchor, hit.score, wanted);
-    if (!makes_the_cut(anchor, merit)) continue;
-    if (!goal_.all_positions && !neighbourhood->is_site(anchor, merit)) continue;
-    rows.push_back(position_of(hit.seed, anchor, merit));
-    neighbourhood->place_player(anchor, rows.back());
+    const int32_t merit = neighbourhood->rough_merit(anchor, hit.score);
+    if (makes_the_cut(anchor, merit)) hopeful.emplace_back(merit, &hit);
   }
-  for (const Row& row : rows) confirm(row);
+  if (!neighbourhood) return rows;
+
+  // A good position spares its neighbours their exact scores, so those come first.
+  if (spawn_) std::ranges::sort(hopeful, std::greater());
+  for (const auto& [rough_merit, hit] : hopeful) {
+    const Point anchor{hit->x, hit->z};
+    const int32_t least = std::max(wanted, neighbourhood->best_rival(anchor));
+    const int32_t merit = neighbourhood->merit(anchor, hit->score, least);
+    if (merit < least || !makes_the_cut(anchor, merit)) continue;
+    if (!goal_.all_positions && !neighbourhood->is_site(anchor, merit)) continue;
+    Row& row = rows.emplace_back(position_of(hit->seed, anchor, merit));
+    neighbourhood->place_player(anchor, row);
+    confirm(row, neighbourhood->biomes());
+  }
   return rows;
 }
 

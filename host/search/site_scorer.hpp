@@ -7,7 +7,6 @@
 // bound, which a SpawnScorer makes exact.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <optional>
 #include <vector>
@@ -15,6 +14,7 @@
 #include "answer/survey_book.hpp"
 #include "query/question.hpp"
 #include "reference/score_map.hpp"
+#include "search/block_weights.hpp"
 #include "search/query_runner.hpp"
 #include "search/spawn_scorer.hpp"
 
@@ -35,8 +35,9 @@ class SiteScorer {
   /// The goal's rows, each at its best block, among verified hits of the bounding stencil.
   std::vector<Row> rows_among(const HitCluster& cluster, const Cutoff& cutoff) const;
 
-  /// Counts the positions among such hits that reach the goal's limit, with merits for scores.
-  CountsByKey count_among(const HitCluster& cluster) const;
+  /// Those of such hits that reach the goal's limit, with merits for scores. It overwrites the
+  /// hits.
+  std::span<Hit> positions_among(const HitCluster& cluster) const;
 
   /// No position has a higher merit.
   int32_t best_possible() const { return best_possible_; }
@@ -44,17 +45,11 @@ class SiteScorer {
  private:
   class Neighbourhood;
 
-  /// A cell that weighs less than its bound from some blocks.
-  struct EdgeCell {
-    int32_t dx, dz;
-    alignas(16) std::array<int16_t, 256> shortfalls;
-  };
-
   SiteScorer(const Question& question, QueryRunner& runner, SurveyBook& surveys,
              const Stencil& bound);
 
   /// By the plain reference, which shares none of the shortcuts here.
-  void confirm(const Row& row) const;
+  void confirm(const Row& row, Biomes* biomes) const;
 
   /// The position of an anchor, with a merit and no block.
   Row position_of(int64_t seed, Point anchor, int32_t merit) const;
@@ -64,7 +59,8 @@ class SiteScorer {
   QueryRunner& runner_;
   SurveyBook& surveys_;
   StencilRows bound_;
-  std::vector<EdgeCell> edge_;
+  BlockWeights shortfalls_;           ///< as negative weights
+  std::vector<uint16_t> edge_;        ///< the cells that have any
   std::optional<SpawnScorer> spawn_;  ///< if there are heights to choose from, or biomes
   int32_t best_possible_ = INT32_MIN;
 };

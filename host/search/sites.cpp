@@ -8,6 +8,8 @@
 // scanner may solve for the seeds, each sample has them all, and the first is one position.
 #include <algorithm>
 #include <cmath>
+#include <mutex>
+#include <unordered_map>
 #include <utility>
 
 #include "query/queries.hpp"
@@ -25,6 +27,22 @@ namespace {
 double positions_to_guess_in(const FarmGoal& goal) {
   return std::max(2e8, 2e4 * goal.best);
 }
+
+/// Counts hits one by one, which a CountsByKey is too slow for. Any number of threads may add at
+/// once.
+class Tally {
+ public:
+  void add(std::span<const Hit> hits, CountBy by) {
+    const std::scoped_lock lock(mutex_);
+    for (const Hit& hit : hits) ++counts_[count_key(by, hit)];
+  }
+
+  CountsByKey counts() const { return {counts_.begin(), counts_.end()}; }
+
+ private:
+  std::mutex mutex_;
+  std::unordered_map<int64_t, uint64_t> counts_;
+};
 
 class BestSites {
  public:
@@ -181,20 +199,27 @@ void list_rows(const FarmGoal& goal, const Question& question, QueryRunner& runn
     for (const auto& [key, number] : by_merit) counts[sign * key] = number;
     answer.add_counts(counts);
   };
-  for (const Query& query : main_queries(question)) {
-    HitSink sink{[&](std::span<Hit> hits) {
-      for (const HitCluster& cluster : clusters_of(hits)) {
-        if (question.count_only()) {
-          take_counts(scorer.count_among(cluster));
-        } else {
-          answer.add(scorer.rows_among(cluster, {least_merit}));
-        }
+  Tally tally;
+  const auto take = [&](std::span<Hit> hits) {
+    for (const HitCluster& cluster : clusters_of(hits)) {
+      if (question.count_only()) {
+        tally.add(scorer.positions_among(cluster), question.count_by);
+      } else {
+        answer.add(scorer.rows_among(cluster, {least_merit}));
       }
-    }};
-    sink.is_slow = goal.biomes.has_value();
-    if (query.count_only) sink.count_by_keys = take_counts;
-    runner.scan(query, sink);
+    }
+  };
+  try {
+    for (const Query& query : main_queries(question)) {
+      HitSink sink{.take = take, .is_slow = goal.biomes.has_value()};
+      if (query.count_only) sink.count_by_keys = take_counts;
+      runner.scan(query, sink);
+    }
+  } catch (...) {
+    take_counts(tally.counts());
+    throw;
   }
+  take_counts(tally.counts());
 }
 
 }  // namespace slimelab::host

@@ -1,186 +1,194 @@
 #include "search/spawn_scorer.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <utility>
 
 namespace slimelab::host {
 namespace {
 
+constexpr int32_t kTwigs = 3;
+
 int32_t rounded(int32_t percent) {
   return (percent + 50) / 100;
-}
-
-int32_t highest_of(const std::vector<int32_t>& scores) {
-  int32_t highest = INT32_MIN;
-  for (const int32_t score : scores) highest = std::max(highest, score);
-  return highest;
-}
-
-/// The most that so many blocks of a floor can be worth.
-int32_t most_percent(const SpawnScorer::Ground::Layer& layer, int32_t blocks) {
-  return std::min(layer.most * blocks, layer.total - layer.least * (256 - blocks));
 }
 
 bool is_better(const Stand& a, const Stand& b) {
   return std::tuple(b.score, a.block, a.height) < std::tuple(a.score, b.block, b.height);
 }
 
-Stand stand_at(size_t index, int32_t score) {
-  return {score, static_cast<uint16_t>(index % 256), static_cast<uint16_t>(index / 256)};
-}
-
 }  // namespace
 
-struct SpawnScorer::MixedFloor {
-  int32_t cell;
-  size_t floor;
-  const Ground::Layer* layer;
+/// One walk through the tree, for one position.
+class SpawnScorer::Search {
+ public:
+  /// What biomes cost there.
+  struct Costs {
+    int32_t to_all = 0;                                            ///< stands alike
+    std::vector<std::pair<uint16_t, const CostlyFloor*>> to_some;  ///< with their cells
+  };
+
+  Search(const SpawnScorer& scorer, BlockWeights::Cells slime, const Costs& costs, int32_t wanted)
+      : scorer_(scorer), slime_(slime), costs_(costs), wanted_(wanted) {}
+
+  Stand best_of(const Branch& tree) {
+    if (rough_bound(tree) >= wanted_) enter(tree, {});
+    return best_.score >= wanted_ ? best_ : Stand{wanted_ - 1};
+  }
+
+ private:
+  using Sums = BlockWeights::Sums;
+
+  int32_t rough_bound(const Branch& branch) const {
+    return rounded(100 * branch.weights.highest_sum(slime_) - costs_.to_all);
+  }
+
+  /// From each block, `costs_.to_some` are at least `paid`.
+  void enter(const Branch& branch, const Sums& paid) {
+    if (costs_.to_some.empty() && !branch.twigs.empty()) return enter_twigs(branch, paid);
+    Sums percents = branch.weights.sums(slime_);
+    for (size_t block = 0; block < 256; ++block)
+      percents[block] = 100 * percents[block] - costs_.to_all - paid[block];
+    Sums paid_here = paid;
+    const int32_t most = settle(branch, percents, paid_here);
+    if (most < wanted_) return;
+    if (!branch.twigs.empty()) return enter_twigs(branch, paid_here);
+    const auto first =
+        std::ranges::find_if(percents, [&](int32_t percent) { return rounded(percent) == most; });
+    const Stand stand{most, static_cast<uint16_t>(first - percents.begin()),
+                      static_cast<uint16_t>(branch.lowest - scorer_.floors_.lowest_stand)};
+    best_ = std::min(best_, stand, is_better);
+    wanted_ = most;
+  }
+
+  void enter_twigs(const Branch& branch, const Sums& paid) {
+    std::array<std::pair<int32_t, const Branch*>, kTwigs> twigs{};
+    for (size_t i = 0; i < branch.twigs.size(); ++i)
+      twigs[i] = {rough_bound(branch.twigs[i]), &branch.twigs[i]};
+    std::ranges::sort(twigs, std::greater());
+    for (const auto& [bound, twig] : twigs) {
+      if (twig != nullptr && bound >= wanted_) enter(*twig, paid);
+    }
+  }
+
+  /// Raises what is `paid` to the branch's own costs, in each line of 16 blocks that may have the
+  /// highest score. Returns that score, or any that is not wanted.
+  int32_t settle(const Branch& branch, Sums& percents, Sums& paid) const {
+    if (costs_.to_some.empty()) return rounded(highest_of(percents));
+    const auto bound_of = [&](int32_t x) { return rounded(highest_of({&percents[16 * x], 16})); };
+    std::array<int32_t, 16> bounds{};
+    for (int32_t x = 0; x < 16; ++x) bounds[x] = bound_of(x);
+    for (int32_t most = INT32_MIN;;) {
+      const auto x = static_cast<int32_t>(std::ranges::max_element(bounds) - bounds.begin());
+      if (std::exchange(bounds[x], INT32_MIN) < std::max({most, wanted_, 0})) return most;
+      std::array<int32_t, 16> costs{};
+      for (const auto& [cell, floor] : costs_.to_some) add_cost(branch, cell, *floor, x, costs);
+      for (size_t z = 0; z < 16; ++z)
+        percents[16 * x + z] += std::exchange(paid[16 * x + z], costs[z]) - costs[z];
+      most = std::max(most, bound_of(x));
+    }
+  }
+
+  /// Adds what a floor costs from all heights of a branch, for the players with that x.
+  void add_cost(const Branch& branch, int32_t cell, const CostlyFloor& floor, int32_t x,
+                std::array<int32_t, 16>& sums) const {
+    const Mask& mask = scorer_.mask_;
+    const int32_t y = scorer_.floors_.levels[floor.floor()];
+    const int32_t nearest = std::abs(y - std::clamp(y, branch.lowest, branch.highest));
+    const int32_t farthest = std::max(y - branch.lowest, branch.highest - y);
+    // The discs do not know whether a chunk is active. One that is not has no blocks in range.
+    const int16_t* blocks = &scorer_.rings_[farthest].weights[256 * cell + 16 * x];
+    const Point corner{16 * (cell % mask.width - mask.player_dx()) - x,
+                       16 * (cell / mask.width - mask.player_dz())};
+    const auto costs = floor.cost_within(scorer_.rings_[farthest].outer, corner);
+    std::array<int16_t, 16> spared{};
+    if (std::max(std::abs(corner.x + 8), std::abs(corner.z)) < SpawnRanges::kNearest + 16)
+      spared = floor.cost_within(scorer_.rings_[nearest].inner, corner);
+#pragma GCC unroll 1  // or it is unrolled before it can become vector instructions
+    for (size_t z = 0; z < 16; ++z)
+      sums[z] += static_cast<int16_t>((costs[z] - spared[z]) * (blocks[z] > 0));
+  }
+
+  const SpawnScorer& scorer_;
+  BlockWeights::Cells slime_;
+  const Costs& costs_;
+  int32_t wanted_;  ///< it rises with the best
+  Stand best_;
 };
 
-const std::vector<SpawnScorer::Ground::Layer>& SpawnScorer::Ground::layers_of(Point chunk) {
-  std::vector<Layer>& layers = chunks_[{chunk.x, chunk.z}];
-  if (!layers.empty()) return layers;
-  if (!biomes_) biomes_.emplace(seed_, goal_.biomes.value());
-  for (const int32_t y : goal_.mask.floors.value().levels) {
-    Layer& layer = layers.emplace_back();
-    std::ranges::transform(biomes_->layer(chunk.x, y, chunk.z), layer.percent.begin(),
-                           slime_percent);
-    layer.least = std::ranges::min(layer.percent);
-    layer.most = std::ranges::max(layer.percent);
-    layer.total = std::accumulate(layer.percent.begin(), layer.percent.end(), 0);
+SpawnScorer::SpawnScorer(const FarmGoal& goal)
+    : mask_(goal.mask),
+      floors_(goal.mask.floors.value()),
+      has_biomes_(goal.biomes),
+      is_whole_(mask_.width * mask_.height, true) {
+  for (const auto& [dy, floor] : *mask_.floor_masks) {
+    const Ring ring{{SpawnRanges::kNearest, dy}, {floors_.ranges.despawn_range, dy}, floor.weights};
+    rings_.resize(dy + 1, ring);  // the distances that this skips are never asked for
   }
-  return layers;
+  std::vector<int16_t> most;
+  tree_ = grow(floors_.lowest_stand, floors_.highest_stand, most);
+  for (const uint16_t cell : tree_->weights.cells_with_weight())
+    cells_.push_back({cell % mask_.width, cell / mask_.width});
 }
 
-SpawnScorer::SpawnScorer(const FarmGoal& goal)
-    : goal_(goal),
-      floors_(goal.mask.floors.value()),
-      heights_(floors_.stands()),
-      sums_(goal.mask.weights.size() / 256) {
-  for (const int32_t level : floors_.levels) {
-    for (int32_t y = floors_.lowest_stand; y <= floors_.highest_stand; ++y)
-      floor_masks_.push_back(&goal.mask.floor_at(y - level));
+SpawnScorer::Branch SpawnScorer::grow(int32_t lowest, int32_t highest, std::vector<int16_t>& most) {
+  if (lowest == highest) {
+    most = floors_mask(mask_, lowest).weights;
+    BlockWeights weights(most);
+    for (size_t cell = 0; cell < is_whole_.size(); ++cell)
+      is_whole_[cell] = is_whole_[cell] && weights.least_of(cell) == 256 * mask_.scale();
+    return {lowest, highest, std::move(weights), {}};
   }
-  for (int32_t cell = 0; cell < std::ssize(sums_); ++cell) {
-    std::vector<int16_t> sums(heights_ * 256);
-    for (size_t i = 0; i < floor_masks_.size(); ++i) {
-      int16_t* sum = &sums[i % heights_ * 256];
-      std::transform(sum, sum + 256, weights_of(cell, i / heights_, i % heights_), sum,
-                     std::plus<int16_t>());
-    }
-    const auto are_all = [&](int32_t weight) {
-      return std::ranges::count(sums, weight) == std::ssize(sums);
-    };
-    reach_.push_back(are_all(0)                         ? Reach::kNever
-                     : are_all(256 * goal.mask.scale()) ? Reach::kAlways
-                                                        : Reach::kPartly);
-    if (reach_.back() == Reach::kPartly) sums_[cell] = std::move(sums);
+  std::vector<Branch> twigs;
+  std::vector<int16_t> of_twig;
+  most.assign(mask_.weights.size(), 0);
+  const int32_t step = (highest - lowest) / kTwigs + 1;
+  for (int32_t y = lowest; y <= highest; y += step) {
+    twigs.push_back(grow(y, std::min(y + step - 1, highest), of_twig));
+    std::ranges::transform(most, of_twig, most.begin(), std::ranges::max);
   }
+  return {lowest, highest, BlockWeights(most), std::move(twigs)};
 }
 
 Stand SpawnScorer::best_stand(Point anchor, const uint8_t* slime, size_t pitch, Ground& ground,
                               int32_t wanted) const {
-  const int32_t width = goal_.mask.width;
-  std::vector<int32_t> slime_cells;
-  int32_t whole_blocks = 0;
-  for (int32_t cell = 0; cell < std::ssize(reach_); ++cell) {
-    if (reach_[cell] == Reach::kNever || slime[cell / width * pitch + cell % width] == 0) continue;
-    slime_cells.push_back(cell);
-    if (reach_[cell] == Reach::kAlways) whole_blocks += 256 * goal_.mask.scale();
+  const int32_t width = mask_.width;
+  std::vector<uint16_t> cells(cells_.size());
+  size_t count = 0;
+  for (const auto [dx, dz] : cells_) {
+    cells[count] = dz * width + dx;
+    count += slime[dz * pitch + dx];
   }
-  Scores scores(heights_ * 256, whole_blocks);
-  std::vector<int16_t> some(scores.size());  // twice as many of these fit a vector
-  const auto carry = [&] {
-    for (size_t i = 0; i < some.size(); ++i) scores[i] += std::exchange(some[i], 0);
+  cells.resize(count);
+  Search::Costs costs;
+  const auto search = [&] { return Search(*this, cells, costs, wanted).best_of(tree_.value()); };
+  if (!has_biomes_) return search();
+
+  const auto chunk_of = [&](int32_t cell) {
+    return Point{anchor.x + cell % width, anchor.z + cell / width};
   };
-  int32_t added = 0;
-  for (const int32_t cell : slime_cells) {
-    std::ranges::transform(sums_[cell], some, some.begin(), std::plus<int16_t>());
-    if (!sums_[cell].empty() && ++added % (INT16_MAX / 256 / goal_.mask.scale()) == 0) carry();
-  }
-  carry();
-  if (const int32_t most = highest_of(scores); most < wanted) return {most};
-
-  for (int32_t& score : scores) score *= 100;
-  return goal_.biomes ? weigh_biomes(anchor, slime_cells, scores, ground, wanted)
-                      : settle(scores, {}, wanted);
-}
-
-Stand SpawnScorer::weigh_biomes(Point anchor, std::span<const int32_t> slime_cells, Scores& scores,
-                                Ground& ground, int32_t wanted) const {
-  const int32_t width = goal_.mask.width;
-  const auto layers_of = [&](int32_t cell) -> const auto& {
-    return ground.layers_of({anchor.x + cell % width, anchor.z + cell / width});
-  };
-
-  const int32_t most = highest_of(scores);
-  int32_t cost_to_all = 0;
-  for (const int32_t cell : slime_cells) {
-    if (reach_[cell] != Reach::kAlways) continue;
-    for (const Ground::Layer& layer : layers_of(cell)) cost_to_all += 100 * 256 - layer.total;
-    if (rounded(most - cost_to_all) < wanted) return {rounded(most - cost_to_all)};
-  }
-  for (int32_t& score : scores) score -= cost_to_all;
-
-  std::vector<MixedFloor> mixed;
-  for (const int32_t cell : slime_cells) {
-    for (size_t floor = 0; reach_[cell] == Reach::kPartly && floor < floors_.levels.size();
-         ++floor) {
-      const Ground::Layer& layer = layers_of(cell)[floor];
-      if (layer.least < 100) take_cost(scores, cell, floor, layer);
-      if (layer.least < layer.most) mixed.push_back({cell, floor, &layer});
+  const auto add_costs = [&](uint16_t cell) {
+    for (const CostlyFloor& floor : ground.costly_floors(chunk_of(cell))) {
+      if (is_whole_[cell]) {
+        costs.to_all += floor.total();
+      } else {
+        costs.to_some.emplace_back(cell, &floor);
+      }
     }
-  }
-  return settle(scores, mixed, wanted);
-}
-
-void SpawnScorer::take_cost(Scores& percents, int32_t cell, size_t floor,
-                            const Ground::Layer& layer) const {
-  for (size_t height = 0; height < heights_; ++height) {
-    int32_t* percent = &percents[height * 256];
-    std::transform(percent, percent + 256, weights_of(cell, floor, height), percent,
-                   [layer](int32_t before, int32_t blocks) {
-                     return before - 100 * blocks + most_percent(layer, blocks);
-                   });
-  }
-}
-
-Stand SpawnScorer::settle(const Scores& percents, std::span<const MixedFloor> mixed,
-                          int32_t wanted) const {
-  const Mask& mask = goal_.mask;
-  const auto exact = [&](size_t index) {
-    Stand stand = stand_at(index, percents[index]);
-    for (const auto& [cell, floor, layer] : mixed) {
-      const int32_t blocks = weights_of(cell, floor, stand.height)[stand.block];
-      if (blocks == 0 || blocks == 256) continue;
-      const auto ring = SpawnRing::of(floors_.ranges,
-                                      floors_.lowest_stand + stand.height - floors_.levels[floor]);
-      const int32_t west = 16 * (cell % mask.width - mask.player_dx()) - stand.block / 16;
-      const int32_t north = 16 * (cell / mask.width - mask.player_dz()) - stand.block % 16;
-      stand.score -= most_percent(*layer, blocks);
-      for (int32_t block = 0; block < 256; ++block)
-        stand.score +=
-            ring.holds(west + block / 16, north + block % 16) ? layer->percent[block] : 0;
-    }
-    stand.score = rounded(stand.score);
-    return stand;
   };
+  const auto unknown = std::partition(cells.begin(), cells.end(),
+                                      [&](uint16_t cell) { return ground.knows(chunk_of(cell)); });
+  std::for_each(cells.begin(), unknown, add_costs);
+  const Stand hope = search();
+  if (hope.score < wanted || unknown == cells.end()) return hope;
 
-  const int32_t most = highest_of(percents);
-  if (rounded(most) < wanted) return {rounded(most)};
-  std::vector<size_t> rivals;
-  Stand best = exact(std::ranges::find(percents, most) - percents.begin());
-  for (size_t index = 0; index < percents.size(); ++index) {
-    if (is_better(stand_at(index, rounded(percents[index])), best)) rivals.push_back(index);
+  // The most, in hundredths, that rounds to that score.
+  const int32_t before_costs = 100 * hope.score + 49 + costs.to_all;
+  std::partition(unknown, cells.end(), [&](uint16_t cell) -> bool { return is_whole_[cell]; });
+  for (const uint16_t cell : std::span(unknown, cells.end())) {
+    add_costs(cell);
+    if (const int32_t most = rounded(before_costs - costs.to_all); most < wanted) return {most};
   }
-  std::ranges::sort(rivals, std::greater(), [&](size_t index) { return percents[index]; });
-  for (const size_t index : rivals) {
-    const Stand bound = stand_at(index, rounded(percents[index]));
-    if (bound.score < wanted) return {std::max(bound.score, best.score), best.block, best.height};
-    if (is_better(bound, best)) best = std::min(best, exact(index), is_better);
-  }
-  return best;
+  return search();
 }
 
 }  // namespace slimelab::host

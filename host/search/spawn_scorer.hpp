@@ -1,17 +1,19 @@
 // The best block and height in a chunk, for a mask with floors.
 //
-// Biomes cost microseconds a block where a weight costs a nanosecond, and can only lower a score.
-// So each step runs only if the one before has left a chance of the merit that is wanted:
+// The heights form a tree. A branch gives each cell its largest weight over its heights, and takes
+// off only those costs of biomes that all its heights have. That is a bound for a branch, and exact
+// for a leaf, so a search enters only the branches that may beat its best.
 //
-// 1. Count the blocks in range, from every block and height.
-// 2. Take off what biomes cost, chunk by chunk. For a floor of one biome that is exact. Where a
-//    floor of mixed biomes is partly in range, it is a bound.
-// 3. Count those floors block by block, from the few places whose bound may win.
+// A chunk's biomes cost microseconds where its weight costs nanoseconds, and can only lower a
+// score. So each step runs only if the one before has left a chance of the merit that is wanted:
+//
+// 1. Search the tree with the biomes of the chunks that are known already.
+// 2. Work out the other chunks, and take off the cost of each that is wholly in range.
+// 3. Search the tree again.
 #pragma once
 
-#include <map>
-
-#include "query/question.hpp"
+#include "search/block_weights.hpp"
+#include "search/ground.hpp"
 
 namespace slimelab::host {
 
@@ -23,26 +25,6 @@ struct Stand {
 /// Any number of threads may use it at once, each with a Ground of its own.
 class SpawnScorer {
  public:
-  /// The biomes on the floors of one seed's chunks, each worked out once.
-  class Ground {
-   public:
-    struct Layer {
-      std::array<uint8_t, 256> percent;  ///< by block, as 16 x + z
-      int32_t least, most, total;
-    };
-
-    Ground(const FarmGoal& goal, int64_t seed) : goal_(goal), seed_(seed) {}
-
-    /// By floor.
-    const std::vector<Layer>& layers_of(Point chunk);
-
-   private:
-    const FarmGoal& goal_;
-    int64_t seed_;
-    std::optional<Biomes> biomes_;
-    std::map<std::pair<int64_t, int64_t>, std::vector<Layer>> chunks_;
-  };
-
   /// `goal` outlives it.
   explicit SpawnScorer(const FarmGoal& goal);
 
@@ -53,30 +35,30 @@ class SpawnScorer {
                    int32_t wanted) const;
 
  private:
-  using Scores = std::vector<int32_t>;  ///< by height and block
-  struct MixedFloor;
+  class Search;
 
-  Stand weigh_biomes(Point anchor, std::span<const int32_t> slime_cells, Scores& scores,
-                     Ground& ground, int32_t wanted) const;
+  struct Branch {
+    int32_t lowest, highest;  ///< the player's y
+    BlockWeights weights;
+    std::vector<Branch> twigs;
+  };
 
-  /// Takes at most a floor's cost from each of `percents`.
-  void take_cost(Scores& percents, int32_t cell, size_t floor, const Ground::Layer& layer) const;
+  /// The blocks in range on one floor.
+  struct Ring {
+    Disc inner, outer;
+    std::span<const int16_t> weights;
+  };
 
-  Stand settle(const Scores& percents, std::span<const MixedFloor> mixed, int32_t wanted) const;
+  /// Leaves its weights in `most`.
+  Branch grow(int32_t lowest, int32_t highest, std::vector<int16_t>& most);
 
-  const int16_t* weights_of(int32_t cell, size_t floor, size_t height) const {
-    return &floor_masks_[floor * heights_ + height]->weights[cell * size_t{256}];
-  }
-
-  enum class Reach : uint8_t { kNever, kPartly, kAlways };
-
-  const FarmGoal& goal_;
+  const Mask& mask_;
   const Floors& floors_;
-  size_t heights_;
-  std::vector<const Mask*> floor_masks_;  ///< by floor and height
-  std::vector<Reach> reach_;              ///< by cell
-  std::vector<std::vector<int16_t>>
-      sums_;  ///< over floors: by cell that is partly in range, height and block
+  bool has_biomes_;
+  std::vector<bool> is_whole_;  ///< by cell: from every stand, all its blocks are in range
+  std::vector<Ring> rings_;     ///< by the distance to the player's height
+  std::optional<Branch> tree_;
+  std::vector<Point> cells_;  ///< those that are ever in range
 };
 
 }  // namespace slimelab::host

@@ -85,11 +85,17 @@ Reply draw_biomes(const Call& call) {
                 read_world(call.fields.at("keys")).game.terrain.value());
   const Grid grid(call.fields);
   const int64_t y = call.fields.at("y");
-  return {Json::object(), grid.drawn([&](int64_t x, int64_t z) {
-            return grid.step < 4
-                       ? biomes.of_block(x, y, z)
-                       : biomes.of_cell((x + grid.step / 2) >> 2, y >> 2, (z + grid.step / 2) >> 2);
-          })};
+  if (grid.step < 4)
+    return {Json::object(),
+            grid.drawn([&](int64_t x, int64_t z) { return biomes.of_block(x, y, z); })};
+  std::vector<Point> cells;
+  std::string bytes = grid.drawn([&](int64_t x, int64_t z) {
+    cells.push_back({(x + grid.step / 2) >> 2, (z + grid.step / 2) >> 2});
+    return 0;
+  });
+  std::ranges::transform(biomes.of_cells(cells, y >> 2), bytes.begin(),
+                         [](Biome biome) { return static_cast<char>(biome); });
+  return {Json::object(), bytes};
 }
 
 Reply score_block(const Call& call) {

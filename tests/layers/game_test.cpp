@@ -1,6 +1,9 @@
 // The game's climate and files, and the mask `spawn` against its plain model.
 #include <fmt/format.h>
 
+#include <random>
+#include <set>
+
 #include "game/compression.hpp"
 #include "game/save.hpp"
 #include "query/site_survey.hpp"
@@ -61,7 +64,7 @@ std::optional<Biome> worst_biome(const model::SpawnFarm& farm, const model::Hit&
 
 TEST_CASE("the climate is the known one") {
   for (const auto& row : answer_rows("climate.csv")) {
-    const ClimateColumn at = Climate(row[0], false).at(row[1], row[3]);
+    const ClimateColumn at = Climate(row[0], false).at(std::array{Point{row[1], row[3]}})[0];
     const std::array got = {at.temperature, at.humidity,      at.continentalness,
                             at.erosion,     at.depth(row[2]), at.weirdness};
     CAPTURE(row, got);
@@ -93,6 +96,28 @@ TEST_CASE(
               {{"game-version", "26.2"}, {"floors", 10}});
   check_spawn({kUsualFloors, -58, -58, std::nullopt, {}, true}, {{3}, -6, 0, 12, 1},
               {{"mask", "spawn"}, {"game-version", "26.2"}, {"fewest", "true"}});
+}
+
+TEST_CASE("the mask spawn equals its model on random floors, where biomes are mixed") {
+  std::mt19937_64 random(GENERATE(range(0, 6)));
+  const auto below = [&](int64_t limit) { return static_cast<int64_t>(random() % limit); };
+  const std::set<int64_t> floors = {below(20) - 63, below(40) - 63, below(103) - 63};
+  model::SpawnFarm farm{
+      {floors.begin(), floors.end()}, *floors.begin(), *floors.rbegin() + 25, Terrain{{26, 2}}};
+  farm.spawn_range = 5 + below(4);
+  farm.despawn_range = 50 + below(79);
+  const int64_t seed = below(INT64_MAX);
+  Biomes biomes(seed, *farm.terrain);
+  model::Where where{{seed}, below(1'000'000), -below(1'000'000), 2, 2};
+  while (std::ranges::count(biomes.layer(where.x0, farm.floors[0], where.z0), Biome::kDeepDark) %
+             256 ==
+         0)
+    ++where.x0;
+  check_spawn(farm, where,
+              {{"game-version", "26.2"},
+               {"floors", farm.floors},
+               {"spawn-range", farm.spawn_range},
+               {"despawn-range", farm.despawn_range}});
 }
 
 TEST_CASE("the mask spawn equals its model under a server's ranges", "[slow]") {
