@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <numeric>
+
 #include "api/lab_state.hpp"
 #include "base/numbers.hpp"
 #include "experiment/commands.hpp"
@@ -29,12 +31,17 @@ SpotReport spots_of(const Value& given, bool needs_nearest, const Context& conte
   SpotReport report{.rule = game.rule,
                     .knows_biomes = game.terrain.has_value(),
                     .why_none = why_no_slimes(game.spawning, game.terrain)};
+  // Blocks that lie close together share the work on their biomes, so they go in turn.
+  std::vector<size_t> order(blocks.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, {}, [&](size_t i) { return std::pair(blocks[i].x >> 8, blocks[i].z); });
+  report.spots.resize(seeds.size() * blocks.size());
   for (uint64_t index = 0; index < seeds.size(); ++index) {
     Spawning spawning(seeds[index], game.rule, game.spawning, game.terrain);
-    for (const Block& block : blocks) {
+    for (const size_t i : order) {
       check_interrupt(context);
-      Spot& spot = report.spots.emplace_back(spawning.at(block));
-      if (!spot.can_spawn() && needs_nearest) spot.nearest = spawning.nearest_to(block);
+      Spot& spot = report.spots[index * blocks.size() + i] = spawning.at(blocks[i]);
+      if (!spot.can_spawn() && needs_nearest) spot.nearest = spawning.nearest_to(blocks[i]);
     }
   }
   return report;
@@ -44,9 +51,9 @@ SpotReport spots_of(const Value& given, bool needs_nearest, const Context& conte
 
 // NOLINTBEGIN(readability-convert-member-functions-to-static): all commands are a Lab's
 std::vector<Spot> Lab::at(const Settings& settings, const Context& context) {
-  const SpotReport report = spots_of(checked_settings("at", settings), true, context);
+  SpotReport report = spots_of(checked_settings("at", settings), true, context);
   for (const std::string& line : report.footnotes()) note(context, line);
-  return report.spots;
+  return std::move(report.spots);
 }
 
 bool Lab::at(std::ostream& out, const Settings& settings, const Context& context) {

@@ -207,9 +207,10 @@ SpawnRanges read_ranges(const Game& game) {
 }
 
 std::vector<Block> read_blocks(const Value& value) {
-  const std::vector<Value> items = value.list();
-  if (std::ranges::all_of(
-          items, [](const Value& item) { return item.is_text() && try_number(item.text()); }))
+  const std::vector<Value>& items = value.items;
+  if (!value.is_list() || std::ranges::all_of(items, [](const Value& item) {
+        return item.is_text() && try_number(item.text());
+      }))
     return {read_block(value)};
   std::vector<Block> blocks(items.size());
   std::ranges::transform(items, blocks.begin(), read_block);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <map>
 
 #include "slimelab/bedrock.hpp"
 #include "slimelab/lab.hpp"
@@ -228,19 +229,23 @@ py::list list_of(const std::vector<Item>& items, Convert convert) {
   return list;
 }
 
-/// The fields of each slimelab.Spot.
-py::list at(Lab& lab, const py::dict& keywords, py::object listener) {
-  const Settings settings = settings_of(keywords);
-  return list_of(Call(std::move(listener)).run([&](const Context& context) {
-    return lab.at(settings, context);
-  }),
-                 [](const Spot& spot) {
-                   return py::make_tuple(
-                       spot.seed, tuple_of(spot.block), spot.is_slime_chunk,
-                       spot.biome.empty() ? py::none() : text(spot.biome),
-                       list_of(spot.obstacles, text),
-                       spot.nearest ? py::object(tuple_of(*spot.nearest)) : py::none());
-                 });
+/// Calls `make` with the fields of each slimelab.Spot.
+py::list at(Lab& lab, const py::dict& keywords, const py::object& make, py::object listener) {
+  const std::vector<Spot> spots =
+      Call(std::move(listener)).run([&, settings = settings_of(keywords)](const Context& context) {
+        return lab.at(settings, context);
+      });
+  std::map<std::string, py::object> texts;  // the same few come again and again
+  const auto shared = [&](const std::string& bytes) {
+    py::object& known = texts[bytes];
+    return known ? known : known = text(bytes);
+  };
+  return list_of(spots, [&](const Spot& spot) {
+    return make(spot.seed, tuple_of(spot.block), spot.is_slime_chunk,
+                spot.biome.empty() ? py::none() : shared(spot.biome),
+                list_of(spot.obstacles, shared),
+                spot.nearest ? py::object(tuple_of(*spot.nearest)) : py::none());
+  });
 }
 
 py::dict recover(Lab& lab, const py::dict& keywords, const py::object& listener) {

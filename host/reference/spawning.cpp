@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <numeric>
-
 #include "reference/reference.hpp"
 
 namespace slimelab::host {
@@ -67,32 +65,35 @@ Spot Spawning::at(const Block& block) {
 std::optional<Block> Spawning::nearest_to(const Block& from) {
   if (!has_slimes_) return std::nullopt;
   const auto squared = [](int64_t way) { return way * way; };
-  std::vector<int64_t> heights(rules_.highest_floor - rules_.lowest_floor() + 1);
-  std::iota(heights.begin(), heights.end(), rules_.lowest_floor());
-  std::ranges::stable_sort(heights, {}, [&](int64_t y) { return std::abs(y - from.y); });
+  const int64_t level = std::clamp<int64_t>(from.y, rules_.lowest_floor(), rules_.highest_floor);
 
   std::array<int64_t, 4> best{INT64_MAX};  // the squared distance, x, y and z
-  const auto look_in = [&](Point chunk) {
+  const auto look_in = [&](Point chunk, int64_t y) {
+    const Biomes::Layer layer = biomes_ ? biomes_->layer(chunk.x, y, chunk.z) : Biomes::Layer{};
+    const auto try_block = [&](int64_t dx, int64_t dz) {
+      if (slime_percent(layer[16 * dx + dz]) == 0) return false;
+      const Point at{16 * chunk.x + dx, 16 * chunk.z + dz};
+      best = std::min(best, {squared(at.x - from.x) + squared(y - from.y) + squared(at.z - from.z),
+                             at.x, y, at.z});
+      return true;
+    };
+    if (try_block(std::clamp<int64_t>(from.x - 16 * chunk.x, 0, 15),
+                  std::clamp<int64_t>(from.z - 16 * chunk.z, 0, 15)))
+      return;
+    for (int64_t block = 0; block < 256; ++block) try_block(block / 16, block % 16);
+  };
+  const auto look_at_floors = [&](Point chunk) {
     const int64_t gap = squared_gap(from.x, chunk.x) + squared_gap(from.z, chunk.z);
-    for (const int64_t y : heights) {
-      if (gap + squared(y - from.y) > best[0]) return;
-      const Biomes::Layer layer = biomes_ ? biomes_->layer(chunk.x, y, chunk.z) : Biomes::Layer{};
-      for (int64_t block = 0; block < 256; ++block) {
-        const Point at{16 * chunk.x + block / 16, 16 * chunk.z + block % 16};
-        if (slime_percent(layer[block]) > 0)
-          best =
-              std::min(best, {squared(at.x - from.x) + squared(y - from.y) + squared(at.z - from.z),
-                              at.x, y, at.z});
-      }
-    }
+    const auto may_win = [&](int64_t y) { return gap + squared(y - from.y) <= best[0]; };
+    for (int64_t y = level; y <= rules_.highest_floor && may_win(y); ++y) look_in(chunk, y);
+    for (int64_t y = level - 1; y >= rules_.lowest_floor() && may_win(y); --y) look_in(chunk, y);
   };
   for (int64_t radius = 0; radius <= kFarthest; ++radius) {
-    if (radius > 0 &&
-        squared((radius - 1) * kBlocksPerChunk) + squared(heights[0] - from.y) > best[0])
+    if (radius > 0 && squared((radius - 1) * kBlocksPerChunk) + squared(level - from.y) > best[0])
       return Block{best[1], best[2], best[3]};
     for (const Point step : square_of_steps(radius)) {
       const Point chunk{chunk_of(from.x) + step.x, chunk_of(from.z) + step.z};
-      if (contains(kWorld, chunk.x, chunk.z) && is_slime(chunk)) look_in(chunk);
+      if (contains(kWorld, chunk.x, chunk.z) && is_slime(chunk)) look_at_floors(chunk);
     }
   }
   return std::nullopt;

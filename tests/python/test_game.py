@@ -37,6 +37,14 @@ def test_the_known_biomes(root, cli, file):
         assert [row[:4] + row[5:] for row in got] == wanted
 
 
+def test_at_answers_for_many_blocks_in_their_order_however_they_are_given():
+    blocks = np.random.default_rng(1).integers([-600, -70, -600], [600, 50, 600], (60, 3))
+    world = {"seed": "Glacier", "game_version": "1.21.4"}
+    singly = [slimelab.at(**world, block=block)[0] for block in blocks]
+    assert slimelab.at(**world, block=blocks) == singly
+    assert slimelab.at(**world, block=[tuple(block) for block in blocks + 0.5]) == singly
+
+
 def test_at_says_why_not_and_where_instead(cli):
     blocks = [(100, -58, 200), (100, 40, 200), (-9997, -58, 9900)]
     good, high, dark = slimelab.at(seed="Glacier", game_version="1.21.4", block=blocks)

@@ -10,7 +10,7 @@ import numpy as np
 
 from ._lab import shared_lab
 from ._listener import Listener
-from ._settings import plain_settings
+from ._settings import compact_blocks, plain_settings
 from ._types import (
     HIT,
     BadInput,
@@ -89,8 +89,9 @@ def at(**settings: object) -> list[Spot]:
 
     It takes the keywords of find() for the world, and block: X, Y, Z, or a list of those.
     """
+    settings["block"] = compact_blocks(settings.get("block"))
     with shared_lab() as lab:
-        return [Spot(*fields) for fields in lab.at(plain_settings(settings), Listener())]
+        return lab.at(plain_settings(settings), Spot, Listener())
 
 
 def map(**settings: object) -> Map:

@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 
 from ._listener import Listener
 from ._settings import Plain
+from ._types import Spot
 
 VERSION: str
 DEFAULT_SALT: int
@@ -38,7 +39,9 @@ class Lab:
         settings: dict[str, Plain],
         listener: Listener,
     ) -> tuple[bool, str, list[dict[str, str]]]: ...
-    def at(self, settings: dict[str, Plain], listener: Listener) -> list[tuple[Any, ...]]: ...
+    def at(
+        self, settings: dict[str, Plain], make: Callable[..., Spot], listener: Listener
+    ) -> list[Spot]: ...
     def recover(self, settings: dict[str, Plain], listener: Listener) -> dict[str, Any]: ...
     def map(
         self, settings: dict[str, Plain], listener: Listener

@@ -27,10 +27,26 @@ def plain_settings(keywords: Mapping[Any, object], *, of_seeds: bool = False) ->
     }
 
 
+def compact_blocks(blocks: object) -> object:
+    """Writes each X, Y, Z of a list as one text, which takes a quarter of the memory of three."""
+    if isinstance(blocks, np.ndarray):
+        blocks = blocks.tolist()
+    if not isinstance(blocks, list | tuple):
+        return blocks
+    return [
+        "{} {} {}".format(*block)
+        if isinstance(block, list | tuple) and list(map(type, block)) == [int, int, int]
+        else block
+        for block in blocks
+    ]
+
+
 def _plain(key: str, value: object, is_seed: bool) -> Plain:
+    if isinstance(value, str):
+        return value
     if isinstance(value, np.ndarray | np.generic):
         value = value.tolist()
-    if isinstance(value, str | bytes | os.PathLike):
+    if isinstance(value, bytes | os.PathLike):
         return os.fsdecode(value)
     if isinstance(value, bool) and not is_seed:
         return "true" if value else "false"
