@@ -137,18 +137,24 @@ double FarmGoal::chance_of(const Stencil& stencil) {
 
 HostWork FarmGoal::work(const Question& question, const Stencil& stencil) const {
   constexpr double kClusteredHit = 2e-7, kScoredCell = 1.5e-9, kRankedRow = 6e-7;
-  // Most hits are soon ruled out at a height, but a count scores each in full.
-  constexpr double kHeightOfAHit = 4e-7, kHeightOfACount = 5e-6, kBiomesOfAFloor = 5e-6;
-  constexpr double kSurveyedFloor = 3e-5, kSurveyedBiomes = 4e-4;
+  constexpr double kShareOfACount = 0.3;  // which compares no neighbours
+  // Most hits are ruled out before their heights and biomes, but a count scores each in full.
+  constexpr double kFloorsOfAHit = 2e-7, kFloorsOfACount = 4e-6;
+  constexpr double kBiomesOfAHit = 6e-7, kBiomesOfACount = 8e-6, kBiomesOfARow = 1e-4;  // a floor
+  constexpr double kSurveyedFloor = 1e-5, kPreparedHeight = 8e-4;
   HostWork all{
       kClusteredHit + static_cast<double>(stencil.cells.size()) *
                           (question.rule.is_bedrock ? HostWork::kBedrockTest : kScoredCell),
       kRankedRow + mask.width * mask.height * HostWork::kChunkTest};
+  if (question.count_only() && !question.rule.is_bedrock) all.of_a_hit *= kShareOfACount;
   if (!mask.floors) return all;
-  all.of_a_hit +=
-      mask.floors->stands() * (question.count_only() ? kHeightOfACount : kHeightOfAHit) +
-      (biomes ? mask.scale() * kBiomesOfAFloor : 0);
-  all.of_a_survey = mask.scale() * (biomes ? kSurveyedBiomes : kSurveyedFloor);
+  const bool is_in_full = question.count_only() || (all_positions && best == 0);
+  all.of_a_hit += is_in_full ? kFloorsOfACount : kFloorsOfAHit;
+  if (biomes) all.of_a_hit += mask.scale() * (is_in_full ? kBiomesOfACount : kBiomesOfAHit);
+  all.of_a_survey = mask.scale() * kSurveyedFloor;
+  if (best != 0)  // its rows share the cost of getting ready
+    all.of_a_row += mask.floors->stands() * kPreparedHeight / best +
+                    (biomes ? mask.scale() * kBiomesOfARow : 0);
   return all;
 }
 

@@ -145,6 +145,16 @@ Reply answer_recovery(const RecoveryRequest& request, ReplayingRunner& runner) {
   return {{{"answer", answer}}, csv.str()};
 }
 
+/// The host's other work is small beside a scanner's, for as many hits as the page lists.
+double seconds_on_biomes(const Ongoing& search, const Query& query) {
+  const Question& question = search.question();
+  if (question.farm() == nullptr || !question.farm()->biomes) return 0;
+  const HostWork work = question.work(query.stencil());
+  const double hits = query.anchors() * question.chance_of(query.stencil());
+  return search.runner.learnt_pace().of_device(kCpu) *
+         (hits * work.of_a_hit + std::min<double>(hits, question.keep()) * work.of_a_row);
+}
+
 }  // namespace
 
 Reply estimate_search(const Call& call) {
@@ -157,7 +167,7 @@ Reply estimate_search(const Call& call) {
   } else {
     const Question& question = search.question();
     for (const Query& query : likely_queries(question))
-      seconds += search.runner.plan(query).seconds;
+      seconds += search.runner.plan(query).seconds + seconds_on_biomes(search, query);
     fields = {{"title", question.text()},
               {"notes", json_of(read_search(search.keys).notes)},
               {"tooMany", question.keep() == 0 && question.expected_rows() > kMostListed}};
