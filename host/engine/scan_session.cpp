@@ -197,8 +197,18 @@ Query ScanSession::under_rule(Query query) const {
   return query;
 }
 
+Capacity ScanSession::capacity() const {
+  Capacity all = engine_.capacity(round_.resources);
+  if (expected_device_) all.started.insert(*expected_device_);
+  return all;
+}
+
+void ScanSession::expect(const Query& query) {
+  expected_device_ = plan(query).config.plugin->info.device;
+}
+
 ScanPlan ScanSession::plan(const Query& query, const ScannerSelector::IsBegun& is_begun) {
-  ScanPlan chosen = selector(engine_.capacity(round_.resources)).pick(under_rule(query), is_begun);
+  ScanPlan chosen = selector(capacity()).pick(under_rule(query), is_begun);
   if (!chosen.why_not_gpu.empty())
     engine_.note_once(warning("the GPU is passed over: " + chosen.why_not_gpu));
   return chosen;
@@ -207,7 +217,7 @@ ScanPlan ScanSession::plan(const Query& query, const ScannerSelector::IsBegun& i
 // A search chooses its queries by their costs. A resumed one must choose as it did, whatever pace
 // has been learnt since.
 double ScanSession::cost(const Query& query) {
-  Capacity unpaced = engine_.capacity(round_.resources);
+  Capacity unpaced = capacity();
   unpaced.pace = Pace();
   try {
     return selector(unpaced).cost(under_rule(query));

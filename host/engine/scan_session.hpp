@@ -32,6 +32,7 @@ class ScanSession : public QueryRunner {
       : engine_(engine), checkpoint_(checkpoint), round_(std::move(round)) {}
 
   double cost(const Query& query) override;
+  void expect(const Query& query) override;
 
   /// Beside that, throws Declined, Unavailable or ScannerError.
   void scan(const Query& query, const HitSink& sink) override;
@@ -57,6 +58,7 @@ class ScanSession : public QueryRunner {
 
   ScannerSelector selector(const Capacity& capacity);
   Query under_rule(Query query) const;
+  Capacity capacity() const;
   uint32_t own_threads() const { return engine_.own_threads(round_.resources); }
   UsedPlugin use_of(const Plugin& plugin) const;
   bool has_changed(const Plugin& plugin) const;
@@ -79,6 +81,7 @@ class ScanSession : public QueryRunner {
   std::map<std::string, int> times_scanned_;
   Seeds keyed_seeds_;  ///< of the last key; a long list takes a while to spell
   std::string seeds_key_;
+  std::optional<std::string> expected_device_;
   bool may_have_repeats_ = false;
 };
 
