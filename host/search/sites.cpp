@@ -53,11 +53,12 @@ class BestSites {
         top_(leaders.top),
         scorer_(question, runner, leaders.surveys),
         odds_(farm.typical_stencil()),
+        has_solvable_seeds_(has_solvable_seeds(question)),
         least_merit_(farm.least_merit()),
         crowded_up_to_(odds_.reached_with((kCrowd + 1000.0 * farm.best) / question.anchors())) {}
 
   void run() {
-    if (has_solvable_seeds(question_)) {
+    if (has_solvable_seeds_) {
       scan_growing_squares();
     } else {
       scan_growing_samples();
@@ -146,7 +147,8 @@ class BestSites {
                         (farm_.mask.blocks == 1 ? 1 : 15);  // the best block beats a typical one
     for (uint64_t seeds = 1 << 26; seeds < question_.seeds.size() / 8; seeds *= 64) {
       const int32_t before = threshold_without_guess();
-      least_merit_ = std::max(odds_.reached_with(luck / seeds / positions) + 1, farm_.least_merit());
+      least_merit_ =
+          std::max(odds_.reached_with(luck / seeds / positions) + 1, farm_.least_merit());
       scan(first_seeds(question_.seeds, seeds), window);
       if (threshold_without_guess() < std::max(least_merit_, before + 1)) break;
     }
@@ -186,8 +188,11 @@ class BestSites {
       return hit.score < least;
     };
     const auto end = std::remove_if(hits.begin(), hits.end(), is_too_low);
+    // A second guess in all seeds is costly. Sites that just miss the first give a true threshold.
+    const bool keeps_near_misses = has_solvable_seeds_ && !farm_.biomes;
+    const int32_t least = keeps_near_misses ? threshold_without_guess() : threshold();
     for (const HitCluster& cluster : clusters_of({hits.begin(), end}))
-      top_.offer(scorer_.rows_among(cluster, {threshold(), top_.last()}));
+      top_.offer(scorer_.rows_among(cluster, {least, top_.last()}));
   }
 
   /// Every site above the K-th merit is known. Of those that tie with it, finds the nearest.
@@ -217,6 +222,7 @@ class BestSites {
   TopK& top_;
   SiteScorer scorer_;
   ScoreOdds odds_;
+  bool has_solvable_seeds_;
   int32_t least_merit_;    ///< the user's limit, or a guess
   int32_t crowded_up_to_;  ///< a merit
 };

@@ -90,7 +90,7 @@ class Cuda : public cuda::PacedScanner {
   }
 
  private:
-  static constexpr uint32_t kMostListed = 1 << 22;
+  static constexpr uint32_t kMostListed = 1 << 21, kBacklog = 1 << 19;
 
   void prepare_for(const Stencil& share, Salt salt) {
     solver_.prepare(share, salt);
@@ -129,7 +129,7 @@ class Cuda : public cuda::PacedScanner {
   const Stencil* prepared_ = nullptr;
   cuda::DeviceStencil stencil_;
   cuda::Buffer<RangeOfCombs> ranges_;
-  GpuSolver<Combs, EveryHit> solver_;
+  GpuSolver<Combs, EveryHit> solver_{kBacklog};
   cuda::Buffer<uint64_t> table_, listed_;
   cuda::Buffer<unsigned long long> listed_count_;
   cuda::Buffer<Cell> slime_cells_;

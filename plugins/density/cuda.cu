@@ -25,12 +25,21 @@ SearchKernel search_for(bool with_repeats) {
                       : search_strips<false, Bounder, Scorer>;
 }
 
-SearchKernel search_for(const Filter& bound, bool on_tensor_cores, bool with_repeats) {
-  if (!on_tensor_cores) return search_for<WholeBlocks<IntegerPanels>, IntegerScorer>(with_repeats);
-  if (bound.side == kBlockSide)
-    return search_for<WholeBlocks<TensorPanels>, TensorScorer>(with_repeats);
-  return bound.planes == 1 ? search_for<TensorQuarters<1>, TensorScorer>(with_repeats)
-                           : search_for<TensorQuarters<2>, TensorScorer>(with_repeats);
+template <uint32_t kSquares, uint32_t kRows>
+SearchKernel search_in_one_panel(size_t planes, bool with_repeats) {
+  return planes == 1 ? search_for<OnePanel<kSquares, kRows, 1>, TensorScorer>(with_repeats)
+                     : search_for<OnePanel<kSquares, kRows, 2>, TensorScorer>(with_repeats);
+}
+
+SearchKernel search_for(const Scoring& scoring, const Filter& bound, bool on_tensor_cores,
+                        bool with_repeats) {
+  if (!on_tensor_cores) return search_for<AnyPanels<IntegerPanels>, IntegerScorer>(with_repeats);
+  if (bound.side == kQuarterSide)
+    return search_in_one_panel<kQuarters, kSmallWindow.rows>(bound.planes, with_repeats);
+  if (scoring.is_positive_within({kProductWords - kQuad + 1, kPanelRows}) &&
+      (bound.planes == 1 || bound.planes == 2))
+    return search_in_one_panel<1, kPanelRows>(bound.planes, with_repeats);
+  return search_for<AnyPanels<TensorPanels>, TensorScorer>(with_repeats);
 }
 
 bool uses_tensor_cores(const Options& options) {
@@ -62,6 +71,7 @@ class Cuda : public cuda::PacedScanner {
     if (!on_tensor_cores_) method.choose_by(kCudaIntegerPrices);
     upload(method.scoring(), on_tensor_cores_);
     stencil_.upload(query.stencil());
+    odds_ = Odds(query.stencil().cells);
     seeds_.upload(query.seeds.runs());
     hits_.prepare(options);
     pacer_.prepare(query, options);
@@ -84,9 +94,11 @@ class Cuda : public cuda::PacedScanner {
     const Layout& layout = method_->layout();
     const TileRange piece = layout.piece(part.index);
     const Scoring::Choice choice = choose_search(part.threshold());
+    cuda::StencilView stencil = stencil_.view();
+    if (odds_.of_reaching(part.threshold()) < kWorthRefining) stencil.refinements = {};
     const Search search{Bounds(bounds_[choice.bound], part.threshold()),
                         {screens_[choice.screen].view(), exact_.view()},
-                        {seeds_.view(), stencil_.view(), part.threshold(), query.salt()}};
+                        {seeds_.view(), stencil, part.threshold(), query.salt()}};
     const uint64_t units = layout.tiles_in(piece) * kUnitsPerTile;
     const double seconds = std::max(other_seconds_, 0.0) + part_words_ * choice.seconds;
     pacer_.cut({units, seconds}, [&](uint64_t first, uint64_t end) {
@@ -101,11 +113,21 @@ class Cuda : public cuda::PacedScanner {
   /// With a heavy stencil on a small card, even one tile takes too long for a launch.
   static constexpr uint64_t kUnitsPerTile = 128;
 
+  /// Hits come in clusters, and a launch waits for the warp that refines one. So hits that are
+  /// rarer than this are left to the host.
+  static constexpr double kWorthRefining = 1e-7;
+
   /// The filters for a threshold. It also picks their kernel.
   Scoring::Choice choose_search(int32_t threshold) {
-    const Scoring::Choice choice = method_->choose(threshold);
-    search_ = search_for(method_->scoring().bounds[choice.bound], on_tensor_cores_,
-                         method_->layout().with_repeats());
+    Scoring::Choice choice = method_->choose(threshold);
+    if (const char* f = getenv("FORCE")) {
+      choice.bound = f[0] - '0';
+      choice.screen = f[1] - '0';
+    } /*TMP*/
+    if (getenv("SHOW"))
+      fprintf(stderr, "choice %d: %zu %zu\n", threshold, choice.bound, choice.screen); /*TMP*/
+    search_ = search_for(method_->scoring(), method_->scoring().bounds[choice.bound],
+                         on_tensor_cores_, method_->layout().with_repeats());
     return choice;
   }
 
@@ -156,6 +178,7 @@ class Cuda : public cuda::PacedScanner {
   double other_seconds_ = 0;  // that are planned for a part, apart from bounds and scores
   bool on_tensor_cores_ = false;
   cuda::DeviceStencil stencil_;
+  Odds odds_{{}};
   Drawing drawing_{};
   SearchKernel search_ = nullptr;
   std::vector<std::vector<MaskTable>> bounds_;  // by the squares of a block

@@ -74,11 +74,10 @@ __device__ uint32_t bound_band(const Strip<kRepeats>& strip, const Bound& bound,
   return ~failed;
 }
 
-/// A way to bound a band, with one bound for each block.
+/// A way to bound a band for any stencil, with one bound for each block.
 template <class Panels>
-struct WholeBlocks {
- static constexpr uint32_t kResidentBlocks = 6;  // leaves a thread 80 registers
-
+struct AnyPanels {
+  static constexpr uint32_t kResidentBlocks = 6;  // leaves a thread 80 registers
 
   template <bool kRepeats>
   __device__ static uint32_t passing(const Strip<kRepeats>& strip, const Bounds& bounds,

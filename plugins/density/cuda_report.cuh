@@ -37,9 +37,11 @@ struct Reporter {
   }
 
  private:
-  /// Those of this lane's hits at which a refinement reaches the threshold too.
+  /// Those of this lane's hits at which a refinement reaches the threshold too. It is not inlined,
+  /// and neither is judge_each(), or they would take registers from the loop over bands.
   template <bool kRepeats>
-  __device__ uint32_t wanted(const Strip<kRepeats>& strip, StripWord word, uint32_t hits) const {
+  __attribute__((noinline)) __device__ uint32_t wanted(Strip<kRepeats> strip, StripWord word,
+                                                       uint32_t hits) const {
     const auto packed = __builtin_bit_cast(uint32_t, word);
     cuda::for_each_bit(hits, [&](uint32_t owner, uint32_t bit) {
       const auto its_word = __builtin_bit_cast(StripWord, __shfl_sync(kWholeWarp, packed, owner));
@@ -54,7 +56,7 @@ struct Reporter {
 
   /// Gives each of `lanes` the exact score of its hit, or INT32_MIN if the redraw pass owns it.
   /// The lanes share out the cells of one hit after another.
-  __device__ int32_t judge_each(uint32_t lanes, const Hit& hit) const {
+  __attribute__((noinline)) __device__ int32_t judge_each(uint32_t lanes, Hit hit) const {
     const View<Cell> cells = stencil.cells;
     const uint32_t first = cells.size * lane() / kWarpSize;
     const View<Cell> share{cells.data + first, cells.size * (lane() + 1) / kWarpSize - first};

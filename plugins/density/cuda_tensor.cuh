@@ -31,25 +31,24 @@ struct TensorPanels {
   }
 };
 
-/// A way to bound a band with a small window, by the quarters of each block. Each plane is one
-/// panel, of which two rows count. All masks stay in registers while the rows go by.
-template <uint32_t kPlanes>
-struct TensorQuarters {
- static constexpr uint32_t kResidentBlocks = 4;  // leaves a thread 128 registers
-
+/// A way to bound a band if each plane is one panel, of which kRows count. A block has kSquares
+/// bounds, with positive weights. All masks stay in registers while the rows go by.
+template <uint32_t kSquares, uint32_t kRows, uint32_t kPlanes>
+struct OnePanel {
+  /// They leave a thread 80 registers, or 96.
+  static constexpr uint32_t kResidentBlocks = kSquares * kPlanes < 8 ? 6 : 5;
 
   template <bool kRepeats>
   __device__ static uint32_t passing(const Strip<kRepeats>& strip, const Bounds& bounds,
                                      uint32_t top) {
-    constexpr uint32_t kRows = kSmallWindow.rows;
     Patch patches[kBandRows + kRows - 1];
     strip.load(top, 0, patches);
-    uint2 masks[kQuarters][kPlanes][kRows];
+    uint2 masks[kSquares][kPlanes][kRows];
 #pragma unroll
-    for (uint32_t i = 0; i < kQuarters * kPlanes * kRows; ++i) {
-      const uint32_t quarter = i / (kPlanes * kRows), plane = i / kRows % kPlanes, dz = i % kRows;
-      masks[quarter][plane][dz] = __ldg(bounds.squares[quarter].panels.masks + lane() +
-                                        (plane * kPanelRows + dz) * kWarpSize);
+    for (uint32_t i = 0; i < kSquares * kPlanes * kRows; ++i) {
+      const uint32_t square = i / (kPlanes * kRows), plane = i / kRows % kPlanes, dz = i % kRows;
+      masks[square][plane][dz] = __ldg(bounds.squares[square].panels.masks + lane() +
+                                       (plane * kPanelRows + dz) * kWarpSize);
     }
     const int32_t bias = bounds.squares[0].bias;
     const int32_t factor = bounds.squares[0].panels.factors[kPlanes - 1];

@@ -17,8 +17,9 @@ struct Prices {
 
   double refined_cell;  ///< one cell of a hit, in all refinements
   double quarters;      ///< not a time: bounds for a block's quarters take so many times its own
-  uint32_t quarter_planes;  ///< not a time: the most that they may have, if their window is small
-  uint32_t large_quarter_planes;  ///< and if it is not
+  uint32_t
+      quarter_planes;  ///< not a time: the most that they may have, for a small, positive stencil
+  uint32_t large_quarter_planes;  ///< and for any other
 
   // A bound by tables, for a word of anchors. Only the CPU has it.
   double split = 0;   ///< splitting the word into nibbles
@@ -48,7 +49,7 @@ inline constexpr Prices kCudaPrices{.bound = 4.5e-14,
                                     .score = 5e-13,
                                     .scored_together = 8,
                                     .refined_cell = 5e-12,
-                                    .quarters = 3,
+                                    .quarters = 5,
                                     .quarter_planes = 2,
                                     .large_quarter_planes = 0};
 

@@ -22,7 +22,7 @@ namespace slimelab::density {
 inline constexpr uint32_t kQuarterSide = kBlockSide / 2;
 inline constexpr uint32_t kQuarters = 4;
 
-/// The largest window that is small: that of a stencil of 17 x 9 chunks with positive weights.
+/// The largest window that is small: that of a stencil of 17 x 9 chunks.
 inline constexpr Window kSmallWindow{5, 2};
 
 /// Weights whose score is never too low. A filter without cells lets everything pass.
@@ -56,19 +56,22 @@ struct Scoring {
   };
 
   Window window;
-  bool is_small;
+  bool is_positive;             ///< every weight
   std::vector<uint32_t> sides;  ///< of the bounds
   std::vector<Filter> bounds{Filter({})}, screens{Filter({})};
   std::vector<Plane> exact;
 
   Scoring(const Stencil& stencil, std::vector<uint32_t> sides_to_try)
       : window(window_of(stencil.cells)),
-        is_small(window.columns <= kSmallWindow.columns && window.rows <= kSmallWindow.rows &&
-                 stencil.lowest_score() == 0),
+        is_positive(stencil.lowest_score() == 0),
         sides(std::move(sides_to_try)),
         exact(planes_of(stencil.cells)) {
     for (const uint32_t side : sides) add_filters(block_maximum(stencil.cells, side), side, bounds);
     add_filters(stencil.cells, 1, screens);
+  }
+
+  bool is_positive_within(Window most) const {
+    return is_positive && window.columns <= most.columns && window.rows <= most.rows;
   }
 
   Choice cheapest(int32_t threshold, const Prices& prices) const {
@@ -84,7 +87,8 @@ struct Scoring {
     for (size_t b = 0; b < bounds.size(); ++b) {
       const bool has_quarters = bounds[b].side == kQuarterSide;
       if (has_quarters &&
-          bounds[b].planes > (is_small ? prices.quarter_planes : prices.large_quarter_planes))
+          bounds[b].planes > (is_positive_within(kSmallWindow) ? prices.quarter_planes
+                                                               : prices.large_quarter_planes))
         continue;
       const double bounding =
           prices.bound * (has_quarters ? prices.quarters : 1) * bounds[b].planes * window.size();

@@ -113,7 +113,7 @@ inline constexpr SdkPrices kCudaSdkPrices{.bitmap = {.lead = 1,
                                                    .counted_word = 2e-12,
                                                    .place = 8e-12,
                                                    .square = 2e-10,
-                                                   .bound = 1.2e-12,
+                                                   .bound = 3e-12,
                                                    .unshared = 35},
                                           .transfer = {.part = 3e-5, .hit = 7e-9},
                                           .group = 2e-6};

@@ -39,9 +39,12 @@ inline CombCost comb_cost(const CombPrices& prices, const Query& query, double s
   if (steps <= kFewSteps) return {loading, 0, loading + steps * trial, 0};
 
   // Half the cells are even, and a bound makes the arc longer or, for negative weights, shorter.
+  // The points of a comb keep together more than chance would, which makes rare scores less rare.
   const auto passing = [&](double span) {
-    return pass_chance(stencil, stencil.threshold, kSlimeChance + span / 2,
-                       kSlimeChance - span / 2);
+    constexpr double kWiderSpread = 0.88;
+    return std::pow(
+        pass_chance(stencil, stencil.threshold, kSlimeChance + span / 2, kSlimeChance - span / 2),
+        kWiderSpread);
   };
   const double even = std::max(cells / 2, 1.0 * prices.team_size);
   const double sweep = sweep_seconds(prices, query, even, steps);

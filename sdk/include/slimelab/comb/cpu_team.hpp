@@ -20,6 +20,7 @@ class CpuTeam {
 
   static uint32_t member() { return 0; }
   static void meet() {}
+  static bool postpone(uint32_t /*window*/) { return false; }
   static int32_t sum(int32_t own) { return own; }
   static uint32_t vote(bool yes) { return yes ? 1 : 0; }
   static uint32_t from(uint32_t /*member*/, uint32_t own) { return own; }

@@ -15,6 +15,18 @@ inline constexpr uint32_t kWarps = kThreads / cuda::kWarpSize;
 /// Eight lanes read 128 bits each at once. With a copy of the covers each, none waits for another.
 inline constexpr uint32_t kCopies = 8;
 
+/// Windows that warps have put off, so that all warps share the work of the richest combs.
+struct Backlog {
+  struct Entry {
+    uint64_t comb;
+    uint32_t windows[cuda::kWarpSize];
+  };
+
+  Entry* entries;
+  uint32_t room;
+  uint32_t* size;  ///< may pass the room
+};
+
 class WarpTeam {
  public:
   static constexpr uint32_t kSize = cuda::kWarpSize;
@@ -25,10 +37,24 @@ class WarpTeam {
   }
 
   /// All threads of the block make one together.
-  __device__ WarpTeam(const Scale& scale, uint32_t signs) {
+  __device__ WarpTeam(const Scale& scale, uint32_t signs, const Backlog& backlog)
+      : backlog_(backlog) {
     for (uint32_t i = threadIdx.x; i < signs * kSlices * kCopies; i += kThreads)
       shared()[shared_size(0) + i] = cover_in_table(scale, i / kCopies);
     __syncthreads();
+  }
+
+  __device__ void begin(uint64_t comb) { comb_ = comb; }
+
+  /// Returns false if the backlog is full.
+  __device__ bool postpone(uint32_t own_window) const {
+    uint32_t place = backlog_.room;
+    if (member() == 0 && __ldcg(backlog_.size) < backlog_.room) place = atomicAdd(backlog_.size, 1);
+    place = from(0, place);
+    if (place >= backlog_.room) return false;
+    backlog_.entries[place].comb = comb_;
+    backlog_.entries[place].windows[member()] = own_window;
+    return true;
   }
 
   __device__ static uint32_t member() { return cuda::lane(); }
@@ -81,6 +107,9 @@ class WarpTeam {
     constexpr uint32_t kBytes = sizeof(Sums);
     return *reinterpret_cast<Sums*>(reinterpret_cast<char*>(sums) + (a * kBytes | b * kBytes));
   }
+
+  const Backlog& backlog_;
+  uint64_t comb_ = 0;
 };
 
 /// Combs that warps take as they become free, since a few take a hundred times the usual.
@@ -98,12 +127,13 @@ struct Queue {
 template <class Combs, class Taker>
 __global__ void __launch_bounds__(kThreads, 5)
     solve_combs(Problem problem, uint32_t signs, Scratch all, Combs combs, Queue queue,
-                Taker taker) {
-  WarpTeam team(problem.scale, signs);
+                Backlog backlog, Taker taker) {
+  WarpTeam team(problem.scale, signs, backlog);
   const size_t own = (blockIdx.x * kWarps + threadIdx.x / cuda::kWarpSize) * problem.cells.size;
   CombSolver solver(problem, {all.states + own, all.unsorted + own, all.even + own}, team, taker);
   for (uint64_t first = queue.take(); first < queue.end; first = queue.take()) {
     for (uint64_t index = first; index < std::min(first + queue.at_a_time, queue.end); ++index) {
+      team.begin(index);
       taker.begin(index);
       solver.solve(combs(index));
     }
@@ -111,8 +141,27 @@ __global__ void __launch_bounds__(kThreads, 5)
 }
 
 template <class Combs, class Taker>
+__global__ void __launch_bounds__(kThreads, 5)
+    clear_backlog(Problem problem, Scratch all, Combs combs, uint32_t* taken, Backlog backlog,
+                  Taker taker) {
+  const Queue queue{0, min(*backlog.size, backlog.room), 1, taken};
+  WarpTeam team(problem.scale, 0, backlog);
+  const size_t own = (blockIdx.x * kWarps + threadIdx.x / cuda::kWarpSize) * problem.cells.size;
+  CombSolver solver(problem, {all.states + own, all.unsorted + own, all.unsorted + own}, team,
+                    taker);
+  for (uint64_t next = queue.take(); next < queue.end; next = queue.take()) {
+    const Backlog::Entry& entry = backlog.entries[next];
+    taker.begin(entry.comb);
+    solver.resume(combs(entry.comb), entry.windows[cuda::lane()]);
+  }
+}
+
+template <class Combs, class Taker>
 class GpuSolver {
  public:
+  /// With a backlog of so many entries, the taker may be told to begin a comb more than once.
+  explicit GpuSolver(uint32_t backlog = 0) : backlog_room_(backlog) {}
+
   /// The stencil outlives all later calls.
   void prepare(const Stencil& stencil, Salt salt) {
     if (highs_.size() == 0 || salt_ != salt) {
@@ -121,7 +170,8 @@ class GpuSolver {
       highs_.upload(tables.highs);
       steps_.upload(tables.steps);
     }
-    taken_.resize(1);
+    counters_.resize(3);
+    backlog_.resize(backlog_room_);
     stencil_ = &stencil;
     salt_ = salt;
     signs_ = stencil.lowest_score() < 0 ? 2 : 1;
@@ -144,10 +194,15 @@ class GpuSolver {
                           {starts_.data(), highs_.data()}, {steps_.data()}, salt_);
     const uint64_t blocks = std::min(blocks_, ceil_div<uint64_t>(end - first, kWarps));
     const auto at_a_time = static_cast<uint32_t>((end - first) / at_once() / 128 + 1);
-    taken_.zero();
+    counters_.zero();
+    const Scratch scratch{states_.data(), unsorted_.data(), even_.data()};
+    const Backlog backlog{backlog_.data(), backlog_room_, counters_.data() + 1};
     solve_combs<<<blocks, kThreads, shared_bytes()>>>(
-        problem, signs_, Scratch{states_.data(), unsorted_.data(), even_.data()}, combs,
-        Queue{first, end, at_a_time, taken_.data()}, taker);
+        problem, signs_, scratch, combs, Queue{first, end, at_a_time, counters_.data()}, backlog,
+        taker);
+    if (backlog_room_ != 0)
+      clear_backlog<<<blocks_, kThreads>>>(problem, scratch, combs, counters_.data() + 2, backlog,
+                                           taker);
   }
 
  private:
@@ -159,7 +214,10 @@ class GpuSolver {
   Salt salt_;
   uint32_t signs_ = 1;
   uint64_t blocks_ = 1;
-  cuda::Buffer<uint32_t> starts_, highs_, taken_;
+  cuda::Buffer<uint32_t> starts_, highs_;
+  cuda::Buffer<uint32_t> counters_;  ///< of combs taken, and of entries added and taken
+  uint32_t backlog_room_;
+  cuda::Buffer<Backlog::Entry> backlog_;
   cuda::Buffer<Cell> cells_;
   cuda::Buffer<uint64_t> steps_, states_;
   cuda::Buffer<EvenCell> unsorted_, even_;

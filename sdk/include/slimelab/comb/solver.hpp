@@ -92,6 +92,19 @@ class CombSolver {
       for (uint32_t window = 0; window < kWindows; window += problem_.scale.lanes())
         sweep(corner_of_square(square + team_.member()), window);
     }
+    follow_waiting();
+  }
+
+  /// Follows the windows that a team has postponed, of which each member brings one. The scratch
+  /// must have its unsorted cells for its even ones.
+  SLIMELAB_HD void resume(const Comb& comb, uint32_t own_window) {
+    comb_ = comb;
+    load_states();
+    load_even_cells();
+    team_.meet();
+    own_window_ = own_window;
+    waiting_ = Team::kSize;
+    follow_waiting();
   }
 
  private:
@@ -300,8 +313,24 @@ class CombSolver {
         const uint32_t member = lowest_bit(members);
         const uint32_t its_middle = team_.from(member, middle);
         for (uint32_t lanes = team_.from(member, windows); lanes != 0; lanes &= lanes - 1)
-          follow_window(its_middle, first_window + lowest_bit(lanes));
+          add_waiting(its_middle * kWindows + first_window + lowest_bit(lanes));
       }
+    }
+  }
+
+  /// A window that has passed waits with a member. A rich comb has thousands, so once all members
+  /// have one, the team may leave them to another.
+  SLIMELAB_HD void add_waiting(uint32_t window) {
+    if (team_.member() == waiting_) own_window_ = window;
+    if (++waiting_ < Team::kSize) return;
+    if (team_.postpone(own_window_)) waiting_ = 0;
+    follow_waiting();
+  }
+
+  SLIMELAB_HD void follow_waiting() {
+    while (waiting_ > 0) {
+      const uint32_t window = team_.from(--waiting_, own_window_);
+      follow_window(window / kWindows, window % kWindows);
     }
   }
 
@@ -387,6 +416,8 @@ class CombSolver {
   Taker& taker_;
   Comb comb_{};
   uint32_t even_count_ = 0;
+  uint32_t waiting_ = 0;                 ///< the members that hold a window
+  uint32_t own_window_ = 0;              ///< with its middle
   int32_t positive_ = 0, negative_ = 0;  ///< the units of the even cells
 };
 

@@ -5,7 +5,6 @@
 
 #include "slimelab/cuda/runtime.cuh"
 #include "slimelab/cuda/warp.cuh"
-#include "slimelab/exact.hpp"
 #include "slimelab/refinements.hpp"
 
 namespace slimelab::cuda {
@@ -22,9 +21,16 @@ struct StencilView {
     uint32_t score = 0;
     for (uint32_t first = 0; first < cells.size; first += kWarpSize) {
       const bool is_slime = first + lane() < cells.size && is_slime_under(cells[first + lane()]);
-      for (uint32_t bits = __ballot_sync(kWholeWarp, is_slime); bits != 0; bits &= bits - 1)
-        score += refinements[(first + lowest_bit(bits)) * kRefinements + own];
+      // Each half of the warp takes every other cell. Their loads wait for nothing.
+      const uint32_t half = lane() / kRefinements;
+      const uint32_t bits = __ballot_sync(kWholeWarp, is_slime) >> half;
+#pragma unroll
+      for (uint32_t i = 0; i < kWarpSize; i += 2) {
+        if ((bits >> i & 1) != 0)
+          score += __ldg(&refinements[(first + half + i) * kRefinements + own]);
+      }
     }
+    score += __shfl_xor_sync(kWholeWarp, score, kRefinements);
     uint32_t best = score * kRefinements + (kRefinements - 1 - own);
     for (uint32_t distance = kRefinements / 2; distance > 0; distance /= 2)
       best = max(best, __shfl_xor_sync(kWholeWarp, best, distance));
