@@ -35,7 +35,7 @@ HitVerifier::HitVerifier(const Query& query, RejectedHits& rejected)
     compact_.emplace(stencil);
 }
 
-std::span<Hit> HitVerifier::admit(std::span<Hit> hits) {
+[[gnu::flatten]] std::span<Hit> HitVerifier::admit(std::span<Hit> hits) {
   auto kept = hits.begin();
   if (!compact_) {
     for (const Hit& hit : hits) {
@@ -65,9 +65,13 @@ bool HitVerifier::admits(const Hit& hit) {
         hit.score == reference::score(stencil, hit.seed, hit.x, hit.z, query_.rule()))
       return true;
   }
+  reject(hit);
+  return false;
+}
+
+[[gnu::noinline]] void HitVerifier::reject(const Hit& hit) {
   const std::scoped_lock lock(mutex_);
   rejected_.add(hit, "though " + flaw_of(query_, hit).value_or(""));
-  return false;
 }
 
 }  // namespace slimelab::host

@@ -38,6 +38,7 @@ class HitVerifier {
 
  private:
   bool admits(const Hit& hit);
+  void reject(const Hit& hit);
 
   const Query& query_;
 

@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "present/remarks.hpp"
+#include "query/floors.hpp"
 #include "record/folder.hpp"
 #include "report/estimates.hpp"
 #include "report/finding.hpp"
@@ -49,10 +50,11 @@ void Result::read_hits(size_t case_index, const std::function<void(std::span<con
                        const Context& context) const {
   const auto& answer = state_->cases.at(case_index).answer;
   const Question& question = state_->question(case_index);
+  const int32_t usual_stand = Floors::lowest_usual(question.spawning);
   for (size_t index = 0; answer && index < answer->rows().slices(); ++index) {
     if (index > 0) check_interrupt(context);
     std::vector<Row> rows = answer->rows().slice(index);
-    for (Row& row : rows) row.block_y = question.stand_of(row);
+    for (Row& row : rows) row.block_y = question.farm() ? question.stand_of(row) : usual_stand;
     take(rows);
   }
 }

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/lazy.hpp"
+
 namespace slimelab::host {
 namespace {
 
@@ -182,7 +184,8 @@ Value without_controls(Value settings) {
 }
 
 Value flatten(const Value& layer) {
-  layer.expect_keys(key_names(false));
+  static constinit Lazy<std::vector<std::string>> all_names([] { return key_names(false); });
+  layer.expect_keys(all_names.get());
   Value flat{.kind = Value::Kind::kMap, .location = layer.location};
   for (const Value& item : layer.items) {
     add_once(flat, item);

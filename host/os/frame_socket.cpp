@@ -17,7 +17,8 @@
 namespace slimelab::host {
 namespace {
 
-constexpr uint32_t kLargestFrame = 1 << 28;
+constexpr uint32_t kShortFrame = 1 << 12, kLargestFrame = 1 << 28;
+const bool kHasSeveralCores = usable_cores() > 1;
 
 bool receive_all(int fd, void* buffer, size_t size) {
   for (auto* at = static_cast<char*>(buffer); size > 0;) {
@@ -76,8 +77,12 @@ void FrameSocket::set_time_limit(double seconds) const {
 }
 
 void FrameSocket::send(std::string_view frame) const {
+  // A short frame goes in one call, or its peer would wake for the size and then wait for the rest.
   const auto size = static_cast<uint32_t>(frame.size());
-  if (!send_all(fd_, {reinterpret_cast<const char*>(&size), sizeof size}) || !send_all(fd_, frame))
+  const std::string_view start = frame.substr(0, kShortFrame);
+  if (!send_all(fd_,
+                std::string(reinterpret_cast<const char*>(&size), sizeof size).append(start)) ||
+      !send_all(fd_, frame.substr(start.size())))
     hang_up();
 }
 
@@ -100,9 +105,11 @@ bool wait_to_read(std::span<const int> descriptors, double seconds) {
   return ppoll(watched.data(), watched.size(), &longest, nullptr) > 0;
 }
 
-void linger_on(int fd) {
-  if (usable_cores() == 1) return;
-  for (const Stopwatch watch; watch.seconds() < 2e-4 && !wait_to_read({&fd, 1}, 0);) sched_yield();
+bool linger_on(int fd) {
+  for (const Stopwatch watch; kHasSeveralCores && watch.seconds() < 2e-4; sched_yield()) {
+    if (wait_to_read({&fd, 1}, 0)) return true;
+  }
+  return false;
 }
 
 }  // namespace slimelab::host

@@ -55,8 +55,8 @@ class FrameSocket : public Descriptor {
 /// Returns whether one of them can be read, after waiting that long at most, under a second.
 bool wait_to_read(std::span<const int> descriptors, double seconds);
 
-/// Stays awake for a moment, or until `fd` can be read. Plans are asked for by the thousand, and
-/// each takes less time than waking a core does.
-void linger_on(int fd);
+/// The same for a moment, but awake. Plans are asked for by the thousand, and each takes less time
+/// than waking a core does.
+bool linger_on(int fd);
 
 }  // namespace slimelab::host

@@ -19,12 +19,6 @@ const DeviceKind& kind_by_name(const fs::path& file) {
   return device_kind(stem.substr(std::min(stem.rfind('-'), stem.size() - 1) + 1));
 }
 
-bool is_same(const Query& a, const Query& b) {
-  return covers(a.region, b.region) && covers(b.region, a.region) && a.count_only == b.count_only &&
-         std::ranges::equal(a.stencils, b.stencils, [](auto& s, auto& t) { return s == t; }) &&
-         a.rule() == b.rule() && host::is_same(a.seeds, b.seeds);
-}
-
 void throw_if_broken(const Plugin& plugin) {
   if (plugin.problem.empty()) return;
   if (plugin.lacks_libraries) throw Unavailable(plugin.problem);
@@ -32,6 +26,12 @@ void throw_if_broken(const Plugin& plugin) {
 }
 
 }  // namespace
+
+bool is_same(const Query& a, const Query& b) {
+  return covers(a.region, b.region) && covers(b.region, a.region) && a.count_only == b.count_only &&
+         std::ranges::equal(a.stencils, b.stencils, [](auto& s, auto& t) { return s == t; }) &&
+         a.rule() == b.rule() && is_same(a.seeds, b.seeds);
+}
 
 std::string name_of(const Devices& devices, uint32_t index) {
   const std::vector<std::string> names = split(devices.names, "\n");
@@ -102,7 +102,7 @@ const Plugin& Catalog::load(const fs::path& file) {
 
 const Plugin& Catalog::load_canonical(const fs::path& file) {
   for (const Plugin& plugin : plugins_) {
-    if (plugin.file == file) return plugin;
+    if (plugin.file.native() == file.native()) return plugin;
   }
   Plugin plugin{.file = file,
                 .is_listed = std::ranges::binary_search(files_, file),
@@ -165,6 +165,16 @@ Plan Catalog::plan(const Plugin& plugin, const OptionValues& options, const Quer
   }
   if (const auto* reason = std::get_if<Declined>(&plans_.at(asked))) throw *reason;
   return std::get<Plan>(plans_.at(asked));
+}
+
+void Catalog::foresee(const Plugin& plugin, const OptionValues& options, const Query& query) {
+  constexpr size_t kShortList = 300;  // so that the questions fit in a socket's buffer
+  const bool is_plain = query.stencils.size() == 1 && !query.stencil().is_for_groups() &&
+                        !query.count_only && query.rule().is_default() &&
+                        query.stencil().cells.size() + query.seeds.ranges().size() < kShortList;
+  if (is_plain && plugin.problem.empty() &&
+      !(plans_.contains({&plugin, options}) && is_same(query, planned_query_)))
+    inspector_.foresee({plugin.file, options, query});
 }
 
 const std::string& Catalog::hash(const Plugin& plugin) {

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "base/files.hpp"
+#include "plugin/messages.hpp"
 #include "plugin/plugin_info.hpp"
 
 namespace slimelab::host {
@@ -35,6 +36,8 @@ std::string name_in(const fs::path& file);
 /// A plugin names each device on a line of its own, or all of them in one.
 std::string name_of(const Devices& devices, uint32_t index);
 
+bool is_same(const Query& a, const Query& b);
+
 /// Puts questions to a plugin's file, where a broken one cannot harm the host. Each call may throw
 /// ScannerError, and what the same call of Library throws.
 class Inspector {
@@ -43,6 +46,9 @@ class Inspector {
   virtual PluginInfo describe(const fs::path& file) = 0;
   virtual Devices devices(const fs::path& file) = 0;
   virtual Plan plan(const fs::path& file, const OptionValues& options, const Query& query) = 0;
+
+  /// Says that plan() will be asked this, after all that was foreseen before.
+  virtual void foresee(const AskPlan& /*question*/) {}
 
   /// For each GPU that a plugin has named, how many times as long as an H100 it takes.
   virtual std::vector<double> gpu_slowness(const std::vector<std::string>& names) {
@@ -86,6 +92,10 @@ class Catalog {
 
   /// Throws Declined, BadOption, or what devices() throws for a plugin that does not load.
   Plan plan(const Plugin& plugin, const OptionValues& options, const Query& query);
+
+  /// Lets the plugin begin its plan while those before it are dealt with, if the query is so plain
+  /// that every plugin gets it as it is.
+  void foresee(const Plugin& plugin, const OptionValues& options, const Query& query);
 
   /// The hash of the plugin's file.
   const std::string& hash(const Plugin& plugin);

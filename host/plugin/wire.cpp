@@ -119,7 +119,8 @@ template <class Message>
 std::string to_bytes(const Message& message) {
   std::string bytes;
   Appender appender(bytes);
-  std::ostream stream(&appender);
+  thread_local std::ostream stream(nullptr);  // a new one costs more than most messages
+  stream.rdbuf(&appender);
   cereal::BinaryOutputArchive{stream}(message);
   return bytes;
 }
@@ -127,7 +128,8 @@ std::string to_bytes(const Message& message) {
 template <class Message>
 Message from_bytes(std::string_view bytes) {
   Viewer viewer(bytes);
-  std::istream stream(&viewer);
+  thread_local std::istream stream(nullptr);
+  stream.rdbuf(&viewer);
   Message message;
   cereal::BinaryInputArchive{stream}(message);
   return message;

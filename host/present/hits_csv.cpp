@@ -15,7 +15,9 @@ struct Spelt {
   std::array<char, 48> letters{};
   size_t size = 0;
 
-  void end_at(const char* end) { size = end - letters.data(); }
+  void spell(auto format, int64_t first, int64_t second) {
+    size = fmt::format_to(letters.data(), format, first, second) - letters.data();
+  }
 
   /// Copies all letters, which is quicker than just enough, and returns the end of those that
   /// count.
@@ -53,20 +55,17 @@ RowFormat csv_format(size_t case_number, const Question& question) {
     text.resize(start + rows.size() * (kMostInNumbers + longest_ending));
     char* at = text.data() + start;
     Spelt seed_and_x;
-    Spelt block_x;
+    Spelt score_and_block_x;
     const Row* previous = nullptr;
     for (const Row& row : rows) {
-      if (previous == nullptr || row.seed != previous->seed ||
-          row.block_x() != previous->block_x()) {
-        seed_and_x.end_at(
-            fmt::format_to(seed_and_x.letters.data(), FMT_COMPILE("{},{},"), row.seed, row.x));
-        block_x.end_at(fmt::format_to(block_x.letters.data(), FMT_COMPILE(",{},"), row.block_x()));
-      }
+      if (previous == nullptr || row.seed != previous->seed || row.block_x() != previous->block_x())
+        seed_and_x.spell(FMT_COMPILE("{},{},"), row.seed, row.x);
+      if (previous == nullptr || row.score != previous->score ||
+          row.block_x() != previous->block_x())
+        score_and_block_x.spell(FMT_COMPILE(",{},{},"), row.score, row.block_x());
       previous = &row;
       at = fmt::format_to(seed_and_x.copy_to(at), FMT_COMPILE("{}"), row.z);
-      *at++ = ',';
-      at = fmt::format_to(at, FMT_COMPILE("{}"), row.score);
-      at = fmt::format_to(block_x.copy_to(at), FMT_COMPILE("{}"), row.block_z());
+      at = fmt::format_to(score_and_block_x.copy_to(at), FMT_COMPILE("{}"), row.block_z());
       at = std::ranges::copy(endings.at(row.stencil), at).out;
     }
     text.resize(at - text.data());

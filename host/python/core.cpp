@@ -149,48 +149,57 @@ struct ArrayRow {
   int64_t seed, x, z, score, block_x, block_z, case_number, stencil, block_y;
 };
 
-/// A search's result. Its buffer holds the hits of all cases.
+/// What a search returns, even if it has failed.
 struct Found {
-  Found(Result found, const Context& context, std::optional<std::string> how_it_failed = {})
-      : result(std::move(found)), failure(std::move(how_it_failed)) {
-    hits.reserve(1);  // a buffer needs an address, even if it is empty
-    for (size_t index = 0; index < result.cases(); ++index) {
-      const size_t size_after = hits.size() + result.count(index);
-      const auto take = [&](std::span<const Row> rows) {
-        hits.reserve(size_after);  // only here, as a case that counts has no rows
-        for (const Row& row : rows) {
-          hits.push_back({row.seed, row.x, row.z, row.score, row.block_x(), row.block_z(),
-                          static_cast<int64_t>(index + 1), row.stencil, row.block_y});
-        }
-      };
-      result.read_hits(index, take, context);
-    }
-  }
-
   Result result;
-  std::optional<std::string> failure;
+  std::optional<std::string> failure{};
   bool has_failed_to_write = false;  ///< and no scanner has
-  std::vector<ArrayRow> hits;
 };
 
-Found search(Lab& lab, const std::string& command, const py::bytes& file, const py::dict& keywords,
-             py::object listener) {
-  const std::string path = file;
+Found search(Lab& lab, const std::string& command, const std::string& path,
+             const py::dict& keywords, py::object listener) {
   const Settings settings = settings_of(keywords);
-  return Call(std::move(listener)).run([&](const Context& context) {
+  return Call(std::move(listener)).run([&](const Context& context) -> Found {
     try {
-      if (command == "find") return Found(lab.find(settings, context), context);
-      if (command == "farm") return Found(lab.farm(settings, context), context);
-      if (command == "largest") return Found(lab.largest(path, settings, context), context);
-      if (command == "run") return Found(lab.run(path, settings, context), context);
-      return Found(lab.resume(path, settings, context), context);
+      if (command == "find") return {lab.find(settings, context)};
+      if (command == "farm") return {lab.farm(settings, context)};
+      if (command == "largest") return {lab.largest(path, settings, context)};
+      if (command == "run") return {lab.run(path, settings, context)};
+      return {lab.resume(path, settings, context)};
     } catch (const ScannerFailed& failure) {
-      return Found(failure.result(), context, failure.what());
+      return {failure.result(), failure.what()};
     } catch (const WriteFailed& failure) {
-      Found found(failure.result(), context, failure.what());
-      found.has_failed_to_write = true;
-      return found;
+      return {failure.result(), failure.what(), true};
     }
+  });
+}
+
+/// Writes the hits of all cases to a contiguous array, and returns their number. NumPy makes the
+/// array, as it asks for huge pages: small ones would take longer to get than to fill.
+size_t write_hits(const Found& found, const py::buffer& array, py::object listener) {
+  const py::buffer_info bytes = array.request(true);
+  const std::span room(static_cast<ArrayRow*>(bytes.ptr), bytes.size / sizeof(ArrayRow));
+  return Call(std::move(listener)).run([&](const Context& context) {
+    size_t written = 0;
+    for (size_t index = 0; index < found.result.cases(); ++index) {
+      const auto take = [&](std::span<const Row> rows) {
+        if (rows.size() > room.size() - written) throw std::length_error("the array is too short");
+        std::ranges::transform(rows, &room[written], [index](const Row& row) {
+          return ArrayRow{row.seed,
+                          row.x,
+                          row.z,
+                          row.score,
+                          row.block_x(),
+                          row.block_z(),
+                          static_cast<int64_t>(index + 1),
+                          row.stencil,
+                          row.block_y};
+        });
+        written += rows.size();
+      };
+      found.result.read_hits(index, take, context);
+    }
+    return written;
   });
 }
 
@@ -285,9 +294,8 @@ py::tuple map(Lab& lab, const py::dict& keywords, const py::object& listener) {
                         text(made.caption), draw);
 }
 
-py::bytes archive(Lab& lab, const py::bytes& folder, const py::dict& keywords,
+py::bytes archive(Lab& lab, const std::string& path, const py::dict& keywords,
                   py::object listener) {
-  const std::string path = folder;
   const Settings settings = settings_of(keywords);
   return Call(std::move(listener)).run([&](const Context& context) {
     return lab.archive(path, settings, context).string();
@@ -318,11 +326,8 @@ void test_chunks(const py::buffer& seeds, const py::buffer& xs, const py::buffer
 }
 
 void bind_found(py::module_& module) {
-  py::class_<Found>(module, "Found", py::buffer_protocol())
-      .def_buffer([](Found& found) {
-        return py::buffer_info(reinterpret_cast<uint8_t*>(found.hits.data()),
-                               found.hits.size() * sizeof(ArrayRow));
-      })
+  py::class_<Found>(module, "Found")
+      .def("write_hits", write_hits)
       .def("count", [](const Found& found) { return found.result.count(); })
       .def("complete", [](const Found& found) { return found.result.complete(); })
       .def("covered", [](const Found& found) { return found.result.covered(); })
@@ -333,7 +338,7 @@ void bind_found(py::module_& module) {
           [](const Found& found) { return py::bytes(found.result.folder().value_or("").string()); })
       .def("failure",
            [](const Found& found) { return found.failure ? text(*found.failure) : py::none(); })
-      .def("has_failed_to_write", [](const Found& found) { return found.has_failed_to_write; })
+      .def_readonly("has_failed_to_write", &Found::has_failed_to_write)
       .def("log_remarks", [](const Found& found, const py::object& listener) {
         for (const Message& message : found.result.messages()) log(listener, message);
       });

@@ -95,9 +95,13 @@ ScanPlan ScannerSelector::choose(const Query& query, const IsBegun& is_begun, bo
 std::vector<ScanPlan> ScannerSelector::candidates(const std::string& device, const Query& query,
                                                   const IsBegun& is_begun) {
   std::vector<ScanPlan> plans;
-  for (const ScannerConfig& config : spec_.configs(catalog_, device)) {
+  std::vector<ScannerConfig> configs = spec_.configs(catalog_, device);
+  std::erase_if(configs, [&](const ScannerConfig& config) {
     const bool is_best_effort = (config.plugin->info.features & kBestEffort) != 0;
-    if (config.plugin->problem.empty() && is_best_effort != spec_.is_best_effort) continue;
+    return config.plugin->problem.empty() && is_best_effort != spec_.is_best_effort;
+  });
+  for (const ScannerConfig& one : configs) catalog_.foresee(*one.plugin, one.options, query);
+  for (const ScannerConfig& config : configs) {
     attempt(*config.plugin, [&] {
       ScanPlan plan = estimate(config, query);
       plan.is_begun = is_begun && is_begun(plan);

@@ -16,6 +16,8 @@
 namespace slimelab::host {
 namespace {
 
+constexpr const char* kBuiltIn = "lib/slimelab";
+
 // Never unloaded: a library that has started threads of its own would crash.
 auto& loaded = *new std::list<boost::dll::shared_library>;
 auto& stamps = *new std::map<fs::path, std::optional<FileStamp>>;
@@ -55,7 +57,8 @@ void add_plugins(std::set<fs::path>& files, const fs::path& folder) {
 }  // namespace
 
 const PluginSource& source_of(const fs::path& file) {
-  const auto* found = std::ranges::find(kSources, file.extension().string(), &PluginSource::ending);
+  const auto* found = std::ranges::find_if(
+      kSources, [&](const PluginSource& source) { return file.native().ends_with(source.ending); });
   return found != kSources.end() ? *found : kSources[0];
 }
 
@@ -68,12 +71,12 @@ Library load_plugin(const fs::path& file) {
 }
 
 fs::path built_in_folder() {
-  return weakly_canonical(installation_root() / "lib/slimelab");
+  return weakly_canonical(installation_root() / kBuiltIn);
 }
 
 std::vector<fs::path> plugin_files(const std::vector<fs::path>& folders) {
   std::set<fs::path> files;
-  add_plugins(files, built_in_folder());
+  add_plugins(files, installation_root() / kBuiltIn);
   for (const fs::path& folder : folders) {
     if (!is_directory(folder)) {
       throw BadInput(fmt::format("the plugin folder {} does not exist", folder.string()));

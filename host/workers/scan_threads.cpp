@@ -73,6 +73,10 @@ class ScanThreads::BatchListener : public PartListener {
       for (const Hit& hit : hits) count_under(count_key(count_by(), hit), 1);
       return;
     }
+    if (hits.size() == 1) {  // as most scanners on a CPU report them
+      hits_.push_back(hits[0]);
+      return send_if_full();
+    }
     while (!hits.empty()) {
       const auto some = hits.first(std::min(hits.size(), kHitsInMessage - hits_.size()));
       hits = hits.subspan(some.size());

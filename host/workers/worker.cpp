@@ -26,7 +26,7 @@ std::optional<Reply> Worker::poll(const Context& context) {
 
 Reply Worker::await_any(double limit, const Context& context) {
   for (double waited = 0; waited < limit;) {
-    waited += wait_for_any(std::array{this});
+    if (waited > 0 || !linger_on(fd())) waited += wait_for_any(std::array{this});
     auto reply = poll(context);
     if (reply && !std::holds_alternative<Heartbeat>(*reply)) return std::move(*reply);
   }

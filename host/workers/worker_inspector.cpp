@@ -3,25 +3,42 @@
 #include <fmt/format.h>
 
 #include "os/files.hpp"
-#include "os/frame_socket.hpp"
 #include "workers/plugin_sources.hpp"
 
 namespace slimelab::host {
 
-template <class Expected>
-Expected WorkerInspector::ask(const Request& request) {
+void WorkerInspector::send(const Request& request) {
   if (!worker_) worker_ = in_process_ ? start_local_worker() : start_process_worker();
   worker_->send(request);
-  linger_on(worker_->fd());
-  try {
-    return worker_->await<Expected>(time_limit_, context_);
-  } catch (const ScannerError&) {
-    worker_.reset();
-    throw;
-  } catch (const Interrupted&) {
-    worker_.reset();  // its reply would be taken for that to the next question
-    throw;
+}
+
+void WorkerInspector::drop_worker() {
+  worker_.reset();
+  foreseen_.clear();
+}
+
+template <class Expected>
+Expected WorkerInspector::ask(const Request& request) try {
+  const auto* asked = std::get_if<AskPlan>(&request);
+  if (asked && !foreseen_.empty() && asked->library == foreseen_[0].library &&
+      asked->options == foreseen_[0].options && is_same(asked->query, foreseen_[0].query)) {
+    foreseen_.pop_front();
+  } else {
+    if (!foreseen_.empty()) drop_worker();
+    send(request);
   }
+  return worker_->await<Expected>(time_limit_, context_);
+} catch (const ScannerError&) {
+  drop_worker();
+  throw;
+} catch (const Interrupted&) {
+  drop_worker();  // its reply would be taken for that to the next question
+  throw;
+}
+
+void WorkerInspector::foresee(const AskPlan& question) {
+  send(question);
+  foreseen_.push_back(question);
 }
 
 PluginInfo WorkerInspector::describe(const fs::path& file) {
@@ -49,7 +66,7 @@ std::string WorkerInspector::stamp(const fs::path& file) {
 }
 
 void WorkerInspector::drop_dead_worker() {
-  if (worker_ && !worker_->is_alive()) worker_.reset();
+  if (!foreseen_.empty() || (worker_ && !worker_->is_alive())) drop_worker();
 }
 
 }  // namespace slimelab::host

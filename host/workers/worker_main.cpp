@@ -3,6 +3,7 @@
 
 #include <array>
 #include <iostream>
+#include <utility>
 
 #include "base/text.hpp"
 #include "os/frame_socket.hpp"
@@ -32,13 +33,15 @@ namespace {
   });
 
   constexpr int kTickMilliseconds = 100;
+  bool has_planned = false;
   for (Stopwatch tick;;) {
-    if (wait_to_read({&kWorkerSocket, 1}, kTickMilliseconds / 1000.0)) {
+    if ((std::exchange(has_planned, false) && linger_on(kWorkerSocket)) ||
+        wait_to_read({&kWorkerSocket, 1}, kTickMilliseconds / 1000.0)) {
       const auto frame = socket.receive();
       if (!frame) end_at_once();  // without waiting for parts that are still running
       const Request request = decode_request(*frame);
       server.handle(request);
-      if (std::holds_alternative<AskPlan>(request)) linger_on(kWorkerSocket);
+      has_planned = std::holds_alternative<AskPlan>(request);
     }
     if (tick.seconds() * 1000 < kTickMilliseconds) continue;
     tick.restart();

@@ -4,7 +4,7 @@ import json
 import os
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Literal, TypeAlias, cast
+from typing import Literal, TypeAlias
 
 import numpy as np
 
@@ -194,8 +194,10 @@ def _search(
     listener = Listener(progress)
     with shared_lab() as lab:
         found = lab.search(command, os.fsencode(path), plain_settings(settings), listener)
-    record = json.loads(found.record())
-    hits = np.frombuffer(cast(bytes, found), HIT)
+        record = json.loads(found.record())
+        listing = (case for case in record["cases"] if not case["question"]["count_only"])
+        hits = np.empty(sum(case["count"] for case in listing), HIT)
+        hits = hits[: found.write_hits(hits.view(np.uint8), listener)]
     has_shapes = any("largest" in case["question"] for case in record["cases"])
     result = Result(
         hits=as_shapes(hits) if has_shapes else hits,
@@ -207,7 +209,7 @@ def _search(
         covered=found.covered(),
     )
     if (failure := found.failure()) is not None:
-        kind = WriteFailed if found.has_failed_to_write() else ScannerFailed
+        kind = WriteFailed if found.has_failed_to_write else ScannerFailed
         raise kind(failure, result)
     found.log_remarks(listener)
     return result
