@@ -49,7 +49,7 @@ target_link_libraries(slimelab_report PRIVATE nlohmann_json::nlohmann_json)
 set_source_files_properties(reference/reference.cpp query/mask.cpp query/farm_goal.cpp reference/score_map.cpp query/score_odds.cpp
   query/chunk_odds.cpp query/likely_site.cpp game/noise.cpp query/floors.cpp search/site_scorer.cpp search/spawn_scorer.cpp PROPERTIES
   COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
-set_source_files_properties(schedule/hit_intake.cpp present/hits_csv.cpp record/hits_reader.cpp
+set_source_files_properties(schedule/hit_intake.cpp present/row_writer.cpp record/csv_files.cpp
   PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 
 target_compile_definitions(slimelab_workers PRIVATE BOOST_DLL_USE_STD_FS)
@@ -91,7 +91,7 @@ publish_headers(include/slimelab)
 
 # The command line links the layers themselves, so that it starts with one library fewer to load.
 add_layer(cli)
-target_link_libraries(slimelab_cli PRIVATE Boost::program_options)
+target_link_libraries(slimelab_cli PRIVATE Boost::program_options nlohmann_json::nlohmann_json)
 foreach(file CMakeLists.txt README.md cpu.c cpu.cpp cuda.cu race.yaml)
   embed_text(slimelab_cli ${PROJECT_SOURCE_DIR}/sdk/starter/${file})
 endforeach()

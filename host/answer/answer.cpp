@@ -6,14 +6,15 @@
 
 #include <bit>
 
+#include "base/lists.hpp"
+
 namespace slimelab::host {
 namespace {
 
 std::optional<RowPacking> packing_for(const Question& question) {
   if (question.ranking().by != Ranking::By::kSeed) return std::nullopt;
-  std::vector<Stencil> stencils;
-  for (const NamedStencil& named : question.pattern()->stencils) stencils.push_back(named.stencil);
-  return RowPacking::of(question.seeds, question.region, stencils);
+  return RowPacking::of(question.seeds, question.region,
+                        mapped(question.pattern()->stencils, &NamedStencil::stencil));
 }
 
 }  // namespace

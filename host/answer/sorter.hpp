@@ -7,7 +7,6 @@
 #include <cstdint>
 #include <functional>
 #include <mutex>
-#include <optional>
 #include <span>
 #include <utility>
 #include <vector>
@@ -102,7 +101,7 @@ class Sorter {
     if constexpr (kHasNumbers) {
       if (facilities_.sort) return facilities_.sort(values);
     }
-    std::sort(values.begin(), values.end(), less_);
+    std::ranges::sort(values, less_);
   }
 
   /// Sorts values that consist of sorted stretches. `ends` says where each of those ends.

@@ -5,10 +5,10 @@
 #include "draw/table.hpp"
 #include "experiment/commands.hpp"
 #include "os/files.hpp"
+#include "present/row_writer.hpp"
+#include "record/csv_files.hpp"
 #include "record/entry.hpp"
-#include "record/hits_reader.hpp"
 #include "record/sources.hpp"
-#include "record/tables_csv.hpp"
 #include "report/html.hpp"
 #include "slimelab/lab.hpp"
 
@@ -64,10 +64,10 @@ std::vector<SourceTree> gather_sources(const StoredRun& run, const Value* named,
     names.push_back(canonical(folder).filename());
     record.sources.back().path = folder;
     if (const auto failure = SourceBuilds().build(trees.back(), record.sources.back(), context))
-      item.fail(
-          fmt::format("{} does not build by itself, so no replay could build it. Name a folder "
-                      "that has all that it needs. The build ends with:{}",
-                      folder.string(), *failure));
+      item.refuse(
+          "{} does not build by itself, so no replay could build it. Name a folder that has all "
+          "that it needs. The build ends with:{}",
+          folder.string(), *failure);
   }
   std::set<std::string> taken;
   for (size_t index = 0; index < names.size(); ++index) {

@@ -1,14 +1,16 @@
 #include <fmt/format.h>
 
-#include <algorithm>
+#include <iosfwd>
 #include <ostream>
 
 #include "api/lab_state.hpp"
 #include "base/numbers.hpp"
+#include "base/text.hpp"
+#include "check/suite.hpp"
+#include "draw/table.hpp"
 #include "experiment/commands.hpp"
 #include "experiment/read_experiment.hpp"
 #include "experiment/resolve_scanners.hpp"
-#include "report/check_scores.hpp"
 
 namespace slimelab {
 
@@ -26,7 +28,7 @@ bool chooses_trials(const Value& flag) {
 Experiment read_check_flags(const std::string& scanner, Value settings) {
   std::erase_if(settings.items, chooses_trials);
   const auto set = [&](const char* key, const std::string& text) {
-    if (!settings.find(key)) settings.set({.kind = Value::Kind::kText, .key = key, .scalar = text});
+    if (!settings.find(key)) settings.set(key, text);
   };
   set("scanner", scanner);
   set("threads", "2");
@@ -53,6 +55,31 @@ std::string repeating_command(const Plugin& plugin, Value flags, const check::Fa
     add("query", query);
   }
   return command_line({"check", is_below ? relative : plugin.file}, flags);
+}
+
+/// What became of each topic of the conformance suite, why the scanner declined what it did, and
+/// which options kept their defaults.
+void print_check_scores(std::ostream& out, const check::Outcome& outcome, const Context& context) {
+  Table table{{"topic", numbers("passed"), numbers("hits"), numbers("declined"),
+               numbers("narrowed"), numbers("too slow"), ""}};
+  const auto unless_zero = [](uint64_t number) { return number != 0 ? grouped(number) : ""; };
+  for (const check::Score& score : outcome.scores) {
+    table.rows.push_back({score.topic, grouped(score.passed), grouped(score.hits),
+                          unless_zero(score.declined), unless_zero(score.narrowed),
+                          unless_zero(score.too_slow), score.failed ? "FAILED" : ""});
+  }
+  table.drop_empty_columns();
+  table.print(out);
+  out << '\n';
+  for (const auto& [reason, times] : outcome.declines) {
+    out << fmt::format("Declined {}: {}\n", counted(times, "time"), printable(reason));
+  }
+  if (!outcome.declines.empty()) out << '\n';
+  if (!outcome.failure && !outcome.untried_options.empty()) {
+    out << fmt::format("Options tried only at their defaults: {}. {} checks another value.\n\n",
+                       printable(joined(outcome.untried_options, ", ")),
+                       context.spelling("option", ""));
+  }
 }
 
 /// Prints the verdict, and returns whether the scanner passes.

@@ -1,10 +1,9 @@
-#include <fmt/format.h>
 
 #include "api/lab_state.hpp"
 #include "base/numbers.hpp"
 #include "experiment/commands.hpp"
 #include "record/folder.hpp"
-#include "report/gate_report.hpp"
+#include "report/comparison.hpp"
 
 namespace slimelab {
 
@@ -19,8 +18,8 @@ double read_slowdown(const Value& value) {
   if (has_sign) text.pop_back();
   const auto percent = try_number(text);
   if (!percent || *percent < 0 || (!has_sign && *percent > 0 && *percent < 2)) {
-    value.fail(fmt::format("{} takes a percentage with its sign, such as 5%, not {}", value.key,
-                           in_quotes(value.text())));
+    value.refuse("{} takes a percentage with its sign, such as 5%, not {}", value.key,
+                 in_quotes(value.text()));
   }
   return 1 + *percent / 100;
 }

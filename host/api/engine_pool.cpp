@@ -1,14 +1,16 @@
 #include "api/engine_pool.hpp"
 
-#include <algorithm>
-
 #include "workers/plugin_sources.hpp"
 
 namespace slimelab::host {
 
 EnginePool::Lease::Lease(EnginePool& pool, const Controls& controls, const Context& context)
     : pool_(pool), context_(context) {
-  if (controls.mpi) cluster_.emplace(pool.transport());
+  if (controls.mpi) {
+    const std::scoped_lock lock(pool.mutex_);
+    if (!pool.transport_) pool.transport_ = start_mpi();
+    cluster_.emplace(*pool.transport_);
+  }
   if (!has_served()) return;
   // Rank 0 decides when to stop. The question only tells the caller that work has begun.
   if (context.stop_requested) context.stop_requested();
@@ -25,7 +27,8 @@ EnginePool::Lease::Lease(EnginePool& pool, const Controls& controls, const Conte
 EnginePool::Lease::~Lease() {
   if (cluster_ || !engine_) return;  // workers on other ranks end with this call
   engine_->serve({});
-  pool_.give_back(std::move(engine_));
+  const std::scoped_lock lock(pool_.mutex_);
+  pool_.idle_.push_back(std::move(engine_));
 }
 
 Engine& EnginePool::Lease::engine(const Controls& controls) {
@@ -34,11 +37,6 @@ Engine& EnginePool::Lease::engine(const Controls& controls) {
                      : pool_.take(files, controls.in_process);
   engine_->serve(context_);
   return *engine_;
-}
-
-void EnginePool::end_idle() {
-  const std::scoped_lock lock(mutex_);
-  idle_.clear();
 }
 
 /// Idle engines that cannot serve are ended, so that workers with old plugins do not pile up.
@@ -51,17 +49,6 @@ std::unique_ptr<Engine> EnginePool::take(const std::vector<fs::path>& plugin_fil
     if (engine->can_serve(plugin_files, in_process)) return engine;
   }
   return std::make_unique<Engine>(plugin_files, in_process);
-}
-
-void EnginePool::give_back(std::unique_ptr<Engine> engine) {
-  const std::scoped_lock lock(mutex_);
-  idle_.push_back(std::move(engine));
-}
-
-Transport& EnginePool::transport() {
-  const std::scoped_lock lock(mutex_);
-  if (!transport_) transport_ = start_mpi();
-  return *transport_;
 }
 
 }  // namespace slimelab::host

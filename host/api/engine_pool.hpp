@@ -35,12 +35,13 @@ class EnginePool {
     std::unique_ptr<Engine> engine_;
   };
 
-  void end_idle();
+  void end_idle() {
+    const std::scoped_lock lock(mutex_);
+    idle_.clear();
+  }
 
  private:
   std::unique_ptr<Engine> take(const std::vector<fs::path>& plugin_files, bool in_process);
-  void give_back(std::unique_ptr<Engine> engine);
-  Transport& transport();
 
   std::mutex mutex_;
   std::unique_ptr<Transport> transport_;

@@ -1,13 +1,16 @@
-// The Lab, and its new searches. Each of its other commands has a file of its own.
+// The Lab, and its searches: new ones, and those that are resumed. Its other commands have files of
+// their own.
 #include "api/lab_state.hpp"
 #include "api/search.hpp"
 #include "base/unicode.hpp"
+#include "experiment/commands.hpp"
 #include "experiment/read_experiment.hpp"
-#include "experiment/requests.hpp"
 #include "experiment/seed_list.hpp"
+#include "experiment/value.hpp"
 #include "experiment/yaml.hpp"
-#include "query/seeds.hpp"
+#include "record/entry.hpp"
 #include "record/folder.hpp"
+#include "record/journal.hpp"
 #include "record/questions.hpp"
 #include "report/exports.hpp"
 
@@ -88,6 +91,82 @@ Result Lab::run(const fs::path& file, const Settings& settings, const Context& c
   Experiment experiment = read_experiment(written, overrides, inputs);
   if (experiment.name.empty()) experiment.name = file.stem();
   return search_anew(state_->engines, state_->runs, std::move(experiment), inputs, context);
+}
+
+using namespace host;
+
+namespace {
+
+/// The experiment that a journal was started with, on the resources that `settings` name.
+Experiment resumed_experiment(const fs::path& folder, const RunStart& start,
+                              const Value& settings) {
+  Experiment experiment = stored_experiment(load_inputs(folder, start.inputs), folder);
+  experiment.name = start.name;
+  size_t index = 0;
+  for (Case& this_case : experiment.cases) {
+    read_resources(settings, this_case.resources);
+    read_limits(settings, this_case);
+    this_case.finishes_if_exact = settings.find("stop-after") == nullptr;
+    for (ScannerRequest& scanner : this_case.scanners)
+      scanner.library = start.libraries.at(index++);
+  }
+  return experiment;
+}
+
+/// Takes the results of a run that has nothing left to do, and returns whether it is one.
+bool load_if_finished(const fs::path& folder, Result::State& state) try {
+  const StoredRun run(folder);
+  auto cases = whole_results(run);
+  if (!cases) return false;
+  state.record = run.record;
+  state.cases = std::move(*cases);
+  state.stored_in = state.folder = folder;
+  return true;
+} catch (const BadInput&) {
+  return false;  // the journal will give what is missing or damaged
+}
+
+/// Puts the run folder's copies of its plugins within reach.
+void trust_copies(const fs::path& folder, Experiment& experiment) {
+  if (!is_directory(plugin_copies_in(folder))) return;
+  experiment.controls.plugin_dirs.push_back(plugin_copies_in(folder));
+  for (Case& this_case : experiment.cases) {
+    for (ScannerRequest& scanner : this_case.scanners) {
+      if (scanner.library.empty()) continue;
+      const fs::path copy = copy_of_library(folder, scanner.library);
+      if (exists(copy)) scanner.library = copy;
+    }
+  }
+}
+
+}  // namespace
+
+Result Lab::resume(const fs::path& folder, const Settings& settings, const Context& context) {
+  const Value given = checked_settings("resume", settings);
+  const Value* threads = given.find("threads");
+  if (threads != nullptr && along_axis(*threads).size() > 1)
+    threads->fail("a resumed run cannot begin a sweep; give one number of threads");
+  const Controls asked = read_controls(given, {});
+  const auto result = std::make_shared<Result::State>();
+  EnginePool::Lease lease(state_->engines, asked, context);
+  if (lease.has_served()) return Result(result);  // the journal is for rank 0 alone
+
+  RunFolder kept(folder);
+  const RunStart& start = kept.journal().start();
+  Experiment& experiment = result->experiment = resumed_experiment(folder, start, given);
+  Controls& controls = experiment.controls = asked;
+  if (given.find("format") == nullptr) controls.format = start.format;
+  Exports exports(experiment, kept.journal(), context);
+  if (load_if_finished(folder, *result)) return conclude(result, exports, context);
+
+  for (const fs::path plugin_dir : start.plugin_dirs) {
+    if (is_directory(plugin_dir)) controls.plugin_dirs.push_back(plugin_dir);
+  }
+  if (given.is_on("trust")) trust_copies(folder, experiment);
+  Engine& engine = lease.engine(controls);
+  engine.catalog().prefer(kept.journal().first_builds());
+  search(*result, engine, kept, {});
+  return conclude(result, exports, context);
 }
 
 }  // namespace slimelab

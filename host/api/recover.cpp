@@ -1,5 +1,5 @@
 #include "api/lab_state.hpp"
-#include "api/result.hpp"
+#include "api/search.hpp"
 #include "engine/scan_session.hpp"
 #include "experiment/commands.hpp"
 #include "experiment/readers.hpp"
@@ -22,7 +22,7 @@ RecoveryReport search_seeds(const RecoveryRequest& request, const Case& method, 
   if (specs.size() != 1) throw BadInput("recover takes one scanner, on one device");
   if (specs[0].names_best_effort(engine.catalog()))
     throw BadInput(specs[0].label + " may miss seeds, and recover needs them all");
-  NoCheckpoint none;
+  Checkpoint none;
   ScanSession session(engine, none,
                       {.name = "",
                        .spec = specs[0],

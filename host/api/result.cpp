@@ -1,14 +1,12 @@
-#include "api/result.hpp"
+#include "api/search.hpp"
 
 #include <sstream>
 
-#include "base/text.hpp"
-#include "present/remarks.hpp"
+#include "base/lists.hpp"
 #include "query/floors.hpp"
 #include "record/folder.hpp"
-#include "report/estimates.hpp"
 #include "report/finding.hpp"
-#include "report/outcome.hpp"
+#include "report/results.hpp"
 
 namespace slimelab {
 
@@ -87,9 +85,7 @@ void Result::print(std::ostream& out, PrintStyle style, const Context& context) 
 }
 
 std::vector<std::string> Result::remarks() const {
-  std::vector<std::string> lines;
-  for (const Message& message : messages()) lines.push_back(message.labelled());
-  return lines;
+  return mapped(messages(), [](const Message& message) { return message.labelled(); });
 }
 
 std::vector<Message> Result::messages() const {

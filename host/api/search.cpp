@@ -6,12 +6,10 @@
 
 #include "base/numbers.hpp"
 #include "os/files.hpp"
-#include "present/remarks.hpp"
-#include "record/folder.hpp"
-#include "record/plugin_copies.hpp"
-#include "record/tables_csv.hpp"
+#include "record/csv_files.hpp"
+#include "record/journal.hpp"
+#include "report/finding.hpp"
 #include "report/html.hpp"
-#include "report/outcome.hpp"
 
 namespace slimelab::host {
 namespace {
@@ -33,10 +31,10 @@ Record empty_record(const Experiment& experiment, const RunStart& start) {
 void refuse_too_large_a_record(const Results& results) {
   const size_t bytes = most_record_bytes(results.experiment, results.estimates);
   if (bytes <= kLargestRecord) return;
-  throw BadInput(
-      fmt::format("the record of this experiment could take {} MiB, and the limit is {} MiB; split "
-                  "it, or ask for fewer rounds",
-                  bytes / kMebibyte, kLargestRecord / kMebibyte));
+  refuse(
+      "the record of this experiment could take {} MiB, and the limit is {} MiB; split it, or ask "
+      "for fewer rounds",
+      bytes / kMebibyte, kLargestRecord / kMebibyte);
 }
 
 /// A case is still open if a scanner has failed and none has answered. One that was skipped for

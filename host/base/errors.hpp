@@ -4,6 +4,8 @@
 #include <stdexcept>
 #include <string>
 
+#include <fmt/format.h>
+
 #include "slimelab/lab/errors.hpp"
 
 namespace slimelab::host {
@@ -27,6 +29,12 @@ inline Message error_note(const std::string& cause) {
   return message;
 }
 
+/// Throws BadInput with that cause, and no remedy.
+template <class... Arguments>
+[[noreturn]] void refuse(fmt::format_string<Arguments...> cause, Arguments&&... arguments) {
+  throw BadInput(fmt::format(cause, std::forward<Arguments>(arguments)...));
+}
+
 /// Where the user wrote something: a file and a line, or a setting.
 struct SourceLocation {
   std::string source{};
@@ -41,6 +49,11 @@ struct SourceLocation {
     message.key = key;
     message.is_of_experiment_file = is_experiment_file;
     return message;
+  }
+
+  template <class... Arguments>
+  [[noreturn]] void refuse(fmt::format_string<Arguments...> cause, Arguments&&... arguments) const {
+    throw BadInput(place(fmt::format(cause, std::forward<Arguments>(arguments)...)));
   }
 };
 

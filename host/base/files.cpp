@@ -1,7 +1,5 @@
 #include "base/files.hpp"
 
-#include <fmt/format.h>
-
 #include <array>
 #include <cstring>
 #include <fstream>
@@ -18,14 +16,9 @@ std::string read_file(const fs::path& file, size_t limit, const SourceLocation& 
     in.read(block.data(), block.size());
     bytes.append(block.data(), in.gcount());
   }
-  if (is_too_large || bytes.size() > limit) {
-    throw BadInputAt(location, fmt::format("{} is larger than the limit of {} MiB", file.string(),
-                                           limit / kMebibyte));
-  }
-  if (!in.eof()) {
-    throw BadInputAt(location,
-                     fmt::format("cannot read {}: {}", file.string(), std::strerror(errno)));
-  }
+  if (is_too_large || bytes.size() > limit)
+    location.refuse("{} is larger than the limit of {} MiB", file.string(), limit / kMebibyte);
+  if (!in.eof()) location.refuse("cannot read {}: {}", file.string(), std::strerror(errno));
   return bytes;
 }
 

@@ -1,7 +1,5 @@
 #include "base/list_file.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <boost/tokenizer.hpp>
 #include <span>
@@ -94,8 +92,7 @@ std::vector<Line> list_lines(const std::string& text, const std::string& source)
   for (const Line& line : lines) {
     for (const char* error : {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!"}) {
       if (!line.text.starts_with(error)) continue;
-      throw BadInputAt(line.location,
-                       fmt::format("{} is a spreadsheet's error; mend that cell", error));
+      line.location.refuse("{} is a spreadsheet's error; mend that cell", error);
     }
   }
   // Comments, and what a spreadsheet or a chat puts around a list.

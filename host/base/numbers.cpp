@@ -64,11 +64,10 @@ int64_t parse_integer(const SourceLocation& location, std::string_view name, std
   if (!whole) {
     const bool has_separators = digits.find_first_of(",.' ") != std::string::npos &&
                                 digits.find_first_not_of("-0123456789,.' ") == std::string::npos;
-    throw BadInputAt(location,
-                     fmt::format("{} must be a whole number, not {}{}", name, in_quotes(text),
-                                 has_separators ? "; write it without commas, points or "
-                                                  "spaces, as in 1000, 1_000 or 1e3"
-                                                : ""));
+    location.refuse("{} must be a whole number, not {}{}", name, in_quotes(text),
+                    has_separators ? "; write it without commas, points or "
+                                     "spaces, as in 1000, 1_000 or 1e3"
+                                   : "");
   }
   if (*whole < least || *whole > most) throw out_of_range();
   return *whole;

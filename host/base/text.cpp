@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <xxhash.h>
 
 #include <algorithm>
 #include <cstring>
@@ -89,15 +90,14 @@ std::string shell_word(const std::string& word) {
   const auto is_safe = [](unsigned char c) {
     return std::isalnum(c) || std::strchr("_-+=,./:", c);
   };
-  if (!word.empty() && std::all_of(word.begin(), word.end(), is_safe)) return word;
+  if (!word.empty() && std::ranges::all_of(word, is_safe)) return word;
   return "'" + replaced(word, "'", "'\\''") + "'";
 }
 
 std::string suggestion(std::string_view typed, const std::vector<std::string>& names) {
   const std::string word = lower(typed.substr(0, 64));
-  const auto nearest = std::min_element(names.begin(), names.end(), [&](auto& a, auto& b) {
-    return edit_distance(word, a) < edit_distance(word, b);
-  });
+  const auto nearest = std::ranges::min_element(
+      names, [&](auto& a, auto& b) { return edit_distance(word, a) < edit_distance(word, b); });
   if (nearest == names.end()) return "there are none";
   const size_t letters = word.size() - std::ranges::count(word, '-');
   if (edit_distance(word, *nearest) <= std::max<size_t>(1, letters / 3)) {
@@ -110,8 +110,7 @@ bool parse_boolean(const SourceLocation& location, std::string_view name, std::s
   const std::string word = lower(trim(text));
   if (word == "true" || word == "yes" || word == "on") return true;
   if (word == "false" || word == "no" || word == "off") return false;
-  throw BadInputAt(location,
-                   fmt::format("{} must be true or false, not {}", name, in_quotes(text)));
+  location.refuse("{} must be true or false, not {}", name, in_quotes(text));
 }
 
 std::string parse_choice(const SourceLocation& location, std::string_view name,
@@ -120,8 +119,12 @@ std::string parse_choice(const SourceLocation& location, std::string_view name,
   for (const std::string& choice : choices) {
     if (lower(choice) == word) return choice;
   }
-  throw BadInputAt(location, fmt::format("{} cannot be {}; {}", name, in_quotes(text),
-                                         suggestion(word, choices)));
+  location.refuse("{} cannot be {}; {}", name, in_quotes(text), suggestion(word, choices));
+}
+
+std::string hash_of(std::string_view bytes) {
+  const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
+  return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
 }
 
 }  // namespace slimelab::host

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "base/errors.hpp"
-#include "base/printable.hpp"
+#include "base/unicode.hpp"
 
 namespace slimelab::host {
 
@@ -44,5 +44,8 @@ bool parse_boolean(const SourceLocation& location, std::string_view name, std::s
 /// The one of `choices` that the text spells, in any case.
 std::string parse_choice(const SourceLocation& location, std::string_view name,
                          std::string_view text, const std::vector<std::string>& choices);
+
+/// XXH3 with 128 bits, in hex, as xxh128sum prints it.
+std::string hash_of(std::string_view bytes);
 
 }  // namespace slimelab::host

@@ -78,9 +78,8 @@ std::shared_ptr<const Answer> AnswerComparison::commonest_count(
   for (const auto& [key, answer] : answers_) {
     const uint64_t count = key.first;
     const std::string& digest = key.second;
-    const auto votes = std::count_if(results.begin(), results.end(), [&](const ScannerResult& r) {
-      return has_whole_answer(r) &&
-             std::all_of(r.samples.begin(), r.samples.end(), [&](const Sample& sample) {
+    const auto votes = std::ranges::count_if(results, [&](const ScannerResult& r) {
+      return has_whole_answer(r) && std::ranges::all_of(r.samples, [&](const Sample& sample) {
                return !sample.coverage.is_complete() ||
                       (sample.count == count && sample.hits_digest == digest);
              });
@@ -116,7 +115,7 @@ std::shared_ptr<const Answer> AnswerComparison::judge(std::vector<ScannerResult>
 
   for (ScannerResult& result : results) {
     if (result.status != Status::kOk && result.status != Status::kWrong) continue;
-    const auto odd = std::find_if(result.samples.begin(), result.samples.end(), [&](auto& sample) {
+    const auto odd = std::ranges::find_if(result.samples, [&](auto& sample) {
       return sample.coverage.is_complete() &&
              (!right || sample.count != right->count() || sample.hits_digest != right->digest());
     });

@@ -2,15 +2,28 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
+#include "base/lists.hpp"
 #include "base/numbers.hpp"
-#include "benchmark/host_cost.hpp"
 #include "engine/scan_session.hpp"
 #include "experiment/resolve_scanners.hpp"
+#include "os/facilities.hpp"
 #include "query/queries.hpp"
 #include "search/search.hpp"
 
 namespace slimelab::host {
 namespace {
+
+constexpr HostCost kListedHit{1.2e-8, 9e-8};
+constexpr double kKeptRow = 6e-7;  ///< of `nearest` or `best`
+constexpr HostCost kCsvRow{3e-8, 4e-8}, kJsonRow{7e-8, 1.5e-7}, kTableRow{1e-7, 1.2e-6};
+
+double kept_rows(const Question& question) {
+  if (question.count_only()) return 0;
+  const double all = question.expected_rows();
+  return question.keep() == 0 ? all : std::min<double>(all, question.keep());
+}
 
 /// `share` is that of the search which there may be time for.
 void refuse_too_many_hits(const Case& this_case, double share) {
@@ -48,17 +61,45 @@ void refuse_if_all_decline(const Case& this_case, const SourceLocation& location
   // A skipped one would fare no better, if its scanner declined on another device.
   const auto is_out = [&](const CostEstimate& cost) {
     return cost.result.status != Status::kOk && cost.result.status != Status::kFailed &&
-           std::any_of(all.begin(), all.end(), [&](const CostEstimate& other) {
+           std::ranges::any_of(all, [&](const CostEstimate& other) {
              return declines(other) && other.result.label == cost.result.label;
            });
   };
-  const auto first = std::find_if(all.begin(), all.end(), declines);
-  if (first == all.end() || !std::all_of(all.begin(), all.end(), is_out)) return;
-  throw BadInputAt(location, fmt::format("{} cannot search for {}: {}", first->result.label,
-                                         this_case.question.goal_text(), first->result.message));
+  const auto first = std::ranges::find_if(all, declines);
+  if (first == all.end() || !std::ranges::all_of(all, is_out)) return;
+  location.refuse("{} cannot search for {}: {}", first->result.label,
+                  this_case.question.goal_text(), first->result.message);
+}
+
+/// To take in, verify, score and sort the hits that chance predicts for one of the question's
+/// queries.
+HostCost intake_cost(const Question& question, const Query& query) {
+  HostCost cost;
+  if (query.count_only) return cost;
+  for (const Stencil& stencil : query.stencils) {
+    const double hits = query.anchors() * question.chance_of(stencil);
+    cost.alone += hits * kListedHit.alone;
+    cost.shared += hits * (kListedHit.shared + question.work(stencil).of_a_hit);
+  }
+  const HostWork work = question.work({});
+  cost.shared += kept_rows(question) * (work.of_a_row + work.of_a_survey);
+  if (question.keep() != 0) cost.alone += kept_rows(question) * kKeptRow;
+  return cost;
 }
 
 }  // namespace
+
+double HostCost::seconds(uint32_t threads, const Pace& pace) const {
+  threads = host_threads(threads);
+  return pace.of_device(kCpu) * std::max(alone, (alone + shared) / threads);
+}
+
+HostCost writing_cost(const Question& question, const std::string& format) {
+  const HostCost row = format == "csv" ? kCsvRow : format == "json" ? kJsonRow : kTableRow;
+  const double rows = kept_rows(question);
+  return {rows * row.alone + (format == "table" ? rows * question.work({}).of_a_survey : 0),
+          rows * row.shared};
+}
 
 double total_seconds(const Experiment& experiment, const Estimates& estimates) {
   double sum = 0;
@@ -197,10 +238,9 @@ std::vector<CaseResult> Benchmark::run() {
   while (cases.size() < specs_.size() && (cases.empty() || !cases.back().was_interrupted())) {
     const size_t index = cases.size();
     end_workers_not_needed_by(index);
-    std::vector<ScannerResult> results;
-    for (const CostEstimate& cost : estimates_[index]) results.push_back(cost.result);
+
     cases.push_back(Race(experiment_.cases[index], index, engine_, checkpoint_)
-                        .run(specs_[index], std::move(results)));
+                        .run(specs_[index], mapped(estimates_[index], &CostEstimate::result)));
     warn_if_slow(cases.back());
   }
   return cases;

@@ -1,11 +1,29 @@
 // Estimates the cases of an experiment, and runs a race for each.
 #pragma once
 
+#include <string>
+
 #include "benchmark/race.hpp"
 #include "engine/engine.hpp"
 #include "experiment/experiment.hpp"
+#include "query/question.hpp"
+#include "schedule/pace.hpp"
 
 namespace slimelab::host {
+
+// The host's own share of a search, for estimates. The seconds are those of one recent core, like a
+// plugin's, and were fitted to the commands of experiments/bench-process.py.
+
+struct HostCost {
+  double alone = 0;   ///< on the one thread that takes in hits, or writes text
+  double shared = 0;  ///< among all threads
+
+  /// On this machine, with so many threads or, for 0, all.
+  double seconds(uint32_t threads, const Pace& pace) const;
+};
+
+/// To write the rows that chance predicts, as `format`: table, csv or json.
+HostCost writing_cost(const Question& question, const std::string& format);
 
 /// What a scanner is expected to cost, or why it will not run.
 struct CostEstimate {

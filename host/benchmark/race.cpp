@@ -120,7 +120,7 @@ void Race::run_round(const ScannerSpec& spec, uint32_t round, ScannerResult& res
     const std::pair answer(answer_->count(), answer_->digest());
     while (result.status == Status::kOk && watch.seconds() - first.timings.setup < case_.min_time &&
            answer == std::pair(answer_->count(), answer_->digest())) {
-      NoCheckpoint none;
+      Checkpoint none;
       const RoundStats again = search(spec, round, none);
       add_stats(result, again);
       repeats.sum.add(again.timings);

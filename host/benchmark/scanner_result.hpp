@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "answer/difference.hpp"
-#include "engine/round_stats.hpp"
+#include "answer/row_source.hpp"
+#include "engine/scan_session.hpp"
 #include "schedule/scanner_spec.hpp"
 
 namespace slimelab::host {
@@ -70,6 +70,7 @@ struct ScannerResult {
   const std::string& device_used() const {
     return plugins.empty() ? device : plugins.back().device;
   }
+  std::string title() const { return label + " on " + device_used(); }
 };
 
 }  // namespace slimelab::host

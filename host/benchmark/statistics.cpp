@@ -2,6 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
+
+#include <boost/math/distributions/students_t.hpp>
+
+#include "base/lists.hpp"
 
 namespace slimelab::host {
 namespace {
@@ -29,12 +34,68 @@ std::vector<double> log_rounds(const ScannerResult& result, double Sample::*cloc
   return rounds;
 }
 
+bool is_unchanged(const Change& change) {
+  const PluginRecord* then = change.then->plugin();
+  const PluginRecord* now = change.now->plugin();
+  return then != nullptr && now != nullptr && then->hash == now->hash &&
+         then->options == now->options && then->lanes == now->lanes;
+}
+
+const Change* baseline_of(const Change& change, const std::vector<Change>& all,
+                          const std::string& label) {
+  const auto is_rival = [&](const Change& other) {
+    return other.is_timed() && other.then->device_used() == change.then->device_used();
+  };
+  if (std::ranges::count_if(all, is_rival) < 2) return nullptr;
+  return first_where(all, [&](const Change& other) {
+    return is_rival(other) && (label.empty() ? is_unchanged(other) : other.then->label == label);
+  });
+}
+
 }  // namespace
+
+LogMean LogMean::of(std::vector<double> logarithms) {
+  std::ranges::sort(logarithms);
+  const auto cut = std::ssize(logarithms) / 5;
+  const auto first = logarithms.begin() + cut;
+  const auto end = logarithms.end() - cut;
+  const auto kept = static_cast<double>(end - first);
+  const double middle = std::accumulate(first, end, 0.0) / kept;
+  if (kept < 2) return {middle};
+
+  // Its variance comes from all numbers, with the outer ones moved to the nearest that is kept.
+  std::fill(logarithms.begin(), first, *first);
+  std::fill(end, logarithms.end(), end[-1]);
+  const double mean =
+      std::accumulate(logarithms.begin(), logarithms.end(), 0.0) / logarithms.size();
+  double squares = 0;
+  for (const double number : logarithms) squares += (number - mean) * (number - mean);
+  return {middle, squares / (kept * (kept - 1)), kept - 1};
+}
+
+LogMean LogMean::operator-(const LogMean& other) const {
+  const double sum = variance + other.variance;
+  const double fewest = std::min(freedom, other.freedom);
+  if (fewest == 0 || sum == 0) return {value - other.value, sum, fewest};
+  return {value - other.value, sum,
+          sum * sum /
+              (variance * variance / freedom + other.variance * other.variance / other.freedom)};
+}
+
+Interval::Interval(const LogMean& mean)
+    : value(std::exp(mean.value)), is_measured(mean.freedom > 0) {
+  const double factor = is_measured
+                            ? std::exp(std::sqrt(mean.variance) *
+                                       quantile(boost::math::students_t(mean.freedom), 0.975))
+                            : 1.1;
+  low = value / factor;
+  high = value * factor;
+}
 
 Timing timing(const ScannerResult& result, double Sample::*clock) {
   std::vector<double> seconds = rounds_of(result, clock);
   if (seconds.empty()) return {};
-  std::sort(seconds.begin(), seconds.end());
+  std::ranges::sort(seconds);
   const size_t count = seconds.size();
   return {(seconds[(count - 1) / 2] + seconds[count / 2]) / 2, seconds.front(), seconds.back()};
 }
@@ -84,10 +145,7 @@ std::vector<const ScannerResult*> by_speed(const std::vector<ScannerResult>& res
   for (const ScannerResult& result : results) {
     if (has_speed(result)) timed.emplace(own_timing(result).median, &result);
   }
-  std::vector<const ScannerResult*> sorted;
-  sorted.reserve(timed.size());
-  for (const auto& [seconds, result] : timed) sorted.push_back(result);
-  return sorted;
+  return mapped(timed, [](const auto& entry) { return entry.second; });
 }
 
 std::optional<Standing> standing_of(const std::vector<ScannerResult>& results) {
@@ -119,13 +177,36 @@ double widest_margin(const std::vector<ScannerResult>& results) {
 
 const ScannerResult* baseline_for(const ScannerResult& result,
                                   const std::vector<ScannerResult>& results) {
-  const auto first = std::find_if(results.begin(), results.end(), has_speed);
-  if (first == results.end()) return nullptr;
-  const auto same = std::find_if(first, results.end(), [&](const ScannerResult& other) {
+  const ScannerResult* first = first_where(results, has_speed);
+  const ScannerResult* same = first_where(results, [&](const ScannerResult& other) {
     return has_speed(other) && other.label == first->label &&
            other.device_used() == result.device_used();
   });
-  return same != results.end() ? &*same : &*first;
+  return same != nullptr ? same : first;
+}
+
+std::vector<Change> changes_between(const std::vector<ScannerResult>& then,
+                                    const std::vector<ScannerResult>& now,
+                                    const std::string& baseline) {
+  std::vector<Change> changes;
+  for (const ScannerResult& old : then) {
+    if (!has_speed(old)) continue;
+    const ScannerResult* same = first_where(now, [&](const ScannerResult& result) {
+      return result.label == old.label && (result.device_used() == old.device_used() ||
+                                           (!has_speed(result) && result.device == old.device));
+    });
+    changes.push_back({&old, same});
+  }
+  for (Change& change : changes) {
+    if (!change.is_timed()) continue;
+    const Change* base = baseline_of(change, changes, baseline);
+    if (base != nullptr) change.baseline = base->then;
+    change.slowdown =
+        Interval(base == nullptr || base == &change ? unpaired_speed(*change.then, *change.now)
+                                                    : paired_speed(*change.then, *base->then) -
+                                                          paired_speed(*change.now, *base->now));
+  }
+  return changes;
 }
 
 }  // namespace slimelab::host

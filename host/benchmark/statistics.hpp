@@ -1,10 +1,40 @@
 // From the samples of rounds to medians and ratios. Only a right answer has any.
 #pragma once
 
-#include "benchmark/interval.hpp"
+#include <vector>
+
 #include "benchmark/scanner_result.hpp"
 
 namespace slimelab::host {
+
+// 95% intervals. Noise slows a round by a factor, and a few rounds by a large one. So times are
+// taken as logarithms, and their middle as a mean without the outer fifths (Yuen, 1974).
+
+/// The middle of some logarithms, and how well it is known.
+struct LogMean {
+  double value = 0, variance = 0;
+  double freedom = 0;  ///< its degrees; 0 if there was only one number
+
+  /// Takes at least one.
+  static LogMean of(std::vector<double> logarithms);
+
+  /// For two that were measured apart (Welch, 1947).
+  LogMean operator-(const LogMean& other) const;
+};
+
+/// A time or a ratio.
+struct Interval {
+  double value = 0, low = 0, high = 0;
+  bool is_measured = false;  ///< otherwise it rests on one round, and its ends are 10% away
+
+  Interval() = default;
+  explicit Interval(const LogMean& mean);
+
+  bool holds(double number) const { return low <= number && number <= high; }
+
+  /// 0.02 if it is known to 2%.
+  double margin() const { return high / value - 1; }
+};
 
 /// Seconds over the timed rounds, projected to all parts if only a sample was run.
 struct Timing {
@@ -59,5 +89,31 @@ double widest_margin(const std::vector<ScannerResult>& results);
 /// The first scanner's result on the same device, or else the first with a speed. May be null.
 const ScannerResult* baseline_for(const ScannerResult& result,
                                   const std::vector<ScannerResult>& results);
+
+// Whether scanners have become slower between two runs of one case.
+
+/// A row of the old run that has a speed, and that of the new run with its label and device.
+struct Change {
+  const ScannerResult* then;
+  const ScannerResult* now = nullptr;       ///< null if there is none
+  const ScannerResult* baseline = nullptr;  ///< in the old run; it may be this very row
+  Interval
+      slowdown{};  ///< the new time over the old, each as a share of the baseline's if there is one
+
+  bool is_timed() const { return now != nullptr && has_speed(*now); }
+  bool is_baseline() const { return baseline == then; }
+
+  /// `limit` is 1.05 for 5%.
+  bool is_surely_over(double limit) const {
+    return is_timed() && !is_baseline() && slowdown.is_measured && slowdown.low > limit;
+  }
+};
+
+/// Separate runs drift, and a scanner that has not changed shows by how much. Each device's
+/// baseline is the row with the label `baseline` or, if that is empty, its first row whose build,
+/// options and threads are the same in both runs. A device with only one row has none.
+std::vector<Change> changes_between(const std::vector<ScannerResult>& then,
+                                    const std::vector<ScannerResult>& now,
+                                    const std::string& baseline);
 
 }  // namespace slimelab::host

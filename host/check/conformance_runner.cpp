@@ -71,7 +71,7 @@ std::optional<Fault> wrong_hit(const Query& query, const std::vector<Hit>& hits)
                    hit};
     }
   }
-  const auto twice = std::adjacent_find(hits.begin(), hits.end());
+  const auto twice = std::ranges::adjacent_find(hits);
   if (twice == hits.end()) return std::nullopt;
   return Fault{Fault::Kind::kTwice,
                fmt::format("reported the hit at {} twice", anchor_text(query, *twice)), *twice};
@@ -81,7 +81,7 @@ std::optional<Fault> wrong_hit(const Query& query, const std::vector<Hit>& hits)
 std::optional<Fault> missed_hit(const Query& query, const std::vector<Hit>& hits,
                                 const std::vector<Hit>& candidates) {
   for (const Hit& hit : candidates) {
-    if (std::binary_search(hits.begin(), hits.end(), hit, hit_before)) continue;
+    if (std::ranges::binary_search(hits, hit, hit_before)) continue;
     if (flaw_of(query, hit)) continue;
     return Fault{Fault::Kind::kMissed, "missed the hit at " + anchor_text(query, hit), hit};
   }
@@ -183,7 +183,7 @@ ConformanceRunner::Reported ConformanceRunner::scan(uint64_t parts, int32_t thre
     end -= count;
     scheduler_->scan(PartQueue({{end, count}}), reported);
   }
-  std::sort(reported.listed.begin(), reported.listed.end(), hit_before);
+  std::ranges::sort(reported.listed, hit_before);
   return reported;
 }
 
@@ -209,16 +209,16 @@ std::optional<ConformanceRunner::Reported> ConformanceRunner::scan_in_pieces(con
 /// It may leave hits out or repeat them, so only a false one is a fault. Two parts must do.
 Finding ConformanceRunner::run_best_effort(const Trial& trial) {
   const uint64_t parts = plan(trial).parts;
-  Query raised = trial.query;
+  const Query raised = trial.raised();
   Reported reported;
-  reported.threshold = raised.stencils.front().threshold += trial.raise;
+  reported.threshold = raised.stencil().threshold;
   prepare(trial, parts);
   if (parts > 0)
     scheduler_->scan(PartQueue(parts > 1 ? std::vector<Batch>{{0, 1}, {parts - 1, 1}}
                                          : std::vector<Batch>{{0, 1}}),
                      reported);
   std::vector<Hit>& hits = reported.listed;
-  std::sort(hits.begin(), hits.end(), hit_before);
+  std::ranges::sort(hits, hit_before);
   hits.erase(std::unique(hits.begin(), hits.end()), hits.end());
   return {wrong_hit(raised, hits), hits.size(), reported.seconds};
 }
@@ -229,8 +229,7 @@ Finding ConformanceRunner::run_passes(const Trial& trial) {
   if (!is_small(trial.query) && (trial.known.empty() || trial.query.count_only)) {
     pieces = scan_in_pieces(trial);
   }
-  Query raised = trial.query;
-  raised.stencils.front().threshold += trial.raise;
+  const Query raised = trial.raised();
 
   // With two threads, three passes bring each part to some instance twice.
   prepare(trial, parts);

@@ -7,7 +7,6 @@
 
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "check/trial.hpp"
 #include "engine/engine.hpp"

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <map>
 
+#include "base/lists.hpp"
 #include "game/regions.hpp"
 #include "query/pattern.hpp"
+#include "query/seeds.hpp"
 #include "slimelab/redraw.hpp"
 
 namespace slimelab::host::check {
@@ -119,12 +121,9 @@ class Planter {
         if ((is_slime(place) ? slime : bare) > 0) choose(place);
       }
     }
-    std::vector<Cell> cells;
-    cells.reserve(chosen.size());
-    for (const auto& [place, has_slime] : chosen) {
-      cells.push_back({cell_at(place).dx, cell_at(place).dz, has_slime ? 1 : -1});
-    }
-    return cells;
+    return mapped(chosen, [&](const auto& place) {
+      return Cell{cell_at(place.first).dx, cell_at(place.first).dz, place.second ? 1 : -1};
+    });
   }
 
   /// Turns the signs of an exact pattern into those of the form.
@@ -236,6 +235,28 @@ int64_t overturning_seed(Dice& dice, Redraw redraw, int64_t x, int64_t z, Salt s
       redraw == Redraw::kGained ? RedrawTable::gained() : RedrawTable::lost();
   const uint64_t state = dice.one_of(table.states()) ^ kScramble ^ salt.scramble;
   return static_cast<int64_t>(state - x_term(x) - z_term(z) + (dice.bits() << 48));
+}
+
+Stencil KnownHit::stencil() const {
+  return parse_pattern({{{}, pattern}}, {});
+}
+
+Trial KnownHit::in(const Region& region) const {
+  const Stencil exact = stencil();
+  return {.query = {Seeds(seed), region, {exact}}, .known = {{seed, x, z, exact.threshold, 0}}};
+}
+
+Trial KnownHit::within(int64_t radius) const {
+  return in(square_around({x, z}, radius));
+}
+
+Trial KnownHit::among_seeds(double count) const {
+  const auto seeds = static_cast<int64_t>(std::min(count, 0x1p48));
+  const auto anchors = static_cast<int64_t>(count / seeds) | 1;
+  Trial trial = in({x - anchors + 1, z, anchors, 1});
+  const int64_t first = std::clamp<int64_t>(seed - seeds / 3, 0, kAllSeeds.last - seeds + 1);
+  trial.query.seeds = Seeds({{first, first + seeds - 1}});
+  return trial;
 }
 
 }  // namespace slimelab::host::check

@@ -1,13 +1,13 @@
-#include "check/random_queries.hpp"
-
-#include <fmt/format.h>
+// Small random queries that try the corners of the plugin contract. The reference answers each in
+// a few milliseconds, and most are built around one anchor so that they have a hit.
+#include "check/topics.hpp"
 
 #include <algorithm>
 #include <array>
 #include <vector>
 
-#include "check/dice.hpp"
 #include "check/planting.hpp"
+#include "check/trial.hpp"
 #include "reference/reference.hpp"
 #include "slimelab/scanner.hpp"
 
@@ -15,8 +15,7 @@ namespace slimelab::host::check {
 namespace {
 
 enum class Kind { kSolid, kPattern, kEmpty, kCopied, kScattered, kMismatches, kMask, kWeighted };
-constexpr std::array kKindNames = {"solid",     "pattern",    "no slime", "copied",
-                                   "scattered", "mismatches", "mask",     "weighted"};
+constexpr int64_t kKinds = static_cast<int64_t>(Kind::kWeighted) + 1;
 
 /// No stencil is wider or higher than this.
 constexpr int64_t kLongestSide = 300;
@@ -150,40 +149,21 @@ Seeds seeds_around(Dice& dice, int64_t seed, int64_t most) {
     const auto overlaps = [&](SeedRange r) {
       return r.first <= range.last && range.first <= r.last;
     };
-    if (std::none_of(ranges.begin(), ranges.end(), overlaps)) ranges.push_back(range);
+    if (std::ranges::none_of(ranges, overlaps)) ranges.push_back(range);
   }
-  std::sort(ranges.begin(), ranges.end(),
-            [](SeedRange a, SeedRange b) { return a.first < b.first; });
+  std::ranges::sort(ranges, [](SeedRange a, SeedRange b) { return a.first < b.first; });
   return Seeds(std::move(ranges));
 }
 
-std::string summary_of(uint64_t number, Kind kind, bool redrawn, const RandomQuery& made) {
-  const auto& [seeds, region, stencils, count_only] = made.query;
-  const Stencil& first = stencils.front();
-  return fmt::format(
-      "query {}: {} {}x{}{}, {} cells, threshold {} of {} raised by {}; stencils: {}; seeds: {} "
-      "from {}; x0 {}, z0 {}, width {}, height {}{}",
-      number, kKindNames.at(static_cast<size_t>(kind)), first.width, first.height,
-      redrawn ? " on a redrawn chunk" : "", first.cells.size(), first.threshold,
-      first.highest_score(), made.raise, stencils.size(), seeds.size(), seeds[0], region.x0,
-      region.z0, region.width, region.height, count_only ? "; counting" : "");
-}
-
 Kind random_kind(Dice& dice) {
-  return static_cast<Kind>(dice.between(0, kKindNames.size() - 1));
+  return static_cast<Kind>(dice.between(0, kKinds - 1));
 }
 
 }  // namespace
 
-Query RandomQuery::raised() const {
-  Query result = query;
-  result.stencils.front().threshold += raise;
-  return result;
-}
-
-RandomQuery random_query(uint64_t number, uint64_t features) {
+Trial random_query(uint64_t number, uint64_t features) {
   Dice dice(number);
-  const auto kind = static_cast<Kind>(number % kKindNames.size());
+  const auto kind = static_cast<Kind>(number % kKinds);
   const Size drawn = stencil_size(dice, kind);
   const int64_t padding = drawn.width < 64 && dice.one_in(6) ? dice.between(1, 3) : 0;
   const Size whole{drawn.width + padding, drawn.height + padding};
@@ -211,7 +191,7 @@ RandomQuery random_query(uint64_t number, uint64_t features) {
   stencil.height = static_cast<int32_t>(whole.height);
 
   const int64_t most_seeds = std::clamp<int64_t>(anchors / (size.width * size.height) / 8, 1, 2000);
-  RandomQuery made{{seeds_around(dice, anchor.seed, most_seeds), region, {stencil}}, 0, {}};
+  Trial made{{seeds_around(dice, anchor.seed, most_seeds), region, {stencil}}};
   const int32_t slack = stencil.highest_score() - stencil.threshold;
   if (dice.one_in(3)) made.raise = static_cast<int32_t>(dice.between(0, (slack + 19) / 20));
   made.query.count_only = dice.one_in(5) && (features & kCount) != 0;
@@ -224,7 +204,7 @@ RandomQuery random_query(uint64_t number, uint64_t features) {
     const Kind other = stencil.is_exact() ? Kind::kPattern : random_kind(dice);
     made.query.stencils.push_back(random_stencil(dice, other, inside, anchor));
   }
-  made.summary = summary_of(number, kind, redrawn, made);
+
   return made;
 }
 

@@ -1,4 +1,4 @@
-#include "check/shrink.hpp"
+#include "check/suite.hpp"
 
 #include <fmt/format.h>
 

@@ -5,7 +5,7 @@
 
 #include "base/context.hpp"
 #include "base/stopwatch.hpp"
-#include "check/edges.hpp"
+#include "check/topics.hpp"
 
 namespace slimelab::host::check {
 namespace {

@@ -2,12 +2,8 @@
 
 #include <cmath>
 
-#include "check/dice.hpp"
-#include "check/edges.hpp"
-#include "check/known_hits.hpp"
-#include "check/random_queries.hpp"
+#include "check/planting.hpp"
 #include "query/pattern.hpp"
-#include "query/seeds.hpp"
 #include "reference/reference.hpp"
 #include "slimelab/chance.hpp"
 #include "slimelab/redraw.hpp"
@@ -124,8 +120,7 @@ template <class Wanted>
 std::vector<Trial> random_trials(Dice& dice, uint64_t features, size_t count, Wanted wanted) {
   std::vector<Trial> trials;
   for (uint64_t number = dice.bits() / 2; trials.size() < count; ++number) {
-    const RandomQuery made = random_query(number, features);
-    Trial trial{made.query, made.raise};
+    Trial trial = random_query(number, features);
     if (wanted(trial)) trials.push_back(std::move(trial));
   }
   return trials;

@@ -5,7 +5,6 @@
 #include <string>
 #include <vector>
 
-#include "check/dice.hpp"
 #include "check/trial.hpp"
 
 namespace slimelab::host::check {
@@ -39,6 +38,10 @@ std::vector<Trial> tile_trials(const PluginInfo& info, uint64_t variant, int til
 
 std::vector<Scalable> scalable_trials(const PluginInfo& info, uint64_t variant);
 
+/// Query `number` of an endless list that is the same on every machine. It needs no feature
+/// (kCount, kManyStencils) beyond those given, and is otherwise the same for all of them.
+Trial random_query(uint64_t number, uint64_t features);
+
 /// Trials under other rules, for a scanner that claims them.
 std::vector<Trial> salted_trials(Dice dice, uint64_t features);
 std::vector<Trial> bedrock_trials(Dice dice, uint64_t features);
@@ -52,5 +55,14 @@ std::vector<Trial> best_effort_trials(uint64_t variant, uint64_t features);
 /// Moves on to the next single seed for which the region's last anchor is a hit, unless hits are
 /// so rare that the search would take long.
 void plant_last_anchor(Query& query);
+
+/// A topic for each dimension that the scanner's `features` allow, and one that mixes them.
+std::vector<Topic> edge_topics(uint64_t features, uint64_t variant, int effort);
+
+/// The edges once more in large queries, for which a scanner may have another method.
+std::vector<Scalable> large_edges(uint64_t features, uint64_t variant);
+
+/// A few of those, by the variant.
+std::vector<Scalable> sample_of_large_edges(uint64_t features, uint64_t variant);
 
 }  // namespace slimelab::host::check

@@ -8,7 +8,6 @@
 #include "experiment/seed_list.hpp"
 #include "query/goal.hpp"
 #include "query/pattern.hpp"
-#include "query/seeds.hpp"
 #include "reference/reference.hpp"
 #include "slimelab/chance.hpp"
 

@@ -1,8 +1,11 @@
 // One question of the conformance suite, and its form as text for `check --query`.
 #pragma once
 
+#include <cstdint>
 #include <optional>
+#include <random>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "base/text.hpp"
@@ -23,6 +26,13 @@ struct Trial {
   CountBy count_by = CountBy::kNothing;  ///< if the query is small, and counts
 
   CountBy counted_by() const { return query.count_only ? count_by : CountBy::kNothing; }
+
+  /// The query that the parts answer.
+  Query raised() const {
+    Query answered = query;
+    answered.stencils.front().threshold += raise;
+    return answered;
+  }
 };
 
 /// Whether the reference answers the whole query in a moment.
@@ -41,5 +51,33 @@ std::string trial_text(const Trial& trial);
 
 /// Throws BadInput for text of another form, or for a query that breaks the plugin contract.
 Trial parse_trial(const Line& typed);
+
+// Random numbers that are the same on every machine.
+
+/// The standard's distributions differ between libraries, so these use the engine's bits alone.
+class Dice {
+ public:
+  explicit Dice(uint64_t seed) : engine_(seed) {}
+
+  uint64_t bits() { return engine_(); }
+  int64_t between(int64_t least, int64_t most) {
+    return least + static_cast<int64_t>(bits() % static_cast<uint64_t>(most - least + 1));
+  }
+  bool one_in(int64_t n) { return between(1, n) == 1; }
+
+  template <class List>
+  const auto& one_of(const List& list) {
+    return list[bits() % list.size()];
+  }
+
+  template <class T>
+  void shuffle(std::vector<T>& list) {
+    for (size_t left = list.size(); left > 1; --left)
+      std::swap(list[left - 1], list[bits() % left]);
+  }
+
+ private:
+  std::mt19937_64 engine_;
+};
 
 }  // namespace slimelab::host::check

@@ -2,11 +2,12 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <boost/program_options/options_description.hpp>
 #include <boost/program_options/parsers.hpp>
 #include <boost/program_options/positional_options.hpp>
+#include <iostream>
 
+#include "base/lists.hpp"
 #include "base/numbers.hpp"
 
 namespace slimelab::host {
@@ -40,20 +41,17 @@ po::parsed_options parse_with_boost(const Command& command, const po::options_de
         .style(po::command_line_style::unix_style ^ po::command_line_style::allow_guessing)
         .run();
   } catch (const po::unknown_option& error) {
-    std::vector<std::string> names;
-    names.reserve(command.keys.size());
-    for (const Key& key : command.keys) names.push_back(flag_for(key.name));
+    const auto flags_of = [](const Command& one) {
+      return mapped(one.keys, [](const Key& key) { return flag_for(key.name); });
+    };
     const std::string typed = error.get_option_name().substr(0, error.get_option_name().find('='));
     if (try_number(typed)) throw stray_word(command, typed);
     for (const Command& other : all_commands()) {
-      if (std::ranges::none_of(other.keys,
-                               [&](const Key& key) { return flag_for(key.name) == typed; }))
-        continue;
-      throw BadInput(fmt::format("{} has no flag {}; it belongs to {}", command.name,
-                                 in_quotes(typed), other.name));
+      if (std::ranges::count(flags_of(other), typed) > 0)
+        refuse("{} has no flag {}; it belongs to {}", command.name, in_quotes(typed), other.name);
     }
-    throw BadInput(fmt::format("{} has no flag {}; {}", command.name, in_quotes(typed),
-                               suggestion(typed, names)));
+    refuse("{} has no flag {}; {}", command.name, in_quotes(typed),
+           suggestion(typed, flags_of(command)));
   } catch (const po::error& error) {
     throw BadInput(error.what());
   }
@@ -82,35 +80,25 @@ void check_words(const Command& command, const std::vector<std::string>& words) 
   const std::string_view form = command.words;
   const size_t most = form.empty() ? 0 : form.ends_with("...") ? SIZE_MAX : 1;
   if (words.size() > most) throw stray_word(command, words[most]);
-  if (words.empty() && !form.empty() && !form.starts_with('[')) {
-    throw BadInput(
-        fmt::format("{} needs {}, as in: {}", command.name, form, handler_of(command).example));
-  }
+  if (words.empty() && !form.empty() && !form.starts_with('['))
+    refuse("{} needs {}, as in: {}", command.name, form, handler_of(command).example);
 }
+
+constexpr const char* kScript = R"sh(_slimelab() {{
+  local word=${{COMP_WORDS[COMP_CWORD]}} choices=
+  case $COMP_CWORD:${{COMP_WORDS[1]}}:${{COMP_WORDS[COMP_CWORD - 1]}}:$word in
+    1:*) choices='{}--help --version' ;;
+    *:--scanner:*) choices="auto $("$1" plugins --format csv 2>/dev/null | sed '1d; s/,.*//' | sort -u)" ;;
+    *:--mask:*) choices='spawn blocks chunks' ;;
+    *:--orientations:*) choices=all ;;
+    2:largest:*:[!-]* | 2:largest:*:) choices='rectangle group' ;;
+{}  esac
+  mapfile -t COMPREPLY < <(compgen -W "$choices" -- "$word")
+}}
+complete -o default -F _slimelab slimelab
+)sh";
 
 }  // namespace
-
-const Handler& handler_of(const Command& command) {
-  static constexpr Handler kHandlers[] = {
-      {"find", find_pattern, "slimelab find --seed 413563856 --pattern 3x3 --world --nearest 3"},
-      {"farm", find_farm,
-       "slimelab farm --seed Glacier --center-block 1200,-300 --radius-blocks 5000"},
-      {"largest", find_largest, "slimelab largest group --seed Glacier --radius-blocks 20000"},
-      {"at", tell_of_blocks,
-       "slimelab at --seed Glacier --game-version 1.21.4 --block 100,-58,200"},
-      {"map", draw_map, "slimelab map --seed 0 --center-block 0,0 --out spawn.png"},
-      {"recover", recover_seed, "slimelab recover --chunks seen.txt"},
-      {"run", run_experiment, "slimelab run experiments/fft-vs-direct.yaml --repeats 3"},
-      {"resume", resume_run, "slimelab resume runs/2026-10-07-find --threads 4"},
-      {"archive", archive_run, "slimelab archive runs/2026-10-07-fft-vs-direct"},
-      {"replay", replay_runs, "slimelab replay archive/* --budget 10"},
-      {"compare", compare_runs, "slimelab compare runs/old runs/new --fail-if-slower 5%"},
-      {"plugins", show_plugins, "slimelab plugins --plugin-dir my-scanner/build"},
-      {"new-plugin", write_new_plugin, "slimelab new-plugin my-scanner --cuda"},
-      {"check", check_scanner, "slimelab check my-scanner/build/my-scanner-cpu.so"},
-      {"completion", print_completion, "source <(slimelab completion bash)"}};
-  return *std::ranges::find(kHandlers, std::string_view(command.name), &Handler::name);
-}
 
 Arguments parse_arguments(const Command& command, std::vector<std::string> arguments) {
   po::options_description known;
@@ -147,6 +135,28 @@ std::string help_text(const Command& command) {
     previous = &key;
   }
   return text;
+}
+
+int print_completion(const Arguments& arguments) {
+  if (!arguments.words.empty() && arguments.words[0] != "bash") {
+    throw BadInput("there is completion only for bash");
+  }
+  std::string names;
+  std::string cases;
+  for (const Command& command : all_commands()) {
+    names += fmt::format("{} ", command.name);
+    std::string flags;
+    for (const Key& key : command.keys) {
+      flags += flag_for(key.name) + ' ';
+      const std::string argument = key.argument;
+      if (argument.find('|') == std::string::npos || argument != lower(argument)) continue;
+      cases += fmt::format("    *:{}:{}:*) choices='{}' ;;\n", command.name, flag_for(key.name),
+                           replaced(argument, "|", " "));
+    }
+    cases += fmt::format("    *:{}:*:-*) choices='{}--help' ;;\n", command.name, flags);
+  }
+  std::cout << fmt::format(fmt::runtime(kScript), names, cases);
+  return kDone;
 }
 
 }  // namespace slimelab::host

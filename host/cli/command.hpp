@@ -30,29 +30,9 @@ struct Handler {
 
 const Handler& handler_of(const Command& command);
 
-// searches.cpp
-int find_pattern(const Arguments& arguments);
-int find_farm(const Arguments& arguments);
-int find_largest(const Arguments& arguments);
-int tell_of_blocks(const Arguments& arguments);
-int draw_map(const Arguments& arguments);
-int recover_seed(const Arguments& arguments);
-int run_experiment(const Arguments& arguments);
-int resume_run(const Arguments& arguments);
-
-// stored_runs.cpp
-int archive_run(const Arguments& arguments);
-int replay_runs(const Arguments& arguments);
-int compare_runs(const Arguments& arguments);
-
-// plugins.cpp
+// The handlers that need no Lab.
 int show_plugins(const Arguments& arguments);
-int check_scanner(const Arguments& arguments);
-
-// new_plugin.cpp
 int write_new_plugin(const Arguments& arguments);
-
-// completion.cpp
 int print_completion(const Arguments& arguments);
 
 Arguments parse_arguments(const Command& command, std::vector<std::string> arguments);

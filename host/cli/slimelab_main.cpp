@@ -35,7 +35,7 @@ int dispatch(const std::vector<std::string>& arguments) {
     std::cout << "slimelab " SLIMELAB_VERSION "\n";
   } else if (first == "help" || asks_for_help(first)) {
     std::cout << (arguments.size() > 1 ? help_text(command_called(arguments[1])) : overview());
-  } else if (std::any_of(arguments.begin(), arguments.end(), asks_for_help)) {
+  } else if (std::ranges::any_of(arguments, asks_for_help)) {
     std::cout << help_text(command_called(first));
   } else {
     const Command& command = command_called(first);

@@ -6,7 +6,6 @@
 #include <iostream>
 
 #include "base/numbers.hpp"
-#include "base/text.hpp"
 #include "experiment/commands.hpp"
 #include "os/terminal.hpp"
 
@@ -24,11 +23,11 @@ void show_status(std::string_view text) {
   status_shown = !text.empty();
 }
 
-}  // namespace
-
 std::string spell_as_flag(const std::string& key, const std::string& value) {
   return flag_for(key) + (value.empty() || value == "true" ? "" : ' ' + value);
 }
+
+}  // namespace
 
 void print_note(const Message& message) {
   show_status("");

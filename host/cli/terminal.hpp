@@ -10,8 +10,6 @@ namespace slimelab::host {
 /// Prints a line to standard error, over the progress bar if one is shown.
 void print_note(const Message& message);
 
-std::string spell_as_flag(const std::string& key, const std::string& value);
-
 /// "[#####---------------]  25.0%  200 M/s  20.0 s left  sieve on cpu"
 std::string progress_line(const Progress& progress);
 

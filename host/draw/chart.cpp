@@ -40,8 +40,8 @@ void draw_steps(const std::vector<Chart::Step>& steps, const Frame& frame, Pictu
     const double middle = std::max(std::min(frame.x(x), picture.width - half), half);
     if (middle - half < taken + 10) continue;
     taken = middle + half;
-    picture.shapes.emplace_back(Stroke{frame.x(x), bottom, frame.x(x), bottom + 4, colour::kInk});
-    picture.shapes.emplace_back(Label{middle, bottom + 15, text, Label::kMiddle});
+    picture.add(Stroke{frame.x(x), bottom, frame.x(x), bottom + 4, colour::kInk});
+    picture.add(Label{middle, bottom + 15, text, Label::kMiddle});
   }
 }
 
@@ -52,15 +52,14 @@ void draw_series(const Chart::Series& series, const Frame& frame, Picture& pictu
     if (mark.value <= 0 && frame.scale.is_logarithmic()) continue;
     const double x = frame.x(mark.x);
     const auto stroke = [&](double x1, double y1, double x2, double y2, double width) {
-      picture.shapes.emplace_back(Stroke{x1, frame.y(y1), x2, frame.y(y2), series.colour, width});
+      picture.add(Stroke{x1, frame.y(y1), x2, frame.y(y2), series.colour, width});
     };
     if (series.has_line && last != nullptr) stroke(frame.x(last->x), last->value, x, mark.value, 2);
     if (mark.low < mark.high) {
       stroke(x, mark.low, x, mark.high, 1.2);
       for (const double end : {mark.low, mark.high}) stroke(x - 5, end, x + 5, end, 1.2);
     }
-    if (series.has_dots)
-      picture.shapes.emplace_back(Ring{x, frame.y(mark.value), 0, radius, series.colour});
+    if (series.has_dots) picture.add(Ring{x, frame.y(mark.value), 0, radius, series.colour});
     last = &mark;
   }
 }
@@ -117,15 +116,11 @@ Picture Chart::picture(double width, double height) const {
   const Frame frame{
       {66, 28, width - 72, height - 74, colour::kPaper}, scale(), steps.front().x, steps.back().x};
   Picture picture{width, height, title};
-  picture.shapes.emplace_back(
-      Label{0, 8, y_title + (frame.scale.is_logarithmic() ? ", on a log scale" : "")});
-  picture.shapes.emplace_back(
-      Label{frame.box.x + frame.box.width / 2, height - 10, x_title, Label::kMiddle});
+  picture.add(Label{0, 8, y_title + (frame.scale.is_logarithmic() ? ", on a log scale" : "")});
+  picture.add(Label{frame.box.x + frame.box.width / 2, height - 10, x_title, Label::kMiddle});
   for (const double tick : frame.scale.ticks()) {
-    picture.shapes.emplace_back(
-        Stroke{frame.box.x, frame.y(tick), width - 6, frame.y(tick), colour::kFaint});
-    picture.shapes.emplace_back(
-        Label{frame.box.x - 6, frame.y(tick), tick != 0 ? y_text(tick) : "0", Label::kEnd});
+    picture.add(Stroke{frame.box.x, frame.y(tick), width - 6, frame.y(tick), colour::kFaint});
+    picture.add(Label{frame.box.x - 6, frame.y(tick), tick != 0 ? y_text(tick) : "0", Label::kEnd});
   }
   draw_steps(steps, frame, picture);
   for (const Series& line : series) draw_series(line, frame, picture);

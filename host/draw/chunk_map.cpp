@@ -7,7 +7,6 @@
 #include <cmath>
 
 #include "base/numbers.hpp"
-#include "query/site_survey.hpp"
 #include "reference/reference.hpp"
 
 namespace slimelab::host {
@@ -79,7 +78,7 @@ void add_ring(Picture& picture, const SpawnRing& ring, double x, double y, doubl
   for (const int radius : {ring.inner, ring.outer}) {
     if (radius <= ring.y_offset) continue;
     const double on_floor = std::sqrt(radius * radius - ring.y_offset * ring.y_offset) * per_block;
-    picture.shapes.emplace_back(Ring{x, y, on_floor - 0.7, on_floor + 0.7, colour::kAccent});
+    picture.add(Ring{x, y, on_floor - 0.7, on_floor + 0.7, colour::kAccent});
   }
 }
 
@@ -166,8 +165,7 @@ Picture picture_of(const ChunkMap& map) {
   const double bottom = y_of(view.z0 + view.height);
 
   Picture picture{std::max(right + 24, 390.0), bottom + 44, map.caption};
-  auto& shapes = picture.shapes;
-  shapes.emplace_back(Box{left, top, right - left, bottom - top, kLooks[0].colour});
+  picture.add(Box{left, top, right - left, bottom - top, kLooks[0].colour});
   const std::vector<Look> looks = looks_of(map);
   const double gap =
       cell < 9 ? 0 : 1;  // without gaps a run of chunks is one box, which saves bytes
@@ -177,32 +175,32 @@ Picture picture_of(const ChunkMap& map) {
     double width = cell - gap;
     for (; gap == 0 && (i + 1) % view.width != 0 && looks[i + 1].colour == looks[i].colour; ++i)
       width += cell;
-    shapes.emplace_back(Box{x_of(at.x), y_of(at.z), width, cell - gap, looks[i].colour});
+    picture.add(Box{x_of(at.x), y_of(at.z), width, cell - gap, looks[i].colour});
   }
 
   const int64_t x_step = round_step((7.0 * widest_label(view.x0, view.width) + 12) / cell);
   for (int64_t x = view.x0; x < view.x0 + view.width; ++x) {
     if (x % x_step != 0) continue;
-    shapes.emplace_back(Label{x_of(x + 0.5), top - 11, std::to_string(x), Label::kMiddle});
-    shapes.emplace_back(Stroke{x_of(x + 0.5), top - 4, x_of(x + 0.5), top, colour::kInk});
+    picture.add(Label{x_of(x + 0.5), top - 11, std::to_string(x), Label::kMiddle});
+    picture.add(Stroke{x_of(x + 0.5), top - 4, x_of(x + 0.5), top, colour::kInk});
   }
   for (int64_t z = view.z0; z < view.z0 + view.height; ++z) {
     if (z % round_step(20 / cell) != 0) continue;
-    shapes.emplace_back(Label{left - 6, y_of(z + 0.5), std::to_string(z), Label::kEnd});
+    picture.add(Label{left - 6, y_of(z + 0.5), std::to_string(z), Label::kEnd});
   }
-  shapes.emplace_back(Label{(left + right) / 2, 10, "chunk x (north is up)", Label::kMiddle});
-  shapes.emplace_back(Label{left - 6, bottom + 10, "chunk z", Label::kEnd});
+  picture.add(Label{(left + right) / 2, 10, "chunk x (north is up)", Label::kMiddle});
+  picture.add(Label{left - 6, bottom + 10, "chunk z", Label::kEnd});
   double key_x = 8;
   for (const Look& look : key_of(map)) {
-    shapes.emplace_back(Box{key_x, bottom + 24, 10, 10, look.colour});
-    shapes.emplace_back(Label{key_x + 14, bottom + 29, look.meaning});
+    picture.add(Box{key_x, bottom + 24, 10, 10, look.colour});
+    picture.add(Label{key_x + 14, bottom + 29, look.meaning});
     key_x += 112;
   }
 
   if (map.player) {
     const double x = x_of((map.player->x + 0.5) / kBlocksPerChunk);
     const double y = y_of((map.player->z + 0.5) / kBlocksPerChunk);
-    shapes.emplace_back(Ring{x, y, 0, 3, colour::kAccent});
+    picture.add(Ring{x, y, 0, 3, colour::kAccent});
     if (map.ring) add_ring(picture, *map.ring, x, y, cell / kBlocksPerChunk);
   }
   return picture;

@@ -74,8 +74,8 @@ class Raster {
       float x, y, z;
       uint32_t colour;
     };
-    std::replace_if(
-        label.text.begin(), label.text.end(), [](char c) { return c < ' ' || c > '~'; }, '?');
+    std::ranges::replace_if(
+        label.text, [](char c) { return c < ' ' || c > '~'; }, '?');
     std::vector<std::array<Vertex, 4>> quads(16 * label.text.size());
     const double left =
         label.x - stb_easy_font_width(label.text.data()) * (static_cast<int>(label.anchor) / 2.0);

@@ -43,6 +43,8 @@ struct Picture {
   std::string title;
   std::vector<std::variant<Box, Stroke, Ring, Label>> shapes{};
 
+  void add(auto shape) { shapes.emplace_back(std::move(shape)); }
+
   std::string svg() const;
   std::string png() const;
 };

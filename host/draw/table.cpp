@@ -3,13 +3,14 @@
 #include <algorithm>
 #include <ostream>
 
-#include "base/text.hpp"
+#include "base/lists.hpp"
+#include "base/unicode.hpp"
 
 namespace slimelab::host {
 namespace {
 
 size_t characters_in(const std::string& text) {
-  return std::count_if(text.begin(), text.end(), [](char c) { return (c & 0xC0) != 0x80; });
+  return std::ranges::count_if(text, [](char c) { return (c & 0xC0) != 0x80; });
 }
 
 }  // namespace
@@ -25,7 +26,7 @@ std::string markdown_text(const std::string& text) {
 
 void Table::drop_empty_columns() {
   for (size_t i = columns.size(); i-- > 0;) {
-    if (std::any_of(rows.begin(), rows.end(), [i](auto& row) { return !row[i].empty(); })) continue;
+    if (std::ranges::any_of(rows, [i](auto& row) { return !row[i].empty(); })) continue;
     columns.erase(columns.begin() + i);
     for (auto& row : rows) row.erase(row.begin() + i);
   }
@@ -52,11 +53,8 @@ std::string Table::line_of(const std::vector<std::string>& cells,
 }
 
 void Table::print(std::ostream& out) const {
-  std::vector<std::string> headings;
-  headings.reserve(columns.size());
-  for (const Column& column : columns) headings.push_back(column.heading);
   const std::vector<size_t> widest = widths();
-  out << line_of(headings, widest);
+  out << line_of(mapped(columns, &Column::heading), widest);
   for (const auto& row : rows) out << line_of(row, widest);
 }
 

@@ -10,7 +10,14 @@ namespace slimelab::host {
 struct Column {
   std::string heading;
   bool is_number = false;  ///< aligned to the right
+
+  Column(const char* text) : heading(text) {}
+  Column(std::string text, bool has_numbers) : heading(std::move(text)), is_number(has_numbers) {}
 };
+
+inline Column numbers(std::string heading) {
+  return {std::move(heading), true};
+}
 
 struct Table {
   std::vector<Column> columns;

@@ -54,63 +54,46 @@ struct UsedPlugin {
   std::string hash;
 };
 
+/// This one keeps nothing, and serves scans that are too short for that. Journal keeps them.
 class Checkpoint {
  public:
   using TakeHits = std::function<void(PackedHits)>;
 
   virtual ~Checkpoint() = default;
 
-  virtual bool is_resumed() const = 0;
+  virtual bool is_resumed() const { return false; }
 
   /// How many parts of a scan an earlier process has done, if it began that scan.
-  virtual std::optional<uint64_t> parts_done(const std::string& key) const = 0;
+  virtual std::optional<uint64_t> parts_done(const std::string& /*key*/) const { return {}; }
 
   /// The hash that a plugin had when an earlier process began to use it for this run.
-  virtual std::optional<std::string> first_build(const UsedPlugin& used) const = 0;
+  virtual std::optional<std::string> first_build(const UsedPlugin& /*used*/) const { return {}; }
 
   /// Makes this the plugin's first build, unless it has one. A copy of the file may be kept.
-  virtual void pin(const UsedPlugin& used) = 0;
+  virtual void pin(const UsedPlugin& /*used*/) {}
 
   /// Whether it has a copy of the library that the plugin was when the run began.
-  virtual bool has_copy_of(const UsedPlugin& used) const = 0;
+  virtual bool has_copy_of(const UsedPlugin& /*used*/) const { return false; }
 
   /// Makes `key` the current scan. Keep the state up to date: it may be stored at any call until
   /// the next begin().
-  virtual ScanState& begin(const std::string& key) = 0;
+  virtual ScanState& begin(const std::string& /*key*/) { return state_ = {}; }
 
   /// Gives `take` the hits that an earlier process has stored for it.
-  virtual void take_stored_hits(const TakeHits& take) = 0;
+  virtual void take_stored_hits(const TakeHits& /*take*/) {}
 
   /// Hits of the current scan. They count once their batch is in its `done`.
-  virtual void add_hits(uint64_t batch, const PackedHits& hits) = 0;
+  virtual void add_hits(uint64_t /*batch*/, const PackedHits& /*hits*/) {}
 
-  virtual void keep_repeats(const std::string& round, const Repeats& repeats) = 0;
-  virtual std::optional<Repeats> repeats_of(const std::string& round) const = 0;
+  virtual void keep_repeats(const std::string& /*round*/, const Repeats& /*repeats*/) {}
+  virtual std::optional<Repeats> repeats_of(const std::string& /*round*/) const { return {}; }
 
   /// Keeps a choice, and returns it. If an earlier process has made it, that one stands.
-  virtual bool settle(const std::string& name, bool choice) = 0;
+  virtual bool settle(const std::string& /*name*/, bool choice) { return choice; }
 
-  virtual void commit_if_due() = 0;
-};
+  virtual void commit_if_due() {}
 
-/// For scans that are too short to be worth keeping.
-class NoCheckpoint : public Checkpoint {
- public:
-  bool is_resumed() const override { return false; }
-
-  std::optional<uint64_t> parts_done(const std::string& /*key*/) const override { return {}; }
-  std::optional<std::string> first_build(const UsedPlugin& /*used*/) const override { return {}; }
-  void pin(const UsedPlugin& /*used*/) override {}
-  bool has_copy_of(const UsedPlugin& /*used*/) const override { return false; }
-  ScanState& begin(const std::string& /*key*/) override { return state_ = {}; }
-  void take_stored_hits(const TakeHits& /*take*/) override {}
-  void add_hits(uint64_t /*batch*/, const PackedHits& /*hits*/) override {}
-  void keep_repeats(const std::string& /*round*/, const Repeats& /*repeats*/) override {}
-  std::optional<Repeats> repeats_of(const std::string& /*round*/) const override { return {}; }
-  bool settle(const std::string& /*name*/, bool choice) override { return choice; }
-  void commit_if_due() override {}
-
- private:
+ protected:
   ScanState state_;
 };
 

@@ -1,7 +1,5 @@
 #include "engine/engine.hpp"
 
-#include <fmt/format.h>
-
 #include <cmath>
 #include <fstream>
 #include <numeric>
@@ -33,8 +31,8 @@ std::vector<uint32_t> gpus_to_use(const Resources& resources, uint32_t present) 
     std::iota(gpus.begin(), gpus.end(), 0);
   }
   if (gpus.back() >= present) {
-    throw BadInput(fmt::format("there is no GPU {}: this machine has {}, counted from 0",
-                               gpus.back(), counted(present, "GPU")));
+    refuse("there is no GPU {}: this machine has {}, counted from 0", gpus.back(),
+           counted(present, "GPU"));
   }
   return gpus;
 }
@@ -114,10 +112,10 @@ PartScheduler Engine::start_workers(const ScannerConfig& config, const Resources
   const uint32_t present = catalog_.devices(plugin).count;
   for (const uint32_t gpu : gpus_to_use(on_gpu && !cluster_ ? resources : Resources{}, present)) {
     own.gpu = gpu;
-    workers.emplace_back(in_process_ ? start_local_worker() : start_process_worker())->assign(own);
+    workers.emplace_back(in_process_ ? start_local_worker() : start_process_worker())->send(own);
   }
   for (int rank = 1; cluster_ != nullptr && rank < cluster_->ranks().count; ++rank) {
-    workers.emplace_back(cluster_->start_worker(rank))->assign(assignment);
+    workers.emplace_back(cluster_->start_worker(rank))->send(assignment);
   }
   return {std::move(workers), plugin.file.filename(), in_process_ ? INFINITY : resources.time_limit,
           context_};

@@ -1,10 +1,86 @@
 // The plugins and their workers. An engine serves one call at a time, and stays warm for the next.
 #pragma once
 
-#include "engine/worker_cache.hpp"
+#include <functional>
+#include <list>
+#include <set>
+
+#include "engine/part_scheduler.hpp"
+#include "schedule/resources.hpp"
+#include "schedule/scanner_spec.hpp"
 #include "workers/worker_inspector.hpp"
 
 namespace slimelab::host {
+
+// Workers that wait for their next scan, with their scanner set up and CUDA started.
+
+class WorkerCache {
+ public:
+  /// The workers of a scanner, or null.
+  PartScheduler* find(const ScannerConfig& config, const Resources& resources) {
+    const auto found = std::ranges::find_if(entries_, [&](const Entry& entry) {
+      return entry.config == config && entry.resources == resources;
+    });
+    if (found == entries_.end()) return nullptr;
+    entries_.splice(entries_.begin(), entries_, found);
+    found->is_of_this_call = true;
+    return &found->scheduler;
+  }
+
+  PartScheduler& add(const ScannerConfig& config, const Resources& resources,
+                     PartScheduler scheduler) {
+    entries_.push_front({config, resources, std::move(scheduler)});
+    return entries_.front().scheduler;
+  }
+
+  void dismiss(const PartScheduler& scheduler) {
+    entries_.remove_if([&](const Entry& entry) { return &entry.scheduler == &scheduler; });
+  }
+
+  /// Of the workers that the current call has used, ends those for which `is_wanted` does not hold.
+  void keep_only(const std::function<bool(const ScannerConfig&, const Resources&)>& is_wanted) {
+    entries_.remove_if([&](const Entry& entry) {
+      return entry.is_of_this_call && !is_wanted(entry.config, entry.resources);
+    });
+  }
+
+  /// Between calls: ends the workers of all but the scanners that were used last, and forgets any
+  /// that have died.
+  void tidy() {
+    entries_.remove_if([](Entry& entry) { return !entry.scheduler.is_alive(); });
+    while (entries_.size() > kMostKept) entries_.pop_back();
+    for (Entry& entry : entries_) entry.is_of_this_call = false;
+  }
+
+  /// The scanners that have workers on a device.
+  uint32_t count_on(const std::string& device) const {
+    return std::ranges::count_if(
+        entries_, [&](const Entry& entry) { return entry.config.plugin->info.device == device; });
+  }
+
+  std::set<std::string> devices() const {
+    std::set<std::string> names;
+    for (const Entry& entry : entries_) names.insert(entry.config.plugin->info.device);
+    return names;
+  }
+
+  void end_workers_on(const std::string& device) {
+    entries_.remove_if(
+        [&](const Entry& entry) { return entry.config.plugin->info.device == device; });
+  }
+
+ private:
+  static constexpr size_t kMostKept = 8;
+
+  struct Entry {
+    ScannerConfig config;
+    Resources resources;
+    PartScheduler scheduler;
+    bool is_of_this_call = true;
+  };
+
+  std::list<Entry> entries_;  ///< the last one used comes first
+};
 
 class Cluster;
 

@@ -23,10 +23,10 @@ PartScheduler::PartScheduler(std::vector<std::unique_ptr<Worker>> workers,
     if (std::ranges::count(hardware_, assigned.hardware) == 0)
       hardware_.push_back(assigned.hardware);
     if (assigned.hash != hash()) {
-      throw BadInput(
-          fmt::format("{}{} is a different build from the one on rank 0 (hash {}, not {}); "
-                      "give every rank the same plugins",
-                      library, worker->where(), assigned.hash, hash()));
+      refuse(
+          "{}{} is a different build from the one on rank 0 (hash {}, not {}); give every rank the "
+          "same plugins",
+          library, worker->where(), assigned.hash, hash());
     }
     members_.push_back({std::move(worker)});
   }
@@ -37,7 +37,7 @@ bool PartScheduler::is_alive() {
 }
 
 void PartScheduler::prepare(const Prepare& asked, uint64_t parts) {
-  for (const Member& member : members_) member.worker->prepare(asked);
+  for (const Member& member : members_) member.worker->send(asked);
   stencil_ = asked.query.stencil();
   threads_ = 0;
   const double time_limit =
@@ -66,7 +66,7 @@ void PartScheduler::scan(PartQueue queue, ScanListener& listener) {
     if (const int32_t wanted = raised_threshold(stencil_, stencil_.threshold, listener.tick());
         wanted > stencil_.threshold) {
       stencil_.threshold = wanted;
-      for (Worker* worker : workers) worker->raise(wanted);
+      for (Worker* worker : workers) worker->send(Raise{wanted});
     }
     const double seconds_left = listener.seconds_left();
     if (seconds_left > 0 || queue.size() == all) hand_out(queue, seconds_left);
@@ -110,7 +110,7 @@ void PartScheduler::hand_out(PartQueue& queue, double seconds_left) {
     for (Member& member : members_) {
       if (depth > 1 && member.batch_seconds > seconds_left) continue;  // it would start too late
       for (; queue.size() > 0 && member.batches < depth * member.threads; ++member.batches)
-        member.worker->submit(queue.take(member.batch_size, threads_));
+        member.worker->send(queue.take(member.batch_size, threads_));
     }
   }
 }

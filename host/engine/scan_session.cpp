@@ -4,12 +4,11 @@
 
 #include <cmath>
 
-#include "base/hash.hpp"
 #include "base/numbers.hpp"
+#include "base/text.hpp"
 #include "os/facilities.hpp"
 #include "query/pattern.hpp"
 #include "query/seeds.hpp"
-#include "schedule/hit_intake.hpp"
 #include "schedule/progress_meter.hpp"
 
 namespace slimelab::host {
@@ -128,8 +127,7 @@ class ScanSession::Scan : public ScanListener {
 
   bool is_running() const { return parts_ > 0; }
 
-  template <class Work>
-  void in_intake(Work work) {
+  void in_intake(auto work) {
     held_up_.restart();
     work();
     overtime_ += overtime_of_this_call();
@@ -188,15 +186,6 @@ class ScanSession::Scan : public ScanListener {
   std::optional<ProgressMeter> progress_;
 };
 
-ScannerSelector ScanSession::selector(const Capacity& capacity) {
-  return {engine_.catalog(), round_.spec, capacity, round_.count_by};
-}
-
-Query ScanSession::under_rule(Query query) const {
-  query.seeds = query.seeds.under(round_.rule);
-  return query;
-}
-
 ScanPlan ScanSession::plan(const Query& query, const ScannerSelector::IsBegun& is_begun) {
   ScanPlan chosen = selector(engine_.capacity(round_.resources)).pick(under_rule(query), is_begun);
   if (!chosen.why_not_gpu.empty())
@@ -222,11 +211,6 @@ UsedPlugin ScanSession::use_of(const Plugin& plugin) const {
           by_path ? fmt::format("{} ({})", plugin.file.filename().string(), round_.spec.label)
                   : fmt::format("{}-{}", plugin.info.name, plugin.info.device),
           engine_.catalog().hash(plugin)};
-}
-
-bool ScanSession::has_changed(const Plugin& plugin) const {
-  const UsedPlugin used = use_of(plugin);
-  return checkpoint_.first_build(used).value_or(used.hash) != used.hash;
 }
 
 /// Another build may cut a query into other parts, so it never takes up the first build's scans.
@@ -264,11 +248,11 @@ std::string ScanSession::key_of(const ScannerConfig& config, const Query& query)
 }
 
 void ScanSession::scan(const Query& query, const HitSink& sink) {
-  const ScannerSelector::IsBegun is_begun = [&](const ScanPlan& candidate) {
-    return checkpoint_.parts_done(key_of(candidate.config, candidate.queries[0].query) + " 1")
-        .has_value();
+  ScannerSelector::IsBegun is_begun = [&](const ScanPlan& plan) {
+    return checkpoint_.parts_done(key_of(plan.config, plan.queries[0].query) + " 1").has_value();
   };
-  ScanPlan chosen = plan(query, checkpoint_.is_resumed() ? is_begun : nullptr);
+  if (!checkpoint_.is_resumed()) is_begun = nullptr;
+  ScanPlan chosen = plan(query, is_begun);
   pin(*chosen.config.plugin);
   stats_.covered.push_back(0);
   may_have_repeats_ = may_have_repeats_ || sink.keeps_all;
@@ -277,8 +261,7 @@ void ScanSession::scan(const Query& query, const HitSink& sink) {
       scan_planned(chosen, chosen.queries[next], sink);
       ++next;
     } catch (const SetUpFailed& failure) {
-      chosen = plan_on_cpu(query, chosen.queries[next].first_stencil, failure,
-                           checkpoint_.is_resumed() ? is_begun : nullptr);
+      chosen = plan_on_cpu(query, chosen.queries[next].first_stencil, failure, is_begun);
       pin(*chosen.config.plugin);
       next = 0;
     }
@@ -293,10 +276,6 @@ bool ScanSession::turn_exact() {
   stats_.covered.clear();
   note(engine_.context(), "The hunt has tried all that it knows, so the search goes on exactly.");
   return true;
-}
-
-void ScanSession::heed_stop() {
-  intake_->heed_stop();
 }
 
 void ScanSession::finish(const Answer& answer) {
@@ -327,14 +306,11 @@ PartScheduler& ScanSession::set_up(const ScannerConfig& config, const PlannedQue
   const std::string& device = config.plugin->info.device;
   const bool on_gpu = is_accelerator(device);
   const auto try_again = [&](const std::exception& error) {
-    if (on_gpu && engine_.workers().count_on(device) > 0) {
-      engine_.workers().end_workers_on(
-          device);  // those that wait may hold the memory that it lacks
-    } else if (on_gpu && round_.spec.device == kAuto) {
-      throw SetUpFailed(error.what());
-    } else {
-      throw;
-    }
+    // Workers that wait may hold the memory that it lacks.
+    if (on_gpu && engine_.workers().count_on(device) > 0)
+      return engine_.workers().end_workers_on(device);
+    if (on_gpu && round_.spec.device == kAuto) throw SetUpFailed(error.what());
+    throw;
   };
   while (true) {
     try {
@@ -386,24 +362,20 @@ void ScanSession::scan_planned(const ScanPlan& chosen, const PlannedQuery& plann
   }
   count_covered();
   if (scan->state().threads != 0 || parts == 0) account(config, scan->state());
-  account(scan->gpu(), config.plugin->info.device);
+  gpu_.add(scan->gpu());
+  if (scan->gpu().readings != 0)
+    stats_.gpu = record_of(gpu_, engine_.workers().count_on(config.plugin->info.device));
   const Timings& timings = scan->state().timings;
-  if (done == 0 && scheduler != nullptr &&
-      !is_best_effort()) {  // a thread's own time is free of the machine's load
+  const uint64_t parts_run = scan->state().done.size();
+  // A thread's own time is free of the machine's load.
+  if (done == 0 && scheduler != nullptr && !is_best_effort()) {
     engine_.learn_pace(*config.plugin,
-                       chosen.card_slowness * planned.plan.seconds * scan->state().done.size() /
-                           planned.plan.parts,
+                       chosen.card_slowness * planned.plan.seconds * parts_run / planned.plan.parts,
                        config.plugin->info.kind().is_accelerator ? timings.busy : timings.cpu);
   }
   stats_.parts += planned.plan.parts;
-  stats_.parts_run += scan->state().done.size();
-  if (scan->state().done.size() < parts || scan->has_passed_over_hits()) throw OutOfTime();
-}
-
-void ScanSession::account(const GpuState& gpu, const std::string& device) {
-  if (gpu.readings == 0) return;
-  gpu_.add(gpu);
-  stats_.gpu = record_of(gpu_, engine_.workers().count_on(device));
+  stats_.parts_run += parts_run;
+  if (parts_run < parts || scan->has_passed_over_hits()) throw OutOfTime();
 }
 
 void ScanSession::account(const ScannerConfig& config, const ScanState& state) {

@@ -2,13 +2,42 @@
 // every hit, and adds up the time.
 #pragma once
 
+#include <map>
+#include <string>
+#include <vector>
+
 #include "answer/answer.hpp"
+#include "answer/hit_verifier.hpp"
+#include "engine/checkpoint.hpp"
 #include "engine/engine.hpp"
-#include "engine/round_stats.hpp"
+#include "schedule/coverage.hpp"
+#include "schedule/hit_intake.hpp"
 #include "schedule/scanner_selector.hpp"
 #include "search/query_runner.hpp"
 
 namespace slimelab::host {
+
+/// A plugin that has run.
+struct PluginRecord {
+  std::string name, device, version, file, hash, build;
+  std::map<std::string, std::string> options;
+  std::string hardware;  ///< the GPU; empty for the CPU
+  uint32_t lanes = 0;    ///< threads or GPUs
+};
+
+/// What a round has used and found, beside the answer.
+struct RoundStats {
+  Timings timings;
+  bool resumed = false;  ///< in the middle of a scan
+  bool has_stored_parts = false;
+  uint64_t parts = 0, parts_run = 0;
+  double anchors = 0;
+  std::vector<double> covered;  ///< by each query: the anchors that are done, times its stencils
+  std::vector<NewBest> bests;
+  std::vector<PluginRecord> plugins;  ///< in the order of their last use
+  std::optional<GpuRecord> gpu;
+  RejectedHits rejected;
+};
 
 struct Round {
   std::string name;  ///< of its case, scanner and number, in the checkpoint
@@ -24,8 +53,6 @@ struct Round {
   std::optional<double> stop_after_if_exact{};
 };
 
-class HitIntake;
-
 class ScanSession : public QueryRunner {
  public:
   ScanSession(Engine& engine, Checkpoint& checkpoint, Round round)
@@ -38,7 +65,7 @@ class ScanSession : public QueryRunner {
 
   bool is_best_effort() const override { return round_.spec.is_best_effort; }
   bool turn_exact() override;
-  void heed_stop() override;
+  void heed_stop() override { intake_->heed_stop(); }
 
   /// How scan() would answer the query. It throws as that does.
   ScanPlan plan(const Query& query, const ScannerSelector::IsBegun& is_begun = nullptr);
@@ -55,11 +82,22 @@ class ScanSession : public QueryRunner {
     using std::runtime_error::runtime_error;
   };
 
-  ScannerSelector selector(const Capacity& capacity);
-  Query under_rule(Query query) const;
+  ScannerSelector selector(const Capacity& capacity) {
+    return {engine_.catalog(), round_.spec, capacity, round_.count_by};
+  }
+
+  Query under_rule(Query query) const {
+    query.seeds = query.seeds.under(round_.rule);
+    return query;
+  }
+
   uint32_t own_threads() const { return engine_.own_threads(round_.resources); }
   UsedPlugin use_of(const Plugin& plugin) const;
-  bool has_changed(const Plugin& plugin) const;
+  bool has_changed(const Plugin& plugin) const {
+    const UsedPlugin used = use_of(plugin);
+    return checkpoint_.first_build(used).value_or(used.hash) != used.hash;
+  }
+
   void pin(const Plugin& plugin);
   std::string key_of(const ScannerConfig& config, const Query& query);
   ScanPlan plan_on_cpu(Query query, uint32_t first_stencil, const SetUpFailed& failure,
@@ -67,7 +105,6 @@ class ScanSession : public QueryRunner {
   PartScheduler& set_up(const ScannerConfig& config, const PlannedQuery& planned, uint64_t parts);
   void scan_planned(const ScanPlan& chosen, const PlannedQuery& planned, const HitSink& sink);
   void account(const ScannerConfig& config, const ScanState& state);
-  void account(const GpuState& gpu, const std::string& device);
 
   Engine& engine_;
   Checkpoint& checkpoint_;

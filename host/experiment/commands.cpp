@@ -1,8 +1,8 @@
 #include "experiment/commands.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+
+#include "base/lists.hpp"
 
 namespace slimelab::host {
 namespace {
@@ -108,10 +108,7 @@ const std::vector<Command>& all_commands() {
 }
 
 const Key* Command::key_called(std::string_view typed) const {
-  const auto found = std::ranges::find_if(keys, [&](const Key& key) {
-    return typed == key.name || (key.plural != nullptr && typed == key.plural);
-  });
-  return found == keys.end() ? nullptr : &*found;
+  return first_where(keys, [&](const Key& key) { return key.is_called(typed); });
 }
 
 const Command& command_called(const std::string& typed) {
@@ -120,8 +117,7 @@ const Command& command_called(const std::string& typed) {
     if (lower(trim(typed)) == command.name) return command;
     names.emplace_back(command.name);
   }
-  throw BadInput(
-      fmt::format("there is no command {}; {}", in_quotes(typed), suggestion(typed, names)));
+  refuse("there is no command {}; {}", in_quotes(typed), suggestion(typed, names));
 }
 
 Value checked_settings(const std::string& command_name, Settings settings) {

@@ -1,11 +1,10 @@
 #include "experiment/keys.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <utility>
 
 #include "base/lazy.hpp"
+#include "base/lists.hpp"
 
 namespace slimelab::host {
 namespace {
@@ -111,10 +110,8 @@ constexpr Key kKeys[] = {
     {kRun, "dry-run", "", "list the cases and their cost, and run nothing"},
 };
 
-const Key& key_called(std::string_view name) {
-  return *std::find_if(std::begin(kKeys), std::end(kKeys), [&](const Key& key) {
-    return name == key.name || (key.plural != nullptr && name == key.plural);
-  });
+const Key* find_key(std::string_view name) {
+  return first_where(kKeys, [&](const Key& key) { return key.is_called(name); });
 }
 
 std::vector<std::string> key_names(bool only_farm) {
@@ -128,15 +125,15 @@ std::vector<std::string> key_names(bool only_farm) {
 }
 
 void add_once(Value& flat, Value item) {
-  const std::string typed = std::exchange(item.key, key_called(item.key).name);
-  if (flat.find(item.key) != nullptr) item.fail(fmt::format("the key '{}' is repeated", typed));
+  const std::string typed = std::exchange(item.key, find_key(item.key)->name);
+  if (flat.find(item.key) != nullptr) item.refuse("the key '{}' is repeated", typed);
   flat.items.push_back(std::move(item));
 }
 
 /// Whether setting `upper` makes `lower` void, though they are different keys.
 bool supersedes(const Value& upper, const Value& lower) {
-  const Group above = key_called(upper.key).group;
-  const Group below = key_called(lower.key).group;
+  const Group above = find_key(upper.key)->group;
+  const Group below = find_key(lower.key)->group;
   if (above == kPattern) {
     return below == kPattern || below == kShapes ||
            below == (upper.key == "farm" ? kMatching : kFarm);
@@ -164,8 +161,8 @@ std::vector<Key> keys_of(std::initializer_list<Group> groups,
                          std::initializer_list<Key> own) {
   std::vector<Key> keys;
   for (const Key& key : all_keys()) {
-    const bool is_wanted = std::find(groups.begin(), groups.end(), key.group) != groups.end() ||
-                           std::find(names.begin(), names.end(), key.name) != names.end();
+    const bool is_wanted = std::ranges::find(groups, key.group) != groups.end() ||
+                           std::ranges::find(names, key.name) != names.end();
     if (is_wanted && key.argument != nullptr) keys.push_back(key);
   }
   keys.insert(keys.end(), own);
@@ -175,7 +172,7 @@ std::vector<Key> keys_of(std::initializer_list<Group> groups,
 bool is_control(std::string_view key) {
   const auto controls = {"plugin-dir", "plugin-dirs", "in-process", "mpi",    "format",
                          "out",        "dry-run",     "export",     "exports"};
-  return std::find(controls.begin(), controls.end(), key) != controls.end();
+  return std::ranges::find(controls, key) != controls.end();
 }
 
 Value without_controls(Value settings) {
@@ -205,10 +202,11 @@ Value overlay(Value lower, const Value& upper) {
 }
 
 const Value* find_in_group(const Value& settings, Group group) {
-  for (const Value& item : settings.items) {
-    if (key_called(item.key).group == group) return &item;
-  }
-  return nullptr;
+  // A command may have keys of its own, which the table lacks.
+  return first_where(settings.items, [&](const Value& item) {
+    const Key* key = find_key(item.key);
+    return key != nullptr && key->group == group;
+  });
 }
 
 }  // namespace slimelab::host

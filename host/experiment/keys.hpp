@@ -3,7 +3,6 @@
 #pragma once
 
 #include <span>
-#include <string>
 #include <string_view>
 
 #include "experiment/value.hpp"
@@ -31,6 +30,10 @@ struct Key {
   const char* argument;  ///< what the help shows after the flag; "" for a switch, null for no flag
   const char* help;
   const char* plural = nullptr;  ///< another spelling, for a key that takes a list
+
+  bool is_called(std::string_view typed) const {
+    return typed == name || (plural && typed == plural);
+  }
 };
 
 std::span<const Key> all_keys();

@@ -1,4 +1,3 @@
-#include "experiment/pasted_seeds.hpp"
 
 #include <fmt/format.h>
 
@@ -6,9 +5,9 @@
 #include <array>
 #include <charconv>
 
+#include "base/lists.hpp"
 #include "experiment/seed_list.hpp"
-#include "game/save_layout.hpp"
-#include "query/seeds.hpp"
+#include "game/save.hpp"
 
 namespace slimelab::host {
 namespace {
@@ -134,10 +133,7 @@ Pasted from_list(const Line& typed, size_t least) {
   if (may_be_one_number || (!has_brackets && inside.find(", ") == kAbsent)) {
     refuse_as_seed(typed, "one number or several; write a list as [5, 17, -3], with spaces");
   }
-  std::vector<Line> seeds;
-  seeds.reserve(items.size());
-  for (const std::string& item : items) seeds.push_back({typed.location, item});
-  return seeds;
+  return mapped(items, [&](const std::string& item) { return Line{typed.location, item}; });
 }
 
 void refuse_if_path(const Line& typed) {

@@ -10,6 +10,7 @@
 #include "experiment/keys.hpp"
 #include "experiment/readers.hpp"
 #include "experiment/yaml.hpp"
+#include "search/recovery.hpp"
 
 namespace slimelab::host {
 namespace {
@@ -23,14 +24,11 @@ void check_tiles(const Case& this_case) {
   for (const auto& [location, name, text] : this_case.tiles) {
     const int64_t size = parse_integer(location, name, text, 1, INT32_MAX);
     if (!std::has_single_bit<uint64_t>(size)) {
-      throw BadInputAt(location, fmt::format("the tile {} is not a power of two; try {}", size,
-                                             std::bit_ceil<uint64_t>(size)));
+      location.refuse("the tile {} is not a power of two; try {}", size,
+                      std::bit_ceil<uint64_t>(size));
     }
-    if (size < side) {
-      throw BadInputAt(
-          location,
-          fmt::format("the tile {} is smaller than the pattern, whose side is {}", size, side));
-    }
+    if (size < side)
+      location.refuse("the tile {} is smaller than the pattern, whose side is {}", size, side);
   }
 }
 
@@ -44,10 +42,10 @@ class CaseBudget {
     }
     if (const FarmGoal* farm = question.farm()) entries_ += farm->mask.weights.size() / 8;
     if (++cases_ <= kMostCases && entries_ <= kLargestExperiment) return;
-    entry.fail(
-        fmt::format("the experiment is over the limit of {} cases, or of {} seeds and "
-                    "cells in all its cases; split it",
-                    grouped(kMostCases), grouped(kLargestExperiment / 2)));
+    entry.refuse(
+        "the experiment is over the limit of {} cases, or of {} seeds and cells in all its cases; "
+        "split it",
+        grouped(kMostCases), grouped(kLargestExperiment / 2));
   }
 
  private:
@@ -66,7 +64,7 @@ class Layers {
     for (const Value& entry : listed != nullptr ? listed->list() : std::vector{nothing()}) {
       for (const Value& item : entries.emplace_back(flatten(entry)).items) {
         if (item.key == "cases" || is_control(item.key))
-          item.fail(fmt::format("{} belongs at the top of the file", item.key));
+          item.refuse("{} belongs at the top of the file", item.key);
       }
     }
     std::erase_if(common_.items, [](const Value& item) { return item.key == "cases"; });
@@ -161,6 +159,20 @@ void read_questions_in_world(const Value& settings, const std::vector<Value>& re
   });
 }
 
+constexpr int64_t kLargestMap = 257;  // chunks across
+
+/// The chunks to give odds for, around 0,0 unless the settings name a centre.
+Region read_view(const Value& given, Reading reading) {
+  Value fields = overlay_regions({{.kind = Value::Kind::kMap}}, given)[0];
+  if (!fields.find("radius") && !fields.find("radius-blocks"))
+    fields.set("radius", std::to_string(kUsualOddsRadius));
+  DraftQuestion draft{{PatternGoal{.name = "", .stencils = {{"", {1, 1, {{0, 0, 1}}, 1}}}}}};
+  read_region(fields, {}, draft);
+  fit_in_world(draft, reading);
+  refuse_too_large_a_map(draft.question.region);
+  return draft.question.region;
+}
+
 }  // namespace
 
 std::vector<ResolvedCase> resolve_cases(const Value& written, const Value& overrides,
@@ -218,6 +230,44 @@ Experiment read_experiment(const Value& written, const Value& overrides, Inputs&
 std::pair<Value, Value> parse_inputs(const Inputs& inputs, const std::string& source) {
   return {parse_yaml(decode(inputs.experiment, source), source),
           parse_yaml(inputs.overrides.empty() ? "{}" : inputs.overrides, "the recorded flags")};
+}
+
+Experiment read_search(Value settings, Inputs& inputs) {
+  if (inputs.command == "farm" && !settings.find("farm"))
+    settings.set({.kind = Value::Kind::kMap, .key = "farm"});
+  inputs.experiment = yaml_text(without_controls(settings));
+  Experiment experiment = read_experiment(settings, {.kind = Value::Kind::kMap}, inputs);
+  if (experiment.name.empty()) experiment.name = inputs.command;
+  return experiment;
+}
+
+RecoveryRequest read_recovery(const Value& settings, Reading reading) {
+  const Game game = read_game(settings, reading);
+  refuse_if_chunks_tell_nothing(game);
+  if (settings.find("chunks") == nullptr)
+    throw BadInputAt({.key = "chunks"}, "recover needs a list of slime chunks",
+                     "give " + key_ref("chunks", "FILE") + ", with x,z on each line");
+  const Value* mismatches = settings.find("mismatches");
+  RecoveryRequest request{
+      read_chunk_list(settings.at("chunks"), reading),
+      static_cast<int32_t>(mismatches ? mismatches->integer(0, kMostMismatches) : kUsualMismatches),
+      game.rule,
+      std::nullopt,
+      read_view(settings, reading),
+      settings.find("center") || settings.find("center-block")};
+  if (const Value* seed = find_in_group(settings, Group::kSeeds); seed != nullptr || game.seed) {
+    const Seeds seeds = read_seeds(settings, game, reading);
+    if (seed != nullptr && seeds.size() > 1)
+      seed->fail("recover checks one seed", "leave it out to search them all");
+    request.seed = seeds[0];
+  }
+  return request;
+}
+
+void refuse_too_large_a_map(const Region& view) {
+  if (std::max(view.width, view.height) <= kLargestMap) return;
+  refuse("a map is {} chunks across at most, which is a radius of {}", kLargestMap,
+         kLargestMap / 2);
 }
 
 }  // namespace slimelab::host

@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <set>
 
+#include "base/lists.hpp"
 #include "base/numbers.hpp"
-#include "experiment/json_lists.hpp"
 #include "experiment/readers.hpp"
+#include "experiment/sightings.hpp"
 #include "experiment/yaml.hpp"
 
 namespace slimelab::host {
@@ -85,15 +86,14 @@ std::vector<int32_t> read_levels(const Value& floors, const SpawnRules& rules) {
     for (const std::string& word : split(item.text(), ", \t()[]")) {
       const int64_t y = parse_integer(item.location, "floors", word, INT32_MIN, INT32_MAX);
       if (y < rules.lowest_floor() || y > rules.highest_floor)
-        item.fail(fmt::format(
-            "no slime spawns with its feet at y {}; in this world they do from {} to {}", y,
-            rules.lowest_floor(), rules.highest_floor));
+        item.refuse("no slime spawns with its feet at y {}; in this world they do from {} to {}", y,
+                    rules.lowest_floor(), rules.highest_floor);
       if (!levels.insert(static_cast<int32_t>(y)).second)
-        item.fail(fmt::format("the floor at y {} is given twice", y));
+        item.refuse("the floor at y {} is given twice", y);
     }
   }
   if (levels.empty() || levels.size() > Floors::kMost)
-    floors.fail(fmt::format("a farm has 1 to {} floors", Floors::kMost));
+    floors.refuse("a farm has 1 to {} floors", Floors::kMost);
   return {levels.begin(), levels.end()};
 }
 
@@ -112,9 +112,8 @@ Mask read_spawn_mask(const Value& settings, const Game& game, SpawnRanges ranges
   Mask mask = spawn_mask(floors);
   if (mask.stencil_at(0).cells.empty()) {
     (stand ? *stand : settings)
-        .fail(fmt::format(
-            "from y {}, every floor is out of range; stand from {} to {} blocks above one",
-            floors.lowest_stand, SpawnRanges::kNearest + 1, ranges.despawn_range - 1));
+        .refuse("from y {}, every floor is out of range; stand from {} to {} blocks above one",
+                floors.lowest_stand, SpawnRanges::kNearest + 1, ranges.despawn_range - 1);
   }
   return mask;
 }
@@ -134,9 +133,8 @@ Mask read_spawn_mask(const Value& settings, const Game& game, SpawnRanges ranges
 }
 
 const Value* first_of(const Value& settings, std::initializer_list<const char*> keys) {
-  const auto* found =
-      std::ranges::find_if(keys, [&](const char* key) { return settings.find(key) != nullptr; });
-  return found != keys.end() ? settings.find(*found) : nullptr;
+  const auto* found = first_where(keys, [&](const char* key) { return settings.find(key); });
+  return found != nullptr ? settings.find(*found) : nullptr;
 }
 
 Mask read_mask(const Value& settings, const Game& game, bool fewest, Inputs& inputs) {
@@ -152,9 +150,8 @@ Mask read_mask(const Value& settings, const Game& game, bool fewest, Inputs& inp
                                                                  : lower(trim(value->text()));
   const bool is_spawn = word == "spawn";
   if (of_ring && word != "blocks")
-    of_ring->fail(fmt::format("{} shapes only the mask 'blocks'", of_ring->key));
-  if (of_floors && !is_spawn)
-    of_floors->fail(fmt::format("{} shapes only the mask 'spawn'", of_floors->key));
+    of_ring->refuse("{} shapes only the mask 'blocks'", of_ring->key);
+  if (of_floors && !is_spawn) of_floors->refuse("{} shapes only the mask 'spawn'", of_floors->key);
   if (is_spawn) return read_spawn_mask(settings, game, ranges, fewest);
   if (ranges != SpawnRanges()) refuse_ranges(game, ranges);
   if (word == "blocks") return spawn_ring_mask(settings, game);
@@ -172,8 +169,8 @@ Mask read_mask(const Value& settings, const Game& game, bool fewest, Inputs& inp
   if (const auto block = parse_block(value->line()))
     return drawn_mask(stencil_text(*block), *block);
   if (!inputs.has_file(*value)) {
-    value->fail(fmt::format("{} is neither a mask nor a file; {}", in_quotes(value->text()),
-                            suggestion(word, {"spawn", "blocks", "chunks", "disc:R", "WxH"})));
+    value->refuse("{} is neither a mask nor a file; {}", in_quotes(value->text()),
+                  suggestion(word, {"spawn", "blocks", "chunks", "disc:R", "WxH"}));
   }
   return file_mask(*value, inputs);
 }

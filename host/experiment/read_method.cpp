@@ -1,12 +1,11 @@
 // How a question is to be answered: the scanners, their options and resources, and the rounds.
-#include <fmt/format.h>
 
 #include <set>
 
-#include "experiment/axis.hpp"
+#include "base/lists.hpp"
 #include "experiment/readers.hpp"
 #include "experiment/seed_list.hpp"
-#include "query/seeds.hpp"
+#include "experiment/value.hpp"
 
 namespace slimelab::host {
 namespace {
@@ -41,8 +40,7 @@ std::vector<std::string> read_devices(const Value& settings) {
     choices.emplace_back(kAuto);
     const DeviceKind& kind = device_kind(lower(word.text()));
     const std::string device = kind.is_accelerator ? kind.name : word.choice(choices);
-    if (std::find(devices.begin(), devices.end(), device) == devices.end())
-      devices.push_back(device);
+    if (std::ranges::find(devices, device) == devices.end()) devices.push_back(device);
   }
   return devices;
 }
@@ -117,9 +115,8 @@ void read_rounds(const Value& settings, Case& method) {
 }
 
 std::vector<uint32_t> read_threads(const Value& value) {
-  std::vector<uint32_t> threads;
-  for (const Value& item : along_axis(value)) threads.push_back(item.integer(1, 4096));
-  return threads;
+  return mapped(along_axis(value),
+                [](const Value& one) -> uint32_t { return one.integer(1, 4096); });
 }
 
 bool is_overridden(const Value& settings, const char* key) {
@@ -162,9 +159,8 @@ Case read_method(const Value& settings, const Inputs& inputs) {
                   [](const OptionSetting& option) { return option.name == "tile"; });
   }
   method.options = read_options(settings);
-  if (method.scanners.size() * std::max<size_t>(method.tiles.size(), 1) > kMostSettings) {
-    settings.fail(fmt::format("scanners times tiles is over the limit of {}", kMostSettings));
-  }
+  if (method.scanners.size() * std::max<size_t>(method.tiles.size(), 1) > kMostSettings)
+    settings.refuse("scanners times tiles is over the limit of {}", kMostSettings);
   read_resources(settings, method.resources);
   if (const Value* v = settings.find("threads"); v && along_axis(*v).size() > 1)
     method.threads = read_threads(*v);

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/numbers.hpp"
-#include "experiment/json_lists.hpp"
 #include "experiment/readers.hpp"
 #include "experiment/sightings.hpp"
 
@@ -93,9 +92,8 @@ std::vector<std::vector<ReadPattern>> pattern_sets(const Value& settings, Readin
   const Value* given = nullptr;
   for (const char* key : {"pattern", "patterns", "any-of", "n", "chunks"}) {
     const Value* value = settings.find(key);
-    if (value != nullptr && given != nullptr) {
-      value->fail(fmt::format("give either {} or {}, not both", given->key, key));
-    }
+    if (value != nullptr && given != nullptr)
+      value->refuse("give either {} or {}, not both", given->key, key);
     if (value != nullptr) given = value;
   }
   if (given == nullptr) {
@@ -105,9 +103,8 @@ std::vector<std::vector<ReadPattern>> pattern_sets(const Value& settings, Readin
   }
   if (given->key == "pattern") return {{read_pattern(*given, reading)}};
   if (given->key == "chunks") return {{chunk_file(*given, reading)}};
-  if (given->items.size() > kMostPatterns) {
-    given->fail(fmt::format("there are more patterns than the limit of {}", kMostPatterns));
-  }
+  if (given->items.size() > kMostPatterns)
+    given->refuse("there are more patterns than the limit of {}", kMostPatterns);
 
   std::vector<std::vector<ReadPattern>> sets;
   for (Value item : given->list()) {
@@ -120,7 +117,7 @@ std::vector<std::vector<ReadPattern>> pattern_sets(const Value& settings, Readin
 
 void add_distinct(PatternGoal& goal, NamedStencil named) {
   const auto is_same = [&](const NamedStencil& other) { return other.stencil == named.stencil; };
-  if (std::any_of(goal.stencils.begin(), goal.stencils.end(), is_same)) return;
+  if (std::ranges::any_of(goal.stencils, is_same)) return;
   goal.stencils.push_back(std::move(named));
 }
 
@@ -142,9 +139,8 @@ PatternGoal goal_for(std::vector<ReadPattern> patterns, const Value& settings) {
         add_distinct(goal, {pattern.name + " " + turned.name, std::move(turned.stencil)});
       }
     }
-    if (goal.stencils.size() > kMostStencils) {
-      settings.fail(fmt::format("a search takes {} stencils at most", kMostStencils));
-    }
+    if (goal.stencils.size() > kMostStencils)
+      settings.refuse("a search takes {} stencils at most", kMostStencils);
   }
   goal.name =
       patterns.size() == 1 ? patterns[0].name : "any of " + counted(patterns.size(), "pattern");

@@ -9,6 +9,27 @@
 namespace slimelab::host {
 namespace {
 
+DraftQuestion read_shapes(const Value& settings) {
+  const Value* shape = settings.find("largest");
+  const Value* min_side = settings.find("min-side");
+  if (shape == nullptr) min_side->fail("min-side belongs to a search for the largest rectangle");
+  Value others = settings;
+  std::erase_if(others.items, [](const Value& item) { return item.key == "best"; });
+  for (const Group group : {Group::kPattern, Group::kMatching, Group::kFarm, Group::kCounting}) {
+    if (const Value* stray = find_in_group(others, group))
+      stray->refuse("{} does not go with a search for the largest shapes", stray->key);
+  }
+
+  const Value* best = settings.find("best");
+  const ShapeGoal goal{
+      .is_group = shape->choice({"rectangle", "group"}) == "group",
+      .min_side = min_side ? static_cast<int32_t>(min_side->integer(1, kLargestDrawing)) : 1,
+      .best = best ? best->integer(1, kMostKept) : kDefaultBest};
+  if (goal.is_group && min_side != nullptr)
+    min_side->fail("min-side is for rectangles; a group has no sides");
+  return {{goal}};
+}
+
 std::vector<DraftQuestion> read_goals(const Value& settings, const Game& game, Reading reading) {
   if (find_in_group(settings, Group::kShapes) != nullptr) return {read_shapes(settings)};
   // `run` has no flag for the farm itself: with no pattern, any of a farm's keys asks for one.
@@ -16,18 +37,15 @@ std::vector<DraftQuestion> read_goals(const Value& settings, const Game& game, R
                             !find_in_group(settings, Group::kPattern) &&
                             find_in_group(settings, Group::kFarm);
   if (settings.find("farm") == nullptr && !implies_farm) {
-    if (const Value* stray = find_in_group(settings, Group::kFarm)) {
-      stray->fail(fmt::format("{} belongs to a farm search, under 'farm:', and not to a pattern",
-                              stray->key));
-    }
+    if (const Value* stray = find_in_group(settings, Group::kFarm))
+      stray->refuse("{} belongs to a farm search, under 'farm:', and not to a pattern", stray->key);
     return read_patterns(settings, reading);
   }
   Value others = settings;
   std::erase_if(others.items, [](const Value& item) { return item.key == "farm"; });
   for (const Group group : {Group::kPattern, Group::kMatching}) {
-    if (const Value* stray = find_in_group(others, group)) {
-      stray->fail(fmt::format("{} belongs to a pattern search, not to a farm", stray->key));
-    }
+    if (const Value* stray = find_in_group(others, group))
+      stray->refuse("{} belongs to a pattern search, not to a farm", stray->key);
   }
   return {read_farm(settings, game, reading)};
 }
@@ -61,9 +79,9 @@ void read_count_by(const Value& value, Question& question) {
   if (question.count_by == CountBy::kStencil && question.farm() && question.farm()->mask.floors)
     value.fail("the mask spawn is counted by seed or by score");
   if (most_keys(question) <= kMostKeys) return;
-  value.fail(fmt::format(
+  value.refuse(
       "that could give {} counts, and the limit is {}; take fewer seeds, or a rarer pattern",
-      roughly(most_keys(question)), grouped(kMostKeys)));
+      roughly(most_keys(question)), grouped(kMostKeys));
 }
 
 }  // namespace

@@ -5,8 +5,9 @@
 #include <cmath>
 
 #include "base/numbers.hpp"
-#include "experiment/axis.hpp"
 #include "experiment/readers.hpp"
+#include "experiment/value.hpp"
+#include "game/place.hpp"
 
 namespace slimelab::host {
 namespace {
@@ -47,10 +48,9 @@ std::vector<std::string> coordinates_of(const Value& center) {
     for (std::string& word : split(item.text(), ", \t()[]")) words.push_back(std::move(word));
   }
   if (words.size() != 2) {
-    center.fail(
-        fmt::format("{} takes two numbers, as X,Z, with no height and no commas between "
-                    "thousands; it has {}",
-                    center.key, words.size()));
+    center.refuse(
+        "{} takes two numbers, as X,Z, with no height and no commas between thousands; it has {}",
+        center.key, words.size());
   }
   return words;
 }
@@ -59,13 +59,13 @@ int64_t block_coordinate(const Value& center, const std::string& word) {
   if (center.key == "center-block") {
     const auto block = try_number(word);  // the game shows a fraction
     if (block && std::abs(*block) < 0x1p35) return static_cast<int64_t>(std::floor(*block));
-    center.fail(fmt::format("{} is not a block coordinate", in_quotes(word)));
+    center.refuse("{} is not a block coordinate", in_quotes(word));
   }
   if (word.find('.') != std::string::npos && try_number(word)) {
-    center.fail(
-        fmt::format("center is in whole chunks, but {} looks like a block coordinate; "
-                    "give those as center-block",
-                    in_quotes(word)));
+    center.refuse(
+        "center is in whole chunks, but {} looks like a block coordinate; give those as "
+        "center-block",
+        in_quotes(word));
   }
   return kBlocksPerChunk * parse_integer(center.location, "center", word, INT32_MIN, INT32_MAX);
 }
@@ -87,8 +87,7 @@ Point read_center_block(const Value& fields) {
 Region rectangle_of(const Value& fields) {
   for (const char* key : {"x0", "z0", "width", "height"}) {
     if (fields.find(key) != nullptr) continue;
-    fields.items[0].fail(
-        fmt::format("a rectangle needs x0, z0, width and height, but {} is missing", key));
+    fields.items[0].refuse("a rectangle needs x0, z0, width and height, but {} is missing", key);
   }
   return {fields.at("x0").integer(INT32_MIN, INT32_MAX),
           fields.at("z0").integer(INT32_MIN, INT32_MAX),
@@ -149,12 +148,11 @@ SourceLocation location_of_region(const Value& fields) {
 void check_reach(const SourceLocation& location, const Question& question, Reading reading) {
   const Region reach = question.reach();
   if (!question.fits_int32()) {
-    throw BadInputAt(
-        location,
-        fmt::format("the region overflows int32: with the stencil it reaches from "
-                    "chunk {},{} to {},{}{}; make it smaller",
-                    reach.x0, reach.z0, reach.x0 + reach.width - 1, reach.z0 + reach.height - 1,
-                    question.shape() ? ", and shapes need 64 chunks more" : ""));
+    location.refuse(
+        "the region overflows int32: with the stencil it reaches from chunk {},{} to {},{}{}; make "
+        "it smaller",
+        reach.x0, reach.z0, reach.x0 + reach.width - 1, reach.z0 + reach.height - 1,
+        question.shape() ? ", and shapes need 64 chunks more" : "");
   }
   if (covers(kWorld, reach)) return;
   reading.notes.push_back(location.place(
@@ -201,7 +199,7 @@ void read_region(const Value& given, const Game& game, DraftQuestion& draft) {
   std::erase_if(fields.items, [](const Value& v) { return v.key == "world" && !v.boolean(); });
   for (const Value& a : fields.items) {
     for (const Value& b : fields.items) {
-      if (&a < &b && clash(a, b)) b.fail(fmt::format("give either {} or {}", a.key, b.key));
+      if (&a < &b && clash(a, b)) b.refuse("give either {} or {}", a.key, b.key);
     }
   }
 

@@ -2,11 +2,9 @@
 #pragma once
 
 #include <optional>
-#include <string>
 #include <vector>
 
 #include "experiment/read_experiment.hpp"
-#include "game/place.hpp"
 #include "query/chunk_list.hpp"
 
 namespace slimelab::host {
@@ -56,7 +54,6 @@ ListedChunks read_chunk_list(const Value& name, Reading reading);
 std::vector<DraftQuestion> read_patterns(const Value& settings, Reading reading);
 
 DraftQuestion read_farm(const Value& settings, const Game& game, Reading reading);
-DraftQuestion read_shapes(const Value& settings);
 
 /// The regions of one layer of settings, laid over those of the layers below it. Each is a map of
 /// fields, and one with no fields stands for the default.

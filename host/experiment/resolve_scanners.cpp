@@ -6,10 +6,132 @@
 #include <set>
 
 #include "base/text.hpp"
-#include "experiment/sweep.hpp"
+#include "experiment/value.hpp"
 
 namespace slimelab::host {
 namespace {
+
+[[noreturn]] void refuse_too_many_settings(const SourceLocation& location) {
+  location.refuse("scanners times the values of their axes is over the limit of {}", kMostSettings);
+}
+
+using Values = std::vector<OptionSetting>;
+
+/// As the first of the scanner's plugins declares it, or null.
+const Option* declared(const std::string& name, const ScannerSpec& spec, const std::string& device,
+                       Catalog& catalog) {
+  for (const Plugin* plugin : spec.plugins(catalog, device)) {
+    if (const Option* option = plugin->option(name)) return option;
+  }
+  return nullptr;
+}
+
+/// Only the option's type tells whether a comma or a range in a setting stands for several values.
+Values values_in(const OptionSetting& setting, const Option& option) {
+  const auto& [location, name, text] = setting;
+  if (option.type == SLIMELAB_OPTION_TEXT || trim(text).empty()) return {setting};
+  if (option.type == SLIMELAB_OPTION_NUMBER && text.starts_with("0,") &&
+      text.find_first_of(". ") == std::string::npos) {
+    location.refuse(
+        "{} takes a list, and {} looks like a fraction; write that with a point, and a list with "
+        "spaces, as in '0, 5'",
+        name, in_quotes(text));
+  }
+  const bool is_numeric =
+      option.type == SLIMELAB_OPTION_INTEGER || option.type == SLIMELAB_OPTION_NUMBER;
+  Values values;
+  for (std::string& value : is_numeric ? numbers_on_axis({location, text}, name) : split(text, ","))
+    values.push_back({location, name, std::move(value)});
+  return values.empty() ? Values{setting} : values;
+}
+
+class Sweep {
+ public:
+  Sweep(ScannerSpec spec, Catalog& catalog) : base_(std::move(spec)), catalog_(catalog) {}
+
+  /// Takes settings in place of all earlier ones with their names. With `always`, even a single
+  /// value is an axis.
+  void take(const Values& settings, bool always = false) {
+    std::set<std::string> taken;
+    for (const OptionSetting& setting : settings) {
+      const Option* option = option_called(setting.name);
+      if (option == nullptr) continue;
+      Swept& swept = options_[setting.name];
+      if (taken.insert(setting.name).second) swept = {option, {}, always};
+      for (OptionSetting& value : values_in(setting, *option))
+        swept.values.push_back(std::move(value));
+    }
+  }
+
+  bool is_axis(const std::string& name) const {
+    return options_.contains(name) && options_.at(name).is_axis();
+  }
+
+  std::vector<ScannerSpec> specs(const std::string& label,
+                                 const std::vector<uint32_t>& threads) const {
+    std::vector<ScannerSpec> all = {base_};
+    for (const auto& [name, swept] : options_) {
+      multiply(all, swept.values, [&swept = swept](ScannerSpec& spec, const OptionSetting& value) {
+        spec.options.push_back(value);
+        if (swept.is_axis()) spec.axes[value.name] = option_value(*swept.option, value);
+      });
+    }
+    if (!threads.empty() && !is_accelerator(base_.device)) {
+      multiply(all, threads, [](ScannerSpec& spec, uint32_t count) {
+        spec.device = kCpu;
+        spec.axes[kThreadsAxis] = std::to_string(spec.threads = count);
+      });
+    }
+    for (ScannerSpec& spec : all) spec.label = label + axes_text(spec.axes);
+    return all;
+  }
+
+ private:
+  struct Swept {
+    const Option* option;
+    Values values;
+    bool always;
+
+    bool is_axis() const { return always || values.size() > 1; }
+  };
+
+  /// One that only the other device has is no axis here, but for `tile`: journals number its rows.
+  const Option* option_called(const std::string& name) const {
+    for (const std::string& device : device_names()) {
+      if (base_.device != device && base_.device != kAuto && name != "tile") continue;
+      if (const Option* option = declared(name, base_, device, catalog_)) return option;
+    }
+    return nullptr;
+  }
+
+  template <class Value, class Set>
+  void multiply(std::vector<ScannerSpec>& all, const std::vector<Value>& values, Set set) const {
+    if (all.size() * values.size() > kMostSettings) refuse_too_many_settings(base_.location);
+    for (const ScannerSpec& spec : std::exchange(all, {})) {
+      for (const Value& value : values) set(all.emplace_back(spec), value);
+    }
+  }
+
+  ScannerSpec base_;
+  Catalog& catalog_;
+  std::map<std::string, Swept> options_;
+};
+
+/// A spec for each combination of values. `spec` has its device, and no options or label yet.
+std::vector<ScannerSpec> sweep(const ScannerSpec& spec, const ScannerRequest& request,
+                               const Case& this_case, Catalog& catalog) {
+  Sweep along(spec, catalog);
+  along.take(this_case.options);
+  along.take(this_case.tiles, true);
+  along.take(request.options);
+
+  std::string label = request.label.empty() ? spec.scanner : request.label;
+  for (const OptionSetting& option : request.options) {
+    if (request.label.empty() && !along.is_axis(option.name))
+      label += fmt::format(" {}={}", option.name, lower(option.text));
+  }
+  return along.specs(label, this_case.threads);
+}
 
 /// The names of its options on any device, or nothing if a plugin does not load to tell them.
 std::optional<std::set<std::string>> option_names(const ScannerSpec& spec, Catalog& catalog) {
@@ -29,9 +151,8 @@ void refuse_unknown(const std::vector<OptionSetting>& options, const std::set<st
                     const std::string& owner) {
   for (const OptionSetting& option : options) {
     if (names.contains(option.name)) continue;
-    throw BadInputAt(option.location,
-                     fmt::format("{} has no option {}; {}", owner, in_quotes(option.name),
-                                 suggestion(option.name, {names.begin(), names.end()})));
+    option.location.refuse("{} has no option {}; {}", owner, in_quotes(option.name),
+                           suggestion(option.name, {names.begin(), names.end()}));
   }
 }
 
@@ -50,11 +171,10 @@ ScannerSpec resolve(const ScannerRequest& request, Catalog& catalog) {
     for (const std::string& device : device_names()) {
       for (const Plugin* plugin : catalog.on(device)) names.insert(plugin->info.name);
     }
-    throw BadInputAt(request.location,
-                     fmt::format("the scanner {} is missing: no plugin has that name ({} "
-                                 "adds a folder of them); {}",
-                                 in_quotes(request.name), key_ref("plugin-dir"),
-                                 suggestion(request.name, {names.begin(), names.end()})));
+    request.location.refuse(
+        "the scanner {} is missing: no plugin has that name ({} adds a folder of them); {}",
+        in_quotes(request.name), key_ref("plugin-dir"),
+        suggestion(request.name, {names.begin(), names.end()}));
   }
   return spec;
 }
@@ -79,8 +199,7 @@ void add_once(std::vector<ScannerSpec>& specs, ScannerSpec spec) {
   for (const ScannerSpec& other : specs) {
     if (other.label != spec.label || other.device != spec.device) continue;
     if (other.scanner == spec.scanner && other.plugin == spec.plugin) return;
-    throw BadInputAt(spec.location, fmt::format("two scanners go by {}; give each its own label",
-                                                in_quotes(spec.label)));
+    spec.location.refuse("two scanners go by {}; give each its own label", in_quotes(spec.label));
   }
   specs.push_back(std::move(spec));
 }
@@ -111,8 +230,7 @@ std::vector<ScannerSpec> resolve_scanners(const Case& this_case, Catalog& catalo
   }
   if (strict) refuse_unknown(this_case.options, all_options, "this choice of scanners");
   // Scanners of one device stand together, where their ratios can be read.
-  std::stable_sort(specs.begin(), specs.end(),
-                   [](auto& a, auto& b) { return a.device < b.device; });
+  std::ranges::stable_sort(specs, [](auto& a, auto& b) { return a.device < b.device; });
   for (size_t index = 0; index < specs.size(); ++index) specs[index].number = index;
   std::erase_if(specs, [&](const ScannerSpec& spec) {
     return absent.contains({spec.label, spec.device});

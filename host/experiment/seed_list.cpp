@@ -9,7 +9,6 @@
 #include "base/list_file.hpp"
 #include "base/numbers.hpp"
 #include "base/unicode.hpp"
-#include "experiment/pasted_seeds.hpp"
 
 namespace slimelab::host {
 namespace {
@@ -35,8 +34,7 @@ bool looks_like_a_number(const std::string& text) {
            uc_is_general_category_withtable(c, UC_CATEGORY_MASK_Cf) ||
            std::u16string_view(u"+.,_'\u2019eEL[]").find(c) != std::u16string_view::npos;
   };
-  return std::any_of(units.begin(), units.end(), is_digit) &&
-         std::all_of(units.begin(), units.end(), belongs);
+  return std::ranges::any_of(units, is_digit) && std::ranges::all_of(units, belongs);
 }
 
 void refuse_line_break(const Line& seed) {
@@ -116,9 +114,10 @@ void SeedList::add_text(const Line& typed) {
   if (const auto seed = decimal_seed(text)) return ranges_.push_back({*seed, *seed});
 
   if (!is_utf8(text)) {
-    throw BadInputAt(typed.location, fmt::format("the seed {} is not UTF-8, so it would be hashed "
-                                                 "to another world; type it in a UTF-8 terminal",
-                                                 in_quotes(text)));
+    typed.location.refuse(
+        "the seed {} is not UTF-8, so it would be hashed to another world; type it in a UTF-8 "
+        "terminal",
+        in_quotes(text));
   }
   const int64_t seed = java_hash(text);
   ranges_.push_back({seed, seed});
@@ -151,8 +150,8 @@ void SeedList::add_range(const Line& from, const Line& to) {
   };
   const SeedRange range{end_of(from), end_of(to)};
   if (range.first > range.last) {
-    throw BadInputAt(from.location, fmt::format("the range of seeds runs backwards; write {}..{}",
-                                                range.last, range.first));
+    from.location.refuse("the range of seeds runs backwards; write {}..{}", range.last,
+                         range.first);
   }
   ranges_.push_back(range);
 }
@@ -213,7 +212,7 @@ Seeds SeedList::merged(const SourceLocation& location) {
         fmt::format("In all, {} were hashed, and {} of them look like damaged numbers.",
                     counted(hashed_ + damaged_, "text"), damaged_));
   }
-  std::sort(ranges_.begin(), ranges_.end(), [](auto& a, auto& b) { return a.first < b.first; });
+  std::ranges::sort(ranges_, [](auto& a, auto& b) { return a.first < b.first; });
   std::vector<SeedRange> merged;
   for (const SeedRange& range : ranges_) {
     if (!merged.empty() && (range.first <= merged.back().last ||  //

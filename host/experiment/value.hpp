@@ -31,12 +31,18 @@ struct Value {
     throw BadInputAt(location, cause, remedy);
   }
 
+  template <class... Arguments>
+  [[noreturn]] void refuse(fmt::format_string<Arguments...> cause, Arguments&&... arguments) const {
+    location.refuse(cause, std::forward<Arguments>(arguments)...);
+  }
+
   // Each of these fails, with the location and the cause, if the value is of another form.
   const std::string& text() const;
   Line line() const { return {location, text()}; }
   int64_t integer(int64_t least, int64_t most) const;
   double seconds() const;  ///< with a fraction or without
-  bool boolean() const;
+  bool boolean() const { return parse_boolean(location, key, text()); }
+
   std::string choice(const std::vector<std::string>& choices) const;
 
   /// The items of a list, which must have some. Any other value stands for a list of one.
@@ -54,6 +60,7 @@ struct Value {
 
   /// Adds an item to a map, in place of one with the same key.
   void set(Value item);
+  void set(const std::string& name, const std::string& text) { set({Kind::kText, {}, name, text}); }
 
   void mark_as_override();
 
@@ -65,5 +72,16 @@ std::string canonical_key(std::string_view typed);
 
 /// A caller's settings as a map. Throws BadInput for a key that is repeated.
 Value value_of(const Settings& settings);
+
+// An axis is a setting with several values: a list, "1,3,5", or a range such as "1..8", "2..20+3"
+// or "1..64*2".
+
+inline constexpr size_t kMostOnAxis = 1000;
+
+/// The numbers in a text, each as text. `name` is what a message calls the setting.
+std::vector<std::string> numbers_on_axis(const Line& typed, const std::string& name);
+
+/// A value for each number that a setting holds.
+std::vector<Value> along_axis(const Value& setting);
 
 }  // namespace slimelab::host

@@ -1,14 +1,15 @@
 #include "experiment/yaml.hpp"
 
-#include <fmt/format.h>
 #include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/yaml.h>
 
+#include <algorithm>
 #include <map>
 #include <optional>
 #include <set>
 #include <sstream>
 
+#include "base/lists.hpp"
 #include "base/unicode.hpp"
 
 namespace slimelab::host {
@@ -91,9 +92,8 @@ class TreeBuilder : public YAML::EventHandler {
 
   void charge_one(const Value& value, size_t depth) {
     size_ += value.scalar.size() + value.key.size() + 100;
-    if (depth > kDeepestNesting) {
-      value.fail(fmt::format("this is nested deeper than the limit of {}", kDeepestNesting));
-    }
+    if (depth > kDeepestNesting)
+      value.refuse("this is nested deeper than the limit of {}", kDeepestNesting);
     if (size_ > kLargestDocument) {
       value.fail("with its aliases spelt out, the file is over the limit of about 200,000 values");
     }
@@ -141,9 +141,8 @@ class TreeBuilder : public YAML::EventHandler {
     name(value, is_ours_ ? canonical_key(parent.key->scalar) : parent.key->scalar);
     value.location = parent.key->location;
     value.location.key = value.key;
-    if (is_ours_ && !parent.keys.insert(value.key).second) {
-      value.fail(fmt::format("the key {} is repeated", in_quotes(value.key)));
-    }
+    if (is_ours_ && !parent.keys.insert(value.key).second)
+      value.refuse("the key {} is repeated", in_quotes(value.key));
     parent.value.items.push_back(std::move(value));
     parent.key.reset();
   }
@@ -167,10 +166,10 @@ class TreeBuilder : public YAML::EventHandler {
 // yaml-cpp's emitter would turn some characters, such as U+10FFFF, into others.
 std::string in_double_quotes(const Value& owner, const std::string& text) {
   if (!is_utf8(text)) {
-    owner.fail(
-        fmt::format("{} is not UTF-8, so it cannot be stored; type it in a UTF-8 terminal or, if "
-                    "it is a file's name, rename the file",
-                    in_quotes(text)));
+    owner.refuse(
+        "{} is not UTF-8, so it cannot be stored; type it in a UTF-8 terminal or, if it is a "
+        "file's name, rename the file",
+        in_quotes(text));
   }
   const std::string inside = with_escapes(replaced(replaced(text, "\\", "\\\\"), "\"", "\\\""));
   return '"' + replaced(replaced(inside, "\n", "\\n"), "\u00A0", "\\u00a0") + '"';
@@ -187,9 +186,7 @@ std::string entry_text(const Value& item) {
 
 std::string flow_text(const Value& value) {
   if (value.is_text()) return in_double_quotes(value, value.scalar);
-  std::vector<std::string> items;
-  std::ranges::transform(value.items, std::back_inserter(items),
-                         value.is_map() ? entry_text : flow_text);
+  const auto items = mapped(value.items, value.is_map() ? entry_text : flow_text);
   return value.is_list() ? '[' + joined(items, ", ") + ']' : '{' + joined(items, ", ") + '}';
 }
 
@@ -204,6 +201,84 @@ Value tree_of(const std::string& text, const std::string& source, bool is_ours) 
     throw BadInputAt({source, error.mark.line + 1}, "this is not valid YAML: " + error.msg);
   }
   return builder.take();
+}
+
+// Slips that YAML reads without complaint, or complains of in words that do not help.
+
+constexpr size_t kNone = std::string::npos;
+
+/// Where the line's comment starts.
+size_t comment_start(const std::string& line) {
+  char quote = '\0';
+  for (size_t i = 0; i < line.size(); ++i) {
+    const bool starts_word = i == 0 || std::string_view(" \t[{,").find(line[i - 1]) != kNone;
+    if (quote != '\0') {
+      if (line[i] == quote) quote = '\0';
+      if (line[i] == '\\' && quote == '"') ++i;
+    } else if (starts_word && (line[i] == '"' || line[i] == '\'')) {
+      quote = line[i];
+    } else if (starts_word && line[i] == '#') {
+      return i;
+    }
+  }
+  return kNone;
+}
+
+bool has_pattern_key(const std::string& code) {
+  const std::string text = canonical_key(code);
+  const auto keys = {"pattern:", "patterns:", "any-of:", "rows:"};
+  return std::ranges::any_of(keys, [&](auto key) { return text.find(key) != kNone; });
+}
+
+bool opens_block(const std::string& code) {
+  const size_t last = code.find_last_not_of("+-0123456789");
+  return last != kNone && (code[last] == '|' || code[last] == '>');
+}
+
+bool looks_like_rows(const std::string& comment) {
+  return comment.size() >= 2 && comment[1] != ' ' &&
+         comment.find_first_not_of("#.?Xx/ ,]}") == kNone;
+}
+
+/// Refuses a tab in the indentation, and a pattern row that YAML would take for a comment.
+void refuse_yaml_traps(const std::string& text, const std::string& source) {
+  size_t pattern_indent = kNone;  // of the key whose value the line belongs to
+  size_t header_indent = kNone;   // of the line that has just opened a literal block
+  size_t block_indent = kNone;    // of that block's text
+  std::istringstream stream(text);
+  SourceLocation location{source, 1};
+  for (std::string line; std::getline(stream, line); ++location.line) {
+    if (trim(line).empty()) continue;
+    const size_t indent = line.find_first_not_of(' ');
+    if (indent > header_indent) block_indent = indent;
+    header_indent = kNone;
+    if (indent >= block_indent) continue;
+    block_indent = kNone;
+
+    const size_t comment = comment_start(line);
+    const std::string code = trim(line.substr(0, comment));
+    if (!code.empty() && line[indent] == '\t') {
+      throw BadInputAt(location,
+                       "this line is indented with a tab, which YAML forbids; use spaces");
+    }
+    if (code.starts_with("\u00A0") || code.find(":\u00A0") != kNone ||
+        code.starts_with("-\u00A0")) {
+      throw BadInputAt(location,
+                       "this line has a no-break space, as from a web page; type a plain space");
+    }
+    const bool continues =
+        indent > pattern_indent || (indent == pattern_indent && code.starts_with('-'));
+    if (!continues && !code.empty()) pattern_indent = has_pattern_key(code) ? indent : kNone;
+
+    const bool in_pattern = continues || (!code.empty() && pattern_indent != kNone);
+    if (in_pattern && comment != kNone && looks_like_rows(trim(line.substr(comment)))) {
+      location.refuse(
+          "YAML takes {} for a comment, so the pattern would lose it; put rows in quotes, or "
+          "indent them alike under 'pattern: |'",
+          in_quotes(trim(line.substr(comment))));
+    }
+    if (opens_block(code)) header_indent = indent;
+  }
 }
 
 }  // namespace

@@ -17,7 +17,4 @@ Value parse_server_yaml(const std::string& text, const std::string& source);
 /// Text that parse_yaml() reads back to the same map. Throws BadInput for what is not UTF-8.
 std::string yaml_text(const Value& settings);
 
-/// Refuses a tab in the indentation, and a pattern row that YAML would take for a comment.
-void refuse_yaml_traps(const std::string& text, const std::string& source);
-
 }  // namespace slimelab::host

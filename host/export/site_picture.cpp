@@ -1,4 +1,4 @@
-#include "export/site_picture.hpp"
+#include "export/site_plan.hpp"
 
 #include <fmt/format.h>
 
@@ -57,9 +57,9 @@ std::set<Biome> draw_ground(Picture& picture, const BlockFrame& frame, const Sit
       colour = halfway(colour, tint_of(*tinted.insert(*biome).first));
     return colour == kGround ? 0 : static_cast<int>(colour);
   };
-  picture.shapes.emplace_back(frame.box(frame.view, kGround));
+  picture.add(frame.box(frame.view, kGround));
   for (const Patch& patch : patches_of(frame.view, colour_at))
-    picture.shapes.emplace_back(frame.box(patch.blocks, patch.kind));
+    picture.add(frame.box(patch.blocks, patch.kind));
   return tinted;
 }
 
@@ -68,17 +68,17 @@ void draw_axes(Picture& picture, const BlockFrame& frame) {
   const int64_t step = kBlocksPerChunk * round_step(64 / frame.scale / kBlocksPerChunk);
   for (int64_t x = view.x0; x < view.x0 + view.width; ++x) {
     if (x % step != 0) continue;
-    picture.shapes.emplace_back(Label{frame.x(x), kTop - 11, std::to_string(x), Label::kMiddle});
-    picture.shapes.emplace_back(Stroke{frame.x(x), kTop - 4, frame.x(x), kTop, colour::kInk});
+    picture.add(Label{frame.x(x), kTop - 11, std::to_string(x), Label::kMiddle});
+    picture.add(Stroke{frame.x(x), kTop - 4, frame.x(x), kTop, colour::kInk});
   }
   for (int64_t z = view.z0; z < view.z0 + view.height; ++z) {
     if (z % step != 0) continue;
-    picture.shapes.emplace_back(Label{kLeft - 8, frame.y(z), std::to_string(z), Label::kEnd});
-    picture.shapes.emplace_back(Stroke{kLeft - 4, frame.y(z), kLeft, frame.y(z), colour::kInk});
+    picture.add(Label{kLeft - 8, frame.y(z), std::to_string(z), Label::kEnd});
+    picture.add(Stroke{kLeft - 4, frame.y(z), kLeft, frame.y(z), colour::kInk});
   }
-  picture.shapes.emplace_back(
+  picture.add(
       Label{(kLeft + frame.right()) / 2, kTop - 27, "block x (north is up)", Label::kMiddle});
-  picture.shapes.emplace_back(Label{kLeft - 8, frame.bottom() + 12, "block z", Label::kEnd});
+  picture.add(Label{kLeft - 8, frame.bottom() + 12, "block z", Label::kEnd});
 }
 
 }  // namespace
@@ -91,12 +91,12 @@ Picture picture_of(const SitePlan& plan) {
       fmt::format("{}: {}, {}", plan.name(), world_text(site.seed, site.rule), plan.score_text())};
   const std::set<Biome> tinted = draw_ground(picture, frame, plan);
   draw_axes(picture, frame);
-  picture.shapes.emplace_back(
+  picture.add(
       Ring{frame.x(site.stand.x + 0.5), frame.y(site.stand.z + 0.5), 0, 4, colour::kAccent});
 
   const bool has_biomes = plan.biome_at(site.stand).has_value();
-  picture.shapes.emplace_back(Label{12, 16, picture.title});
-  picture.shapes.emplace_back(Label{
+  picture.add(Label{12, 16, picture.title});
+  picture.add(Label{
       12, 32,
       fmt::format("Stand at {} {} {}. {}. The floor at y {}, {}.", site.stand.x, site.stand.y,
                   site.stand.z, counted(plan.slime_chunks().size(), "slime chunk"), site.floors[0],
@@ -116,8 +116,8 @@ Picture picture_of(const SitePlan& plan) {
     const auto [line, column] = std::div(static_cast<int>(index), 3);
     const double x = 12 + column * 205;
     const double y = frame.bottom() + 32 + line * kKeyLine;
-    picture.shapes.emplace_back(Box{x, y - 5, 10, 10, key[index].first});
-    picture.shapes.emplace_back(Label{x + 14, y, key[index].second});
+    picture.add(Box{x, y - 5, 10, 10, key[index].first});
+    picture.add(Label{x + 14, y, key[index].second});
     picture.height = y + kKeyLine;
   }
   return picture;

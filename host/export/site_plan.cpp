@@ -1,7 +1,5 @@
 #include "export/site_plan.hpp"
 
-#include <fmt/format.h>
-
 #include "base/numbers.hpp"
 #include "reference/reference.hpp"
 

@@ -3,6 +3,7 @@
 
 #include <functional>
 
+#include "draw/picture.hpp"
 #include "query/site_survey.hpp"
 
 namespace slimelab::host {
@@ -67,5 +68,8 @@ class SitePlan {
   mutable std::optional<Biomes> biomes_;
   mutable std::map<std::array<int64_t, 3>, Biomes::Layer> layers_;
 };
+
+/// The lowest floor, with axes in blocks, as a picture to share that says by itself what it shows.
+Picture picture_of(const SitePlan& plan);
 
 }  // namespace slimelab::host

@@ -2,15 +2,31 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
+#include <memory>
 #include <utility>
 
-#include "base/errors.hpp"
+#define ZLIB_CONST
+#include <zlib.h>
+
 #include "base/files.hpp"
-#include "game/compression.hpp"
 
 namespace slimelab::host {
 namespace {
+
+constexpr int kGzipWindow = 16 + MAX_WBITS;
+
+/// Runs a stream into `room` bytes at once, and returns its status.
+int pump(z_stream& stream, int (*step)(z_stream*, int), std::string_view from, std::string& to,
+         size_t room) {
+  const std::unique_ptr<Bytef[]> memory(new Bytef[room]);
+  stream.next_in = reinterpret_cast<const Bytef*>(from.data());
+  stream.avail_in = from.size();
+  stream.next_out = memory.get();
+  stream.avail_out = room;
+  const int status = step(&stream, Z_FINISH);
+  to.assign(memory.get(), stream.next_out);
+  return status;
+}
 
 constexpr size_t kLargestNbt = 32 * kMebibyte;
 constexpr int kDeepestNbt = 64;
@@ -154,6 +170,30 @@ class NbtWriter {
 
 }  // namespace
 
+std::string gzip(std::string_view bytes) {
+  z_stream stream{};
+  if (deflateInit2(&stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, kGzipWindow, 8,
+                   Z_DEFAULT_STRATEGY) != Z_OK)
+    throw std::bad_alloc();
+  std::string packed;
+  pump(stream, deflate, bytes, packed, deflateBound(&stream, bytes.size()));
+  deflateEnd(&stream);
+  return packed;
+}
+
+std::string gunzip(std::string_view packed, size_t limit) {
+  z_stream stream{};
+  if (inflateInit2(&stream, kGzipWindow) != Z_OK) throw std::bad_alloc();
+  std::string bytes;
+  const int status = pump(stream, inflate, packed, bytes, limit);
+  inflateEnd(&stream);
+  if (status == Z_STREAM_END) return bytes;
+  if (bytes.size() == limit)
+    throw BadInput("it unpacks to more than the limit of " + std::to_string(limit / kMebibyte) +
+                   " MiB");
+  throw BadInput(status == Z_BUF_ERROR ? "it is cut short" : "its compression is broken");
+}
+
 const Tag& Tag::at(std::initializer_list<std::string_view> path) const {
   const Tag* tag = this;
   for (const std::string_view step : path) {
@@ -175,9 +215,10 @@ std::vector<double> Tag::numbers() const {
 
 Tag read_nbt(std::string_view file, std::endian order) {
   if (file.empty()) throw BadInput("it is empty");
-  if (!is_gzip(file) && file[0] != Tag::kCompound) throw BadInput("it is not NBT");
-  const std::string unpacked = is_gzip(file) ? gunzip(file, kLargestNbt) : "";
-  Tag root = NbtReader(is_gzip(file) ? unpacked : file, order).named(0);
+  const bool is_gzip = file.starts_with("\x1f\x8b");
+  if (!is_gzip && file[0] != Tag::kCompound) throw BadInput("it is not NBT");
+  const std::string unpacked = is_gzip ? gunzip(file, kLargestNbt) : "";
+  Tag root = NbtReader(is_gzip ? unpacked : file, order).named(0);
   if (root.type != Tag::kCompound) throw BadInput("it is not NBT");
   return root;
 }

@@ -10,6 +10,12 @@
 
 namespace slimelab::host {
 
+/// The game wraps its files in gzip.
+std::string gzip(std::string_view bytes);
+
+/// Throws BadInput for damage, or for more than `limit` bytes.
+std::string gunzip(std::string_view packed, size_t limit);
+
 struct Tag {
   enum Type : uint8_t {
     kEnd,

@@ -1,8 +1,10 @@
-// A place, as the game shows or copies it.
+// Places, as the game shows or copies them, and as the waypoint files of Xaero's Minimap and
+// VoxelMap have them.
 #pragma once
 
 #include <cstdint>
 #include <optional>
+#include <vector>
 
 #include "base/text.hpp"
 #include "slimelab/lab/answers.hpp"
@@ -16,5 +18,13 @@ std::optional<Block> pasted_block(const Line& typed);
 
 /// The block that holds a coordinate, unless that is no number or absurdly far out.
 std::optional<int64_t> block_at(std::optional<double> coordinate);
+
+struct Waypoint {
+  SourceLocation location;
+  std::string name, x, z;  ///< in blocks
+};
+
+/// Those in the overworld that the player has set. There are none in other text.
+std::vector<Waypoint> waypoints_in(const std::vector<Line>& lines);
 
 }  // namespace slimelab::host

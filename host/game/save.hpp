@@ -1,7 +1,10 @@
-// What a world's folder says about its slime chunks. Nothing here writes.
+// Where a world and its server lie, from any of their files that a player may name, and what the
+// world's folder says about its slime chunks. Nothing here writes.
 #pragma once
 
+#include <map>
 #include <optional>
+#include <string>
 
 #include "game/nbt.hpp"
 #include "game/place.hpp"
@@ -9,6 +12,46 @@
 #include "game/version.hpp"
 
 namespace slimelab::host {
+
+// server.properties, in the form of Java's Properties.
+
+using Properties = std::map<std::string, std::string>;
+
+Properties parse_properties(const std::string& text);
+
+inline bool are_of_bedrock(const Properties& properties) {
+  return properties.contains("server-portv6") || properties.contains("tick-distance");
+}
+
+inline constexpr const char* kLevelFile = "level.dat";
+inline constexpr const char* kGeneratorFile = "data/minecraft/world_gen_settings.dat";
+inline constexpr const char* kOverworldFolder = "dimensions/minecraft/overworld";
+
+bool is_properties_file(const fs::path& name);
+bool is_name_of_zip(const fs::path& name);
+
+struct Server {
+  fs::path folder;
+  Properties properties;
+
+  /// Its own name for a world, which may be any of these.
+  std::vector<std::string> world_names{};
+
+  std::string level_name() const;
+};
+
+struct SaveLayout {
+  fs::path level_file;  ///< empty if a Bedrock server has none yet
+  std::optional<Server> server;
+
+  fs::path world() const { return level_file.parent_path(); }
+};
+
+/// `named` is the absolute path that `files` was made with. Throws BadInput with the cause.
+SaveLayout layout_of(const fs::path& named, const SaveFiles& files);
+
+/// The server whose server.properties is that file, with the world that it names.
+Server server_of(const fs::path& properties, const SaveFiles& files);
 
 struct Save {
   bool is_bedrock = false;  ///< then it has only a centre and a simulation distance

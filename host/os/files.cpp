@@ -12,6 +12,11 @@
 namespace slimelab::host {
 namespace {
 
+[[noreturn]] void cannot(const char* verb, const fs::path& file) {
+  const char* cause = std::strerror(errno);
+  throw std::runtime_error(fmt::format("cannot {} {}: {}", verb, file.string(), cause));
+}
+
 /// Takes a file or a folder.
 bool flush_to_disk(const fs::path& path) {
   const int fd = open(path.c_str(), O_RDONLY | O_CLOEXEC);
@@ -28,9 +33,7 @@ fs::path new_draft(const fs::path& file) {
         fmt::format("{}{}.part", file.string(), number == 1 ? "" : fmt::format(".{}", number));
     const int fd = open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (fd >= 0 && close(fd) == 0) return draft;
-    if (errno != EEXIST)
-      throw std::runtime_error(
-          fmt::format("cannot write {}: {}", file.string(), std::strerror(errno)));
+    if (errno != EEXIST) cannot("write", file);
   }
 }
 
@@ -78,10 +81,8 @@ void write_file(const fs::path& file, const std::function<void(std::ostream&)>& 
     EagerFileBuffer buffer(draft);
     std::ostream out(&buffer);
     if (buffer.is_open()) write(out);
-    if (buffer.close() == nullptr || !out || !buffer.await_flush() || !flush_to_disk(draft)) {
-      throw std::runtime_error(
-          fmt::format("cannot write {}: {}", file.string(), std::strerror(errno)));
-    }
+    if (buffer.close() == nullptr || !out || !buffer.await_flush() || !flush_to_disk(draft))
+      cannot("write", file);
     fs::rename(draft, file);
   } catch (...) {
     std::error_code ignored;
@@ -110,9 +111,7 @@ bool copy_unless_changed(const fs::path& file, const FileStamp& stamp,
   while (in.read(block.data(), std::ssize(block)).gcount() > 0 &&
          take({block.data(), static_cast<size_t>(in.gcount())})) {
   }
-  if (in.bad())
-    throw std::runtime_error(
-        fmt::format("cannot read {}: {}", file.string(), std::strerror(errno)));
+  if (in.bad()) cannot("read", file);
   return true;
 }
 
@@ -123,7 +122,7 @@ bool can_write_in(const fs::path& folder) {
 fs::path make_temporary_folder() {
   std::string name = fs::temp_directory_path() / "slimelab-XXXXXX";
   if (mkdtemp(name.data()) != nullptr) return name;
-  throw std::runtime_error(fmt::format("cannot make {}: {}", name, std::strerror(errno)));
+  cannot("make", name);
 }
 
 }  // namespace slimelab::host

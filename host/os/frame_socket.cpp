@@ -79,11 +79,9 @@ void FrameSocket::set_time_limit(double seconds) const {
 void FrameSocket::send(std::string_view frame) const {
   // A short frame goes in one call, or its peer would wake for the size and then wait for the rest.
   const auto size = static_cast<uint32_t>(frame.size());
-  const std::string_view start = frame.substr(0, kShortFrame);
-  if (!send_all(fd_,
-                std::string(reinterpret_cast<const char*>(&size), sizeof size).append(start)) ||
-      !send_all(fd_, frame.substr(start.size())))
-    hang_up();
+  std::string start(reinterpret_cast<const char*>(&size), sizeof size);
+  start += frame.substr(0, kShortFrame);
+  if (!send_all(fd_, start) || !send_all(fd_, frame.substr(start.size() - sizeof size))) hang_up();
 }
 
 std::optional<std::string> FrameSocket::receive() const {

@@ -3,9 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstdlib>
-#include <set>
 
+#include "base/lists.hpp"
 #include "base/text.hpp"
 #include "query/pattern.hpp"
 #include "query/seeds.hpp"
@@ -43,9 +42,7 @@ std::string name_in(const fs::path& file) {
 }
 
 const Option* Plugin::option(const std::string& name) const {
-  const auto found = std::find_if(info.options.begin(), info.options.end(),
-                                  [&](const Option& option) { return option.name == name; });
-  return found == info.options.end() ? nullptr : &*found;
+  return first_where(info.options, [&](const Option& option) { return option.name == name; });
 }
 
 bool Catalog::is_current(const std::vector<fs::path>& files) const {
@@ -64,15 +61,12 @@ std::vector<const Plugin*> Catalog::on(const std::string& device) {
     const Plugin*& other = by_name.try_emplace(plugin.info.name, &plugin).first->second;
     if (other != &plugin && preferred_ && is_preferred(plugin, *other)) other = &plugin;
     if (other == &plugin || preferred_) continue;
-    throw BadInput(fmt::format(
+    refuse(
         "two {} plugins are called '{}': {} and {}. Remove one or, to race them, name each by "
         "{{library: PATH, label: TEXT}} from outside the plugin folders",
-        device, plugin.info.name, other->file.string(), file.string()));
+        device, plugin.info.name, other->file.string(), file.string());
   }
-  std::vector<const Plugin*> found;
-  found.reserve(by_name.size());
-  for (const auto& [name, plugin] : by_name) found.push_back(plugin);
-  return found;
+  return mapped(by_name, [](const auto& named) { return named.second; });
 }
 
 bool Catalog::is_preferred(const Plugin& plugin, const Plugin& to_other) {

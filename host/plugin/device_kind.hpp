@@ -3,9 +3,12 @@
 #pragma once
 
 #include <array>
+#include <filesystem>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "base/lists.hpp"
 
 namespace slimelab::host {
 
@@ -34,7 +37,12 @@ struct DeviceKind {
   /// NVIDIA's driver tells how fast its cards are, and how they fare.
   bool has_nvidia_driver = false;
 
-  bool has_driver() const;
+  bool has_driver() const {
+    std::error_code unreadable;
+    return std::ranges::any_of(driver_files, [&](const char* file) {
+      return file != nullptr && std::filesystem::exists(file, unreadable);
+    });
+  }
 };
 
 inline constexpr const char* kCpu = "cpu";
@@ -53,10 +61,17 @@ inline constexpr std::array kDeviceKinds = {
                .advice = "install the CUDA Toolkit, and run ./dev build",
                .has_nvidia_driver = true}};
 
-std::vector<std::string> device_names();
+inline std::vector<std::string> device_names() {
+  return mapped(kDeviceKinds, [](const DeviceKind& kind) { return std::string(kind.name); });
+}
 
 /// By its name or alias. Any other word, such as auto, stands for the CPU.
-const DeviceKind& device_kind(std::string_view name);
+inline const DeviceKind& device_kind(std::string_view name) {
+  for (const DeviceKind& kind : kDeviceKinds) {
+    if (name == kind.name || name == kind.alias) return kind;
+  }
+  return kDeviceKinds[0];
+}
 
 inline bool is_accelerator(std::string_view device) {
   return device_kind(device).is_accelerator;

@@ -7,7 +7,6 @@
 #include <mutex>
 #include <span>
 #include <string>
-#include <vector>
 
 #include "plugin/plugin_info.hpp"
 

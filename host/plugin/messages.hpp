@@ -13,7 +13,8 @@
 
 namespace slimelab::host {
 
-/// Consecutive parts, handed out and reported together.
+/// Consecutive parts, handed out and reported together. A worker replies with any number of
+/// BatchHits, and then a BatchResult.
 struct Batch {
   uint64_t first = 0, count = 0;
 };
@@ -27,7 +28,7 @@ using Figures = std::map<std::string, Figure>;
 
 void merge(Figures& figures, const std::string& name, Figure figure);
 
-/// The scanner that a worker runs for the rest of its life.
+/// The scanner that a worker runs for the rest of its life. It replies Assigned.
 struct Assignment {
   std::string library;
   std::string name, device, hash;  ///< by these another rank finds its own copy, if `is_listed`
@@ -62,6 +63,7 @@ struct Slowness {
   std::vector<double> by_device;
 };
 
+/// Readies a worker to run evenly spread parts of a query. It replies Prepared.
 struct Prepare {
   Query query;
   uint64_t sample = 0;
@@ -70,6 +72,7 @@ struct Prepare {
       first_core{};  ///< each batch of a thread then starts on a core of its own from there on
 };
 
+/// Gives the parts that start from now on a higher threshold.
 struct Raise {
   int32_t threshold = 0;
 };
@@ -118,5 +121,15 @@ struct Failure {
 
 using Reply = std::variant<PluginInfo, Devices, Plan, Slowness, Assigned, Prepared, BatchHits,
                            BatchResult, Heartbeat, Failure>;
+
+// Messages as bytes. Both ends come from one build, so this is no stable format.
+
+std::string encode(const Request& request);
+std::string encode(const Reply& reply);
+
+Request decode_request(std::string_view bytes);
+
+/// Bytes that make no sense give a Failure.
+Reply decode_reply(std::string_view bytes);
 
 }  // namespace slimelab::host

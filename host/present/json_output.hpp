@@ -5,8 +5,8 @@
 #include <ostream>
 #include <string>
 
-#include "base/printable.hpp"
-#include "present/hits_csv.hpp"
+#include "base/unicode.hpp"
+#include "present/row_writer.hpp"
 #include "slimelab/lab/answers.hpp"
 
 namespace slimelab::host {
@@ -18,28 +18,24 @@ inline std::string output_text(const OutputJson& json) {
   return with_escapes(json.dump(1, ' ', false, OutputJson::error_handler_t::replace));
 }
 
-/// The fields of an object as a line of CSV.
-inline void print_csv_line(std::ostream& out, const OutputJson& fields) {
-  const char* separator = "";
-  for (const auto& field : fields) {
-    out << std::exchange(separator, ",")
-        << (field.is_string() ? csv_cell(field)
-            : field.is_null() ? ""
-                              : field.dump());
-  }
-  out << '\n';
-}
-
-/// The objects of a list, with each field as text.
-inline std::vector<Report::Fields> report_rows(const OutputJson& list) {
+/// Prints a list of objects if `format` is json, or csv with that header. Returns them with each
+/// field as text.
+inline std::vector<Report::Fields> print_rows(std::ostream& out, const OutputJson& list,
+                                              const std::string& format, std::string_view header) {
   std::vector<Report::Fields> rows;
+  std::string csv(header);
   for (const OutputJson& object : list) {
     Report::Fields& fields = rows.emplace_back();
-    for (const auto& [name, field] : object.items())
+    for (const auto& [name, field] : object.items()) {
       fields[name] = field.is_string() ? field.get<std::string>()
                      : field.is_null() ? ""
                                        : field.dump();
+      csv += (field.is_string() ? csv_cell(fields[name]) : fields[name]) + ',';
+    }
+    csv.back() = '\n';
   }
+  if (format == "csv") out << csv;
+  if (format == "json") out << output_text(list) << '\n';
   return rows;
 }
 

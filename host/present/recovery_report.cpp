@@ -5,12 +5,13 @@
 #include <cmath>
 #include <ostream>
 
+#include "base/lists.hpp"
 #include "base/numbers.hpp"
 #include "draw/chunk_map.hpp"
 #include "draw/table.hpp"
-#include "present/hit_table.hpp"
+#include "present/answer_text.hpp"
 #include "present/json_output.hpp"
-#include "present/remarks.hpp"
+#include "query/likely_site.hpp"
 #include "query/world_seeds.hpp"
 
 namespace slimelab::host {
@@ -26,9 +27,7 @@ std::string chunk_text(Point chunk) {
 
 template <class Item, class Spell>
 std::string listed(const std::vector<Item>& items, size_t most, Spell spell) {
-  std::vector<std::string> texts;
-  for (const Item& item : std::span(items).first(std::min(items.size(), most)))
-    texts.push_back(spell(item));
+  const auto texts = mapped(std::span(items).first(std::min(items.size(), most)), spell);
   return joined(texts, ", ") +
          (items.size() > most ? fmt::format(" and {} more", grouped(items.size() - most)) : "");
 }
@@ -268,7 +267,7 @@ class Findings {
 
 void print_seed_table(std::ostream& out, std::span<const SeedRow> rows, size_t most,
                       const Context& context) {
-  const Table table{{{"seed", true}, {"wrong", true}, {"world seed", true}, {"origin"}}};
+  const Table table{{numbers("seed"), numbers("wrong"), numbers("world seed"), "origin"}};
   const std::vector<size_t> widths = {15, 5, 20, 6};
   out << table.line_of({"seed", "wrong", "world seed", "origin"}, widths);
   for (const SeedRow& row : rows.first(std::min(most, rows.size()))) {

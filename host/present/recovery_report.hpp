@@ -3,9 +3,8 @@
 
 #include <iosfwd>
 
-#include "experiment/requests.hpp"
+#include "experiment/read_experiment.hpp"
 #include "query/chunk_odds.hpp"
-#include "query/likely_site.hpp"
 #include "search/recovery.hpp"
 #include "slimelab/lab/print_style.hpp"
 

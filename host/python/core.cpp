@@ -3,6 +3,7 @@
 #include <pybind11/pybind11.h>
 
 #include <algorithm>
+#include <array>
 #include <chrono>
 
 #include "slimelab/bedrock.hpp"
@@ -144,14 +145,15 @@ class Call {
   Clock::time_point next_poll_ = Clock::now() + kBetweenPolls;
 };
 
-/// The layout of slimelab.HIT.
-struct ArrayRow {
-  int64_t seed, x, z, score, block_x, block_z, case_number, stencil, block_y;
-};
+using ArrayRow = std::array<int64_t, 9>;  ///< of slimelab.HIT
+
+ArrayRow columns_of(const Row& row, int64_t case_number) {
+  return {row.seed,      row.x,       row.z,       row.score,  row.block_x(),
+          row.block_z(), case_number, row.stencil, row.block_y};
+}
 
 /// What a search returns, even if it has failed.
-struct Found {
-  Result result;
+struct Found : Result {
   std::optional<std::string> failure{};
   bool has_failed_to_write = false;  ///< and no scanner has
 };
@@ -180,26 +182,15 @@ size_t write_hits(const Found& found, const py::buffer& array, py::object listen
   const py::buffer_info bytes = array.request(true);
   const std::span room(static_cast<ArrayRow*>(bytes.ptr), bytes.size / sizeof(ArrayRow));
   return Call(std::move(listener)).run([&](const Context& context) {
-    size_t written = 0;
-    for (size_t index = 0; index < found.result.cases(); ++index) {
+    auto next = room.begin();
+    for (size_t index = 0; index < found.cases(); ++index) {
       const auto take = [&](std::span<const Row> rows) {
-        if (rows.size() > room.size() - written) throw std::length_error("the array is too short");
-        std::ranges::transform(rows, &room[written], [index](const Row& row) {
-          return ArrayRow{row.seed,
-                          row.x,
-                          row.z,
-                          row.score,
-                          row.block_x(),
-                          row.block_z(),
-                          static_cast<int64_t>(index + 1),
-                          row.stencil,
-                          row.block_y};
-        });
-        written += rows.size();
+        if (std::ssize(rows) > room.end() - next) throw std::length_error("the array is too short");
+        for (const Row& row : rows) *next++ = columns_of(row, index + 1);
       };
-      found.result.read_hits(index, take, context);
+      found.read_hits(index, take, context);
     }
-    return written;
+    return next - room.begin();
   });
 }
 
@@ -325,25 +316,6 @@ void test_chunks(const py::buffer& seeds, const py::buffer& xs, const py::buffer
                                                 : is_slime(seed[i], x[i], z[i], Salt::of(salt));
 }
 
-void bind_found(py::module_& module) {
-  py::class_<Found>(module, "Found")
-      .def("write_hits", write_hits)
-      .def("count", [](const Found& found) { return found.result.count(); })
-      .def("complete", [](const Found& found) { return found.result.complete(); })
-      .def("covered", [](const Found& found) { return found.result.covered(); })
-      .def("record", [](const Found& found) { return found.result.record(); })
-      .def("estimates", [](const Found& found) { return found.result.estimates(); })
-      .def(
-          "folder",
-          [](const Found& found) { return py::bytes(found.result.folder().value_or("").string()); })
-      .def("failure",
-           [](const Found& found) { return found.failure ? text(*found.failure) : py::none(); })
-      .def_readonly("has_failed_to_write", &Found::has_failed_to_write)
-      .def("log_remarks", [](const Found& found, const py::object& listener) {
-        for (const Message& message : found.result.messages()) log(listener, message);
-      });
-}
-
 }  // namespace
 }  // namespace slimelab::python
 
@@ -351,7 +323,19 @@ PYBIND11_MODULE(_core, module) {
   using namespace slimelab::python;
   module.attr("VERSION") = SLIMELAB_VERSION;
   module.attr("DEFAULT_SALT") = slimelab::kDefaultSalt;
-  bind_found(module);
+  py::class_<Found>(module, "Found")
+      .def("write_hits", write_hits)
+      .def("count", py::overload_cast<>(&Found::count, py::const_))
+      .def("complete", &Found::complete)
+      .def("covered", &Found::covered)
+      .def("record", &Found::record)
+      .def("estimates", &Found::estimates)
+      .def("folder", [](const Found& it) { return py::bytes(it.folder().value_or("").string()); })
+      .def("failure", [](const Found& it) { return it.failure ? text(*it.failure) : py::none(); })
+      .def_readonly("has_failed_to_write", &Found::has_failed_to_write)
+      .def("log_remarks", [](const Found& it, const py::object& listener) {
+        for (const slimelab::Message& message : it.messages()) log(listener, message);
+      });
   py::class_<slimelab::Lab>(module, "Lab")
       .def(py::init())
       .def("search", search)

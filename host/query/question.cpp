@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 #include <algorithm>
 
-#include "base/hash.hpp"
 #include "base/numbers.hpp"
+#include "base/text.hpp"
 #include "query/queries.hpp"
 #include "query/seeds.hpp"
 #include "query/site_survey.hpp"

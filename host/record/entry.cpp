@@ -2,7 +2,7 @@
 #include "base/long_work.hpp"
 #include "base/numbers.hpp"
 #include "os/facilities.hpp"
-#include "record/hits_reader.hpp"
+#include "record/csv_files.hpp"
 #include "record/journal.hpp"
 #include "record/questions.hpp"
 
@@ -22,8 +22,8 @@ StoredRun::StoredRun(fs::path from)
   };
   if (!std::equal(experiment.cases.begin(), experiment.cases.end(), record.cases.begin(),
                   record.cases.end(), is_same)) {
-    throw BadInput(fmt::format("{} is damaged or was edited: its cases are not those of {}",
-                               (folder / kRecordFile).string(), kExperimentFile));
+    refuse("{} is damaged or was edited: its cases are not those of {}",
+           (folder / kRecordFile).string(), kExperimentFile);
   }
 }
 
@@ -33,8 +33,8 @@ void refuse_unless_whole(const StoredRun& run, bool needs_all) {
   for (size_t index = 0; index < run.record.cases.size(); ++index) {
     const CaseRecord& stored = run.record.cases[index];
     if (stored.lacks_answer_for(Status::kFailed)) {
-      throw BadInput(fmt::format("the run in {} is not finished, as a scanner failed in case {}{}",
-                                 run.folder.string(), index + 1, remedy));
+      refuse("the run in {} is not finished, as a scanner failed in case {}{}", run.folder.string(),
+             index + 1, remedy);
     }
     if (!stored.has_answer() || run.experiment.cases[index].question.count_only()) continue;
     uint64_t count = 0;
@@ -49,10 +49,9 @@ void refuse_unless_whole(const StoredRun& run, bool needs_all) {
                      "archive the run folder, or a replay with " + key_ref("out"));
     }
     if (is_archived || (count == stored.count && digest.text() == stored.hits_digest)) continue;
-    throw BadInput(
-        fmt::format("{} was cut short or edited: its {} of case {} are not the {} of the record{}",
-                    (run.folder / kHitsFile).string(), counted(count, "hit"), index + 1,
-                    grouped(stored.count), remedy));
+    refuse("{} was cut short or edited: its {} of case {} are not the {} of the record{}",
+           (run.folder / kHitsFile).string(), counted(count, "hit"), index + 1,
+           grouped(stored.count), remedy);
   }
 }
 

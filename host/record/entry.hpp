@@ -1,7 +1,6 @@
 // A finished run, read back from its folder or from the archive.
 #pragma once
 
-#include "present/hits_csv.hpp"
 #include "record/folder.hpp"
 
 namespace slimelab::host {

@@ -4,7 +4,9 @@
 
 #include <string>
 
+#include "experiment/experiment.hpp"
 #include "experiment/inputs.hpp"
+#include "record/journal.hpp"
 #include "record/record.hpp"
 
 namespace slimelab::host {
@@ -24,9 +26,6 @@ inline constexpr const char* kPartialFolder = "journal.partial";
 
 inline constexpr size_t kLargestExperimentFile = kMebibyte;
 inline constexpr size_t kLargestStoredInputs = 256 * kMebibyte;
-
-/// Throws BadInput unless `folder` is absent or empty, since a run overwrites nothing.
-void refuse_used_folder(const fs::path& folder);
 
 /// Makes parent/STEM or, if that is taken, parent/STEM-2 and so on.
 fs::path make_new_folder(const fs::path& parent, const std::string& stem);
@@ -49,5 +48,49 @@ fs::path hits_file_in(const fs::path& folder);
 
 /// The path of a plain file inside the folder. Throws BadInput if it is missing or leads outside.
 fs::path file_inside(const fs::path& folder, const fs::path& name);
+
+class RunFolder {
+ public:
+  /// Where a run is kept whose experiment has no `out`.
+  struct Fallback {
+    std::optional<fs::path> parent{};  ///< of a new folder; with none, nothing is kept
+    bool only_if_it_lasts = false;
+  };
+
+  /// For a new run. Nothing is written until the journal's first commit. The references outlive it.
+  RunFolder(const Experiment& experiment, const Inputs& inputs, const Fallback& fallback,
+            const Context& context);
+
+  /// For the rest of an earlier run.
+  explicit RunFolder(const fs::path& folder)
+      : path_(folder), is_required_(true), journal_(folder) {}
+
+  RunFolder(const RunFolder&) = delete;
+  RunFolder& operator=(const RunFolder&) = delete;
+
+  /// Takes away a folder that never got its journal, as on a full disk.
+  ~RunFolder();
+
+  Journal& journal() { return journal_; }
+
+  /// Nothing, until it has been made and has its journal.
+  std::optional<fs::path> path() const { return journal_.is_stored() ? path_ : std::nullopt; }
+
+  bool may_be_kept() const { return !journal_.keeps_nothing(); }
+
+  /// Whether the run gets a folder however short it is.
+  bool is_required() const { return is_required_; }
+
+ private:
+  std::optional<fs::path> make(const Experiment& experiment, const Inputs& inputs,
+                               const fs::path& parent, const Context& context);
+
+  void remove();
+
+  std::optional<fs::path> path_;
+  bool was_there_ = false;
+  bool is_required_;
+  Journal journal_;
+};
 
 }  // namespace slimelab::host

@@ -4,10 +4,10 @@
 #include <fmt/format.h>
 #include <sqlite3.h>
 
-#include "base/hash.hpp"
+#include "base/text.hpp"
+#include "os/files.hpp"
 #include "record/json.hpp"
 #include "record/migration.hpp"
-#include "record/plugin_copies.hpp"
 #include "workers/plugin_sources.hpp"
 
 namespace slimelab::host {
@@ -66,6 +66,28 @@ SQLite::Statement statement(SQLite::Database& database, const char* sql,
   return prepared;
 }
 
+/// The same for any plugin. `by_path` says how the experiment names it.
+fs::path copy_of_plugin(const fs::path& run_folder, const Plugin& plugin, bool by_path) {
+  if (by_path) return copy_of_library(run_folder, plugin.file);
+  return plugin_copies_in(run_folder) /
+         (plugin.info.name + "-" + plugin.info.device + source_of(plugin.file).ending);
+}
+
+/// Does nothing if the file has no longer that hash, or if there is no room for the copy.
+void keep_copy(const fs::path& library, const std::string& hash, const fs::path& copy) try {
+  const std::string bytes = read_file(library, SIZE_MAX);
+  if (plugin_hash(library) != hash) return;
+  create_directories(copy.parent_path());
+  write_file(copy, bytes);
+} catch (const std::runtime_error&) {
+  return;  // the run is worth more than the copy
+}
+
+template <class Fact>
+std::optional<Fact> parsed(const std::optional<std::string>& json) {
+  return json ? std::optional(Json::parse(*json).get<Fact>()) : std::nullopt;
+}
+
 }  // namespace
 
 Journal::Journal(RunStart start, MakeFolder make_folder)
@@ -87,10 +109,8 @@ Journal::Journal(const fs::path& folder) : is_resumed_(true), is_stored_(true) {
     explain(error);
   }
   if (format == 0) throw nothing_to_resume();
-  if (format > kFormat) {
-    throw BadInput(fmt::format("the journal in {} has the newer format {}; upgrade slimelab",
-                               folder.string(), format));
-  }
+  if (format > kFormat)
+    refuse("the journal in {} has the newer format {}; upgrade slimelab", folder.string(), format);
   const auto about = get("about");
   if (!about) damaged("it does not say what was run");
   start_ = Json::parse(*about);
@@ -135,15 +155,14 @@ void Journal::create(const fs::path& folder) {
 }
 
 void Journal::damaged(std::string_view how) const {
-  throw BadInput(
-      fmt::format("the journal {} is damaged ({}); start the search again", file_.string(), how));
+  refuse("the journal {} is damaged ({}); start the search again", file_.string(), how);
 }
 
 void Journal::explain(const SQLite::Exception& error) const {
   const int code = error.getErrorCode();
   if (code == SQLITE_BUSY) {
-    throw BadInput(fmt::format("{} is in use by another slimelab; wait for it or stop it",
-                               file_.parent_path().string()));
+    refuse("{} is in use by another slimelab; wait for it or stop it",
+           file_.parent_path().string());
   }
   if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB || code == SQLITE_ERROR)
     damaged(error.what());
@@ -169,8 +188,7 @@ std::optional<std::string> Journal::get(const std::string& key) const try {
 }
 
 std::optional<std::string> Journal::first_build(const UsedPlugin& used) const {
-  const auto hash = get("plugin " + used.name);
-  return hash ? std::optional(Json::parse(*hash).get<std::string>()) : std::nullopt;
+  return parsed<std::string>(get("plugin " + used.name));
 }
 
 std::set<std::string> Journal::first_builds() const try {
@@ -249,8 +267,7 @@ void Journal::keep_repeats(const std::string& round, const Repeats& repeats) {
 }
 
 std::optional<Repeats> Journal::repeats_of(const std::string& round) const {
-  const auto stored = get("round " + round);
-  return stored ? std::optional(Json::parse(*stored).get<Repeats>()) : std::nullopt;
+  return parsed<Repeats>(get("round " + round));
 }
 
 bool Journal::settle(const std::string& name, bool choice) {
@@ -310,6 +327,15 @@ void Journal::write_pending() try {
   transaction.commit();
 } catch (const SQLite::Exception& error) {
   explain(error);
+}
+
+fs::path plugin_copies_in(const fs::path& run_folder) {
+  return run_folder / "journal.plugins";
+}
+
+fs::path copy_of_library(const fs::path& run_folder, const fs::path& library) {
+  const fs::path real = weakly_canonical(absolute(library));
+  return plugin_copies_in(run_folder) / hash_of(real.string()) / real.filename();
 }
 
 }  // namespace slimelab::host

@@ -108,11 +108,20 @@ class Journal : public Checkpoint {
   std::set<std::string> pinned_;
   std::vector<UsedPlugin> pending_copies_;
   std::string scan_;
-  ScanState state_;
+
   std::map<std::string, std::string> pending_facts_;  ///< JSON by key
   std::vector<PendingHits> pending_hits_;
   size_t pending_bytes_ = 0;
   Stopwatch since_commit_;
 };
+
+// The libraries that an unfinished run has used, kept in its folder, so that it can be resumed
+// after they have been built again or upgraded. They are code, and only `--trust` loads them.
+
+/// The copies of plugins that were found in plugin folders lie here, so it is such a folder itself.
+fs::path plugin_copies_in(const fs::path& run_folder);
+
+/// Where the copy lies of a library that an experiment names by its path.
+fs::path copy_of_library(const fs::path& run_folder, const fs::path& library);
 
 }  // namespace slimelab::host

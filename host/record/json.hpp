@@ -15,6 +15,11 @@ inline std::string json_text(const Json& json, int indent = -1) {
   return json.dump(indent, ' ', false, Json::error_handler_t::replace);
 }
 
+/// For what reads a stored file.
+inline void require(bool holds, const char* damage) {
+  if (!holds) throw std::invalid_argument(damage);
+}
+
 /// What `read` makes of a stored file. It may throw std::invalid_argument for damage.
 template <class Read>
 auto read_json(const std::string& text, const std::string& source, Read read) try {

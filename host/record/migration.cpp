@@ -11,11 +11,10 @@
 #include <algorithm>
 
 #include "base/list_file.hpp"
-#include "experiment/json_lists.hpp"
 #include "experiment/keys.hpp"
-#include "experiment/pasted_seeds.hpp"
 #include "experiment/readers.hpp"
 #include "experiment/seed_list.hpp"
+#include "experiment/sightings.hpp"
 #include "experiment/yaml.hpp"
 #include "query/seeds.hpp"
 #include "record/folder.hpp"
@@ -94,7 +93,7 @@ class OldReader {
     if (is_farm && edition && lower(trim(edition->text())) == "bedrock" &&
         !settings.find("outer") &&
         (!mask || (mask->is_text() && lower(trim(mask->scalar)) == "blocks")))
-      settings.set({Value::Kind::kText, {}, "outer", "128"});
+      settings.set("outer", "128");
     for (Value& item : settings.items) rewrite_item(item, item.key);
   }
 

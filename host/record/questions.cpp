@@ -14,14 +14,14 @@ namespace {
 
 constexpr int32_t kLargestScore = kMostCells * kLargestWeight;
 
-void require(bool holds, const char* what) {
+void in_range(bool holds, const char* what) {
   if (!holds) throw std::invalid_argument(fmt::format("{} is out of range", what));
 }
 
 template <class Number>
 Number within(const Json& json, Number least, Number most) {
-  require(json.is_number_integer() && json.get<double>() >= least && json.get<double>() <= most,
-          "a number");
+  in_range(json.is_number_integer() && json.get<double>() >= least && json.get<double>() <= most,
+           "a number");
   return json.get<Number>();
 }
 
@@ -40,10 +40,10 @@ Seeds seeds_in(std::string_view text) {
   std::vector<SeedRange> ranges;
   const auto number_after = [&](std::string_view mark) {
     int64_t number = 0;
-    require(text.starts_with(mark), "a seed");
+    in_range(text.starts_with(mark), "a seed");
     const auto [end, error] =
         std::from_chars(text.data() + mark.size(), text.data() + text.size(), number);
-    require(error == std::errc(), "a seed");
+    in_range(error == std::errc(), "a seed");
     text.remove_prefix(end - text.data());
     return number;
   };
@@ -51,9 +51,9 @@ Seeds seeds_in(std::string_view text) {
   do {
     const SeedRange range{number_after("|"), number_after("..")};
     total += __int128{range.last} - range.first + 1;
-    require(range.first <= range.last && (ranges.empty() || ranges.back().last < range.first) &&
-                total <= kAllSeeds.last + 1,
-            "a seed");
+    in_range(range.first <= range.last && (ranges.empty() || ranges.back().last < range.first) &&
+                 total <= kAllSeeds.last + 1,
+             "a seed");
     ranges.push_back(range);
   } while (!text.empty());
   return Seeds(std::move(ranges));
@@ -72,15 +72,15 @@ Stencil stencil_in(const Json& json, int32_t longest) {
   Stencil stencil{
       within(json.at("width"), 1, longest), within(json.at("height"), 1, longest), {}, 0};
   const Json& cells = json.at("cells");
-  require(!cells.empty() && cells.size() <= 3 * kMostCells, "the size of a stencil");
+  in_range(!cells.empty() && cells.size() <= 3 * kMostCells, "the size of a stencil");
   std::pair previous(-1, -1);
   for (size_t at = 0; at < cells.size(); at += 3) {
     const Cell cell{within(cells.at(at), 0, stencil.width - 1),
                     within(cells.at(at + 1), 0, stencil.height - 1),
                     within(cells.at(at + 2), -kLargestWeight, kLargestWeight)};
-    require(cell.weight != 0 &&
-                std::exchange(previous, {cell.dz, cell.dx}) < std::pair(cell.dz, cell.dx),
-            "a cell");
+    in_range(cell.weight != 0 &&
+                 std::exchange(previous, {cell.dz, cell.dx}) < std::pair(cell.dz, cell.dx),
+             "a cell");
     stencil.cells.push_back(cell);
   }
   stencil.threshold = within(json.at("threshold"), stencil.lowest_score(), stencil.highest_score());
@@ -109,7 +109,7 @@ Floors floors_in(const Json& json) {
   for (const Json& y : json.at("floors"))
     floors.levels.push_back(
         within(y, floors.levels.empty() ? kLowest : floors.levels.back() + 1, kHighest));
-  require(!floors.levels.empty() && floors.levels.size() <= Floors::kMost, "the number of floors");
+  in_range(!floors.levels.empty() && floors.levels.size() <= Floors::kMost, "the number of floors");
   return floors;
 }
 
@@ -121,7 +121,7 @@ Mask mask_in(const Json& json) {
   };
   Mask mask = json.contains("ring") ? block_mask({of_ring(0), of_ring(1), of_ring(2)})
                                     : spawn_mask(floors_in(json));
-  require(!mask.stencil_at(0).cells.empty(), "every block of a mask");
+  in_range(!mask.stencil_at(0).cells.empty(), "every block of a mask");
   return mask;
 }
 
@@ -138,8 +138,8 @@ PatternGoal pattern_in(const Json& json) {
   for (const Json& one : json.at("stencils"))
     goal.stencils.push_back(
         {one.at("name"), stencil_in(one, static_cast<int32_t>(kWorld.width + 2))});
-  require(!goal.stencils.empty() && goal.stencils.size() <= kMostStencils,
-          "the number of stencils");
+  in_range(!goal.stencils.empty() && goal.stencils.size() <= kMostStencils,
+           "the number of stencils");
   return goal;
 }
 
@@ -161,7 +161,7 @@ FarmGoal farm_in(const Json& json, const std::optional<Terrain>& terrain) {
                 json.at("biomes") ? terrain : std::nullopt};
   if (!json.at("limit").is_null())
     goal.limit = within(json.at("limit"), -kLargestScore, kLargestScore);
-  require(!goal.biomes || (goal.mask.floors && !goal.fewest), "a farm with biomes");
+  in_range(!goal.biomes || (goal.mask.floors && !goal.fewest), "a farm with biomes");
   return goal;
 }
 
@@ -211,7 +211,7 @@ Region region_in(const Json& json) {
 
 Question question_in(const Json& json) {
   const auto version = GameVersion::parse(json.at("game_version"));
-  require(version.has_value(), "a version");
+  in_range(version.has_value(), "a version");
   Question question{
       .goal = {},
       .seeds = seeds_in(json.at("seeds").get_ref<const std::string&>()),
@@ -235,9 +235,9 @@ Question question_in(const Json& json) {
                                              : Goal(pattern_in(json.at("pattern")));
   if (json.contains("count_by")) {
     question.count_by = parse_count_by({}, "count_by", json.at("count_by").get<std::string>());
-    require(question.keep() == 0 && most_keys(question) <= kMostKeys, "a count");
+    in_range(question.keep() == 0 && most_keys(question) <= kMostKeys, "a count");
   }
-  require(question.fits_int32(), "a region");
+  in_range(question.fits_int32(), "a region");
   return question;
 }
 
@@ -262,7 +262,7 @@ std::string questions_text(const Experiment& experiment) {
 
 std::vector<ResolvedCase> parse_questions(const std::string& text, const std::string& source) {
   return read_json(text, source, [](const Json& json) {
-    require(json.is_array() && !json.empty() && json.size() <= kMostCases, "the number of cases");
+    in_range(json.is_array() && !json.empty() && json.size() <= kMostCases, "the number of cases");
     std::vector<ResolvedCase> cases;
     for (const Json& one : json)
       cases.push_back(

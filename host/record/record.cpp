@@ -1,18 +1,15 @@
 #include "record/record.hpp"
 
+#include <fmt/chrono.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <algorithm>
-#include <array>
-#include <ctime>
 #include <span>
 
 #include "base/context.hpp"
 #include "benchmark/statistics.hpp"
 #include "experiment/seed_list.hpp"
 #include "os/system.hpp"
-#include "query/seeds.hpp"
 #include "record/json.hpp"
 #include "record/migration.hpp"
 
@@ -127,10 +124,6 @@ Json json_of(const Standing& standing, const std::vector<ScannerResult>& results
   return json;
 }
 
-[[noreturn]] void refuse(const std::string& what) {
-  throw std::invalid_argument(what);
-}
-
 /// Adds its fields to those of a case or a round, unless it is complete.
 void add_coverage(Json& json, const Coverage& coverage) {
   if (coverage.is_complete()) return;
@@ -144,7 +137,7 @@ Coverage coverage_in(const Json& json) {
   if (!json.contains("ended_by")) return {};
   const auto* end = std::ranges::find(Coverage::kEndTexts, json.at("ended_by").get<std::string>());
   const double share = json.at("covered");
-  if (end == Coverage::kEndTexts.end() || share < 0 || share > 1) refuse("a coverage is unknown");
+  require(end != Coverage::kEndTexts.end() && share >= 0 && share <= 1, "a coverage is unknown");
   return {static_cast<Coverage::End>(end - Coverage::kEndTexts.begin()), share,
           json.at("best_effort")};
 }
@@ -152,7 +145,7 @@ Coverage coverage_in(const Json& json) {
 }  // namespace
 
 bool CaseRecord::went_well() const {
-  const auto any = [&](auto test) { return std::any_of(results.begin(), results.end(), test); };
+  const auto any = [&](auto test) { return std::ranges::any_of(results, test); };
   return !any(std::mem_fn(&ScannerResult::is_at_fault)) &&
          (has_answer() ||
           any([](const ScannerResult& r) { return r.status == Status::kOverBudget; }));
@@ -160,6 +153,19 @@ bool CaseRecord::went_well() const {
 
 bool CaseRecord::lacks_answer_for(Status status) const {
   return !has_answer() && std::ranges::count(results, status, &ScannerResult::status) > 0;
+}
+
+std::vector<std::reference_wrapper<const ScannerResult>> Record::results() const {
+  std::vector<std::reference_wrapper<const ScannerResult>> all;
+  for (const CaseRecord& one : cases) all.insert(all.end(), one.results.begin(), one.results.end());
+  return all;
+}
+
+std::vector<PluginRecord> Record::plugins() const {
+  std::vector<PluginRecord> all;
+  for (const ScannerResult& one : results())
+    std::ranges::copy(one.plugins, std::back_inserter(all));
+  return all;
 }
 
 size_t most_record_bytes(const Experiment& experiment, const Estimates& estimates) {
@@ -215,10 +221,17 @@ void to_json(Json& json, const Status& status) {
 }
 
 void from_json(const Json& json, Status& status) {
-  const auto* found = std::find(kStatusTexts.begin(), kStatusTexts.end(), json.get<std::string>());
-  if (found == kStatusTexts.end()) refuse("a status is unknown");
+  const auto* found = std::ranges::find(kStatusTexts, json.get<std::string>());
+  require(found != kStatusTexts.end(), "a status is unknown");
   status = static_cast<Status>(found - kStatusTexts.begin());
 }
+
+// These write or read some fields of `object` under their own names, as nlohmann's macros do all.
+#define SLIMELAB_EACH(step, object, ...)                                                        \
+  [&](auto& nlohmann_json_j, auto& nlohmann_json_t) { NLOHMANN_JSON_PASTE(step, __VA_ARGS__) }( \
+      json, object)
+#define SLIMELAB_WRITE(...) SLIMELAB_EACH(NLOHMANN_JSON_TO, __VA_ARGS__)
+#define SLIMELAB_READ(...) SLIMELAB_EACH(NLOHMANN_JSON_FROM, __VA_ARGS__)
 
 // A field that is added later must have a default, so that every older record still opens.
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(GpuRecord, clock_mhz, max_clock_mhz, throttled_by,
@@ -227,14 +240,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(GpuRecord, clock_mhz, max_clock_mhz, throttle
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NewBest, seconds, score)
 
 void to_json(Json& json, const Sample& sample) {
-  json = {{"setup_seconds", sample.setup_seconds},
-          {"wall_seconds", sample.wall_seconds},
-          {"device_seconds", sample.device_seconds},
-          {"total_seconds", sample.total_seconds},
-          {"warmup", sample.warmup},
-          {"resumed", sample.resumed},
-          {"count", sample.count},
-          {"hits_digest", sample.hits_digest}};
+  SLIMELAB_WRITE(sample, setup_seconds, wall_seconds, device_seconds, total_seconds, warmup,
+                 resumed, count, hits_digest);
   if (sample.busy_seconds > 0)
     json.update({{"cpu_seconds", sample.cpu_seconds}, {"busy_seconds", sample.busy_seconds}});
   if (sample.searches > 1) json["searches"] = sample.searches;
@@ -245,9 +252,8 @@ void to_json(Json& json, const Sample& sample) {
 }
 
 void from_json(const Json& json, Sample& sample) {
-  sample = {json.at("setup_seconds"), json.at("wall_seconds"), json.at("device_seconds"),
-            json.at("total_seconds"), json.at("warmup"),       json.at("resumed"),
-            json.at("count"),         json.at("hits_digest")};
+  SLIMELAB_READ(sample, setup_seconds, wall_seconds, device_seconds, total_seconds, warmup, resumed,
+                count, hits_digest);
   if (json.contains("gpu")) sample.gpu = json.at("gpu").get<GpuRecord>();
   sample.cpu_seconds = json.value("cpu_seconds", 0.0);
   sample.busy_seconds = json.value("busy_seconds", 0.0);
@@ -262,27 +268,15 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PluginRecord, name, device, version, file, ha
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Difference, missing_count, extra_count, missing, extra)
 
 void to_json(Json& json, const ScannerResult& result) {
-  json = {{"label", result.label},
-          {"scanner", result.scanner},
-          {"device", result.device},
-          {"status", result.status},
-          {"message", spelt(result.message)},
-          {"plugins", result.plugins},
-          {"parts", result.parts},
-          {"parts_run", result.parts_run},
-          {"anchors", result.anchors},
-          {"samples", result.samples},
-          {"figures", result.figures},
-          {"difference", result.difference},
-          {"axes", result.axes}};
+  SLIMELAB_WRITE(result, label, scanner, device, status, plugins, parts, parts_run, anchors,
+                 samples, figures, difference, axes);
+  json["message"] = spelt(result.message);
 }
 
 void from_json(const Json& json, ScannerResult& result) {
-  result = {json.at("label"),          json.at("scanner"),   json.at("device"),
-            json.at("status"),         json.at("message"),   json.at("plugins"),
-            json.at("parts"),          json.at("parts_run"), json.at("anchors"),
-            json.at("samples"),        json.at("figures"),   json.at("difference"),
-            json.value("axes", Axes())};
+  SLIMELAB_READ(result, label, scanner, device, status, plugins, parts, parts_run, anchors, samples,
+                figures, difference, message);
+  result.axes = json.value("axes", Axes());
 }
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Source, path, hash, commit, has_changes, builds)
@@ -290,17 +284,10 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Machine, cpu, system, compiler, cores, memory
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StoredFile, name, path, hash)
 
 void to_json(Json& json, const CaseRecord& record) {
-  json = {{"name", record.name},
-          {"title", record.title},
-          {"key", record.key},
-          {"question", Json::parse(record.question)},
-          {"sample", record.sample},
-          {"count", record.count},
-          {"hits_digest", record.hits_digest},
-          {"first_hits", record.first_hits},
-          {"results", record.results},
-          {"complete", record.is_complete()},
-          {"covered", record.has_answer() ? 1.0 : 0.0}};
+  SLIMELAB_WRITE(record, name, title, key, sample, count, hits_digest, first_hits, results);
+  json["question"] = Json::parse(record.question);
+  json["complete"] = record.is_complete();
+  json["covered"] = record.has_answer() ? 1.0 : 0.0;
   add_coverage(json, record.coverage);
   if (record.stop_after) json["stop_after"] = *record.stop_after;
   if (const auto standing = standing_of(record.results))
@@ -313,10 +300,8 @@ void to_json(Json& json, const CaseRecord& record) {
 }
 
 void from_json(const Json& json, CaseRecord& record) {
-  record = {
-      json.at("name"),   json.at("title"), json.at("key"),         json_text(json.at("question")),
-      json.at("sample"), json.at("count"), json.at("hits_digest"), json.at("first_hits"),
-      json.at("results")};
+  SLIMELAB_READ(record, name, title, key, sample, count, hits_digest, first_hits, results);
+  record.question = json_text(json.at("question"));
   record.coverage = coverage_in(json);
   if (json.contains("stop_after")) record.stop_after = json.at("stop_after").get<double>();
   migrate(record, json.contains("complete"),
@@ -325,17 +310,13 @@ void from_json(const Json& json, CaseRecord& record) {
   const Json& columns = json.at("counts");
   for (size_t row = 0; row < columns.at("keys").size(); ++row) {
     const auto key = decimal_seed(columns.at("keys").at(row));
-    if (!key) refuse("the key of a count is not a number");
+    if (!key) throw std::invalid_argument("the key of a count is not a number");
     record.counts.push_back({*key, columns.at("count").at(row), columns.at("expected").at(row)});
   }
 }
 
 void to_json(Json& json, const Manifest& manifest) {
-  json = {{"command", manifest.command},
-          {"experiment_hash", manifest.experiment_hash},
-          {"overrides", manifest.overrides},
-          {"files", manifest.files},
-          {"reading", manifest.reading}};
+  SLIMELAB_WRITE(manifest, command, experiment_hash, overrides, files, reading);
   if (!manifest.questions_hash.empty()) json["questions_hash"] = manifest.questions_hash;
 }
 
@@ -359,19 +340,15 @@ Record parse_record(const std::string& text, const std::string& source) {
   return read_json(text, source, [&](const Json& json) {
     const double format = json.at("format");
     if (format > Record::kFormat) {
-      throw BadInput(
-          fmt::format("{} has the newer format {}, and this slimelab reads format {}; "
-                      "upgrade slimelab",
-                      source, format, Record::kFormat));
+      refuse("{} has the newer format {}, and this slimelab reads format {}; upgrade slimelab",
+             source, format, Record::kFormat);
     }
-    if (format != Record::kFormat) refuse("its format is unknown");
+    require(format == Record::kFormat, "its format is unknown");
     Record record = json;
     record.sources = json.value("sources", record.sources);
-    for (const CaseRecord& case_record : record.cases) {
-      for (const ScannerResult& result : case_record.results) {
-        const bool is_timed = !result.samples.empty() && !result.samples.back().warmup;
-        if (result.status == Status::kOk && !is_timed) refuse("a result has no timing");
-      }
+    for (const ScannerResult& result : record.results()) {
+      const bool is_timed = !result.samples.empty() && !result.samples.back().warmup;
+      require(result.status != Status::kOk || is_timed, "a result has no timing");
     }
     return record;
   });
@@ -383,10 +360,7 @@ Machine this_machine() {
 }
 
 std::string now_text() {
-  const std::time_t now = std::time(nullptr);
-  std::tm utc{};
-  std::array<char, 32> text{};
-  return {text.data(), std::strftime(text.data(), text.size(), "%FT%TZ", gmtime_r(&now, &utc))};
+  return fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr)));
 }
 
 }  // namespace slimelab::host

@@ -75,6 +75,10 @@ struct Record {
   std::vector<CaseRecord> cases;
   std::vector<Source> sources{};
 
+  /// Those of all cases.
+  std::vector<std::reference_wrapper<const ScannerResult>> results() const;
+  std::vector<PluginRecord> plugins() const;
+
   bool is_complete() const {
     return !cases.empty() && std::ranges::all_of(cases, &CaseRecord::is_complete);
   }

@@ -2,11 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <cstring>
-#include <set>
-
-#include "base/hash.hpp"
 #include "base/numbers.hpp"
+#include "base/text.hpp"
 #include "os/files.hpp"
 #include "os/process.hpp"
 #include "os/system.hpp"
@@ -38,16 +35,6 @@ std::vector<fs::path> libraries_below(const fs::path& folder) {
   return libraries;
 }
 
-std::set<std::string> plugin_hashes(const Record& record) {
-  std::set<std::string> hashes;
-  for (const CaseRecord& case_record : record.cases) {
-    for (const ScannerResult& result : case_record.results) {
-      for (const PluginRecord& plugin : result.plugins) hashes.insert(plugin.hash);
-    }
-  }
-  return hashes;
-}
-
 void read_commit(const fs::path& folder, const SourceTree& tree, Source& source,
                  const Context& context) {
   const ProgramResult head =
@@ -63,10 +50,8 @@ void read_commit(const fs::path& folder, const SourceTree& tree, Source& source,
 }  // namespace
 
 SourceTree::SourceTree(const fs::path& folder) {
-  if (!is_regular_file(folder / "CMakeLists.txt")) {
-    throw BadInput(fmt::format("{} has no CMakeLists.txt; name the folder of a plugin's project",
-                               folder.string()));
-  }
+  if (!is_regular_file(folder / "CMakeLists.txt"))
+    refuse("{} has no CMakeLists.txt; name the folder of a plugin's project", folder.string());
   size_t bytes = 0;
   for (fs::recursive_directory_iterator entry(folder), end; entry != end; ++entry) {
     const fs::path& path = entry->path();
@@ -82,9 +67,8 @@ SourceTree::SourceTree(const fs::path& folder) {
     } else if (entry->is_regular_file()) {
       bytes += entry->file_size();
       if (bytes > kMostSourceBytes || files.size() == kMostSourceFiles) {
-        throw BadInput(fmt::format("{} is over the limit of {} files or {} MiB of source",
-                                   folder.string(), grouped(kMostSourceFiles),
-                                   kMostSourceBytes / kMebibyte));
+        refuse("{} is over the limit of {} files or {} MiB of source", folder.string(),
+               grouped(kMostSourceFiles), kMostSourceBytes / kMebibyte);
       }
       files[path.lexically_relative(folder)] = read_file(path, kMostSourceBytes);
       if (is_compiled(path)) last_change = std::max(last_change, entry->last_write_time());
@@ -108,19 +92,20 @@ void SourceTree::store(const fs::path& folder) const {
 SourceTree stored_source(const fs::path& entry, const Source& source) {
   SourceTree tree(file_inside(entry, fs::path(source.path) / "CMakeLists.txt").parent_path());
   if (tree.hash() == source.hash) return tree;
-  throw BadInput(fmt::format("{} was edited after the run, so the record is not about it",
-                             (entry / source.path).string()));
+  refuse("{} was edited after the run, so the record is not about it",
+         (entry / source.path).string());
 }
 
 Source describe_source(const fs::path& folder, const SourceTree& tree, const Record& record,
                        const Context& context) {
   Source source{"", tree.hash(), "", false, {}};
   read_commit(folder, tree, source, context);
-  const std::set<std::string> used = plugin_hashes(record);
+  const std::vector<PluginRecord> used = record.plugins();
   for (const fs::path& build : tree.build_folders) {
     for (const fs::path& library : libraries_below(build)) {
       const std::string hash = plugin_hash(library);
-      if (used.contains(hash) && last_write_time(library) >= tree.last_change)
+      if (std::ranges::count(used, hash, &PluginRecord::hash) > 0 &&
+          last_write_time(library) >= tree.last_change)
         source.builds[hash] = library.filename();
     }
   }

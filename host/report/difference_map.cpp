@@ -1,4 +1,4 @@
-#include "report/difference_map.hpp"
+#include "report/html.hpp"
 
 #include <fmt/format.h>
 
@@ -24,12 +24,12 @@ void add_seams(Picture& picture, const Box& frame, const Region& view, const Reg
   for (int64_t x = region.x0 + ceil_div(view.x0 - region.x0, step.x) * step.x;
        x < view.x0 + view.width; x += step.x) {
     const double at = frame.x + frame.width * (x - view.x0) / view.width;
-    picture.shapes.emplace_back(Stroke{at, frame.y, at, frame.y + frame.height, colour});
+    picture.add(Stroke{at, frame.y, at, frame.y + frame.height, colour});
   }
   for (int64_t z = region.z0 + ceil_div(view.z0 - region.z0, step.z) * step.z;
        z < view.z0 + view.height; z += step.z) {
     const double at = frame.y + frame.height * (z - view.z0) / view.height;
-    picture.shapes.emplace_back(Stroke{frame.x, at, frame.x + frame.width, at, colour});
+    picture.add(Stroke{frame.x, at, frame.x + frame.width, at, colour});
   }
 }
 
@@ -56,28 +56,26 @@ Picture difference_map(const Question& question, const ScannerResult& result) {
   add_seams(picture, frame, view, region, {tile, tile}, kSeam);
 
   const auto add_dots = [&](const std::vector<Row>& rows, Ring dot, const char* meaning) {
-    picture.shapes.emplace_back(dot);
-    picture.shapes.emplace_back(Label{dot.x + 8, dot.y, meaning});
+    picture.add(dot);
+    picture.add(Label{dot.x + 8, dot.y, meaning});
     for (const Row& row : rows) {
       if (!contains(view, row.x, row.z)) continue;
       dot.x = frame.x + frame.width * (row.x - view.x0 + 0.5) / view.width;
       dot.y = frame.y + frame.height * (row.z - view.z0 + 0.5) / view.height;
-      picture.shapes.emplace_back(dot);
+      picture.add(dot);
     }
   };
   add_dots(difference.missing, {84, 358, 0, 2.5, 0xB91C1C}, "missing");
   add_dots(difference.extra, {160, 358, 2, 3.5, 0x1D4ED8}, "extra");
-  for (Label label : std::vector<Label>{
-           {80, 12, fmt::format("x {}", view.x0)},
-           {400, 12, std::to_string(view.x0 + view.width - 1), Label::kEnd},
-           {74, 30, fmt::format("z {}", view.z0), Label::kEnd},
-           {74, 338, std::to_string(view.z0 + view.height - 1), Label::kEnd},
-           {8, 378,
-            tile == 0 ? "The scanner has no tile option, so its seams are not known."
-                      : fmt::format("Seams: grey every {} anchors, blue where such tiles overlap",
-                                    tile)}}) {
-    picture.shapes.emplace_back(std::move(label));
-  }
+  picture.add(Label{80, 12, fmt::format("x {}", view.x0)});
+  picture.add(Label{400, 12, std::to_string(view.x0 + view.width - 1), Label::kEnd});
+  picture.add(Label{74, 30, fmt::format("z {}", view.z0), Label::kEnd});
+  picture.add(Label{74, 338, std::to_string(view.z0 + view.height - 1), Label::kEnd});
+  picture.add(Label{
+      8, 378,
+      tile == 0
+          ? "The scanner has no tile option, so its seams are not known."
+          : fmt::format("Seams: grey every {} anchors, blue where such tiles overlap", tile)});
   return picture;
 }
 

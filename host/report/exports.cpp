@@ -4,8 +4,8 @@
 
 #include <set>
 
-#include "base/hash.hpp"
 #include "base/numbers.hpp"
+#include "base/text.hpp"
 #include "export/export_formats.hpp"
 #include "export/site_plan.hpp"
 #include "os/files.hpp"
@@ -85,17 +85,17 @@ void Exports::check(const Experiment& experiment, const fs::path& file) const {
   const Region box = question.footprint(true);
   const fs::path folder = absolute(file).parent_path();
   if (export_format(file).needs_plan && std::max(box.width, box.height) > SitePlan::kLargestSide)
-    throw BadInput(fmt::format("cannot export {}: a plan is {} chunks across at most",
-                               file.string(), SitePlan::kLargestSide));
+    refuse("cannot export {}: a plan is {} chunks across at most", file.string(),
+           SitePlan::kLargestSide);
   if (experiment.cases.size() > 1)
     throw BadInput("an export is of one search, and this experiment has several cases");
   if (question.count_only()) throw BadInput("an export needs places, and this search only counts");
   if (experiment.name.size() > kLongestName)
-    throw BadInput(fmt::format("the name of an export has {} bytes at most", kLongestName));
+    refuse("the name of an export has {} bytes at most", kLongestName);
   refuse_to_overwrite(file);
   if (!can_write_in(folder))
-    throw BadInput(fmt::format("cannot export {}: {} is no folder that can be written to",
-                               file.string(), folder.string()));
+    refuse("cannot export {}: {} is no folder that can be written to", file.string(),
+           folder.string());
 }
 
 void Exports::refuse_to_overwrite(const fs::path& file) const {

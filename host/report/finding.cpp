@@ -4,10 +4,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "base/numbers.hpp"
-#include "report/count_table.hpp"
-#include "report/speed.hpp"
+#include "present/answer_text.hpp"
+#include "report/races.hpp"
 
 namespace slimelab::host {
 namespace {
@@ -111,31 +112,6 @@ std::string race_finding(const Record& record) {
   return one_line(joined(first, " "));
 }
 
-std::string count_finding(const Question& question, const CaseRecord& case_record) {
-  constexpr double kEnoughToJudge = 30;
-  if (case_record.counts.empty()) return "";
-  double expected = 0;
-  const Count* farthest = nullptr;
-  const auto departure = [](const Count& row) {
-    return std::abs(std::log((row.count + 0.5) / (row.expected + 0.5)));
-  };
-  for (const Count& row : case_record.counts) {
-    expected += row.expected;
-    if (row.expected >= kEnoughToJudge &&
-        (farthest == nullptr || departure(row) > departure(*farthest)))
-      farthest = &row;
-  }
-  const std::string count = counted(case_record.count, question.noun());
-  const bool is_everything = case_record.count == question.anchors();
-  std::string text =
-      count + (is_everything ? "." : ", where chance predicts " + expected_text(expected) + '.');
-  if (farthest == nullptr || case_record.counts.size() < 2) return text;
-  return text +
-         fmt::format(" Among the large counts, {} {} is farthest from chance: {} against {}.",
-                     count_by_text(question.count_by), farthest->key, grouped(farthest->count),
-                     expected_text(farthest->expected));
-}
-
 std::vector<std::string> timing_warnings(const Record& record) {
   std::pair<double, const ScannerResult*> starved(0.85, nullptr);
   std::pair<double, const ScannerResult*> wild(1.5, nullptr);
@@ -159,6 +135,55 @@ std::vector<std::string> timing_warnings(const Record& record) {
         "machine.",
         wild.second->label, ratio_text(wild.first), key_ref("warmup", "1"), key_ref("repeats"))));
   }
+  return lines;
+}
+
+std::string summary(const Question& question, const CaseResult& outcome) {
+  if (!outcome.answer) return "No answer.";
+  std::string line = answer_line(question, outcome.answer->count(), outcome.coverage);
+  if (outcome.results.size() != 1 || question.why_moot() || outcome.was_interrupted() ||
+      outcome.coverage.end == Coverage::End::kSample)
+    return line;
+  const ScannerResult& only = outcome.results[0];
+  if (only.status != Status::kOk || only.plugins.empty()) return line;
+  const double seconds = outcome.coverage.is_complete()
+                             ? timing(only, &Sample::total_seconds).median
+                             : only.samples.back().total_seconds;
+  return fmt::format("{} Searched by {} on {} in {}.", line, only.plugins.back().name,
+                     device_text(only), duration_text(seconds));
+}
+
+bool lacks_only_a_gpu(const CaseRecord& one) {
+  return !one.results.empty() && std::ranges::all_of(one.results, [](const ScannerResult& result) {
+    return result.status == Status::kSkipped && is_accelerator(result.device);
+  });
+}
+
+std::string how_to_resume(const fs::path& folder) {
+  return "To go on from here, run: slimelab resume " + shell_word(folder);
+}
+
+Notes problems(const Record& record) {
+  Notes lines;
+  std::set<std::string> said;
+  for (size_t index = 0; index < record.cases.size(); ++index) {
+    const std::string where = record.cases.size() > 1 ? fmt::format(" in case {}", index + 1) : "";
+    for (const ScannerResult& result : record.cases[index].results) {
+      const std::string who =
+          fmt::format("{} on {}{}", scanner_text(result), result.device_used(), where);
+      std::string line;
+      if (result.status == Status::kFailed) line = fmt::format("{} failed: ", who);
+      if (result.status == Status::kWrong) line = fmt::format("{} is wrong: ", who);
+      if (result.status == Status::kDeclined) line = fmt::format("{} declined: ", who);
+      if (result.status == Status::kSkipped)
+        line = result.device == kAuto ? "Skipped: " : fmt::format("Skipped on {}: ", result.device);
+      if (line.empty() || !said.insert(line += result.message).second) continue;
+      lines.push_back(result.is_at_fault() ? error_note(one_line(line)) : one_line(line));
+    }
+  }
+  if (std::ranges::any_of(record.cases, lacks_only_a_gpu))
+    lines.emplace_back("To search on the CPU instead, run it anew with " +
+                       key_ref("device", "cpu") + '.');
   return lines;
 }
 

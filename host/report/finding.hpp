@@ -1,4 +1,5 @@
-// What a run has found out, in sentences: who won, by how much, and how surely.
+// How a run went and what it has found out, in sentences: who failed, who won, by how much, and how
+// surely.
 #pragma once
 
 #include <string>
@@ -17,10 +18,18 @@ std::string race_finding(const CaseRecord& case_record);
 /// The same over all cases.
 std::string race_finding(const Record& record);
 
-/// The counts of a case against chance. Empty if it has none.
-std::string count_finding(const Question& question, const CaseRecord& case_record);
-
 /// Reasons to doubt the timings: a busy machine, and rounds that differ wildly.
 std::vector<std::string> timing_warnings(const Record& record);
+
+/// "3 hits.", marked if that is not the whole answer.
+std::string summary(const Question& question, const CaseResult& outcome);
+
+/// Whether the case has no answer, because it asks for a GPU alone and there is none.
+bool lacks_only_a_gpu(const CaseRecord& one);
+
+std::string how_to_resume(const fs::path& folder);
+
+/// One line for each scanner that did not answer, and one for each reason to skip a device.
+Notes problems(const Record& record);
 
 }  // namespace slimelab::host

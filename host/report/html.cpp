@@ -7,20 +7,17 @@
 #include <set>
 
 #include "base/context.hpp"
+#include "base/lists.hpp"
 #include "base/numbers.hpp"
 #include "draw/chunk_map.hpp"
 #include "embedded/chart.mustache.hpp"
 #include "embedded/ranking.mustache.hpp"
 #include "embedded/report.mustache.hpp"
 #include "embedded/table.mustache.hpp"
-#include "present/hit_table.hpp"
-#include "present/remarks.hpp"
-#include "report/count_table.hpp"
-#include "report/difference_map.hpp"
+#include "present/answer_text.hpp"
+#include "report/counts.hpp"
 #include "report/finding.hpp"
-#include "report/run_charts.hpp"
-#include "report/score_race.hpp"
-#include "report/speed.hpp"
+#include "report/races.hpp"
 
 namespace slimelab::host {
 namespace {
@@ -60,10 +57,7 @@ Data ranking_data(const CaseRecord& case_record) {
   std::vector<const ScannerResult*> timed = by_speed(case_record.results);
   std::erase_if(timed, [](const ScannerResult* result) { return result->anchors <= 0; });
   if (timed.size() < 2) return {false};
-  std::vector<double> rates(timed.size());
-  std::ranges::transform(timed, rates.begin(),
-                         [](auto* result) { return anchors_per_second(*result); });
-  const Scale scale(rates);
+  const Scale scale(mapped(timed, [](auto* result) { return anchors_per_second(*result); }));
   const auto percent = [&](double rate) {
     return fmt::format("{:.2f}", 100 * scale.position(rate));
   };
@@ -106,13 +100,8 @@ std::string answer_text(const Question& question, const CaseRecord& case_record)
 
 /// A line for each case.
 Table overview_table(const Record& record) {
-  Table table{{{"case", true},
-               {"question"},
-               {"hits", true},
-               {"fastest"},
-               {"anchors/s", true},
-               {"lead", true},
-               {"95% interval", true}}};
+  Table table{{numbers("case"), "question", numbers("hits"), "fastest", numbers("anchors/s"),
+               numbers("lead"), numbers("95% interval")}};
   for (const CaseRecord& case_record : record.cases) {
     const auto timed = by_speed(case_record.results);
     const auto standing = standing_of(case_record.results);
@@ -142,13 +131,13 @@ Data case_data(const Question& question, const Record& record, size_t index, boo
   List maps;
   for (const ScannerResult& result : case_record.results) {
     if (result.status == Status::kOk) continue;
-    const std::string who = result.label + " on " + result.device_used();
-    problems.emplace_back(Object{
-        {"text", fmt::format("{}: {}: {}", who, status_text(result.status), spelt(result.message))},
-        {"fault", Data(result.is_at_fault())}});
+    problems.emplace_back(
+        Object{{"text", fmt::format("{}: {}: {}", result.title(), status_text(result.status),
+                                    spelt(result.message))},
+               {"fault", Data(result.is_at_fault())}});
     if (result.difference.missing.empty() && result.difference.extra.empty()) continue;
     maps.emplace_back(Object{{"svg", difference_map(question, result).svg()},
-                             {"caption", "Where " + who + " differs"}});
+                             {"caption", "Where " + result.title() + " differs"}});
   }
   for (size_t i = 0; with_maps && i < std::min(case_record.first_hits.size(), kMapsInCase); ++i) {
     const Row& row = case_record.first_hits[i];
@@ -204,11 +193,10 @@ std::string verdict_text(const Experiment& experiment, const Record& record) {
   for (const CaseRecord& case_record : record.cases) {
     unanswered += case_record.has_answer() ? 0 : 1;
     for (const ScannerResult& result : case_record.results) {
-      const std::string who = result.label + " on " + result.device_used();
-      if (result.is_at_fault()) faulty.insert(who);
+      if (result.is_at_fault()) faulty.insert(result.title());
       if (result.status == Status::kOk && !result.is_best_effort() &&
           (case_record.sample != 0 || !result.is_projected()))
-        right.insert(who);
+        right.insert(result.title());
     }
   }
   if (!faulty.empty()) return fmt::format("Failed or wrong: {}.", fmt::join(faulty, ", "));
@@ -227,7 +215,7 @@ std::string verdict_text(const Experiment& experiment, const Record& record) {
     return "Every hit passed the plain reference. No second scanner confirms that none is missing.";
   const auto is_sampled = [](const CaseRecord& case_record) { return case_record.sample != 0; };
   return fmt::format("The scanners agree on every hit in every round{}.",
-                     std::any_of(record.cases.begin(), record.cases.end(), is_sampled)
+                     std::ranges::any_of(record.cases, is_sampled)
                          ? ", but sampled cases are projections and are not compared"
                          : "");
 }
@@ -242,13 +230,9 @@ Table machine_table(const Record& record) {
   }
   table.rows.push_back({"slimelab " + record.slimelab_version, machine.compiler});
   std::set<std::vector<std::string>> rows;
-  for (const CaseRecord& case_record : record.cases) {
-    for (const ScannerResult& result : case_record.results) {
-      for (const PluginRecord& plugin : result.plugins) {
-        if (!plugin.hardware.empty()) rows.insert({"GPU", plugin.hardware});
-        rows.insert({plugin.file + " " + plugin.version, plugin.build + " " + plugin.hash});
-      }
-    }
+  for (const PluginRecord& plugin : record.plugins()) {
+    if (!plugin.hardware.empty()) rows.insert({"GPU", plugin.hardware});
+    rows.insert({plugin.file + " " + plugin.version, plugin.build + " " + plugin.hash});
   }
   table.rows.insert(table.rows.end(), rows.begin(), rows.end());
   for (const Source& source : record.sources)

@@ -5,10 +5,11 @@
 #include <ostream>
 
 #include "base/context.hpp"
+#include "base/lists.hpp"
 #include "base/numbers.hpp"
+#include "present/answer_text.hpp"
 #include "present/json_output.hpp"
-#include "present/remarks.hpp"
-#include "report/speed.hpp"
+#include "report/races.hpp"
 
 namespace slimelab::host {
 namespace {
@@ -21,12 +22,9 @@ constexpr std::string_view kReplayHeader =
 /// The new row for an old one: the same scanner on its device or, for a GPU row, on the CPU.
 const ScannerResult* counterpart(const ScannerResult& old, const CaseRecord& then,
                                  const CaseRecord& now) {
-  const auto on = [](const CaseRecord& case_record, const std::string& label,
-                     const std::string& device) -> const ScannerResult* {
-    const auto found = std::ranges::find_if(case_record.results, [&](const ScannerResult& r) {
-      return r.label == label && r.device == device;
-    });
-    return found == case_record.results.end() ? nullptr : &*found;
+  const auto on = [](const CaseRecord& one, const std::string& label, const std::string& device) {
+    return first_where(one.results,
+                       [&](auto& r) { return r.label == label && r.device == device; });
   };
   if (const ScannerResult* same = on(now, old.label, old.device)) return same;
   const ScannerResult* missing = on(now, old.base_label(), kAuto);
@@ -80,15 +78,8 @@ std::string hits_text(const ReplayedCase& replayed) {
 }
 
 Table then_and_now_table(const ReplayedCase& replayed) {
-  Table table{{{"scanner"},
-               {"then on"},
-               {"then", true},
-               {"speed then", true},
-               {"now on"},
-               {"now", true},
-               {"speed now", true},
-               {"build then"},
-               {"build now"}}};
+  Table table{{"scanner", "then on", numbers("then"), numbers("speed then"), "now on",
+               numbers("now"), numbers("speed now"), "build then", "build now"}};
   const auto cells_of = [](const ScannerResult* result,
                            const CaseRecord& case_record) -> std::array<std::string, 3> {
     if (result == nullptr) return {};
@@ -124,10 +115,9 @@ void add_side(OutputJson& fields, const std::string& side, const ScannerResult* 
 }  // namespace
 
 std::vector<RowPair> rows_side_by_side(const CaseRecord& then, const CaseRecord& now) {
-  std::vector<RowPair> pairs;
-  pairs.reserve(then.results.size());
-  for (const ScannerResult& old : then.results)
-    pairs.push_back({&old, counterpart(old, then, now)});
+  std::vector<RowPair> pairs = mapped(then.results, [&](auto& old) {
+    return RowPair{&old, counterpart(old, then, now)};
+  });
   for (const ScannerResult& fresh : now.results) {
     if (std::ranges::count(pairs, &fresh, &RowPair::now) == 0) pairs.push_back({nullptr, &fresh});
   }
@@ -163,12 +153,7 @@ std::vector<Report::Fields> print_replay(std::ostream& out, const fs::path& fold
       add_side(fields, "now", fresh, replayed.now);
     }
   }
-  if (format == "json") out << output_text(list) << '\n';
-  if (format == "csv") {
-    out << kReplayHeader;
-    for (const OutputJson& fields : list) print_csv_line(out, fields);
-  }
-  return report_rows(list);
+  return print_rows(out, list, format, kReplayHeader);
 }
 
 std::string joined_replays(const std::vector<std::string>& texts, const std::string& format) {

@@ -4,17 +4,15 @@
 
 #include <ostream>
 
+#include "base/numbers.hpp"
 #include "draw/chunk_map.hpp"
-#include "present/hit_table.hpp"
-#include "present/hits_csv.hpp"
+#include "draw/table.hpp"
+#include "present/answer_text.hpp"
 #include "present/json_output.hpp"
-#include "present/remarks.hpp"
-#include "record/tables_csv.hpp"
-#include "report/count_table.hpp"
+#include "record/csv_files.hpp"
+#include "report/counts.hpp"
 #include "report/finding.hpp"
-#include "report/outcome.hpp"
-#include "report/score_race.hpp"
-#include "report/speed.hpp"
+#include "report/races.hpp"
 
 namespace slimelab::host {
 namespace {
@@ -161,6 +159,33 @@ void print_json(std::ostream& out, const Results& results, const Context& contex
   out << "\"record\":" << record_text(results.record, false) << "}\n";
 }
 
+void print_estimate_tables(std::ostream& out, const Experiment& experiment,
+                           const Estimates& estimates, PrintStyle style, const Context& context) {
+  double all_seconds = total_seconds(experiment, estimates);
+  for (size_t index = 0; index < estimates.size(); ++index) {
+    const Case& this_case = experiment.cases[index];
+    if (!style.terminal && estimates[index].size() == 1 && this_case.repeats == 1 &&
+        this_case.sample == 0)
+      all_seconds +=
+          writing_cost(this_case.question, "table").seconds(this_case.resources.threads, Pace());
+    Table table{{"scanner", "on", numbers("parts"), numbers("a round"), "remarks"}};
+    for (const auto& [result, chosen, parts, seconds] : estimates[index]) {
+      const bool runs = result.status == Status::kOk;
+      table.rows.push_back({result.label, result.device, runs ? grouped(parts) : "",
+                            runs ? duration_text(seconds) : "",
+                            runs ? chosen
+                                 : fmt::format("{}: {}", status_text(result.status),
+                                               spelt(result.message, context))});
+    }
+    out << case_heading(this_case.name, this_case.question.text(), index, estimates.size())
+        << fmt::format("\n{} anchors, {}\n\n", roughly(this_case.question.anchors()),
+                       counted(this_case.warmup + this_case.repeats, "round"));
+    table.print(out);
+    out << '\n';
+  }
+  out << fmt::format("Nothing was run. It would take about {}.\n", duration_text(all_seconds));
+}
+
 }  // namespace
 
 uint64_t Results::count() const {
@@ -232,6 +257,31 @@ void print_results(std::ostream& out, const Results& results, PrintStyle style,
     }
   }
   for (const std::string& line : footnotes(results.experiment)) note(context, line);
+}
+
+void print_estimates(std::ostream& out, const Experiment& experiment, const Estimates& estimates,
+                     const std::string& format, PrintStyle style, const Context& context) {
+  if (format == "table") return print_estimate_tables(out, experiment, estimates, style, context);
+  std::string csv = "case,title,scanner,device,status,chosen,parts,seconds\n";
+  OutputJson list = OutputJson::array();
+  for (size_t index = 0; index < estimates.size(); ++index) {
+    const std::string title = experiment.cases[index].question.text();
+    for (const auto& [result, chosen, parts, seconds] : estimates[index]) {
+      const char* status = status_text(result.status);
+      csv += fmt::format("{},{},{},{},{},{},{},{}\n", index + 1, csv_cell(title),
+                         csv_cell(result.label), result.device, status, csv_cell(chosen), parts,
+                         seconds);
+      list.push_back({{"case", index + 1},
+                      {"chosen", chosen},
+                      {"device", result.device},
+                      {"parts", parts},
+                      {"scanner", result.label},
+                      {"seconds", seconds},
+                      {"status", status},
+                      {"title", title}});
+    }
+  }
+  out << (format == "csv" ? csv : output_text(list) + '\n');
 }
 
 }  // namespace slimelab::host

@@ -3,7 +3,9 @@
 
 #include <iosfwd>
 
+#include "base/context.hpp"
 #include "base/files.hpp"
+#include "benchmark/benchmark.hpp"
 #include "os/files.hpp"
 #include "present/row_writer.hpp"
 #include "record/record.hpp"
@@ -50,5 +52,11 @@ void print_results(std::ostream& out, const Results& results, PrintStyle style,
                    const Context& context);
 
 void write_all_hits(std::ostream& out, const Results& results, const Context& context);
+
+// What --dry-run prints.
+
+/// `format` is table, csv or json.
+void print_estimates(std::ostream& out, const Experiment& experiment, const Estimates& estimates,
+                     const std::string& format, PrintStyle style = {}, const Context& context = {});
 
 }  // namespace slimelab::host

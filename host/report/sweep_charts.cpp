@@ -1,14 +1,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <set>
 
 #include "base/numbers.hpp"
+#include "benchmark/statistics.hpp"
 #include "query/seeds.hpp"
-#include "report/run_charts.hpp"
-#include "report/speed.hpp"
+#include "report/html.hpp"
 
 namespace slimelab::host {
 namespace {

@@ -7,7 +7,6 @@
 
 #include "base/text.hpp"
 #include "experiment/commands.hpp"
-#include "experiment/read_experiment.hpp"
 
 namespace slimelab::host::web {
 namespace {
@@ -32,8 +31,7 @@ Value settings_for(const Command& command, const Json& keys, bool refuses_others
                        : name == std::string_view("largest") && name == command.name) {
       settings.push_back({name, text.get<std::string>()});
     } else if (refuses_others && name != "command") {
-      throw BadInput(fmt::format("the address has the key {}, which this search does not take here",
-                                 in_quotes(name)));
+      refuse("the address has the key {}, which this search does not take here", in_quotes(name));
     }
   }
   return value_of(settings);
@@ -103,7 +101,7 @@ std::string native_command(const Json& keys) {
   if (!is_recovery) return command_line({command.name}, settings);
   std::vector<std::string> chunks = chunk_words(keys);
   std::ranges::transform(chunks, chunks.begin(), shell_word);
-  settings.set({Value::Kind::kText, {}, "chunks", "chunks.txt"});
+  settings.set("chunks", "chunks.txt");
   return fmt::format("printf '%s\\n' {} > chunks.txt && {}", joined(chunks, " "),
                      command_line({command.name}, settings));
 }

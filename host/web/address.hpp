@@ -2,10 +2,10 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
 #include "experiment/experiment.hpp"
-#include "experiment/requests.hpp"
+#include "experiment/read_experiment.hpp"
+#include "experiment/readers.hpp"
 #include "web/calls.hpp"
 
 namespace slimelab::host::web {

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "base/errors.hpp"
+#include "base/lists.hpp"
 #include "web/calls.hpp"
 
 namespace slimelab::host::web {
@@ -42,9 +43,7 @@ Json json_of(const Message& message) {
 }
 
 Json json_of(const Notes& notes) {
-  Json list = Json::array();
-  for (const Message& message : notes) list.push_back(json_of(message));
-  return list;
+  return mapped(notes, [](const Message& message) { return json_of(message); });
 }
 
 /// Makes the buffer so long, and returns its address.

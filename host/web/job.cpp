@@ -1,6 +1,7 @@
 #include "web/job.hpp"
 
-#include "plugin/wire.hpp"
+#include "plugin/messages.hpp"
+#include "schedule/progress_meter.hpp"
 #include "web/scanners.hpp"
 
 namespace slimelab::host::web {

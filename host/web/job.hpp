@@ -6,7 +6,6 @@
 
 #include "schedule/hit_intake.hpp"
 #include "schedule/part_queue.hpp"
-#include "schedule/progress_meter.hpp"
 
 namespace slimelab::host::web {
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/lists.hpp"
 #include "base/text.hpp"
 #include "web/scanners.hpp"
 
@@ -155,9 +156,7 @@ void ReplayingRunner::verify(const Answer* answer) {
 }
 
 std::vector<double> ReplayingRunner::scanned() const {
-  std::vector<double> all(scans_.size());
-  std::ranges::transform(scans_, all.begin(), &Scan::scanned);
-  return all;
+  return mapped(scans_, &Scan::scanned);
 }
 
 }  // namespace slimelab::host::web

@@ -7,11 +7,9 @@
 
 #include "base/unicode.hpp"
 #include "experiment/save_summary.hpp"
-#include "experiment/server_config.hpp"
 #include "experiment/yaml.hpp"
 #include "game/biomes.hpp"
 #include "game/save.hpp"
-#include "game/save_layout.hpp"
 #include "slimelab/query.hpp"
 #include "web/calls.hpp"
 

@@ -5,7 +5,6 @@
 
 #include "base/stopwatch.hpp"
 #include "plugin/library.hpp"
-#include "plugin/wire.hpp"
 #include "web/calls.hpp"
 
 // CMakeLists.txt gives each plugin's entry these names.

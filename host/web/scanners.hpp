@@ -1,7 +1,6 @@
 // The scanners that are linked into the page.
 #pragma once
 
-#include <string>
 #include <vector>
 
 #include "plugin/catalog.hpp"

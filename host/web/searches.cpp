@@ -3,14 +3,12 @@
 
 #include <sstream>
 
-#include "base/numbers.hpp"
 #include "base/text.hpp"
 #include "draw/chunk_map.hpp"
 #include "export/export_formats.hpp"
-#include "present/hit_table.hpp"
-#include "present/hits_csv.hpp"
+#include "present/answer_text.hpp"
 #include "present/recovery_report.hpp"
-#include "present/remarks.hpp"
+#include "present/row_writer.hpp"
 #include "query/queries.hpp"
 #include "search/search.hpp"
 #include "web/address.hpp"

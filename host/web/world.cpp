@@ -1,11 +1,8 @@
 // The calls that draw the map.
-#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>
 
-#include "base/numbers.hpp"
-#include "base/text.hpp"
 #include "query/site_survey.hpp"
 #include "reference/reference.hpp"
 #include "web/address.hpp"

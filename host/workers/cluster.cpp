@@ -7,7 +7,7 @@
 
 #include "base/files.hpp"
 #include "os/system.hpp"
-#include "plugin/wire.hpp"
+#include "plugin/messages.hpp"
 
 namespace slimelab::host {
 namespace {
@@ -105,7 +105,7 @@ std::unique_ptr<Worker> Cluster::start_own_worker(Assignment assignment,
   if (is_accelerator(assignment.device)) assignment.gpu = ranks_.own_on_machine;
   // Rank 0 decides when to stop, so that it can write its journal first.
   auto worker = start_process_worker(OnTermination::kWaitForHost);
-  worker->assign(assignment);
+  worker->send(assignment);
   return worker;
 }
 

@@ -1,6 +1,7 @@
 #include "workers/gpu_driver.hpp"
 
 #include <array>
+#include <condition_variable>
 #include <optional>
 #include <utility>
 
@@ -91,29 +92,18 @@ std::vector<double> gpu_slowness(const std::vector<std::string>& names) {
   return slowness;
 }
 
-GpuMonitor::GpuMonitor(std::function<bool()> is_busy)
-    : is_busy_(std::move(is_busy)), thread_([this] { watch(); }) {}
-
-GpuMonitor::~GpuMonitor() {
-  {
-    const std::scoped_lock lock(mutex_);
-    is_closing_ = true;
-  }
-  closing_.notify_all();
-  thread_.join();
-}
-
 GpuState GpuMonitor::take_state() {
   const std::scoped_lock lock(mutex_);
   return std::exchange(state_, {});
 }
 
-void GpuMonitor::watch() {
+void GpuMonitor::watch(const std::stop_token& stop) {
   constexpr std::chrono::milliseconds kInterval(200);
   std::optional<void*> card;
   std::unique_lock lock(mutex_);
-  for (bool was_busy = false;
-       !closing_.wait_for(lock, kInterval, [this] { return is_closing_; });) {
+  std::condition_variable_any stopping;
+  const auto is_stopped = [&] { return stop.stop_requested(); };
+  for (bool was_busy = false; !stopping.wait_for(lock, stop, kInterval, is_stopped);) {
     // A card that has only just left its idle clock would seem throttled.
     if (!std::exchange(was_busy, is_busy_()) || !was_busy) continue;
     lock.unlock();

@@ -2,7 +2,6 @@
 // where they or their answers are missing, nothing is known.
 #pragma once
 
-#include <condition_variable>
 #include <functional>
 #include <mutex>
 #include <string>
@@ -21,23 +20,19 @@ std::vector<double> gpu_slowness(const std::vector<std::string>& names);
 class GpuMonitor {
  public:
   /// `is_busy` is called on the monitor's own thread.
-  explicit GpuMonitor(std::function<bool()> is_busy);
-  GpuMonitor(const GpuMonitor&) = delete;
-  GpuMonitor& operator=(const GpuMonitor&) = delete;
-  ~GpuMonitor();
+  explicit GpuMonitor(std::function<bool()> is_busy) : is_busy_(std::move(is_busy)) {}
 
   /// What it has seen since the last call.
   GpuState take_state();
 
  private:
-  void watch();
+  void watch(const std::stop_token& stop);
 
   std::function<bool()> is_busy_;
   std::mutex mutex_;
-  std::condition_variable closing_;
-  bool is_closing_ = false;
+
   GpuState state_;
-  std::thread thread_;
+  std::jthread thread_{[this](const std::stop_token& stop) { watch(stop); }};
 };
 
 }  // namespace slimelab::host

@@ -1,6 +1,5 @@
 #include "workers/plugin_sources.hpp"
 
-#include <fmt/format.h>
 #include <boost/dll/shared_library.hpp>
 
 #include <cstring>
@@ -8,7 +7,6 @@
 #include <map>
 #include <set>
 
-#include "base/hash.hpp"
 #include "base/text.hpp"
 #include "os/files.hpp"
 #include "os/system.hpp"
@@ -78,9 +76,7 @@ std::vector<fs::path> plugin_files(const std::vector<fs::path>& folders) {
   std::set<fs::path> files;
   add_plugins(files, installation_root() / kBuiltIn);
   for (const fs::path& folder : folders) {
-    if (!is_directory(folder)) {
-      throw BadInput(fmt::format("the plugin folder {} does not exist", folder.string()));
-    }
+    if (!is_directory(folder)) refuse("the plugin folder {} does not exist", folder.string());
     add_plugins(files, folder);
   }
   const char* path = std::getenv("SLIMELAB_PLUGIN_PATH");

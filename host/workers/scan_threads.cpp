@@ -9,39 +9,6 @@
 
 namespace slimelab::host {
 
-void BusyClock::enter() {
-  const std::scoped_lock lock(mutex_);
-  if (inside_++ == 0) stretch_.restart();
-}
-
-void BusyClock::leave() {
-  const std::scoped_lock lock(mutex_);
-  wall_ += stretch_.seconds();
-  stretch_.restart();
-  --inside_;
-}
-
-bool BusyClock::is_running() {
-  const std::scoped_lock lock(mutex_);
-  return inside_ > 0;
-}
-
-void BusyClock::add_device_time(double seconds) {
-  const std::scoped_lock lock(mutex_);
-  device_ += seconds;
-}
-
-void BusyClock::reset() {
-  const std::scoped_lock lock(mutex_);
-  wall_ = device_ = 0;
-}
-
-void BusyClock::write_to(BatchResult& result) {
-  const std::scoped_lock lock(mutex_);
-  result.wall = wall_;
-  result.device = device_;
-}
-
 uint64_t sampled_part(uint64_t index, uint64_t sample, uint64_t parts) {
   if (sample == parts) return index;
   return static_cast<uint64_t>((2 * __int128{index} + 1) * parts / (2 * __int128{sample}));

@@ -20,12 +20,38 @@ namespace slimelab::host {
 /// Runs while at least one thread is inside the plugin. Waiting for the host does not count.
 class BusyClock {
  public:
-  void enter();
-  void leave();
-  bool is_running();
-  void add_device_time(double seconds);
-  void reset();
-  void write_to(BatchResult& result);
+  void enter() {
+    const std::scoped_lock lock(mutex_);
+    if (inside_++ == 0) stretch_.restart();
+  }
+
+  void leave() {
+    const std::scoped_lock lock(mutex_);
+    wall_ += stretch_.seconds();
+    stretch_.restart();
+    --inside_;
+  }
+
+  bool is_running() {
+    const std::scoped_lock lock(mutex_);
+    return inside_ > 0;
+  }
+
+  void add_device_time(double seconds) {
+    const std::scoped_lock lock(mutex_);
+    device_ += seconds;
+  }
+
+  void reset() {
+    const std::scoped_lock lock(mutex_);
+    wall_ = device_ = 0;
+  }
+
+  void write_to(BatchResult& result) {
+    const std::scoped_lock lock(mutex_);
+    result.wall = wall_;
+    result.device = device_;
+  }
 
  private:
   std::mutex mutex_;

@@ -38,18 +38,6 @@ const Library& Server::library(const std::string& file) {
   return libraries_.at(file);
 }
 
-void Server::serve(const AskInfo& request) {
-  reply_(library(request.library).info());
-}
-
-void Server::serve(const AskDevices& request) {
-  reply_(library(request.library).devices());
-}
-
-void Server::serve(const AskPlan& request) {
-  reply_(library(request.library).plan(request.query, request.options));
-}
-
 void Server::serve(const Assignment& assignment) {
   assignment_ = assignment;
   const Library& assigned = library(assignment.library);

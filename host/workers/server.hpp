@@ -24,9 +24,9 @@ class Server {
  private:
   const Library& library(const std::string& file);
 
-  void serve(const AskInfo& request);
-  void serve(const AskDevices& request);
-  void serve(const AskPlan& request);
+  void serve(const AskInfo& request) { reply_(library(request.library).info()); }
+  void serve(const AskDevices& request) { reply_(library(request.library).devices()); }
+  void serve(const AskPlan& ask) { reply_(library(ask.library).plan(ask.query, ask.options)); }
   void serve(const AskSlowness& request) { reply_(Slowness{gpu_slowness(request.names)}); }
   void serve(const Assignment& assignment);
   void serve(const Prepare& request);

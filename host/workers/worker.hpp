@@ -18,17 +18,8 @@ class Worker {
  public:
   virtual ~Worker() = default;
 
-  /// The first call to a worker that is to scan. It replies Assigned.
-  void assign(const Assignment& assignment) { send(assignment); }
-
-  /// Readies it to run evenly spread parts of a query. It replies Prepared.
-  void prepare(Prepare asked) { send(std::move(asked)); }
-
-  /// It replies with any number of BatchHits, and then a BatchResult.
-  void submit(Batch batch) { send(batch); }
-
-  /// Gives the parts that start from now on a higher threshold.
-  void raise(int32_t threshold) { send(Raise{threshold}); }
+  /// A worker that is to scan gets an Assignment first.
+  virtual void send(const Request& request) = 0;
 
   /// The next reply, if one has come. A Failure is thrown, as the error that its kind names.
   std::optional<Reply> poll(const Context& context);
@@ -51,9 +42,7 @@ class Worker {
   /// While nothing is asked of it: whether it is still there.
   bool is_alive();
 
-  // What a back end provides.
-
-  virtual void send(const Request& request) = 0;
+  // What else a back end provides.
 
   /// A reply, if one has come. A worker that has died gives a Failure with the cause.
   virtual std::optional<Reply> take() = 0;
@@ -82,5 +71,13 @@ enum class OnTermination { kEnd, kWaitForHost };
 
 /// Starts bin/slimelab-worker.
 std::unique_ptr<Worker> start_process_worker(OnTermination on_termination = OnTermination::kEnd);
+
+// What the host and bin/slimelab-worker agree on, beside their messages.
+
+/// The socket that the worker finds open.
+inline constexpr int kWorkerSocket = 3;
+
+/// Its one argument, for OnTermination::kWaitForHost.
+inline constexpr const char* kWaitForHostArgument = "wait-for-host";
 
 }  // namespace slimelab::host

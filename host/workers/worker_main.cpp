@@ -1,7 +1,6 @@
 // bin/slimelab-worker: a Server behind a socket, in a process that a plugin may crash.
 #include <fmt/format.h>
 
-#include <array>
 #include <iostream>
 #include <utility>
 
@@ -10,9 +9,9 @@
 #include "os/process.hpp"
 #include "os/system.hpp"
 #include "os/terminal.hpp"
-#include "plugin/wire.hpp"
-#include "workers/process_worker.hpp"
+#include "plugin/messages.hpp"
 #include "workers/server.hpp"
+#include "workers/worker.hpp"
 
 namespace slimelab::host {
 namespace {

@@ -1,5 +1,4 @@
 // The conformance suite: it passes correct scanners, and names the cause of each fault.
-#include "check/known_hits.hpp"
 #include "check/planting.hpp"
 #include "check/topics.hpp"
 #include "game/regions.hpp"

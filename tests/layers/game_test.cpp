@@ -1,7 +1,7 @@
 // The game's climate and files, and the mask `spawn` against its plain model.
 #include <fmt/format.h>
 
-#include "game/compression.hpp"
+#include "game/nbt.hpp"
 #include "game/save.hpp"
 #include "query/site_survey.hpp"
 #include "reference/spawning.hpp"

@@ -8,7 +8,6 @@
 #include "base/numbers.hpp"
 #include "experiment/seed_list.hpp"
 #include "experiment/yaml.hpp"
-#include "game/compression.hpp"
 #include "game/nbt.hpp"
 #include "query/pattern.hpp"
 #include "query/seeds.hpp"

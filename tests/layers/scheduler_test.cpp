@@ -1,7 +1,7 @@
 // The scheduler and the worker's threads, all in one process, where ThreadSanitizer sees them.
 #include "cli/terminal.hpp"
 #include "engine/engine.hpp"
-#include "plugin/wire.hpp"
+#include "plugin/messages.hpp"
 #include "reference/reference.hpp"
 #include "schedule/part_set.hpp"
 #include "schedule/progress_meter.hpp"

@@ -7,8 +7,7 @@
 
 #include "answer/packed_hits.hpp"
 #include "os/facilities.hpp"
-#include "os/task_group.hpp"
-#include "present/hits_csv.hpp"
+#include "present/row_writer.hpp"
 #include "support/catch.hpp"
 #include "support/fakes.hpp"
 
@@ -21,12 +20,12 @@ void check_sorting(size_t count, T different, size_t run_length = 4096) {
   std::vector<T> values(count);
   for (T& value : values) value = static_cast<T>(random() % different);
   Sorter<T, std::less<>> sorter(machine_facilities(), {}, run_length);
-  TaskGroup tasks(4);
+  const auto tasks = machine_facilities().tasks(4);
   for (size_t first = 0; first < count; first += 700)
-    tasks.add([&, first] {
+    tasks->add([&, first] {
       sorter.add(std::span(values).subspan(first, std::min<size_t>(700, count - first)));
     });
-  tasks.wait();
+  tasks->wait();
   sorter.finish();
 
   std::vector<T> sorted;
@@ -127,13 +126,13 @@ TEST_CASE("any stretch of a long answer is written in order", "[threads]") {
 
 TEST_CASE("a task group runs each task once, and passes on what one throws", "[threads]") {
   std::atomic<int> sum = 0;
-  TaskGroup tasks(GENERATE(1, 2, 8));
-  for (int i = 1; i <= 1000; ++i) tasks.add([&sum, i] { sum += i; });
-  tasks.wait();
+  const auto tasks = machine_facilities().tasks(GENERATE(1, 2, 8));
+  for (int i = 1; i <= 1000; ++i) tasks->add([&sum, i] { sum += i; });
+  tasks->wait();
   CHECK(sum == 500'500);
   const auto fail = [&] {
-    tasks.add([] { throw BadInput("the disk is full"); });
-    tasks.wait();
+    tasks->add([] { throw BadInput("the disk is full"); });
+    tasks->wait();
   };
   CHECK_THROWS_AS(fail(), BadInput);
 }

@@ -3,7 +3,6 @@
 #include <cmath>
 #include <random>
 
-#include "benchmark/gate.hpp"
 #include "report/finding.hpp"
 #include "support/catch.hpp"
 

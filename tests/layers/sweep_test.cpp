@@ -1,5 +1,5 @@
 // Axes, from the text of a setting to the rows of a case.
-#include "experiment/axis.hpp"
+#include "experiment/value.hpp"
 #include "slimelab/lab.hpp"
 #include "support/catch.hpp"
 #include "support/fakes.hpp"

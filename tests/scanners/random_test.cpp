@@ -2,7 +2,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "check/random_queries.hpp"
+#include "check/topics.hpp"
 #include "reference/reference.hpp"
 #include "scanners/scanners.hpp"
 #include "support/catch.hpp"
@@ -13,7 +13,7 @@ namespace {
 
 constexpr uint64_t kQueries = 400;
 
-struct Trial : check::RandomQuery {
+struct Trial : check::Trial {
   std::vector<Hit> expected;
 };
 
@@ -22,7 +22,7 @@ const std::vector<Trial>& trials(uint64_t features) {
   static std::map<uint64_t, std::vector<Trial>> known;
   std::vector<Trial>& list = known[features];
   while (list.size() < kQueries) {
-    const check::RandomQuery made = check::random_query(list.size(), features);
+    const check::Trial made = check::random_query(list.size(), features);
     list.push_back({made, reference::hits(made.raised())});
   }
   return list;
@@ -30,7 +30,7 @@ const std::vector<Trial>& trials(uint64_t features) {
 
 /// Runs the parts from last to first, as the contract allows any order.
 void check_trial(Subject& subject, const Trial& trial) {
-  INFO(trial.summary);
+  INFO(check::trial_text(trial));
   std::vector<uint64_t> parts(subject.plan(trial.query).parts);
   std::iota(parts.rbegin(), parts.rend(), 0);
   const Scanned found = subject.scan_parts(trial.query, parts, trial.raise);
@@ -125,7 +125,7 @@ void check_against_direct(const std::string& device, int64_t anchors) {
 TEST_CASE("the random queries keep the contract, and most have hits") {
   uint64_t with_hits = 0;
   for (const Trial& trial : trials(kCount | kManyStencils)) {
-    INFO(trial.summary);
+    INFO(check::trial_text(trial));
     const Region& region = trial.query.region;
     REQUIRE(std::min(region.x0, region.z0) >= INT32_MIN);
     const Query raised = trial.raised();

@@ -16,18 +16,7 @@ HIT = np.dtype([(name, np.int64) for name in _COLUMNS])
 does not overflow."""
 
 
-_SHAPE_COLUMNS = (
-    "seed",
-    "x",
-    "z",
-    "score",
-    "width",
-    "height",
-    "case",
-    "block_x",
-    "block_z",
-    "block_y",
-)
+_SHAPE_COLUMNS = (*_COLUMNS[:4], "width", "height", "case", "block_x", "block_z", "block_y")
 
 SHAPE = np.dtype([(name, np.int64) for name in _SHAPE_COLUMNS])
 """The same for the largest rectangles or groups."""

@@ -1,0 +1,51 @@
+// Races as tables and charts show them: by speed or, with a best-effort scanner in them, by the
+// score reached in equal time.
+#pragma once
+
+#include <string>
+
+#include "benchmark/statistics.hpp"
+#include "draw/chart.hpp"
+#include "draw/table.hpp"
+#include "record/record.hpp"
+
+namespace slimelab::host {
+
+/// "12.5x", "0.080x"
+std::string ratio_text(double ratio);
+
+/// "auto (sieve)" where the choice was left to the host, or else the label.
+std::string scanner_text(const ScannerResult& result);
+
+/// "cuda", "cpu x2"
+std::string device_text(const ScannerResult& result);
+
+/// "1.21x to 1.30x", or nothing if it rests on one round.
+std::string interval_text(const Interval& ratio);
+
+/// "0.1 3fa2b1c4": the version, and the start of the hash.
+std::string build_text(const ScannerResult& result);
+
+/// Whether one of the others has the same plugin in another build.
+bool has_other_build(const ScannerResult& result, const std::vector<const ScannerResult*>& others);
+
+/// The phases of a result's time, and its own figures.
+std::string phases_text(const ScannerResult& result);
+std::string figures_text(const ScannerResult& result);
+
+/// The fastest first.
+Table timing_table(const CaseRecord& case_record);
+
+/// Where the time of each row goes, in the same order.
+Table time_use_table(const CaseRecord& case_record);
+
+/// The best first. It has no rows for a case without such a scanner.
+Table score_table(const Question& question, const CaseRecord& case_record);
+
+/// Who came first, or nothing if there was no such race.
+std::string score_finding(const Question& question, const CaseRecord& case_record);
+
+/// Score against time, for each case with such a scanner.
+std::vector<Chart> score_charts(const Experiment& experiment, const Record& record);
+
+}  // namespace slimelab::host
