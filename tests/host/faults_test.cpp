@@ -57,6 +57,15 @@ TEST_CASE("a faulty plugin costs only its own row") {
   }
 }
 
+TEST_CASE("a crash in one plugin's plan leaves auto with the same choice among the others") {
+  Sandbox box;
+  const Ended ended = box.run(kSmallSearch + "--plugin-dir $PLUGINS/crashes-in-plan --out with");
+  CHECK(ended.status == 0);
+  CHECK(ended.rows().size() == kSmallHits);
+  box.run(kSmallSearch + "--out without");
+  CHECK(results_of(box, "with")[0].at("plugins") == results_of(box, "without")[0].at("plugins"));
+}
+
 TEST_CASE("an illegal memory access costs only its own row", "[cuda]") {
   require_only_its_row_fails("illegal-access-cuda.so", "cuda", "illegal memory access");
 }

@@ -48,6 +48,10 @@ endforeach()
 target_compile_definitions(knobs-cpu PRIVATE KNOBS_VERSION="1")
 target_compile_definitions(knobs-2-cpu PRIVATE KNOBS_VERSION="2")
 
+set(folder tests/plugins/crashes-in-plan)
+test_plugin(crashes-in-plan cpu plain.c)
+target_compile_definitions(crashes-in-plan-cpu PRIVATE NAME="crashes-in-plan" FAULT=CRASHES_IN_PLAN)
+
 set(folder tests/plugins/mock)
 foreach(device cpu cuda)
   test_plugin(mock-${device} cpu mock_gpu.cpp)

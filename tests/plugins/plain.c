@@ -10,6 +10,7 @@
 enum Fault {
   PLAIN,
   CRASHES,
+  CRASHES_IN_PLAN,
   HANGS,
   PRINTS,
   THROWS,
@@ -84,6 +85,7 @@ static uint64_t tiles_along(int64_t length) {
 static int32_t plan(const slimelab_settings* settings, const slimelab_query* query,
                     slimelab_plan* out, slimelab_message* message) {
   (void)settings;
+  if (HAS(CRASHES_IN_PLAN)) raise(SIGSEGV);
   const slimelab_region region = query->region;
   uint64_t seeds = 0;
   for (uint64_t i = 0; i < query->seed_range_count; ++i) seeds += seeds_in(query->seeds[i]);
