@@ -165,6 +165,7 @@ void Catalog::foresee(const Plugin& plugin, const OptionValues& options, const Q
   constexpr size_t kShortList = 300;  // so that the questions fit in a socket's buffer
   const bool is_plain = query.stencils.size() == 1 && !query.stencil().is_for_groups() &&
                         !query.count_only && query.rule().is_default() &&
+                        query.stencil().refinements.empty() &&
                         query.stencil().cells.size() + query.seeds.ranges().size() < kShortList;
   if (is_plain && plugin.problem.empty() &&
       !(plans_.contains({&plugin, options}) && is_same(query, planned_query_)))

@@ -33,7 +33,7 @@ struct RowColumn {
 
 /// The host's own work, in seconds of one core of the machine that plugins are priced for.
 struct HostWork {
-  static constexpr double kChunkTest = 1.8e-9, kBedrockTest = 2e-7;
+  static constexpr double kChunkTest = 1.8e-9, kBedrockTest = 3e-8;
 
   double of_a_hit;  ///< to verify and score it
   double of_a_row = 0, of_a_survey = 0;
@@ -118,8 +118,11 @@ struct FarmGoal {
   /// The weights from one block and, with floors, from the height of that index, times `sign`.
   Stencil weights_from(int32_t block, int32_t stand_index, int32_t sign) const;
 
-  /// The merits from one block of a chunk. Those from any other are spread alike.
-  Stencil typical_stencil() const { return weights_from(0, 0, sign()); }
+  /// The merits from one block of a chunk. Those from any other are spread alike. The best
+  /// sites are like those from the roomiest height.
+  Stencil typical_stencil() const {
+    return weights_from(0, best != 0 ? mask.roomiest_stand : 0, sign());
+  }
 
   /// So many of the highest positions nearly always hold the `best` rows.
   double positions_with_best() const;

@@ -43,6 +43,7 @@ struct Mask {
   std::optional<SpawnRing> ring{};  ///< of the mask `blocks`
   std::optional<Floors> floors{};   ///< of the mask `spawn`
   std::shared_ptr<const FloorMasks> floor_masks{};
+  int32_t roomiest_stand = 0;  ///< the index of a height that has the most blocks in range
 
   /// The blocks in range on one of the floors, which lies `dy` above or below the player.
   const Mask& floor_at(int32_t dy) const { return floor_masks->at(std::abs(dy)); }
@@ -67,6 +68,9 @@ struct Mask {
   /// A stencil that scores no less than any block in the chunk does, with weights times `sign`, and
   /// in units of scale().
   Stencil bound(int32_t sign) const;
+
+  /// For bound(1) of a mask of blocks: the same for each 4 x 4 of them, as in a Stencil.
+  std::vector<int16_t> refinements(const Stencil& bound) const;
 
   /// "blocks 24 to 128 away (49,640 blocks)"
   std::string text() const;

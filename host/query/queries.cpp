@@ -99,6 +99,7 @@ std::vector<PatternQuery> pattern_queries(const Question& question, const Region
 }
 
 std::optional<Query> farm_query(const Question& question, const Region& window, int32_t merit) {
+  constexpr double kWorthRefining = 1e6;  // positions
   const auto& goal = std::get<FarmGoal>(question.goal);
   const Mask& mask = goal.mask;
   Stencil bound = mask.bound(goal.sign());
@@ -107,6 +108,8 @@ std::optional<Query> farm_query(const Question& question, const Region& window, 
   if (threshold > bound.highest_score() || area(positions) == 0) return std::nullopt;
   bound.threshold = std::max(threshold, bound.lowest_score());
   const bool is_exact = mask.blocks == 1;  // otherwise the host must score each hit to count it
+  if (!is_exact && !goal.fewest && question.seeds.size() * area(positions) > kWorthRefining)
+    bound.refinements = mask.refinements(bound);
   return Query{question.seeds,
                shifted(positions, -mask.player_dx(), -mask.player_dz()),
                {bound},
@@ -127,9 +130,9 @@ bool has_solvable_seeds(const Question& question) {
 
 int32_t merit_of_best_seeds(const Question& question, double caution) {
   const auto& goal = std::get<FarmGoal>(question.goal);
-  // The best seeds come in families of thousands. A scan for blocks is slow even if it finds none.
-  const double family = goal.mask.blocks == 1 ? 3e3 : 5e4;
-  const double wanted = caution * (family + 16.0 * goal.best);
+  // The best of all seeds come in families of thousands. A range holds its share of each.
+  const double share = static_cast<double>(question.seeds.size()) / kStateMask;
+  const double wanted = caution * (3e3 * share + 16.0 * goal.best);
   const ScoreOdds odds(goal.typical_stencil());
   return std::max(goal.least_merit(), odds.reached_with(wanted / question.seeds.size()));
 }

@@ -1,7 +1,6 @@
 // The calls that draw the map.
 
 #include <algorithm>
-#include <numeric>
 
 #include "query/site_survey.hpp"
 #include "reference/reference.hpp"
@@ -56,22 +55,16 @@ Reply draw_slime(const Call& call) {
     return {{{"sampled", 1}}, std::string(grid.cells * grid.cells, grid.step == 1 ? '\1' : '\xFF')};
   if (grid.step == 1) {
     std::string bytes(grid.cells * grid.cells, '\0');
-    for (int64_t row = 0; row < grid.cells; ++row)
-      reference::test_row(
-          seed, grid.x, grid.z + row, rule,
-          {reinterpret_cast<uint8_t*>(&bytes[row * grid.cells]), static_cast<size_t>(grid.cells)});
+    reference::test_area(seed, {grid.x, grid.z, grid.cells, grid.cells}, rule,
+                         reinterpret_cast<uint8_t*>(bytes.data()), grid.cells);
     return {{{"sampled", 1}}, bytes};
   }
   const int64_t side = std::min<int64_t>(grid.step, rule.is_bedrock ? 8 : 16);
-  std::vector<uint8_t> chunks(side);
+  std::vector<uint8_t> chunks(side * side);
   const auto share_at = [&](int64_t x, int64_t z) {
-    int64_t slime = 0;
-    for (int64_t row = 0; row < side; ++row) {
-      reference::test_row(seed, x + (grid.step - side) / 2, z + (grid.step - side) / 2 + row, rule,
-                          chunks);
-      slime += std::accumulate(chunks.begin(), chunks.end(), 0);
-    }
-    return 255 * slime / (side * side);
+    const int64_t margin = (grid.step - side) / 2;
+    reference::test_area(seed, {x + margin, z + margin, side, side}, rule, chunks.data(), side);
+    return 255 * std::ranges::count(chunks, 1) / (side * side);
   };
   return {{{"sampled", side}}, grid.drawn(share_at)};
 }
@@ -82,11 +75,17 @@ Reply draw_biomes(const Call& call) {
                 read_world(call.fields.at("keys")).game.terrain.value());
   const Grid grid(call.fields);
   const int64_t y = call.fields.at("y");
-  return {Json::object(), grid.drawn([&](int64_t x, int64_t z) {
-            return grid.step < 4
-                       ? biomes.of_block(x, y, z)
-                       : biomes.of_cell((x + grid.step / 2) >> 2, y >> 2, (z + grid.step / 2) >> 2);
-          })};
+  if (grid.step < 4)
+    return {Json::object(),
+            grid.drawn([&](int64_t x, int64_t z) { return biomes.of_block(x, y, z); })};
+  std::vector<Point> cells;
+  std::string bytes = grid.drawn([&](int64_t x, int64_t z) {
+    cells.push_back({(x + grid.step / 2) >> 2, (z + grid.step / 2) >> 2});
+    return 0;
+  });
+  std::ranges::transform(biomes.of_cells(cells, y >> 2), bytes.begin(),
+                         [](Biome biome) { return static_cast<char>(biome); });
+  return {Json::object(), bytes};
 }
 
 Reply score_block(const Call& call) {

@@ -7,6 +7,7 @@
 #include <cstdint>
 
 #include "density/cuda_masks.cuh"
+#include "density/scoring.hpp"
 #include "slimelab/bitmap/cuda_strip.cuh"
 
 namespace slimelab::density {
@@ -21,9 +22,19 @@ struct Bound {
   int32_t bias;
   int32_t flip;  ///< all bits set for a negative unit
 
+  Bound() = default;
   Bound(const MaskView& laid, int32_t threshold) : panels(laid), flip(laid.unit < 0 ? ~0 : 0) {
     const double units = 1.0 * threshold / laid.unit;
     bias = -static_cast<int32_t>(laid.unit > 0 ? std::ceil(units) : std::floor(units) + 1);
+  }
+};
+
+/// One for a whole block, or one for each of its quarters. The block passes if any of them does.
+struct Bounds {
+  Bound squares[kQuarters]{};
+
+  Bounds(const std::vector<MaskTable>& tables, int32_t threshold) {
+    for (size_t i = 0; i < tables.size(); ++i) squares[i] = {tables[i].view(), threshold};
   }
 };
 
@@ -62,6 +73,19 @@ __device__ uint32_t bound_band(const Strip<kRepeats>& strip, const Bound& bound,
   }
   return ~failed;
 }
+
+/// A way to bound a band, with one bound for each block.
+template <class Panels>
+struct WholeBlocks {
+ static constexpr uint32_t kResidentBlocks = 6;  // leaves a thread 80 registers
+
+
+  template <bool kRepeats>
+  __device__ static uint32_t passing(const Strip<kRepeats>& strip, const Bounds& bounds,
+                                     uint32_t top) {
+    return bound_band<Panels>(strip, bounds.squares[0], top);
+  }
+};
 
 /// The word that a bit of bound_band() stands for in the lane `owner`.
 __device__ inline StripWord band_word(uint32_t top, uint32_t owner, uint32_t bit) {

@@ -51,6 +51,11 @@ SLIMELAB_HD inline uint32_t lowest_bit(uint32_t bits) {
 #endif
 }
 
+SLIMELAB_HD inline uint32_t lowest_bit_of_64(uint64_t bits) {
+  const auto low = static_cast<uint32_t>(bits);
+  return low != 0 ? lowest_bit(low) : 32 + lowest_bit(bits >> 32);
+}
+
 /// A helped match is one that the redraw pass reports (see redraw.hpp).
 enum class Match { kNone, kPlain, kHelped };
 
@@ -70,6 +75,12 @@ struct Matcher {
       if (slime != is_multiple_of_ten(first_draw(state, salt))) match = Match::kHelped;
     }
     return match;
+  }
+
+  /// Reports a plain match to a Tally or a cuda::ThreadSink.
+  template <class Out>
+  SLIMELAB_HD void report(int64_t seed, int32_t x, int32_t z, Out& out) const {
+    if (at(seed, x, z) == Match::kPlain) out.hit(seed, x, z, score);
   }
 };
 

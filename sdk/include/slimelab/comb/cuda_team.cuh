@@ -34,19 +34,9 @@ class WarpTeam {
   __device__ static uint32_t member() { return cuda::lane(); }
   __device__ static void meet() { __syncwarp(); }
 
-  __device__ static int32_t sum(int32_t own) {
-#if __CUDA_ARCH__ >= 800
-    return __reduce_add_sync(cuda::kWholeWarp, own);
-#else
-    for (int distance = 16; distance > 0; distance /= 2)
-      own += __shfl_xor_sync(cuda::kWholeWarp, own, distance);
-    return own;
-#endif
-  }
+  __device__ static int32_t sum(int32_t own) { return cuda::warp_sum(own); }
 
-  __device__ static uint32_t vote(bool yes) {
-    return __ballot_sync(cuda::kWholeWarp, yes);
-  }
+  __device__ static uint32_t vote(bool yes) { return __ballot_sync(cuda::kWholeWarp, yes); }
 
   __device__ static uint32_t from(uint32_t member, uint32_t own) {
     return __shfl_sync(cuda::kWholeWarp, own, static_cast<int>(member));
@@ -126,8 +116,10 @@ class GpuSolver {
   /// The stencil outlives all later calls.
   void prepare(const Stencil& stencil, Salt salt) {
     if (highs_.size() == 0 || salt_ != salt) {
-      starts_.upload(RedrawIndex::of(without_sign(salt)).starts);
-      highs_.upload(RedrawIndex::of(without_sign(salt)).highs);
+      const SaltTables& tables = SaltTables::of(without_sign(salt));
+      starts_.upload(tables.starts);
+      highs_.upload(tables.highs);
+      steps_.upload(tables.steps);
     }
     taken_.resize(1);
     stencil_ = &stencil;
@@ -149,7 +141,7 @@ class GpuSolver {
   /// Launches the work on combs(first) up to combs(end - 1).
   void start(const Combs& combs, uint64_t first, uint64_t end, const Taker& taker) {
     const Problem problem(*stencil_, cells_.view(), taker.threshold(),
-                          {starts_.data(), highs_.data()}, salt_);
+                          {starts_.data(), highs_.data()}, {steps_.data()}, salt_);
     const uint64_t blocks = std::min(blocks_, ceil_div<uint64_t>(end - first, kWarps));
     const auto at_a_time = static_cast<uint32_t>((end - first) / at_once() / 128 + 1);
     taken_.zero();
@@ -169,7 +161,7 @@ class GpuSolver {
   uint64_t blocks_ = 1;
   cuda::Buffer<uint32_t> starts_, highs_, taken_;
   cuda::Buffer<Cell> cells_;
-  cuda::Buffer<uint64_t> states_;
+  cuda::Buffer<uint64_t> steps_, states_;
   cuda::Buffer<EvenCell> unsorted_, even_;
 };
 
