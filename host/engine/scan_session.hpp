@@ -59,6 +59,7 @@ class ScanSession : public QueryRunner {
       : engine_(engine), checkpoint_(checkpoint), round_(std::move(round)) {}
 
   double cost(const Query& query) override;
+  void expect(const Query& query) override;
 
   /// Beside that, throws Declined, Unavailable or ScannerError.
   void scan(const Query& query, const HitSink& sink) override;
@@ -91,6 +92,12 @@ class ScanSession : public QueryRunner {
     return query;
   }
 
+  Capacity capacity() const {
+    Capacity all = engine_.capacity(round_.resources);
+    if (expected_device_) all.started.insert(*expected_device_);
+    return all;
+  }
+
   uint32_t own_threads() const { return engine_.own_threads(round_.resources); }
   UsedPlugin use_of(const Plugin& plugin) const;
   bool has_changed(const Plugin& plugin) const {
@@ -116,6 +123,7 @@ class ScanSession : public QueryRunner {
   std::map<std::string, int> times_scanned_;
   Seeds keyed_seeds_;  ///< of the last key; a long list takes a while to spell
   std::string seeds_key_;
+  std::optional<std::string> expected_device_;
   bool may_have_repeats_ = false;
 };
 
