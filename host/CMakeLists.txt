@@ -53,7 +53,7 @@ set_source_files_properties(game/biomes.cpp game/perlin.cpp reference/bedrock_ru
   query/likely_site.cpp query/mask.cpp query/score_odds.cpp search/block_weights.cpp search/ground.cpp
   search/site_scorer.cpp search/spawn_scorer.cpp PROPERTIES
   COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
-set_source_files_properties(schedule/hit_intake.cpp present/hits_csv.cpp record/hits_reader.cpp
+set_source_files_properties(schedule/hit_intake.cpp present/row_writer.cpp record/csv_files.cpp
   PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 
 # Biomes are the same on every CPU only if each product is rounded before it is added.
@@ -97,7 +97,7 @@ publish_headers(include/slimelab)
 
 # The command line links the layers themselves, so that it starts with one library fewer to load.
 add_layer(cli)
-target_link_libraries(slimelab_cli PRIVATE Boost::program_options)
+target_link_libraries(slimelab_cli PRIVATE Boost::program_options nlohmann_json::nlohmann_json)
 foreach(file CMakeLists.txt README.md cpu.c cpu.cpp cuda.cu race.yaml)
   embed_text(slimelab_cli ${PROJECT_SOURCE_DIR}/sdk/starter/${file})
 endforeach()

@@ -1,13 +1,12 @@
-#include "api/result.hpp"
+#include "api/search.hpp"
 
 #include <sstream>
 
-#include "base/text.hpp"
-#include "present/remarks.hpp"
+#include "base/lists.hpp"
+#include "query/floors.hpp"
 #include "record/folder.hpp"
-#include "report/estimates.hpp"
 #include "report/finding.hpp"
-#include "report/outcome.hpp"
+#include "report/results.hpp"
 
 namespace slimelab {
 
@@ -49,10 +48,11 @@ void Result::read_hits(size_t case_index, const std::function<void(std::span<con
                        const Context& context) const {
   const auto& answer = state_->cases.at(case_index).answer;
   const Question& question = state_->question(case_index);
+  const int32_t usual_stand = Floors::lowest_usual(question.spawning);
   for (size_t index = 0; answer && index < answer->rows().slices(); ++index) {
     if (index > 0) check_interrupt(context);
     std::vector<Row> rows = answer->rows().slice(index);
-    for (Row& row : rows) row.block_y = question.stand_of(row);
+    for (Row& row : rows) row.block_y = question.farm() ? question.stand_of(row) : usual_stand;
     take(rows);
   }
 }
@@ -85,9 +85,7 @@ void Result::print(std::ostream& out, PrintStyle style, const Context& context) 
 }
 
 std::vector<std::string> Result::remarks() const {
-  std::vector<std::string> lines;
-  for (const Message& message : messages()) lines.push_back(message.labelled());
-  return lines;
+  return mapped(messages(), [](const Message& message) { return message.labelled(); });
 }
 
 std::vector<Message> Result::messages() const {

@@ -3,9 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstdlib>
-#include <set>
 
+#include "base/lists.hpp"
 #include "base/text.hpp"
 #include "query/pattern.hpp"
 #include "query/seeds.hpp"
@@ -19,12 +18,6 @@ const DeviceKind& kind_by_name(const fs::path& file) {
   return device_kind(stem.substr(std::min(stem.rfind('-'), stem.size() - 1) + 1));
 }
 
-bool is_same(const Query& a, const Query& b) {
-  return covers(a.region, b.region) && covers(b.region, a.region) && a.count_only == b.count_only &&
-         std::ranges::equal(a.stencils, b.stencils, [](auto& s, auto& t) { return s == t; }) &&
-         a.rule() == b.rule() && host::is_same(a.seeds, b.seeds);
-}
-
 void throw_if_broken(const Plugin& plugin) {
   if (plugin.problem.empty()) return;
   if (plugin.lacks_libraries) throw Unavailable(plugin.problem);
@@ -32,6 +25,12 @@ void throw_if_broken(const Plugin& plugin) {
 }
 
 }  // namespace
+
+bool is_same(const Query& a, const Query& b) {
+  return covers(a.region, b.region) && covers(b.region, a.region) && a.count_only == b.count_only &&
+         std::ranges::equal(a.stencils, b.stencils, [](auto& s, auto& t) { return s == t; }) &&
+         a.rule() == b.rule() && is_same(a.seeds, b.seeds);
+}
 
 std::string name_of(const Devices& devices, uint32_t index) {
   const std::vector<std::string> names = split(devices.names, "\n");
@@ -43,9 +42,7 @@ std::string name_in(const fs::path& file) {
 }
 
 const Option* Plugin::option(const std::string& name) const {
-  const auto found = std::find_if(info.options.begin(), info.options.end(),
-                                  [&](const Option& option) { return option.name == name; });
-  return found == info.options.end() ? nullptr : &*found;
+  return first_where(info.options, [&](const Option& option) { return option.name == name; });
 }
 
 bool Catalog::is_current(const std::vector<fs::path>& files) const {
@@ -64,15 +61,12 @@ std::vector<const Plugin*> Catalog::on(const std::string& device) {
     const Plugin*& other = by_name.try_emplace(plugin.info.name, &plugin).first->second;
     if (other != &plugin && preferred_ && is_preferred(plugin, *other)) other = &plugin;
     if (other == &plugin || preferred_) continue;
-    throw BadInput(fmt::format(
+    refuse(
         "two {} plugins are called '{}': {} and {}. Remove one or, to race them, name each by "
         "{{library: PATH, label: TEXT}} from outside the plugin folders",
-        device, plugin.info.name, other->file.string(), file.string()));
+        device, plugin.info.name, other->file.string(), file.string());
   }
-  std::vector<const Plugin*> found;
-  found.reserve(by_name.size());
-  for (const auto& [name, plugin] : by_name) found.push_back(plugin);
-  return found;
+  return mapped(by_name, [](const auto& named) { return named.second; });
 }
 
 bool Catalog::is_preferred(const Plugin& plugin, const Plugin& to_other) {
@@ -102,7 +96,7 @@ const Plugin& Catalog::load(const fs::path& file) {
 
 const Plugin& Catalog::load_canonical(const fs::path& file) {
   for (const Plugin& plugin : plugins_) {
-    if (plugin.file == file) return plugin;
+    if (plugin.file.native() == file.native()) return plugin;
   }
   Plugin plugin{.file = file,
                 .is_listed = std::ranges::binary_search(files_, file),
@@ -165,6 +159,17 @@ Plan Catalog::plan(const Plugin& plugin, const OptionValues& options, const Quer
   }
   if (const auto* reason = std::get_if<Declined>(&plans_.at(asked))) throw *reason;
   return std::get<Plan>(plans_.at(asked));
+}
+
+void Catalog::foresee(const Plugin& plugin, const OptionValues& options, const Query& query) {
+  constexpr size_t kShortList = 300;  // so that the questions fit in a socket's buffer
+  const bool is_plain = query.stencils.size() == 1 && !query.stencil().is_for_groups() &&
+                        !query.count_only && query.rule().is_default() &&
+                        query.stencil().refinements.empty() &&
+                        query.stencil().cells.size() + query.seeds.ranges().size() < kShortList;
+  if (is_plain && plugin.problem.empty() &&
+      !(plans_.contains({&plugin, options}) && is_same(query, planned_query_)))
+    inspector_.foresee({plugin.file, options, query});
 }
 
 const std::string& Catalog::hash(const Plugin& plugin) {

@@ -3,6 +3,7 @@
 #include <pybind11/pybind11.h>
 
 #include <algorithm>
+#include <array>
 #include <chrono>
 #include <map>
 
@@ -145,53 +146,52 @@ class Call {
   Clock::time_point next_poll_ = Clock::now() + kBetweenPolls;
 };
 
-/// The layout of slimelab.HIT.
-struct ArrayRow {
-  int64_t seed, x, z, score, block_x, block_z, case_number, stencil, block_y;
-};
+using ArrayRow = std::array<int64_t, 9>;  ///< of slimelab.HIT
 
-/// A search's result. Its buffer holds the hits of all cases.
-struct Found {
-  Found(Result found, const Context& context, std::optional<std::string> how_it_failed = {})
-      : result(std::move(found)), failure(std::move(how_it_failed)) {
-    hits.reserve(1);  // a buffer needs an address, even if it is empty
-    for (size_t index = 0; index < result.cases(); ++index) {
-      const size_t size_after = hits.size() + result.count(index);
-      const auto take = [&](std::span<const Row> rows) {
-        hits.reserve(size_after);  // only here, as a case that counts has no rows
-        for (const Row& row : rows) {
-          hits.push_back({row.seed, row.x, row.z, row.score, row.block_x(), row.block_z(),
-                          static_cast<int64_t>(index + 1), row.stencil, row.block_y});
-        }
-      };
-      result.read_hits(index, take, context);
-    }
-  }
+ArrayRow columns_of(const Row& row, int64_t case_number) {
+  return {row.seed,      row.x,       row.z,       row.score,  row.block_x(),
+          row.block_z(), case_number, row.stencil, row.block_y};
+}
 
-  Result result;
-  std::optional<std::string> failure;
+/// What a search returns, even if it has failed.
+struct Found : Result {
+  std::optional<std::string> failure{};
   bool has_failed_to_write = false;  ///< and no scanner has
-  std::vector<ArrayRow> hits;
 };
 
-Found search(Lab& lab, const std::string& command, const py::bytes& file, const py::dict& keywords,
-             py::object listener) {
-  const std::string path = file;
+Found search(Lab& lab, const std::string& command, const std::string& path,
+             const py::dict& keywords, py::object listener) {
   const Settings settings = settings_of(keywords);
-  return Call(std::move(listener)).run([&](const Context& context) {
+  return Call(std::move(listener)).run([&](const Context& context) -> Found {
     try {
-      if (command == "find") return Found(lab.find(settings, context), context);
-      if (command == "farm") return Found(lab.farm(settings, context), context);
-      if (command == "largest") return Found(lab.largest(path, settings, context), context);
-      if (command == "run") return Found(lab.run(path, settings, context), context);
-      return Found(lab.resume(path, settings, context), context);
+      if (command == "find") return {lab.find(settings, context)};
+      if (command == "farm") return {lab.farm(settings, context)};
+      if (command == "largest") return {lab.largest(path, settings, context)};
+      if (command == "run") return {lab.run(path, settings, context)};
+      return {lab.resume(path, settings, context)};
     } catch (const ScannerFailed& failure) {
-      return Found(failure.result(), context, failure.what());
+      return {failure.result(), failure.what()};
     } catch (const WriteFailed& failure) {
-      Found found(failure.result(), context, failure.what());
-      found.has_failed_to_write = true;
-      return found;
+      return {failure.result(), failure.what(), true};
     }
+  });
+}
+
+/// Writes the hits of all cases to a contiguous array, and returns their number. NumPy makes the
+/// array, as it asks for huge pages: small ones would take longer to get than to fill.
+size_t write_hits(const Found& found, const py::buffer& array, py::object listener) {
+  const py::buffer_info bytes = array.request(true);
+  const std::span room(static_cast<ArrayRow*>(bytes.ptr), bytes.size / sizeof(ArrayRow));
+  return Call(std::move(listener)).run([&](const Context& context) {
+    auto next = room.begin();
+    for (size_t index = 0; index < found.cases(); ++index) {
+      const auto take = [&](std::span<const Row> rows) {
+        if (std::ssize(rows) > room.end() - next) throw std::length_error("the array is too short");
+        for (const Row& row : rows) *next++ = columns_of(row, index + 1);
+      };
+      found.read_hits(index, take, context);
+    }
+    return next - room.begin();
   });
 }
 
@@ -290,9 +290,8 @@ py::tuple map(Lab& lab, const py::dict& keywords, const py::object& listener) {
                         text(made.caption), draw);
 }
 
-py::bytes archive(Lab& lab, const py::bytes& folder, const py::dict& keywords,
+py::bytes archive(Lab& lab, const std::string& path, const py::dict& keywords,
                   py::object listener) {
-  const std::string path = folder;
   const Settings settings = settings_of(keywords);
   return Call(std::move(listener)).run([&](const Context& context) {
     return lab.archive(path, settings, context).string();
@@ -322,28 +321,6 @@ void test_chunks(const py::buffer& seeds, const py::buffer& xs, const py::buffer
                                                 : is_slime(seed[i], x[i], z[i], Salt::of(salt));
 }
 
-void bind_found(py::module_& module) {
-  py::class_<Found>(module, "Found", py::buffer_protocol())
-      .def_buffer([](Found& found) {
-        return py::buffer_info(reinterpret_cast<uint8_t*>(found.hits.data()),
-                               found.hits.size() * sizeof(ArrayRow));
-      })
-      .def("count", [](const Found& found) { return found.result.count(); })
-      .def("complete", [](const Found& found) { return found.result.complete(); })
-      .def("covered", [](const Found& found) { return found.result.covered(); })
-      .def("record", [](const Found& found) { return found.result.record(); })
-      .def("estimates", [](const Found& found) { return found.result.estimates(); })
-      .def(
-          "folder",
-          [](const Found& found) { return py::bytes(found.result.folder().value_or("").string()); })
-      .def("failure",
-           [](const Found& found) { return found.failure ? text(*found.failure) : py::none(); })
-      .def("has_failed_to_write", [](const Found& found) { return found.has_failed_to_write; })
-      .def("log_remarks", [](const Found& found, const py::object& listener) {
-        for (const Message& message : found.result.messages()) log(listener, message);
-      });
-}
-
 }  // namespace
 }  // namespace slimelab::python
 
@@ -351,7 +328,19 @@ PYBIND11_MODULE(_core, module) {
   using namespace slimelab::python;
   module.attr("VERSION") = SLIMELAB_VERSION;
   module.attr("DEFAULT_SALT") = slimelab::kDefaultSalt;
-  bind_found(module);
+  py::class_<Found>(module, "Found")
+      .def("write_hits", write_hits)
+      .def("count", py::overload_cast<>(&Found::count, py::const_))
+      .def("complete", &Found::complete)
+      .def("covered", &Found::covered)
+      .def("record", &Found::record)
+      .def("estimates", &Found::estimates)
+      .def("folder", [](const Found& it) { return py::bytes(it.folder().value_or("").string()); })
+      .def("failure", [](const Found& it) { return it.failure ? text(*it.failure) : py::none(); })
+      .def_readonly("has_failed_to_write", &Found::has_failed_to_write)
+      .def("log_remarks", [](const Found& it, const py::object& listener) {
+        for (const slimelab::Message& message : it.messages()) log(listener, message);
+      });
   py::class_<slimelab::Lab>(module, "Lab")
       .def(py::init())
       .def("search", search)

@@ -1,17 +1,17 @@
 // bin/slimelab-worker: a Server behind a socket, in a process that a plugin may crash.
 #include <fmt/format.h>
 
-#include <array>
 #include <iostream>
+#include <utility>
 
 #include "base/text.hpp"
 #include "os/frame_socket.hpp"
 #include "os/process.hpp"
 #include "os/system.hpp"
 #include "os/terminal.hpp"
-#include "plugin/wire.hpp"
-#include "workers/process_worker.hpp"
+#include "plugin/messages.hpp"
 #include "workers/server.hpp"
+#include "workers/worker.hpp"
 
 namespace slimelab::host {
 namespace {
@@ -32,13 +32,15 @@ namespace {
   });
 
   constexpr int kTickMilliseconds = 100;
+  bool has_planned = false;
   for (Stopwatch tick;;) {
-    if (wait_to_read({&kWorkerSocket, 1}, kTickMilliseconds / 1000.0)) {
+    if ((std::exchange(has_planned, false) && linger_on(kWorkerSocket)) ||
+        wait_to_read({&kWorkerSocket, 1}, kTickMilliseconds / 1000.0)) {
       const auto frame = socket.receive();
       if (!frame) end_at_once();  // without waiting for parts that are still running
       const Request request = decode_request(*frame);
       server.handle(request);
-      if (std::holds_alternative<AskPlan>(request)) linger_on(kWorkerSocket);
+      has_planned = std::holds_alternative<AskPlan>(request);
     }
     if (tick.seconds() * 1000 < kTickMilliseconds) continue;
     tick.restart();

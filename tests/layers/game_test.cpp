@@ -4,7 +4,7 @@
 #include <random>
 #include <set>
 
-#include "game/compression.hpp"
+#include "game/nbt.hpp"
 #include "game/save.hpp"
 #include "query/site_survey.hpp"
 #include "reference/spawning.hpp"
