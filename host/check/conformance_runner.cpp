@@ -157,7 +157,7 @@ ScannerConfig ConformanceRunner::config_for(const Trial& trial) const {
 }
 
 Plan ConformanceRunner::plan(const Trial& trial) {
-  return engine_.catalog().plan(plugin(), config_for(trial).options, trial.query);
+  return engine_.catalog().plan(plugin(), config_for(trial).options, trial.sent());
 }
 
 void ConformanceRunner::prepare(const Trial& trial, uint64_t parts) {
@@ -165,7 +165,7 @@ void ConformanceRunner::prepare(const Trial& trial, uint64_t parts) {
   scheduler_options_ = trial.options;
   try {
     if (!scheduler_) scheduler_.emplace(engine_.start_workers(config_for(trial), resources_));
-    scheduler_->prepare({trial.query, parts, trial.counted_by()}, parts);
+    scheduler_->prepare({trial.sent(), parts, trial.counted_by()}, parts);
   } catch (const Declined& reason) {
     throw ScannerError(fmt::format("declined a query that its plan took: {}", reason.what()));
   } catch (const BadOption& reason) {

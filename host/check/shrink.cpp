@@ -98,6 +98,7 @@ class Shrinker {
   void drop_extras() {
     if (const auto hit = witness_of(best_)) attempt([&](Trial& t) { narrow_to(t.query, *hit); });
     attempt([](Trial& t) { t.again = false; });
+    attempt([](Trial& t) { t.is_refined = false; });
     if (is_small(query())) attempt([](Trial& t) { t.query.count_only = false; });
     for (const int32_t raise : {0, 1}) {
       if (best_.trial.raise <= raise) continue;
@@ -176,6 +177,7 @@ std::string hint_for(ConformanceRunner& runner, const Failure& failure) {
            "query, or shared between threads.";
   }
   if (failure.trial.again) return "Look for state that one part leaves behind for the next.";
+  if (failure.trial.is_refined) return "Look at how it uses the stencil's refinements.";
   if (failure.trial.raise != 0) return "Use the part's threshold, which the host has raised.";
   const auto hit = witness_of(failure);
   if (!hit || failure.fault.kind == Fault::Kind::kTwice) return "";

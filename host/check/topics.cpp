@@ -206,6 +206,8 @@ std::vector<Topic> fixed_topics(const PluginInfo& info, uint64_t variant, int ef
                [](Trial& t) { return t.query.stencils.size() > 1; });
   }
   add_random("random queries", features, 100, any_trial);
+  add_random("refinements", 0, 12,
+             [](Trial& t) { return t.is_refined = t.query.stencil().lowest_score() == 0; });
   if ((features & kSalt) != 0)
     topics.push_back({"salts", [=] { return salted_trials(Dice(variant), features); }, 0.6});
   if ((features & kBedrock) != 0)

@@ -10,6 +10,7 @@
 #include "query/pattern.hpp"
 #include "reference/reference.hpp"
 #include "slimelab/chance.hpp"
+#include "slimelab/refinements.hpp"
 
 namespace slimelab::host::check {
 namespace {
@@ -93,6 +94,8 @@ class TrialReader {
       const auto n = numbers(value.substr(seed.size()), 3);
       trial_.known.push_back({parse_integer(location_, "a seed", seed, INT64_MIN, INT64_MAX), n[0],
                               n[1], 0, static_cast<uint32_t>(n[2])});
+    } else if (word == "refined") {
+      trial_.is_refined = true;
     } else {
       require(word == "count" || word == "again", "a query has no word " + in_quotes(word));
       (word == "count" ? trial_.query.count_only : trial_.again) = true;
@@ -141,6 +144,20 @@ class TrialReader {
 };
 
 }  // namespace
+
+Query Trial::sent() const {
+  Query own = query;
+  Stencil& stencil = own.stencils.front();
+  if (!is_refined || own.count_only || own.stencils.size() > 1 || stencil.lowest_score() < 0)
+    return own;
+  const size_t cells = stencil.cells.size();
+  for (size_t i = 0; i < cells * kRefinements; ++i) {
+    const size_t cell = i / kRefinements, refinement = i % kRefinements;
+    const bool lacks_it = refinement != cells % kRefinements && refinement % cells == cell;
+    stencil.refinements.push_back(static_cast<int16_t>(lacks_it ? 0 : stencil.cells[cell].weight));
+  }
+  return own;
+}
 
 bool is_small(const Query& query) {
   double cells = 0;
@@ -191,6 +208,7 @@ std::string trial_text(const Trial& trial) {
   if (trial.counted_by() != CountBy::kNothing)
     text += fmt::format(" by={}", count_by_text(trial.count_by));
   if (trial.again) text += " again";
+  if (trial.is_refined) text += " refined";
   for (const Hit& hit : trial.known) {
     if (is_small(trial.query) || !lies_in(trial.query, hit)) continue;
     text += fmt::format(" hit={},{},{},{}", hit.seed, hit.x, hit.z, hit.stencil);

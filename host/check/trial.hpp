@@ -24,6 +24,11 @@ struct Trial {
   std::vector<Hit> known{};  ///< those that are hits of the query must be reported
   OptionValues options{};    ///< the suite's own, beside the user's
   CountBy count_by = CountBy::kNothing;  ///< if the query is small, and counts
+  bool is_refined = false;               ///< see sent()
+
+  /// What the scanner gets. If it is refined, a stencil that may have refinements gets some. One is
+  /// the stencil itself, so that no hit may be left out, and each other lacks a cell.
+  Query sent() const;
 
   CountBy counted_by() const { return query.count_only ? count_by : CountBy::kNothing; }
 
@@ -46,7 +51,8 @@ Seeds slice_of(const Seeds& seeds, uint64_t first, uint64_t count);
 std::optional<Trial> narrowed(Trial trial);
 
 /// All but the options, as words: "seeds=0..9,12 region=X0,Z0,W,H stencil=W,H,THRESHOLD/DX,DZ,
-/// WEIGHT/... groups=THRESHOLD salt=N bedrock raise=N count by=KEY again hit=SEED,X,Z,STENCIL".
+/// WEIGHT/... groups=THRESHOLD salt=N bedrock raise=N count by=KEY again refined
+/// hit=SEED,X,Z,STENCIL".
 std::string trial_text(const Trial& trial);
 
 /// Throws BadInput for text of another form, or for a query that breaks the plugin contract.

@@ -217,7 +217,8 @@ bool operator==(const Stencil& a, const Stencil& b) {
   const auto same = [](const Cell& p, const Cell& q) {
     return p.dx == q.dx && p.dz == q.dz && p.weight == q.weight;
   };
-  return a.width == b.width && a.height == b.height && a.threshold == b.threshold && a.refinements == b.refinements &&
+  return a.width == b.width && a.height == b.height && a.threshold == b.threshold &&
+         a.refinements == b.refinements &&
          std::equal(a.cells.begin(), a.cells.end(), b.cells.begin(), b.cells.end(), same);
 }
 

@@ -119,13 +119,7 @@ class Cuda : public cuda::PacedScanner {
 
   /// The filters for a threshold. It also picks their kernel.
   Scoring::Choice choose_search(int32_t threshold) {
-    Scoring::Choice choice = method_->choose(threshold);
-    if (const char* f = getenv("FORCE")) {
-      choice.bound = f[0] - '0';
-      choice.screen = f[1] - '0';
-    } /*TMP*/
-    if (getenv("SHOW"))
-      fprintf(stderr, "choice %d: %zu %zu\n", threshold, choice.bound, choice.screen); /*TMP*/
+    const Scoring::Choice choice = method_->choose(threshold);
     search_ = search_for(method_->scoring(), method_->scoring().bounds[choice.bound],
                          on_tensor_cores_, method_->layout().with_repeats());
     return choice;

@@ -149,7 +149,7 @@ TEST_CASE("a planted anchor is a hit with nothing to spare, unless it is a near 
   check::Dice dice(1);
   for (const check::Form form :
        {kExact, kSlimeOnly, kBareOnly, kNearMiss, kMismatches, kMost, kFewest, kWeighted}) {
-    const auto [query, raise, again, known, options, count_by] = check::plant(
+    const auto [query, raise, again, known, options, count_by, is_refined] = check::plant(
         {.form = form, .box = {65, 9}, .slime = 33, .x = INT32_MAX, .region = {70, 3}, .ranges = 9},
         dice);
     const Hit& hit = known.at(0);

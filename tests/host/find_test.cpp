@@ -133,7 +133,7 @@ TEST_CASE("a list that would be too long is refused with the remedies") {
 
 TEST_CASE("a scanner or device that the user names is never replaced") {
   Sandbox box;
-  const Ended declined = box.run("find --seed 0 -n 3 --mismatches 1 --scanner sieve");
+  const Ended declined = box.run("find --seed 0 -n 3 --mismatches 5 --scanner sieve");
   CHECK(declined.status == 2);
   CHECK_THAT(declined.err, has("sieve cannot search"));
   const Ended no_gpu = box.shell("CUDA_VISIBLE_DEVICES= slimelab find --seed 0 -n 3 --device cuda");
@@ -148,7 +148,7 @@ TEST_CASE("all seeds at one anchor are solved for") {
   REQUIRE(seeds.size() == 24);
   CHECK(seeds.front() == "10358701894766");
   CHECK(seeds.back() == "110070658444398");
-  CHECK_THAT(ended.err, has("solver"));
+  CHECK_THAT(ended.err, has("by solver") || has("by arc"));
   CHECK_THAT(ended.err, has("65,536 world seeds"));
 }
 

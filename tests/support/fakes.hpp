@@ -52,7 +52,7 @@ struct FakeRunner : QueryRunner {
   }
 
   std::vector<Row> rows(const Question& question) {
-    Answer answer(question);
+    host::Answer answer(question);
     find_answer(question, *this, answer);
     answer.finish();
     return answer.first(SIZE_MAX);
