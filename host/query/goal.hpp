@@ -79,6 +79,9 @@ struct FarmGoal {
   /// A site outranks every position within this many chunks on both axes.
   static constexpr int32_t kSiteReach = 8;
 
+  /// So many positions that tie are not worth listing: the nearest of them will lie close by.
+  static constexpr double kCrowd = 1e6;
+
   Mask mask;
   bool fewest = false;
   std::optional<int32_t> limit{};  ///< `at-least`, or `at-most` with `fewest`

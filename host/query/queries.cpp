@@ -37,7 +37,8 @@ double decisive_rows(const PatternGoal& /*goal*/, const Question& question) {
 
 double decisive_rows(const FarmGoal& goal, const Question& question) {
   if (goal.has_rare_sites()) return 0;
-  return goal.perfect_share() * question.anchors() / 100;  // few positions that tie are sites
+  const double ties = goal.perfect_share() * question.anchors();
+  return ties > FarmGoal::kCrowd ? ties / 100 : 0;  // few positions that tie are sites
 }
 
 double decisive_rows(const ShapeGoal& /*goal*/, const Question& /*question*/) {
@@ -108,7 +109,9 @@ std::optional<Query> farm_query(const Question& question, const Region& window, 
   if (threshold > bound.highest_score() || area(positions) == 0) return std::nullopt;
   bound.threshold = std::max(threshold, bound.lowest_score());
   const bool is_exact = mask.blocks == 1;  // otherwise the host must score each hit to count it
-  if (!is_exact && !goal.fewest && question.seeds.size() * area(positions) > kWorthRefining)
+  const bool is_rare = threshold > 1.5 * kSlimeChance * bound.highest_score();
+  if (!is_exact && !goal.fewest && is_rare &&
+      question.seeds.size() * area(positions) > kWorthRefining)
     bound.refinements = mask.refinements(bound);
   return Query{question.seeds,
                shifted(positions, -mask.player_dx(), -mask.player_dz()),

@@ -55,7 +55,8 @@ class BestSites {
         odds_(farm.typical_stencil()),
         has_solvable_seeds_(has_solvable_seeds(question)),
         least_merit_(farm.least_merit()),
-        crowded_up_to_(odds_.reached_with((kCrowd + 1000.0 * farm.best) / question.anchors())) {}
+        crowded_up_to_(
+            odds_.reached_with((FarmGoal::kCrowd + 1000.0 * farm.best) / question.anchors())) {}
 
   void run() {
     if (has_solvable_seeds_) {
@@ -68,9 +69,6 @@ class BestSites {
   }
 
  private:
-  /// So many positions that tie are not worth listing: the nearest of them will lie close by.
-  static constexpr double kCrowd = 1e6;
-
   int32_t merit_of(const Row& row) const { return farm_.sign() * row.score; }
 
   /// Ties with the K-th site are kept, unless there is a crowd of them.
@@ -163,7 +161,7 @@ class BestSites {
     for (double wanted = farm_.positions_with_best(); !is_settled && wanted < all / 2;
          wanted *= 8) {
       const int32_t guess = std::max(odds_.reached_with(wanted / all), farm_.least_merit());
-      if (odds_.of_reaching(guess) * all > 16 * wanted + kCrowd / 10) break;
+      if (odds_.of_reaching(guess) * all > 16 * wanted + FarmGoal::kCrowd / 10) break;
       if (guess == least_merit_ && guess != farm_.least_merit()) continue;
       least_merit_ = guess;
       scan(sample.seeds, sample.region);

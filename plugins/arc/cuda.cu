@@ -52,7 +52,9 @@ class Cuda : public cuda::PacedScanner {
 
   static Plan plan(const Query& query, const Options& options) {
     Plan plan = Split(query, options, kCudaPrices).plan();
-    plan.seconds += cuda::transfer_seconds(query, plan.parts);
+    Query reported = query;
+    if (!query.stencil().refinements.empty()) reported.stencils = {refined(query.stencil(), 0)};
+    plan.seconds += cuda::transfer_seconds(reported, plan.parts);
     return plan;
   }
 

@@ -1,4 +1,4 @@
-// How often the seeds of a place's richest combs are hits. In some places the cells' points keep
+// How much work a place's richest combs are. In some places the cells' points keep
 // together, and that is a million times what chance predicts. It sizes parts, and decides no
 // answer.
 #pragma once
@@ -27,8 +27,9 @@ inline int64_t richest_root(const Query& query, int64_t x, int64_t z) {
   return best.second;
 }
 
-/// The chance of a hit in that root, if the scores of a sample of its seeds were normal.
-inline double rich_hit_chance(const Query& query, int64_t x, int64_t z) {
+/// What a comb of that root has to follow up, in hits, if the scores of a sample of its seeds were
+/// normal. A window's bound is higher than a score by half the mean, and costs about four hits.
+inline double rich_work(const Query& query, double steps, int64_t x, int64_t z) {
   constexpr uint32_t kSample = 256, kSpread = 663'608'943;
   const int64_t root = richest_root(query, x, z);
   double mean = 0;
@@ -40,16 +41,21 @@ inline double rich_hit_chance(const Query& query, int64_t x, int64_t z) {
     squares += score * score / kSample;
   }
   const double deviation = std::sqrt(std::max(squares - mean * mean, 1e-9));
-  return std::erfc((query.stencil().threshold - mean) / deviation / std::numbers::sqrt2) / 2;
+  const auto chance = [&](double shift) {
+    return std::erfc((query.stencil().threshold - mean - shift) / deviation / std::numbers::sqrt2) /
+           2;
+  };
+  return steps * chance(0) +
+         4 * std::min<double>(steps, comb::kQuarter * comb::kWindows) * chance(std::abs(mean) / 2);
 }
 
 /// The highest at the middle of the region and at two of its corners.
-inline double rich_hit_chance(const Query& query) {
+inline double rich_work(const Query& query, double steps) {
   const auto [x, z, width, height] = query.region;
-  const double middle = rich_hit_chance(query, x + width / 2, z + height / 2);
+  const double middle = rich_work(query, steps, x + width / 2, z + height / 2);
   if (area(query.region) == 1) return middle;
-  return std::max({middle, rich_hit_chance(query, x, z),
-                   rich_hit_chance(query, x + width - 1, z + height - 1)});
+  return std::max({middle, rich_work(query, steps, x, z),
+                   rich_work(query, steps, x + width - 1, z + height - 1)});
 }
 
 }  // namespace slimelab::arc

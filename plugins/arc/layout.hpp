@@ -70,7 +70,7 @@ class Layout {
     const CombCost most = longest > 2 * steps ? comb_cost(prices.solving, query, longest) : usual;
     const double rich_comb =
         longest > kLongComb
-            ? longest * rich_hit_chance(query) * query.stencil().cells.size() * prices.rich_cell
+            ? rich_work(query, longest) * query.stencil().cells.size() * prices.rich_cell
             : 0;
     cut_into_pieces(most, rich_comb, longest, prices);
     comb_seconds_ = piece_of(usual);
@@ -106,7 +106,7 @@ class Layout {
  private:
   static constexpr double kHitsInPart = 2e5;
   static constexpr uint64_t kLongComb = 1 << 20;  // steps; no place makes a shorter one slow
-  static constexpr double kRichShare = 0.01;      // of all combs, that take as long as a rich one
+  static constexpr double kRichShare = 0.1;       // of all combs, that take as long as a rich one
   static constexpr double kLongestPart = 0.25;    // seconds, that those may add
   static constexpr double kMostSieved = 0.2;      // the share of roots that pass
 

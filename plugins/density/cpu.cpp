@@ -35,6 +35,7 @@ class Cpu : public CpuScanner {
     for (const Filter& screen : scoring.screens)
       screens_.emplace_back(planes_of(screen.cells), scoring.window);
     exact_ = {scoring.exact, scoring.window};
+    refiner_ = {query.stencil(), scoring.window};
     if (method.layout().with_repeats())
       redraws_ = redraw_pass(query.stencil(), query.region, query.salt());
     choose_tables(query.stencil(), query.stencil().threshold);
@@ -58,6 +59,7 @@ class Cpu : public CpuScanner {
                             .block_rows = block_rows_.data(),
                             .screen = screens_[tables_ ? tables_->screen : choice.screen],
                             .exact = exact_,
+                            .refiner = refiner_,
                             .threshold = part.threshold(),
                             .has_first_draws = layout.with_repeats(),
                             .sink = sink};
@@ -118,6 +120,7 @@ class Cpu : public CpuScanner {
   std::vector<std::vector<BoundCounter>> bounds_;
   std::vector<ScoreCounter> screens_;
   ScoreCounter exact_;
+  Refiner refiner_;
   std::optional<TableChoice> tables_;
   int32_t tables_threshold_ = 0;
   std::vector<BlockRow> block_rows_;

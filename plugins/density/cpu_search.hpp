@@ -8,9 +8,9 @@
 
 #include "density/cpu_count.hpp"
 #include "density/cpu_lookup.hpp"
+#include "density/cpu_refine.hpp"
 #include "slimelab/bitmap/tiles.hpp"
 #include "slimelab/redraw.hpp"
-#include "slimelab/refinements.hpp"
 #include "slimelab/scanner.hpp"
 
 namespace slimelab::density {
@@ -23,6 +23,7 @@ struct BandSearch {
   BlockRow* block_rows;  ///< room for the tables: a band with its margin, and one row more
   const ScoreCounter& screen;
   const ScoreCounter& exact;
+  const Refiner& refiner;
   int32_t threshold;
   bool has_first_draws;  ///< and so leaves some hits to the redraw pass
   Sink& sink;
@@ -57,20 +58,9 @@ struct BandSearch {
   void score(const Tile& tile, WordPosition position, const uint32_t* word, BitRange bits) const {
     int32_t scores[kWordBits];
 
-    uint32_t hits = score_word(exact, threshold, word, bits, scores);
-    for (uint32_t left = query.stencil().refinements.empty() ? 0 : hits; left != 0;
-         left &= left - 1) {
-      if (!is_wanted(word, std::countr_zero(left))) hits ^= left & -left;
-    }
+    const uint32_t hits =
+        refiner.wanted(word, score_word(exact, threshold, word, bits, scores), threshold);
     if (hits != 0) report(tile.anchors(position), hits, scores);
-  }
-
-  /// Whether one of the stencil's refinements reaches the threshold too.
-  bool is_wanted(const uint32_t* word, uint32_t bit) const {
-    return threshold <= best_refinement(query.stencil(), [&](const Cell& cell) {
-                          const Place place = place_of(cell, bit);
-                          return (word[place.row * kPitch + place.column] >> place.bit & 1) != 0;
-                        }).score;
   }
 
   void report(const Anchors& anchors, uint32_t bits, const int32_t* scores) const {
