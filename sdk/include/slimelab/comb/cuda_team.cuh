@@ -25,6 +25,11 @@ struct Backlog {
   Entry* entries;
   uint32_t room;
   uint32_t* size;  ///< may pass the room
+
+  /// No comb is begun then, so that those under way still find room. All lanes ask together.
+  __device__ bool is_half_full() const {
+    return __any_sync(cuda::kWholeWarp, __ldcg(size) > room / 2);
+  }
 };
 
 class WarpTeam {
@@ -131,7 +136,9 @@ __global__ void __launch_bounds__(kThreads, 5)
   WarpTeam team(problem.scale, signs, backlog);
   const size_t own = (blockIdx.x * kWarps + threadIdx.x / cuda::kWarpSize) * problem.cells.size;
   CombSolver solver(problem, {all.states + own, all.unsorted + own, all.even + own}, team, taker);
-  for (uint64_t first = queue.take(); first < queue.end; first = queue.take()) {
+  while (!backlog.is_half_full()) {
+    const uint64_t first = queue.take();
+    if (first >= queue.end) return;
     for (uint64_t index = first; index < std::min(first + queue.at_a_time, queue.end); ++index) {
       team.begin(index);
       taker.begin(index);
@@ -159,7 +166,8 @@ __global__ void __launch_bounds__(kThreads, 5)
 template <class Combs, class Taker>
 class GpuSolver {
  public:
-  /// With a backlog of so many entries, the taker may be told to begin a comb more than once.
+  /// With a backlog of so many entries, start() waits for the device, and the taker may be told to
+  /// begin a comb more than once.
   explicit GpuSolver(uint32_t backlog = 0) : backlog_room_(backlog) {}
 
   /// The stencil outlives all later calls.
@@ -195,14 +203,18 @@ class GpuSolver {
     const uint64_t blocks = std::min(blocks_, ceil_div<uint64_t>(end - first, kWarps));
     const auto at_a_time = static_cast<uint32_t>((end - first) / at_once() / 128 + 1);
     counters_.zero();
+    const Queue queue{first, end, at_a_time, counters_.data()};
     const Scratch scratch{states_.data(), unsorted_.data(), even_.data()};
     const Backlog backlog{backlog_.data(), backlog_room_, counters_.data() + 1};
-    solve_combs<<<blocks, kThreads, shared_bytes()>>>(
-        problem, signs_, scratch, combs, Queue{first, end, at_a_time, counters_.data()}, backlog,
-        taker);
-    if (backlog_room_ != 0)
+    while (true) {
+      solve_combs<<<blocks, kThreads, shared_bytes()>>>(problem, signs_, scratch, combs, queue,
+                                                        backlog, taker);
+      if (backlog_room_ == 0) return;
       clear_backlog<<<blocks_, kThreads>>>(problem, scratch, combs, counters_.data() + 2, backlog,
                                            taker);
+      if (first + uint64_t{counters_.download(1)[0]} * at_a_time >= end) return;
+      SLIMELAB_CUDA(cudaMemsetAsync(counters_.data() + 1, 0, 2 * sizeof(uint32_t)));
+    }
   }
 
  private:
