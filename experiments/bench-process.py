@@ -3,12 +3,14 @@
 bench-process.py PROGRAM [OLD]        the commands of docs/performance.md, beside an older build's
 bench-process.py PROGRAM --estimates  what --dry-run says of twenty commands, beside what they take
 bench-process.py PROGRAM [OLD] --wide SECTION
-                                      a section of questions.txt, also through the package slimelab
+                                      a section of questions.txt, also from Python if it has slimelab
 """
 
 import argparse
 import csv
 import hashlib
+import importlib.util
+import math
 import os
 import random
 import shlex
@@ -141,7 +143,9 @@ def set_against_neighbours(programs: list[str], section: str, rounds: int, folde
             if old and old[0][0].digest != new[0].digest:
                 raise SystemExit(f"{question}: the hits differ")
             first = first or median(new)
-            from_python = median([run(python, folder) for _ in range(rounds)])
+            from_python = math.nan
+            if importlib.util.find_spec("slimelab"):
+                from_python = median([run(python, folder) for _ in range(rounds)])
             estimate = float(plan_of([programs[0], *words], folder)["seconds"])
             print(
                 f"{median(new):7.2f} {median(new) / first:17.1f}x {from_python:7.2f} {estimate:9.2f}",

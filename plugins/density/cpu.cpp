@@ -23,7 +23,8 @@ class Cpu : public CpuScanner {
   static Plan plan(const Query& query, const Options& options) { return cpu_plan(query, options); }
 
   void prepare(const Query& query, const Options& options) {
-    const Method& method = method_.emplace(query, options, kCpuDevice, kCpuPrices);
+    Method& method = method_.emplace(query, options, kCpuDevice, kCpuPrices);
+    if (counts_bits_in_vectors()) method.choose_by(kCpuCountingPrices);
     const Scoring& scoring = method.scoring();
     bounds_.clear();
     screens_.clear();

@@ -34,6 +34,10 @@ struct AnchorsFrom {
   HWY_INLINE Vector operator()(const auto& masks) const { return hn::LoadU(Tag(), &masks[first]); }
 };
 
+bool counts_bits_in_vectors() {
+  return HWY_TARGET <= HWY_AVX3_DL;
+}
+
 #if HWY_TARGET == HWY_SCALAR || HWY_TARGET <= HWY_AVX3_DL
 
 /// Adds the bits of `words` that lie under the term's picked masks.
@@ -110,44 +114,50 @@ HWY_INLINE void bound_words(const BoundCounter& bound, int32_t least, const uint
   passed.south[column / 64] |= bits(south_west, south_east);
 }
 
-void count_planes(const BoundCounter& bound, int32_t least, const uint32_t* row, uint32_t columns,
-                  Passed& passed) {
-  for (uint32_t column = 0; column < columns; column += 2 * hn::Lanes(Tag())) {
+Passed count_planes(const BoundCounter& bound, int32_t least, const uint32_t* row,
+                    uint32_t columns) {
+  Passed passed;
+  for (uint32_t column = 0; column < columns; column += 2 * hn::Lanes(Tag()))
     bound_words(bound, least, row, column, passed);
+  return passed;
+}
+
+/// Marks those of some blocks in which an anchor reaches the threshold. They share the loading of
+/// each mask. Their first anchor is at `first_bit` of the words at `columns`.
+template <size_t kBlocks>
+HWY_INLINE void screen_some(const ScoreCounter& screen, int32_t threshold, const uint32_t* row,
+                            const size_t* columns, uint32_t first_bit, uint64_t* marks) {
+  const Tag tag;
+  for (uint32_t bit = first_bit; bit < first_bit + kWordBits / 2; bit += hn::Lanes(tag)) {
+    Scores scores[kBlocks] = {};
+    for (const auto& group : screen.groups) {
+      Vector counts[kBlocks] = {};
+      for (const auto& term : group.terms) {
+        for (size_t i = 0; i < kBlocks; ++i)
+          counts[i] =
+              tally(counts[i], hn::Set(tag, row[term.offset + columns[i]]), term, AnchorsFrom{bit});
+      }
+      for (size_t i = 0; i < kBlocks; ++i)
+        scores[i] = add_plane(scores[i], counts[i], group.weight);
+    }
+    for (size_t i = 0; i < kBlocks; ++i)
+      marks[columns[i] / 64] |= uint64_t{reaching(scores[i], threshold) != 0} << columns[i] % 64;
   }
 }
 
-/// The blocks that are screened together, and so share the loading of a mask.
-constexpr uint32_t kScreenedTogether = 4;
-
-/// Screens the marked blocks in one half of each word, whose first anchor is at `first_bit`.
+/// Screens the marked blocks in one half of each word.
 HWY_INLINE void screen_half(const ScoreCounter& screen, int32_t threshold, const uint32_t* row,
-                            uint32_t first_bit, uint64_t (&marks)[kPitch / 64]) {
-  const Tag tag;
-  size_t columns[kPitch + kScreenedTogether];
+                            uint32_t first_bit, uint64_t* marks) {
+  constexpr size_t kTogether = 4;
+  size_t columns[kPitch];
   size_t count = 0;
   for (uint32_t i = 0; i < kPitch / 64; ++i) {
     for (; marks[i] != 0; marks[i] &= marks[i] - 1)
       columns[count++] = 64 * i + std::countr_zero(marks[i]);
   }
-  if (count != 0) std::fill_n(columns + count, kScreenedTogether, columns[0]);
-  for (const size_t* some = columns; some < columns + count; some += kScreenedTogether) {
-    for (uint32_t bit = first_bit; bit < first_bit + kWordBits / 2; bit += hn::Lanes(tag)) {
-      Scores scores[kScreenedTogether] = {};
-      for (const auto& group : screen.groups) {
-        Vector counts[kScreenedTogether] = {};
-        for (const auto& term : group.terms) {
-          for (uint32_t i = 0; i < kScreenedTogether; ++i)
-            counts[i] =
-                tally(counts[i], hn::Set(tag, row[term.offset + some[i]]), term, AnchorsFrom{bit});
-        }
-        for (uint32_t i = 0; i < kScreenedTogether; ++i)
-          scores[i] = add_plane(scores[i], counts[i], group.weight);
-      }
-      for (uint32_t i = 0; i < kScreenedTogether; ++i)
-        marks[some[i] / 64] |= uint64_t{reaching(scores[i], threshold) != 0} << some[i] % 64;
-    }
-  }
+  for (; count >= kTogether; count -= kTogether)
+    screen_some<kTogether>(screen, threshold, row, columns + count - kTogether, first_bit, marks);
+  while (count > 0) screen_some<1>(screen, threshold, row, columns + --count, first_bit, marks);
 }
 
 void screen_blocks(const ScoreCounter& screen, int32_t threshold, const uint32_t* row,
@@ -191,13 +201,18 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace slimelab::density {
 
+HWY_EXPORT(counts_bits_in_vectors);
 HWY_EXPORT(count_planes);
 HWY_EXPORT(screen_blocks);
 HWY_EXPORT(score_word);
 
-void count_planes(const BoundCounter& bound, int32_t least, const uint32_t* row, uint32_t columns,
-                  Passed& passed) {
-  HWY_DYNAMIC_DISPATCH(count_planes)(bound, least, row, columns, passed);
+bool counts_bits_in_vectors() {
+  return HWY_DYNAMIC_DISPATCH(counts_bits_in_vectors)();
+}
+
+Passed count_planes(const BoundCounter& bound, int32_t least, const uint32_t* row,
+                    uint32_t columns) {
+  return HWY_DYNAMIC_DISPATCH(count_planes)(bound, least, row, columns);
 }
 
 void screen_blocks(const ScoreCounter& screen, int32_t threshold, const uint32_t* row,

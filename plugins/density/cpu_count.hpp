@@ -64,10 +64,13 @@ struct Counter {
 using BoundCounter = Counter<kBlocksPerWord>;
 using ScoreCounter = Counter<kWordBits>;
 
-/// Marks the blocks among the first `columns` of `row` whose bounds reach `least`. `columns` is a
+/// Whether this CPU has one instruction for that.
+bool counts_bits_in_vectors();
+
+/// The blocks among the first `columns` of `row` whose bounds reach `least`. `columns` is a
 /// multiple of kColumnGrain.
-void count_planes(const BoundCounter& bound, int32_t least, const uint32_t* row, uint32_t columns,
-                  Passed& passed);
+Passed count_planes(const BoundCounter& bound, int32_t least, const uint32_t* row,
+                    uint32_t columns);
 
 /// Leaves only those blocks of `passed` in which an anchor reaches `threshold`.
 void screen_blocks(const ScoreCounter& screen, int32_t threshold, const uint32_t* row,

@@ -68,17 +68,16 @@ struct Sums {
   }
 };
 
-/// Sets a bit for each lane, from that of `column` on, whose sum lies in the range.
+/// Writes a bit for each lane, from that of `column` on: whether its sum lies in the range.
 HWY_INLINE void mark(Bytes sums, TableBound::Range range, uint64_t* bits, size_t column) {
   const ByteTag tag;
   const Bytes nearest = hn::Clamp(sums, hn::Set(tag, range.lowest), hn::Set(tag, range.highest));
-  uint64_t own = 0;
-  hn::StoreMaskBits(tag, hn::Eq(sums, nearest), reinterpret_cast<uint8_t*>(&own));
-  bits[column / 64] |= own << column % 64;
+  hn::StoreMaskBits(tag, hn::Eq(sums, nearest), reinterpret_cast<uint8_t*>(bits) + column / 8);
 }
 
-void sum_tables(const TableBound& bound, const BlockRow* rows, uint32_t columns, Passed& passed) {
+Passed sum_tables(const TableBound& bound, const BlockRow* rows, uint32_t columns) {
   const ByteTag tag;
+  Passed passed;
   for (size_t column = 0; column < columns; column += kVectors * kLanes) {
     const uint8_t* bytes = reinterpret_cast<const uint8_t*>(rows) + column;
     Sums sums;
@@ -97,6 +96,7 @@ void sum_tables(const TableBound& bound, const BlockRow* rows, uint32_t columns,
       mark(sums.south[i], bound.passing, passed.south, column + i * kLanes);
     }
   }
+  return passed;
 }
 
 #else
@@ -107,7 +107,9 @@ bool sums_by_tables() {
 
 void split_rows(const TableBound&, const uint32_t*, uint32_t, uint32_t, BlockRow*) {}
 
-void sum_tables(const TableBound&, const BlockRow*, uint32_t, Passed&) {}
+Passed sum_tables(const TableBound&, const BlockRow*, uint32_t) {
+  return {};
+}
 
 #endif
 
@@ -130,8 +132,8 @@ void split_rows(const TableBound& bound, const uint32_t* words, uint32_t rows, u
   HWY_DYNAMIC_DISPATCH(split_rows)(bound, words, rows, columns, blocks);
 }
 
-void sum_tables(const TableBound& bound, const BlockRow* rows, uint32_t columns, Passed& passed) {
-  HWY_DYNAMIC_DISPATCH(sum_tables)(bound, rows, columns, passed);
+Passed sum_tables(const TableBound& bound, const BlockRow* rows, uint32_t columns) {
+  return HWY_DYNAMIC_DISPATCH(sum_tables)(bound, rows, columns);
 }
 
 }  // namespace slimelab::density

@@ -15,8 +15,8 @@ bool sums_by_tables();
 void split_rows(const TableBound& bound, const uint32_t* words, uint32_t rows, uint32_t columns,
                 BlockRow* blocks);
 
-/// Marks the blocks among the first `columns` of two rows that pass. It reads the
+/// The blocks among the first `columns` of two rows that pass. It reads the
 /// rows that the window reaches, and a few bytes of the next.
-void sum_tables(const TableBound& bound, const BlockRow* rows, uint32_t columns, Passed& passed);
+Passed sum_tables(const TableBound& bound, const BlockRow* rows, uint32_t columns);
 
 }  // namespace slimelab::density

@@ -17,10 +17,11 @@ struct BitRange {
 struct Passed {
   uint64_t north[kPitch / 64] = {}, south[kPitch / 64] = {};
 
-  bool any() const {
-    uint64_t all = 0;
-    for (uint32_t i = 0; i < kPitch / 64; ++i) all |= north[i] | south[i];
-    return all != 0;
+  void include(const Passed& other) {
+    for (uint32_t i = 0; i < kPitch / 64; ++i) {
+      north[i] |= other.north[i];
+      south[i] |= other.south[i];
+    }
   }
 
   /// Calls visit(column, bits) for each word with such a block.

@@ -36,8 +36,7 @@ struct BandSearch {
     }
     for (uint32_t row = 0; row < rows; ++row, ++position.row) {
       Passed passed = bound_row(words, row, tile.pitch());
-      if (!screen.groups.empty() && passed.any())
-        screen_blocks(screen, threshold, words + row * kPitch, passed);
+      if (!screen.groups.empty()) screen_blocks(screen, threshold, words + row * kPitch, passed);
       passed.for_each_word([&](uint32_t column, BitRange bits) {
         position.column = column;
         if (tile.has_anchors(column)) score(tile, position, words + row * kPitch + column, bits);
@@ -46,12 +45,14 @@ struct BandSearch {
   }
 
   Passed bound_row(const uint32_t* words, uint32_t row, uint32_t columns) const {
-    Passed passed;
-    for (const TableBound& square : tables)
-      sum_tables(square, block_rows + row * kBlocksPerWord, columns, passed);
-    for (const BoundCounter& square : tables.empty() ? bounds : bounds.first(0))
-      count_planes(square, square.groups.empty() ? 0 : threshold, words + row * kPitch, columns,
-                   passed);
+    const auto square = [&](size_t i) {
+      return tables.empty() ? count_planes(bounds[i], bounds[i].groups.empty() ? 0 : threshold,
+                                           words + row * kPitch, columns)
+                            : sum_tables(tables[i], block_rows + row * kBlocksPerWord, columns);
+    };
+    Passed passed = square(0);
+    for (size_t i = 1; i < (tables.empty() ? bounds.size() : tables.size()); ++i)
+      passed.include(square(i));
     return passed;
   }
 

@@ -28,8 +28,8 @@ struct Prices {
 };
 
 inline constexpr Prices kCpuPrices{.bound = 3.5e-10,
-                                   .screened = 5e-9,
-                                   .screen = 1.2e-9,
+                                   .screened = 4e-8,
+                                   .screen = 2.5e-9,
                                    .candidate = 6.5e-8,
                                    .score = 3.5e-9,
                                    .scored_together = 0.4,  // as they come in clusters
@@ -40,6 +40,13 @@ inline constexpr Prices kCpuPrices{.bound = 3.5e-10,
                                    .split = 5.5e-10,
                                    .whole = 2.7e-11,
                                    .lookup = 5.3e-11};
+
+/// Where the CPU counts the bits of a vector by one instruction.
+inline constexpr Prices kCpuCountingPrices = [] {
+  Prices prices = kCpuPrices;
+  prices.bound = 1.2e-10;
+  return prices;
+}();
 
 /// On the tensor cores.
 inline constexpr Prices kCudaPrices{.bound = 4.5e-14,

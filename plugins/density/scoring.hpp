@@ -95,6 +95,7 @@ struct Scoring {
       const double bounded =
           std::min(kBlocksPerWord * bounds[b].squares() * bounds[b].passing(threshold), 1.0);
       for (size_t s = 0; s < screens.size(); ++s) {
+        if (s > 0 && screens[s].planes >= exact.size()) break;
         const double seconds = bounding + bounded * screening(screens[s].planes) +
                                std::min(bounded, screened[s]) * scoring;
         if (seconds < best.seconds) best = {b, s, seconds};
