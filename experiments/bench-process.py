@@ -3,7 +3,7 @@
 bench-process.py PROGRAM [OLD]        the commands of docs/performance.md, beside an older build's
 bench-process.py PROGRAM --estimates  what --dry-run says of twenty commands, beside what they take
 bench-process.py PROGRAM [OLD] --wide SECTION
-                                      a section of questions.txt, also from Python if it has slimelab
+                                      a section of questions.txt, by the program and by Python
 """
 
 import argparse
@@ -148,7 +148,8 @@ def set_against_neighbours(programs: list[str], section: str, rounds: int, folde
                 from_python = median([run(python, folder) for _ in range(rounds)])
             estimate = float(plan_of([programs[0], *words], folder)["seconds"])
             print(
-                f"{median(new):7.2f} {median(new) / first:17.1f}x {from_python:7.2f} {estimate:9.2f}",
+                f"{median(new):7.2f} {median(new) / first:17.1f}x",
+                f"{from_python:7.2f} {estimate:9.2f}",
                 *(f"{median(runs):6.2f}" for runs in old),
                 question,
                 flush=True,

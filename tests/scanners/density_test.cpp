@@ -328,6 +328,7 @@ TEST_CASE("density's bounds by tables keep every hit") {
                                                                    {7, -15},
                                                                    {8, -256}}));
   CAPTURE(radius, largest);
+  const Variant variant{"cpu", "", radius <= 5 ? "2" : "4"};
   Dice dice(5);
   const Region region{dice.roll(-99'999, 99'999), dice.roll(-99'999, 99'999), 1100, 70};
   Query asked =
@@ -339,7 +340,7 @@ TEST_CASE("density's bounds by tables keep every hit") {
   while (!expected.empty()) {
     for_each_vector_target([&](const std::string& target) {
       CAPTURE(target, asked.stencil().threshold);
-      Paths({"cpu", "", radius <= 5 ? "2" : "4"}).check(asked, expected);
+      Paths(variant).check(asked, expected);
     });
     std::vector<Hit> by_score = expected;
     std::ranges::sort(by_score, {}, &Hit::score);

@@ -12,12 +12,12 @@ namespace slimelab::test::farms_test {
 namespace {
 
 /// A ring's bound with its refinements.
-Query refined_query(Seeds seeds, Region region, int outer, int32_t threshold) {
+Query refined_query(const Seeds& seeds, Region region, int outer, int32_t threshold) {
   const Mask mask = block_mask({.outer = outer});
   Stencil bound = mask.bound(1);
   bound.threshold = threshold;
   bound.refinements = mask.refinements(bound);
-  return {std::move(seeds), region, {bound}};
+  return {seeds, region, {bound}};
 }
 
 /// Without the hint a scanner finds all hits. With it, it keeps the wanted ones and few others.
