@@ -440,6 +440,8 @@ test("a server's files give the salt of a world by its own name, and its ranges"
 test("Stop ends the work on biomes too, and an export then says that it is partial", async (t) => {
   const keys = { command: "farm", seed: 1, "game-version": "1.21", best: 100_000, radius: 300 };
   const page = await visit(t, keys);
+  assert.equal(await outcome(page), "too-long");
+  await page.getByRole("button", { name: "Search here anyway" }).click();
   await page.waitForFunction(() => document.querySelector("progress")?.value > 0);
   await page.locator("#stop").click();
   assert.equal(await outcome(page), "stopped");
