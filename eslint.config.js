@@ -7,7 +7,7 @@ export default defineConfig(
   { ignores: ["build*/", "dist/", "runs/"] },
   js.configs.recommended,
   {
-    files: ["**/*.ts"],
+    files: ["**/*.{ts,tsx}"],
     extends: [typescript.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
@@ -19,6 +19,7 @@ export default defineConfig(
         { property: "outerHTML" },
         { property: "insertAdjacentHTML" },
       ],
+      "no-restricted-syntax": ["error", "JSXAttribute[name.name='dangerouslySetInnerHTML']"],
     },
   },
   { files: ["**/*.mjs"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },

@@ -15,6 +15,11 @@ inline std::string key_ref(std::string_view key, std::string_view value = "") {
   return Phrase::naming(key, value);
 }
 
+/// A key as a word of the sentence: "radius must be ...". Only a front with labels replaces it.
+inline std::string key_word(std::string_view key) {
+  return Phrase::mentioning(key, "", key);
+}
+
 using Notes = std::vector<Message>;
 
 inline Message warning(const std::string& cause, const std::string& remedy = "") {

@@ -73,6 +73,14 @@ int64_t parse_integer(const SourceLocation& location, std::string_view name, std
   return *whole;
 }
 
+std::string ungrouped(std::string_view text) {
+  std::string digits = plain_digits(text);
+  for (const char* separator : {" ", "\u00A0", "\u202F"}) digits = replaced(digits, separator, ",");
+  const std::string bare = replaced(digits, ",", "");
+  const auto number = read_whole_text<int64_t>(bare);
+  return number && grouped(*number) == digits ? bare : std::string(text);
+}
+
 std::string grouped(int64_t number) {
   return fmt::format("{}{}", number < 0 ? "-" : "",
                      fmt::group_digits(number < 0 ? 0 - static_cast<uint64_t>(number) : number));
@@ -86,6 +94,16 @@ std::string roughly(double number) {
   const std::string short_form = fmt::format("{:.2g}", number);
   if (number >= 10 && number < 1e6) return grouped(std::llround(std::stod(short_form)));
   return replaced(replaced(replaced(short_form, "e+", "e"), "e0", "e"), "e-0", "e-");
+}
+
+std::string roughly_in_words(double number) {
+  if (number < 995'000) return roughly(number);
+  number /= 1e6;
+  for (const char* unit : {"million", "billion", "trillion", "quadrillion"}) {
+    if (number < 995) return roughly(number) + ' ' + unit;
+    number /= 1000;
+  }
+  return "over a quintillion";
 }
 
 std::string duration_text(double seconds) {

@@ -79,7 +79,7 @@ Rule read_rule(const Value& facts, Reading reading) {
   for (const char* key :
        {"slime-salt", "spawn-range", "despawn-range", "slime-height", "all-slime"}) {
     if (const Value* stray = rule.is_bedrock ? facts.find(key) : nullptr)
-      stray->refuse("{} belongs to a Java Edition server; Bedrock has none", key);
+      stray->refuse("{} belongs to a Java Edition server; Bedrock has none", stray->name());
   }
   if (salt == nullptr) return rule;
   const int64_t number = salt->integer(INT64_MIN, INT64_MAX);
@@ -109,7 +109,7 @@ SpawnRules read_spawn_rules(const Value& facts) {
   if (const Value* version = facts.find("game-version")) rules.version = read_version(*version);
   if (const Value* height = facts.find("slime-height")) {
     const auto below = try_number(height->text());
-    if (!below) height->fail("slime-height must be a number, not " + in_quotes(height->text()));
+    if (!below) height->refuse("{} must be a number, not {}", height->name(), in_quotes(height->text()));
     rules.highest_floor = static_cast<int32_t>(std::clamp<double>(
         std::ceil(*below) - 1, rules.lowest_floor() - 1, SpawnRules::kHighestBlock));
   }
@@ -229,7 +229,7 @@ SpawnRanges read_ranges(const Game& game) {
     const Value* value = game.facts.find(key);
     if (value == nullptr) return;
     if (value->is_from_save && try_number(value->text()).value_or(-1) < least) {
-      value->fail(fmt::format("a farm cannot be scored for the server's {}, which is {}", key,
+      value->fail(fmt::format("a farm cannot be scored for the server's {}, which is {}", value->name(),
                               one_line(value->text())),
                   "to score one for another, give " + key_ref(key));
     }

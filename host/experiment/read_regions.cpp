@@ -50,35 +50,32 @@ std::vector<std::string> coordinates_of(const Value& center) {
   if (words.size() != 2) {
     center.refuse(
         "{} takes two numbers, as X,Z, with no height and no commas between thousands; it has {}",
-        center.key, words.size());
+        center.name(), words.size());
   }
   return words;
 }
 
 int64_t block_coordinate(const Value& center, const std::string& word) {
   if (center.key == "center-block") {
-    const auto block = try_number(word);  // the game shows a fraction
-    if (block && std::abs(*block) < 0x1p35) return static_cast<int64_t>(std::floor(*block));
+    if (const auto block = block_at(try_number(word))) return *block;  // the game shows a fraction
     center.refuse("{} is not a block coordinate", in_quotes(word));
   }
   if (word.find('.') != std::string::npos && try_number(word)) {
     center.refuse(
-        "center is in whole chunks, but {} looks like a block coordinate; give those as "
-        "center-block",
-        in_quotes(word));
+        "{} is in whole chunks, but {} looks like a block coordinate; give those as {}",
+        center.name(), in_quotes(word), key_word("center-block"));
   }
-  return kBlocksPerChunk * parse_integer(center.location, "center", word, INT32_MIN, INT32_MAX);
+  return kBlocksPerChunk * parse_integer(center.location, center.name(), word, INT32_MIN, INT32_MAX);
 }
 
 /// The block that `center-block` names, or the north-west block of the chunk that `center` names.
 Point read_center_block(const Value& fields) {
   const Value* center = fields.find("center") ? fields.find("center") : fields.find("center-block");
   if (center == nullptr) return {};
-  if (const auto pasted = center->is_text() ? pasted_block(center->line()) : std::nullopt) {
-    if (center->key == "center")
-      center->fail(
-          "center takes two numbers, as X,Z in chunks; give a place from the game as center-block");
-    return {pasted->x, pasted->z};
+  if (center->is_text() && center->key == "center-block") return parse_place(center->line());
+  if (center->is_text() && pasted_place(center->line())) {
+    center->refuse("{} takes two numbers, as X,Z in chunks; give a place from the game as {}",
+                   center->name(), key_word("center-block"));
   }
   const std::vector<std::string> words = coordinates_of(*center);
   return {block_coordinate(*center, words[0]), block_coordinate(*center, words[1])};
@@ -87,7 +84,7 @@ Point read_center_block(const Value& fields) {
 Region rectangle_of(const Value& fields) {
   for (const char* key : {"x0", "z0", "width", "height"}) {
     if (fields.find(key) != nullptr) continue;
-    fields.items[0].refuse("a rectangle needs x0, z0, width and height, but {} is missing", key);
+    fields.items[0].refuse("a rectangle needs {}, {}, {} and {}, but {} is missing", key_word("x0"), key_word("z0"), key_word("width"), key_word("height"), key_word(key));
   }
   return {fields.at("x0").integer(INT32_MIN, INT32_MAX),
           fields.at("z0").integer(INT32_MIN, INT32_MAX),
@@ -199,7 +196,7 @@ void read_region(const Value& given, const Game& game, DraftQuestion& draft) {
   std::erase_if(fields.items, [](const Value& v) { return v.key == "world" && !v.boolean(); });
   for (const Value& a : fields.items) {
     for (const Value& b : fields.items) {
-      if (&a < &b && clash(a, b)) b.refuse("give either {} or {}", a.key, b.key);
+      if (&a < &b && clash(a, b)) b.refuse("give either {} or {}", a.name(), b.name());
     }
   }
 
@@ -218,7 +215,7 @@ void read_region(const Value& given, const Game& game, DraftQuestion& draft) {
     question.region = anchors_in_world(question);
     if (question.farm() && fields.items.size() == 1) question.center = middle_of(question.region);
     if (!contains(kWorld, question.center.x, question.center.z)) {
-      throw BadInputAt(location, "the centre lies outside the world; give blocks as center-block");
+      throw BadInputAt(location, "the centre lies outside the world" + (fields.find("center") ? "; give blocks as " + key_word("center-block") : ""));
     }
     return;
   }

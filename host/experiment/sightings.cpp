@@ -161,7 +161,7 @@ std::vector<Sighting> sightings_in(const std::string& text, const std::string& s
   for (const Line& line : list_lines(with_commas_for_tabs(text), source)) {
     const bool may_be_pasted =
         std::isalpha(line.text[0] & 0xFF) || line.text.find('/') != std::string::npos;
-    if (const auto block = may_be_pasted ? pasted_block(line) : std::nullopt) {
+    if (const auto block = may_be_pasted ? pasted_place(line) : std::nullopt) {
       sightings.push_back(
           {line.location, std::to_string(block->x), std::to_string(block->z), true, true});
     } else {

@@ -90,17 +90,17 @@ const std::string& Value::text() const {
 }
 
 int64_t Value::integer(int64_t least, int64_t most) const {
-  return parse_integer(location, key, text(), least, most);
+  return parse_integer(location, name(), text(), least, most);
 }
 
 double Value::seconds() const {
   const auto number = try_number(text());
   if (number && *number >= 0) return *number;
-  refuse("{} must be seconds, such as 10 or 0.3, not {}", key, in_quotes(text()));
+  refuse("{} must be seconds, such as 10 or 0.3, not {}", name(), in_quotes(text()));
 }
 
 std::string Value::choice(const std::vector<std::string>& choices) const {
-  return parse_choice(location, key, text(), choices);
+  return parse_choice(location, name(), text(), choices);
 }
 
 std::vector<Value> Value::list() const {
@@ -187,12 +187,12 @@ std::vector<Value> along_axis(const Value& setting) {
   for (Value item : setting.list()) {
     const std::string text = trim(item.text());
     if (looks_grouped(text) || (!values.empty() && is_padded(text)))
-      refuse_commas(item.line(), setting.key);
-    for (std::string& number : numbers_on_axis(item.line(), setting.key)) {
+      refuse_commas(item.line(), setting.name());
+    for (std::string& number : numbers_on_axis(item.line(), setting.name())) {
       item.scalar = std::move(number);
       values.push_back(item);
     }
-    if (values.size() > kMostOnAxis) refuse_as_too_long(setting.location, setting.key);
+    if (values.size() > kMostOnAxis) refuse_as_too_long(setting.location, setting.name());
   }
   return values;
 }

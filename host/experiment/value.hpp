@@ -27,6 +27,9 @@ struct Value {
   bool is_list() const { return kind == Kind::kList; }
   bool is_map() const { return kind == Kind::kMap; }
 
+  /// Its key, for a message.
+  std::string name() const { return key_word(key); }
+
   [[noreturn]] void fail(const std::string& cause, const std::string& remedy = "") const {
     throw BadInputAt(location, cause, remedy);
   }
@@ -41,7 +44,7 @@ struct Value {
   Line line() const { return {location, text()}; }
   int64_t integer(int64_t least, int64_t most) const;
   double seconds() const;  ///< with a fraction or without
-  bool boolean() const { return parse_boolean(location, key, text()); }
+  bool boolean() const { return parse_boolean(location, name(), text()); }
 
   std::string choice(const std::vector<std::string>& choices) const;
 

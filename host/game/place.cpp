@@ -36,6 +36,26 @@ std::optional<Waypoint> of_voxelmap(const Line& line) {
   return Waypoint{line.location, fields["name"], fields["x"], fields["z"]};
 }
 
+/// The words between spaces, without the commas and brackets around them.
+std::vector<std::string> words_of(const std::string& text) {
+  return split(replaced(replaced(text, "\u00A0", " ") + ' ', ", ", " "), " \t/;:=()[]");
+}
+
+std::optional<Point> place_at(const std::string& x, const std::string& z) {
+  const auto block_x = block_at(try_number(ungrouped(x)));
+  const auto block_z = block_at(try_number(ungrouped(z)));
+  return block_x && block_z ? std::optional(Point{*block_x, *block_z}) : std::nullopt;
+}
+
+/// What follows the z is passed over, as the web page names the chunk there.
+std::optional<Point> labelled_place(const std::string& text) {
+  std::vector<std::string> words = words_of(lower(text));
+  if (words.size() > 5 && words[2] == "y") words.erase(words.begin() + 2, words.begin() + 4);
+  if (words.size() < 4 || words[0] != "x" || words[2] != "z") return std::nullopt;
+  if (words.size() > 4 && words[4] != "chunk") return std::nullopt;
+  return place_at(words[1], words[3]);
+}
+
 }  // namespace
 
 std::optional<int64_t> block_at(std::optional<double> coordinate) {
@@ -45,6 +65,8 @@ std::optional<int64_t> block_at(std::optional<double> coordinate) {
 
 std::optional<Block> pasted_block(const Line& typed) {
   std::vector<std::string> words = split(lower(typed.text), " \t/");
+  if (words.size() > 1 && (words[0] == "targeted" || words[0] == "position:"))
+    words = split(replaced("block: " + typed.text.substr(typed.text.find(':') + 1), ", ", " "), " ");
   if (words.size() > 3 && words[0] == "execute" && words[1] == "in") {
     if (words[2] != "minecraft:overworld") {
       throw BadInputAt(
@@ -71,6 +93,26 @@ std::optional<Block> pasted_block(const Line& typed) {
   const auto y = read(1);
   const auto z = read(2);
   return x && y && z ? std::optional(Block{*x, *y, *z}) : std::nullopt;
+}
+
+std::optional<Point> pasted_place(const Line& typed) {
+  const std::optional<Block> block = pasted_block(typed);
+  return block ? Point{block->x, block->z} : labelled_place(typed.text);
+}
+
+Point parse_place(const Line& typed) {
+  if (const auto pasted = pasted_place(typed)) return *pasted;
+  std::vector<std::string> words = words_of(typed.text);
+  if (words.size() == 3 && try_number(words[1])) words.erase(words.begin() + 1);  // a height
+  // Only spaces can tell a comma between thousands from one between two numbers.
+  if (words.size() == 1 || (words.size() == 2 && words[1].starts_with(',')))
+    words = split(joined(words, ""), ",");
+  const bool is_pair = words.size() == 2 && !(words[1].size() == 3 && words[1].starts_with('0') &&
+                                              ungrouped(typed.text) != typed.text);  // not 32,000
+  if (const auto place = is_pair ? place_at(words[0], words[1]) : std::nullopt) return *place;
+  typed.location.refuse(
+      "{} is not a place; write two numbers, as in 1203, -338, or paste what F3+C copies",
+      in_quotes(typed.text));
 }
 
 std::vector<Waypoint> waypoints_in(const std::vector<Line>& lines) {

@@ -16,6 +16,13 @@ namespace slimelab::host {
 /// dimension.
 std::optional<Block> pasted_block(const Line& typed);
 
+/// The same on the map, or a place whose numbers are labelled: "X 1,203  Z -338", "x=5, y=64, z=7".
+std::optional<Point> pasted_place(const Line& typed);
+
+/// Any of those, or plain numbers of blocks: "1203,-338", "1,203 -338" or "1203, 64, -338". Throws
+/// BadInput for other text.
+Point parse_place(const Line& typed);
+
 /// The block that holds a coordinate, unless that is no number or absurdly far out.
 std::optional<int64_t> block_at(std::optional<double> coordinate);
 

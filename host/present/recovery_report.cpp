@@ -33,6 +33,7 @@ std::string listed(const std::vector<Item>& items, size_t most, Spell spell) {
 }
 
 using SeedRow = Recovered::Seed;
+using enum RecoveryFinding::Topic;
 
 const char* origin_of(const SeedRow& row) {
   return row.world_seed ? WorldSeed{*row.world_seed, row.is_from_text}.origin() : "";
@@ -59,7 +60,7 @@ class Findings {
   Findings(const RecoveryReport& report, const std::vector<SeedRow>& rows)
       : report_(report), found_(report.recovery), doubts_(found_.doubts(report.request.rule)) {
     if (found_.guessed_blocks)
-      lines_.push_back(
+      add(kCaveat,
           warning("the list fits only as the coordinates of blocks, so it is read as those. A "
                   "chunk's are a sixteenth of them, rounded down."));
     if (report.request.seed) {
@@ -71,18 +72,19 @@ class Findings {
       name_world_seeds(rows);
       if (report.odds) advise(*report.odds);
       if (!report.odds && !found_.was_stopped)
-        lines_.emplace_back("The seeds are too many for the odds of so many chunks.",
-                            "Give a smaller " + key_ref("radius") + '.');
+        add(kCaveat, {"The seeds are too many for the odds of so many chunks.",
+                            "Give a smaller " + key_ref("radius") + '.'});
     }
   }
 
-  const Notes& lines() const { return lines_; }
+  const std::vector<RecoveryFinding>& by_topic() const { return findings_; }
+  Notes lines() const { return mapped(findings_, &RecoveryFinding::message); }
 
   void add_to(Recovered& all) const {
     for (const Recovery::Doubt& doubt : doubts_) all.doubted.push_back(doubt.chunk);
     all.sure_slime = sure_slime_;
     all.tests = tests_;
-    all.findings = lines_;
+    all.findings = lines();
   }
 
   OutputJson json(const Spelling& spelling) const {
@@ -99,7 +101,7 @@ class Findings {
                    {"sure_slime", OutputJson::array()},
                    {"tests", OutputJson::array()},
                    {"findings", OutputJson::array()}};
-    for (const Message& line : lines_) all["findings"].push_back(line.labelled(spelling));
+    for (const Message& line : lines()) all["findings"].push_back(line.labelled(spelling));
     if (const auto& site = report_.site) {
       all["site"] = {{"block_x", site->block.x},
                      {"block_z", site->block.z},
@@ -116,9 +118,13 @@ class Findings {
   }
 
  private:
+  void add(RecoveryFinding::Topic topic, Message message) {
+    findings_.push_back({topic, std::move(message)});
+  }
+
   template <class... Arguments>
-  void say(fmt::format_string<Arguments...> text, Arguments&&... arguments) {
-    lines_.emplace_back(fmt::format(text, std::forward<Arguments>(arguments)...));
+  void say(RecoveryFinding::Topic topic, fmt::format_string<Arguments...> text, Arguments&&... arguments) {
+    add(topic, fmt::format(text, std::forward<Arguments>(arguments)...));
   }
 
   std::string list_text() const {
@@ -135,44 +141,44 @@ class Findings {
 
   /// Of a search that has left out the seeds with more mismatches.
   void name_levels() {
-    say("Partial result: it covers up to {} wrong, and not the {} allowed, as too many seeds would "
+    say(kCaveat, "Partial result: it covers up to {} wrong, and not the {} allowed, as too many seeds would "
         "fit. If more chunks are wrong, the world's seed is missing. Add at least {}.",
         counted(found_.covered, "chunk"), found_.allowed,
         counted(std::max(found_.chunks_needed_for(found_.allowed), 1), "more slime chunk"));
   }
 
   void name_other_games() {
-    say("A server may have a salt of its own (seed-slime in spigot.yml; give it as {}), "
+    say(kCaveat, "A server may have a salt of its own (seed-slime in spigot.yml; give it as {}), "
         "or the world may be "
         "Bedrock Edition, whose slime chunks do not depend on the seed.",
         key_ref("slime-salt"));
   }
 
   void judge_seed(int64_t seed) {
-    say("Seed {} fits {}.", seed, fit_text(found_.fewest()));
+    say(kOutcome, "Seed {} fits {}.", seed, fit_text(found_.fewest()));
     if (doubts_.empty()) return;
-    say("It disagrees on {}.", listed(doubts_, SIZE_MAX, [](const Recovery::Doubt& doubt) {
+    say(kDoubts, "It disagrees on {}.", listed(doubts_, SIZE_MAX, [](const Recovery::Doubt& doubt) {
           return chunk_text(doubt.chunk) + (doubt.is_listed_as_slime ? "" : " which is slime");
         }));
     if (found_.by_chance() < 0x1p48 * 1e-3) return;
-    say("That is hardly better than any seed would do. The list may be of another world.");
+    say(kCaveat, "That is hardly better than any seed would do. The list may be of another world.");
     name_other_games();
   }
 
   void explain_nothing() {
     if (found_.was_stopped) {
-      return say("Partial result: no seed so far fits {}, with {} of the search covered.",
+      return say(kOutcome, "Partial result: no seed so far fits {}, with {} of the search covered.",
                  fit_text(found_.fewest()), share_text(report_.covered));
     }
-    say("No seed fits {}{}.", list_text(),
+    say(kOutcome, "No seed fits {}{}.", list_text(),
         found_.covered == 0 ? "" : fmt::format(", even with {} wrong", found_.covered));
     if (!found_.is_complete()) name_levels();
     if (!found_.chunks.were_blocks)
-      say("Read as the coordinates of blocks, they {}.",
+      say(kCaveat, "Read as the coordinates of blocks, they {}.",
           found_.tried_blocks ? "fit none either" : "lie in too few chunks to tell");
     name_other_games();
     const int32_t needed = found_.chunks_needed_for(found_.covered + 1);
-    say("More chunks may be wrong: slimes also come from swamps, trial chambers and the Oozing "
+    say(kCaveat, "More chunks may be wrong: slimes also come from swamps, trial chambers and the Oozing "
         "effect. {}{} allows another.",
         needed > 0 ? fmt::format("With {}, ", counted(needed, "more slime chunk")) : "",
         key_ref("mismatches", std::to_string(found_.covered + 1)));
@@ -184,19 +190,19 @@ class Findings {
     const std::string fit =
         list_text() + (most == 0 ? "" : fmt::format(" with up to {} wrong", most));
     if (found_.was_stopped) {
-      say("Partial result: {} so far for {}, and {} of the search covered.", counted(count, "seed"),
+      say(kOutcome, "Partial result: {} so far for {}, and {} of the search covered.", counted(count, "seed"),
           fit, share_text(report_.covered));
     } else {
-      say("{} {} {}.", counted(count, "seed"), count == 1 ? "fits" : "fit", fit);
+      say(kOutcome, "{} {} {}.", counted(count, "seed"), count == 1 ? "fits" : "fit", fit);
       if (!found_.is_complete()) name_levels();
     }
     std::vector<std::string> levels;
     for (int32_t wrong = found_.fewest(); wrong <= most; ++wrong)
       levels.push_back(fmt::format("{} fit {}", grouped(seeds_with(wrong)),
                                    wrong == 0 ? "all" : fmt::format("all but {}", wrong)));
-    if (most > 0) say("Of those, {}. The fewer wrong, the likelier.", joined(levels, ", "));
+    if (most > 0) say(kDetail, "Of those, {}. The fewer wrong, the likelier.", joined(levels, ", "));
     if (!doubts_.empty()) {
-      say("Doubted: {} of the likeliest seeds. Slimes also come from swamps, trial chambers and "
+      say(kDoubts, "Doubted: {} of the likeliest seeds. Slimes also come from swamps, trial chambers and "
           "the Oozing effect.",
           listed(doubts_, kMostNamed, [&](const Recovery::Doubt& doubt) {
             return fmt::format(
@@ -205,7 +211,7 @@ class Findings {
           }));
     }
     if (const int32_t needed = found_.chunks_needed_for(found_.fewest()); needed > 0) {
-      lines_.push_back(warning(fmt::format(
+      add(kCaveat, warning(fmt::format(
           "the chunks are too few, as about {} seeds would fit any such list by chance. "
           "Add at least {}.",
           roughly(found_.by_chance()), counted(needed, "more slime chunk"))));
@@ -219,7 +225,7 @@ class Findings {
       if (row.world_seed && row.is_from_text) from_text.push_back(*row.world_seed);
       if (row.world_seed && !row.is_from_text) ++drawn;
     }
-    say("The game could have drawn {} with these slime chunks. {}", counted(drawn, "world seed"),
+    say(kDetail, "The game could have drawn {} with these slime chunks. {}", counted(drawn, "world seed"),
         from_text.empty()
             ? "None comes from text."
             : "From text, or a short number: " + listed(from_text, kMostNamed, [](int64_t seed) {
@@ -232,17 +238,17 @@ class Findings {
     sure_slime_ = odds.with_odds(1);
     const size_t sure_not = odds.with_odds(0).size();
     const Region& view = odds.view();
-    say("Within {} of {}, all agree that {} are slime and {} are not; {} are open.",
+    say(kSureChunks, "Within {} of {}, all agree that {} are slime and {} are not; {} are open.",
         counted(view.width / 2, "chunk"), chunk_text(middle_of(view)), grouped(sure_slime_.size()),
         grouped(sure_not), grouped(view.width * view.height - sure_slime_.size() - sure_not));
     if (!sure_slime_.empty())
-      say("Surely slime, the nearest first: {}.", listed(sure_slime_, 4 * kMostNamed, chunk_text));
+      say(kSureChunks, "Surely slime, the nearest first: {}.", listed(sure_slime_, 4 * kMostNamed, chunk_text));
   }
 
   void advise(const ChunkOdds& odds) {
     if (found_.is_complete()) name_sure_chunks(odds);
     if (const auto& site = report_.site) {
-      say("By the odds, the best farm there is at block {},{}, with about {} slime blocks 24 to "
+      say(kSite, "By the odds, the best farm there is at block {},{}, with about {} slime blocks 24 to "
           "128 away. {} {} to {}.",
           site->block.x, site->block.z, grouped(std::llround(site->expected)),
           found_.is_complete() ? "Whichever seed is the world's, it has from"
@@ -251,7 +257,7 @@ class Findings {
     }
     tests_ = odds.best_tests(kTests);
     if (tests_.empty()) return;
-    say("To rule out most seeds, test these chunks and add them as x,z or, if not slime, as x,z,0: "
+    say(kNextTests, "To rule out most seeds, test these chunks and add them as x,z or, if not slime, as x,z,0: "
         "{}.",
         listed(tests_, kTests, [&](Point chunk) {
           return fmt::format("{} slime in {}", chunk_text(chunk), share_text(odds.at(chunk)));
@@ -262,7 +268,7 @@ class Findings {
   const Recovery& found_;
   std::vector<Recovery::Doubt> doubts_;
   std::vector<Point> sure_slime_, tests_;
-  Notes lines_;
+  std::vector<RecoveryFinding> findings_;
 };
 
 void print_seed_table(std::ostream& out, std::span<const SeedRow> rows, size_t most,
@@ -296,11 +302,16 @@ bool RecoveryReport::fits() const {
 }
 
 Recovered RecoveryReport::values() const {
+  return values_by_topic().first;
+}
+
+std::pair<Recovered, std::vector<RecoveryFinding>> RecoveryReport::values_by_topic() const {
   Recovered all{fits(), recovery.is_complete(), recovery.covered, recovery.fewest(),
                 rows_of(recovery)};
   all.site = site;
-  Findings(*this, all.seeds).add_to(all);
-  return all;
+  const Findings findings(*this, all.seeds);
+  findings.add_to(all);
+  return {std::move(all), findings.by_topic()};
 }
 
 void RecoveryReport::look_around(const Context& context) {

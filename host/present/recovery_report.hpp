@@ -10,6 +10,15 @@
 
 namespace slimelab::host {
 
+/// A sentence of the report, by what it is about. A front may order them by that.
+struct RecoveryFinding {
+  /// kCaveat: why the list may lack the world's seed, and what to do about it.
+  enum class Topic { kOutcome, kCaveat, kDoubts, kNextTests, kSite, kSureChunks, kDetail };
+
+  Topic topic;
+  Message message;
+};
+
 struct RecoveryReport {
   RecoveryRequest request;
   Recovery recovery;
@@ -22,6 +31,9 @@ struct RecoveryReport {
 
   bool fits() const;
   Recovered values() const;
+
+  /// The same, and each of its findings with its topic.
+  std::pair<Recovered, std::vector<RecoveryFinding>> values_by_topic() const;
 
   /// As "table", "csv" or "json". With the last two, the findings are noted.
   void print(std::ostream& out, const std::string& format, PrintStyle style,

@@ -12,13 +12,17 @@
 
 namespace slimelab::host {
 
-std::string FarmGoal::text() const {
+std::string FarmGoal::which_text() const {
   const std::string which =
       best == 0 ? fmt::format("all {}s", noun())
                 : fmt::format("the {} {}", fewest ? "emptiest" : "best", counted(best, noun()));
   const std::string bound =
       limit ? fmt::format(" with at {} {}", fewest ? "most" : "least", *limit) : "";
-  return fmt::format("{}{}, mask {}{}", which, bound, mask.text(),
+  return which + bound;
+}
+
+std::string FarmGoal::text() const {
+  return fmt::format("{}, mask {}{}", which_text(), mask.text(),
                      biomes ? ", biomes of " + biomes->text() : "");
 }
 

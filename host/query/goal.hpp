@@ -95,6 +95,9 @@ struct FarmGoal {
   std::string text() const;
   std::string key() const;
 
+  /// The start of text(): "the best 10 sites with at least 45"
+  std::string which_text() const;
+
   /// The mask or, if that has floors, each height to stand at.
   std::vector<std::string> stencil_names() const;
   LaidStencil stencil_of(const Row& row, Rule rule) const;

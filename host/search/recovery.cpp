@@ -32,8 +32,13 @@ double seeds_by_chance(const Stencil& stencil, int32_t mismatches) {
                   recovery.chunks.stencil.cells.size() == 1
                       ? "1 chunk is"
                       : counted(recovery.chunks.stencil.cells.size(), "chunk") + " are",
-                  roughly(seeds),
+                  roughly_in_words(seeds),
                   counted(std::max(recovery.chunks_needed_for(0), 1), "more slime chunk")));
+}
+
+void refuse_if_too_few(const ListedChunks& chunks) {
+  if (const double by_chance = seeds_by_chance(chunks.stencil, 0); by_chance >= kMostByChance)
+    refuse_as_too_few({chunks}, by_chance);
 }
 
 Query query_for(const ListedChunks& chunks, int32_t mismatches) {
@@ -125,14 +130,17 @@ std::vector<Recovery::Doubt> Recovery::doubts(Rule rule) const {
   return all;
 }
 
-Query opening_query(const ListedChunks& chunks) {
-  if (const double by_chance = seeds_by_chance(chunks.stencil, 0); by_chance >= kMostByChance)
-    refuse_as_too_few({chunks}, by_chance);
-  return query_for(chunks, 0);
+std::vector<Query> likely_queries(const ListedChunks& chunks, int32_t most_mismatches) {
+  refuse_if_too_few(chunks);
+  std::vector<Query> queries;
+  for (int32_t wrong = 0;
+       wrong <= most_mismatches && seeds_by_chance(chunks.stencil, wrong) < kMostByChance; ++wrong)
+    queries.push_back(query_for(chunks, wrong));
+  return queries;
 }
 
 Recovery recover(const ListedChunks& chunks, int32_t most_mismatches, QueryRunner& runner) {
-  opening_query(chunks);
+  refuse_if_too_few(chunks);
   Recovery found{chunks, most_mismatches};
   bool can_go_on = widen_to_a_fit(found, kMostByChance, runner);
   const auto blocks = chunks.read_as_blocks();

@@ -55,7 +55,7 @@ Recovery recover(const ListedChunks& chunks, int32_t most_mismatches, QueryRunne
 /// One seed, however badly it fits.
 Recovery check_seed(const ListedChunks& chunks, int64_t seed, Rule rule);
 
-/// The first query of recover(). Both throw BadInput if the chunks are too few.
-Query opening_query(const ListedChunks& chunks);
+/// For estimates: the queries of recover(), if some seed fits. It throws as that does.
+std::vector<Query> likely_queries(const ListedChunks& chunks, int32_t most_mismatches);
 
 }  // namespace slimelab::host

@@ -15,14 +15,13 @@ if(SLIMELAB_WERROR)
 endif()
 include_directories(${top}/sdk/include ${top}/host ${top}/host/include)
 
-# Each scanner's entry gets a name of its own. fft is left out, as FFTW is under the GPL; hunt, as
-# it is for GPUs and minutes.
+# Each scanner's entry gets a name of its own. fft is left out, as FFTW is under the GPL.
 file(GLOB sources CONFIGURE_DEPENDS ${top}/sdk/src/bitmap/cpu_*.cpp)
 add_library(bitmap OBJECT ${sources})
 target_include_directories(bitmap PRIVATE ${top}/sdk/src)
 target_compile_options(bitmap PRIVATE -O3)
 set(scanners bitmap)
-foreach(name direct tiled probe sieve density groups solver arc bedrock)
+foreach(name direct tiled probe sieve density groups solver arc hunt bedrock)
   file(GLOB sources CONFIGURE_DEPENDS ${top}/plugins/${name}/*.cpp)
   add_library(${name} OBJECT ${sources})
   target_compile_definitions(${name} PRIVATE slimelab_plugin=slimelab_${name})
@@ -30,6 +29,7 @@ foreach(name direct tiled probe sieve density groups solver arc bedrock)
   target_compile_options(${name} PRIVATE -O3)
   list(APPEND scanners ${name})
 endforeach()
+target_compile_options(hunt PRIVATE -include ${PROJECT_SOURCE_DIR}/narrow_sizes.hpp)
 
 # The lower house, each layer as one unit.
 include(${top}/host/layers.cmake)

@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <optional>
 
+#include "base/numbers.hpp"
 #include "base/text.hpp"
 #include "experiment/commands.hpp"
 
@@ -19,8 +21,14 @@ bool is_for_the_page(const Key& key) {
     return std::ranges::count(names, key.name) > 0;
   };
   return (key.group >= kSeeds && key.group <= kShapes &&
-          !is_among({"save", "seed-file", "any-of", "count"})) ||
-         is_among({"scanner", "threads"});
+          !is_among({"save", "seed-file", "any-of", "count", "chunks"})) ||
+         is_among({"scanner", "threads", "stop-after"});
+}
+
+/// The page runs one search at a time, so a comma in such a key's value is not that of a list.
+bool takes_one_number(const Key& key) {
+  constexpr std::array<std::string_view, 9> kNumbers = {"N", "K", "R", "X", "Z", "W", "H", "BLOCKS", "SECONDS"};
+  return std::ranges::count(kNumbers, key.argument) > 0;
 }
 
 Value settings_for(const Command& command, const Json& keys, bool refuses_others) {
@@ -29,19 +37,29 @@ Value settings_for(const Command& command, const Json& keys, bool refuses_others
     const Key* key = command.key_called(name);
     if (key != nullptr ? is_for_the_page(*key)
                        : name == std::string_view("largest") && name == command.name) {
-      settings.push_back({name, text.get<std::string>()});
+      const auto typed = text.get<std::string>();
+      settings.push_back({name, key != nullptr && takes_one_number(*key) ? ungrouped(typed) : typed});
     } else if (refuses_others && name != "command") {
-      refuse("the address has the key {}, which this search does not take here", in_quotes(name));
+      refuse("the address has {}, which this search does not take here", in_quotes(name));
     }
   }
   return value_of(settings);
 }
 
-std::vector<std::string> chunk_words(const Json& keys) {
-  return split(keys.value("chunks", ""), ";\n");
+}  // namespace
+
+bool is_recovery(const Json& keys) {
+  return lower(trim(keys.value("command", ""))) == "recover";
 }
 
-}  // namespace
+std::string chunks_file(const std::string& typed) {
+  return trim(typed).find('\n') == std::string::npos ? replaced(typed, ";", "\n") : typed;
+}
+
+double time_limit(const Json& keys) {
+  const Value settings = settings_for(command_called("farm"), keys, false);
+  return settings.find("stop-after") ? settings.at("stop-after").seconds() : INFINITY;
+}
 
 World read_world(const Json& keys) {
   const Value settings = settings_for(command_called("at"), keys, false);
@@ -68,7 +86,7 @@ const Experiment& read_search(const Json& keys) {
   Inputs inputs{command, "", "", {}, std::nullopt};
   Experiment experiment = host::read_search(settings, inputs);
   if (experiment.cases.size() > 1)
-    throw BadInputAt({.key = "radius"}, "give one number, without commas");
+    throw BadInputAt({.key = keys.contains("radius") ? "radius" : "radius-blocks"}, "give one number");
   return last.emplace(keys, std::move(experiment)).second;
 }
 
@@ -80,26 +98,25 @@ RecoveryRequest read_recovery(const Json& keys) {
     return item.key.starts_with("seed");
   });  // of the world on the map
   settings.set({Value::Kind::kText, {"chunks"}, "chunks", "chunks"});
-  Inputs inputs{"recover", "", "", {{"chunks", joined(chunk_words(keys), "\n")}}, std::nullopt};
+  Inputs inputs{"recover", "", "", {{"chunks", chunks_file(keys.value("chunks", ""))}}, std::nullopt};
   Notes notes;
   refuse_if_chunks_tell_nothing(read_game(settings, {inputs, notes}));
-  if (chunk_words(keys).empty())
+  if (trim(keys.value("chunks", "")).empty())
     throw BadInputAt({.key = "chunks"}, "click the slime chunks that you have seen on the map");
   return host::read_recovery(settings, {inputs, notes});
 }
 
 std::string native_command(const Json& keys) {
   const Command& command = command_called(keys.value("command", ""));
-  const bool is_recovery = command.name == std::string_view("recover");
   const Value given = settings_for(command, keys, false);
   Value settings{.kind = Value::Kind::kMap};
   for (const Key& key : command.keys) {
-    if (given.find(key.name) && key.group != kScanners && !(is_recovery && key.group == kSeeds))
+    if (given.find(key.name) && key.group != kScanners && !(is_recovery(keys) && key.group == kSeeds))
       settings.set(given.at(key.name));
   }
   if (keys.contains("largest")) return command_line({command.name, keys.at("largest")}, settings);
-  if (!is_recovery) return command_line({command.name}, settings);
-  std::vector<std::string> chunks = chunk_words(keys);
+  if (!is_recovery(keys)) return command_line({command.name}, settings);
+  std::vector<std::string> chunks = split(chunks_file(keys.at("chunks")), "\n");
   std::ranges::transform(chunks, chunks.begin(), shell_word);
   settings.set("chunks", "chunks.txt");
   return fmt::format("printf '%s\\n' {} > chunks.txt && {}", joined(chunks, " "),

@@ -22,7 +22,14 @@ World read_world(const Json& keys);
 /// For the commands find, farm and largest. It lasts until other keys are read.
 const Experiment& read_search(const Json& keys);
 
+bool is_recovery(const Json& keys);
 RecoveryRequest read_recovery(const Json& keys);
+
+/// The key `chunks` as the text of a file. In a single line, each ';' ends a chunk.
+std::string chunks_file(const std::string& typed);
+
+/// The seconds of `stop-after`, or infinity.
+double time_limit(const Json& keys);
 
 /// What asks the same in a shell.
 std::string native_command(const Json& keys);

@@ -27,7 +27,11 @@ function licences() {
     name,
     `/usr/share/doc/${name}/copyright`,
   ]);
-  return [["Leaflet", inProject("node_modules/leaflet/LICENSE")], ...files]
+  const modules = ["leaflet", "preact", "@preact/signals", "copy-to-clipboard"].map((name) => [
+    name,
+    inProject(`node_modules/${name}/LICENSE`),
+  ]);
+  return [...modules, ...files]
     .map(([name, file]) => `==== ${name}\n\n${existsSync(file) ? readFileSync(file, "utf8") : ""}`)
     .join("\n");
 }
@@ -40,9 +44,9 @@ const packed = (bytes) => gzipSync(bytes, { level: 9 }).toString("base64");
 const parts = {
   style: bundled("style.css"),
   engine: packed(readFileSync(inProject("build/web/engine/engine.wasm"))),
-  worker: packed(bundled("worker.ts", { alias: { "engine-loader": loader } })),
+  worker: packed(bundled("engine/worker.ts", { alias: { "engine-loader": loader } })),
   licences: packed(licences()),
-  script: bundled("main.ts"),
+  script: bundled("main.tsx"),
 };
 const page = text("host/web/page/page.html").replace(/\{\{(\w+)\}\}/g, (_, name) => parts[name]);
 writeFileSync(inProject("build/web/slimelab.html"), page);

@@ -23,7 +23,8 @@ Job::Job(const ScanPlan& plan, const PlannedQuery& planned, const Capacity& capa
                     (planned.plan.setup_seconds + planned.plan.seconds) <
                 kWorthAWorker),
       threshold_(planned.query.stencil().threshold),
-      queue_({}, planned.plan.parts, PartQueue::strips_for(seconds_, seconds_ > kTimeToStop)),
+      // A best effort has put its parts in the order that suits it.
+      queue_({}, planned.plan.parts, (plugin_.info.features & kBestEffort) != 0 ? 1 : PartQueue::strips_for(seconds_, seconds_ > kTimeToStop)),
       intake_(planned_, sink_, {}, 1, rejected) {
   if (planned.plan.parts > uint64_t{1} << 53)
     throw BadInput("this search is too large for a browser");
@@ -75,7 +76,8 @@ bool Job::feed(const HitSink& sink) {
 
 void Job::finish(Pace& pace) {
   intake_.finish({});
-  pace.learn(plugin_.info, share() * planned_.plan.seconds, busy_);
+  if ((plugin_.info.features & kBestEffort) == 0)  // which takes what time it gets
+    pace.learn(plugin_.info, share() * planned_.plan.seconds, busy_);
 }
 
 std::optional<double> Job::seconds_left() const {

@@ -35,8 +35,9 @@ class Job {
 
   /// The anchors whose hits the sink has had, times the stencils.
   double scanned() const {
-    return share() * planned_.query.anchors() * planned_.query.stencils.size();
+    return share() * anchors() * planned_.query.stencils.size();
   }
+  double anchors() const { return planned_.query.anchors(); }
   double share() const { return planned_.plan.parts == 0 ? 1 : fed_ / planned_.plan.parts; }
   std::optional<double> seconds_left() const;
 

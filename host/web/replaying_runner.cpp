@@ -4,7 +4,6 @@
 
 #include "base/lists.hpp"
 #include "base/text.hpp"
-#include "web/scanners.hpp"
 
 namespace slimelab::host::web {
 namespace {
@@ -27,9 +26,8 @@ bool ReplayingRunner::take_back(const Call& call) {
   was_stopped_ = call.fields.at("stopped");
   std::string_view bytes = call.bytes;
   for (const Json& done : call.fields.at("done")) {
-    std::vector<Hit> hits(done.at("size").get<size_t>() / sizeof(Hit));
-    bytes.remove_prefix(
-        bytes.copy(reinterpret_cast<char*>(hits.data()), hits.size() * sizeof(Hit)));
+    const std::vector<Hit> hits = items_in<Hit>(bytes.substr(0, done.at("size")));
+    bytes.remove_prefix(done.at("size"));
     if (job_ && done.at("job") == jobs_begun_)
       job_->take_back({done.at("first"), done.at("count")}, hits, done.at("seconds"));
   }
@@ -48,18 +46,43 @@ Reply ReplayingRunner::hand_out(const Call& call) {
                        {"count", batch->count},
                        {"threshold", job.threshold()}});
   }
-  Json fields = {{"batches", batches},
-                 {"isBehind", is_behind_},
-                 {"secondsDone", seconds_done_ + job.share() * job.estimate()},
-                 {"secondsBegun", seconds_done_ + job.estimate()}};
-  if (const auto left = job.seconds_left()) fields["secondsLeft"] = *left;
-  return {fields, job.ticket()};
+  return {{{"batches", batches}, {"isBehind", is_behind_}}, job.ticket()};
+}
+
+std::vector<Stage> ReplayingRunner::stages() const {
+  return mapped(scans_, [](const Scan& scan) {
+    const size_t jobs = scan.plan.queries.size();
+    return Stage{scan.plan.queries[0].query.anchors(),
+                 scan.plan.seconds * std::min(scan.jobs_done + 1, jobs) / jobs};
+  });
+}
+
+bool ReplayingRunner::takes_as_best_effort(Query query) const try {
+  query.seeds = query.seeds.under(rule_);
+  ScannerSpec spec = spec_;
+  spec.is_best_effort = true;
+  return ScannerSelector(linked_catalog(), spec, capacity_).pick(query).queries[0].plan.parts > 0;
+} catch (const Declined&) {
+  return false;
+} catch (const Unavailable&) {  // the scanner that the keys name is an exact one
+  return false;
+}
+
+void ReplayingRunner::hunt(bool may_turn_exact) {
+  hunts_ = spec_.is_best_effort = true;
+  spec_.may_turn_exact = may_turn_exact;
+}
+
+bool ReplayingRunner::turn_exact() {
+  spec_.is_best_effort = !spec_.may_turn_exact;
+  return spec_.may_turn_exact;
 }
 
 void ReplayingRunner::start(TopK* top, bool needs_hits) {
   top_ = top;
   needs_hits_ = needs_hits;
   next_scan_ = next_cost_ = 0;
+  spec_.is_best_effort = hunts_;
   since_start_.restart();
 }
 
@@ -136,8 +159,7 @@ void ReplayingRunner::go_on(Scan& scan, const HitSink& sink) {
 void ReplayingRunner::end_job(Scan& scan) {
   Job& job = job_.value();
   job.finish(learnt_pace_);
-  scan.scanned += job.scanned();
-  seconds_done_ += job.estimate();
+  if (!is_best_effort()) scan.scanned += job.scanned();
   ++scan.jobs_done;
   job_.reset();
 }

@@ -8,7 +8,9 @@
 
 #include "answer/top_k.hpp"
 #include "web/calls.hpp"
+#include "web/forecast.hpp"
 #include "web/job.hpp"
+#include "web/scanners.hpp"
 
 namespace slimelab::host::web {
 
@@ -23,8 +25,20 @@ class ReplayingRunner : public QueryRunner {
   /// Takes the batches that a call brings back. Returns whether the search should be started again.
   bool take_back(const Call& call);
 
-  /// Batches for the workers that are free, and the progress.
+  /// Batches for the workers that are free.
   Reply hand_out(const Call& call);
+
+  /// The job that hand_out() takes them from, and the scans until now.
+  const Job& job() const { return job_.value(); }
+  std::vector<Stage> stages() const;
+
+  /// Whether the page's keys name a scanner that gives a best effort.
+  bool names_best_effort() const { return spec_.names_best_effort(linked_catalog()); }
+
+  bool takes_as_best_effort(Query query) const;
+
+  /// Makes the search a best effort, until that has run out if it `may_turn_exact`.
+  void hunt(bool may_turn_exact);
 
   /// Call one of these before each start. The search has its gains in a ranking, which is new each
   /// time; or in an answer that lasts; or nowhere, so that it needs all hits again.
@@ -35,6 +49,8 @@ class ReplayingRunner : public QueryRunner {
   double cost(const Query& query) override;
   void scan(const Query& query, const HitSink& sink) override;
   void heed_stop() override;
+  bool is_best_effort() const override { return spec_.is_best_effort; }
+  bool turn_exact() override;
 
   /// Throws BadInput if no scanner takes the query.
   ScanPlan plan(Query query) const;
@@ -68,8 +84,7 @@ class ReplayingRunner : public QueryRunner {
   std::vector<double> costs_;  ///< in the order in which they are asked
   std::optional<Job> job_;
   uint64_t jobs_begun_ = 0;
-  double seconds_done_ = 0;  ///< as they were estimated
-  bool was_stopped_ = false, is_behind_ = false, may_have_repeats_ = false;
+  bool hunts_ = false, was_stopped_ = false, is_behind_ = false, may_have_repeats_ = false;
 
   // Of the latest start.
   TopK* top_ = nullptr;

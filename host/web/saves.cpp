@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "base/unicode.hpp"
+#include "experiment/keys.hpp"
 #include "experiment/save_summary.hpp"
 #include "experiment/yaml.hpp"
 #include "game/biomes.hpp"
@@ -27,8 +28,11 @@ constexpr std::pair<const char*, const char*> kPlaces[] = {
     {"paper", "paper.yml"},
     {"spigot", "spigot.yml"}};
 
-/// Their bytes, by place.
-std::map<std::string, std::string> dropped;
+/// The bytes of files, by their places.
+using Files = std::map<std::string, std::string>;
+
+/// The texts of some keys of the game.
+using Facts = std::map<std::string, std::string>;
 
 std::string place_of(const std::string& name, std::string_view bytes) {
   if (is_zip(bytes)) return kLevelFile;
@@ -41,15 +45,16 @@ std::string place_of(const std::string& name, std::string_view bytes) {
 }
 
 /// A page is not told the name of a file's folder. But a server writes it into level.dat.
-std::string world_name() {
+std::string world_name(const Files& dropped) {
   std::string name;
   if (dropped.contains(kProperties)) {
     name = Server{{}, parse_properties(decode(dropped.at(kProperties), kProperties))}.level_name();
-  } else
+  } else if (dropped.contains(kLevelFile)) {
     try {
       name = read_nbt(dropped.at(kLevelFile)).at({"Data", "LevelName"}).text;
     } catch (const BadInput&) {  // reading the save will say what is wrong
     }
+  }
   const fs::path path = fs::path(one_line(name.substr(0, 200))).lexically_normal();
   return path.empty() || path.is_absolute() || name.starts_with('.') || *path.begin() == ".."
              ? "world"
@@ -57,9 +62,9 @@ std::string world_name() {
 }
 
 /// Returns the path to read.
-fs::path lay_out(const std::string& level_name) {
+fs::path lay_out(const Files& dropped, const std::string& level_name) {
   fs::remove_all(kServerFolder);
-  const fs::path world = kServerFolder / world_name();
+  const fs::path world = kServerFolder / world_name(dropped);
   const fs::path level_file =
       world / (level_name.find(".dat") != std::string::npos ? kLevelFile : level_name);
   for (const auto& [place, bytes] : dropped) {
@@ -69,14 +74,17 @@ fs::path lay_out(const std::string& level_name) {
     fs::create_directories(file.parent_path());
     std::ofstream(file, std::ios::binary) << bytes;
   }
-  return dropped.contains(kLevelFile) ? level_file : kServerFolder / kProperties;
+  if (dropped.contains(kLevelFile)) return level_file;
+  fs::create_directories(kServerFolder);
+  std::ofstream(kServerFolder / kProperties, std::ios::app);  // an empty one, if none has come
+  return kServerFolder / kProperties;
 }
 
 /// Where only its server.properties could tell whether another world's salt is this one's.
-std::optional<std::string> doubt_about_the_salt(const std::string& salt) {
+std::optional<std::string> doubt_about_the_salt(const Files& dropped, const std::string& salt) {
   if (!dropped.contains("spigot.yml") || dropped.contains(kProperties)) return std::nullopt;
   const ServerConfig spigot(decode(dropped.at("spigot.yml"), "spigot.yml"), "spigot.yml");
-  if (spigot.find("world-settings." + world_name() + ".seed-slime")) return std::nullopt;
+  if (spigot.find("world-settings." + world_name(dropped) + ".seed-slime")) return std::nullopt;
   for (const auto& [path, value] : spigot.values()) {
     const auto other = path.ends_with(".seed-slime") && !path.ends_with(".default.seed-slime")
                            ? java_int_of(value)
@@ -85,38 +93,19 @@ std::optional<std::string> doubt_about_the_salt(const std::string& salt) {
       return fmt::format(
           "spigot.yml has the salt {} for another world than {}. If that is yours, open "
           "server.properties too.",
-          *other, in_quotes(world_name()));
+          *other, in_quotes(world_name(dropped)));
   }
   return std::nullopt;
 }
 
-}  // namespace
-
-Reply read_dropped_save(const Call& call) {
-  static std::string level_name;
-  std::map<std::string, std::string> added;
-  std::string_view bytes = call.bytes;
-  for (const Json& file : call.fields.at("files")) {
-    const std::string_view own = bytes.substr(0, file.at("size"));
-    const std::string place = place_of(file.at("name"), own);
-    if (place == kLevelFile) level_name = fs::path(file.at("name").get<std::string>()).filename();
-    added[place] = own;
-    bytes.remove_prefix(own.size());
-  }
-  const bool is_bedrock_server =
-      added.contains(kProperties) &&
-      are_of_bedrock(parse_properties(decode(added.at(kProperties), kProperties)));
-  if (added.contains(kLevelFile) || is_bedrock_server) dropped.clear();
-  if (!added.contains(kLevelFile) && !dropped.contains(kLevelFile) && !is_bedrock_server)
-    throw BadInput("open the world's level.dat first, and then this file");
-  added.merge(dropped);
-  dropped = std::move(added);
-
-  Json facts = Json::object();
-  const fs::path named = lay_out(level_name);
+Facts facts_in(const Files& dropped, const std::string& level_name) {
+  const fs::path named = lay_out(dropped, level_name);
   try {
-    for (const Value& fact : parse_yaml(summarize_save(named), "the save").items)
+    const auto summarize = dropped.contains(kLevelFile) ? summarize_save : summarize_server;
+    Facts facts;
+    for (const Value& fact : parse_yaml(summarize(named), "the save").items)
       facts[fact.key] = fact.scalar;
+    return facts;
   } catch (const BadInput& error) {
     Message message = error.message();  // without the folders, which are ours and not the player's
     const auto shorten = [&](std::string& text) {
@@ -129,11 +118,71 @@ Reply read_dropped_save(const Call& call) {
     }
     throw BadInput(message);
   }
-  if (!biome_called(facts.value("biome", ""))) facts.erase("biome");
-  if (const auto doubt =
-          doubt_about_the_salt(facts.value("slime-salt", std::to_string(kDefaultSalt))))
-    facts["warning"] = *doubt;
-  return {facts};
+}
+
+/// The page has no field for the type of a world. Returns a warning if its biomes are not known.
+std::optional<std::string> express_world_type(Facts& facts) {
+  if (!biome_called(facts["biome"])) facts.erase("biome");
+  const std::string type = facts.contains("world-type") ? facts.at("world-type") : "normal";
+  if (type == "Large Biomes") facts["large-biomes"] = "true";
+  if (type == "normal" || type == "Large Biomes" || facts.contains("biome")) return std::nullopt;
+  facts.erase("game-version");
+  return fmt::format("The biomes of {} worlds are not known. The slime chunks are right all the same.", type);
+}
+
+/// What the files say without the `added` ones, which may be too little to read.
+Facts facts_without(Files dropped, const Files& added, const std::string& level_name) try {
+  for (const auto& [place, bytes] : added) dropped.erase(place);
+  Facts facts = facts_in(dropped, level_name);
+  express_world_type(facts);
+  return facts;
+} catch (const BadInput&) {
+  return {};
+}
+
+}  // namespace
+
+// A level.dat gives every field of the world. Any other file gives only those that it has a bearing
+// on, so that the others stay as they were typed.
+Reply read_dropped_save(const Call& call) {
+  static Files dropped;
+  static std::string level_name;
+  static Facts latest;
+  Files added;
+  std::string_view bytes = call.bytes;
+  for (const Json& file : call.fields.at("files")) {
+    const std::string_view own = bytes.substr(0, file.at("size"));
+    const std::string place = place_of(file.at("name"), own);
+    if (place == kLevelFile) level_name = fs::path(file.at("name").get<std::string>()).filename();
+    added[place] = own;
+    bytes.remove_prefix(own.size());
+  }
+  const bool is_new_world =
+      added.contains(kLevelFile) ||
+      (added.contains(kProperties) &&
+       are_of_bedrock(parse_properties(decode(added.at(kProperties), kProperties))));
+  const bool has_other_seed = latest.contains("seed") && latest.at("seed") != call.fields.value("seed", "");
+  if (is_new_world || has_other_seed) {
+    dropped.clear();
+    latest.clear();
+  }
+  if (added.contains(kGeneratorFile) && !added.contains(kLevelFile) && !dropped.contains(kLevelFile))
+    throw BadInput("open the world's level.dat first, and then this file");
+  for (const auto& [place, content] : added) dropped[place] = content;
+
+  Facts facts = facts_in(dropped, level_name);
+  std::optional<std::string> warning = express_world_type(facts);
+  Facts before = is_new_world ? Facts() : facts_without(dropped, added, level_name);
+  Facts earlier = std::exchange(latest, facts);
+  Json changes = Json::object();
+  for (const Key& key : keys_of({Group::kGame}, {"seed", "seed-text", "center-block"})) {
+    const std::string& value = facts[key.name];
+    if (is_new_world || value != before[key.name] || value != earlier[key.name]) changes[key.name] = value;
+  }
+  changes.erase("save");
+  const std::string salt = latest.contains("slime-salt") ? latest.at("slime-salt") : std::to_string(kDefaultSalt);
+  if (const auto doubt = doubt_about_the_salt(dropped, salt)) warning = doubt;
+  return {{{"changes", changes}, {"warning", warning.value_or("")}}};
 }
 
 }  // namespace slimelab::host::web

@@ -9,7 +9,7 @@
 
 // CMakeLists.txt gives each plugin's entry these names.
 extern "C" decltype(slimelab_plugin) slimelab_direct, slimelab_tiled, slimelab_probe,
-    slimelab_sieve, slimelab_density, slimelab_groups, slimelab_solver, slimelab_arc,
+    slimelab_sieve, slimelab_density, slimelab_groups, slimelab_solver, slimelab_arc, slimelab_hunt,
     slimelab_bedrock;
 
 namespace slimelab::host::web {
@@ -20,7 +20,7 @@ const std::map<std::string, Library>& linked_scanners() {
     std::map<std::string, Library> by_name;
     for (const auto entry :
          {slimelab_direct, slimelab_tiled, slimelab_probe, slimelab_sieve, slimelab_density,
-          slimelab_groups, slimelab_solver, slimelab_arc, slimelab_bedrock}) {
+          slimelab_groups, slimelab_solver, slimelab_arc, slimelab_hunt, slimelab_bedrock}) {
       const Library library(entry());
       by_name.emplace(library.info().name, library);
     }
@@ -92,8 +92,7 @@ Reply run_parts(const Call& call) {
   const Stopwatch watch;
   const std::vector<Hit> hits = run_batch(
       call.bytes, {call.fields.at("first"), call.fields.at("count")}, call.fields.at("threshold"));
-  return {{{"seconds", watch.seconds()}},
-          {reinterpret_cast<const char*>(hits.data()), hits.size() * sizeof(Hit)}};
+  return {{{"seconds", watch.seconds()}}, bytes_of(hits)};
 }
 
 }  // namespace slimelab::host::web

@@ -26,6 +26,16 @@ struct Grid {
   }
 };
 
+/// Null if a farm in that chunk has a score. As in a search, it must lie wholly inside the world.
+const char* why_no_score(const Question& question, Point chunk) {
+  if (!contains(kWorld, chunk.x, chunk.z)) return "beyond the world border";
+  if (question.spawning.is_all_slime) return "every chunk is a slime chunk";
+  if (question.why_moot()) return "no slime can spawn";
+  if (!covers(kWorld, shifted(question.footprint(true), chunk.x, chunk.z)))
+    return "too near the world border for a farm";
+  return nullptr;
+}
+
 }  // namespace
 
 Reply describe_world(const Call& call) {
@@ -38,11 +48,11 @@ Reply describe_world(const Call& call) {
           {{"index", index}, {"name", name_of(biome)}, {"percent", slime_percent(biome)}});
   }
   return {{{"seed", std::to_string(world.seeds[0])},
+           {"hasMoreSeeds", world.seeds.size() > 1},
            {"notes", json_of(world.notes)},
            {"biomes", biomes},
            {"lowestFloor", Floors::usual(world.game.spawning)[0]},
-           {"highestFloor", world.game.spawning.highest_floor},
-           {"border", kWorld.width / 2 * kBlocksPerChunk}}};
+           {"highestFloor", world.game.spawning.highest_floor}}};
 }
 
 // A cell of several chunks has the share of slime in a square at its middle, of 255.
@@ -90,14 +100,11 @@ Reply draw_biomes(const Call& call) {
 
 Reply score_block(const Call& call) {
   const Question& question = read_search(call.fields.at("keys")).cases[0].question;
-  if (question.why_moot()) {
-    return {{{"text", question.spawning.is_all_slime ? "every chunk is a slime chunk"
-                                                     : "no slime can spawn"},
-             {"radii", Json::array()}}};
-  }
+  const Point block = point_in(call.fields);
+  if (const char* cause = why_no_score(question, {chunk_of(block.x), chunk_of(block.z)}))
+    return {{{"text", cause}, {"radii", Json::array()}}};
   const FarmGoal& farm = *question.farm();
-  const Row row = row_at_block(question, seed_in(call.fields.at("seed")),
-                               {call.fields.at("x"), call.fields.at("z")});
+  const Row row = row_at_block(question, seed_in(call.fields.at("seed")), block);
   const std::optional<SpawnRing> ring = farm.ring_of(row);
   Json radii = Json::array();
   for (const int radius : ring ? std::vector{ring->inner, ring->outer} : std::vector<int>()) {

@@ -21,12 +21,19 @@ struct Phrase {
   struct Piece {
     std::string text;  ///< or the value, if there is a key
     std::string key{};
+    std::string words{};  ///< that stand for the key, unless a front has a label for it
   };
   std::vector<Piece> pieces;
 
   /// Stands for a key in the text that a phrase is made of.
   static std::string naming(std::string_view key, std::string_view value) {
     return std::string(kMark).append(key).append(kMark).append(value).append(kMark);
+  }
+
+  /// The same for a key that the sentence has its own words for.
+  static std::string mentioning(std::string_view key, std::string_view value,
+                                std::string_view words) {
+    return naming(key, std::string(value).append(kWordsMark).append(words));
   }
 
   explicit Phrase(std::string_view text = {}) {
@@ -38,18 +45,25 @@ struct Phrase {
     };
     while (!text.empty()) {
       pieces.push_back({next()});
-      if (const std::string key = next(); !key.empty()) pieces.push_back({next(), key});
+      const std::string key = next();
+      if (key.empty()) continue;
+      const std::string value = next();
+      const size_t mark = value.find(kWordsMark);
+      pieces.push_back({value.substr(0, mark), key,
+                        mark == std::string::npos ? "" : value.substr(mark + kWordsMark.size())});
     }
   }
 
   std::string text(const Spelling& spelling = spell_for_file) const {
     std::string all;
-    for (const auto& [text, key] : pieces) all += key.empty() ? text : spelling(key, text);
+    for (const auto& [text, key, words] : pieces)
+      all += key.empty() ? text : words.empty() ? spelling(key, text) : words;
     return all;
   }
 
  private:
   static constexpr std::string_view kMark = "\xEF\xB7\x90";  // Unicode keeps U+FDD0 out of all text
+  static constexpr std::string_view kWordsMark = "\xEF\xB7\x91";  // and U+FDD1
 };
 
 struct Message {

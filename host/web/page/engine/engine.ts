@@ -1,7 +1,6 @@
 // The engine, in a worker that starts with its first call.
-import { unpacked } from "./dom";
+import { unpacked } from "../files";
 import type { Bytes, Calls, Message, Note } from "./protocol";
-import { Refused } from "./wording";
 
 const code = unpacked("engine").arrayBuffer();
 const script = unpacked("worker")
@@ -10,6 +9,13 @@ const script = unpacked("worker")
 
 /** What a call ends with if its engine is stopped. */
 export class Stopped extends Error {}
+
+/** What a call ends with if the engine cannot answer it. */
+export class Refused extends Error {
+  constructor(readonly note: Note) {
+    super();
+  }
+}
 
 export type Reply<Name extends keyof Calls> = Calls[Name][1] & { bytes: Bytes };
 
@@ -60,24 +66,11 @@ export class Engine {
   }
 }
 
-/** Runs one task at a time. Of those that come meanwhile, only the last is worth running. */
-export function latestOnly<Input>(task: (input: Input) => Promise<void>): (input: Input) => void {
-  let next: [Input] | undefined;
-  let isRunning = false;
-  const drain = async () => {
-    isRunning = true;
-    try {
-      while (next) {
-        const [input] = next;
-        next = undefined;
-        await task(input);
-      }
-    } finally {
-      isRunning = false;
-    }
-  };
-  return (input) => {
-    next = [input];
-    if (!isRunning) void drain();
-  };
-}
+/** Estimates and leads searches, and makes exports. */
+export const clerk = new Engine();
+
+/** Reads fields and scores the marker, which must not wait for a search. */
+export const reader = new Engine();
+
+/** Draws the map. */
+export const painter = new Engine();

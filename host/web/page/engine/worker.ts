@@ -23,7 +23,7 @@ onmessage = (first: MessageEvent<ArrayBuffer>) => {
     try {
       postMessage(call(await engine, data));
     } catch (error) {
-      const cause = [{ text: `the engine failed: ${String(error)}`, key: "" }];
+      const cause = [{ text: `the engine failed: ${String(error)}`, key: "", words: "" }];
       const note: Note = { isWarning: false, key: "", source: "", line: 0, cause, remedy: [] };
       postMessage({ json: JSON.stringify({ error: note }), bytes: [] });
     }

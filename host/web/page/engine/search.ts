@@ -1,7 +1,7 @@
-// Runs a search on a worker for each core. The lead engine decides all (see replaying_runner.hpp),
+// Runs a search on a worker for each core. The clerk decides all (see replaying_runner.hpp),
 // and this carries its batches to the others and their hits back.
-import { Engine, Stopped } from "./engine";
-import type { Answer, Asked, Batch, Bytes, DoneBatch, Keys } from "./protocol";
+import { clerk, Engine, Stopped } from "./engine";
+import type { Answer, Asked, Batch, Bytes, DoneBatch, Keys, Orders } from "./protocol";
 
 const MOST_THREADS = 32;
 
@@ -30,12 +30,6 @@ export function warmUp(threads: number): void {
   for (const engine of teamOf(threads)) void engine.start();
 }
 
-export interface Progress {
-  share: number;
-  /** Of the scan that runs, once that is known. */
-  secondsLeft: number | undefined;
-}
-
 export class Search {
   /** A worker is here once for each batch that it can take: one to run, and one to wait. */
   private readonly free: Engine[];
@@ -44,25 +38,22 @@ export class Search {
   private stopped = false;
   private wake: (() => void) | undefined;
 
-  /** The `lead` is never busy for long, so it may have other duties. */
   constructor(
-    private readonly lead: Engine,
     private readonly keys: Keys,
-    private readonly estimate: number,
-    private readonly onProgress: (progress: Progress) => void,
+    private readonly onOrders: (orders: Orders) => void,
   ) {
     const team = teamOf(threadsFor(keys));
     this.free = [...team, ...team];
   }
 
-  /** With the CSV that the command line would print. Throws Stopped if it is abandoned. */
-  async run(): Promise<{ answer: Answer; csv: Bytes }> {
+  /** Throws Stopped if it is abandoned. */
+  async run(): Promise<{ answer: Answer; bytes: Bytes }> {
     try {
       for (let news: Partial<Asked> = asked(this.keys); ; news = {}) {
         if (this.failure) throw this.failure;
         const { stopped } = this;
         const done = this.done.splice(0);
-        const next = await this.lead.call(
+        const next = await clerk.call(
           "advance",
           { ...news, done: done.map(({ batch }) => batch), free: this.free.length, stopped },
           done.map(({ hits }) => hits),
@@ -70,13 +61,10 @@ export class Search {
         if (this.hasFailed()) continue;
         if ("answer" in next) {
           pace = next.pace;
-          return { answer: next.answer, csv: next.bytes };
+          return { answer: next.answer, bytes: next.bytes };
         }
         for (const batch of this.stopped ? [] : next.batches) this.send(batch, next.bytes);
-        this.onProgress({
-          share: next.secondsDone / Math.max(this.estimate, next.secondsBegun),
-          secondsLeft: next.secondsLeft,
-        });
+        this.onOrders(next);
         if (!next.isBehind) await this.change();
       }
     } finally {

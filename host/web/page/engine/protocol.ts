@@ -9,6 +9,8 @@ export type Bytes = Uint8Array<ArrayBuffer>;
 export interface Piece {
   text: string;
   key: string;
+  /** What stands for the key if the page has no field for it. */
+  words: string;
 }
 
 /** An error or a note, which wording.ts puts into the page's words. */
@@ -23,35 +25,61 @@ export interface Note {
   remedy: Piece[];
 }
 
-export interface Row {
-  seed: string;
+/** A block or a chunk. */
+export interface Point {
   x: number;
   z: number;
+}
+
+/** Its `x` and `z` are those of its chunk. */
+export interface Row extends Point {
+  seed: string;
+  score: number;
   blockX: number;
   blockZ: number;
   title: string;
   distance: number;
+  /** The chunks that differ from a pattern, if some may. */
+  wrong?: number;
   teleport: string;
   /** The teleport to where its exports have the player stand. */
   origin: string;
 }
 
-/** The share of some seeds in which each chunk of a square is slime, row by row. */
-export interface Odds {
-  x: number;
-  z: number;
-  side: number;
-  shares: number[];
+export interface Candidate {
+  seed: string;
+  origin: "text" | "random" | "number";
+  mismatches: number;
 }
 
+export type NotedChunk = Point & { text: string };
+
+/** What a search for a seed has beside its summary. */
+export interface Recovery {
+  caveats: Note[];
+  doubts: NotedChunk[];
+  tests: NotedChunk[];
+  /** The block of the best farm by the odds. */
+  site?: Point & { title: string; text: string; radii: number[] };
+  /** The likeliest first. */
+  seeds: Candidate[];
+  /** The seeds that odds can be had from. */
+  candidates: number;
+  /** The list anew, if it fits only as the coordinates of blocks. */
+  asChunks?: string;
+}
+
+/** Its bytes are the CSV that the command line would print, and then any candidates. */
 export interface Answer {
   complete: boolean;
+  /** The rows of the CSV, of which only the first are listed here. */
   count: number;
+  csvSize: number;
   summary: Note;
   notes: Note[];
+  hasManySeeds: boolean;
   rows: Row[];
-  seeds: { seed: string; origin: "text" | "random" | "number"; mismatches: number }[];
-  odds?: Odds;
+  recovery?: Recovery;
 }
 
 /** Some parts of a job, whose ticket a worker gets as bytes. */
@@ -73,10 +101,10 @@ export interface Orders {
   batches: Batch[];
   /** It has work of its own left, and should be called again at once. */
   isBehind: boolean;
-  /** As they were estimated. */
-  secondsDone: number;
-  secondsBegun: number;
-  secondsLeft?: number;
+  /** Of the whole search. A hunt has none, as it takes what time it gets. */
+  left?: { seconds: number; isLeast: boolean };
+  /** The title of a hunt's best row so far. */
+  best?: string;
 }
 
 export interface Asked {
@@ -89,24 +117,28 @@ export interface Asked {
 export interface Estimate {
   title: string;
   seconds: number;
-  tooMany: boolean;
-  command: string;
+  /** The seconds after which it is to be stopped. */
+  limit?: number;
+  /** Why the page does not try it. */
+  refusal?: Note;
+  /** What asks the same in a shell, unless the program refuses it too. */
+  command?: string;
+  /** In chunks. */
+  region?: Point & { width: number; height: number };
   notes: Note[];
 }
 
 export interface World {
   seed: string;
+  hasMoreSeeds: boolean;
   notes: Note[];
   biomes: { index: number; name: string; percent: number }[];
   lowestFloor: number;
   highestFloor: number;
-  border: number;
 }
 
 /** A square of cells from a corner, in chunks for slime and in blocks for biomes. */
-export interface Grid {
-  x: number;
-  z: number;
+export interface Grid extends Point {
   step: number;
   cells: number;
 }
@@ -119,10 +151,22 @@ interface InWorld {
 /** For each call, its fields and those of its reply. Either may have bytes besides. */
 export interface Calls {
   world: [{ keys: Keys }, World];
-  save: [{ files: { name: string; size: number }[] }, Keys];
+  /** `seed` is the one in its field. A change to "" empties a field. */
+  save: [
+    { files: { name: string; size: number }[]; seed: string },
+    { changes: Keys; warning: string },
+  ];
+  place: [{ text: string }, Point];
+  pattern: [{ text: string }, { rows: string[] }];
+  chunks: [{ text: string }, { chunks: (Point & { isSlime: boolean })[]; tally: string }];
+  /** The list of chunks after a click on one. */
+  click: [Point & { text: string }, { text: string }];
+  candidates: [{ keys: Keys }, object];
+  /** Of 255 for each chunk, and in words for the first. */
+  odds: [Grid, { text: string }];
   slime: [InWorld & Grid, { sampled: number }];
   biomes: [InWorld & Grid & { y: number }, object];
-  score: [InWorld & { x: number; z: number }, { text: string; radii: number[] }];
+  score: [InWorld & Point, { text: string; radii: number[] }];
   estimate: [Asked, Estimate];
   /** With `keys`, a new search begins. */
   advance: [
@@ -130,7 +174,7 @@ export interface Calls {
     Orders | { answer: Answer; pace: string },
   ];
   parts: [Batch, { seconds: number }];
-  outline: [{ keys: Keys; row: Row }, { chunks: [number, number][] }];
+  outline: [{ keys: Keys; row: Row }, { chunks: Point[] }];
   export: [{ keys: Keys; rows: Row[]; file: string; partial: boolean }, object];
 }
 
