@@ -4,6 +4,7 @@
 
 #include <span>
 
+#include "query/question.hpp"
 #include "web/job.hpp"
 
 namespace slimelab::host::web {
@@ -18,6 +19,9 @@ struct TimeLeft {
   double seconds;
   bool is_least;  ///< the search may have to look further
 };
+
+/// Those of the host's own work on a query's hits, on the machine that plugins are priced for.
+double host_seconds(const Question& question, const Query& query);
 
 class Forecast {
  public:

@@ -39,6 +39,7 @@ class Job {
   }
   double anchors() const { return planned_.query.anchors(); }
   double share() const { return planned_.plan.parts == 0 ? 1 : fed_ / planned_.plan.parts; }
+  double age() const { return age_.seconds(); }
   std::optional<double> seconds_left() const;
 
  private:

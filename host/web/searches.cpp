@@ -41,7 +41,7 @@ class Ongoing {
       hunt_as_named();
     } else {
       for (const Query& query : likely_queries(question()))
-        forecast_.expect({query.anchors(), runner_.plan(query).seconds}, seconds_on_biomes(query));
+        forecast_.expect({query.anchors(), runner_.plan(query).seconds}, runner_.learnt_pace().of_device(kCpu) * host_seconds(question(), query));
       if (forecast_.seconds() > limit_ && can_hunt()) runner_.hunt(true);
     }
   }
@@ -87,15 +87,6 @@ class Ongoing {
       throw BadInputAt({.key = "scanner"}, "a hunt looks only for the best farms of all seeds");
     if (std::isinf(limit_)) throw BadInputAt({.key = "stop-after"}, "a hunt needs a time limit");
     runner_.hunt(false);
-  }
-
-  /// The host's other work is small beside a scanner's, for as many hits as the page lists.
-  double seconds_on_biomes(const Query& query) const {
-    if (question().farm() == nullptr || !question().farm()->biomes) return 0;
-    const HostWork work = question().work(query.stencil());
-    const double hits = query.anchors() * question().chance_of(query.stencil());
-    return runner_.learnt_pace().of_device(kCpu) *
-           (hits * work.of_a_hit + std::min<double>(hits, question().keep()) * work.of_a_row);
   }
 
   Reply orders(const Call& call) {

@@ -33,7 +33,7 @@ std::string title_for(const Question& question) {
       farm ? farm->which_text() + " by " + what_counts(*farm) : question.goal_text(),
       question.worlds_text(),
       question.world ? "the whole world"
-                     : fmt::format("X {} and Z {}", blocks_text(region.x0, region.width),
+                     : fmt::format("the {} of X\u00A0{} and Z\u00A0{}", region.width == region.height ? "square" : "rectangle", blocks_text(region.x0, region.width),
                                    blocks_text(region.z0, region.height)));
 }
 

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { after, test } from "node:test";
 import { gunzipSync } from "node:zlib";
 
-import { csvOf, follow, launch, open, program, saved, wordsFor } from "./browser.mjs";
+import { csvOf, dice, follow, launch, open, program, rowsOf, saved, TWENTY_CHUNKS, wordsFor } from "./browser.mjs";
 
 const browser = await launch();
 const page = await open(browser);
@@ -28,21 +28,12 @@ async function ask(keys, words = wordsFor(keys)) {
   );
   const csv = await csvOf(page);
   assert.equal(csv, program([...words, "--device=cpu", "--format=csv"], folder), said);
-  return csv
-    .trim()
-    .split("\n")
-    .slice(1)
-    .map((line) => line.split(","));
+  return rowsOf(csv);
 }
 
 const places = (rows) => rows.map((row) => row.slice(1, 4).map(Number));
 
-function known(name) {
-  const lines = readFileSync(new URL(`../answers/${name}`, import.meta.url), "utf8")
-    .trim()
-    .split("\n");
-  return lines.slice(1).map((line) => line.split(","));
-}
+const known = (name) => rowsOf(readFileSync(new URL(`../answers/${name}`, import.meta.url), "utf8"));
 
 test("known patterns", async () => {
   const square = { command: "find", seed: "0", x0: -500, z0: -500, width: 1000, height: 1000 };
@@ -129,19 +120,13 @@ function recover(chunks, rule = {}) {
 }
 
 test("a seed from twenty chunks, of which one is wrong", async () => {
-  const chunks = `45,-32 14,59 -60,-14 0,-12 40,17 -22,49 44,-16 -1,35 54,52 -6,-5
-    -53,40 -3,-14 36,16 19,-5 36,-10 -50,9 1,-25 -29,-32 10,20 -32,-48`.split(/\s+/);
-  const rows = await recover(chunks);
+  const rows = await recover(TWENTY_CHUNKS);
   assert.equal(new Set(rows.map(([seed]) => seed)).size, 19137);
   assert.ok(rows.some((row) => row[2] === "-4172144997902289642"));
 });
 
 test("seeded random questions of each kind", async () => {
-  let state = 20n;
-  const bits = () =>
-    (state = BigInt.asIntN(64, state * 6364136223846793005n + 1442695040888963407n));
-  const below = (count) => Number(BigInt.asUintN(31, bits() >> 33n)) % count;
-  const oneOf = (...choices) => choices[below(choices.length)];
+  const { bits, below, oneOf } = dice(20);
   let rows = 0;
   for (let round = 0; round < 36; ++round) {
     const seed = oneOf(String(bits()), String(bits()), "é史 &=#+", `${round}..${round + 2}`);
@@ -211,9 +196,9 @@ test("seeded random questions of each kind", async () => {
 
 test("the exports are the program's", async () => {
   const keys = { command: "farm", seed: "Glacier", "game-version": "1.21", radius: 60, best: 2 };
-  await ask(keys);
+  const [x, z] = (await ask(keys))[0].slice(4, 6);
   const first = page.locator("#results li").first();
-  await first.getByText("Export").click();
+  await first.getByText("Export this one").click();
   const labels = {
     txt: "Xaero's",
     points: "VoxelMap",
@@ -227,11 +212,14 @@ test("the exports are the program's", async () => {
     folder,
   );
   for (const [ending, label] of Object.entries(labels)) {
-    const bytes = await saved(page, first.getByRole("button", { name: label }));
+    const bytes = await saved(page, page.getByRole("button", { name: label }).first());
+    const subject = ["txt", "points"].includes(ending) ? "waypoints" : `x${x}-z${z}`;
+    assert.equal(bytes.name, `slime-farm-seed1772835215-${subject}.${ending}`);
     assert.ok(bytes.equals(readFileSync(join(folder, `site.${ending}`))), ending);
   }
   const schematic = gunzipSync(
     await saved(page, first.getByRole("button", { name: "Litematica" })),
   );
+  assert.match(await first.textContent(), /Put it in \.minecraft\/schematics/);
   assert.ok(schematic.includes("minecraft:smooth_stone"));
 });

@@ -43,7 +43,7 @@ function entriesOfOdds(): Entry[] {
 function entriesOfList(): Entry[] {
   const { doubts = [], tests = [] } = found.value?.answer.recovery ?? {};
   const entries: Entry[] = [
-    ["accent", "seen: slime"],
+    ["seen", "seen: slime"],
     ["muted", "seen: no slime"],
   ];
   if (doubts.length > 0) entries.push(["danger", "doubted"]);

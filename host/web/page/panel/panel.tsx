@@ -36,6 +36,7 @@ export function Panel() {
       </header>
       <WorldForm />
       <Tabs />
+      <div id="answer">
       <Status />
       <footer>
         Slime chunks and farm sites, exact and offline. Nothing leaves this device. The map is by
@@ -43,7 +44,7 @@ export function Panel() {
         <button type="button" onClick={() => void saveLicences()}>
           Licences
         </button>
-      </footer>
+      </footer></div>
     </>
   );
 }

@@ -7,6 +7,9 @@ import { capitalized, roughTime, sentence } from "../wording";
 
 const TICK_MS = 100;
 
+/** The bar goes back only if the search turns out much longer. */
+const WORTH_GOING_BACK = 0.15;
+
 function timeLeft(estimate: Estimate, elapsed: number): { seconds: number; isLeast: boolean } {
   const untilLimit = Math.max((estimate.limit ?? Infinity) - elapsed, 0);
   const left = latestOrders?.left ?? { seconds: Math.max(estimate.seconds - elapsed, 0), isLeast: false };
@@ -29,7 +32,8 @@ export function Progress({ running, onStop }: { running: Running; onStop: () => 
   if (!estimate) return null;
   const elapsed = Math.max(now - running.began, 0) / 1000;
   const { seconds, isLeast } = timeLeft(estimate, elapsed);
-  share.current = Math.max(share.current, elapsed / (elapsed + seconds + 0.1));
+  const done = elapsed / (elapsed + seconds + TICK_MS / 1000);
+  if (done > share.current || done < share.current - WORTH_GOING_BACK) share.current = done;
   const left =
     isLeast && seconds < 1
       ? "Looking further"

@@ -54,6 +54,13 @@ function estimateText(): string {
   return estimate.refusal ? "Too many hits" : `Takes ${roughTime(estimate.seconds)}`;
 }
 
+/** Where the form fills the screen, the user would not see that anything happens. */
+function bringAnswerIntoSight(form: HTMLFormElement): void {
+  const HEADING_PIXELS = 60;
+  if (form.getBoundingClientRect().bottom > innerHeight - HEADING_PIXELS)
+    form.querySelector(".actions")?.scrollIntoView();
+}
+
 interface Props {
   /** Of its button. */
   action: string;
@@ -69,9 +76,10 @@ export function SearchForm({ action, offered, children }: Props) {
     if (around === undefined) editForm(tab, changes);
     else editAround(around);
   };
-  const submit = (event: Event) => {
+  const submit = (event: Event & { currentTarget: HTMLFormElement }) => {
     event.preventDefault();
     ask();
+    bringAnswerIntoSight(event.currentTarget);
   };
   const typed = { ...world, ...formOf(state.value, tab) };
   return (

@@ -89,7 +89,7 @@ export function Seeds({ recovery, count }: { recovery: Recovery; count: number }
   const { caveats, asChunks, doubts, tests, site, seeds } = recovery;
   return (
     <>
-      <Notes notes={caveats} kind="warnings" />
+      <Notes notes={[...caveats].sort((a, b) => Number(b.isWarning) - Number(a.isWarning))} kind="warnings" />
       {asChunks !== undefined && (
         <button
           type="button"

@@ -1,5 +1,5 @@
 // How the open tab's search stands, and its answer.
-import { useEffect, useRef } from "preact/hooks";
+import { useRef } from "preact/hooks";
 
 import type { Estimate } from "../engine/protocol";
 import { areSame } from "../state/fields";
@@ -75,25 +75,10 @@ function standing(): [phase: string, heading: string] {
   return ["too-long", refusal ? worded(refusal) : `This search would take ${roughTime(seconds)} here.`];
 }
 
-/** Where the form fills the screen, the user would not see that anything has happened. */
-function scrollIntoSight(section: HTMLElement | null): void {
-  const WANTED_PIXELS = 110;
-  const isTyping = document.activeElement?.matches("input:not([type=radio]), textarea");
-  if (section && !isTyping && section.getBoundingClientRect().top > innerHeight - WANTED_PIXELS)
-    section.scrollIntoView({ block: "start" });
-}
-
 export function Status() {
   const own = outcome.value;
   const [phase, heading] = standing();
   const section = useRef<HTMLElement>(null);
-  const wasRunning = useRef(false);
-  const isRunning = running.value?.command === state.value.tab;
-  const hasProgress = isRunning && running.value?.estimate !== undefined;
-  useEffect(() => {
-    if (isRunning ? hasProgress : wasRunning.current && phase !== "failed") scrollIntoSight(section.current);
-    wasRunning.current = isRunning;
-  }, [isRunning, hasProgress]);
 
   // A button that is about to go hands the focus on.
   const keepingFocus = (action: () => void) => () => {

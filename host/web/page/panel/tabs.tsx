@@ -1,5 +1,5 @@
 // The four tabs, and the form of each.
-import { type Command, COMMANDS, HUNT_SECONDS, isOn } from "../state/fields";
+import { type Command, COMMANDS } from "../state/fields";
 import { editForm, state, update } from "../state/store";
 import { Field, Folded, Row } from "./field";
 import { PatternGrid } from "./pattern-grid";
@@ -13,11 +13,11 @@ export const TAB_NAMES: Record<Command, string> = {
 };
 
 function FarmForm() {
-  const folded = ["floors", "stand", "inner", "outer", "at-least", "fewest"];
+  const folded = ["floors", "stand", "inner", "outer", "at-least", "fewest", "stop-after"];
   return (
     <SearchForm
       action="Find the best farms"
-      offered={[...REGION_KEYS, "mask", "best", "all-seeds", "stop-after", ...folded]}
+      offered={[...REGION_KEYS, "mask", "best", "all-seeds", ...folded]}
     >
       <p class="hint">Where to stand so that most slime is in range. Click the map to try a spot.</p>
       <Region radius="16,000" />
@@ -27,12 +27,8 @@ function FarmForm() {
       </div>
       <Row>
         <Field name="all-seeds" />
-        <Field
-          name="stop-after"
-          placeholder={isOn(state.value.forms.farm["all-seeds"]) ? HUNT_SECONDS : "none"}
-        />
       </Row>
-      <Folded title="Floors and ranges of spawning" names={folded} />
+      <Folded title="Floors, ranges of spawning and time" names={folded} />
     </SearchForm>
   );
 }

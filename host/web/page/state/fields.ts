@@ -23,6 +23,9 @@ export function isOn(value = ""): boolean {
   return !["", "false", "no", "off", "drawn"].includes(value.trim().toLowerCase());
 }
 
+/** The seconds of a hunt, unless its field says otherwise. */
+const HUNT_SECONDS = "60";
+
 const inBedrock = (typed: Keys) => typed.edition?.trim().toLowerCase() === "bedrock";
 const ofJava = { isOff: inBedrock };
 const count = (placeholder: string) => ({ placeholder, isCount: true });
@@ -74,7 +77,7 @@ const OF_SEARCHES: Table = {
   },
   best: { label: "How many", ...count("10") },
   "all-seeds": { label: "Hunt in all seeds", on: "true", ...ofJava },
-  "stop-after": { label: "Time limit in seconds", ...count("none") },
+  "stop-after": { label: "Time limit in seconds", ...count(`${HUNT_SECONDS} for a hunt`) },
   floors: { label: "Floors at Y", placeholder: "the usual four" },
   stand: { label: "Stand at Y", placeholder: "the best" },
   inner: { label: "No spawns within", ...count("24") },
@@ -120,9 +123,6 @@ export const FIELDS = new Map<string, Field>(
 );
 
 export const WORLD_KEYS = Object.keys(OF_THE_WORLD);
-
-/** The seconds of a hunt, unless its field says otherwise. */
-export const HUNT_SECONDS = "60";
 
 export function filtered(keys: Keys, isKept: (key: string, value: string) => boolean): Keys {
   return Object.fromEntries(Object.entries(keys).filter(([key, value]) => isKept(key, value)));
