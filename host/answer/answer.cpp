@@ -40,7 +40,9 @@ std::string Digest::text() const {
 }
 
 Answer::Answer(const Question& question, Facilities facilities)
-    : facilities_(facilities), rows_(facilities, question.ranking(), packing_for(question)) {}
+    : facilities_(facilities),
+      is_frontier_(question.is_frontier()),
+      rows_(facilities, question.ranking(), packing_for(question)) {}
 
 void Answer::add(std::span<const Row> rows) {
   Digest digest;
@@ -78,6 +80,11 @@ std::vector<Row> Answer::first(size_t most) const {
                 slice.begin() + std::min(slice.size(), most - rows.size()));
   }
   return rows;
+}
+
+std::optional<Row> Answer::best() const {
+  const std::vector<Row> rows = first(is_frontier_ ? SIZE_MAX : 1);
+  return rows.empty() ? std::nullopt : std::optional(rows.back());
 }
 
 }  // namespace slimelab::host

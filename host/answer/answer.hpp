@@ -27,7 +27,7 @@ class Answer {
  public:
   /// For any rows.
   explicit Answer(Ranking ranking, Facilities facilities = {})
-      : facilities_(facilities), rows_(facilities, ranking) {}
+      : facilities_(facilities), is_frontier_(ranking.is_frontier), rows_(facilities, ranking) {}
 
   /// For true rows of the question, which it may keep in less room.
   explicit Answer(const Question& question, Facilities facilities = {});
@@ -51,8 +51,12 @@ class Answer {
   const CountsByKey& counts() const { return counts_; }
   std::vector<Row> first(size_t most) const;
 
+  /// The row to show or to compare, if there is one: the first, or the last of a frontier.
+  std::optional<Row> best() const;
+
  private:
   Facilities facilities_;
+  bool is_frontier_;
   SortedRows rows_;
   std::mutex mutex_;
   uint64_t count_ = 0;

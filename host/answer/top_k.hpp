@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <mutex>
 #include <optional>
 #include <set>
@@ -10,40 +11,38 @@
 
 namespace slimelab::host {
 
-/// The K rows that rank highest among those offered. Any number of threads may use it at once.
+/// The K rows that rank highest among those offered: in all, or for each seed, as the ranking has
+/// it. Of a frontier it keeps all rows. Any number of threads may use it at once.
 class TopK {
  public:
-  TopK(Ranking ranking, uint64_t keep) : rows_(ranking), keep_(keep) {}
+  TopK(Ranking ranking, uint64_t keep) : ranking_(ranking), keep_(keep) {}
 
-  std::optional<Row> first() const {
-    const std::scoped_lock lock(mutex_);
-    return rows_.empty() ? std::nullopt : std::optional(*rows_.begin());
-  }
+  void offer(std::span<const Row> rows);
 
-  /// The K-th row, once there are so many.
-  std::optional<Row> last() const {
-    const std::scoped_lock lock(mutex_);
-    return rows_.size() == keep_ ? std::optional(*rows_.rbegin()) : std::nullopt;
-  }
+  std::optional<Row> first() const;
 
-  void offer(std::span<const Row> rows) {
-    const std::scoped_lock lock(mutex_);
-    for (const Row& row : rows) {
-      if (rows_.size() == keep_ && !rows_.key_comp()(row, *rows_.rbegin())) continue;
-      rows_.insert(row);
-      if (rows_.size() > keep_) rows_.erase(std::prev(rows_.end()));
-    }
-  }
+  /// The K-th row, once there are so many. The seed matters only if each has its own.
+  std::optional<Row> last(int64_t seed = 0) const;
 
-  std::vector<Row> rows() const {
-    const std::scoped_lock lock(mutex_);
-    return {rows_.begin(), rows_.end()};
-  }
+  /// The same for each seed that has one, in their order.
+  std::vector<Row> last_of_each_seed() const;
+
+  /// The best row of a frontier up to that squared distance from the centre.
+  std::optional<Row> best_within(__int128 distance_squared) const;
+
+  std::vector<Row> rows() const;
 
  private:
-  mutable std::mutex mutex_;
-  std::set<Row, Ranking> rows_;
+  using Rows = std::set<Row, Ranking>;
+
+  int64_t key_of(int64_t seed) const { return ranking_.per_seed ? seed : 0; }
+  void add_to_best(Rows& rows, const Row& row) const;
+  void add_to_frontier(Rows& rows, const Row& row) const;
+
+  Ranking ranking_;
   uint64_t keep_;
+  mutable std::mutex mutex_;
+  std::map<int64_t, Rows> rows_;  ///< by key_of(); none is empty
 };
 
 }  // namespace slimelab::host

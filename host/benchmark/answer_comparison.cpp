@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "answer/top_k.hpp"
 #include "base/numbers.hpp"
 #include "os/facilities.hpp"
 
@@ -61,12 +62,13 @@ std::shared_ptr<const Answer> AnswerComparison::union_of_answers() const {
   }
   all.finish();
   auto right = std::make_shared<Answer>(question.ranking(), machine_facilities());
+  TopK top(question.ranking(), question.keep());
   std::optional<Row> previous;
   for (const RowSource rows = rows_of(all, context_); const auto row = rows();) {
-    if (row != previous && (question.keep() == 0 || right->count() < question.keep()))
-      right->add(*row);
-    previous = *row;
+    if (std::exchange(previous, row) == row) continue;
+    question.keep() == 0 ? right->add(*row) : top.offer({&*row, 1});
   }
+  right->add(top.rows());
   right->finish();
   return right;
 }

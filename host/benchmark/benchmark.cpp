@@ -22,7 +22,7 @@ constexpr HostCost kCsvRow{3e-8, 4e-8}, kJsonRow{7e-8, 1.5e-7}, kTableRow{1e-7, 
 double kept_rows(const Question& question) {
   if (question.count_only()) return 0;
   const double all = question.expected_rows();
-  return question.keep() == 0 ? all : std::min<double>(all, question.keep());
+  return question.keep() == 0 ? all : std::min<double>(all, question.most_rows());
 }
 
 /// `share` is that of the search which there may be time for.

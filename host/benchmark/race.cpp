@@ -148,11 +148,11 @@ void Race::keep_if_best(const ScannerResult& result) {
   if (result.status != Status::kOk || (coverage_.is_complete() && case_.sample == 0)) return;
   const auto is_better = [&] {
     if (case_.sample != 0) return false;
-    const std::vector<Row> own = answer_->first(1);
-    const std::vector<Row> other = outcome_.answer->first(1);
-    if (case_.question.keep() == 0 || own == other)
+    const std::optional<Row> own = answer_->best();
+    const std::optional<Row> other = outcome_.answer->best();
+    if (case_.question.keep() == 0 || case_.question.per_seed || own == other)
       return coverage_.share > outcome_.coverage.share;
-    return other.empty() || (!own.empty() && case_.question.ranking()(own[0], other[0]));
+    return !other || (own && case_.question.ranking().by_merit()(*own, *other));
   };
   if (outcome_.answer && !is_better()) return;
   outcome_.answer = answer_;

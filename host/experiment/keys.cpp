@@ -71,12 +71,15 @@ constexpr Key kKeys[] = {
     {kFarm, "at-most", "N", "all sites that score N or less"},
     {kFarm, "fewest", "", "rank the fewest slime chunks first"},
     {kFarm, "all-positions", "", "list every position, and not only the best of each site"},
+    {kFarm, "frontier", "", "the positions that beat every nearer one"},
 
     {kShapes, "largest", "rectangle|group", "the largest shapes, in place of a pattern"},
     {kShapes, "min-side", "N", "only rectangles that are at least N chunks each way (default 1)"},
 
     {kCounting, "count-by", "seed|stencil|score",
      "count hits or positions, beside chance's prediction"},
+
+    {kSearch, "per-seed", "", "best or nearest holds for each seed"},
 
     {kScanners, "scanner", "NAME", "auto (default), a scanner or a library's path", "scanners"},
     {kScanners, "device", "cpu|cuda|auto", "where to run", "devices"},
@@ -147,7 +150,7 @@ bool supersedes(const Value& upper, const Value& lower) {
   };
   return (above == kSeeds && below == kSeeds) || both_among("nearest", "count") ||
          both_among("nearest", "count-by") || both_among("best", "count-by") ||
-         both_among("at-least", "at-most");
+         both_among("best", "frontier") || both_among("at-least", "at-most");
 }
 
 }  // namespace

@@ -19,6 +19,7 @@ enum class Group {
   kFarm,
   kShapes,
   kCounting,
+  kSearch,
   kScanners,
   kTiming,
   kRun

@@ -194,7 +194,7 @@ DraftQuestion read_farm(const Value& settings, const Game& game, Reading reading
     farm.fewest = at_most != nullptr;
   }
 
-  if (farm.has_rare_sites()) {
+  if (farm.has_rare_sites() && !settings.is_on("frontier")) {
     reading.notes.push_back(warning(
         fmt::format(
             "with this mask {:.0f}% of all positions have the best possible score. Ties rank "
@@ -207,6 +207,12 @@ DraftQuestion read_farm(const Value& settings, const Game& game, Reading reading
   const Value* by = settings.find("count-by");
   if (best && by) by->fail("give either count-by or best, not both");
   farm.best = best != nullptr ? best->integer(1, kMostKept) : farm.limit || by ? 0 : kDefaultBest;
+  if (settings.is_on("frontier")) {
+    if (const Value* other = first_of(settings, {"best", "count-by"}))
+      other->refuse("give either frontier or {}, not both", other->key);
+    farm.frontier = farm.all_positions = true;
+    farm.best = 1;
+  }
   return {{std::move(farm)}};
 }
 

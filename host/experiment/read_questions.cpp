@@ -84,6 +84,20 @@ void read_count_by(const Value& value, Question& question) {
       roughly(most_keys(question)), grouped(kMostKeys));
 }
 
+void read_per_seed(const Value& value, Question& question) {
+  question.per_seed = value.boolean();
+  if (!question.per_seed) return;
+  if (question.is_frontier()) value.fail("give either per-seed or frontier, not both");
+  if (question.keep() == 0) {
+    value.fail("this search has every seed's rows already",
+               "To keep a few of each, give " + key_ref(question.farm() ? "best" : "nearest", "K"));
+  }
+  if (question.seeds.size() <= kMostRowsPerSeed / question.keep()) return;
+  value.refuse("{} for each of {} are too many; the limit is {} in all",
+               counted(question.keep(), "row"), counted(question.seeds.size(), "seed"),
+               grouped(kMostRowsPerSeed));
+}
+
 }  // namespace
 
 void read_questions(const Value& settings, const std::vector<Value>& regions, Reading reading,
@@ -96,6 +110,7 @@ void read_questions(const Value& settings, const std::vector<Value>& regions, Re
     for (const Value& region : regions) {
       read_region(region, game, draft);
       if (const Value* by = settings.find("count-by")) read_count_by(*by, question);
+      if (const Value* each = settings.find("per-seed")) read_per_seed(*each, question);
       if (const auto cause = question.count_only() ? question.why_moot() : std::nullopt)
         settings.fail("there is nothing to count. " + *cause);
       take(draft);

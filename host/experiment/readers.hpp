@@ -10,6 +10,7 @@
 namespace slimelab::host {
 
 inline constexpr uint64_t kMostKept = 1'000'000, kDefaultBest = 10;
+inline constexpr uint64_t kMostRowsPerSeed = 10'000'000;  ///< of all seeds together
 inline constexpr size_t kMostCases = 1000, kMostStencils = 256;
 
 /// A case that still lacks its question.

@@ -55,4 +55,10 @@ inline bool covers(const Region& outer, const Region& inner) {
          contains(outer, inner.x0 + inner.width - 1, inner.z0 + inner.height - 1);
 }
 
+/// The place in a region that is nearest to a point.
+inline Point nearest_in(const Region& region, Point to) {
+  return {std::clamp(to.x, region.x0, region.x0 + region.width - 1),
+          std::clamp(to.z, region.z0, region.z0 + region.height - 1)};
+}
+
 }  // namespace slimelab::host

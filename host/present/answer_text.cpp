@@ -171,7 +171,7 @@ std::optional<std::string> sisters_line(const Question& question, const Row& bes
         "{} ({})", seed,
         survey.worst_biome() ? "biomes cost " + biome_cost_text(survey) : "biomes cost nothing"));
   return fmt::format(
-      "World seeds with the first row's slime chunks, and the best biomes there in {}: {}.",
+      "World seeds with the best row's slime chunks, and the best biomes there in {}: {}.",
       question.terrain->text(), joined(sisters, ", "));
 }
 

@@ -14,8 +14,9 @@ namespace slimelab::host {
 
 std::string FarmGoal::text() const {
   const std::string which =
-      best == 0 ? fmt::format("all {}s", noun())
-                : fmt::format("the {} {}", fewest ? "emptiest" : "best", counted(best, noun()));
+      frontier    ? fmt::format("the frontier of the {} positions", fewest ? "emptiest" : "best")
+      : best == 0 ? fmt::format("all {}s", noun())
+                  : fmt::format("the {} {}", fewest ? "emptiest" : "best", counted(best, noun()));
   const std::string bound =
       limit ? fmt::format(" with at {} {}", fewest ? "most" : "least", *limit) : "";
   return fmt::format("{}{}, mask {}{}", which, bound, mask.text(),
@@ -25,6 +26,7 @@ std::string FarmGoal::text() const {
 std::string FarmGoal::key() const {
   std::string key = fmt::format("|farm {} {} {}", fewest, limit.value_or(INT32_MIN), all_positions);
   for (int32_t block = 0; block < mask.blocks; ++block) key += stencil_key(mask.stencil_at(block));
+  if (frontier) key += "|frontier";
   if (const auto& floors = mask.floors)
     key += fmt::format("|floors {} from {} to {}", fmt::join(floors->levels, " "),
                        floors->lowest_stand, floors->highest_stand);

@@ -89,6 +89,10 @@ struct FarmGoal {
   uint64_t best = 0;                ///< only this many; 0 for all
   std::optional<Terrain> biomes{};  ///< if they weigh the blocks of the mask's floors
 
+  /// Wanted are the positions that beat every nearer one. The last of them is the `best` 1 of
+  /// `all_positions`, and those two are set so.
+  bool frontier = false;
+
   uint64_t keep() const { return best; }
   Ranking::By order() const { return fewest ? Ranking::By::kFewest : Ranking::By::kMost; }
   const char* noun() const { return all_positions ? "position" : "site"; }

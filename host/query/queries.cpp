@@ -24,7 +24,7 @@ std::vector<Query> main_queries(const FarmGoal& /*goal*/, const Question& questi
 
 std::vector<Query> main_queries(const ShapeGoal& goal, const Question& question) {
   std::vector<Query> queries;
-  for (const Stencil& stencil : goal.stencils_from(goal.likely_score(question.anchors())))
+  for (const Stencil& stencil : goal.stencils_from(goal.likely_score(question.rivals())))
     queries.push_back({question.seeds, question.region, {stencil}});
   return queries;
 }
@@ -50,12 +50,12 @@ Question likely_extent(Question question) {
   if (question.keep() == 0) return question;
   const double decisive =
       std::visit([&](const auto& goal) { return decisive_rows(goal, question); }, question.goal);
-  const double share = 4.0 * question.keep() / decisive;
+  const double share = 4.0 * question.most_rows() / decisive;
   if (share >= 1) return question;
   const double anchors = share * area(question.region);
   const auto radius = static_cast<int64_t>(std::sqrt(anchors) / 2);
   question.region = intersection(question.region, square_around(question.start(), radius));
-  if (anchors < 1) {
+  if (anchors < 1 && !question.per_seed) {
     question.seeds = first_seeds(question.seeds, 1 + anchors * question.seeds.size());
   }
   return question;
@@ -65,10 +65,10 @@ Question likely_extent(Question question) {
 int32_t likely_merit(const Question& question, double wanted) {
   const Stencil typical = std::get<FarmGoal>(question.goal).typical_stencil();
   int32_t low = typical.lowest_score();
-  if (question.anchors() < wanted) return low - 1;
+  if (question.rivals() < wanted) return low - 1;
   for (int32_t high = typical.highest_score(); low < high;) {
     const int32_t middle = high - (high - low) / 2;
-    if (hit_chance(typical, middle) * question.anchors() >= wanted) {
+    if (hit_chance(typical, middle) * question.rivals() >= wanted) {
       low = middle;
     } else {
       high = middle - 1;
@@ -140,6 +140,12 @@ int32_t merit_of_best_seeds(const Question& question, double caution) {
   return std::max(goal.least_merit(), odds.reached_with(wanted / question.seeds.size()));
 }
 
+double positions_for_each_seed(const Question& question) {
+  constexpr double kCheapPositions = 1e6;  // to scan so few again costs less than to score many
+  const auto& goal = std::get<FarmGoal>(question.goal);
+  return area(question.region) > kCheapPositions ? goal.positions_with_best() : goal.best;
+}
+
 std::vector<Query> main_queries(const Question& question) {
   if (question.why_moot()) return {};
   return std::visit([&](const auto& goal) { return main_queries(goal, question); }, question.goal);
@@ -150,8 +156,9 @@ std::vector<Query> likely_queries(const Question& whole) {
   const Question question = likely_extent(whole);
   const FarmGoal* goal = question.farm();
   if (goal == nullptr || goal->best == 0) return main_queries(question);
-  int32_t likely = ScoreOdds(goal->typical_stencil())
-                       .reached_with(goal->positions_with_best() / question.anchors());
+  const double wanted =
+      question.per_seed ? positions_for_each_seed(question) : goal->positions_with_best();
+  int32_t likely = ScoreOdds(goal->typical_stencil()).reached_with(wanted / question.rivals());
   if (has_solvable_seeds(question))
     likely = merit_of_best_seeds(question, 1 / area(question.region));
   const auto query =

@@ -34,6 +34,9 @@ bool has_solvable_seeds(const Question& question);
 /// `caution`, one that so many times as many reach.
 int32_t merit_of_best_seeds(const Question& question, double caution = 1);
 
+/// For the best of each seed: the positions of one that the first scan should let pass.
+double positions_for_each_seed(const Question& question);
+
 /// The queries that list a question's rows, or sample them.
 std::vector<Query> main_queries(const Question& question);
 

@@ -22,8 +22,7 @@ std::optional<std::string> Question::why_moot() const {
 }
 
 Point Question::start() const {
-  return {std::clamp(center.x, region.x0, region.x0 + region.width - 1),
-          std::clamp(center.z, region.z0, region.z0 + region.height - 1)};
+  return nearest_in(region, center);
 }
 
 Region Question::reach() const {
@@ -43,7 +42,8 @@ uint64_t Question::keep() const {
 }
 
 Ranking Question::ranking() const {
-  return {std::visit([](const auto& own) { return own.order(); }, goal), center};
+  return {std::visit([](const auto& own) { return own.order(); }, goal), center, per_seed,
+          is_frontier()};
 }
 
 double Question::expected_rows() const {
@@ -114,6 +114,7 @@ const char* Question::noun() const {
 
 std::string Question::goal_text() const {
   std::string text = std::visit([](const auto& own) { return own.text(); }, goal);
+  if (per_seed) text += ", for each seed";
   if (count_by == CountBy::kNothing) return text;
   return fmt::format("{}{} by {}", text, farm() ? ", counted" : "", count_by_text(count_by));
 }
@@ -153,6 +154,7 @@ std::string Question::key() const {
   text += std::visit([](const auto& own) { return own.key(); }, goal);
   if (!rule.is_default()) text += rule.is_bedrock ? "|bedrock" : fmt::format("|salt {}", rule.salt);
   if (count_by != CountBy::kNothing) text += fmt::format("|by {}", count_by_text(count_by));
+  if (per_seed) text += "|per seed";
   return hash_of(text);
 }
 

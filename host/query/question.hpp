@@ -24,6 +24,7 @@ struct Question {
   std::optional<Terrain> terrain{};  ///< if the world's biomes are known; see also FarmGoal::biomes
   SpawnRules spawning{};
   bool ends_at_border = false;  ///< a square was cut there, for each stencil as with `world`
+  bool per_seed = false;        ///< keep() holds for each seed
 
   /// The goal if it is of that kind, or null.
   const PatternGoal* pattern() const { return std::get_if<PatternGoal>(&goal); }
@@ -50,11 +51,18 @@ struct Question {
 
   /// The K of `nearest` or `best`, or 0 if all rows are wanted.
   uint64_t keep() const;
+
+  /// That many in all seeds together.
+  uint64_t most_rows() const { return keep() * (per_seed ? seeds.size() : 1); }
+  bool is_frontier() const { return farm() != nullptr && farm()->frontier; }
   bool count_only() const {
     return count_by != CountBy::kNothing || (pattern() != nullptr && pattern()->count_only);
   }
   Ranking ranking() const;
   double anchors() const { return static_cast<double>(seeds.size()) * area(region); }
+
+  /// The anchors that compete for keep() rows.
+  double rivals() const { return per_seed ? area(region) : anchors(); }
 
   /// Whether its seeds stand for their low 48 bits, and not for certain worlds.
   bool spans_all_worlds() const { return seeds.size() > uint64_t{1} << 32; }

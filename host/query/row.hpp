@@ -38,6 +38,15 @@ struct Ranking {
   enum class By { kSeed, kDistance, kMost, kFewest };
   By by = By::kSeed;
   Point center{};
+  bool per_seed = false;     ///< the rows of a lower seed come first
+  bool is_frontier = false;  ///< nearer rows come first, whatever they score
+
+  /// Of the rows by themselves, however the answer lists them.
+  Ranking by_merit() const { return {by == By::kSeed ? By::kDistance : by, center}; }
+
+  bool outscores(const Row& a, const Row& b) const {
+    return by == By::kMost ? a.score > b.score : a.score < b.score;
+  }
 
   __int128 distance_squared(const Row& row) const {
     const __int128 dx = row.x - center.x;
@@ -49,7 +58,10 @@ struct Ranking {
     if (by == By::kSeed) {
       return std::tie(a.seed, a.x, a.z, a.stencil) < std::tie(b.seed, b.x, b.z, b.stencil);
     }
-    if (by != By::kDistance && a.score != b.score) return (a.score > b.score) == (by == By::kMost);
+    if (per_seed && a.seed != b.seed) return a.seed < b.seed;
+    if (is_frontier && distance_squared(a) != distance_squared(b))
+      return distance_squared(a) < distance_squared(b);
+    if (by != By::kDistance && a.score != b.score) return outscores(a, b);
     return std::tuple(distance_squared(a), a.x, a.z, a.seed, a.stencil) <
            std::tuple(distance_squared(b), b.x, b.z, b.seed, b.stencil);
   }

@@ -18,6 +18,20 @@ Seeds first_seeds(const Seeds& seeds, uint64_t count) {
   return Seeds(std::move(ranges)).under(seeds.rule());
 }
 
+Seeds without(const Seeds& seeds, std::span<const int64_t> some) {
+  std::vector<SeedRange> left;
+  auto next = some.begin();
+  for (const auto& [first, last] : seeds.ranges()) {
+    __int128 from = first;  // it may pass the highest seed
+    for (; next != some.end() && *next <= last; ++next) {
+      if (*next > from) left.push_back({static_cast<int64_t>(from), *next - 1});
+      from = std::max(from, __int128{*next} + 1);
+    }
+    if (from <= last) left.push_back({static_cast<int64_t>(from), last});
+  }
+  return Seeds(std::move(left)).under(seeds.rule());
+}
+
 bool is_same(const Seeds& a, const Seeds& b) {
   const auto ends = [](const SeedRange& range) { return std::pair(range.first, range.last); };
   return &a.ranges() == &b.ranges() || std::ranges::equal(a.ranges(), b.ranges(), {}, ends, ends);

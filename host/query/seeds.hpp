@@ -1,6 +1,7 @@
 // Sets of seeds.
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,9 @@ struct Candidate {
 
 /// The first `count` seeds.
 Seeds first_seeds(const Seeds& seeds, uint64_t count);
+
+/// Those that are left without some of them, which are in ascending order.
+Seeds without(const Seeds& seeds, std::span<const int64_t> some);
 
 bool is_same(const Seeds& a, const Seeds& b);
 

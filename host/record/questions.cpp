@@ -149,6 +149,7 @@ Json stored(const FarmGoal& goal) {
           {"limit", goal.limit ? Json(*goal.limit) : Json()},
           {"all_positions", goal.all_positions},
           {"best", goal.best},
+          {"frontier", goal.frontier},
           {"biomes", goal.biomes.has_value()}};
 }
 
@@ -158,7 +159,9 @@ FarmGoal farm_in(const Json& json, const std::optional<Terrain>& terrain) {
                 std::nullopt,
                 json.at("all_positions"),
                 within<uint64_t>(json.at("best"), 0, kMostKept),
-                json.at("biomes") ? terrain : std::nullopt};
+                json.at("biomes") ? terrain : std::nullopt,
+                json.value("frontier", false)};
+  in_range(!goal.frontier || (goal.best == 1 && goal.all_positions), "a frontier");
   if (!json.at("limit").is_null())
     goal.limit = within(json.at("limit"), -kLargestScore, kLargestScore);
   in_range(!goal.biomes || (goal.mask.floors && !goal.fewest), "a farm with biomes");
@@ -190,6 +193,7 @@ Json stored(const Question& question) {
        : question.shape() ? "largest"
                           : "pattern"] =
       std::visit([](const auto& goal) { return stored(goal); }, question.goal);
+  if (question.per_seed) json["per_seed"] = true;
   if (question.center_block) json["center_block"] = stored(*question.center_block);
   if (question.count_by != CountBy::kNothing) json["count_by"] = count_by_text(question.count_by);
   if (const auto& terrain = question.terrain) {
@@ -237,6 +241,10 @@ Question question_in(const Json& json) {
     question.count_by = parse_count_by({}, "count_by", json.at("count_by").get<std::string>());
     in_range(question.keep() == 0 && most_keys(question) <= kMostKeys, "a count");
   }
+  question.per_seed = json.contains("per_seed");
+  in_range(!question.per_seed || (question.keep() != 0 && !question.is_frontier() &&
+                                  question.seeds.size() <= kMostRowsPerSeed / question.keep()),
+           "the rows of each seed");
   in_range(question.fits_int32(), "a region");
   return question;
 }

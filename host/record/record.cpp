@@ -101,6 +101,8 @@ Json json_of(const Question& question) {
                                 ? std::to_string(range.first)
                                 : fmt::format("{}..{}", range.first, range.last));
   }
+  if (question.per_seed) json["per_seed"] = true;
+  if (question.is_frontier()) json["frontier"] = true;
   if (question.rule.is_bedrock) json["edition"] = "bedrock";
   if (question.rule.salt != kDefaultSalt) json["slime_salt"] = question.rule.salt;
   if (question.terrain) {

@@ -31,10 +31,9 @@ Exported exported_from(const Results& results) {
                     has_name ? one_line(experiment.name) : "Slime",
                     !results.cases[0].coverage.is_complete()};
   const Answer& answer = *results.cases[0].answer;
-  const Ranking order = question.ranking().by == Ranking::By::kSeed
-                            ? Ranking{Ranking::By::kDistance, question.center}
-                            : question.ranking();
-  for (size_t slice = 0; slice < answer.rows().slices() && (slice == 0 || question.pattern());
+  const Ranking order = question.ranking().by_merit();
+  for (size_t slice = 0;
+       slice < answer.rows().slices() && (slice == 0 || question.pattern() || question.per_seed);
        ++slice) {
     std::ranges::copy(answer.rows().slice(slice), std::back_inserter(exported.rows));
     const auto end =

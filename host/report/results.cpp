@@ -32,8 +32,8 @@ std::vector<std::string> asides(const Question& question, const CaseResult& outc
   std::vector<std::string> lines;
   if (const auto line = score_at_center(question)) lines.push_back(*line);
   if (!outcome.answer || question.count_only() || outcome.was_interrupted()) return lines;
-  for (const Row& best : outcome.answer->first(1)) {
-    if (const auto line = sisters_line(question, best, context)) lines.push_back(*line);
+  if (const auto best = outcome.answer->best()) {
+    if (const auto line = sisters_line(question, *best, context)) lines.push_back(*line);
   }
   return lines;
 }
@@ -65,12 +65,13 @@ void print_case(std::ostream& out, const Results& results, size_t index, PrintSt
   const std::string finding = outcome.was_interrupted() ? "" : spelt(race_finding(record), context);
   if (outcome.answer && outcome.answer->count() > 0 && !question.count_only() && finding.empty()) {
     RowList rows = results.printed_rows(index);
-    if (style.terminal && question.keep() == 0) rows.end = kMostRowsOnTerminal;
+    if (style.terminal && (question.keep() == 0 || question.per_seed))
+      rows.end = kMostRowsOnTerminal;
     if (is_experiment && was_timed) rows.end = kMostRowsOfExperiment;
     print_hit_table(out, question, rows, !results.experiment.controls.exports.empty(), context);
     out << '\n';
     if (!is_experiment && (question.shape() || (question.farm() && style.terminal))) {
-      out << terminal_map(map_of(question, outcome.answer->first(1)[0]), style.colour) << '\n';
+      out << terminal_map(map_of(question, outcome.answer->best().value()), style.colour) << '\n';
     }
   }
   for (const std::string& line : asides(question, outcome, context)) out << line << '\n';

@@ -24,7 +24,8 @@ int32_t wanted_of_middle(const FarmGoal& goal, int32_t merit) {
 }  // namespace
 
 bool takes_best_effort(const Question& question) {
-  return question.farm() != nullptr && question.keep() != 0;
+  return question.farm() != nullptr && question.keep() != 0 && !question.per_seed &&
+         !question.is_frontier();
 }
 
 std::optional<Query> best_effort_query(const Question& question) {

@@ -22,6 +22,14 @@ void find_top(const FarmGoal& goal, const Question& question, QueryRunner& runne
 void find_top(const ShapeGoal& goal, const Question& question, QueryRunner& runner,
               Leaders& leaders);
 
+void find_per_seed(const PatternGoal& goal, const Question& question, QueryRunner& runner,
+                   Leaders& leaders);
+void find_per_seed(const FarmGoal& goal, const Question& question, QueryRunner& runner,
+                   Leaders& leaders);
+void find_per_seed(const ShapeGoal& goal, const Question& question, QueryRunner& runner,
+                   Leaders& leaders);
+
+void find_frontier(const Question& question, QueryRunner& runner, Leaders& leaders);
 void find_best_effort(const Question& question, QueryRunner& runner, Leaders& leaders);
 
 }  // namespace slimelab::host

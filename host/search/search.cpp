@@ -18,6 +18,10 @@ void find_answer(const Question& question, QueryRunner& runner, Answer& answer) 
 
 void find_leaders(const Question& question, QueryRunner& runner, Leaders& leaders) {
   if (question.why_moot()) return;
+  if (question.is_frontier()) return find_frontier(question, runner, leaders);
+  if (question.per_seed)
+    return std::visit([&](const auto& goal) { find_per_seed(goal, question, runner, leaders); },
+                      question.goal);
   if (runner.is_best_effort()) find_best_effort(question, runner, leaders);
   if (!runner.is_best_effort() || runner.turn_exact())
     std::visit([&](const auto& goal) { find_top(goal, question, runner, leaders); }, question.goal);

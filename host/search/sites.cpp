@@ -4,8 +4,9 @@
 // A search for the best K needs no threshold from the user. It scans ever larger samples of the
 // region, and the K-th best site so far is the threshold of all that follows. Only a position that
 // is known to be a site counts for that, so no later part can take it back. The small samples are
-// mostly left out: chance tells what merit K sites of a larger one will have. Where a
-// scanner may solve for the seeds, each sample has them all, and the first is one position.
+// mostly left out: chance tells what merit K sites of a larger one will have. Every such guess is
+// borne out by the sites that it finds, or else lowered. Where a scanner may solve for the seeds,
+// each sample has them all, and the first is one position.
 #include <algorithm>
 #include <cmath>
 #include <mutex>
@@ -229,7 +230,8 @@ class BestSites {
 
 std::optional<Query> opening_query(const Question& question) {
   const FarmGoal* goal = question.farm();
-  if (goal == nullptr || goal->best == 0 || question.why_moot()) return std::nullopt;
+  if (goal == nullptr || goal->best == 0 || question.per_seed || question.why_moot())
+    return std::nullopt;
   if (has_solvable_seeds(question))
     return farm_query(question, square_around(question.start(), 0), merit_of_best_seeds(question));
   const auto [seeds, window] = growing_samples(question).front();

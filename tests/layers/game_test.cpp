@@ -41,14 +41,18 @@ model::Hit check_spawn(const model::SpawnFarm& farm, const model::Where& where,
   for (const bool all_positions : {false, true}) {
     Settings asked = settings;
     if (all_positions) asked.push_back({"all-positions", "true"});
-    model::Farm goal{{}, farm.fewest, all_positions, std::nullopt, 3};
+    model::Farm goal{.fewest = farm.fewest, .all_positions = all_positions, .best = 3};
     asked.push_back({"best", 3});
     CHECK(found(where, asked) == goal.rows_among(positions, where));
-    goal = {{}, farm.fewest, all_positions, middling, std::nullopt};
+    goal = {.fewest = farm.fewest, .all_positions = all_positions, .limit = middling};
     asked.back() = {farm.fewest ? "at-most" : "at-least", middling};
     CHECK(found(where, asked) == goal.rows_among(positions, where));
   }
-  return model::Farm{{}, farm.fewest, true, std::nullopt, 1}.rows_among(positions, where).at(0);
+  const model::Farm best{.fewest = farm.fewest, .all_positions = true, .best = 1};
+  Settings asked = settings;
+  asked.push_back({"frontier", true});
+  CHECK(found(where, asked) == best.frontier_among(positions, where));
+  return best.rows_among(positions, where).at(0);
 }
 
 std::optional<Biome> worst_biome(const model::SpawnFarm& farm, const model::Hit& hit) {

@@ -84,6 +84,28 @@ TEST_CASE("a crowd of ties is settled near the centre, in the lowest seeds") {
   CHECK(runner.anchors_scanned() < 1e5);
 }
 
+TEST_CASE("each seed gets the rows that it would get alone") {
+  const std::string goal = GENERATE(
+      "largest: group, best: 2", "largest: rectangle, best: 3", "farm: {mask: 1x1, best: 2}",
+      "farm: {mask: 3x3, at-least: 5, best: 2}", "pattern: 2x2, nearest: 2");
+  const auto rows = [&](const std::string& seeds) {
+    return FakeRunner().rows(question_of("{radius: 60, " + goal + ", " + seeds + "}"));
+  };
+  std::vector<Row> alone;
+  for (int seed = -3; seed <= 8; ++seed)
+    std::ranges::copy(rows("seed: " + std::to_string(seed)), std::back_inserter(alone));
+  CHECK(alone.size() > 8);
+  CHECK((rows("seed: -3..8, per-seed: true") == alone));
+}
+
+TEST_CASE("a frontier takes hardly more than one scan of its region") {
+  const Question question =
+      question_of("{seed: 3, radius: 300, farm: {mask: 4x4, frontier: true}}");
+  FakeRunner runner;
+  CHECK(runner.rows(question).size() > 3);
+  CHECK(runner.anchors_scanned() < 1.1 * question.anchors());
+}
+
 TEST_CASE("a known farm is found without any plugin") {
   const std::vector<Row> rows = FakeRunner().rows(
       question_of("{seed: -2152535657050944081, center: [240, 480], radius: 30, farm: {best: 1}}"));

@@ -20,6 +20,10 @@ class RandomQuestion {
     is_farm ? choose_farm() : choose_pattern();
     choose_seeds_and_region();
     if (is_farm) choose_farm_limits();
+    if (is_farm && !farm_.best && (farm_.frontier = sometimes())) set("frontier", "true");
+    const size_t keep = pattern_.nearest.value_or(farm_.best.value_or(0));
+    if (keep != 0 && keep * where_.seeds.size() < 1'000'000 && (per_seed_ = sometimes()))
+      set("per-seed", "true");
     set("device", "cpu");
     set("scanner", one_of<std::string>({"auto", "auto", "auto", "direct", "density"}));
     set("threads", fmt::format("{}", between(1, 2)));
@@ -31,11 +35,13 @@ class RandomQuestion {
 
   /// Whether its answer has every hit, or every position within its limit.
   bool lists_all() const {
-    return is_farm() ? farm_.all_positions && farm_.limit && !farm_.best : !pattern_.nearest;
+    return is_farm() ? farm_.all_positions && farm_.limit && !farm_.best && !farm_.frontier
+                     : !pattern_.nearest;
   }
 
   bool is_farm() const { return !farm_.mask.empty(); }
   std::vector<model::Hit> answer() const {
+    if (per_seed_) return is_farm() ? where_.per_seed(farm_) : where_.per_seed(pattern_);
     return is_farm() ? farm_.answer(where_) : pattern_.answer(where_);
   }
 
@@ -158,6 +164,7 @@ class RandomQuestion {
   model::Where where_{};
   model::Pattern pattern_;
   model::Farm farm_;
+  bool per_seed_ = false;
   std::array<int64_t, 4>
       reach_{};  ///< the chunks of the stencil to the west, north, east and south
 };
@@ -199,7 +206,7 @@ TEST_CASE("random questions get the answers that the manual defines") {
     for (const Count& row : counts.counts()) left[row.key] -= row.count;
     for (const auto& [key, number] : left) REQUIRE(number == 0);
   }
-  CHECK(counted >= count / 5);
+  CHECK(counted >= count / 6);
   CHECK(with_rows > count / 2);
 }
 

@@ -34,6 +34,15 @@ struct Where {
     }
   }
 
+  /// The answers of its seeds, one after another.
+  template <class Goal>
+  std::vector<Hit> per_seed(const Goal& goal) const {
+    std::vector<Hit> rows;
+    for (const int64_t seed : seeds)
+      std::ranges::copy(goal.answer({{seed}, x0, z0, width, height}), std::back_inserter(rows));
+    return rows;
+  }
+
   auto nearness(const Hit& hit) const {
     const int64_t dx = hit.x - (x0 + width / 2);
     const int64_t dz = hit.z - (z0 + height / 2);
@@ -71,10 +80,10 @@ struct Pattern {
 struct Farm {
   /// For each chunk around the player's, its weight from each block, by x and then z. A mask of
   /// chunks has one block.
-  std::map<std::pair<int64_t, int64_t>, std::vector<int64_t>> mask;
-  bool fewest = false, all_positions = false;
-  std::optional<int64_t> limit;
-  std::optional<size_t> best;
+  std::map<std::pair<int64_t, int64_t>, std::vector<int64_t>> mask{};
+  bool fewest = false, all_positions = false, frontier = false;
+  std::optional<int64_t> limit{};
+  std::optional<size_t> best{};
 
   void set_ring(int64_t inner, int64_t outer, int64_t y) {
     for (int64_t dx = -outer; dx <= outer; ++dx) {
@@ -105,7 +114,22 @@ struct Farm {
     std::vector<Hit> ranked;
     where.for_each(
         [&](int64_t seed, int64_t x, int64_t z) { ranked.push_back(position(seed, x, z)); });
-    return rows_among(std::move(ranked), where);
+    return frontier ? frontier_among(ranked, where) : rows_among(ranked, where);
+  }
+
+  std::vector<Hit> frontier_among(std::vector<Hit> all, const Where& where) const {
+    const auto merit = [&](int64_t score) { return fewest ? -score : score; };
+    std::ranges::sort(all, {}, [&](const Hit& hit) {
+      return std::tuple(std::get<0>(where.nearness(hit)), -merit(hit.score), hit.x, hit.z,
+                        hit.seed);
+    });
+    std::vector<Hit> rows;
+    int64_t to_beat = limit ? merit(*limit) - 1 : INT64_MIN;
+    for (const Hit& hit : all) {
+      if (merit(hit.score) > to_beat) rows.push_back(hit);
+      to_beat = std::max(to_beat, merit(hit.score));
+    }
+    return rows;
   }
 
   std::vector<Hit> rows_among(std::vector<Hit> ranked, const Where& where) const {
