@@ -98,7 +98,8 @@ publish_headers(include/slimelab)
 # The command line links the layers themselves, so that it starts with one library fewer to load.
 add_layer(cli)
 target_link_libraries(slimelab_cli PRIVATE Boost::program_options nlohmann_json::nlohmann_json)
-foreach(file CMakeLists.txt README.md cpu.c cpu.cpp cuda.cu race.yaml)
+foreach(file CMakeLists.txt README.md README-python.md cpu.c cpu.cpp climb.cpp
+             climb.py cuda.cu race.yaml race-best-effort.yaml scanner.py)
   embed_text(slimelab_cli ${PROJECT_SOURCE_DIR}/sdk/starter/${file})
 endforeach()
 add_executable(slimelab cli/slimelab_main.cpp)

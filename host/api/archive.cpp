@@ -1,7 +1,5 @@
 #include <fmt/format.h>
 
-#include <set>
-
 #include "draw/table.hpp"
 #include "experiment/commands.hpp"
 #include "os/files.hpp"
@@ -53,27 +51,26 @@ std::string first_hits_of(const StoredRun& run) {
 std::vector<SourceTree> gather_sources(const StoredRun& run, const Value* named, Record& record,
                                        const Context& context) {
   std::vector<SourceTree> trees;
-  std::vector<std::string> names;
-  for (const Source& source : record.sources) {
-    trees.push_back(stored_source(run.folder, source));
-    names.push_back(fs::path(source.path).filename());
-  }
+  for (const Source& source : record.sources) trees.push_back(stored_source(run.folder, source));
   for (const Value& item : named ? named->list() : std::vector<Value>()) {
     const fs::path folder = item.text();
-    record.sources.push_back(describe_source(folder, trees.emplace_back(folder), record, context));
-    names.push_back(canonical(folder).filename());
-    record.sources.back().path = folder;
-    if (const auto failure = SourceBuilds().build(trees.back(), record.sources.back(), context))
+    SourceTree tree(folder);
+    Source source = describe_source(folder, tree, record, context);
+    source.path = canonical(folder);
+    if (const auto failure = SourceBuilds().build(tree, source, context))
       item.refuse(
           "{} does not build by itself, so no replay could build it. Name a folder that has all "
           "that it needs. The build ends with:{}",
           folder.string(), *failure);
-  }
-  std::set<std::string> taken;
-  for (size_t index = 0; index < names.size(); ++index) {
-    std::string name = slug(names[index]);
-    while (!taken.insert(name).second) name += fmt::format("-{}", index + 1);
-    record.sources[index].path = fs::path(kSourceFolder) / name;
+    // A whole project takes the place of the copy of its script.
+    const auto copy = std::ranges::find(record.sources, source.builds, &Source::builds);
+    if (copy != record.sources.end() && !source.builds.empty()) {
+      trees.erase(trees.begin() + (copy - record.sources.begin()));
+      record.sources.erase(copy);
+    }
+    source.path = path_for_source(canonical(folder).filename(), record);
+    record.sources.push_back(std::move(source));
+    trees.push_back(std::move(tree));
   }
   return trees;
 }

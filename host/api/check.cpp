@@ -21,7 +21,8 @@ namespace {
 constexpr size_t kLongestArgument = 128 * 1024;  ///< that Linux passes to a program
 
 bool chooses_trials(const Value& flag) {
-  return flag.key == "variant" || flag.key == "effort" || flag.key == "query";
+  return flag.key == "variant" || flag.key == "effort" || flag.key == "query" ||
+         flag.key == "quick" || flag.key == "topic";
 }
 
 /// The scanner and the flags that `check` shares with `run`, read as `run` reads them.
@@ -96,7 +97,13 @@ bool print_check_verdict(std::ostream& out, const check::Outcome& outcome,
   }
   const uint64_t passed = outcome.total(&check::Score::passed);
   const uint64_t hits = outcome.total(&check::Score::hits);
-  if (passed == 0 || (hits == 0 && flags.find("query") == nullptr)) {
+  if (outcome.easiest && hits == 0) {
+    out << fmt::format("{} FAILS: it found no hit.\nTo repeat it:\n  {}\n", who,
+                       repeating_command(runner.plugin(), flags, {*outcome.easiest, {}, true}));
+    return false;
+  }
+  const bool is_whole = !flags.find("query") && !flags.find("topic");
+  if (passed == 0 || (hits == 0 && is_whole)) {
     out << fmt::format("{} does not pass: it {} every query{}\n", who,
                        outcome.total(&check::Score::too_slow) == 0
                            ? "declined"
@@ -106,7 +113,22 @@ bool print_check_verdict(std::ostream& out, const check::Outcome& outcome,
   }
   out << fmt::format("{} passes: {} {} with {}.\n", who, grouped(passed),
                      passed == 1 ? "query" : "queries", counted(hits, "hit"));
+  if (flags.is_on("quick") || flags.find("topic"))
+    out << fmt::format(
+        "That is not the whole check. Run it without {} before you rely on the scanner.\n",
+        context.spelling(flags.is_on("quick") ? "quick" : "topic", ""));
   return true;
+}
+
+/// In any letter case, and with - or _ for a space.
+std::string topic_called(const Value& typed, const PluginInfo& info) {
+  const auto plain = [](const std::string& name) { return joined(split(lower(name), " -_"), " "); };
+  const std::vector<std::string> names = check::topic_names(info);
+  for (const std::string& name : names) {
+    if (plain(name) == plain(typed.text())) return name;
+  }
+  typed.refuse("{} has no topic {}; {}", info.name, in_quotes(typed.text()),
+               suggestion(typed.text(), names));
 }
 
 check::Outcome examine_as_asked(check::ConformanceRunner& runner, const ScannerSpec& spec,
@@ -120,11 +142,22 @@ check::Outcome examine_as_asked(check::ConformanceRunner& runner, const ScannerS
     if ((needed & ~runner.plugin().info.features) != 0) {
       query->fail("the query needs a feature that the scanner does not claim");
     }
-    return check::run_trial(runner, trial);
+    check::Outcome outcome = check::run_trial(runner, trial);
+    if ((runner.plugin().info.features & kBestEffort) != 0 &&
+        outcome.total(&check::Score::passed) > 0)
+      outcome.easiest = trial;
+    return outcome;
   }
   check::SuiteSettings settings;
   if (const Value* v = flags.find("variant")) settings.variant = v->integer(0, INT64_MAX);
   if (const Value* v = flags.find("effort")) settings.effort = v->integer(1, 100);
+  settings.is_quick = flags.is_on("quick");
+  if (settings.is_quick && flags.find("effort"))
+    flags.at("effort").fail("give either quick or effort, not both");
+  if (const Value* topics = flags.find("topic")) {
+    for (const Value& topic : topics->list())
+      settings.topics.insert(topic_called(topic, runner.plugin().info));
+  }
   for (const OptionSetting& option : spec.options) settings.given_options.insert(option.name);
   return check::run_suite(runner, settings);
 }
@@ -154,9 +187,9 @@ bool check_config(std::ostream& out, const ScannerConfig& config, const ScannerS
         {{"scanner", plugin.info.name},
          {"device", plugin.info.device},
          {"topic", score.topic},
-         {"passed", std::to_string(score.passed)},
-         {"hits", std::to_string(score.hits)},
-         {"declined", std::to_string(score.declined)},
+         {"passed", static_cast<int64_t>(score.passed)},
+         {"hits", static_cast<int64_t>(score.hits)},
+         {"declined", static_cast<int64_t>(score.declined)},
          {"fault", score.failed && outcome.failure ? spelt(outcome.failure->fault.cause) : ""}});
   }
   print_check_scores(out, outcome, engine.context());

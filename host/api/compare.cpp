@@ -4,6 +4,7 @@
 #include "experiment/commands.hpp"
 #include "record/folder.hpp"
 #include "report/comparison.hpp"
+#include "report/gate.hpp"
 
 namespace slimelab {
 

@@ -13,6 +13,8 @@
 #include "record/journal.hpp"
 #include "record/questions.hpp"
 #include "report/exports.hpp"
+#include "slimelab/lab/worker.hpp"
+#include "workers/server.hpp"
 
 namespace slimelab {
 
@@ -52,6 +54,28 @@ int64_t parse_seed(const std::string& text, const Context& context) {
   seeds.add_text({{}, text});
   note(context, notes);
   return seeds.merged({})[0];
+}
+
+std::vector<KeyHelp> keys_for(const std::string& function) {
+  const Command& command = function_called(function);
+  std::vector<Key> keys = command.keys;
+  if (command.key_called("sample") != nullptr) {  // a search also takes what only files have
+    std::ranges::copy_if(all_keys(), std::back_inserter(keys), [&](const Key& key) {
+      return !command.key_called(key.name) && (!key.argument || key.group == Group::kAbout);
+    });
+  }
+  std::vector<KeyHelp> helps;
+  for (const Key& key : keys) {
+    for (const char* name : {key.name, key.plural}) {
+      if (name != nullptr) helps.push_back({name, key.argument != nullptr ? key.argument : "ANY"});
+    }
+  }
+  return helps;
+}
+
+void serve_as_worker(std::string_view argument,
+                     const std::function<const slimelab_scanner*(const fs::path&)>& load) {
+  serve_host(argument, [&](const fs::path& file) { return Library(load(file)); });
 }
 
 Lab::Lab(std::optional<fs::path> runs) : state_(new State{std::move(runs)}) {}
@@ -129,7 +153,7 @@ bool load_if_finished(const fs::path& folder, Result::State& state) try {
 /// Puts the run folder's copies of its plugins within reach.
 void trust_copies(const fs::path& folder, Experiment& experiment) {
   if (!is_directory(plugin_copies_in(folder))) return;
-  experiment.controls.plugin_dirs.push_back(plugin_copies_in(folder));
+  std::ranges::copy(plugin_folders_in(folder), std::back_inserter(experiment.controls.plugin_dirs));
   for (Case& this_case : experiment.cases) {
     for (ScannerRequest& scanner : this_case.scanners) {
       if (scanner.library.empty()) continue;

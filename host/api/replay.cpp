@@ -37,6 +37,12 @@ std::vector<PluginRecord> plugins_used(const ScannerRequest& request, const Case
     if (is_it && std::ranges::count(used, plugin->hash, &PluginRecord::hash) == 0)
       used.push_back(*plugin);
   }
+  // Scripts tend to have one file name.
+  const auto is_other = [&](const PluginRecord& one) {
+    return one.name != name_in(request.library);
+  };
+  if (!request.library.empty() && !std::ranges::all_of(used, is_other))
+    std::erase_if(used, is_other);
   return used;
 }
 
@@ -125,8 +131,8 @@ class StandIns {
 /// very build that ran, a build from its source, or another of its name, in that order. One of
 /// several builds that raced gets no other. A scanner with no plugin is marked as missing; if all
 /// are, this throws BadInput.
-void choose_stand_ins(Experiment& experiment, const Record& record, bool is_trusted,
-                      const SourceBuilds& built, Engine& engine) {
+void choose_stand_ins(Experiment& experiment, const Record& record, std::span<const size_t> indices,
+                      bool is_trusted, const SourceBuilds& built, Engine& engine) {
   StandIns stand_ins(record, built, engine, experiment.controls.plugin_dirs);
   std::set<std::string> missing;
   bool has_any = false;
@@ -134,7 +140,7 @@ void choose_stand_ins(Experiment& experiment, const Record& record, bool is_trus
     for (ScannerRequest& request : experiment.cases[index].scanners) {
       stand_ins.choose(request,
                        request.devices.empty() ? experiment.cases[index].devices : request.devices,
-                       record.cases.at(index), is_trusted);
+                       record.cases.at(indices[index]), is_trusted);
       has_any = has_any || request.missing.empty();
       missing.insert(request.missing);
     }
@@ -196,17 +202,18 @@ bool is_comparable(const CaseRecord& then, const CaseRecord& now) {
 
 /// Each case beside its record.
 std::vector<ReplayedCase> hold_against_record(const StoredRun& run, const Results& results,
+                                              std::span<const size_t> indices,
                                               const Context& context) {
   HitsReader hits(hits_file_in(run.folder));
   std::vector<ReplayedCase> cases;
   for (size_t index = 0; index < results.cases.size() && !results.cases[index].was_interrupted();
        ++index) {
-    const Question& question = run.experiment.cases[index].question;
-    const CaseRecord& then = run.record.cases[index];
+    const Question& question = results.question(index);
+    const CaseRecord& then = run.record.cases[indices[index]];
     const CaseRecord& now = results.record.cases[index];
-    const RowSource stored = hits.rows_of_case(index + 1);
+    const RowSource stored = hits.rows_of_case(indices[index] + 1);
     const bool is_compared = is_comparable(then, now);
-    cases.push_back({then, now, is_compared,
+    cases.push_back({indices[index], then, now, is_compared,
                      is_compared ? differs_from_stored(question, then, stored,
                                                        *results.cases[index].answer, context)
                                  : refute_stored(question, then, stored, context)});
@@ -240,7 +247,7 @@ Report replay_run(EnginePool& engines, const fs::path& folder, std::ostream& out
                   const Settings& settings, const Context& context) {
   const Value given = checked_settings("replay", settings);
   const std::string format = table_format(given);
-  SearchOptions options;
+  SearchOptions options{.seconds_worth_a_word = 10};
   if (const Value* budget = given.find("budget")) options.budget = budget->seconds();
   const Value flags = run_flags_among(given);
   const StoredRun run(folder);
@@ -279,12 +286,16 @@ Report replay_run(EnginePool& engines, const fs::path& folder, std::ostream& out
     experiment.cases[index].finishes_if_exact =
         run.record.cases[index].coverage.is_complete() && flags.find("stop-after") == nullptr;
   }
-  choose_stand_ins(experiment, run.record, given.is_on("trust"), built, engine);
+  const std::vector<size_t> indices = keep_chosen_cases(given.find("case"), experiment);
+  if (given.find("case")) inputs.questions = questions_text(experiment);
+  choose_stand_ins(experiment, run.record, indices, given.is_on("trust"), built, engine);
 
   RunFolder kept(experiment, inputs, {}, context);
   search(*result, engine, kept, options);
+  if (controls.dry_run)
+    return {all_build, print_estimates(out, experiment, result->estimates, format, {}, context)};
 
-  const std::vector<ReplayedCase> cases = hold_against_record(run, *result, context);
+  const std::vector<ReplayedCase> cases = hold_against_record(run, *result, indices, context);
   const bool all_equal =
       std::ranges::none_of(cases, [](const ReplayedCase& one) { return one.problem.has_value(); });
   auto rows = print_replay(out, folder, cases, run.record.cases.size(), format, context);

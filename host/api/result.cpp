@@ -2,8 +2,12 @@
 
 #include <sstream>
 
+#include <fmt/format.h>
+
 #include "base/lists.hpp"
 #include "query/floors.hpp"
+#include "record/csv_files.hpp"
+#include "record/entry.hpp"
 #include "record/folder.hpp"
 #include "report/finding.hpp"
 #include "report/results.hpp"
@@ -17,7 +21,7 @@ bool Result::State::went_well() const {
 }
 
 bool Result::complete() const {
-  return state_->record.is_complete();
+  return state_->record.is_complete() && !state_->has_only_first_hits;
 }
 
 double Result::covered() const {
@@ -29,12 +33,13 @@ size_t Result::cases() const {
 }
 
 uint64_t Result::count() const {
-  return state_->count();
+  uint64_t sum = 0;
+  for (const CaseRecord& one : state_->record.cases) sum += one.count;
+  return sum;
 }
 
 uint64_t Result::count(size_t case_index) const {
-  const auto& answer = state_->cases.at(case_index).answer;
-  return answer ? answer->count() : 0;
+  return state_->record.cases.at(case_index).count;
 }
 
 std::vector<Row> Result::hits(size_t case_index) const {
@@ -59,6 +64,12 @@ void Result::read_hits(size_t case_index, const std::function<void(std::span<con
 
 const std::vector<Count>& Result::counts(size_t case_index) const {
   return state_->record.cases.at(case_index).counts;
+}
+
+std::string Result::timings() const {
+  std::ostringstream text;
+  write_timings(text, state_->record);
+  return text.str();
 }
 
 std::string Result::record() const {
@@ -93,6 +104,10 @@ std::vector<Message> Result::messages() const {
   for (const std::string& line : timing_warnings(state_->record)) lines.push_back(warning(line));
   for (const std::string& cause : state_->write_failures) lines.push_back(error_note(cause));
   if (state_->was_interrupted()) lines.emplace_back("Interrupted, so the results are partial.");
+  if (state_->has_only_first_hits)
+    lines.push_back(warning(
+        fmt::format("the entry keeps only the first {} hits of each case; a replay finds them all.",
+                    kArchivedHits)));
   if (!folder()) return lines;
 
   if (state_->stored_in) {

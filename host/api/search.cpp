@@ -8,13 +8,13 @@
 #include "os/files.hpp"
 #include "record/csv_files.hpp"
 #include "record/journal.hpp"
+#include "record/sources.hpp"
 #include "report/finding.hpp"
 #include "report/html.hpp"
 
 namespace slimelab::host {
 namespace {
 
-constexpr double kDay = 86'400;
 constexpr double kLongSeconds = 5;
 
 Record empty_record(const Experiment& experiment, const RunStart& start) {
@@ -63,12 +63,14 @@ bool would_lose_results(const fs::path& folder, const Record& record) try {
   return false;  // there is no record to lose
 }
 
-void store_results(const fs::path& folder, Results& results, const Context& context) {
+void store_results(const fs::path& folder, Results& results, const Journal& journal,
+                   const Context& context) {
   for (const std::string name : {kHitsFile, kReportFile, kRecordFile, kTimingsFile, kCountsFile})
     fs::remove(folder / (name + ".part"));  // of a process that was killed
   write_file(folder / kHitsFile, [&](std::ostream& out) { write_all_hits(out, results, context); });
   if (const auto stamp = stamp_of(folder / kHitsFile))
     results.hits_file.emplace(folder / kHitsFile, *stamp);
+  store_scripts(folder, journal, results.record);
   store_tables(folder, results.experiment, results.record);
   write_file(folder / kReportFile, report_page(results.experiment, results.record));
   store_record(folder, results.record);  // last, as it marks the run as ended
@@ -91,11 +93,11 @@ void store(Result::State& state, RunFolder& folder, const Context& context) {
     // Ctrl-C is answered at once, so a long list stays in the journal alone.
     if (state.listed() > Results::kMostPartialRows) return;
     create_directory(partial);
-    store_results(partial, state, {});
+    store_results(partial, state, journal, {});
     state.stored_in = partial;
   } else if (!has_open_case(state.record, journal.is_resumed()) &&
              !(journal.is_resumed() && would_lose_results(*state.folder, state.record))) {
-    store_results(*state.folder, state, context);
+    store_results(*state.folder, state, journal, context);
     state.stored_in = state.folder;
   }
 }
@@ -130,10 +132,10 @@ void search(Result::State& state, Engine& engine, RunFolder& folder, SearchOptio
 
   const double seconds = total_seconds(state.experiment, state.estimates);
   if (folder.is_required() || seconds > kLongSeconds) journal.commit();
-  if (seconds > kDay && benchmark.has_endless_effort()) {
+  if (seconds > options.seconds_worth_a_word && benchmark.has_endless_effort()) {
     note(context, "This search goes on until Ctrl-C. " + key_ref("stop-after", "SECONDS") +
                       " gives it an end.");
-  } else if (seconds > kDay &&
+  } else if (seconds > options.seconds_worth_a_word &&
              (!journal.is_resumed() || std::isfinite(state.experiment.cases[0].stop_after))) {
     note(context,
          warning(fmt::format("this search will take about {} here.", duration_text(seconds)),

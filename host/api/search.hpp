@@ -16,6 +16,7 @@ struct slimelab::Result::State : host::Results {
 
   std::vector<std::string> write_failures{};  ///< of what was asked for, once the answer was there
   bool is_resumed = false;
+  bool has_only_first_hits = false;  ///< of an archive entry
 
   /// Whether every case has an answer, and no scanner was at fault.
   bool went_well() const;
@@ -24,8 +25,9 @@ struct slimelab::Result::State : host::Results {
 namespace slimelab::host {
 
 struct SearchOptions {
-  bool strict = false;       ///< refuse an option that no scanner here has
-  double budget = INFINITY;  ///< skip a scanner whose round would take more seconds
+  bool strict = false;                 ///< refuse an option that no scanner here has
+  double budget = INFINITY;            ///< skip a scanner whose round would take more seconds
+  double seconds_worth_a_word = 3600;  ///< a longer search says first how long it will take
 };
 
 /// Plans the state's experiment and, unless it is a dry run, runs it and fills its folder. An

@@ -54,26 +54,25 @@ const Change* baseline_of(const Change& change, const std::vector<Change>& all,
 
 }  // namespace
 
-LogMean LogMean::of(std::vector<double> logarithms) {
-  std::ranges::sort(logarithms);
-  const auto cut = std::ssize(logarithms) / 5;
-  const auto first = logarithms.begin() + cut;
-  const auto end = logarithms.end() - cut;
+TrimmedMean TrimmedMean::of(std::vector<double> numbers) {
+  std::ranges::sort(numbers);
+  const auto cut = std::ssize(numbers) / 5;
+  const auto first = numbers.begin() + cut;
+  const auto end = numbers.end() - cut;
   const auto kept = static_cast<double>(end - first);
   const double middle = std::accumulate(first, end, 0.0) / kept;
   if (kept < 2) return {middle};
 
   // Its variance comes from all numbers, with the outer ones moved to the nearest that is kept.
-  std::fill(logarithms.begin(), first, *first);
-  std::fill(end, logarithms.end(), end[-1]);
-  const double mean =
-      std::accumulate(logarithms.begin(), logarithms.end(), 0.0) / logarithms.size();
+  std::fill(numbers.begin(), first, *first);
+  std::fill(end, numbers.end(), end[-1]);
+  const double mean = std::accumulate(numbers.begin(), numbers.end(), 0.0) / numbers.size();
   double squares = 0;
-  for (const double number : logarithms) squares += (number - mean) * (number - mean);
+  for (const double number : numbers) squares += (number - mean) * (number - mean);
   return {middle, squares / (kept * (kept - 1)), kept - 1};
 }
 
-LogMean LogMean::operator-(const LogMean& other) const {
+TrimmedMean TrimmedMean::operator-(const TrimmedMean& other) const {
   const double sum = variance + other.variance;
   const double fewest = std::min(freedom, other.freedom);
   if (fewest == 0 || sum == 0) return {value - other.value, sum, fewest};
@@ -82,12 +81,13 @@ LogMean LogMean::operator-(const LogMean& other) const {
               (variance * variance / freedom + other.variance * other.variance / other.freedom)};
 }
 
-Interval::Interval(const LogMean& mean)
+double TrimmedMean::reach() const {
+  return std::sqrt(variance) * quantile(boost::math::students_t(freedom), 0.975);
+}
+
+Interval::Interval(const TrimmedMean& mean)
     : value(std::exp(mean.value)), is_measured(mean.freedom > 0) {
-  const double factor = is_measured
-                            ? std::exp(std::sqrt(mean.variance) *
-                                       quantile(boost::math::students_t(mean.freedom), 0.975))
-                            : 1.1;
+  const double factor = is_measured ? std::exp(mean.reach()) : 1.1;
   low = value / factor;
   high = value * factor;
 }
@@ -104,8 +104,8 @@ std::vector<double> own_rounds(const ScannerResult& result) {
   return rounds_of(result, common_clock(result, result));
 }
 
-LogMean log_seconds(const ScannerResult& result) {
-  return LogMean::of(log_rounds(result, common_clock(result, result)));
+TrimmedMean log_seconds(const ScannerResult& result) {
+  return TrimmedMean::of(log_rounds(result, common_clock(result, result)));
 }
 
 bool has_speed(const ScannerResult& result) {
@@ -126,18 +126,18 @@ double speed_ratio(const ScannerResult& result, const ScannerResult& other) {
   return own > 0 ? timing(other, clock).median / own : 0;
 }
 
-LogMean paired_speed(const ScannerResult& result, const ScannerResult& other) {
+TrimmedMean paired_speed(const ScannerResult& result, const ScannerResult& other) {
   const auto clock = common_clock(result, other);
   const std::vector<double> own = log_rounds(result, clock);
   std::vector<double> ratios = log_rounds(other, clock);
   ratios.resize(std::min(ratios.size(), own.size()));
   for (size_t round = 0; round < ratios.size(); ++round) ratios[round] -= own[round];
-  return LogMean::of(std::move(ratios));
+  return TrimmedMean::of(std::move(ratios));
 }
 
-LogMean unpaired_speed(const ScannerResult& result, const ScannerResult& other) {
+TrimmedMean unpaired_speed(const ScannerResult& result, const ScannerResult& other) {
   const auto clock = common_clock(result, other);
-  return LogMean::of(log_rounds(other, clock)) - LogMean::of(log_rounds(result, clock));
+  return TrimmedMean::of(log_rounds(other, clock)) - TrimmedMean::of(log_rounds(result, clock));
 }
 
 std::vector<const ScannerResult*> by_speed(const std::vector<ScannerResult>& results) {
@@ -185,17 +185,19 @@ const ScannerResult* baseline_for(const ScannerResult& result,
   return same != nullptr ? same : first;
 }
 
+const ScannerResult* same_row(const ScannerResult& old, const std::vector<ScannerResult>& now) {
+  return first_where(now, [&](const ScannerResult& result) {
+    return result.label == old.label && (result.device_used() == old.device_used() ||
+                                         (!has_speed(result) && result.device == old.device));
+  });
+}
+
 std::vector<Change> changes_between(const std::vector<ScannerResult>& then,
                                     const std::vector<ScannerResult>& now,
                                     const std::string& baseline) {
   std::vector<Change> changes;
   for (const ScannerResult& old : then) {
-    if (!has_speed(old)) continue;
-    const ScannerResult* same = first_where(now, [&](const ScannerResult& result) {
-      return result.label == old.label && (result.device_used() == old.device_used() ||
-                                           (!has_speed(result) && result.device == old.device));
-    });
-    changes.push_back({&old, same});
+    if (has_speed(old)) changes.push_back({&old, same_row(old, now)});
   }
   for (Change& change : changes) {
     if (!change.is_timed()) continue;

@@ -10,16 +10,19 @@ namespace slimelab::host {
 // 95% intervals. Noise slows a round by a factor, and a few rounds by a large one. So times are
 // taken as logarithms, and their middle as a mean without the outer fifths (Yuen, 1974).
 
-/// The middle of some logarithms, and how well it is known.
-struct LogMean {
+/// The middle of some numbers, such as those logarithms, and how well it is known.
+struct TrimmedMean {
   double value = 0, variance = 0;
   double freedom = 0;  ///< its degrees; 0 if there was only one number
 
   /// Takes at least one.
-  static LogMean of(std::vector<double> logarithms);
+  static TrimmedMean of(std::vector<double> numbers);
 
   /// For two that were measured apart (Welch, 1947).
-  LogMean operator-(const LogMean& other) const;
+  TrimmedMean operator-(const TrimmedMean& other) const;
+
+  /// How far its 95% interval reaches each way. It needs some freedom.
+  double reach() const;
 };
 
 /// A time or a ratio.
@@ -28,7 +31,7 @@ struct Interval {
   bool is_measured = false;  ///< otherwise it rests on one round, and its ends are 10% away
 
   Interval() = default;
-  explicit Interval(const LogMean& mean);
+  explicit Interval(const TrimmedMean& mean);
 
   bool holds(double number) const { return low <= number && number <= high; }
 
@@ -56,7 +59,7 @@ double anchors_per_second(const ScannerResult& result);
 std::vector<double> own_rounds(const ScannerResult& result);
 
 /// The logarithm of those.
-LogMean log_seconds(const ScannerResult& result);
+TrimmedMean log_seconds(const ScannerResult& result);
 
 // How many times as fast `result` is as `other`: by device time between GPUs, else by wall time.
 
@@ -64,10 +67,10 @@ LogMean log_seconds(const ScannerResult& result);
 double speed_ratio(const ScannerResult& result, const ScannerResult& other);
 
 /// For two of one case. Each round gives a ratio, which drift in the machine hardly touches.
-LogMean paired_speed(const ScannerResult& result, const ScannerResult& other);
+TrimmedMean paired_speed(const ScannerResult& result, const ScannerResult& other);
 
 /// For two of separate runs.
-LogMean unpaired_speed(const ScannerResult& result, const ScannerResult& other);
+TrimmedMean unpaired_speed(const ScannerResult& result, const ScannerResult& other);
 
 /// Those that have a speed, the fastest first.
 std::vector<const ScannerResult*> by_speed(const std::vector<ScannerResult>& results);
@@ -92,7 +95,10 @@ const ScannerResult* baseline_for(const ScannerResult& result,
 
 // Whether scanners have become slower between two runs of one case.
 
-/// A row of the old run that has a speed, and that of the new run with its label and device.
+/// That of a new run which has an old row's label and device, or null.
+const ScannerResult* same_row(const ScannerResult& old, const std::vector<ScannerResult>& now);
+
+/// A row of the old run that has a speed, and the same row of the new run.
 struct Change {
   const ScannerResult* then;
   const ScannerResult* now = nullptr;       ///< null if there is none

@@ -195,10 +195,9 @@ std::vector<Trial> best_effort_trials(uint64_t variant, uint64_t features) {
   const Region place{shift - 500, 7, 1, 1};
   const Region square{-30'000, shift, 70'001, 3000};
   std::vector<Trial> trials;
-  for (Query query : {Query{all, place, {ring}}, Query{around_zero, square, {mixed}},
-                      Query{all, world_anchors(blocks.width, blocks.height), {blocks}},
-                      Query{one, square, {ring}}}) {
-    query.stencils[0].threshold = ScoreOdds(query.stencil()).reached_with(1e-7);
+  for (const Query& query : {Query{all, place, {ring}}, Query{around_zero, square, {mixed}},
+                             Query{all, world_anchors(blocks.width, blocks.height), {blocks}},
+                             Query{one, square, {ring}}}) {
     trials.push_back({.query = query, .raise = trials.size() == 1 ? 2 : 0});
   }
   for (const Rule rule : {Rule{12'345}, Rule{-77}, Rule{.is_bedrock = true}}) {

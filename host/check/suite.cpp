@@ -6,6 +6,7 @@
 #include "base/context.hpp"
 #include "base/stopwatch.hpp"
 #include "check/topics.hpp"
+#include "query/score_odds.hpp"
 
 namespace slimelab::host::check {
 namespace {
@@ -13,6 +14,10 @@ namespace {
 // Budgets at effort 1. They count what the plans say, so every machine gets the same trials.
 constexpr double kFixedSeconds = 0.3;    ///< that a large trial may cost whatever its size
 constexpr double kOptionSeconds = 0.15;  ///< for the sample that each other value of an option gets
+
+constexpr const char* kBestEffortTopic = "best effort";
+constexpr double kQuickEffort = 0.1;
+constexpr size_t kQuickTrials = 12;  ///< of each topic
 
 constexpr double kFewestAnchors = 0x1p20;
 constexpr double kGrowth = 32;  ///< from one size of a scalable trial to the next that is run
@@ -26,6 +31,8 @@ struct Cost {
 struct Setting {
   std::string option, value;
   int tile = 0;  ///< the value, if it is a side for the option "tile"
+
+  std::string topic() const { return option + "=" + value; }
 };
 
 /// Nothing says which numbers and texts an option takes, so those keep their defaults.
@@ -43,9 +50,18 @@ std::vector<Setting> other_values(const Option& option) {
   return settings;
 }
 
+std::vector<Scalable> all_scalables(const PluginInfo& info, uint64_t variant) {
+  std::vector<Scalable> scalables = large_edges(info.features, variant);
+  std::ranges::move(scalable_trials(info, variant), std::back_inserter(scalables));
+  return scalables;
+}
+
 class Suite {
  public:
-  Suite(ConformanceRunner& runner, int effort) : runner_(runner), effort_(effort) {}
+  Suite(ConformanceRunner& runner, const SuiteSettings& settings)
+      : runner_(runner),
+        settings_(settings),
+        effort_(settings.is_quick ? kQuickEffort : settings.effort) {}
 
   Outcome outcome;
   double share_done = 0;
@@ -56,9 +72,13 @@ class Suite {
   }
 
   void run_topic(const Topic& topic, const OptionValues& options = {}) {
-    if (outcome.failure) return;
+    if (!is_wanted(topic.name)) return;
     double budget = topic.seconds * effort_;
     std::vector<Trial> trials = topic.trials();
+    if (settings_.is_quick) {
+      Dice(settings_.variant).shuffle(trials);
+      trials.resize(std::min(trials.size(), kQuickTrials));
+    }
     for (Trial& trial : trials) {
       trial.options = options;
       budget -= run_within(topic.name, trial, budget, topic.trial_seconds * effort_).planned;
@@ -67,7 +87,7 @@ class Suite {
 
   /// Works up to the largest size, so that a plan which is far too hopeful does little harm.
   void run_scalable(const Scalable& scalable, const OptionValues& options = {}) {
-    if (outcome.failure) return;
+    if (!is_wanted(scalable.topic)) return;
     const double allowed =
         std::max({kFixedSeconds, scalable.seconds_for_parts, scalable.seconds_for_most}) * effort_;
     const double largest = largest_size(scalable, options);
@@ -119,10 +139,10 @@ class Suite {
 
   /// Asks some of the suite again with one option changed. Returns whether any of it passed.
   bool run_with(const Setting& setting, uint64_t variant) {
-    if (outcome.failure) return false;
     const PluginInfo& info = runner_.plugin().info;
     const OptionValues options = {{setting.option, setting.value}};
-    const std::string name = setting.option + "=" + setting.value;
+    const std::string name = setting.topic();
+    if (!is_wanted(name)) return false;
     if (setting.tile != 0) {
       run_topic({name, [&] { return tile_trials(info, variant, setting.tile); }}, options);
     } else {
@@ -137,7 +157,24 @@ class Suite {
     return score_of(name).passed != 0;
   }
 
+  /// Each query is asked for commoner scores, as a search would ask, until it has a hit.
+  void run_best_effort(Trial trial) {
+    const ScoreOdds odds(trial.query.stencil());
+    for (const double chance : {1e-7, 1e-4, 1e-2, 0.5}) {
+      const Score before = score_of(kBestEffortTopic);
+      trial.query.stencils[0].threshold = odds.reached_with(chance);
+      run_within(kBestEffortTopic, trial, INFINITY);
+      if (score_of(kBestEffortTopic).passed == before.passed) return;
+      outcome.easiest = trial;
+      if (score_of(kBestEffortTopic).hits > before.hits) return;
+    }
+  }
+
  private:
+  bool is_wanted(const std::string& topic) const {
+    return !outcome.failure && (settings_.topics.empty() || settings_.topics.contains(topic));
+  }
+
   Score& score_of(const std::string& topic) {
     const auto found = std::ranges::find(outcome.scores, topic, &Score::topic);
     return found != outcome.scores.end() ? *found : outcome.scores.emplace_back(Score{topic});
@@ -196,7 +233,8 @@ class Suite {
   }
 
   ConformanceRunner& runner_;
-  int effort_;
+  const SuiteSettings& settings_;
+  double effort_;
   std::vector<Trial> sample_;  ///< of the topics, once an option has needed it
   Stopwatch since_shown_;
 };
@@ -209,29 +247,40 @@ uint64_t Outcome::total(uint64_t Score::*field) const {
   return sum;
 }
 
+std::vector<std::string> topic_names(const PluginInfo& info) {
+  if ((info.features & kBestEffort) != 0) return {kBestEffortTopic};
+  std::set<std::string> names;
+  for (const Topic& topic : fixed_topics(info, 1, 1)) names.insert(topic.name);
+  for (const Scalable& scalable : all_scalables(info, 1)) names.insert(scalable.topic);
+  for (const Option& option : info.options) {
+    for (const Setting& setting : other_values(option)) names.insert(setting.topic());
+  }
+  return {names.begin(), names.end()};
+}
+
 Outcome run_suite(ConformanceRunner& runner, const SuiteSettings& settings) {
   const PluginInfo& info = runner.plugin().info;
-  Suite suite(runner, settings.effort);
+  Suite suite(runner, settings);
   if ((info.features & kBestEffort) != 0) {
     for (const Trial& trial : best_effort_trials(settings.variant, info.features))
-      suite.run_within("best effort", trial, INFINITY);
+      suite.run_best_effort(trial);
     suite.show("Checked", true);
     return suite.outcome;
   }
   const auto topics = fixed_topics(info, settings.variant, settings.effort);
-  std::vector<Scalable> scalables = large_edges(info.features, settings.variant);
-  std::ranges::move(scalable_trials(info, settings.variant), std::back_inserter(scalables));
+  const std::vector<Scalable> scalables =
+      settings.is_quick ? std::vector<Scalable>() : all_scalables(info, settings.variant);
   const double step = 1.0 / (topics.size() + scalables.size() + info.options.size());
   for (const Topic& topic : topics) {
     suite.run_topic(topic);
     suite.share_done += step;
   }
   for (const Option& option : info.options) {
-    bool is_tried = settings.given_options.contains(option.name);
+    bool is_tried = settings.is_quick || settings.given_options.contains(option.name);
     for (const Setting& setting : is_tried ? std::vector<Setting>{} : other_values(option)) {
       is_tried |= suite.run_with(setting, settings.variant);
     }
-    if (!is_tried) suite.outcome.untried_options.push_back(option.name);
+    if (!is_tried && settings.topics.empty()) suite.outcome.untried_options.push_back(option.name);
     suite.share_done += step;
   }
   for (const Scalable& scalable : scalables) {
@@ -248,7 +297,8 @@ Outcome run_suite(ConformanceRunner& runner, const SuiteSettings& settings) {
 }
 
 Outcome run_trial(ConformanceRunner& runner, const Trial& trial) {
-  Suite suite(runner, 1);
+  const SuiteSettings settings;
+  Suite suite(runner, settings);
   suite.run_within("the given query", trial, INFINITY);
   suite.share_done = 1;
   suite.show("Checked", true);

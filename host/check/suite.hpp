@@ -41,6 +41,7 @@ struct Outcome {
   std::optional<std::string> bad_option;     ///< the first complaint about the options
   std::vector<std::string> untried_options;  ///< that no trial passed with another value of
   std::optional<Failure> failure;
+  std::optional<Trial> easiest;  ///< that a best effort has taken
 
   uint64_t total(uint64_t Score::*field) const;
 };
@@ -49,8 +50,13 @@ struct SuiteSettings {
   uint64_t variant = 1;
   int effort = 1;
   std::set<std::string> given_options{};  ///< by the user; they keep their values
-  bool shrinks = true;                    ///< a failure
+  bool is_quick = false;           ///< only a few small trials of each topic, and no other options
+  std::set<std::string> topics{};  ///< none for all
+  bool shrinks = true;             ///< a failure
 };
+
+/// As the table of an outcome names them.
+std::vector<std::string> topic_names(const PluginInfo& info);
 
 Outcome run_suite(ConformanceRunner& runner, const SuiteSettings& settings);
 

@@ -49,7 +49,7 @@ std::vector<Trial> bedrock_trials(Dice dice, uint64_t features);
 /// Trials for groups, under each rule that a scanner claims.
 std::vector<Trial> group_trials(Dice dice, uint64_t features);
 
-/// All that a best-effort scanner is asked.
+/// All that a best-effort scanner is asked, but for the thresholds.
 std::vector<Trial> best_effort_trials(uint64_t variant, uint64_t features);
 
 /// Moves on to the next single seed for which the region's last anchor is a hit, unless hits are

@@ -86,11 +86,21 @@ int archive_run(const Arguments& arguments) {
   return kDone;
 }
 
+/// As from archive/*, which may list a README too.
+std::vector<std::string> folders_among(std::vector<std::string> words) {
+  if (words.size() > 1)
+    std::erase_if(words, [](const std::string& word) { return fs::is_regular_file(word); });
+  return words;
+}
+
+int draw_reports(const Arguments& arguments) {
+  for (const std::string& folder : folders_among(arguments.words))
+    std::cout << Lab().report(folder).string() << '\n';
+  return kDone;
+}
+
 int replay_runs(const Arguments& arguments) {
-  std::vector<std::string> folders = arguments.words;
-  if (folders.size() > 1) {  // as from archive/*, which may list a README too
-    std::erase_if(folders, [](const std::string& word) { return fs::is_regular_file(word); });
-  }
+  const std::vector<std::string> folders = folders_among(arguments.words);
   if (folders.size() != 1 && arguments.has("out"))
     throw BadInput("--out takes the replay of one folder");
   if (folders.empty()) throw BadInput("replay takes run folders, not files");
@@ -142,6 +152,7 @@ const Handler& handler_of(const Command& command) {
       {"resume", resume_run, "slimelab resume runs/2026-10-07-find --threads 4"},
       {"archive", archive_run, "slimelab archive runs/2026-10-07-fft-vs-direct"},
       {"replay", replay_runs, "slimelab replay archive/* --budget 10"},
+      {"report", draw_reports, "slimelab report archive/*"},
       {"compare", compare_runs, "slimelab compare runs/old runs/new --fail-if-slower 5%"},
       {"plugins", show_plugins, "slimelab plugins --plugin-dir my-scanner/build"},
       {"new-plugin", write_new_plugin, "slimelab new-plugin my-scanner --cuda"},

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "base/numbers.hpp"
 #include "base/text.hpp"
@@ -129,6 +130,24 @@ Picture Chart::picture(double width, double height) const {
 
 std::string round_rate_text(double per_second) {
   return replaced(replaced(rate_text(per_second), ".00 ", " "), ".0 ", " ");
+}
+
+void paint(std::span<Chart> charts) {
+  std::map<std::string, Colour> usual;
+  for (Chart& chart : charts) {
+    for (const Chart::Series& line : chart.series) {
+      if (usual.size() < kSeriesColours.size())
+        usual.try_emplace(line.name, kSeriesColours[usual.size()]);
+    }
+    std::vector<Colour> free(kSeriesColours.begin(), kSeriesColours.end());
+    for (Chart::Series& line : chart.series) {
+      if (usual.contains(line.name)) std::erase(free, line.colour = usual[line.name]);
+    }
+    auto next = free.begin();
+    for (Chart::Series& line : chart.series) {
+      if (!usual.contains(line.name)) line.colour = *next++;
+    }
+  }
 }
 
 }  // namespace slimelab::host

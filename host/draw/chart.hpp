@@ -3,6 +3,7 @@
 
 #include <array>
 #include <functional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -69,5 +70,8 @@ struct Chart {
 
 /// "200 M/s", not "200.0 M/s".
 std::string round_rate_text(double per_second);
+
+/// Gives each line its colour, which it keeps from chart to chart unless there are too many names.
+void paint(std::span<Chart> charts);
 
 }  // namespace slimelab::host

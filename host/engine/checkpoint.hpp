@@ -90,6 +90,7 @@ class Checkpoint {
 
   /// Keeps a choice, and returns it. If an earlier process has made it, that one stands.
   virtual bool settle(const std::string& /*name*/, bool choice) { return choice; }
+  virtual bool is_settled(const std::string& /*name*/) const { return false; }
 
   virtual void commit_if_due() {}
 

@@ -54,7 +54,7 @@ bool Engine::can_serve(const std::vector<fs::path>& plugin_files, bool in_proces
 void Engine::serve(Context context) {
   context_ = std::move(context);
   inspector_.set_time_limit(kDefaultTimeLimit);
-  inspector_.drop_dead_worker();
+  inspector_.drop_dead_workers();
   workers_.tidy();
   catalog_.prefer_none();
   noted_.clear();
@@ -109,10 +109,12 @@ PartScheduler Engine::start_workers(const ScannerConfig& config, const Resources
   std::vector<std::unique_ptr<Worker>> workers;
   Assignment own = assignment;
   if (!on_gpu) own.threads = own_threads(resources);
+  const uint32_t processes = source_of(plugin.file).is_script ? std::exchange(own.threads, 1) : 1;
   const uint32_t present = catalog_.devices(plugin).count;
   for (const uint32_t gpu : gpus_to_use(on_gpu && !cluster_ ? resources : Resources{}, present)) {
     own.gpu = gpu;
-    workers.emplace_back(in_process_ ? start_local_worker() : start_process_worker())->send(own);
+    for (uint32_t process = 0; process < processes; ++process)
+      workers.emplace_back(start_worker(plugin.file, in_process_))->send(own);
   }
   for (int rank = 1; cluster_ != nullptr && rank < cluster_->ranks().count; ++rank) {
     workers.emplace_back(cluster_->start_worker(rank))->send(assignment);
@@ -130,7 +132,7 @@ PartScheduler& Engine::prepared_workers(const ScannerConfig& config, const Resou
   try {
     if (scheduler.hash() != catalog_.hash(*config.plugin))
       throw ScannerError("its library was replaced during the run");
-    scheduler.prepare(asked, parts);
+    scheduler.prepare(std::move(asked), parts);
   } catch (...) {
     workers_.dismiss(scheduler);
     throw;

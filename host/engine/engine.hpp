@@ -122,7 +122,8 @@ class Engine {
   /// priced with care.
   void learn_pace(const Plugin& plugin, double planned, double real);
 
-  /// Starts a worker for the CPU, one for each GPU, or one on each rank.
+  /// Starts a worker for the CPU, one for each GPU, or one on each rank. A script gets one for each
+  /// thread.
   PartScheduler start_workers(const ScannerConfig& config, const Resources& resources);
 
   /// The same, but kept in workers(), started only if none are there, and prepared for a sample of

@@ -36,8 +36,11 @@ bool PartScheduler::is_alive() {
   return std::ranges::all_of(members_, [](Member& member) { return member.worker->is_alive(); });
 }
 
-void PartScheduler::prepare(const Prepare& asked, uint64_t parts) {
-  for (const Member& member : members_) member.worker->send(asked);
+void PartScheduler::prepare(Prepare asked, uint64_t parts) {
+  for (const Member& member : members_) {
+    member.worker->send(asked);
+    if (asked.first_core) ++*asked.first_core;  // several workers on one machine have a thread each
+  }
   stencil_ = asked.query.stencil();
   threads_ = 0;
   const double time_limit =

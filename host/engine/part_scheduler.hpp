@@ -43,7 +43,7 @@ class PartScheduler {
   bool is_alive();
 
   /// Readies the workers to run a sample of the query's `parts`.
-  void prepare(const Prepare& asked, uint64_t parts);
+  void prepare(Prepare asked, uint64_t parts);
 
   /// Those of all workers that the last prepare() found work for.
   uint32_t threads() const { return threads_; }

@@ -23,6 +23,7 @@ class ScanSession::Scan : public ScanListener {
         checkpoint_(session.checkpoint_),
         planned_(planned),
         sink_(sink),
+        key_(key),
         intake_(planned, sink, machine_facilities(), session.own_threads(), session.stats_.rejected,
                 session.round_.count_by, [this] { return pulse(); }),
         state_(checkpoint_.begin(key)),
@@ -42,6 +43,7 @@ class ScanSession::Scan : public ScanListener {
 
   const ScanState& state() const { return state_; }
   const GpuState& gpu() const { return gpu_; }
+  bool has_too_few_hits() const { return has_too_few_hits_.value_or(false); }
   bool has_passed_over_hits() const { return intake_.has_passed_over_hits(); }
 
   /// Ends the host's work, and returns the share of the query's parts that the sink has seen.
@@ -61,6 +63,7 @@ class ScanSession::Scan : public ScanListener {
     });
     intake_.take_count(state_.counted);
     free_seconds_ = has_passed_over_hits() ? free_seconds_ : age_.seconds();
+    judge_first_parts();
   }
 
   void run(PartScheduler& scheduler, uint64_t parts, double setup_seconds, const Plugin& plugin,
@@ -110,6 +113,7 @@ class ScanSession::Scan : public ScanListener {
     timings.cpu += result.cpu;
     timings.total = before_.total + watch_.seconds();
     for (const auto& [name, figure] : result.figures) merge(timings.figures, name, figure);
+    judge_first_parts();
   }
 
   int32_t tick() override {
@@ -119,13 +123,26 @@ class ScanSession::Scan : public ScanListener {
     return sink_.threshold ? sink_.threshold() : INT32_MIN;
   }
 
-  double seconds_left() const override { return limit_ + free_seconds_ - age_.seconds(); }
+  double seconds_left() const override { return has_too_few_hits() ? 0 : time_left(); }
 
  private:
   /// What the host may spend past the time limit, on the hits of the parts that were under way.
   static constexpr double kGraceSeconds = 0.2;
 
   bool is_running() const { return parts_ > 0; }
+  double time_left() const { return limit_ + free_seconds_ - age_.seconds(); }
+
+  /// Once, after a twentieth of the time. A resumed search must go the way that it went.
+  void judge_first_parts() {
+    constexpr double kLongestTrial = 2;  // seconds
+    if (sink_.wanted_at_once == 0 || has_too_few_hits_ || state_.done.size() == 0) return;
+    const bool has_enough = state_.listed >= sink_.wanted_at_once;
+    const bool is_due =
+        state_.timings.total >= std::min(session_.round_.stop_after / 20, kLongestTrial) ||
+        state_.done.size() == planned_.plan.parts;
+    if (has_enough || is_due || checkpoint_.is_settled("too few " + key_))
+      has_too_few_hits_ = checkpoint_.settle("too few " + key_, !has_enough);
+  }
 
   void in_intake(auto work) {
     held_up_.restart();
@@ -133,9 +150,7 @@ class ScanSession::Scan : public ScanListener {
     overtime_ += overtime_of_this_call();
   }
 
-  double overtime_of_this_call() const {
-    return std::clamp(-seconds_left(), 0.0, held_up_.seconds());
-  }
+  double overtime_of_this_call() const { return std::clamp(-time_left(), 0.0, held_up_.seconds()); }
 
   bool pulse() {
     check_interrupt(context_);
@@ -174,6 +189,8 @@ class ScanSession::Scan : public ScanListener {
   Checkpoint& checkpoint_;
   const PlannedQuery& planned_;
   const HitSink& sink_;
+  std::string key_;
+  std::optional<bool> has_too_few_hits_;
   HitIntake intake_;
   ScanState& state_;
   double limit_;  ///< seconds
@@ -354,7 +371,7 @@ void ScanSession::scan_planned(const ScanPlan& chosen, const PlannedQuery& plann
   };
   try {
     scan.emplace(*this, planned, sink, key).take_stored_hits();
-    if (scheduler != nullptr && !scan->has_passed_over_hits())
+    if (scheduler != nullptr && !scan->has_passed_over_hits() && !scan->has_too_few_hits())
       scan->run(*scheduler, parts, setup_seconds, *config.plugin,
                 chosen.seconds / chosen.queries.size());
     scan->finish();
@@ -377,6 +394,7 @@ void ScanSession::scan_planned(const ScanPlan& chosen, const PlannedQuery& plann
                        chosen.card_slowness * planned.plan.seconds * parts_run / planned.plan.parts,
                        config.plugin->info.kind().is_accelerator ? timings.busy : timings.cpu);
   }
+  if (scan->has_too_few_hits()) throw TooFewHits();
   stats_.parts += planned.plan.parts;
   stats_.parts_run += parts_run;
   if (parts_run < parts || scan->has_passed_over_hits()) throw OutOfTime();

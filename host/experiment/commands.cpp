@@ -11,6 +11,19 @@ using enum Group;
 
 constexpr Key kTableFormat{kRun, "format", "table|markdown|csv|json", "the form of the table"};
 
+/// Those that return arrays, which the command line lacks.
+const std::vector<Command>& library_commands() {
+  static const std::vector<Command> commands = {
+      {"scores", "", "",
+       keys_of({kSeeds, kGame, kRegion}, {"pattern", "n", "chunks", "mask", "floors", "stand",
+                                          "inner", "outer", "y-offset", "fewest"})},
+      {"weights", "", "",
+       keys_of({}, {"game-version", "simulation-distance", "spawn-range", "despawn-range",
+                    "edition", "center-block", "pattern", "n", "mask", "floors", "stand", "inner",
+                    "outer", "y-offset"})}};
+  return commands;
+}
+
 }  // namespace
 
 const std::vector<Command>& all_commands() {
@@ -57,7 +70,7 @@ const std::vector<Command>& all_commands() {
             {kTiming, "stop-after", "SECONDS", "end the search with what it has by then"}})},
       {"run", "[FILE]", "Run an experiment file and write a run folder; flags override its keys",
        keys_of({kAbout, kSeeds, kGame, kRegion, kPattern, kMatching, kFarm, kShapes, kCounting,
-                kSearch, kScanners, kTiming, kRun})},
+                kSearch, kScanners, kTiming, kCases, kRun})},
       {"resume", "DIR", "Finish a run that was interrupted",
        keys_of({}, {"gpus", "plugin-dir", "time-limit", "mpi", "format", "export", "max-hits"},
                {{kScanners, "threads", "N", "threads of a CPU scanner, unless the run sweeps them"},
@@ -74,12 +87,13 @@ const std::vector<Command>& all_commands() {
       {"replay", "DIR...", "Run archive entries or run folders again, and compare hits and timings",
        keys_of({},
                {"device", "threads", "gpus", "plugin-dir", "time-limit", "warmup", "repeats",
-                "race-time", "min-time", "stop-after", "out"},
+                "race-time", "min-time", "stop-after", "out", "case", "dry-run"},
                {kTableFormat,
                 {kRun, "budget", "SECONDS", "leave out a scanner whose round would take longer"},
                 {kRun, "trust", "", "load the libraries that the folder's experiment names"},
                 {kRun, "build-sources", "",
                  "build and load the plugins whose source the entry keeps"}})},
+      {"report", "DIR...", "Draw the report.html of finished runs or archive entries anew", {}},
       {"compare",
        "DIR...",
        "Rank every scanner on every machine, for each case that runs have in common",
@@ -94,7 +108,8 @@ const std::vector<Command>& all_commands() {
        "NAME",
        "Start a scanner of your own: a small working project in the folder NAME",
        {{kRun, "cuda", "", "write a CUDA scanner too"},
-        {kRun, "lang", "c++|c", "the language of the CPU scanner (default c++)"}}},
+        {kRun, "lang", "c++|c|python", "the language of the CPU scanner (default c++)"},
+        {kRun, "best-effort", "", "start a heuristic, which may miss hits"}}},
       {"check", "LIBRARY",
        "Test a plugin, given by its file or its scanner's name, for conformance",
        keys_of({}, {"option", "plugin-dir", "in-process"},
@@ -102,6 +117,8 @@ const std::vector<Command>& all_commands() {
                 {kScanners, "threads", "N", "threads of a CPU scanner (default 2)"},
                 {kScanners, "time-limit", "SECONDS",
                  "a longer part counts as a hang (default 5; 20 on a GPU)"},
+                {kRun, "quick", "", "a few queries of each topic, to run after each edit"},
+                {kRun, "topic", "NAME", "only this topic of the table; may be repeated"},
                 {kRun, "variant", "N", "another number gives other random queries (default 1)"},
                 {kRun, "effort", "N", "ask N times as much, up to 100 (default 1)"},
                 {kRun, "query", "TEXT", "ask only this query, as a failure prints it"}})},
@@ -123,8 +140,14 @@ const Command& command_called(const std::string& typed) {
   refuse("there is no command {}; {}", in_quotes(typed), suggestion(typed, names));
 }
 
+const Command& function_called(const std::string& name) {
+  const Command* own =
+      first_where(library_commands(), [&](const Command& one) { return one.name == name; });
+  return own != nullptr ? *own : command_called(name);
+}
+
 Value checked_settings(const std::string& command_name, Settings settings) {
-  const Command& command = command_called(command_name);
+  const Command& command = function_called(command_name);
   for (Setting& setting : settings) {
     const Key* key = command.key_called(canonical_key(setting.key));
     if (key != nullptr && key->name != canonical_key(setting.key)) setting.key = key->name;

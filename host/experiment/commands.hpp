@@ -23,6 +23,9 @@ const std::vector<Command>& all_commands();
 /// Throws BadInput if there is none.
 const Command& command_called(const std::string& typed);
 
+/// The same, or a function that only a Lab has.
+const Command& function_called(const std::string& name);
+
 /// The settings as a map, each under its singular name. Throws BadInput for one that the command
 /// lacks.
 Value checked_settings(const std::string& command, Settings settings);

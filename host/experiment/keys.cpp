@@ -103,6 +103,8 @@ constexpr Key kKeys[] = {
     {kTiming, "stop-after", "SECONDS", "end a search with what it has by then; resume goes on"},
     {kTiming, "expect", nullptr, "the right answer"},
 
+    {kCases, "case", "NAME|N", "only this case, by its name or its number; may be repeated"},
+
     {kRun, "format", "table|csv|json", "the form of the results (default table)"},
     {kRun, "out", "DIR", "the run folder to write"},
     {kRun, "export", "FILE",
@@ -173,8 +175,8 @@ std::vector<Key> keys_of(std::initializer_list<Group> groups,
 }
 
 bool is_control(std::string_view key) {
-  const auto controls = {"plugin-dir", "plugin-dirs", "in-process", "mpi",    "format",
-                         "out",        "dry-run",     "export",     "exports"};
+  const auto controls = {"plugin-dir", "plugin-dirs", "in-process", "mpi",     "format",
+                         "out",        "dry-run",     "export",     "exports", "case"};
   return std::ranges::find(controls, key) != controls.end();
 }
 

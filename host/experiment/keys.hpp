@@ -22,6 +22,7 @@ enum class Group {
   kSearch,
   kScanners,
   kTiming,
+  kCases,
   kRun
 };
 

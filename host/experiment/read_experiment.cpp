@@ -159,6 +159,27 @@ void read_questions_in_world(const Value& settings, const std::vector<Value>& re
   });
 }
 
+/// By a name or else by numbers, which may be a list or a range.
+std::vector<size_t> cases_called(const Value& item, const std::vector<Case>& cases) {
+  const std::string typed = trim(item.text());
+  std::vector<size_t> found;
+  std::vector<std::string> names;
+  for (size_t index = 0; index < cases.size(); ++index) {
+    const std::string& name = cases[index].name;
+    if (!name.empty() && lower(name) == lower(typed)) found.push_back(index);
+    if (!name.empty() && std::ranges::count(names, name) == 0) names.push_back(name);
+  }
+  if (!found.empty()) return found;
+  if (typed.empty() || typed.find_first_not_of("0123456789., ") != std::string::npos) {
+    item.refuse("no case is called {}; {}", in_quotes(typed),
+                names.empty() ? fmt::format("give a number from 1 to {}", cases.size())
+                              : suggestion(typed, names));
+  }
+  for (const std::string& number : numbers_on_axis(item.line(), item.key))
+    found.push_back(parse_integer(item.location, item.key, number, 1, std::ssize(cases)) - 1);
+  return found;
+}
+
 constexpr int64_t kLargestMap = 257;  // chunks across
 
 /// The chunks to give odds for, around 0,0 unless the settings name a centre.
@@ -216,11 +237,30 @@ Experiment experiment_of(const Value& written, const Value& overrides, const Inp
   return experiment;
 }
 
+std::vector<size_t> keep_chosen_cases(const Value* chosen, Experiment& experiment) {
+  std::vector<Case>& cases = experiment.cases;
+  std::vector<bool> is_chosen(cases.size(), chosen == nullptr);
+  for (const Value& item : chosen ? chosen->list() : std::vector<Value>()) {
+    for (const size_t index : cases_called(item, cases)) is_chosen[index] = true;
+  }
+  std::vector<size_t> indices;
+  for (size_t index = 0; Case & one : std::exchange(cases, {})) {
+    if (is_chosen[index++]) {
+      indices.push_back(index - 1);
+      cases.push_back(std::move(one));
+    }
+  }
+  if (cases.empty()) chosen->fail("name a case");
+  return indices;
+}
+
 Experiment read_experiment(const Value& written, const Value& overrides, Inputs& inputs) {
   Notes notes;
   Experiment experiment =
       experiment_of(written, overrides, inputs,
                     resolve_cases(written, overrides, {inputs, notes}, read_questions_in_world));
+  const Value top = Layers(written, overrides).top();
+  keep_chosen_cases(top.find("case"), experiment);
   std::set<std::string> seen;
   std::ranges::copy_if(notes, std::back_inserter(experiment.notes),
                        [&](const Message& note) { return seen.insert(note.text()).second; });

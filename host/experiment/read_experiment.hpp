@@ -70,4 +70,8 @@ RecoveryRequest read_recovery(const Value& settings, Reading reading);
 
 void refuse_too_large_a_map(const Region& view);
 
+/// Drops all but the cases that the key `case` names, unless that is null. Returns where they
+/// stood.
+std::vector<size_t> keep_chosen_cases(const Value* chosen, Experiment& experiment);
+
 }  // namespace slimelab::host

@@ -27,7 +27,8 @@ std::vector<Line> rows_of(const Value& value, Inputs& inputs) {
   std::vector<Line> rows;
   for (const Value& item : value.list()) {
     std::string text;
-    for (const Value& piece : item.list()) text += piece.text() + ' ';
+    for (const Value& piece : item.list())
+      text += (piece.text() == "true" ? "1" : piece.text() == "false" ? "0" : piece.text()) + ' ';
     const bool is_block = text.find('\n') != std::string::npos && item.location.line > 0;
     for (Line& row : drawing_lines(text, item.location.source)) {
       row.location.line = item.location.line + (is_block ? row.location.line : 0);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <set>
+#include <fstream>
 
 #include "base/text.hpp"
 #include "experiment/value.hpp"
@@ -156,13 +157,24 @@ void refuse_unknown(const std::vector<OptionSetting>& options, const std::set<st
   }
 }
 
+/// One that is named like a plugin gets a row, which tells what is wrong with it.
+bool may_be_plugin(const fs::path& file) {
+  std::string start(4, ' ');
+  std::ifstream(file).read(start.data(), std::ssize(start));
+  return is_regular_file(file) && (file.extension() == ".so" || file.extension() == ".py" || start == "\177ELF");
+}
+
 ScannerSpec resolve(const ScannerRequest& request, Catalog& catalog) {
   ScannerSpec spec{request.location, "", request.name, "", nullptr, {}};
   spec.missing = request.missing;
   if (!spec.missing.empty()) return spec;
   if (!request.library.empty()) {
-    if (!is_regular_file(request.library)) {
-      throw BadInputAt(request.location, "there is no library " + request.library.string());
+    const fs::path& file = request.library;
+    if (!exists(file)) throw BadInputAt(request.location, "there is no library " + file.string());
+    if (!may_be_plugin(file)) {
+throw BadInputAt(
+          request.location, file.string() + " is not a plugin",
+          "name the library that is built, such as build/NAME-cpu.so, or a Python file");
     }
     spec.plugin = &catalog.load(request.library);
     spec.scanner = spec.plugin->info.name;

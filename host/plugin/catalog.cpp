@@ -38,6 +38,8 @@ std::string name_of(const Devices& devices, uint32_t index) {
 }
 
 std::string name_in(const fs::path& file) {
+  if (file.filename() == "scanner.py")
+    return absolute(file).lexically_normal().parent_path().filename();
   return replaced(file.stem(), std::string("-") + kind_by_name(file).name, "");
 }
 

@@ -45,16 +45,18 @@ class Library {
   PluginInfo info_;
 };
 
-/// A way to get a plugin from a file. workers/plugin_sources.cpp lists them.
+/// A kind of file that holds a plugin. workers/plugin_sources.cpp lists them.
 struct PluginSource {
   const char* ending;  ///< of such files' names
+  const char* listed;  ///< how the path of one must end to be found in a plugin folder
+  const char* worker;  ///< the program that loads it, within the installation
 
-  /// Throws NoDevice if the file needs a device's libraries that are not here, or else
-  /// std::runtime_error.
-  const slimelab_scanner* (*load)(const std::filesystem::path& file);
+  /// It is its own source. An interpreter runs it, so a worker holds no other plugin, and has one
+  /// thread.
+  bool is_script;
 
-  /// Of all that decides what the plugin does.
-  std::string (*hash)(const std::filesystem::path& file);
+  /// All that decide what the plugin does, with the file itself first.
+  std::vector<std::filesystem::path> (*files)(const std::filesystem::path& file);
 };
 
 /// One thread's scanner.

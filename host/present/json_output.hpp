@@ -18,8 +18,13 @@ inline std::string output_text(const OutputJson& json) {
   return with_escapes(json.dump(1, ' ', false, OutputJson::error_handler_t::replace));
 }
 
-/// Prints a list of objects if `format` is json, or csv with that header. Returns them with each
-/// field as text.
+inline Report::Field field_of(const OutputJson& json) {
+  if (json.is_string()) return json.get<std::string>();
+  if (json.is_number_float()) return json.get<double>();
+  return json.is_null() ? Report::Field() : json.get<int64_t>();
+}
+
+/// Prints a list of objects if `format` is json, or csv with that header. Returns them.
 inline std::vector<Report::Fields> print_rows(std::ostream& out, const OutputJson& list,
                                               const std::string& format, std::string_view header) {
   std::vector<Report::Fields> rows;
@@ -27,10 +32,11 @@ inline std::vector<Report::Fields> print_rows(std::ostream& out, const OutputJso
   for (const OutputJson& object : list) {
     Report::Fields& fields = rows.emplace_back();
     for (const auto& [name, field] : object.items()) {
-      fields[name] = field.is_string() ? field.get<std::string>()
-                     : field.is_null() ? ""
-                                       : field.dump();
-      csv += (field.is_string() ? csv_cell(fields[name]) : fields[name]) + ',';
+      fields.emplace_back(name, field_of(field));
+      csv += (field.is_string() ? csv_cell(field.get<std::string>())
+              : field.is_null() ? ""
+                                : field.dump()) +
+             ',';
     }
     csv.back() = '\n';
   }

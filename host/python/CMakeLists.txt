@@ -4,10 +4,12 @@ if(SKBUILD)
   set(need REQUIRED)
   set(destination .)
   set(library_path $ORIGIN/lib)
+  set(packages ../..)
 else()
   set(need QUIET)
   set(destination python/slimelab)
   set(library_path $ORIGIN/../../lib)
+  set(packages ../python)
 endif()
 
 find_package(Python 3.10 ${need} COMPONENTS Interpreter Development.Module)
@@ -20,8 +22,8 @@ if(NOT pybind11_FOUND)
 endif()
 
 set(package ${PROJECT_BINARY_DIR}/python/slimelab)
-Python_add_library(slimelab_python MODULE WITH_SOABI core.cpp)
-target_link_libraries(slimelab_python PRIVATE slimelab::lab slimelab::sdk pybind11::headers)
+Python_add_library(slimelab_python MODULE WITH_SOABI bridge.cpp core.cpp rule.cpp)
+target_link_libraries(slimelab_python PRIVATE slimelab::lab slimelab::bitmap pybind11::headers)
 target_compile_definitions(slimelab_python PRIVATE SLIMELAB_VERSION="${PROJECT_VERSION}")
 target_compile_options(slimelab_python PRIVATE $<$<CONFIG:Release>:-O2>)
 set_target_properties(slimelab_python PROPERTIES
@@ -39,3 +41,14 @@ foreach(file IN LISTS files)
 endforeach()
 install(FILES ${files} DESTINATION ${destination})
 install(TARGETS slimelab_python DESTINATION ${destination})
+
+set(worker ${PROJECT_BINARY_DIR}/bin/slimelab-python-worker)
+configure_file(worker.sh.in ${worker} @ONLY USE_SOURCE_PERMISSIONS)
+install(PROGRAMS ${worker} DESTINATION bin)
+
+add_custom_command(OUTPUT ${package}/_commands.pyi
+  COMMAND Python::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/make_stub.py ${package}
+  DEPENDS make_stub.py slimelab/_commands.py slimelab_python slimelab_lab)
+add_custom_target(slimelab_stub ALL DEPENDS ${package}/_commands.pyi)
+add_dependencies(fronts slimelab_stub)
+install(FILES ${package}/_commands.pyi DESTINATION ${destination})

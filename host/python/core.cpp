@@ -1,29 +1,18 @@
-// slimelab._core: the public library, and no more, bound to Python. The package around it gives the
+// slimelab._core: the public library bound to Python. The package around it gives the
 // functions their keywords, their types and their documentation.
 #include <pybind11/pybind11.h>
+#include <pybind11/stl.h>
 
 #include <algorithm>
 #include <array>
 #include <chrono>
 #include <map>
 
-#include "slimelab/bedrock.hpp"
+#include "bindings.hpp"
 #include "slimelab/lab.hpp"
-#include "slimelab/rule.hpp"
 
 namespace slimelab::python {
 namespace {
-
-namespace py = pybind11;
-
-/// Bytes that are not UTF-8, as a file name may have, are kept the way Python keeps them.
-py::object text(const std::string& bytes) {
-  return py::bytes(bytes).attr("decode")("utf-8", "surrogateescape");
-}
-
-std::string bytes_of(py::handle text) {
-  return text.attr("encode")("utf-8", "surrogateescape").cast<std::string>();
-}
 
 Settings settings_of(const py::dict& map);
 
@@ -167,6 +156,7 @@ Found search(Lab& lab, const std::string& command, const std::string& path,
       if (command == "find") return {lab.find(settings, context)};
       if (command == "farm") return {lab.farm(settings, context)};
       if (command == "largest") return {lab.largest(path, settings, context)};
+      if (command == "load") return {lab.load(path, context)};
       if (command == "run") return {lab.run(path, settings, context)};
       return {lab.resume(path, settings, context)};
     } catch (const ScannerFailed& failure) {
@@ -208,7 +198,10 @@ py::tuple report(Lab& lab, const std::string& command, const py::list& names,
   py::list rows;
   for (const Report::Fields& fields : made.rows) {
     const py::dict row;
-    for (const auto& [name, field] : fields) row[name.c_str()] = text(field);
+    for (const auto& [name, field] : fields) {
+      const auto* words = std::get_if<std::string>(&field);
+      row[name.c_str()] = words != nullptr ? text(*words) : py::cast(field);
+    }
     rows.append(row);
   }
   return py::make_tuple(made.passed, text(made.text), rows);
@@ -290,6 +283,18 @@ py::tuple map(Lab& lab, const py::dict& keywords, const py::object& listener) {
                         text(made.caption), draw);
 }
 
+/// The grid itself is the buffer of its numbers.
+Grid grid(Lab& lab, const std::string& command, const py::dict& keywords, py::object listener) {
+  const Settings settings = settings_of(keywords);
+  return Call(std::move(listener)).run([&](const Context& context) {
+    return command == "scores" ? lab.scores(settings, context) : lab.weights(settings, context);
+  });
+}
+
+py::bytes draw_report(Lab& lab, const std::string& path, py::object listener) {
+  return Call(std::move(listener)).run([&](const Context&) { return lab.report(path).string(); });
+}
+
 py::bytes archive(Lab& lab, const std::string& path, const py::dict& keywords,
                   py::object listener) {
   const Settings settings = settings_of(keywords);
@@ -305,35 +310,21 @@ int64_t seed_of(const py::str& typed, py::object listener) {
   });
 }
 
-/// Takes contiguous arrays of one length: three of int64, and one of bool for the answers.
-void test_chunks(const py::buffer& seeds, const py::buffer& xs, const py::buffer& zs,
-                 const py::buffer& answers, int32_t salt, bool is_bedrock) {
-  const py::buffer_info out = answers.request(true);
-  const auto numbers = [](const py::buffer& array) {
-    return static_cast<const int64_t*>(array.request().ptr);
-  };
-  const int64_t* seed = numbers(seeds);
-  const int64_t* x = numbers(xs);
-  const int64_t* z = numbers(zs);
-  const py::gil_scoped_release release;
-  for (py::ssize_t i = 0; i < out.size; ++i)
-    static_cast<bool*>(out.ptr)[i] = is_bedrock ? is_bedrock_slime(bedrock_key(x[i], z[i]))
-                                                : is_slime(seed[i], x[i], z[i], Salt::of(salt));
-}
-
 }  // namespace
 }  // namespace slimelab::python
 
 PYBIND11_MODULE(_core, module) {
   using namespace slimelab::python;
   module.attr("VERSION") = SLIMELAB_VERSION;
-  module.attr("DEFAULT_SALT") = slimelab::kDefaultSalt;
+  bind_rule(module);
+  bind_bridge(module);
   py::class_<Found>(module, "Found")
       .def("write_hits", write_hits)
       .def("count", py::overload_cast<>(&Found::count, py::const_))
       .def("complete", &Found::complete)
       .def("covered", &Found::covered)
       .def("record", &Found::record)
+      .def("timings", [](const Found& it) { return text(it.timings()); })
       .def("estimates", &Found::estimates)
       .def("folder", [](const Found& it) { return py::bytes(it.folder().value_or("").string()); })
       .def("failure", [](const Found& it) { return it.failure ? text(*it.failure) : py::none(); })
@@ -348,9 +339,20 @@ PYBIND11_MODULE(_core, module) {
       .def("at", at)
       .def("recover", recover)
       .def("map", map)
+      .def("grid", grid)
+      .def("draw_report", draw_report)
       .def("archive", archive)
       .def("release_workers", &slimelab::Lab::release_workers)
       .def("abandon", [](py::handle lab) { lab.inc_ref(); });
+  py::class_<slimelab::Grid>(module, "Grid", py::buffer_protocol())
+      .def_buffer([](slimelab::Grid& it) {
+        constexpr int64_t kSize = sizeof(int32_t);
+        return py::buffer_info(it.values.data(), {it.height, it.width}, {kSize * it.width, kSize});
+      });
+  module.def("keys_for", [](const std::string& function) {
+    return list_of(slimelab::keys_for(function), [](const slimelab::KeyHelp& key) {
+      return py::make_tuple(key.name, key.argument);
+    });
+  });
   module.def("seed_of", seed_of);
-  module.def("test_chunks", test_chunks);
 }

@@ -158,7 +158,7 @@ HostWork FarmGoal::work(const Question& question, const Stencil& stencil) const 
   if (biomes) all.of_a_hit += mask.scale() * (is_in_full ? kBiomesOfACount : kBiomesOfAHit);
   all.of_a_survey = mask.scale() * kSurveyedFloor;
   if (best != 0)  // its rows share the cost of getting ready
-    all.of_a_row += mask.floors->stands() * kPreparedHeight / best +
+    all.of_a_row += mask.floors->stands() * kPreparedHeight / question.most_rows() +
                     (biomes ? mask.scale() * kBiomesOfARow : 0);
   return all;
 }

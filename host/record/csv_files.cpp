@@ -48,7 +48,8 @@ void write_rounds(std::ostream& out, size_t case_number, const ScannerResult& re
   }
 }
 
-/// A wrong answer has no speed, so its rounds are left out.
+}  // namespace
+
 void write_timings(std::ostream& out, const Record& record) {
   const std::set<std::string> options = option_names(record);
   out << "case,label,scanner,device,threads,round,warmup,setup_seconds,wall_seconds,device_seconds,"
@@ -61,8 +62,6 @@ void write_timings(std::ostream& out, const Record& record) {
     }
   }
 }
-
-}  // namespace
 
 void write_gzip_copy(const fs::path& from, const fs::path& to) {
   LineReader lines(from);

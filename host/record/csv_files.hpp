@@ -49,6 +49,8 @@ class HitsReader {
   size_t case_number_ = 0;
 };
 
+/// A wrong answer has no speed, so its rounds are left out.
+void write_timings(std::ostream& out, const Record& record);
 void write_counts(std::ostream& out, const Experiment& experiment, const Record& record);
 
 /// Writes both files, as far as the run has such rows.

@@ -55,7 +55,7 @@ void refuse_unless_whole(const StoredRun& run, bool needs_all) {
   }
 }
 
-std::optional<std::vector<CaseResult>> whole_results(const StoredRun& run) {
+std::vector<CaseResult> stored_results(const StoredRun& run) {
   std::vector<CaseResult> cases;
   HitsReader hits(hits_file_in(run.folder));
   for (const CaseRecord& stored : run.record.cases) {
@@ -63,21 +63,29 @@ std::optional<std::vector<CaseResult>> whole_results(const StoredRun& run) {
     const size_t stencils = question.stencil_values();
     const auto answer = std::make_shared<Answer>(question.ranking(), machine_facilities());
     for (const RowSource rows = hits.rows_of_case(cases.size() + 1); const auto row = rows();) {
-      if (row->stencil >= stencils) return std::nullopt;
+      if (row->stencil >= stencils)
+        refuse("{} was edited: a hit has an unknown stencil", hits_file_in(run.folder).string());
       answer->add(*row);
     }
     if (question.count_by == CountBy::kNothing && question.count_only())
       answer->add_count(stored.count);
     for (const Count& row : stored.counts) answer->add_counts({{row.key, row.count}});
     answer->finish();
+    cases.push_back({stored.results, stored.has_answer() ? answer : nullptr, stored.coverage});
+  }
+  return cases;
+}
+
+std::optional<std::vector<CaseResult>> whole_results(const StoredRun& run) {
+  std::vector<CaseResult> cases = stored_results(run);
+  const auto is_whole = [](const CaseRecord& stored, const CaseResult& read) {
     const bool may_turn_exact =
         stored.coverage.is_best_effort &&
         std::ranges::count(stored.results, kAuto, &ScannerResult::scanner) > 0;
-    if (!stored.went_well() || stored.coverage.was_stopped() || may_turn_exact ||
-        answer->count() != stored.count || answer->digest() != stored.hits_digest)
-      return std::nullopt;
-    cases.push_back({stored.results, answer, stored.coverage});
-  }
+    return stored.went_well() && !stored.coverage.was_stopped() && !may_turn_exact && read.answer &&
+           read.answer->count() == stored.count && read.answer->digest() == stored.hits_digest;
+  };
+  if (!std::ranges::equal(run.record.cases, cases, is_whole)) return std::nullopt;
   return cases;
 }
 

@@ -22,6 +22,9 @@ struct StoredRun {
 /// `needs_all`, an entry may have only the first.
 void refuse_unless_whole(const StoredRun& run, bool needs_all);
 
+/// With the hits that the folder has.
+std::vector<CaseResult> stored_results(const StoredRun& run);
+
 /// The results of a run that went well, or nothing if it did not or if its hits are not all there.
 std::optional<std::vector<CaseResult>> whole_results(const StoredRun& run);
 

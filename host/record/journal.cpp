@@ -22,6 +22,7 @@ namespace {
 
 constexpr double kSecondsBetweenCommits = 0.5;
 constexpr double kSecondsBeforeFolder = 2;
+constexpr const char* kScriptCopies = "scripts";
 constexpr size_t kMostPendingBytes = 32 * kMebibyte;
 
 std::string text_of(const ScanState& state) {
@@ -69,16 +70,23 @@ SQLite::Statement statement(SQLite::Database& database, const char* sql,
 /// The same for any plugin. `by_path` says how the experiment names it.
 fs::path copy_of_plugin(const fs::path& run_folder, const Plugin& plugin, bool by_path) {
   if (by_path) return copy_of_library(run_folder, plugin.file);
+
+  if (source_of(plugin.file).is_script)
+    return plugin_copies_in(run_folder) / kScriptCopies / name_in(plugin.file) /
+           plugin.file.filename();
   return plugin_copies_in(run_folder) /
          (plugin.info.name + "-" + plugin.info.device + source_of(plugin.file).ending);
 }
 
 /// Does nothing if the file has no longer that hash, or if there is no room for the copy.
 void keep_copy(const fs::path& library, const std::string& hash, const fs::path& copy) try {
-  const std::string bytes = read_file(library, SIZE_MAX);
+  const auto files = plugin_bytes(library);
   if (plugin_hash(library) != hash) return;
-  create_directories(copy.parent_path());
-  write_file(copy, bytes);
+  for (const auto& [name, bytes] : files) {
+    const fs::path file = name == library.filename() ? copy : copy.parent_path() / name;
+    create_directories(file.parent_path());
+    write_file(file, bytes);
+  }
 } catch (const std::runtime_error&) {
   return;  // the run is worth more than the copy
 }
@@ -204,7 +212,10 @@ std::set<std::string> Journal::first_builds() const try {
 }
 
 void Journal::pin(const UsedPlugin& used) {
-  if (keeps_nothing() || !pinned_.insert(used.name).second || first_build(used)) return;
+  if (keeps_nothing() || !pinned_.insert(used.name).second) return;
+  if (const fs::path& file = used.plugin.file; source_of(file).is_script)
+    scripts_[used.hash] = {used.plugin.info.name, file.filename(), plugin_bytes(file)};
+  if (first_build(used)) return;
   pending_facts_["plugin " + used.name] = json_text(used.hash);
   pending_copies_.push_back(used);
 }
@@ -333,9 +344,19 @@ fs::path plugin_copies_in(const fs::path& run_folder) {
   return run_folder / "journal.plugins";
 }
 
+std::vector<fs::path> plugin_folders_in(const fs::path& run_folder) {
+  std::vector<fs::path> folders = {plugin_copies_in(run_folder)};
+  std::error_code none;
+  for (const auto& entry : fs::directory_iterator(folders[0] / kScriptCopies, none))
+    folders.push_back(entry);
+  return folders;
+}
+
 fs::path copy_of_library(const fs::path& run_folder, const fs::path& library) {
   const fs::path real = weakly_canonical(absolute(library));
-  return plugin_copies_in(run_folder) / hash_of(real.string()) / real.filename();
+  const fs::path folder = plugin_copies_in(run_folder) / hash_of(real.string());
+  // A script may take its name from its folder.
+  return (source_of(real).is_script ? folder / name_in(real) : folder) / real.filename();
 }
 
 }  // namespace slimelab::host

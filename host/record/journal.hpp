@@ -26,6 +26,12 @@ struct RunStart {
   std::vector<std::string> libraries{};  ///< of each scanner of each case; empty for one with none
 };
 
+/// A plugin that is its own source, as it was when it ran.
+struct Script {
+  std::string scanner, file;
+  std::map<std::string, std::string> files;  ///< as plugin_bytes() has them
+};
+
 class Journal : public Checkpoint {
  public:
   static constexpr const char* kFileName = "journal.sqlite";
@@ -63,6 +69,9 @@ class Journal : public Checkpoint {
   /// Call it once every scan is done: no copy of a plugin is needed from then on.
   void stop_copying() { pending_copies_.clear(); }
 
+  /// Those that this process has pinned, by their hashes.
+  const std::map<std::string, Script>& scripts() const { return scripts_; }
+
   /// The hashes of all first builds.
   std::set<std::string> first_builds() const;
 
@@ -78,6 +87,9 @@ class Journal : public Checkpoint {
   void keep_repeats(const std::string& round, const Repeats& repeats) override;
   std::optional<Repeats> repeats_of(const std::string& round) const override;
   bool settle(const std::string& name, bool choice) override;
+  bool is_settled(const std::string& name) const override {
+    return get("choice " + name).has_value();
+  }
   void commit_if_due() override;
 
  private:
@@ -106,6 +118,7 @@ class Journal : public Checkpoint {
   bool is_resumed_ = false, is_stored_ = false;
 
   std::set<std::string> pinned_;
+  std::map<std::string, Script> scripts_;
   std::vector<UsedPlugin> pending_copies_;
   std::string scan_;
 
@@ -118,8 +131,10 @@ class Journal : public Checkpoint {
 // The libraries that an unfinished run has used, kept in its folder, so that it can be resumed
 // after they have been built again or upgraded. They are code, and only `--trust` loads them.
 
-/// The copies of plugins that were found in plugin folders lie here, so it is such a folder itself.
 fs::path plugin_copies_in(const fs::path& run_folder);
+
+/// Those with the copies of what was found in plugin folders.
+std::vector<fs::path> plugin_folders_in(const fs::path& run_folder);
 
 /// Where the copy lies of a library that an experiment names by its path.
 fs::path copy_of_library(const fs::path& run_folder, const fs::path& library);

@@ -170,6 +170,14 @@ std::vector<PluginRecord> Record::plugins() const {
   return all;
 }
 
+std::optional<int32_t> Record::optimum(const std::string& key) const {
+  for (const CaseRecord& one : cases) {
+    if (one.key == key && one.is_complete() && one.sample == 0 && !one.first_hits.empty())
+      return one.first_hits[0].score;
+  }
+  return std::nullopt;
+}
+
 size_t most_record_bytes(const Experiment& experiment, const Estimates& estimates) {
   // The indented text of each, with its longest numbers. A letter of a name may become \uXXXX.
   constexpr size_t kCase = 8000, kScanner = 4000, kRound = 700, kBests = 4000, kCount = 100,
@@ -204,6 +212,7 @@ CaseRecord record_of(const Case& this_case, const CaseResult& result) {
   record.key = this_case.question.key();
   record.question = json_text(json_of(this_case.question));
   record.sample = this_case.sample;
+  if (const FarmGoal* farm = this_case.question.farm()) record.sign = farm->sign();
   record.results = result.results;
   record.coverage = result.coverage;
   if (std::isfinite(this_case.stop_after)) record.stop_after = this_case.stop_after;
@@ -304,6 +313,7 @@ void to_json(Json& json, const CaseRecord& record) {
 void from_json(const Json& json, CaseRecord& record) {
   SLIMELAB_READ(record, name, title, key, sample, count, hits_digest, first_hits, results);
   record.question = json_text(json.at("question"));
+  record.sign = json.value("/question/farm/fewest"_json_pointer, false) ? -1 : 1;
   record.coverage = coverage_in(json);
   if (json.contains("stop_after")) record.stop_after = json.at("stop_after").get<double>();
   migrate(record, json.contains("complete"),

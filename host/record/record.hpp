@@ -22,6 +22,12 @@ struct CaseRecord {
   std::vector<Count> counts{};  ///< if it counts by keys
   Coverage coverage{};          ///< of its answer
   std::optional<double> stop_after{};
+  int32_t sign = 1;  ///< -1 where lower scores are better
+
+  double seconds_given() const { return stop_after.value_or(INFINITY); }
+  bool has_best_effort() const {
+    return std::ranges::any_of(results, &ScannerResult::is_best_effort);
+  }
 
   bool has_answer() const { return !hits_digest.empty(); }
 
@@ -78,6 +84,9 @@ struct Record {
   /// Those of all cases.
   std::vector<std::reference_wrapper<const ScannerResult>> results() const;
   std::vector<PluginRecord> plugins() const;
+
+  /// The best score there is, if a case with that key has proved it.
+  std::optional<int32_t> optimum(const std::string& key) const;
 
   bool is_complete() const {
     return !cases.empty() && std::ranges::all_of(cases, &CaseRecord::is_complete);

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <list>
 #include <ostream>
 
 #include "base/context.hpp"
@@ -11,6 +10,7 @@
 #include "base/numbers.hpp"
 #include "present/json_output.hpp"
 #include "report/races.hpp"
+#include "report/score_races.hpp"
 
 namespace slimelab::host {
 namespace {
@@ -33,8 +33,16 @@ struct Entry {
 struct Division {
   std::string key, title;
   const CaseRecord* answered = nullptr;
-  bool answers_differ = false, has_best_effort = false;
+  bool answers_differ = false;
   std::vector<Entry> entries{};
+
+  std::vector<Entry> efforts{};  ///< best efforts, which are ranked apart
+  double seconds = INFINITY;     ///< that all of those had
+  std::optional<int32_t> optimum{};
+
+  Reached reached_by(const Entry& effort) const {
+    return {*effort.result, effort.case_record->sign, seconds};
+  }
 };
 
 /// Rows of one case are paired round by round. Separate runs drift, by 1% at the least.
@@ -68,6 +76,18 @@ void rank(std::vector<Entry>& entries) {
   }
 }
 
+void rank_efforts(Division& division) {
+  std::vector<Entry>& efforts = division.efforts;
+  const auto reached = [&](const Entry& effort) { return division.reached_by(effort); };
+  std::ranges::stable_sort(efforts, &Reached::is_ahead_of, reached);
+  for (size_t i = 0, leader = 0; i < efforts.size(); ++i) {
+    if (reached(efforts[i]).is_surely_behind(reached(efforts[leader]))) leader = i;
+    efforts[i].rank = leader + 1;
+    if (leader != i)
+      efforts[i].remark = fmt::format("too close to call against row {}", leader + 1);
+  }
+}
+
 std::vector<Division> divisions_of(const std::vector<NamedRecord>& records) {
   std::vector<Division> divisions;
   for (const NamedRecord& run : records) {
@@ -78,9 +98,11 @@ std::vector<Division> divisions_of(const std::vector<NamedRecord>& records) {
         division = divisions.insert(division, {case_record.key, case_record.title});
       for (const ScannerResult& result : case_record.results) {
         if (has_speed(result)) division->entries.push_back({&run, &case_record, &result});
+        if (!result.is_best_effort() || !has_scores(result)) continue;
+        division->efforts.push_back({&run, &case_record, &result});
+        division->seconds = std::min(division->seconds, case_record.seconds_given());
       }
-      division->has_best_effort |=
-          std::ranges::any_of(case_record.results, &ScannerResult::is_best_effort);
+      if (!division->optimum) division->optimum = run.record.optimum(case_record.key);
       if (!case_record.is_complete() || case_record.sample != 0) continue;
       const CaseRecord* other = std::exchange(division->answered, &case_record);
       if (other &&
@@ -89,7 +111,10 @@ std::vector<Division> divisions_of(const std::vector<NamedRecord>& records) {
       }
     }
   }
-  for (Division& division : divisions) rank(division.entries);
+  for (Division& division : divisions) {
+    rank(division.entries);
+    rank_efforts(division);
+  }
   return divisions;
 }
 
@@ -111,39 +136,52 @@ Table table_of(const Division& division) {
   return table;
 }
 
+Table table_of_efforts(const Division& division) {
+  Table table{
+      {numbers("rank"), "scanner", "build", "on", "machine",
+       numbers(std::isfinite(division.seconds) ? "score in " + duration_text(division.seconds)
+                                               : "score"),
+       numbers("95% interval"), numbers("gap to the optimum"), "run", "remarks"}};
+  for (const Entry& effort : division.efforts) {
+    const Reached reached = division.reached_by(effort);
+    const ScannerResult& result = *effort.result;
+    table.rows.push_back({std::to_string(effort.rank), scanner_text(result), build_text(result),
+                          device_text(result), effort.machine(), score_text(reached),
+                          score_interval_text(reached.score()), gap_text(reached, division.optimum),
+                          effort.run->name, effort.remark});
+  }
+  table.drop_empty_columns();
+  return table;
+}
+
 OutputJson fields_of(const Division& division, const Entry& entry) {
   const ScannerResult& result = *entry.result;
-  return {{"case", division.title},
-          {"key", division.key},
-          {"rank", entry.rank},
-          {"scanner", scanner_text(result)},
-          {"device", result.device_used()},
-          {"lanes", result.plugins.empty() ? 0 : result.plugins.back().lanes},
-          {"machine", entry.machine()},
-          {"seconds", own_timing(result).median},
-          {"spread", own_timing(result).spread()},
-          {"anchors_per_second", anchors_per_second(result)},
-          {"speed", entry.speed.value},
-          {"run", entry.run->name},
-          {"remarks", entry.remark},
-          {"speed_low", entry.speed.is_measured ? OutputJson(entry.speed.low) : nullptr},
-          {"speed_high", entry.speed.is_measured ? OutputJson(entry.speed.high) : nullptr},
-          {"version", result.plugin() ? result.plugin()->version : ""},
-          {"hash", result.plugin() ? result.plugin()->hash : ""}};
-}
-
-std::string percent_text(double ratio) {
-  return fmt::format("{:+.1f}%", 100 * (ratio - 1));
-}
-
-std::string range_text(const Interval& ratio) {
-  return ratio.is_measured ? percent_text(ratio.low) + " to " + percent_text(ratio.high) : "";
-}
-
-std::string drift_text(const Change& change) {
-  return change.baseline == nullptr ? "nothing"
-         : change.is_baseline()     ? ""
-                                    : change.baseline->label;
+  OutputJson fields = {
+      {"case", division.title},
+      {"key", division.key},
+      {"rank", entry.rank},
+      {"scanner", scanner_text(result)},
+      {"device", result.device_used()},
+      {"lanes", result.plugins.empty() ? 0 : result.plugins.back().lanes},
+      {"machine", entry.machine()},
+      {"seconds", own_timing(result).median},
+      {"spread", own_timing(result).spread()},
+      {"anchors_per_second", anchors_per_second(result)},
+      {"speed", entry.speed.value},
+      {"run", entry.run->name},
+      {"remarks", entry.remark},
+      {"speed_low", entry.speed.is_measured ? OutputJson(entry.speed.low) : nullptr},
+      {"speed_high", entry.speed.is_measured ? OutputJson(entry.speed.high) : nullptr},
+      {"version", result.plugin() ? result.plugin()->version : ""},
+      {"hash", result.plugin() ? result.plugin()->hash : ""}};
+  const auto score = result.is_best_effort() ? division.reached_by(entry).score() : std::nullopt;
+  add_score(fields, "score", score);
+  fields["gap"] =
+      score && division.optimum ? OutputJson(std::abs(*division.optimum - score->value)) : nullptr;
+  if (!result.is_best_effort()) return fields;
+  fields["seconds"] = std::isfinite(division.seconds) ? OutputJson(division.seconds) : nullptr;
+  fields["spread"] = fields["anchors_per_second"] = fields["speed"] = nullptr;
+  return fields;
 }
 
 }  // namespace
@@ -160,110 +198,21 @@ Report print_league(std::ostream& out, const std::vector<NamedRecord>& records,
                         division.title)));
       all_agree = false;
     }
-    if (division.has_best_effort) {
-      note(
-          context,
-          fmt::format("A best effort has no speed, and is ranked only in its own run's report: {}.",
-                      division.title));
+    if (division.answers_differ) continue;
+    for (const auto* entries : {&division.entries, &division.efforts}) {
+      for (const Entry& entry : *entries) list.push_back(fields_of(division, entry));
     }
-    if (division.answers_differ || division.entries.empty()) continue;
-    for (const Entry& entry : division.entries) list.push_back(fields_of(division, entry));
-    if (format == "table" || format == "markdown")
-      table_of(division).print_section(out, division.title, format);
-  }
-  return {all_agree,
-          print_rows(out, list, format,
-                     "case,key,rank,scanner,device,lanes,machine,seconds,spread,anchors_per_second,"
-                     "speed,run,remarks,speed_low,speed_high,version,hash\n")};
-}
-
-GateReport::GateReport(const Record& then, const Record& now, double limit,
-                       const std::string& baseline)
-    : limit_(limit) {
-  std::list<std::reference_wrapper<const CaseRecord>> unmatched(now.cases.begin(), now.cases.end());
-  for (const CaseRecord& old : then.cases) {
-    const auto same = std::ranges::find(unmatched, old.key, &CaseRecord::key);
-    if (same == unmatched.end()) {
-      if (std::ranges::any_of(old.results, has_speed)) lost_cases_.push_back(old.title);
-      continue;
-    }
-    cases_.push_back({old.title, changes_between(old.results, same->get().results, baseline)});
-    unmatched.erase(same);
-  }
-
-  bool is_shared = false, can_fail = false, has_baseline = false, may_drift = false;
-  for (const auto& [title, changes] : cases_) {
-    for (const Change& change : changes) {
-      is_shared |= change.now != nullptr;
-      can_fail |= fails(change) || (change.is_timed() && change.slowdown.is_measured);
-      has_baseline |= change.is_baseline();
-      may_drift |= change.is_timed() && change.baseline == nullptr;
+    for (const Table& table : {table_of(division), table_of_efforts(division)}) {
+      if ((format == "table" || format == "markdown") && !table.rows.empty())
+        table.print_section(out, division.title, format);
     }
   }
-  if (!is_shared)
-    throw BadInput(
-        "the two runs share no case, label and device, so the gate has nothing to compare");
-  if (!can_fail && lost_cases_.empty())
-    throw BadInput("a gate needs two timed rounds or more in both runs",
-                   "run them with " + key_ref("repeats", "auto"));
-  if (!baseline.empty() && !has_baseline)
-    refuse("the baseline {} is not the label of a row that both runs have beside another",
-           in_quotes(baseline));
-  if (may_drift)
-    warnings_.emplace_back(
-        "some rows have no baseline, so drift between the runs counts against them. Add a scanner "
-        "that does not change, or name one with " +
-        key_ref("baseline") + '.');
-}
-
-bool GateReport::fails(const Change& change) const {
-  return change.is_surely_over(limit_) || !change.is_timed();
-}
-
-std::string GateReport::verdict_on(const Change& change) const {
-  if (!change.is_timed())
-    return change.now != nullptr ? status_text(change.now->status) : "not run";
-  if (change.is_baseline()) return "baseline";
-  if (fails(change)) return "SLOWER";
-  if (!change.slowdown.is_measured) return "one round says too little";
-  return change.slowdown.high > limit_ ? "passes; more rounds would tell more" : "passes";
-}
-
-bool GateReport::print(std::ostream& out, const std::string& format, bool answers_agree,
-                       const Context& context) const {
-  std::vector<std::string> failures;
-  for (const std::string& title : lost_cases_)
-    failures.push_back("the new run lacks the case " + title);
-  for (const auto& [title, changes] : cases_) {
-    Table table{{"scanner", "on", "build then", "build now", numbers("time"),
-                 numbers("95% interval"), "as a share of", "verdict"}};
-    for (const Change& change : changes) {
-      const bool is_timed = change.is_timed();
-      table.rows.push_back({change.then->label, change.then->device_used(),
-                            build_text(*change.then), change.now ? build_text(*change.now) : "",
-                            is_timed ? percent_text(change.slowdown.value) : "",
-                            range_text(change.slowdown), is_timed ? drift_text(change) : "",
-                            verdict_on(change)});
-      if (!fails(change)) continue;
-      failures.push_back(fmt::format(
-          "{} on {} {} in {}", change.then->label, change.then->device_used(),
-          is_timed                ? fmt::format("is slower: its time is {} (95% interval {})",
-                                                percent_text(change.slowdown.value), range_text(change.slowdown))
-          : change.now == nullptr ? "is missing from the new run"
-                                  : "has the status " + verdict_on(change),
-          title));
-    }
-    table.drop_empty_columns();
-    if ((format == "table" || format == "markdown") && !changes.empty())
-      table.print_section(out, "The gate: " + title, format);
-  }
-  out.flush();
-  for (const std::string& line : warnings_) note(context, warning(one_line(line)));
-  for (const std::string& line : failures) note(context, error_note(one_line(line)));
-  const bool passes = answers_agree && failures.empty();
-  note(context,
-       fmt::format("The gate at {:g}% is {}.", 100 * (limit_ - 1), passes ? "passed" : "missed"));
-  return passes;
+  return {
+      all_agree,
+      print_rows(
+          out, list, format,
+          "case,key,rank,scanner,device,lanes,machine,seconds,spread,anchors_per_second,"
+          "speed,run,remarks,speed_low,speed_high,version,hash,score,score_low,score_high,gap\n")};
 }
 
 }  // namespace slimelab::host

@@ -18,6 +18,7 @@
 #include "report/counts.hpp"
 #include "report/finding.hpp"
 #include "report/races.hpp"
+#include "report/score_races.hpp"
 
 namespace slimelab::host {
 namespace {
@@ -100,25 +101,28 @@ std::string answer_text(const Question& question, const CaseRecord& case_record)
 
 /// A line for each case.
 Table overview_table(const Record& record) {
-  Table table{{numbers("case"), "question", numbers("hits"), "fastest", numbers("anchors/s"),
-               numbers("lead"), numbers("95% interval")}};
+  Table table{{numbers("case"), "question", numbers("hits"), "best score by", numbers("score"),
+               "fastest", numbers("anchors/s"), numbers("lead"), numbers("95% interval")}};
   for (const CaseRecord& case_record : record.cases) {
     const auto timed = by_speed(case_record.results);
     const auto standing = standing_of(case_record.results);
+    const Table scores = score_table(record, case_record);
     const bool is_clear = standing && standing->tied.empty();
-    table.rows.push_back({std::to_string(table.rows.size() + 1),
-                          case_record.name.empty() ? case_record.title : case_record.name,
-                          case_record.has_answer() ? grouped(case_record.count) +
-                                                         (case_record.is_complete() ? ""
-                                                          : case_record.sample != 0 ? " in a sample"
-                                                                                    : " so far")
-                                                   : "no answer",
-                          standing ? row_name(*timed[0], case_record) : "",
-                          timed.empty() ? "" : rate_text(anchors_per_second(*timed[0])),
-                          is_clear   ? ratio_text(standing->lead.value)
-                          : standing ? "too close"
-                                     : "",
-                          is_clear ? interval_text(standing->lead) : ""});
+    table.rows.push_back(
+        {std::to_string(table.rows.size() + 1),
+         case_record.name.empty() ? case_record.title : case_record.name,
+         case_record.has_answer()
+             ? grouped(case_record.count) + (case_record.is_complete() ? ""
+                                             : case_record.sample != 0 ? " in a sample"
+                                                                       : " so far")
+             : "no answer",
+         scores.rows.empty() ? "" : scores.rows[0][0], scores.rows.empty() ? "" : scores.rows[0][2],
+         standing ? row_name(*timed[0], case_record) : "",
+         timed.empty() ? "" : rate_text(anchors_per_second(*timed[0])),
+         is_clear   ? ratio_text(standing->lead.value)
+         : standing ? "too close"
+                    : "",
+         is_clear ? interval_text(standing->lead) : ""});
   }
   table.drop_empty_columns();
   return table;
@@ -147,16 +151,16 @@ Data case_data(const Question& question, const Record& record, size_t index, boo
     if (area(map.view) > 1500) break;  // one large map is enough
   }
   List tables;
-  for (const Table& table : {count_table(question, case_record.counts, kMostCountRows),
-                             score_table(question, case_record), timing_table(case_record),
-                             time_use_table(case_record)}) {
+  for (const Table& table :
+       {count_table(question, case_record.counts, kMostCountRows), score_table(record, case_record),
+        timing_table(case_record), time_use_table(case_record)}) {
     if (!table.rows.empty()) tables.push_back(table_data(table));
   }
   return Object{
       {"heading", case_heading(case_record.name, case_record.title, index, record.cases.size())},
       {"is_open", Data(record.cases.size() <= kMostOpenCases || !case_record.went_well())},
-      {"answer", trim(answer_text(question, case_record) + ' ' + spelt(race_finding(case_record)) +
-                      score_finding(question, case_record))},
+      {"answer", trim(answer_text(question, case_record) + ' ' +
+                      trim(spelt(race_finding(case_record)) + ' ' + score_finding(case_record)))},
       {"tables", tables},
       {"ranking", with_ranking ? ranking_data(case_record) : Data(false)},
       {"problems", problems},
@@ -168,6 +172,8 @@ List findings_of(const Experiment& experiment, const Record& record) {
   List findings;
   const std::string race = spelt(race_finding(record));
   const size_t cases = std::min(record.cases.size(), experiment.cases.size());
+  if (const std::string wins = score_finding(record); !wins.empty())
+    return race.empty() ? List{wins} : List{wins, race};
   if (race.empty() && cases > kMostOpenCases && experiment.count_by() == CountBy::kNothing) {
     const auto [least, most] = std::ranges::minmax_element(record.cases, {}, &CaseRecord::count);
     return {fmt::format("The {} cases have from {} to {}.", cases, grouped(least->count),
@@ -175,7 +181,7 @@ List findings_of(const Experiment& experiment, const Record& record) {
   }
   for (size_t index = 0; index < std::min(cases, kMostOpenCases); ++index) {
     const CaseRecord& one = record.cases[index];
-    const std::string scores = score_finding(experiment.cases[index].question, one);
+    const std::string scores = score_finding(one);
     if (!scores.empty()) findings.emplace_back(scores);
     if (!race.empty() && one.counts.empty() && one.is_complete()) continue;
     const std::string name = one.name.empty() ? fmt::format("Case {}", index + 1) : one.name;
@@ -247,8 +253,11 @@ Table machine_table(const Record& record) {
 
 std::string report_page(const Experiment& experiment, const Record& record) {
   std::vector<Chart> charts = score_charts(experiment, record);
-  std::ranges::move(count_charts(experiment, record), std::back_inserter(charts));
+  const auto scored = std::ssize(charts);
   std::ranges::move(sweep_charts(experiment, record), std::back_inserter(charts));
+  paint(charts);
+  std::ranges::move(count_charts(experiment, record),
+                    std::inserter(charts, charts.begin() + scored));
   List other_charts;
   for (size_t index = 1; index < charts.size(); ++index)
     other_charts.push_back(chart_data(charts[index], false));

@@ -1,11 +1,9 @@
-// Races as tables and charts show them: by speed or, with a best-effort scanner in them, by the
-// score reached in equal time.
+// Races by speed, as tables show them.
 #pragma once
 
 #include <string>
 
 #include "benchmark/statistics.hpp"
-#include "draw/chart.hpp"
 #include "draw/table.hpp"
 #include "record/record.hpp"
 
@@ -38,14 +36,5 @@ Table timing_table(const CaseRecord& case_record);
 
 /// Where the time of each row goes, in the same order.
 Table time_use_table(const CaseRecord& case_record);
-
-/// The best first. It has no rows for a case without such a scanner.
-Table score_table(const Question& question, const CaseRecord& case_record);
-
-/// Who came first, or nothing if there was no such race.
-std::string score_finding(const Question& question, const CaseRecord& case_record);
-
-/// Score against time, for each case with such a scanner.
-std::vector<Chart> score_charts(const Experiment& experiment, const Record& record);
 
 }  // namespace slimelab::host

@@ -10,6 +10,7 @@
 #include "present/answer_text.hpp"
 #include "present/json_output.hpp"
 #include "report/races.hpp"
+#include "report/score_races.hpp"
 
 namespace slimelab::host {
 namespace {
@@ -17,7 +18,8 @@ namespace {
 constexpr std::string_view kReplayHeader =
     "run,case,title,label,hits,then_device,then_status,then_seconds,then_speed,then_version,then_"
     "hash,"
-    "now_device,now_status,now_seconds,now_speed,now_version,now_hash\n";
+    "now_device,now_status,now_seconds,now_speed,now_version,now_hash,"
+    "then_score,then_score_low,then_score_high,now_score,now_score_low,now_score_high\n";
 
 /// The new row for an old one: the same scanner on its device or, for a GPU row, on the CPU.
 const ScannerResult* counterpart(const ScannerResult& old, const CaseRecord& then,
@@ -70,6 +72,28 @@ std::string ranking_text(std::vector<RowPair> pairs) {
                      some_are_close ? ", though some rows are now too close to call" : "");
 }
 
+/// What a best effort of either run has reached in the time that both had.
+std::optional<Reached> reached_by(const ScannerResult* result, const ReplayedCase& replayed) {
+  if (result == nullptr || !result->is_best_effort() || !has_scores(*result)) return std::nullopt;
+  return Reached(*result, replayed.then.sign,
+                 std::min(replayed.then.seconds_given(), replayed.now.seconds_given()));
+}
+
+std::string scores_text(const ReplayedCase& replayed) {
+  std::vector<std::string> sentences;
+  for (const auto& [old, fresh] : rows_side_by_side(replayed.then, replayed.now)) {
+    const auto then = reached_by(old, replayed);
+    const auto now = reached_by(fresh, replayed);
+    if (!then || !now) continue;
+    sentences.push_back(fmt::format("In equal time, {} {}.", fresh->label,
+                                    now->is_surely_behind(*then) ? "now scores worse"
+                                    : then->is_surely_behind(*now)
+                                        ? "now scores better"
+                                        : "cannot be told from what it was"));
+  }
+  return joined(sentences, " ");
+}
+
 std::string hits_text(const ReplayedCase& replayed) {
   if (replayed.problem) return "The hits differ: " + *replayed.problem + '.';
   if (replayed.is_compared) return fmt::format("The hits are equal ({}).", replayed.then.count);
@@ -78,23 +102,29 @@ std::string hits_text(const ReplayedCase& replayed) {
 }
 
 Table then_and_now_table(const ReplayedCase& replayed) {
-  Table table{{"scanner", "then on", numbers("then"), numbers("speed then"), "now on",
-               numbers("now"), numbers("speed now"), "build then", "build now"}};
-  const auto cells_of = [](const ScannerResult* result,
-                           const CaseRecord& case_record) -> std::array<std::string, 3> {
+  Table table{{"scanner", "then on", numbers("then"), numbers("speed then"), numbers("score then"),
+               "now on", numbers("now"), numbers("speed now"), numbers("score now"), "build then",
+               "build now"}};
+  const auto cells_of = [&](const ScannerResult* result,
+                            const CaseRecord& case_record) -> std::array<std::string, 4> {
     if (result == nullptr) return {};
+    if (const auto reached = reached_by(result, replayed)) {
+      const std::string interval = score_interval_text(reached->score());
+      return {device_text(*result), "", "",
+              score_text(*reached) + (interval.empty() ? "" : " (" + interval + ")")};
+    }
     if (!has_speed(*result))
-      return {result->device == kAuto ? "" : result->device, status_text(result->status), ""};
+      return {result->device == kAuto ? "" : result->device, status_text(result->status)};
     return {device_text(*result), duration_text(own_timing(*result).median),
             ratio_text(speed_in(*result, case_record))};
   };
   for (const auto& [old, fresh] : rows_side_by_side(replayed.then, replayed.now)) {
-    const auto [a, b, c] = cells_of(old, replayed.then);
-    const auto [d, e, f] = cells_of(fresh, replayed.now);
+    auto& row = table.rows.emplace_back(1, (old != nullptr ? old : fresh)->label);
+    std::ranges::copy(cells_of(old, replayed.then), std::back_inserter(row));
+    std::ranges::copy(cells_of(fresh, replayed.now), std::back_inserter(row));
     const bool has_changed = old != nullptr && fresh != nullptr && !are_one_build(*old, *fresh);
-    table.rows.push_back({(old != nullptr ? old : fresh)->label, a, b, c, d, e, f,
-                          has_changed ? build_text(*old) : "",
-                          has_changed ? build_text(*fresh) : ""});
+    for (const ScannerResult* side : {old, fresh})
+      row.push_back(has_changed ? build_text(*side) : "");
   }
   table.drop_empty_columns();
   return table;
@@ -128,12 +158,13 @@ std::vector<Report::Fields> print_replay(std::ostream& out, const fs::path& fold
                                          const std::vector<ReplayedCase>& cases, size_t all_cases,
                                          const std::string& format, const Context& context) {
   auto list = OutputJson::array();
-  for (size_t index = 0; index < cases.size(); ++index) {
-    const ReplayedCase& replayed = cases[index];
+  for (const ReplayedCase& replayed : cases) {
+    const size_t index = replayed.index;
     const std::vector<RowPair> pairs = rows_side_by_side(replayed.then, replayed.now);
     const std::string heading =
         case_heading(replayed.then.name, replayed.then.title, index, all_cases);
-    const std::string verdict = trim(ranking_text(pairs) + ' ' + hits_text(replayed));
+    const std::string verdict =
+        trim(trim(ranking_text(pairs) + ' ' + scores_text(replayed)) + ' ' + hits_text(replayed));
     if (format == "table" || format == "markdown") {
       then_and_now_table(replayed).print_section(out << '\n', heading, format);
       out << (format == "table" ? one_line(verdict) : markdown_text(verdict)) << '\n';
@@ -151,16 +182,21 @@ std::vector<Report::Fields> print_replay(std::ostream& out, const fs::path& fold
                                                                        : "not compared"}});
       add_side(fields, "then", old, replayed.then);
       add_side(fields, "now", fresh, replayed.now);
+      for (const auto& [name, side] :
+           {std::pair("then_score", old), std::pair("now_score", fresh)}) {
+        const auto reached = reached_by(side, replayed);
+        add_score(fields, name, reached ? reached->score() : std::nullopt);
+      }
     }
   }
   return print_rows(out, list, format, kReplayHeader);
 }
 
 std::string joined_replays(const std::vector<std::string>& texts, const std::string& format) {
-  std::string csv(kReplayHeader);
+  std::string csv;
   auto list = OutputJson::array();
   for (const std::string& text : texts) {
-    if (format == "csv") csv += text.substr(kReplayHeader.size());
+    if (format == "csv") csv += text.substr(csv.empty() ? 0 : text.find('\n') + 1);
     for (const OutputJson& fields : OutputJson::parse(format == "json" ? text : "[]"))
       list.push_back(fields);
   }

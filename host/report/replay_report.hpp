@@ -8,6 +8,7 @@
 namespace slimelab::host {
 
 struct ReplayedCase {
+  size_t index;  ///< in the old run
   const CaseRecord &then, &now;
   bool is_compared;  ///< otherwise the stored hits were only scored again
   std::optional<std::string> problem;

@@ -13,6 +13,7 @@
 #include "report/counts.hpp"
 #include "report/finding.hpp"
 #include "report/races.hpp"
+#include "report/score_races.hpp"
 
 namespace slimelab::host {
 namespace {
@@ -51,7 +52,7 @@ void print_case(std::ostream& out, const Results& results, size_t index, PrintSt
   out << heading(results, index) << "\n\n";
   if (!outcome.was_interrupted() && (is_experiment || was_timed)) {
     for (const Table& table :
-         {score_table(question, record), timing_table(record), time_use_table(record)}) {
+         {score_table(results.record, record), timing_table(record), time_use_table(record)}) {
       if (table.rows.empty()) continue;
       table.print(out);
       out << '\n';
@@ -76,7 +77,7 @@ void print_case(std::ostream& out, const Results& results, size_t index, PrintSt
   }
   for (const std::string& line : asides(question, outcome, context)) out << line << '\n';
   out << summary(question, outcome) << (finding.empty() ? "" : "\n" + finding);
-  if (const std::string line = score_finding(question, record); !line.empty()) out << '\n' << line;
+  if (const std::string line = score_finding(record); !line.empty()) out << '\n' << line;
   out << "\n\n";
 }
 
@@ -241,6 +242,8 @@ void print_results(std::ostream& out, const Results& results, PrintStyle style,
   if (format == "table") {
     for (size_t index = 0; index < results.cases.size(); ++index)
       print_case(out, results, index, style, context);
+    if (const std::string wins = score_finding(results.record); !wins.empty())
+      out << wins << "\n\n";
     for (const std::string& line : footnotes(results.experiment)) out << line << '\n';
     return;
   }
@@ -252,37 +255,33 @@ void print_results(std::ostream& out, const Results& results, PrintStyle style,
       note(context, line);
     note(context, summary(results.question(index), results.cases[index]));
     const CaseRecord& record = results.record.cases[index];
-    for (const std::string& line :
-         {race_finding(record), score_finding(results.question(index), record)}) {
+    for (const std::string& line : {race_finding(record), score_finding(record)}) {
       if (!line.empty() && !results.cases[index].was_interrupted()) note(context, line);
     }
   }
   for (const std::string& line : footnotes(results.experiment)) note(context, line);
 }
 
-void print_estimates(std::ostream& out, const Experiment& experiment, const Estimates& estimates,
-                     const std::string& format, PrintStyle style, const Context& context) {
-  if (format == "table") return print_estimate_tables(out, experiment, estimates, style, context);
-  std::string csv = "case,title,scanner,device,status,chosen,parts,seconds\n";
+std::vector<Report::Fields> print_estimates(std::ostream& out, const Experiment& experiment,
+                                            const Estimates& estimates, const std::string& format,
+                                            PrintStyle style, const Context& context) {
+  if (format == "table" || format == "markdown")
+    print_estimate_tables(out, experiment, estimates, style, context);
   OutputJson list = OutputJson::array();
   for (size_t index = 0; index < estimates.size(); ++index) {
     const std::string title = experiment.cases[index].question.text();
     for (const auto& [result, chosen, parts, seconds] : estimates[index]) {
-      const char* status = status_text(result.status);
-      csv += fmt::format("{},{},{},{},{},{},{},{}\n", index + 1, csv_cell(title),
-                         csv_cell(result.label), result.device, status, csv_cell(chosen), parts,
-                         seconds);
       list.push_back({{"case", index + 1},
-                      {"chosen", chosen},
-                      {"device", result.device},
-                      {"parts", parts},
+                      {"title", title},
                       {"scanner", result.label},
-                      {"seconds", seconds},
-                      {"status", status},
-                      {"title", title}});
+                      {"device", result.device},
+                      {"status", status_text(result.status)},
+                      {"chosen", chosen},
+                      {"parts", parts},
+                      {"seconds", seconds}});
     }
   }
-  out << (format == "csv" ? csv : output_text(list) + '\n');
+  return print_rows(out, list, format, "case,title,scanner,device,status,chosen,parts,seconds\n");
 }
 
 }  // namespace slimelab::host

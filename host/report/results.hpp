@@ -9,6 +9,7 @@
 #include "os/files.hpp"
 #include "present/row_writer.hpp"
 #include "record/record.hpp"
+#include "slimelab/lab/answers.hpp"
 #include "slimelab/lab/print_style.hpp"
 
 namespace slimelab::host {
@@ -56,7 +57,8 @@ void write_all_hits(std::ostream& out, const Results& results, const Context& co
 // What --dry-run prints.
 
 /// `format` is table, csv or json.
-void print_estimates(std::ostream& out, const Experiment& experiment, const Estimates& estimates,
-                     const std::string& format, PrintStyle style = {}, const Context& context = {});
+std::vector<Report::Fields> print_estimates(std::ostream& out, const Experiment& experiment,
+                                            const Estimates& estimates, const std::string& format,
+                                            PrintStyle style = {}, const Context& context = {});
 
 }  // namespace slimelab::host

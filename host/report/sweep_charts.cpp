@@ -89,21 +89,6 @@ Chart chart_of(Draft draft) {
   return chart;
 }
 
-/// A line keeps its colour from chart to chart, unless another there has taken it.
-void paint(std::vector<Chart>& charts) {
-  std::map<std::string, Colour> usual;
-  for (Chart& chart : charts) {
-    std::vector<Colour> free(kSeriesColours.begin(), kSeriesColours.end());
-    std::vector<Chart::Series*> fresh;
-    for (Chart::Series& line : chart.series) {
-      if (!usual.contains(line.name) || std::erase(free, line.colour = usual[line.name]) == 0)
-        fresh.push_back(&line);
-    }
-    for (size_t index = 0; index < fresh.size(); ++index)
-      usual.try_emplace(fresh[index]->name, fresh[index]->colour = free[index]);
-  }
-}
-
 Place size_of(const Question& question) {
   const Region& region = question.region;
   return {question.world                  ? "world"
@@ -163,7 +148,7 @@ class Drafts {
       if (++of_kind[{draft.priority, draft.axis}] <= 3)
         charts.push_back(chart_of(std::move(draft)));
     }
-    paint(charts);
+
     return charts;
   }
 

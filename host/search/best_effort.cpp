@@ -2,8 +2,11 @@
 //
 // Such a scanner climbs the score that it is given, so a bound would mislead it. It gets the
 // weights from a block in the middle of the chunk. The host then looks around each hit, at every
-// block of its chunk and of the next ones.
+// block of its chunk and of the next ones. It asks for rare scores first, so that a fast scanner
+// does not flood it, and for commoner ones if those bring too few hits.
+#include <array>
 #include "query/score_odds.hpp"
+
 #include "search/goals.hpp"
 #include "search/site_scorer.hpp"
 
@@ -12,13 +15,28 @@ namespace {
 
 constexpr int64_t kLookAround = 2;  // chunks
 
-/// Lower scores are not worth a scanner's time: a moment's search of any kind finds better.
-constexpr double kCommonChance = 1e-7;
+/// Of the scores that are asked for in turn. With the last, every position is a hit.
+constexpr std::array kChances = {1e-7, 1e-4, 1e-2, 1.0};
 
 /// What the middle block must score, if the best one near it is to have a chance of `merit`.
 int32_t wanted_of_middle(const FarmGoal& goal, int32_t merit) {
   if (goal.mask.blocks == 1 || merit == INT32_MIN) return merit;
   return goal.mask.scaled(merit - std::abs(merit / 50));
+}
+
+std::optional<Query> query_for(const Question& question, double chance) {
+  const FarmGoal& goal = *question.farm();
+  const Mask& mask = goal.mask;
+  Stencil stencil = mask.stencil_at(block_in_chunk(8, 8) % mask.blocks, goal.sign());
+  for (Cell& cell : stencil.cells) cell.weight /= mask.scale();
+  std::erase_if(stencil.cells, [](const Cell& cell) { return cell.weight == 0; });
+  if (stencil.cells.empty() || goal.mask.scaled(goal.least_merit()) > stencil.highest_score())
+    return std::nullopt;
+  stencil.threshold =
+      std::max(wanted_of_middle(goal, goal.least_merit()),
+               chance < 1 ? ScoreOdds(stencil).reached_with(chance) : stencil.lowest_score());
+  return Query{
+      question.seeds, shifted(question.region, -mask.player_dx(), -mask.player_dz()), {stencil}};
 }
 
 }  // namespace
@@ -29,17 +47,7 @@ bool takes_best_effort(const Question& question) {
 }
 
 std::optional<Query> best_effort_query(const Question& question) {
-  const FarmGoal& goal = *question.farm();
-  const Mask& mask = goal.mask;
-  Stencil stencil = mask.stencil_at(block_in_chunk(8, 8) % mask.blocks, goal.sign());
-  for (Cell& cell : stencil.cells) cell.weight /= mask.scale();
-  std::erase_if(stencil.cells, [](const Cell& cell) { return cell.weight == 0; });
-  if (stencil.cells.empty() || goal.mask.scaled(goal.least_merit()) > stencil.highest_score())
-    return std::nullopt;
-  stencil.threshold = std::max(wanted_of_middle(goal, goal.least_merit()),
-                               ScoreOdds(stencil).reached_with(kCommonChance));
-  return Query{
-      question.seeds, shifted(question.region, -mask.player_dx(), -mask.player_dz()), {stencil}};
+  return query_for(question, kChances[0]);
 }
 
 void find_best_effort(const Question& question, QueryRunner& runner, Leaders& leaders) {
@@ -65,12 +73,23 @@ void find_best_effort(const Question& question, QueryRunner& runner, Leaders& le
     const std::optional<Row> last = top.last();
     return last ? wanted_of_middle(goal, goal.sign() * last->score) : INT32_MIN;
   };
-  runner.scan(*query,
-              {.take = [&](std::span<Hit> hits) { std::ranges::for_each(hits, look_around); },
+  HitSink sink{.take = [&](std::span<Hit> hits) { std::ranges::for_each(hits, look_around); },
                .threshold = threshold,
                .best = [&] { return top.first(); },
                .takes_repeats = true,
-               .is_slow = goal.biomes.has_value()});
+               .is_slow = goal.biomes.has_value()};
+  const int32_t lowest = query_for(question, 1).value().stencil().threshold;
+  for (const double chance : kChances) {
+    const Query asked = query_for(question, chance).value();
+    const bool is_last = asked.stencil().threshold == lowest;
+    if (!is_last && chance * question.anchors() < 1) continue;
+    sink.wanted_at_once = is_last ? 0 : goal.best;
+    try {
+      runner.scan(asked, sink);
+      if (is_last || top.last()) return;
+    } catch (const TooFewHits&) {  // so it is asked for less
+    }
+  }
 }
 
 }  // namespace slimelab::host

@@ -2,6 +2,7 @@
 // journal, or a loop in a test.
 #pragma once
 
+#include <exception>
 #include <functional>
 #include <optional>
 #include <span>
@@ -31,7 +32,13 @@ struct HitSink {
 
   /// A hit may take it a millisecond. It gets few at a time, the most promising first.
   bool is_slow = false;
+
+  /// A best effort whose first parts give fewer hits may be ended by TooFewHits.
+  uint64_t wanted_at_once = 0;
 };
+
+/// The scanner is unlikely to fill the answer at this threshold.
+struct TooFewHits : std::exception {};
 
 class QueryRunner {
  public:

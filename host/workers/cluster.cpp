@@ -8,6 +8,7 @@
 #include "base/files.hpp"
 #include "os/system.hpp"
 #include "plugin/messages.hpp"
+#include "workers/plugin_sources.hpp"
 
 namespace slimelab::host {
 namespace {
@@ -101,10 +102,11 @@ void Cluster::post(int rank, uint32_t worker, const std::string& message) {
 std::unique_ptr<Worker> Cluster::start_own_worker(Assignment assignment,
                                                   const Localize& localize) const {
   localize(assignment);
+  if (source_of(assignment.library).is_script) assignment.threads = 1;
   if (assignment.threads == 0) assignment.threads = own_cores();
   if (is_accelerator(assignment.device)) assignment.gpu = ranks_.own_on_machine;
   // Rank 0 decides when to stop, so that it can write its journal first.
-  auto worker = start_process_worker(OnTermination::kWaitForHost);
+  auto worker = host::start_worker(assignment.library, false, OnTermination::kWaitForHost);
   worker->send(assignment);
   return worker;
 }

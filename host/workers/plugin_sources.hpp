@@ -1,6 +1,7 @@
-// Plugins in files: where they are found, and how each kind of file is loaded.
+// Plugins in files: where they are found, and what belongs to each.
 #pragma once
 
+#include <map>
 #include <vector>
 
 #include "base/files.hpp"
@@ -11,11 +12,14 @@ namespace slimelab::host {
 /// By the file's ending. One that is unknown is taken for a shared library.
 const PluginSource& source_of(const fs::path& file);
 
+/// Loads a shared library. Throws NoDevice if it needs a device's libraries that are not here, or
+/// else std::runtime_error.
 Library load_plugin(const fs::path& file);
 
-inline std::string plugin_hash(const fs::path& file) {
-  return source_of(file).hash(file);
-}
+/// The bytes of all the plugin's files, by their paths from its folder.
+std::map<std::string, std::string> plugin_bytes(const fs::path& file);
+
+std::string plugin_hash(const fs::path& file);
 
 fs::path built_in_folder();
 

@@ -10,10 +10,13 @@
 
 namespace slimelab::host {
 
-class Server {
+class PluginServer {
  public:
+  using Load = std::function<Library(const std::filesystem::path&)>;
+
   /// `reply` is called from handle(), and from every scan thread.
-  explicit Server(std::function<void(Reply)> reply) : reply_(std::move(reply)) {}
+  PluginServer(Load load, std::function<void(Reply)> reply)
+      : load_(std::move(load)), reply_(std::move(reply)) {}
 
   void handle(const Request& request);
 
@@ -33,11 +36,16 @@ class Server {
   void serve(Batch batch) { threads_.value().enqueue(batch); }
   void serve(Raise request) { threads_.value().raise_threshold(request.threshold); }
 
+  Load load_;
   std::function<void(Reply)> reply_;
   std::map<std::string, Library> libraries_;
   Assignment assignment_;
   double silent_seconds_ = 0;
   std::optional<ScanThreads> threads_;
 };
+
+/// Makes this process a worker: a PluginServer behind the socket that the host has left open.
+/// `argument` is the one that it was started with, if any.
+[[noreturn]] void serve_host(std::string_view argument, const PluginServer::Load& load);
 
 }  // namespace slimelab::host

@@ -11,6 +11,7 @@
 #include "os/frame_socket.hpp"
 #include "os/process.hpp"
 #include "os/system.hpp"
+#include "workers/plugin_sources.hpp"
 #include "workers/server.hpp"
 
 namespace slimelab::host {
@@ -56,7 +57,8 @@ class LocalWorker : public Worker {
   std::condition_variable has_room_;
   std::deque<Reply> replies_;
   bool is_ending_ = false;
-  Server server_{[this](Reply reply) { push(std::move(reply)); }};  ///< its threads end first
+  PluginServer server_{load_plugin,
+                       [this](Reply reply) { push(std::move(reply)); }};  ///< its threads end first
 };
 
 // The back end that every plugin runs in unless the user asks otherwise: a process behind a socket.
@@ -145,12 +147,13 @@ double wait_for_any(std::span<Worker* const> workers, bool briefly) {
   return std::min(watch.seconds(), 0.2);
 }
 
-std::unique_ptr<Worker> start_local_worker() {
-  return std::make_unique<LocalWorker>();
-}
-
-std::unique_ptr<Worker> start_process_worker(OnTermination on_termination) {
-  std::vector<std::string> words = {installation_root() / "bin/slimelab-worker"};
+std::unique_ptr<Worker> start_worker(const fs::path& plugin, bool in_process,
+                                     OnTermination on_termination) {
+  const PluginSource& source = source_of(plugin);
+  if (in_process && !source.is_script) return std::make_unique<LocalWorker>();
+  std::vector<std::string> words = {installation_root() / source.worker};
+  if (source.is_script && !fs::exists(words[0]))
+    throw NoDevice("slimelab was built without its Python package, which runs such scanners");
   if (on_termination == OnTermination::kWaitForHost) words.emplace_back(kWaitForHostArgument);
   const auto [ours, theirs] = FrameSocket::new_pair();
   return std::make_unique<ProcessWorker>(ours, Descriptor(theirs), std::move(words));

@@ -1,6 +1,7 @@
 // The host's end of a worker, wherever that runs. No call waits for the worker's reply.
 #pragma once
 
+#include <filesystem>
 #include <memory>
 #include <optional>
 #include <span>
@@ -62,17 +63,15 @@ class Worker {
 /// those for which Ctrl-Z stopped the host and its workers alike.
 double wait_for_any(std::span<Worker* const> workers, bool briefly = false);
 
-/// A worker inside this process, for a debugger or a profiler. A plugin that crashes or hangs there
-/// takes the host with it.
-std::unique_ptr<Worker> start_local_worker();
-
 /// What a worker process does when it gets SIGTERM.
 enum class OnTermination { kEnd, kWaitForHost };
 
-/// Starts bin/slimelab-worker.
-std::unique_ptr<Worker> start_process_worker(OnTermination on_termination = OnTermination::kEnd);
+/// A worker for that kind of plugin file. One `in_process` is for a debugger or a profiler: a
+/// library that crashes or hangs there takes the host with it. A script always has its own process.
+std::unique_ptr<Worker> start_worker(const std::filesystem::path& plugin, bool in_process,
+                                     OnTermination on_termination = OnTermination::kEnd);
 
-// What the host and bin/slimelab-worker agree on, beside their messages.
+// What the host and a worker process agree on, beside their messages.
 
 /// The socket that the worker finds open.
 inline constexpr int kWorkerSocket = 3;

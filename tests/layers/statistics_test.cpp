@@ -77,7 +77,7 @@ TEST_CASE("more rounds narrow an interval, and one round gives none") {
   FakeClock clock(1);
   CHECK(widest_margin(clock.race({1, 2}, 400)) < widest_margin(clock.race({1, 2}, 25)) / 2);
   CHECK(!Interval(log_seconds(timed({1}))).is_measured);
-  const Interval known(LogMean::of({0, 1, 2}));  // Student's t is 4.303 for two degrees
+  const Interval known(TrimmedMean::of({0, 1, 2}));  // Student's t is 4.303 for two degrees
   CHECK(std::log(known.high) == Approx(1 + 4.30265 / std::sqrt(3)));
 }
 

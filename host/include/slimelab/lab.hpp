@@ -29,6 +29,14 @@ namespace slimelab {
 /// A seed as the game reads it: a decimal 64-bit integer, or else any text, which is hashed.
 int64_t parse_seed(const std::string& text, const Context& context = {});
 
+struct KeyHelp {
+  std::string name;
+  std::string argument;  ///< as the help shows it: "N", "java|bedrock", or nothing for a switch
+};
+
+/// Each key that the Lab's function of that name takes, in each of its spellings.
+std::vector<KeyHelp> keys_for(const std::string& function);
+
 /// What a search found. Copies share it, and it may outlive its Lab.
 class Result {
  public:
@@ -58,6 +66,9 @@ class Result {
 
   /// The counts of a case with `count-by`, by ascending key.
   const std::vector<Count>& counts(size_t case_index = 0) const;
+
+  /// The text of timings.csv.
+  std::string timings() const;
 
   /// The text of record.json.
   std::string record() const;
@@ -109,6 +120,15 @@ class Lab {
   Result resume(const std::filesystem::path& folder, const Settings& settings = {},
                 const Context& context = {});
 
+  /// A finished run or an archive entry. One that keeps only its first hits is not complete().
+  Result load(const std::filesystem::path& folder, const Context& context = {});
+
+  /// The score of every anchor of a region, under a pattern or a farm's mask, in one world.
+  Grid scores(const Settings& settings, const Context& context = {});
+
+  /// Those of a pattern, or of a mask for a player at `center-block`, whose chunk is then 0,0.
+  Grid weights(const Settings& settings, const Context& context = {});
+
   /// For each `block`, whether a slime can spawn there.
   std::vector<Spot> at(const Settings& settings, const Context& context = {});
 
@@ -121,6 +141,9 @@ class Lab {
   /// Returns the new entry's folder.
   std::filesystem::path archive(const std::filesystem::path& folder, const Settings& settings = {},
                                 const Context& context = {});
+
+  /// Draws the report of a finished run or an entry anew, and returns its file.
+  std::filesystem::path report(const std::filesystem::path& folder);
 
   /// Old and new timings. It passes if all ran well and gave the stored hits.
   Report replay(const std::filesystem::path& folder, const Settings& settings = {},

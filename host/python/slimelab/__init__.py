@@ -13,28 +13,30 @@ from ._commands import (
     farm,
     find,
     largest,
+    load,
     recover,
     replay,
+    report,
     resume,
     run,
+    scores,
+    weights,
 )
 from ._commands import (
     map as map,  # not in __all__, where `import *` would hide the built-in one
 )
 from ._core import VERSION
 from ._lab import close
-from ._rule import is_slime
+from ._result import COUNT, HIT, SHAPE, Result
+from ._rule import bitmap, is_slime
+from ._scanner import BadOption, Declined, Part, Query, Stencil, Tile
 from ._types import (
-    COUNT,
-    HIT,
-    SHAPE,
     BadInput,
     LikelySite,
     Map,
     Progress,
     Recovery,
     Report,
-    Result,
     ScannerFailed,
     Spot,
     WriteFailed,
@@ -47,17 +49,24 @@ __all__ = [
     "HIT",
     "SHAPE",
     "BadInput",
+    "BadOption",
+    "Declined",
     "LikelySite",
     "Map",
+    "Part",
     "Progress",
+    "Query",
     "Recovery",
     "Report",
     "Result",
     "ScannerFailed",
     "Spot",
+    "Stencil",
+    "Tile",
     "WriteFailed",
     "archive",
     "at",
+    "bitmap",
     "check",
     "close",
     "compare",
@@ -65,8 +74,12 @@ __all__ = [
     "find",
     "is_slime",
     "largest",
+    "load",
     "recover",
     "replay",
+    "report",
     "resume",
     "run",
+    "scores",
+    "weights",
 ]

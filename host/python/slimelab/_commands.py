@@ -2,32 +2,33 @@
 
 import json
 import os
+import tempfile
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Literal, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
+from ._functions import file_of
 from ._lab import shared_lab
 from ._listener import Listener
+from ._result import HIT, Result, as_shapes
 from ._settings import compact_blocks, plain_settings
 from ._types import (
-    HIT,
     BadInput,
     LikelySite,
     Map,
     Progress,
     Recovery,
     Report,
-    Result,
     ScannerFailed,
     Spot,
     WriteFailed,
-    as_shapes,
 )
 
 PathName: TypeAlias = str | os.PathLike[str]
-OnProgress: TypeAlias = Callable[[Progress], object] | None
+OnProgress: TypeAlias = Callable[[Progress], object] | bool | None
 
 
 def find(*, progress: OnProgress = None, **settings: object) -> Result:
@@ -39,15 +40,18 @@ def find(*, progress: OnProgress = None, **settings: object) -> Result:
         seed: an int, text as typed in the game, a range, a list of those, or "all".
         save: a world's or a server's folder, or a zip. Or game_version as text, large_biomes,
             edition, slime_salt, simulation_distance and spawn_range.
-        pattern: "WxH", rows of # (slime) . (not) ? (any) in a list or joined by /, or a file.
+        pattern: "WxH", rows of # (slime) . (not) ? (any) in a list or joined by /, a file, or
+            an array of booleans.
         center, radius: in chunks. Or center_block and radius_blocks, or world=True.
-        nearest, count, mismatches, orientations: which hits are wanted.
+        nearest, count, mismatches, orientations, per_seed: which hits are wanted.
         count_by: "seed", "stencil" or "score", for the result's counts.
-        scanner, device, threads: what searches. The fastest is chosen by default.
+        scanner, device, threads: what searches. The fastest is chosen by default. A scanner may be
+            a function of a Tile and a Stencil.
         stop_after: seconds after which the search returns what it has.
         out: a run folder to write, from which an interrupted search can be resumed.
         export: files for the game, such as "sites.txt" or "farm.litematic".
-        progress: called with a Progress now and then. What it raises stops the search.
+        progress: True shows a line on standard error. A function is called with a Progress now and
+            then, and what it raises stops the search.
 
     Raises BadInput, ScannerFailed, WriteFailed, or KeyboardInterrupt at Ctrl-C.
     """
@@ -65,6 +69,7 @@ def farm(*, progress: OnProgress = None, **settings: object) -> Result:
         best: the number of sites, 10 by default. Or at_least or at_most, for a score.
         fewest: rank the fewest slime chunks first.
         all_positions: list every position, and not only the best of each site.
+        frontier: the positions that beat every nearer one.
     """
     return _search("farm", "", settings, progress)
 
@@ -107,6 +112,27 @@ def map(**settings: object) -> Map:
     return Map(np.frombuffer(odds, np.float64).reshape(-1, width), x0, z0, caption, draw)
 
 
+def scores(**settings: object) -> NDArray[np.int32]:
+    """Every score of a region in one world, by [z - z0, x - x0].
+
+    >>> scores(seed=0, mask="chunks", x0=0, z0=0, width=1000, height=1000).max()
+
+    It takes the keywords of find() for the world and the region, and a pattern or a farm's mask.
+    """
+    return _grid("scores", settings)
+
+
+def weights(**settings: object) -> NDArray[np.int32]:
+    """The weights of a farm's mask or of a pattern, by [dz, dx]. A mask has the player's chunk at
+    [height // 2, width // 2].
+
+    >>> weights(mask="chunks").sum()
+
+    Those of "blocks" and "spawn" are for a player at center_block, or in the middle of a chunk.
+    """
+    return _grid("weights", settings)
+
+
 def recover(*, progress: OnProgress = None, **settings: object) -> Recovery:
     """Finds the seeds that fit a file of slime chunks, even if a few of those are wrong.
 
@@ -119,8 +145,8 @@ def recover(*, progress: OnProgress = None, **settings: object) -> Recovery:
         slime_salt: that of the server.
         center, radius: the chunks to advise on. Or center_block and radius_blocks.
     """
-    with shared_lab() as lab:
-        found = lab.recover(plain_settings(settings), Listener(progress))
+    with shared_lab() as lab, Listener(progress) as listener:
+        found = lab.recover(plain_settings(settings), listener)
     seeds, site = found.pop("seeds"), found.pop("site")
     return Recovery(
         seeds=np.array(list(seeds), np.int64),
@@ -135,7 +161,7 @@ def run(file: PathName | None = None, *, progress: OnProgress = None, **settings
 
     >>> run("experiments/league.yaml", repeats=1, out="runs/league")
 
-    Only `out` makes it write a run folder. The timings are in the result's record.
+    Only `out` makes it write a run folder. `case` picks cases by name or number.
     """
     return _search("run", file or "", settings, progress)
 
@@ -146,6 +172,17 @@ def resume(folder: PathName, *, progress: OnProgress = None, **settings: object)
     It takes threads, gpus, plugin_dir, time_limit, mpi, stop_after, max_hits, export and trust.
     """
     return _search("resume", folder, settings, progress)
+
+
+def load(folder: PathName) -> Result:
+    """Reads a finished run or an archive entry. One with only its first hits is not complete."""
+    return _search("load", folder, {}, None)
+
+
+def report(folder: PathName) -> Path:
+    """Draws the report.html of a finished run or an archive entry anew, and returns it."""
+    with shared_lab() as lab:
+        return Path(os.fsdecode(lab.draw_report(os.fsencode(folder), Listener())))
 
 
 def archive(folder: PathName, **settings: object) -> Path:
@@ -162,38 +199,61 @@ def replay(folder: PathName, *, progress: OnProgress = None, **settings: object)
     """Runs an archive entry or a run folder again. It passes if the hits are the stored ones.
 
     It takes device, threads, gpus, plugin_dir, time_limit, warmup, repeats, race_time, min_time,
-    stop_after, out, format, budget, trust and build_sources.
+    stop_after, out, format, budget, trust, build_sources, case and dry_run.
     """
     return _report("replay", [folder], settings, progress)
 
 
-def compare(*folders: PathName, **settings: object) -> Report:
-    """Ranks the scanners of some runs, case by case. It passes if they agree on the hits.
+def compare(*runs: PathName | Result, **settings: object) -> Report:
+    """Ranks the scanners of run folders or results, case by case. It passes if hits agree.
 
     Its text is a table or, by `format`, "markdown", "csv" or "json". With two runs,
     fail_if_slower="5%" sets a gate that the second must pass, and `baseline` may name a row.
     """
-    if not folders:
-        raise BadInput("compare needs run folders")
-    return _report("compare", list(folders), settings, None)
+    if not runs:
+        raise BadInput("compare needs run folders or results")
+    with tempfile.TemporaryDirectory() as parent:
+        folders = [_folder_of(one, Path(parent, f"result {n}")) for n, one in enumerate(runs, 1)]
+        return _report("compare", folders, settings, None)
 
 
-def check(scanner: PathName, *, progress: OnProgress = None, **settings: object) -> Report:
-    """Tests a plugin, given by its file or its scanner's name, for conformance.
+def check(
+    scanner: PathName | Callable[..., object], *, progress: OnProgress = None, **settings: object
+) -> Report:
+    """Tests a plugin, given by its file or its name, or a function, for conformance.
 
-    It takes device, option, plugin_dir, threads, time_limit, variant, effort and query.
+    It takes device, option, plugin_dir, threads, time_limit, quick, topic, variant, effort and
+    query.
     """
-    return _report("check", [scanner], settings, progress)
+    return _report(
+        "check", [file_of(scanner) if callable(scanner) else scanner], settings, progress
+    )
+
+
+def _folder_of(one: PathName | Result, spare: Path) -> PathName:
+    """A comparison reads only the record, so that is all that a result needs to write."""
+    if not isinstance(one, Result):
+        return one
+    folder = spare / one.folder.name if one.folder else spare
+    folder.mkdir(parents=True)
+    (folder / "record.json").write_text(json.dumps(one.record))
+    return folder
+
+
+def _grid(
+    command: Literal["scores", "weights"], settings: Mapping[str, object]
+) -> NDArray[np.int32]:
+    with shared_lab() as lab:
+        return np.asarray(lab.grid(command, plain_settings(settings), Listener()))
 
 
 def _search(
-    command: Literal["find", "farm", "largest", "run", "resume"],
+    command: Literal["find", "farm", "largest", "run", "resume", "load"],
     path: PathName,
     settings: Mapping[str, object],
     progress: OnProgress,
 ) -> Result:
-    listener = Listener(progress)
-    with shared_lab() as lab:
+    with shared_lab() as lab, Listener(progress) as listener:
         found = lab.search(command, os.fsencode(path), plain_settings(settings), listener)
         record = json.loads(found.record())
         listing = (case for case in record["cases"] if not case["question"]["count_only"])
@@ -208,6 +268,7 @@ def _search(
         record=record,
         estimates=json.loads(found.estimates()),
         covered=found.covered(),
+        _timings=found.timings(),
     )
     if (failure := found.failure()) is not None:
         kind = WriteFailed if found.has_failed_to_write else ScannerFailed
@@ -223,5 +284,5 @@ def _report(
     progress: OnProgress,
 ) -> Report:
     encoded = [os.fsencode(name) for name in names]
-    with shared_lab() as lab:
-        return Report(*lab.report(command, encoded, plain_settings(settings), Listener(progress)))
+    with shared_lab() as lab, Listener(progress) as listener:
+        return Report(*lab.report(command, encoded, plain_settings(settings), listener))

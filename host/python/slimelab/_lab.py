@@ -2,6 +2,7 @@
 
 import atexit
 import os
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -53,5 +54,6 @@ def _at_exit() -> None:
         _shared.changed.wait_for(lambda: _shared.calls == 0)
 
 
+os.environ.setdefault("SLIMELAB_PYTHON", sys.executable)  # scanners get the packages that we have
 os.register_at_fork(after_in_child=_after_fork)
 atexit.register(_at_exit)

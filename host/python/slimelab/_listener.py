@@ -1,6 +1,7 @@
 """What the library says during a call, and how its errors read in Python."""
 
 import logging
+import sys
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -12,14 +13,27 @@ _log = logging.getLogger("slimelab")
 _LEVELS = (logging.INFO, logging.WARNING, logging.ERROR)
 
 
+def _show(now: Progress) -> None:
+    """One line that is written over, as a terminal and a notebook both understand."""
+    left = f", {now.seconds_left:,.0f} s left" if now.seconds_left >= 1 and not now.is_last else ""
+    print(f"\r{f'{now.title}: {now.share:.0%}{left}':60}", end="", file=sys.stderr, flush=True)
+
+
 @dataclass
 class Listener:
-    callback: Callable[[Progress], object] | None = None
+    callback: Callable[[Progress], object] | bool | None = None
     is_exiting: ClassVar[bool] = False
+
+    def __enter__(self) -> "Listener":
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        if self.callback is True:
+            print(file=sys.stderr)
 
     @property
     def wants_progress(self) -> bool:
-        return self.callback is not None
+        return self.callback not in (None, False)
 
     def poll(self) -> None:
         """Running any Python code lets Ctrl-C raise KeyboardInterrupt, which stops the call."""
@@ -27,8 +41,8 @@ class Listener:
             raise SystemExit
 
     def progress(self, title: str, share: float, rate: float, left: float, is_last: bool) -> None:
-        if self.callback is not None:
-            self.callback(Progress(title, share, rate, left, is_last))
+        show = self.callback if callable(self.callback) else _show
+        show(Progress(title, share, rate, left, is_last))
 
     def note(self, level: int, text: str) -> None:
         _log.log(_LEVELS[level], "%s", text)

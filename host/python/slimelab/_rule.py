@@ -1,6 +1,6 @@
 """The slime rule itself, over arrays."""
 
-from typing import Any, Literal
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -9,6 +9,8 @@ from . import _core
 from ._listener import Listener
 from ._settings import bad_keyword, seed_text
 from ._types import BadInput
+
+Edition: TypeAlias = Literal["java", "bedrock"]
 
 _INT32 = np.iinfo(np.int32)
 
@@ -19,7 +21,7 @@ def is_slime(
     z: ArrayLike,
     *,
     slime_salt: int = _core.DEFAULT_SALT,
-    edition: Literal["java", "bedrock"] = "java",
+    edition: Edition = "java",
 ) -> NDArray[np.bool_] | np.bool_:
     """Whether chunks are slime chunks. The arguments broadcast, as those of a NumPy ufunc do.
 
@@ -28,13 +30,7 @@ def is_slime(
 
     >>> is_slime("Glacier", np.arange(-8, 8), np.arange(-8, 8)[:, None])  # a map, with north up
     """
-    if edition not in ("java", "bedrock"):
-        raise bad_keyword("edition", 'give "java" or "bedrock"')
-    if not isinstance(slime_salt, int | np.integer) or isinstance(slime_salt, bool):
-        raise bad_keyword("slime_salt", "give an int")
-    if edition == "bedrock" and slime_salt != _core.DEFAULT_SALT:
-        raise bad_keyword("slime_salt", "a salt belongs to a Java Edition server; Bedrock has none")
-    salt = (int(slime_salt) + 2**31) % 2**32 - 2**31
+    salt = _salt(slime_salt, edition)
     arrays = (_seeds(seed), _coordinates("x", x), _coordinates("z", z))
     try:
         answers = np.empty(np.broadcast(*arrays).shape, np.bool_)
@@ -49,6 +45,43 @@ def is_slime(
         _core.test_chunks(seeds, xs, zs, unanswered[: len(seeds)], salt, edition == "bedrock")
         unanswered = unanswered[len(seeds) :]
     return answers[()]
+
+
+def bitmap(
+    seed: int | str,
+    x0: int,
+    z0: int,
+    width: int,
+    height: int,
+    *,
+    slime_salt: int = _core.DEFAULT_SALT,
+    edition: Edition = "java",
+) -> NDArray[np.bool_]:
+    """A rectangle of chunks by [z - z0, x - x0], several times as fast as is_slime() gives it."""
+    if min(width, height) < 1:
+        raise bad_keyword("width" if width < 1 else "height", "give 1 or more")
+    _coordinates("x", [x0, x0 + width - 1])
+    _coordinates("z", [z0, z0 + height - 1])
+    return drawn(int(_seeds(seed)), x0, z0, (height, width), _salt(slime_salt, edition), edition)
+
+
+def drawn(
+    seed: int, x0: int, z0: int, shape: tuple[int, int], salt: int, edition: Edition
+) -> NDArray[np.bool_]:
+    """The same for arguments that are known to be sound."""
+    chunks = np.zeros(shape, np.bool_)
+    _core.draw_chunks(seed, x0, z0, chunks, salt, edition == "bedrock")
+    return chunks
+
+
+def _salt(slime_salt: int, edition: Edition) -> int:
+    if edition not in ("java", "bedrock"):
+        raise bad_keyword("edition", 'give "java" or "bedrock"')
+    if not isinstance(slime_salt, int | np.integer) or isinstance(slime_salt, bool):
+        raise bad_keyword("slime_salt", "give an int")
+    if edition == "bedrock" and slime_salt != _core.DEFAULT_SALT:
+        raise bad_keyword("slime_salt", "a salt belongs to a Java Edition server; Bedrock has none")
+    return (int(slime_salt) + 2**31) % 2**32 - 2**31
 
 
 def _seeds(given: ArrayLike) -> NDArray[np.int64]:

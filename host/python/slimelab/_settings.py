@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from ._functions import file_of
 from ._types import BadInput
 
 Plain: TypeAlias = str | list["Plain"] | dict[str, "Plain"]
@@ -44,6 +45,8 @@ def compact_blocks(blocks: object) -> object:
 def _plain(key: str, value: object, is_seed: bool) -> Plain:
     if isinstance(value, str):
         return value
+    if callable(value) and key in ("scanner", "scanners", "library"):
+        return str(file_of(value))
     if isinstance(value, np.ndarray | np.generic):
         value = value.tolist()
     if isinstance(value, bytes | os.PathLike):

@@ -1,75 +1,13 @@
 """What the functions return and raise."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-_COLUMNS = ("seed", "x", "z", "score", "block_x", "block_z", "case", "stencil", "block_y")
-
-HIT = np.dtype([(name, np.int64) for name in _COLUMNS])
-"""The numeric columns of hits.csv, and the height to stand at. All have 64 bits, so that x * x
-does not overflow."""
-
-
-_SHAPE_COLUMNS = (*_COLUMNS[:4], "width", "height", "case", "block_x", "block_z", "block_y")
-
-SHAPE = np.dtype([(name, np.int64) for name in _SHAPE_COLUMNS])
-"""The same for the largest rectangles or groups."""
-
-
-def as_shapes(hits: NDArray[np.void]) -> NDArray[np.void]:
-    """Unpacks the bounding boxes that stand in place of stencils, as Row does in the library."""
-    shapes = np.empty(len(hits), SHAPE)
-    for name in set(_COLUMNS) & set(_SHAPE_COLUMNS):
-        shapes[name] = hits[name]
-    shapes["width"] = hits["stencil"] // 256 + 1
-    shapes["height"] = hits["stencil"] % 256 + 1
-    return shapes
-
-
-COUNT = np.dtype(
-    [("key", np.int64), ("count", np.uint64), ("expected", np.float64), ("case", np.int64)]
-)
-"""The columns of counts.csv. The key is the seed, the stencil or the score."""
-
-
-@dataclass(frozen=True, eq=False)
-class Result:
-    """What a search found."""
-
-    hits: NDArray[np.void]
-    """The rows of hits.csv, as an array of HIT or of SHAPE. It is empty for a count."""
-    count: int
-    """The hits of all cases, whether they were listed or only counted."""
-    complete: bool
-    """Whether these are all the hits there are. Not so for a sample, a dry run, a search that
-    was stopped, or a best effort."""
-    folder: Path | None
-    """The run folder, if `out` asked for one."""
-    record: dict[str, Any] = field(repr=False)
-    """record.json: what was asked, which scanners ran, and how long they took."""
-    estimates: list[dict[str, Any]] = field(repr=False)
-    """What each scanner was expected to cost, which is all that a dry run gives."""
-    covered: float = 1.0
-    """The share of the search that the hits stand for. A best effort vouches for none."""
-
-    @cached_property
-    def counts(self) -> NDArray[np.void]:
-        """The answer to a search with `count_by`, as an array of COUNT."""
-        rows = [
-            (int(key), count, expected, number)
-            for number, case in enumerate(self.record["cases"], 1)
-            if (columns := case.get("counts"))
-            for key, count, expected in zip(
-                columns["keys"], columns["count"], columns["expected"], strict=True
-            )
-        ]
-        return np.array(rows, COUNT)
+from ._result import Result, html_table
 
 
 @dataclass(frozen=True)
@@ -147,8 +85,22 @@ class Report:
     passed: bool
     text: str = field(repr=False)
     """What the command line prints. So does print(report)."""
-    rows: list[dict[str, str]] = field(default_factory=list, repr=False)
-    """Those of its CSV, by column. A check has one for each topic."""
+    rows: list[dict[str, Any]] = field(default_factory=list, repr=False)
+    """Those of its CSV, by column, with None for an empty cell. A check has one for each topic."""
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __iter__(self) -> Iterator[dict[str, Any]]:
+        return iter(self.rows)
+
+    def __getitem__(self, index: int) -> dict[str, Any]:
+        return self.rows[index]
+
+    def _repr_html_(self) -> str:
+        names = [name for name in (self.rows or [{}])[0] if any(row[name] for row in self.rows)]
+        rows = ([row[name] for name in names] for row in self.rows)
+        return html_table("It passed." if self.passed else "It failed.", names, rows)
 
     def __bool__(self) -> bool:
         return self.passed

@@ -3,9 +3,9 @@
 
 #include <cstdint>
 #include <functional>
-#include <map>
 #include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "slimelab/lab/message.hpp"
@@ -66,12 +66,20 @@ struct Recovered {
 
 /// The outcome of a replay, a comparison or a check.
 struct Report {
-  /// By column. For a replay and a comparison, these are the columns of their CSV.
-  using Fields = std::map<std::string, std::string>;
+  using Field = std::variant<std::monostate, int64_t, double, std::string>;
+
+  /// With their columns' names. For a replay and a comparison, these are the columns of their CSV.
+  using Fields = std::vector<std::pair<std::string, Field>>;
 
   bool passed = false;
   std::vector<Fields> rows{};  ///< for a check, one for each topic
   std::string text{};          ///< what the command line prints
+};
+
+/// A number for each chunk of a rectangle.
+struct Grid {
+  int64_t x0 = 0, z0 = 0, width = 0, height = 0;
+  std::vector<int32_t> values{};  ///< row by row
 };
 
 struct Map {

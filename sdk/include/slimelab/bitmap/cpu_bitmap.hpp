@@ -112,13 +112,16 @@ class Row {
     return scorer.scores(words_ + block.column, block.half);
   }
 
+  /// Those of a word that lie in the part.
+  Anchors anchors(uint32_t column) const {
+    return tile_.has_anchors(column) ? tile_.anchors({0, 0, column, index_}) : Anchors{};
+  }
+
   /// Reports an anchor of a block as a hit, unless it lies outside the part.
   void report(Block block, uint32_t index, int32_t score, Sink& sink) const {
-    if (!tile_.has_anchors(block.column)) return;
-    const Anchors anchors = tile_.anchors({0, 0, block.column, index_});
+    const Anchors own = anchors(block.column);
     const uint32_t bit = block.half * kBlockAnchors + index;
-    if ((anchors.bits >> bit & 1) != 0)
-      sink.hit(anchors.hit(query_.seeds[anchors.seed_index], bit, score));
+    if ((own.bits >> bit & 1) != 0) sink.hit(own.hit(query_.seeds[own.seed_index], bit, score));
   }
 
  private:
