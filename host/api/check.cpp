@@ -11,6 +11,7 @@
 #include "experiment/commands.hpp"
 #include "experiment/read_experiment.hpp"
 #include "experiment/resolve_scanners.hpp"
+#include "slimelab/chance.hpp"
 
 namespace slimelab {
 
@@ -142,10 +143,12 @@ check::Outcome examine_as_asked(check::ConformanceRunner& runner, const ScannerS
     if ((needed & ~runner.plugin().info.features) != 0) {
       query->fail("the query needs a feature that the scanner does not claim");
     }
+    constexpr double kMostListed = 5e6;
+    const bool is_best_effort = (runner.plugin().info.features & kBestEffort) != 0;
+    if (!is_best_effort && !trial.query.count_only && expected_hits(trial.query) > kMostListed)
+      query->fail("the query has too many hits to check");
     check::Outcome outcome = check::run_trial(runner, trial);
-    if ((runner.plugin().info.features & kBestEffort) != 0 &&
-        outcome.total(&check::Score::passed) > 0)
-      outcome.easiest = trial;
+    if (is_best_effort && outcome.total(&check::Score::passed) > 0) outcome.easiest = trial;
     return outcome;
   }
   check::SuiteSettings settings;

@@ -22,8 +22,10 @@ using namespace host;
 
 namespace {
 
-/// The plugins that answered a request in the stored case.
-std::vector<PluginRecord> plugins_used(const ScannerRequest& request, const CaseRecord& stored) {
+/// The plugins that answered a request in the stored case. So many `namesakes` before it have no
+/// label and a file of the same name, as scripts tend to.
+std::vector<PluginRecord> plugins_used(const ScannerRequest& request, size_t namesakes,
+                                       const CaseRecord& stored) {
   std::vector<PluginRecord> used;
   for (const ScannerResult& result : stored.results) {
     const PluginRecord* plugin = result.plugin();
@@ -37,12 +39,8 @@ std::vector<PluginRecord> plugins_used(const ScannerRequest& request, const Case
     if (is_it && std::ranges::count(used, plugin->hash, &PluginRecord::hash) == 0)
       used.push_back(*plugin);
   }
-  // Scripts tend to have one file name.
-  const auto is_other = [&](const PluginRecord& one) {
-    return one.name != name_in(request.library);
-  };
-  if (!request.library.empty() && !std::ranges::all_of(used, is_other))
-    std::erase_if(used, is_other);
+  if (request.label.empty() && !request.library.empty() && namesakes < used.size())
+    return {used[namesakes]};
   return used;
 }
 
@@ -63,10 +61,10 @@ class StandIns {
     engine.catalog().prefer(std::move(preferred));
   }
 
-  void choose(ScannerRequest& request, const std::vector<std::string>& devices,
+  void choose(ScannerRequest& request, size_t namesakes, const std::vector<std::string>& devices,
               const CaseRecord& stored, bool is_trusted) {
     if (request.name == kAuto || (is_trusted && is_regular_file(request.library))) return;
-    const std::vector<PluginRecord> used = plugins_used(request, stored);
+    const std::vector<PluginRecord> used = plugins_used(request, namesakes, stored);
     const fs::path library = std::exchange(request.library, {});
     if (request.name.empty()) {
       request.name = used.empty() ? name_in(library) : used[0].name;
@@ -137,8 +135,13 @@ void choose_stand_ins(Experiment& experiment, const Record& record, std::span<co
   std::set<std::string> missing;
   bool has_any = false;
   for (size_t index = 0; index < experiment.cases.size(); ++index) {
+    std::map<fs::path, std::vector<fs::path>> by_name;
     for (ScannerRequest& request : experiment.cases[index].scanners) {
-      stand_ins.choose(request,
+      std::vector<fs::path>& files =
+          by_name[request.label.empty() ? request.library.filename() : ""];
+      const size_t namesakes = std::ranges::find(files, request.library) - files.begin();
+      if (namesakes == files.size()) files.push_back(request.library);
+      stand_ins.choose(request, namesakes,
                        request.devices.empty() ? experiment.cases[index].devices : request.devices,
                        record.cases.at(indices[index]), is_trusted);
       has_any = has_any || request.missing.empty();

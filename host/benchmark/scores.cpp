@@ -63,7 +63,13 @@ std::optional<TrimmedMean> Reached::gain_over(const Reached& other) const {
   const auto merit = [&](const Round& round) -> double {
     return round.best ? sign_ * round.best->score : worst;
   };
-  return TrimmedMean::of(mapped(rounds_, merit)) - TrimmedMean::of(mapped(other.rounds_, merit));
+  // Scores are whole numbers, so a few rounds may agree by chance.
+  const auto middle = [&](const std::vector<Round>& rounds) {
+    TrimmedMean mean = TrimmedMean::of(mapped(rounds, merit));
+    mean.variance = std::max(mean.variance, 0.25 / rounds.size());
+    return mean;
+  };
+  return middle(rounds_) - middle(other.rounds_);
 }
 
 bool Reached::is_surely_behind(const Reached& other) const {

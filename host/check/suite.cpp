@@ -269,7 +269,7 @@ Outcome run_suite(ConformanceRunner& runner, const SuiteSettings& settings) {
   }
   const auto topics = fixed_topics(info, settings.variant, settings.effort);
   const std::vector<Scalable> scalables =
-      settings.is_quick ? std::vector<Scalable>() : all_scalables(info, settings.variant);
+      (settings.is_quick ? scalable_trials : all_scalables)(info, settings.variant);
   const double step = 1.0 / (topics.size() + scalables.size() + info.options.size());
   for (const Topic& topic : topics) {
     suite.run_topic(topic);

@@ -50,7 +50,7 @@ struct SuiteSettings {
   uint64_t variant = 1;
   int effort = 1;
   std::set<std::string> given_options{};  ///< by the user; they keep their values
-  bool is_quick = false;           ///< only a few small trials of each topic, and no other options
+  bool is_quick = false;  ///< a few trials of each topic, a tenth as costly, and no other options
   std::set<std::string> topics{};  ///< none for all
   bool shrinks = true;             ///< a failure
 };

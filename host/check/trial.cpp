@@ -15,8 +15,6 @@
 namespace slimelab::host::check {
 namespace {
 
-constexpr double kMostListed = 5e6;
-
 class TrialReader {
  public:
   explicit TrialReader(SourceLocation location) : location_(std::move(location)) {}
@@ -40,8 +38,7 @@ class TrialReader {
     require(int64_t{query.stencil().threshold} + trial_.raise <=
                 (is_for_groups ? INT32_MAX : query.stencil().highest_score()),
             "the threshold is raised above the highest score");
-    require(query.count_only || expected_hits(query) <= kMostListed,
-            "the query has too many hits to check");
+
     require(trial_.count_by == CountBy::kNothing || (query.count_only && is_small(query)),
             "by= takes a small query with the word count");
     for (Hit& hit : trial_.known) {

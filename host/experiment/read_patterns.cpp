@@ -16,7 +16,8 @@ struct ReadPattern : NamedStencil {
 };
 
 /// The rows of a drawing: text, a list of rows, a list of lists of numbers, or {file: NAME}.
-std::vector<Line> rows_of(const Value& value, Inputs& inputs) {
+/// Weights have a `gap` between them.
+std::vector<Line> rows_of(const Value& value, Inputs& inputs, const char* gap) {
   if (value.is_map()) {
     value.expect_keys({"file"});
     const Value& name = value.at("file");
@@ -28,7 +29,7 @@ std::vector<Line> rows_of(const Value& value, Inputs& inputs) {
   for (const Value& item : value.list()) {
     std::string text;
     for (const Value& piece : item.list())
-      text += (piece.text() == "true" ? "1" : piece.text() == "false" ? "0" : piece.text()) + ' ';
+      text += (piece.text() == "true" ? "1" : piece.text() == "false" ? "0" : piece.text()) + gap;
     const bool is_block = text.find('\n') != std::string::npos && item.location.line > 0;
     for (Line& row : drawing_lines(text, item.location.source)) {
       row.location.line = item.location.line + (is_block ? row.location.line : 0);
@@ -49,7 +50,7 @@ ReadPattern chunk_file(const Value& name, Reading reading) {
 }
 
 ReadPattern weighted_pattern(const Value& value, Inputs& inputs) {
-  Stencil stencil = parse_weights(rows_of(value.at("weights"), inputs), value.location);
+  Stencil stencil = parse_weights(rows_of(value.at("weights"), inputs, " "), value.location);
   stencil.threshold = static_cast<int32_t>(
       value.at("threshold").integer(stencil.lowest_score(), stencil.highest_score()));
   return {
@@ -65,7 +66,7 @@ ReadPattern drawn_pattern(const Value& value, Inputs& inputs) {
       return pattern_file(value, inputs);
     }
   }
-  const Stencil stencil = parse_pattern(rows_of(value, inputs), value.location);
+  const Stencil stencil = parse_pattern(rows_of(value, inputs, ""), value.location);
   return {{stencil_text(stencil), stencil}};
 }
 

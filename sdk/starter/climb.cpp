@@ -1,4 +1,5 @@
-// A heuristic: from a random anchor, it steps to a better neighbour for as long as there is one.
+// A heuristic: from a random anchor, it tries random steps, ever shorter, and takes those that lead
+// to a better score.
 #include <random>
 
 #include "slimelab/plugin.hpp"
@@ -6,7 +7,8 @@
 using namespace slimelab;
 
 struct Climb : CpuScanner {
-  static constexpr int kClimbs = 500;  // in a part
+  static constexpr int kClimbs = 200;  // in a part
+  static constexpr int kSteps = 30;    // in a climb
 
   static Description describe() {
     return {.name = "starter",
@@ -18,12 +20,13 @@ struct Climb : CpuScanner {
   /// Parts go out in their order until the time is up, so there may be any number.
   static Plan plan(const Query& query, const Options& /*options*/) {
     const auto parts = static_cast<uint64_t>(std::min(query.anchors() / kClimbs + 1, 1e15));
-    return {.parts = parts, .seconds = 1e-7 * parts * kClimbs * query.stencil().cells.size()};
+    return {.parts = parts,
+            .seconds = 3e-9 * parts * kClimbs * kSteps * query.stencil().cells.size()};
   }
 
   /// Each hit must be true. Any may be left out, or come again.
   void run(const Query& query, const Part& part, Sink& sink) const {
-    std::mt19937_64 random(part.index);
+    std::mt19937_64 random(std::random_device{}());  // so that the rounds of a race differ
     const Region& region = query.region;
     for (int climb = 0; climb < kClimbs; ++climb) {
       const int64_t seed = query.seeds[random() % query.seeds.size()];
@@ -33,15 +36,13 @@ struct Climb : CpuScanner {
       };
       const int64_t x = region.x0 + static_cast<int64_t>(random() % region.width);
       Hit best = at(x, region.z0 + static_cast<int64_t>(random() % region.height));
-      for (bool has_moved = true; std::exchange(has_moved, false);) {
-        for (const auto& [dx, dz] : {std::pair(1L, 0L), {0, 1}, {-1, 0}, {0, -1}}) {
-          if (!contains(region, best.x + dx, best.z + dz)) continue;
-          const Hit next = at(best.x + dx, best.z + dz);
-          if (next.score > best.score) {
-            best = next;
-            has_moved = true;
-          }
-        }
+      for (int64_t reach = kSteps; reach > 0; --reach) {
+        const auto step = [&] { return std::uniform_int_distribution(-reach, reach)(random); };
+        const int64_t next_x = best.x + step();
+        const int64_t next_z = best.z + step();
+        if (!contains(region, next_x, next_z)) continue;
+        const Hit next = at(next_x, next_z);
+        if (next.score > best.score) best = next;
       }
       if (best.score >= part.threshold()) sink.hit(best);
     }

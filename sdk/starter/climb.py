@@ -1,4 +1,4 @@
-"""A heuristic: from random anchors, it steps to better neighbours for a while."""
+"""A heuristic: from random anchors, it takes those ever shorter steps that raise the score."""
 
 import numpy as np
 
@@ -15,9 +15,9 @@ def plan(query):
     return parts, parts * CLIMBS * len(query.stencil.cells) * 1e-6
 
 
-def run(query, part, steps=40):
+def run(query, part, steps=30):
     """Each hit must be true. Any may be left out, or come again."""
-    random = np.random.default_rng(part.index)
+    random = np.random.default_rng()  # so that the rounds of a race differ
     seed = query.seed(random.integers(query.seed_count))
     dx, dz, weights = np.transpose(query.stencil.cells)
     first = np.array([query.x0, query.z0])
@@ -28,8 +28,8 @@ def run(query, part, steps=40):
 
     places = random.integers(first, last, (CLIMBS, 2), endpoint=True)
     scores = score(places)
-    for _ in range(steps):
-        tried = np.clip(places + random.integers(-2, 3, places.shape), first, last)
+    for reach in range(steps, 0, -1):
+        tried = np.clip(places + random.integers(-reach, reach + 1, places.shape), first, last)
         better = (tried_scores := score(tried)) > scores
         places[better], scores[better] = tried[better], tried_scores[better]
     hits = scores >= part.threshold

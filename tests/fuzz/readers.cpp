@@ -158,7 +158,7 @@ bool try_record(const std::string& bytes) {
     for (const CaseRecord& stored : record.cases) {
       timing_table(stored).print(out);
       time_use_table(stored).print(out);
-      print_replay(out, "r", {{stored, stored, true, {}}}, 1, "table", {});
+      print_replay(out, "r", {{0, stored, stored, true, {}}}, 1, "table", {});
     }
     out << race_finding(record) << timing_warnings(record).size();
     print_league(out, {{"r", record}}, "table", {});

@@ -4,6 +4,7 @@
 //   text  sees these lines, in this order, among those that the sh block before it has printed.
 //         "..." stands for any text, and the widths of spaces do not count
 //   yaml  saves it under the name in its first line, "# NAME"
+//   py    the same. Blocks in `python` are for a notebook, and tests/python/ runs those
 //   diff  edits the file in its first line, "--- NAME"; a line "@@" starts another edit
 //
 // Other blocks are not run. A command that needs other hardware, takes minutes or judges a time
@@ -120,7 +121,8 @@ class Reader {
     INFO(joined(block.lines));
     if (block.language == "sh") run(joined(block.lines));
     if (block.language == "text") see(block.lines);
-    if (block.language == "yaml") box_.write(file_of(block, "# "), joined(block.lines));
+    if (block.language == "yaml" || block.language == "py")
+      box_.write(file_of(block, "# "), joined(block.lines));
     if (block.language == "diff") edit(block);
   }
 
@@ -213,6 +215,12 @@ TEST_CASE("the guide to long runs can be followed") {
 
 TEST_CASE("the plugin tutorial can be followed") {
   follow("docs/plugins.md");
+}
+
+TEST_CASE("the guide to scanners in Python can be followed") {
+  if (!fs::exists(root() / "bin/slimelab-python-worker"))
+    return skip("the Python package was not built");
+  follow("docs/python-scanners.md");
 }
 
 TEST_CASE("shown output may leave text out but not change it") {

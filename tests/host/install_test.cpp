@@ -72,6 +72,14 @@ TEST_CASE("a project in C alone finds the build folder by the PATH") {
   CHECK_THAT(out, has("61692151016558,51069,419124,25"));
 }
 
+TEST_CASE("the starter of a heuristic builds, passes and races by its score", "[slow]") {
+  Sandbox box;
+  const std::string out = succeed(
+      box, "slimelab new-plugin climb --best-effort | grep '^  ' > next.sh\nsource next.sh");
+  CHECK_THAT(out, has("climb on cpu passes") && has("gap to the optimum") &&
+                      has("Best score in 500 ms: "));
+}
+
 TEST_CASE("new-plugin writes CUDA code only when asked") {
   Sandbox box;
   succeed(box, "slimelab new-plugin one; slimelab new-plugin two --cuda");

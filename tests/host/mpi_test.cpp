@@ -34,6 +34,14 @@ TEST_CASE("two ranks find the same largest shapes as one process") {
   check_ranks("largest rectangle --seed 1..2 --radius 9000 --scanner tiled", 2);
 }
 
+TEST_CASE("two ranks run a scanner in Python") {
+  if (!fs::exists(root() / "bin/slimelab-python-worker"))
+    return skip("the Python package was not built");
+  check_ranks("find --seed 1 -n 2 --radius 900 --scanner " SLIMELAB_SOURCE_DIR
+              "/sdk/starter/scanner.py",
+              2);
+}
+
 TEST_CASE("one, two and four ranks give equal hits", "[slow]") {
   const int ranks = GENERATE(1, 2, 4);
   check_ranks("find --seed 0..3 -n 2 --radius 9000 --device cpu", ranks);

@@ -115,7 +115,8 @@ TEST_CASE("the gate fails what is surely slower, and not what has drifted") {
   box.expect(0, "slimelab find -n 2 --radius 9 --scanner knobs --out once" + kKnobs);
   box.expect(2, "slimelab compare once once --fail-if-slower 5%", "two timed rounds");
   box.expect(0, "slimelab compare old new --format csv",
-             "anchors_per_second,speed,run,remarks,speed_low,speed_high,version,hash\n");
+             "anchors_per_second,speed,run,remarks,speed_low,speed_high,version,hash,score,score_"
+             "low,score_high,gap\n");
 }
 
 TEST_CASE("counts by keys have their columns, and are stored, resumed and replayed") {

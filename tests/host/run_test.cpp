@@ -166,7 +166,7 @@ TEST_CASE("every command has help with an example, and completes in bash") {
                "); COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _slimelab slimelab; echo ${COMPREPLY[*]}")
         .out;
   };
-  CHECK(complete("re") == "recover resume replay\n");
+  CHECK(complete("re") == "recover resume replay report\n");
   CHECK(complete("farm --at") == "--at-least --at-most\n");
   CHECK(complete("find --scanner si") == "sieve\n");
   CHECK(complete("compare --format m") == "markdown\n");

@@ -146,7 +146,7 @@ TEST_CASE("a race of hunts ranks by score, and its report plots score against ti
       box.done("run" + kHunt +
                "--scanner hunt --option steps=1,4 --world --stop-after 0.5 --repeats 2 --out race");
   CHECK_THAT(ended.out, has("Best score in 500 ms: hunt steps=") && !has("anchors/s"));
-  CHECK_THAT(box.read("race/report.html"), has("Score against time") && has("hunt steps=4 on cpu"));
+  CHECK_THAT(box.read("race/report.html"), has("best so far") && has("hunt steps=4 on cpu"));
   for (const Json& result : box.record("race")["cases"][0]["results"].get<std::vector<Json>>())
     CHECK(!result["samples"][1]["bests"].empty());
 }

@@ -118,12 +118,12 @@ TEST_CASE("a replay, a comparison and a check have rows", "[threads]") {
             {"out", box.path("run")}});
   const Report replayed = lab.replay(box.path("run"));
   CHECK(replayed.passed);
-  CHECK(replayed.rows.at(0).at("hits") == "equal");
+  CHECK(std::get<std::string>(replayed.rows.at(0).at("hits")) == "equal");
   CHECK_THAT(replayed.text, has("The hits are equal"));
-  CHECK(lab.compare({box.path("run")}).rows.at(0).at("scanner") == "tiled");
+  CHECK(std::get<std::string>(lab.compare({box.path("run")}).rows.at(0).at("scanner")) == "tiled");
   const Report checked = lab.check("direct", {{"device", "cpu"}});
   CHECK(checked.passed);
-  CHECK(checked.rows.at(0).at("fault").empty());
+  CHECK(std::get<std::string>(checked.rows.at(0).at("fault")).empty());
 }
 
 TEST_CASE("a pace follows real times, but no one scan takes it far") {

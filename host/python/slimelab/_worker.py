@@ -141,5 +141,6 @@ def explain(error: BaseException, trace: TracebackType | None) -> str:
 
 
 def main() -> None:
-    sys.stdout = sys.stderr  # standard output is for the host's results
+    # Standard output is for the host's results. Whole lines keep the workers' words apart.
+    sys.stdout = os.fdopen(sys.stderr.fileno(), "w", buffering=1, errors="backslashreplace")
     _core.serve("".join(sys.argv[1:]))

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <stdexcept>
 #include <string>
 #include <variant>
 #include <vector>
@@ -69,7 +70,16 @@ struct Report {
   using Field = std::variant<std::monostate, int64_t, double, std::string>;
 
   /// With their columns' names. For a replay and a comparison, these are the columns of their CSV.
-  using Fields = std::vector<std::pair<std::string, Field>>;
+  struct Fields : std::vector<std::pair<std::string, Field>> {
+    using vector::vector;
+
+    const Field& at(const std::string& column) const {
+      for (const auto& [name, field] : *this) {
+        if (name == column) return field;
+      }
+      throw std::out_of_range("a report has no column " + column);
+    }
+  };
 
   bool passed = false;
   std::vector<Fields> rows{};  ///< for a check, one for each topic
