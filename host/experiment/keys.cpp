@@ -71,12 +71,15 @@ constexpr Key kKeys[] = {
     {kFarm, "at-most", "N", "all sites that score N or less"},
     {kFarm, "fewest", "", "rank the fewest slime chunks first"},
     {kFarm, "all-positions", "", "list every position, and not only the best of each site"},
+    {kFarm, "frontier", "", "the positions that beat every nearer one"},
 
     {kShapes, "largest", "rectangle|group", "the largest shapes, in place of a pattern"},
     {kShapes, "min-side", "N", "only rectangles that are at least N chunks each way (default 1)"},
 
     {kCounting, "count-by", "seed|stencil|score",
      "count hits or positions, beside chance's prediction"},
+
+    {kSearch, "per-seed", "", "best or nearest holds for each seed"},
 
     {kScanners, "scanner", "NAME", "auto (default), a scanner or a library's path", "scanners"},
     {kScanners, "device", "cpu|cuda|auto", "where to run", "devices"},
@@ -99,6 +102,8 @@ constexpr Key kKeys[] = {
     {kTiming, "sample", "N", "time N evenly spread parts, and project the whole"},
     {kTiming, "stop-after", "SECONDS", "end a search with what it has by then; resume goes on"},
     {kTiming, "expect", nullptr, "the right answer"},
+
+    {kCases, "case", "NAME|N", "only this case, by its name or its number; may be repeated"},
 
     {kRun, "format", "table|csv|json", "the form of the results (default table)"},
     {kRun, "out", "DIR", "the run folder to write"},
@@ -147,7 +152,7 @@ bool supersedes(const Value& upper, const Value& lower) {
   };
   return (above == kSeeds && below == kSeeds) || both_among("nearest", "count") ||
          both_among("nearest", "count-by") || both_among("best", "count-by") ||
-         both_among("at-least", "at-most");
+         both_among("best", "frontier") || both_among("at-least", "at-most");
 }
 
 }  // namespace
@@ -170,8 +175,8 @@ std::vector<Key> keys_of(std::initializer_list<Group> groups,
 }
 
 bool is_control(std::string_view key) {
-  const auto controls = {"plugin-dir", "plugin-dirs", "in-process", "mpi",    "format",
-                         "out",        "dry-run",     "export",     "exports"};
+  const auto controls = {"plugin-dir", "plugin-dirs", "in-process", "mpi",     "format",
+                         "out",        "dry-run",     "export",     "exports", "case"};
   return std::ranges::find(controls, key) != controls.end();
 }
 

@@ -19,8 +19,10 @@ enum class Group {
   kFarm,
   kShapes,
   kCounting,
+  kSearch,
   kScanners,
   kTiming,
+  kCases,
   kRun
 };
 

@@ -14,8 +14,9 @@ namespace slimelab::host {
 
 std::string FarmGoal::which_text() const {
   const std::string which =
-      best == 0 ? fmt::format("all {}s", noun())
-                : fmt::format("the {} {}", fewest ? "emptiest" : "best", counted(best, noun()));
+      frontier    ? fmt::format("the frontier of the {} positions", fewest ? "emptiest" : "best")
+      : best == 0 ? fmt::format("all {}s", noun())
+                  : fmt::format("the {} {}", fewest ? "emptiest" : "best", counted(best, noun()));
   const std::string bound =
       limit ? fmt::format(" with at {} {}", fewest ? "most" : "least", *limit) : "";
   return which + bound;
@@ -29,6 +30,7 @@ std::string FarmGoal::text() const {
 std::string FarmGoal::key() const {
   std::string key = fmt::format("|farm {} {} {}", fewest, limit.value_or(INT32_MIN), all_positions);
   for (int32_t block = 0; block < mask.blocks; ++block) key += stencil_key(mask.stencil_at(block));
+  if (frontier) key += "|frontier";
   if (const auto& floors = mask.floors)
     key += fmt::format("|floors {} from {} to {}", fmt::join(floors->levels, " "),
                        floors->lowest_stand, floors->highest_stand);
@@ -160,7 +162,7 @@ HostWork FarmGoal::work(const Question& question, const Stencil& stencil) const 
   if (biomes) all.of_a_hit += mask.scale() * (is_in_full ? kBiomesOfACount : kBiomesOfAHit);
   all.of_a_survey = mask.scale() * kSurveyedFloor;
   if (best != 0)  // its rows share the cost of getting ready
-    all.of_a_row += mask.floors->stands() * kPreparedHeight / best +
+    all.of_a_row += mask.floors->stands() * kPreparedHeight / question.most_rows() +
                     (biomes ? mask.scale() * kBiomesOfARow : 0);
   return all;
 }

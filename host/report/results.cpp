@@ -13,6 +13,7 @@
 #include "report/counts.hpp"
 #include "report/finding.hpp"
 #include "report/races.hpp"
+#include "report/score_races.hpp"
 
 namespace slimelab::host {
 namespace {
@@ -32,8 +33,8 @@ std::vector<std::string> asides(const Question& question, const CaseResult& outc
   std::vector<std::string> lines;
   if (const auto line = score_at_center(question)) lines.push_back(*line);
   if (!outcome.answer || question.count_only() || outcome.was_interrupted()) return lines;
-  for (const Row& best : outcome.answer->first(1)) {
-    if (const auto line = sisters_line(question, best, context)) lines.push_back(*line);
+  if (const auto best = outcome.answer->best()) {
+    if (const auto line = sisters_line(question, *best, context)) lines.push_back(*line);
   }
   return lines;
 }
@@ -51,7 +52,7 @@ void print_case(std::ostream& out, const Results& results, size_t index, PrintSt
   out << heading(results, index) << "\n\n";
   if (!outcome.was_interrupted() && (is_experiment || was_timed)) {
     for (const Table& table :
-         {score_table(question, record), timing_table(record), time_use_table(record)}) {
+         {score_table(results.record, record), timing_table(record), time_use_table(record)}) {
       if (table.rows.empty()) continue;
       table.print(out);
       out << '\n';
@@ -65,17 +66,18 @@ void print_case(std::ostream& out, const Results& results, size_t index, PrintSt
   const std::string finding = outcome.was_interrupted() ? "" : spelt(race_finding(record), context);
   if (outcome.answer && outcome.answer->count() > 0 && !question.count_only() && finding.empty()) {
     RowList rows = results.printed_rows(index);
-    if (style.terminal && question.keep() == 0) rows.end = kMostRowsOnTerminal;
+    if (style.terminal && (question.keep() == 0 || question.per_seed))
+      rows.end = kMostRowsOnTerminal;
     if (is_experiment && was_timed) rows.end = kMostRowsOfExperiment;
     print_hit_table(out, question, rows, !results.experiment.controls.exports.empty(), context);
     out << '\n';
     if (!is_experiment && (question.shape() || (question.farm() && style.terminal))) {
-      out << terminal_map(map_of(question, outcome.answer->first(1)[0]), style.colour) << '\n';
+      out << terminal_map(map_of(question, outcome.answer->best().value()), style.colour) << '\n';
     }
   }
   for (const std::string& line : asides(question, outcome, context)) out << line << '\n';
   out << summary(question, outcome) << (finding.empty() ? "" : "\n" + finding);
-  if (const std::string line = score_finding(question, record); !line.empty()) out << '\n' << line;
+  if (const std::string line = score_finding(record); !line.empty()) out << '\n' << line;
   out << "\n\n";
 }
 
@@ -240,6 +242,8 @@ void print_results(std::ostream& out, const Results& results, PrintStyle style,
   if (format == "table") {
     for (size_t index = 0; index < results.cases.size(); ++index)
       print_case(out, results, index, style, context);
+    if (const std::string wins = score_finding(results.record); !wins.empty())
+      out << wins << "\n\n";
     for (const std::string& line : footnotes(results.experiment)) out << line << '\n';
     return;
   }
@@ -251,37 +255,33 @@ void print_results(std::ostream& out, const Results& results, PrintStyle style,
       note(context, line);
     note(context, summary(results.question(index), results.cases[index]));
     const CaseRecord& record = results.record.cases[index];
-    for (const std::string& line :
-         {race_finding(record), score_finding(results.question(index), record)}) {
+    for (const std::string& line : {race_finding(record), score_finding(record)}) {
       if (!line.empty() && !results.cases[index].was_interrupted()) note(context, line);
     }
   }
   for (const std::string& line : footnotes(results.experiment)) note(context, line);
 }
 
-void print_estimates(std::ostream& out, const Experiment& experiment, const Estimates& estimates,
-                     const std::string& format, PrintStyle style, const Context& context) {
-  if (format == "table") return print_estimate_tables(out, experiment, estimates, style, context);
-  std::string csv = "case,title,scanner,device,status,chosen,parts,seconds\n";
+std::vector<Report::Fields> print_estimates(std::ostream& out, const Experiment& experiment,
+                                            const Estimates& estimates, const std::string& format,
+                                            PrintStyle style, const Context& context) {
+  if (format == "table" || format == "markdown")
+    print_estimate_tables(out, experiment, estimates, style, context);
   OutputJson list = OutputJson::array();
   for (size_t index = 0; index < estimates.size(); ++index) {
     const std::string title = experiment.cases[index].question.text();
     for (const auto& [result, chosen, parts, seconds] : estimates[index]) {
-      const char* status = status_text(result.status);
-      csv += fmt::format("{},{},{},{},{},{},{},{}\n", index + 1, csv_cell(title),
-                         csv_cell(result.label), result.device, status, csv_cell(chosen), parts,
-                         seconds);
       list.push_back({{"case", index + 1},
-                      {"chosen", chosen},
-                      {"device", result.device},
-                      {"parts", parts},
+                      {"title", title},
                       {"scanner", result.label},
-                      {"seconds", seconds},
-                      {"status", status},
-                      {"title", title}});
+                      {"device", result.device},
+                      {"status", status_text(result.status)},
+                      {"chosen", chosen},
+                      {"parts", parts},
+                      {"seconds", seconds}});
     }
   }
-  out << (format == "csv" ? csv : output_text(list) + '\n');
+  return print_rows(out, list, format, "case,title,scanner,device,status,chosen,parts,seconds\n");
 }
 
 }  // namespace slimelab::host

@@ -3,9 +3,10 @@
 
 #include <cstdint>
 #include <functional>
-#include <map>
 #include <optional>
+#include <stdexcept>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "slimelab/lab/message.hpp"
@@ -66,12 +67,29 @@ struct Recovered {
 
 /// The outcome of a replay, a comparison or a check.
 struct Report {
-  /// By column. For a replay and a comparison, these are the columns of their CSV.
-  using Fields = std::map<std::string, std::string>;
+  using Field = std::variant<std::monostate, int64_t, double, std::string>;
+
+  /// With their columns' names. For a replay and a comparison, these are the columns of their CSV.
+  struct Fields : std::vector<std::pair<std::string, Field>> {
+    using vector::vector;
+
+    const Field& at(const std::string& column) const {
+      for (const auto& [name, field] : *this) {
+        if (name == column) return field;
+      }
+      throw std::out_of_range("a report has no column " + column);
+    }
+  };
 
   bool passed = false;
   std::vector<Fields> rows{};  ///< for a check, one for each topic
   std::string text{};          ///< what the command line prints
+};
+
+/// A number for each chunk of a rectangle.
+struct Grid {
+  int64_t x0 = 0, z0 = 0, width = 0, height = 0;
+  std::vector<int32_t> values{};  ///< row by row
 };
 
 struct Map {
