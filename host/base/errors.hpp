@@ -20,6 +20,11 @@ inline std::string key_word(std::string_view key) {
   return Phrase::mentioning(key, "", key);
 }
 
+/// The same for the words that stand for one of its values: "the mask spawn".
+inline std::string key_words(std::string_view key, std::string_view value, std::string_view words) {
+  return Phrase::mentioning(key, value, words);
+}
+
 using Notes = std::vector<Message>;
 
 inline Message warning(const std::string& cause, const std::string& remedy = "") {

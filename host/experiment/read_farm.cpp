@@ -45,8 +45,8 @@ Mask spawn_ring_mask(const Value& settings, const Game& game) {
   ring.y_offset = std::abs(ring.y_offset);
   Mask mask = block_mask(ring);
   if (mask.stencil_at(0).cells.empty()) {
-    throw BadInputAt(location,
-                     "no block lies in the ring; outer must exceed both inner and y-offset");
+    location.refuse("no block lies in the ring; {} must exceed both {} and {}", key_word("outer"),
+                    key_word("inner"), key_word("y-offset"));
   }
   return mask;
 }
@@ -84,7 +84,7 @@ std::vector<int32_t> read_levels(const Value& floors, const SpawnRules& rules) {
   std::set<int32_t> levels;
   for (const Value& item : floors.list()) {
     for (const std::string& word : split(item.text(), ", \t()[]")) {
-      const int64_t y = parse_integer(item.location, "floors", word, INT32_MIN, INT32_MAX);
+      const int64_t y = parse_integer(item.location, floors.name(), word, INT32_MIN, INT32_MAX);
       if (y < rules.lowest_floor() || y > rules.highest_floor)
         item.refuse("no slime spawns with its feet at y {}; in this world they do from {} to {}", y,
                     rules.lowest_floor(), rules.highest_floor);
@@ -99,7 +99,7 @@ std::vector<int32_t> read_levels(const Value& floors, const SpawnRules& rules) {
 
 Mask read_spawn_mask(const Value& settings, const Game& game, SpawnRanges ranges, bool fewest) {
   if (game.rule.is_bedrock)
-    settings.fail("the mask spawn has Java Edition's rules",
+    settings.fail(the_mask_spawn() + " has Java Edition's rules",
                   "for Bedrock, give " + key_ref("mask", "blocks"));
   const Value* levels = settings.find("floors");
   Floors floors = Floors::with_any_stand(
@@ -127,7 +127,7 @@ Mask read_spawn_mask(const Value& settings, const Game& game, SpawnRanges ranges
                                   ? std::pair("spawn-range", whole.spawn_range)
                                   : std::pair("despawn-range", whole.despawn_range);
   game.facts.at(key).fail(
-      "only the mask spawn can apply " + ranges.text(),
+      "only " + the_mask_spawn() + " can apply " + ranges.text(),
       fmt::format("use {}, or give {} to count without it", key_ref("mask", "spawn"),
                   key_ref(key, fmt::to_string(largest))));
 }
@@ -150,8 +150,11 @@ Mask read_mask(const Value& settings, const Game& game, bool fewest, Inputs& inp
                                                                  : lower(trim(value->text()));
   const bool is_spawn = word == "spawn";
   if (of_ring && word != "blocks")
-    of_ring->refuse("{} shapes only the mask 'blocks'", of_ring->key);
-  if (of_floors && !is_spawn) of_floors->refuse("{} shapes only the mask 'spawn'", of_floors->key);
+    of_ring->refuse("{} shapes only {}", of_ring->name(),
+                    key_words("mask", "blocks", "the mask 'blocks'"));
+  if (of_floors && !is_spawn)
+    of_floors->refuse("{} shapes only {}", of_floors->name(),
+                      key_words("mask", "spawn", "the mask 'spawn'"));
   if (is_spawn) return read_spawn_mask(settings, game, ranges, fewest);
   if (ranges != SpawnRanges()) refuse_ranges(game, ranges);
   if (word == "blocks") return spawn_ring_mask(settings, game);
@@ -169,7 +172,7 @@ Mask read_mask(const Value& settings, const Game& game, bool fewest, Inputs& inp
   if (const auto block = parse_block(value->line()))
     return drawn_mask(stencil_text(*block), *block);
   if (!inputs.has_file(*value)) {
-    value->refuse("{} is neither a mask nor a file; {}", in_quotes(value->text()),
+    value->refuse("{} is neither a {} nor a file; {}", in_quotes(value->text()), value->name(),
                   suggestion(word, {"spawn", "blocks", "chunks", "disc:R", "WxH"}));
   }
   return file_mask(*value, inputs);
@@ -187,7 +190,8 @@ DraftQuestion read_farm(const Value& settings, const Game& game, Reading reading
   const Value* at_least = settings.find("at-least");
   const Value* at_most = settings.find("at-most");
   if (at_least != nullptr && (at_most != nullptr || farm.fewest)) {
-    at_least->fail("at-least goes with the most slime, and at-most with the fewest; give one");
+    at_least->refuse("{} goes with the most slime, and {} with the fewest; give one",
+                     at_least->name(), key_word("at-most"));
   }
   if (const Value* limit = at_least != nullptr ? at_least : at_most) {
     farm.limit = static_cast<int32_t>(limit->integer(-kLargestScore, kLargestScore));
@@ -196,10 +200,9 @@ DraftQuestion read_farm(const Value& settings, const Game& game, Reading reading
 
   if (farm.has_rare_sites() && !settings.is_on("frontier")) {
     reading.notes.push_back(warning(
-        fmt::format(
-            "with this mask {:.0f}% of all positions have the best possible score. Ties rank "
-            "by distance, so sites are rare and slow to find.",
-            100 * farm.perfect_share()),
+        fmt::format("with this {} {:.0f}% of all positions have the best possible score. Ties rank "
+                    "by distance, so sites are rare and slow to find.",
+                    key_word("mask"), 100 * farm.perfect_share()),
         key_ref("all-positions", "true") + " lists the nearest at once."));
   }
 

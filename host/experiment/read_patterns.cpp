@@ -95,7 +95,7 @@ std::vector<std::vector<ReadPattern>> pattern_sets(const Value& settings, Readin
   for (const char* key : {"pattern", "patterns", "any-of", "n", "chunks"}) {
     const Value* value = settings.find(key);
     if (value != nullptr && given != nullptr)
-      value->refuse("give either {} or {}, not both", given->key, key);
+      value->refuse("give either {} or {}, not both", given->name(), value->name());
     if (value != nullptr) given = value;
   }
   if (given == nullptr) {

@@ -26,7 +26,7 @@ DraftQuestion read_shapes(const Value& settings) {
       .min_side = min_side ? static_cast<int32_t>(min_side->integer(1, kLargestDrawing)) : 1,
       .best = best ? best->integer(1, kMostKept) : kDefaultBest};
   if (goal.is_group && min_side != nullptr)
-    min_side->fail("min-side is for rectangles; a group has no sides");
+    min_side->refuse("{} is for rectangles; a group has no sides", min_side->name());
   return {{goal}};
 }
 
@@ -63,15 +63,15 @@ void place_in_game(Question& question, const Seeds& seeds, const Game& game, Rea
         warning(fmt::format("no slime can spawn anywhere in this world: {}.", *cause)));
   auto* farm = std::get_if<FarmGoal>(&question.goal);
   if (farm == nullptr || !game.terrain || question.why_moot()) return;
-  const char* obstacle =
+  const std::string obstacle =
       question.spans_all_worlds() ? "they take all 64 bits of a seed, and this search is of 48"
       : farm->fewest              ? "they lower scores, so the fewest could be anywhere"
-      : !farm->mask.floors        ? "they change with height, and only the mask spawn has floors"
-                                  : nullptr;
-  if (obstacle != nullptr)
+      : !farm->mask.floors ? "they change with height, and only " + the_mask_spawn() + " has floors"
+                           : "";
+  if (!obstacle.empty())
     reading.notes.push_back(
         warning(fmt::format("biomes do not count in the scores: {}.", obstacle)));
-  if (obstacle == nullptr) farm->biomes = game.terrain;
+  if (obstacle.empty()) farm->biomes = game.terrain;
 }
 
 void read_count_by(const Value& value, Question& question) {
@@ -87,7 +87,8 @@ void read_count_by(const Value& value, Question& question) {
 void read_per_seed(const Value& value, Question& question) {
   question.per_seed = value.boolean();
   if (!question.per_seed) return;
-  if (question.is_frontier()) value.fail("give either per-seed or frontier, not both");
+  if (question.is_frontier())
+    value.refuse("give either {} or {}, not both", value.name(), key_word("frontier"));
   if (question.keep() == 0) {
     value.fail("this search has every seed's rows already",
                "To keep a few of each, give " + key_ref(question.farm() ? "best" : "nearest", "K"));

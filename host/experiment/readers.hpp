@@ -54,6 +54,11 @@ ListedChunks read_chunk_list(const Value& name, Reading reading);
 /// One for each pattern to sweep.
 std::vector<DraftQuestion> read_patterns(const Value& settings, Reading reading);
 
+/// For messages.
+inline std::string the_mask_spawn() {
+  return key_words("mask", "spawn", "the mask spawn");
+}
+
 DraftQuestion read_farm(const Value& settings, const Game& game, Reading reading);
 
 /// The regions of one layer of settings, laid over those of the layers below it. Each is a map of

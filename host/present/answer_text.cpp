@@ -123,6 +123,7 @@ std::string case_heading(const std::string& name, const std::string& title, size
 
 std::string share_text(double share) {
   if (share >= 0.999) return "over 99.9%";
+  if (share > 0 && share < 1e-6) return "under 0.0001%";
   return share >= 0.001 || share == 0 ? fmt::format("{:.1f}%", 100 * share)
                                       : roughly(100 * share) + '%';
 }

@@ -127,7 +127,7 @@ std::string Question::region_text() const {
   }
   if (area(region) == 1) return fmt::format("chunk {},{}", region.x0, region.z0);
   if (region.width == region.height && region.width % 2 == 1) {
-    return fmt::format("radius {} chunks around chunk {},{}", grouped(region.width / 2), center.x,
+    return fmt::format("radius {} around chunk {},{}", counted(region.width / 2, "chunk"), center.x,
                        center.z);
   }
   return fmt::format("{}x{} chunks from {},{}", region.width, region.height, region.x0, region.z0);
