@@ -109,7 +109,8 @@ SpawnRules read_spawn_rules(const Value& facts) {
   if (const Value* version = facts.find("game-version")) rules.version = read_version(*version);
   if (const Value* height = facts.find("slime-height")) {
     const auto below = try_number(height->text());
-    if (!below) height->refuse("{} must be a number, not {}", height->name(), in_quotes(height->text()));
+    if (!below)
+      height->refuse("{} must be a number, not {}", height->name(), in_quotes(height->text()));
     rules.highest_floor = static_cast<int32_t>(std::clamp<double>(
         std::ceil(*below) - 1, rules.lowest_floor() - 1, SpawnRules::kHighestBlock));
   }
@@ -229,8 +230,8 @@ SpawnRanges read_ranges(const Game& game) {
     const Value* value = game.facts.find(key);
     if (value == nullptr) return;
     if (value->is_from_save && try_number(value->text()).value_or(-1) < least) {
-      value->fail(fmt::format("a farm cannot be scored for the server's {}, which is {}", value->name(),
-                              one_line(value->text())),
+      value->fail(fmt::format("a farm cannot be scored for the server's {}, which is {}",
+                              value->name(), one_line(value->text())),
                   "to score one for another, give " + key_ref(key));
     }
     range = static_cast<int32_t>(value->integer(least, INT32_MAX));

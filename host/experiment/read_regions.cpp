@@ -61,11 +61,11 @@ int64_t block_coordinate(const Value& center, const std::string& word) {
     center.refuse("{} is not a block coordinate", in_quotes(word));
   }
   if (word.find('.') != std::string::npos && try_number(word)) {
-    center.refuse(
-        "{} is in whole chunks, but {} looks like a block coordinate; give those as {}",
-        center.name(), in_quotes(word), key_word("center-block"));
+    center.refuse("{} is in whole chunks, but {} looks like a block coordinate; give those as {}",
+                  center.name(), in_quotes(word), key_word("center-block"));
   }
-  return kBlocksPerChunk * parse_integer(center.location, center.name(), word, INT32_MIN, INT32_MAX);
+  return kBlocksPerChunk *
+         parse_integer(center.location, center.name(), word, INT32_MIN, INT32_MAX);
 }
 
 /// The block that `center-block` names, or the north-west block of the chunk that `center` names.
@@ -84,7 +84,8 @@ Point read_center_block(const Value& fields) {
 Region rectangle_of(const Value& fields) {
   for (const char* key : {"x0", "z0", "width", "height"}) {
     if (fields.find(key) != nullptr) continue;
-    fields.items[0].refuse("a rectangle needs {}, {}, {} and {}, but {} is missing", key_word("x0"), key_word("z0"), key_word("width"), key_word("height"), key_word(key));
+    fields.items[0].refuse("a rectangle needs {}, {}, {} and {}, but {} is missing", key_word("x0"),
+                           key_word("z0"), key_word("width"), key_word("height"), key_word(key));
   }
   return {fields.at("x0").integer(INT32_MIN, INT32_MAX),
           fields.at("z0").integer(INT32_MIN, INT32_MAX),
@@ -215,7 +216,10 @@ void read_region(const Value& given, const Game& game, DraftQuestion& draft) {
     question.region = anchors_in_world(question);
     if (question.farm() && fields.items.size() == 1) question.center = middle_of(question.region);
     if (!contains(kWorld, question.center.x, question.center.z)) {
-      throw BadInputAt(location, "the centre lies outside the world" + (fields.find("center") ? "; give blocks as " + key_word("center-block") : ""));
+      throw BadInputAt(
+          location,
+          "the centre lies outside the world" +
+              (fields.find("center") ? "; give blocks as " + key_word("center-block") : ""));
     }
     return;
   }

@@ -66,7 +66,8 @@ std::optional<int64_t> block_at(std::optional<double> coordinate) {
 std::optional<Block> pasted_block(const Line& typed) {
   std::vector<std::string> words = split(lower(typed.text), " \t/");
   if (words.size() > 1 && (words[0] == "targeted" || words[0] == "position:"))
-    words = split(replaced("block: " + typed.text.substr(typed.text.find(':') + 1), ", ", " "), " ");
+    words =
+        split(replaced("block: " + typed.text.substr(typed.text.find(':') + 1), ", ", " "), " ");
   if (words.size() > 3 && words[0] == "execute" && words[1] == "in") {
     if (words[2] != "minecraft:overworld") {
       throw BadInputAt(

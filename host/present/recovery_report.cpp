@@ -73,7 +73,7 @@ class Findings {
       if (report.odds) advise(*report.odds);
       if (!report.odds && !found_.was_stopped)
         add(kCaveat, {"The seeds are too many for the odds of so many chunks.",
-                            "Give a smaller " + key_ref("radius") + '.'});
+                      "Give a smaller " + key_ref("radius") + '.'});
     }
   }
 
@@ -123,7 +123,8 @@ class Findings {
   }
 
   template <class... Arguments>
-  void say(RecoveryFinding::Topic topic, fmt::format_string<Arguments...> text, Arguments&&... arguments) {
+  void say(RecoveryFinding::Topic topic, fmt::format_string<Arguments...> text,
+           Arguments&&... arguments) {
     add(topic, fmt::format(text, std::forward<Arguments>(arguments)...));
   }
 
@@ -141,14 +142,16 @@ class Findings {
 
   /// Of a search that has left out the seeds with more mismatches.
   void name_levels() {
-    say(kCaveat, "Partial result: it covers up to {} wrong, and not the {} allowed, as too many seeds would "
+    say(kCaveat,
+        "Partial result: it covers up to {} wrong, and not the {} allowed, as too many seeds would "
         "fit. If more chunks are wrong, the world's seed is missing. Add at least {}.",
         counted(found_.covered, "chunk"), found_.allowed,
         counted(std::max(found_.chunks_needed_for(found_.allowed), 1), "more slime chunk"));
   }
 
   void name_other_games() {
-    say(kCaveat, "A server may have a salt of its own (seed-slime in spigot.yml; give it as {}), "
+    say(kCaveat,
+        "A server may have a salt of its own (seed-slime in spigot.yml; give it as {}), "
         "or the world may be "
         "Bedrock Edition, whose slime chunks do not depend on the seed.",
         key_ref("slime-salt"));
@@ -178,7 +181,8 @@ class Findings {
           found_.tried_blocks ? "fit none either" : "lie in too few chunks to tell");
     name_other_games();
     const int32_t needed = found_.chunks_needed_for(found_.covered + 1);
-    say(kCaveat, "More chunks may be wrong: slimes also come from swamps, trial chambers and the Oozing "
+    say(kCaveat,
+        "More chunks may be wrong: slimes also come from swamps, trial chambers and the Oozing "
         "effect. {}{} allows another.",
         needed > 0 ? fmt::format("With {}, ", counted(needed, "more slime chunk")) : "",
         key_ref("mismatches", std::to_string(found_.covered + 1)));
@@ -190,8 +194,8 @@ class Findings {
     const std::string fit =
         list_text() + (most == 0 ? "" : fmt::format(" with up to {} wrong", most));
     if (found_.was_stopped) {
-      say(kOutcome, "Partial result: {} so far for {}, and {} of the search covered.", counted(count, "seed"),
-          fit, share_text(report_.covered));
+      say(kOutcome, "Partial result: {} so far for {}, and {} of the search covered.",
+          counted(count, "seed"), fit, share_text(report_.covered));
     } else {
       say(kOutcome, "{} {} {}.", counted(count, "seed"), count == 1 ? "fits" : "fit", fit);
       if (!found_.is_complete()) name_levels();
@@ -200,9 +204,11 @@ class Findings {
     for (int32_t wrong = found_.fewest(); wrong <= most; ++wrong)
       levels.push_back(fmt::format("{} fit {}", grouped(seeds_with(wrong)),
                                    wrong == 0 ? "all" : fmt::format("all but {}", wrong)));
-    if (most > 0) say(kDetail, "Of those, {}. The fewer wrong, the likelier.", joined(levels, ", "));
+    if (most > 0)
+      say(kDetail, "Of those, {}. The fewer wrong, the likelier.", joined(levels, ", "));
     if (!doubts_.empty()) {
-      say(kDoubts, "Doubted: {} of the likeliest seeds. Slimes also come from swamps, trial chambers and "
+      say(kDoubts,
+          "Doubted: {} of the likeliest seeds. Slimes also come from swamps, trial chambers and "
           "the Oozing effect.",
           listed(doubts_, kMostNamed, [&](const Recovery::Doubt& doubt) {
             return fmt::format(
@@ -211,10 +217,11 @@ class Findings {
           }));
     }
     if (const int32_t needed = found_.chunks_needed_for(found_.fewest()); needed > 0) {
-      add(kCaveat, warning(fmt::format(
-          "the chunks are too few, as about {} seeds would fit any such list by chance. "
-          "Add at least {}.",
-          roughly(found_.by_chance()), counted(needed, "more slime chunk"))));
+      add(kCaveat,
+          warning(fmt::format(
+              "the chunks are too few, as about {} seeds would fit any such list by chance. "
+              "Add at least {}.",
+              roughly(found_.by_chance()), counted(needed, "more slime chunk"))));
     }
   }
 
@@ -225,7 +232,8 @@ class Findings {
       if (row.world_seed && row.is_from_text) from_text.push_back(*row.world_seed);
       if (row.world_seed && !row.is_from_text) ++drawn;
     }
-    say(kDetail, "The game could have drawn {} with these slime chunks. {}", counted(drawn, "world seed"),
+    say(kDetail, "The game could have drawn {} with these slime chunks. {}",
+        counted(drawn, "world seed"),
         from_text.empty()
             ? "None comes from text."
             : "From text, or a short number: " + listed(from_text, kMostNamed, [](int64_t seed) {
@@ -242,13 +250,15 @@ class Findings {
         counted(view.width / 2, "chunk"), chunk_text(middle_of(view)), grouped(sure_slime_.size()),
         grouped(sure_not), grouped(view.width * view.height - sure_slime_.size() - sure_not));
     if (!sure_slime_.empty())
-      say(kSureChunks, "Surely slime, the nearest first: {}.", listed(sure_slime_, 4 * kMostNamed, chunk_text));
+      say(kSureChunks, "Surely slime, the nearest first: {}.",
+          listed(sure_slime_, 4 * kMostNamed, chunk_text));
   }
 
   void advise(const ChunkOdds& odds) {
     if (found_.is_complete()) name_sure_chunks(odds);
     if (const auto& site = report_.site) {
-      say(kSite, "By the odds, the best farm there is at block {},{}, with about {} slime blocks 24 to "
+      say(kSite,
+          "By the odds, the best farm there is at block {},{}, with about {} slime blocks 24 to "
           "128 away. {} {} to {}.",
           site->block.x, site->block.z, grouped(std::llround(site->expected)),
           found_.is_complete() ? "Whichever seed is the world's, it has from"
@@ -257,7 +267,8 @@ class Findings {
     }
     tests_ = odds.best_tests(kTests);
     if (tests_.empty()) return;
-    say(kNextTests, "To rule out most seeds, test these chunks and add them as x,z or, if not slime, as x,z,0: "
+    say(kNextTests,
+        "To rule out most seeds, test these chunks and add them as x,z or, if not slime, as x,z,0: "
         "{}.",
         listed(tests_, kTests, [&](Point chunk) {
           return fmt::format("{} slime in {}", chunk_text(chunk), share_text(odds.at(chunk)));

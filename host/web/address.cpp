@@ -22,12 +22,13 @@ bool is_for_the_page(const Key& key) {
   };
   return (key.group >= kSeeds && key.group <= kShapes &&
           !is_among({"save", "seed-file", "any-of", "count", "chunks"})) ||
-         is_among({"scanner", "threads", "stop-after"});
+         is_among({"scanner", "threads", "stop-after", "per-seed"});
 }
 
 /// The page runs one search at a time, so a comma in such a key's value is not that of a list.
 bool takes_one_number(const Key& key) {
-  constexpr std::array<std::string_view, 9> kNumbers = {"N", "K", "R", "X", "Z", "W", "H", "BLOCKS", "SECONDS"};
+  constexpr std::array<std::string_view, 9> kNumbers = {"N", "K", "R",      "X",      "Z",
+                                                        "W", "H", "BLOCKS", "SECONDS"};
   return std::ranges::count(kNumbers, key.argument) > 0;
 }
 
@@ -38,7 +39,8 @@ Value settings_for(const Command& command, const Json& keys, bool refuses_others
     if (key != nullptr ? is_for_the_page(*key)
                        : name == std::string_view("largest") && name == command.name) {
       const auto typed = text.get<std::string>();
-      settings.push_back({name, key != nullptr && takes_one_number(*key) ? ungrouped(typed) : typed});
+      settings.push_back(
+          {name, key != nullptr && takes_one_number(*key) ? ungrouped(typed) : typed});
     } else if (refuses_others && name != "command") {
       refuse("the address has {}, which this search does not take here", in_quotes(name));
     }
@@ -86,7 +88,8 @@ const Experiment& read_search(const Json& keys) {
   Inputs inputs{command, "", "", {}, std::nullopt};
   Experiment experiment = host::read_search(settings, inputs);
   if (experiment.cases.size() > 1)
-    throw BadInputAt({.key = keys.contains("radius") ? "radius" : "radius-blocks"}, "give one number");
+    throw BadInputAt({.key = keys.contains("radius") ? "radius" : "radius-blocks"},
+                     "give one number");
   return last.emplace(keys, std::move(experiment)).second;
 }
 
@@ -98,7 +101,8 @@ RecoveryRequest read_recovery(const Json& keys) {
     return item.key.starts_with("seed");
   });  // of the world on the map
   settings.set({Value::Kind::kText, {"chunks"}, "chunks", "chunks"});
-  Inputs inputs{"recover", "", "", {{"chunks", chunks_file(keys.value("chunks", ""))}}, std::nullopt};
+  Inputs inputs{
+      "recover", "", "", {{"chunks", chunks_file(keys.value("chunks", ""))}}, std::nullopt};
   Notes notes;
   refuse_if_chunks_tell_nothing(read_game(settings, {inputs, notes}));
   if (trim(keys.value("chunks", "")).empty())
@@ -111,7 +115,8 @@ std::string native_command(const Json& keys) {
   const Value given = settings_for(command, keys, false);
   Value settings{.kind = Value::Kind::kMap};
   for (const Key& key : command.keys) {
-    if (given.find(key.name) && key.group != kScanners && !(is_recovery(keys) && key.group == kSeeds))
+    if (given.find(key.name) && key.group != kScanners &&
+        !(is_recovery(keys) && key.group == kSeeds))
       settings.set(given.at(key.name));
   }
   if (keys.contains("largest")) return command_line({command.name, keys.at("largest")}, settings);

@@ -1,5 +1,5 @@
-// A click on the map changes as little of the list's text as it can. Each edit that might do is read
-// again, and the first is taken that changes the clicked chunk and no other.
+// A click on the map changes as little of the list's text as it can. Each edit that might do is
+// read again, and the first is taken that changes the clicked chunk and no other.
 #include "web/chunk_field.hpp"
 
 #include <fmt/format.h>

@@ -13,11 +13,11 @@ std::string buffer;
 
 Reply answer(std::string_view message) try {
   static const std::map<std::string, Reply (*)(const Call&)> calls = {
-      {"world", describe_world}, {"slime", draw_slime}, {"biomes", draw_biomes}, {"score", score_block},
-      {"candidates", keep_candidates}, {"odds", draw_odds}, {"place", read_typed_place},
-      {"pattern", read_typed_pattern}, {"chunks", read_typed_chunks}, {"click", click_chunk},
-      {"save", read_dropped_save}, {"estimate", estimate_search},
-      {"advance", advance_search}, {"outline", outline_row},    {"export", export_rows},
+      {"world", describe_world},   {"slime", draw_slime},           {"biomes", draw_biomes},
+      {"score", score_block},      {"candidates", keep_candidates}, {"odds", draw_odds},
+      {"place", read_typed_place}, {"pattern", read_typed_pattern}, {"chunks", read_typed_chunks},
+      {"click", click_chunk},      {"save", read_dropped_save},     {"estimate", estimate_search},
+      {"advance", advance_search}, {"outline", outline_row},        {"export", export_rows},
       {"parts", run_parts}};
   const size_t end = message.find('\0');
   const Call call{Json::parse(message.substr(0, end)), message.substr(end + 1)};
@@ -33,7 +33,8 @@ Reply answer(std::string_view message) try {
 Json json_of(const Message& message) {
   const auto pieces = [](const Phrase& phrase) {
     Json list = Json::array();
-    for (const auto& [text, key, words] : phrase.pieces) list.push_back({{"text", text}, {"key", key}, {"words", words}});
+    for (const auto& [text, key, words] : phrase.pieces)
+      list.push_back({{"text", text}, {"key", key}, {"words", words}});
     return list;
   };
   return {{"isWarning", message.level == Message::Level::kWarning},

@@ -24,7 +24,10 @@ Job::Job(const ScanPlan& plan, const PlannedQuery& planned, const Capacity& capa
                 kWorthAWorker),
       threshold_(planned.query.stencil().threshold),
       // A best effort has put its parts in the order that suits it.
-      queue_({}, planned.plan.parts, (plugin_.info.features & kBestEffort) != 0 ? 1 : PartQueue::strips_for(seconds_, seconds_ > kTimeToStop)),
+      queue_({}, planned.plan.parts,
+             (plugin_.info.features & kBestEffort) != 0
+                 ? 1
+                 : PartQueue::strips_for(seconds_, seconds_ > kTimeToStop)),
       intake_(planned_, sink_, {}, 1, rejected) {
   if (planned.plan.parts > uint64_t{1} << 53)
     throw BadInput("this search is too large for a browser");

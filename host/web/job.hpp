@@ -34,9 +34,7 @@ class Job {
   void finish(Pace& pace);
 
   /// The anchors whose hits the sink has had, times the stencils.
-  double scanned() const {
-    return share() * anchors() * planned_.query.stencils.size();
-  }
+  double scanned() const { return share() * anchors() * planned_.query.stencils.size(); }
   double anchors() const { return planned_.query.anchors(); }
   double share() const { return planned_.plan.parts == 0 ? 1 : fed_ / planned_.plan.parts; }
   double age() const { return age_.seconds(); }

@@ -15,7 +15,9 @@ Rule rule_of_candidates;
 
 /// 0 and 255 are only for a chunk that all seeds agree on.
 char byte_for(double odds) {
-  return static_cast<char>(odds == 0 ? 0 : odds == 1 ? 255 : std::clamp<long>(std::lround(255 * odds), 1, 254));
+  return static_cast<char>(odds == 0   ? 0
+                           : odds == 1 ? 255
+                                       : std::clamp<long>(std::lround(255 * odds), 1, 254));
 }
 
 }  // namespace

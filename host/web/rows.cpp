@@ -34,11 +34,11 @@ Row row_in(const Json& fields) {
           fields.at("score"),         fields.at("stencil"), fields.at("block")};
 }
 
-Notes notes_on(const Experiment& experiment, const std::vector<Row>& rows) {
+Notes notes_on(const Experiment& experiment, const std::optional<Row>& best) {
   const Question& question = experiment.cases[0].question;
   Notes notes;
-  for (const auto& line : {score_at_center(question),
-                           rows.empty() ? std::nullopt : sisters_line(question, rows[0], {})}) {
+  for (const auto& line :
+       {score_at_center(question), best ? sisters_line(question, *best, {}) : std::nullopt}) {
     if (line) notes.emplace_back(*line);
   }
   for (const std::string& line : footnotes(experiment)) notes.emplace_back(line);
@@ -47,7 +47,8 @@ Notes notes_on(const Experiment& experiment, const std::vector<Row>& rows) {
 
 }  // namespace
 
-Reply reply_with_rows(const Experiment& experiment, const Answer& answer, const Coverage& coverage) {
+Reply reply_with_rows(const Experiment& experiment, const Answer& answer,
+                      const Coverage& coverage) {
   const Question& question = experiment.cases[0].question;
   std::vector<Row> rows = answer.first(SIZE_MAX);
   fmt::memory_buffer csv;
@@ -62,7 +63,8 @@ Reply reply_with_rows(const Experiment& experiment, const Answer& answer, const 
                  {"summary", json_of(summary_for(question, answer.count(), coverage))},
                  {"count", answer.count()},
                  {"csvSize", bytes.size()},
-                 {"notes", json_of(notes_on(experiment, rows))},
+                 {"notes", json_of(notes_on(experiment, answer.best()))},
+                 {"isFrontier", question.is_frontier()},
                  {"hasManySeeds", question.seeds.size() > 1},
                  {"rows", listed}};
   return {{{"answer", fields}}, std::move(bytes)};

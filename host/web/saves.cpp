@@ -127,7 +127,8 @@ std::optional<std::string> express_world_type(Facts& facts) {
   if (type == "Large Biomes") facts["large-biomes"] = "true";
   if (type == "normal" || type == "Large Biomes" || facts.contains("biome")) return std::nullopt;
   facts.erase("game-version");
-  return fmt::format("The biomes of {} worlds are not known. The slime chunks are right all the same.", type);
+  return fmt::format(
+      "The biomes of {} worlds are not known. The slime chunks are right all the same.", type);
 }
 
 /// What the files say without the `added` ones, which may be too little to read.
@@ -161,12 +162,14 @@ Reply read_dropped_save(const Call& call) {
       added.contains(kLevelFile) ||
       (added.contains(kProperties) &&
        are_of_bedrock(parse_properties(decode(added.at(kProperties), kProperties))));
-  const bool has_other_seed = latest.contains("seed") && latest.at("seed") != call.fields.value("seed", "");
+  const bool has_other_seed =
+      latest.contains("seed") && latest.at("seed") != call.fields.value("seed", "");
   if (is_new_world || has_other_seed) {
     dropped.clear();
     latest.clear();
   }
-  if (added.contains(kGeneratorFile) && !added.contains(kLevelFile) && !dropped.contains(kLevelFile))
+  if (added.contains(kGeneratorFile) && !added.contains(kLevelFile) &&
+      !dropped.contains(kLevelFile))
     throw BadInput("open the world's level.dat first, and then this file");
   for (const auto& [place, content] : added) dropped[place] = content;
 
@@ -177,10 +180,12 @@ Reply read_dropped_save(const Call& call) {
   Json changes = Json::object();
   for (const Key& key : keys_of({Group::kGame}, {"seed", "seed-text", "center-block"})) {
     const std::string& value = facts[key.name];
-    if (is_new_world || value != before[key.name] || value != earlier[key.name]) changes[key.name] = value;
+    if (is_new_world || value != before[key.name] || value != earlier[key.name])
+      changes[key.name] = value;
   }
   changes.erase("save");
-  const std::string salt = latest.contains("slime-salt") ? latest.at("slime-salt") : std::to_string(kDefaultSalt);
+  const std::string salt =
+      latest.contains("slime-salt") ? latest.at("slime-salt") : std::to_string(kDefaultSalt);
   if (const auto doubt = doubt_about_the_salt(dropped, salt)) warning = doubt;
   return {{{"changes", changes}, {"warning", warning.value_or("")}}};
 }

@@ -41,24 +41,29 @@ class Ongoing {
       hunt_as_named();
     } else {
       for (const Query& query : likely_queries(question()))
-        forecast_.expect({query.anchors(), runner_.plan(query).seconds}, runner_.learnt_pace().of_device(kCpu) * host_seconds(question(), query));
+        forecast_.expect({query.anchors(), runner_.plan(query).seconds},
+                         runner_.learnt_pace().of_device(kCpu) * host_seconds(question(), query));
       if (forecast_.seconds() > limit_ && can_hunt()) runner_.hunt(true);
     }
   }
 
   Json estimate() const {
-    Json fields = {{"title", recovery_ ? "the seeds that fit these chunks" : title_for(question())},
-                   {"seconds", runner_.is_best_effort() ? limit_ : std::min(forecast_.seconds(), limit_)},
-                   {"notes", recovery_ ? Json::array() : json_of(experiment().notes)},
-                   {"command", native_command(keys_)}};
+    Json fields = {
+        {"title", recovery_ ? "the seeds that fit these chunks" : title_for(question())},
+        {"seconds", runner_.is_best_effort() ? limit_ : std::min(forecast_.seconds(), limit_)},
+        {"notes", recovery_ ? Json::array() : json_of(experiment().notes)},
+        {"command", native_command(keys_)}};
     if (std::isfinite(limit_)) fields["limit"] = limit_;
     if (recovery_) return fields;
     const Region& region = question().region;
     if (!question().world)
-      fields["region"] = {{"x", region.x0}, {"z", region.z0}, {"width", region.width}, {"height", region.height}};
-    const double rows = question().keep() == 0 && !question().why_moot() ? question().expected_rows() : 0;
+      fields["region"] = {
+          {"x", region.x0}, {"z", region.z0}, {"width", region.width}, {"height", region.height}};
+    const double rows =
+        question().keep() == 0 && !question().why_moot() ? question().expected_rows() : 0;
     if (rows > kMostListed) fields["refusal"] = json_of(too_many_hits(question()));
-    if (rows > experiment().cases[0].max_hits) fields.erase("command");  // the program refuses it too
+    if (rows > experiment().cases[0].max_hits)
+      fields.erase("command");  // the program refuses it too
     return fields;
   }
 

@@ -1,4 +1,5 @@
-// The seeds that fit a list of chunks, and the advice that goes with them, on their way to the page.
+// The seeds that fit a list of chunks, and the advice that goes with them, on their way to the
+// page.
 #include <fmt/format.h>
 
 #include <sstream>
@@ -40,19 +41,24 @@ Json chunk_with(Point chunk, const std::string& text) {
 
 Json doubts_of(const RecoveryReport& report) {
   const Recovery& recovery = report.recovery;
-  const auto likeliest = std::ranges::count(recovery.seeds, recovery.fewest(), &Candidate::mismatches);
+  const auto likeliest =
+      std::ranges::count(recovery.seeds, recovery.fewest(), &Candidate::mismatches);
   return mapped(recovery.doubts(report.request.rule), [&](const Recovery::Doubt& doubt) {
-    return chunk_with(doubt.chunk,
-                      fmt::format("{} in {} of the likeliest seeds", doubt.is_listed_as_slime ? "no slime" : "slime",
-                                  std::cmp_equal(doubt.seeds, likeliest) ? "all" : grouped(doubt.seeds)));
+    return chunk_with(
+        doubt.chunk,
+        fmt::format("{} in {} of the likeliest seeds",
+                    doubt.is_listed_as_slime ? "no slime" : "slime",
+                    std::cmp_equal(doubt.seeds, likeliest) ? "all" : grouped(doubt.seeds)));
   });
 }
 
 Json site_fields(const LikelySite& site) {
   const SpawnRing ring;
-  return {{"x", site.block.x}, {"z", site.block.z},
+  return {{"x", site.block.x},
+          {"z", site.block.z},
           {"title", fmt::format("about {} slime blocks", grouped(std::llround(site.expected)))},
-          {"text", fmt::format("from {} to {} in these seeds", grouped(site.lowest), grouped(site.highest))},
+          {"text", fmt::format("from {} to {} in these seeds", grouped(site.lowest),
+                               grouped(site.highest))},
           {"radii", {ring.inner, ring.outer}}};
 }
 
@@ -70,9 +76,10 @@ Reply reply_with_seeds(const RecoveryReport& report, const std::string& typed) {
   const Recovery& recovery = report.recovery;
   Json advice = {{"caveats", about(Topic::kCaveat)},
                  {"doubts", doubts_of(report)},
-                 {"tests", mapped(found.tests, [&](Point chunk) {
-                    return chunk_with(chunk, odds_text(report.odds->at(chunk)));
-                  })},
+                 {"tests", mapped(found.tests,
+                                  [&](Point chunk) {
+                                    return chunk_with(chunk, odds_text(report.odds->at(chunk)));
+                                  })},
                  {"seeds", likeliest_of(found.seeds)},
                  {"candidates", recovery.was_stopped ? 0 : recovery.seeds.size()}};
   if (found.site) advice["site"] = site_fields(*found.site);
@@ -86,6 +93,7 @@ Reply reply_with_seeds(const RecoveryReport& report, const std::string& typed) {
                        {"count", found.seeds.size()},
                        {"csvSize", text.size()},
                        {"notes", about(Topic::kDetail)},
+                       {"isFrontier", false},
                        {"hasManySeeds", true},
                        {"rows", Json::array()},
                        {"recovery", advice}};

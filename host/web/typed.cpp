@@ -18,7 +18,8 @@ Reply read_typed_place(const Call& call) {
 }
 
 Reply read_typed_pattern(const Call& call) {
-  const Stencil stencil = parse_pattern(lines_of(call.fields.at("text").get<std::string>(), ""), {});
+  const Stencil stencil =
+      parse_pattern(lines_of(call.fields.at("text").get<std::string>(), ""), {});
   std::vector rows(stencil.height, std::string(stencil.width, '?'));
   for (const Cell& cell : stencil.cells) rows[cell.dz][cell.dx] = cell.weight > 0 ? '#' : '.';
   return {{{"rows", rows}}};

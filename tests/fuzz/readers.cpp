@@ -5,6 +5,7 @@
 
 #include "answer/packed_hits.hpp"
 #include "base/list_file.hpp"
+#include "base/numbers.hpp"
 #include "base/unicode.hpp"
 #include "experiment/read_experiment.hpp"
 #include "experiment/save_summary.hpp"
@@ -132,6 +133,12 @@ bool try_save(const std::string& bytes) {
   accepts([&] { parse_properties(decode(bytes, "p")); });
   bool is_place = false;
   accepts([&] { is_place = pasted_block({{}, bytes}).has_value(); });
+  accepts([&] {
+    const Point place = parse_place({{}, bytes});
+    is_place = true;
+    require(parse_place({{}, "X " + grouped(place.x) + "  Z " + grouped(place.z)}) == place,
+            "a place that can be read as the web page shows it");
+  });
   GameVersion::parse(bytes);
   accepts([&] { bedrock_save_of(bytes); });
   accepts([&] {

@@ -9,6 +9,7 @@
 #include "experiment/seed_list.hpp"
 #include "experiment/yaml.hpp"
 #include "game/nbt.hpp"
+#include "game/place.hpp"
 #include "query/pattern.hpp"
 #include "query/seeds.hpp"
 #include "support/catch.hpp"
@@ -81,6 +82,7 @@ TEST_CASE("a reader refuses mutated input, or keeps the contract") {
                   2000);
   check_mutations(try_save, "/execute in minecraft:overworld run tp @s 1.50 64.00 -7.20 0.00 0.00",
                   500);
+  check_mutations(try_save, "X 1,203  Z -338", 500);
   check_mutations(
       try_experiment,
       "seed: 1\ngame-version: 1.19\nslime-salt: -4\nfarm: {floors: [-3, 9], stand: 20}\n", 150);
@@ -124,6 +126,32 @@ TEST_CASE("a flag's text survives being stored as YAML") {
                       .items = {{Value::Kind::kText, {}, "pattern", text}}};
     REQUIRE(parse_yaml(yaml_text(flags), "y").at("pattern").text() == text);
   }
+}
+
+TEST_CASE("a place is read in every form that is not unclear") {
+  for (const char* text :
+       {"1203,-338", "(1203, -338)", "1203 , -338", "1203 ,-338", "1,203 -338", "1,203, -338",
+        "1203.9 -337.1", "1203, 64, -338", "X 1,203  Z -338", "X 1,203, Z -338",
+        "x=1203 y=64 z=-338", "X: 1203 Z: -338", "X 1,203  Z -338 chunk 75, -22",
+        "Position: 1203, 64, -338", "Targeted Block: 1203, 64, -338"}) {
+    CAPTURE(text);
+    CHECK(parse_place({{}, text}) == Point{1203, -338});
+  }
+  for (const char* text :
+       {"", "1203", "32,000", "1,203,-338", "12,03 -338", "X 1 Z", "Z 1 X 2", "1e99,0"}) {
+    CAPTURE(text);
+    CHECK_THROWS_AS(parse_place({{}, text}), BadInput);
+  }
+}
+
+TEST_CASE("numbers as players write them") {
+  for (const char* text : {"32,000", "32 000", " +32,000 ", "32000"})
+    CHECK(ungrouped(text) == "32000");
+  for (const char* text : {"3,2000", "32,00", ",000", "1, 500", "32.000"})
+    CHECK(ungrouped(text) == text);
+  CHECK(roughly_in_words(28'147) == "28,000");
+  CHECK(roughly_in_words(999'999) == "1 million");
+  CHECK(roughly_in_words(2.81e11) == "280 billion");
 }
 
 }  // namespace slimelab::test::readers_test

@@ -92,6 +92,17 @@ test("known farms", async () => {
   assert.equal(ring.length, known("ring-seed0-at-least-45.csv").length);
 });
 
+test("frontiers, and the best of each seed", async () => {
+  for (const keys of [
+    { command: "farm", seed: 3, frontier: true, radius: 4000 },
+    { command: "farm", seed: 3, frontier: true, "game-version": "1.21", "center-block": "900,-70" },
+    { command: "farm", seed: "1..40", "per-seed": true, best: 2, radius: 300 },
+    { command: "find", seed: "1..40", "per-seed": true, nearest: 2, pattern: "3x2" },
+    { command: "largest", largest: "group", seed: "1..9", "per-seed": true, radius: 900 },
+  ])
+    assert.ok((await ask(keys)).length > 10);
+});
+
 test("known shapes", async () => {
   for (const largest of ["group", "rectangle"]) {
     const rows = await ask({

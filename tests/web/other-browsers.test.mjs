@@ -84,7 +84,7 @@ for (const [name, kind] of Object.entries(BROWSERS)) {
     await browser.executeScript(catchDownloads);
     await shows("#score", "score");
     await find(".biome-layer .leaflet-tile-loaded[data-biomes]");
-    await (await find("[name=seed]")).sendKeys(Key.chord(Key.CONTROL, "a"), SEED);
+    await (await find("[name=seed]")).sendKeys(Key.END, Key.BACK_SPACE.repeat("Glacier".length), SEED);
     await click("button.primary");
     await find("#status[data-state=done]");
     const words = ["farm", `--seed=${SEED}`, "--game-version=1.21"];

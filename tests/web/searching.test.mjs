@@ -139,6 +139,18 @@ test("a long list says where it ends, and rows say how many chunks are wrong", a
   assert.equal(await page.locator("#save-csv").count(), 0);
 });
 
+test("the frontier is drawn, and a click on it goes there", async (t) => {
+  const page = await visit(t, { seed: "-2152535657050944081", best: 3 });
+  await page.getByLabel("The best for each distance").click(SLOWLY);
+  assert.equal(await search(page), "done");
+  await hasText(page, "#score", "10,789");
+  const rows = rowsOf(await csvOf(page));
+  assert.equal(await page.locator("#frontier circle").count(), rows.length);
+  await page.locator("#frontier circle").first().click({ ...SLOWLY, force: true });
+  await hasAddress(page, "player", rows[0].slice(4, 6).join());
+  await hasValue(page, "best", "3");
+});
+
 test("a hunt takes its time, proves nothing, and has true scores", async (t) => {
   const page = await visit(t, { seed: "mine", "stop-after": 1 });
   await field(page, "mask").selectOption("chunks");

@@ -78,6 +78,8 @@ export interface Answer {
   summary: Note;
   notes: Note[];
   hasManySeeds: boolean;
+  /** Its rows then go from the nearest to the best. */
+  isFrontier: boolean;
   rows: Row[];
   recovery?: Recovery;
 }

@@ -3,6 +3,7 @@ import type { Row } from "../engine/protocol";
 import { currentRow, type Found, visit } from "../state/searches";
 import { blockText, chunkText, counted } from "../wording";
 import { RowExports } from "./exports";
+import { FrontierChart } from "./frontier";
 import { CopyButton, LongList, Place } from "./parts";
 
 function factsOf(row: Row, hasManySeeds: boolean): string[] {
@@ -34,5 +35,10 @@ export function Rows({ found }: { found: Found }) {
       <RowExports found={found} row={row} />
     </li>
   );
-  return <LongList items={answer.rows} count={answer.count} draw={draw} />;
+  return (
+    <>
+      {answer.isFrontier && answer.rows.length > 1 && <FrontierChart answer={answer} />}
+      <LongList items={answer.rows} count={answer.count} draw={draw} />
+    </>
+  );
 }

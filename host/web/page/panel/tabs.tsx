@@ -17,7 +17,7 @@ function FarmForm() {
   return (
     <SearchForm
       action="Find the best farms"
-      offered={[...REGION_KEYS, "mask", "best", "all-seeds", ...folded]}
+      offered={[...REGION_KEYS, "mask", "best", "frontier", "all-seeds", ...folded]}
     >
       <p class="hint">Where to stand so that most slime is in range. Click the map to try a spot.</p>
       <Region radius="16,000" />
@@ -26,6 +26,7 @@ function FarmForm() {
         <Field name="best" />
       </div>
       <Row>
+        <Field name="frontier" />
         <Field name="all-seeds" />
       </Row>
       <Folded title="Floors, ranges of spawning and time" names={folded} />

@@ -75,7 +75,8 @@ const OF_SEARCHES: Table = {
       ["chunks", "Whole chunks"],
     ],
   },
-  best: { label: "How many", ...count("10") },
+  best: { label: "How many", ...count("10"), isOff: (typed) => isOn(typed.frontier) },
+  frontier: { label: "The best for each distance", on: "true" },
   "all-seeds": { label: "Hunt in all seeds", on: "true", ...ofJava },
   "stop-after": { label: "Time limit in seconds", ...count(`${HUNT_SECONDS} for a hunt`) },
   floors: { label: "Floors at Y", placeholder: "the usual four" },
@@ -111,6 +112,7 @@ const OF_SEARCHES: Table = {
   "y-offset": { label: "Height above the floor", isRare: true },
   "at-most": { label: "Highest score", isRare: true },
   "all-positions": { label: "Every position of a site", on: "true", isRare: true },
+  "per-seed": { label: "So many for each seed", on: "true", isRare: true },
   scanner: { label: "Scanner", isRare: true },
   threads: { label: "Threads", isRare: true },
 };

@@ -6,7 +6,7 @@ import { clerk, Stopped } from "../engine/engine";
 import type { Answer, Bytes, Estimate, Keys, Orders, Row } from "../engine/protocol";
 import { asked, Search } from "../engine/search";
 import { type Problem, problemOf } from "../wording";
-import { areSame, type Command, isOn, keysFor } from "./fields";
+import { areSame, type Command, keysFor } from "./fields";
 import { askedKeys, formOf, typedKeys } from "./model";
 import { goTo, state, update } from "./store";
 
@@ -118,10 +118,10 @@ export function visit(row: Row, { hasManySeeds }: Answer): void {
 }
 
 /** Takes the map to the best of an answer. It stays where a seed's chunks are being clicked. */
-function showBest({ keys, answer }: Found): void {
+function showBest({ answer }: Found): void {
   const NEAR_BLOCKS = 512;
   const { view, player } = state.peek();
-  const row = answer.rows.at(isOn(keys.frontier) ? -1 : 0);
+  const row = answer.rows.at(answer.isFrontier ? -1 : 0);
   const site = answer.recovery?.site;
   const { x, z } = view ?? player;
   if (row) visit(row, answer);
