@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "base/errors.hpp"
+#include "game/regions.hpp"
 #include "present/json_output.hpp"
-#include "slimelab/lab/answers.hpp"
 
 namespace slimelab::host::web {
 
@@ -61,6 +61,10 @@ Json json_of(const Notes& notes);
 
 inline Json json_of(Point point) {
   return {{"x", point.x}, {"z", point.z}};
+}
+
+inline Json json_of(const Region& region) {
+  return {{"x", region.x0}, {"z", region.z0}, {"width", region.width}, {"height", region.height}};
 }
 
 inline Point point_in(const Json& fields) {

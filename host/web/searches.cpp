@@ -55,10 +55,7 @@ class Ongoing {
         {"command", native_command(keys_)}};
     if (std::isfinite(limit_)) fields["limit"] = limit_;
     if (recovery_) return fields;
-    const Region& region = question().region;
-    if (!question().world)
-      fields["region"] = {
-          {"x", region.x0}, {"z", region.z0}, {"width", region.width}, {"height", region.height}};
+    if (!question().world) fields["region"] = json_of(question().region);
     const double rows =
         question().keep() == 0 && !question().why_moot() ? question().expected_rows() : 0;
     if (rows > kMostListed) fields["refusal"] = json_of(too_many_hits(question()));

@@ -82,6 +82,7 @@ Reply reply_with_seeds(const RecoveryReport& report, const std::string& typed) {
                                   })},
                  {"seeds", likeliest_of(found.seeds)},
                  {"candidates", recovery.was_stopped ? 0 : recovery.seeds.size()}};
+  if (report.odds) advice["region"] = json_of(report.odds->view());
   if (found.site) advice["site"] = site_fields(*found.site);
   if (recovery.guessed_blocks) advice["asChunks"] = rewritten(typed, recovery.chunks);
 

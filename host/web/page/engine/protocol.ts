@@ -31,6 +31,9 @@ export interface Point {
   z: number;
 }
 
+/** In chunks. */
+export type Region = Point & { width: number; height: number };
+
 /** Its `x` and `z` are those of its chunk. */
 export interface Row extends Point {
   seed: string;
@@ -61,6 +64,8 @@ export interface Recovery {
   tests: NotedChunk[];
   /** The block of the best farm by the odds. */
   site?: Point & { title: string; text: string; radii: number[] };
+  /** Where the site and the tests were sought. */
+  region?: Region;
   /** The likeliest first. */
   seeds: Candidate[];
   /** The seeds that odds can be had from. */
@@ -125,8 +130,7 @@ export interface Estimate {
   refusal?: Note;
   /** What asks the same in a shell, unless the program refuses it too. */
   command?: string;
-  /** In chunks. */
-  region?: Point & { width: number; height: number };
+  region?: Region;
   notes: Note[];
 }
 

@@ -1,10 +1,10 @@
 // What the map's colours mean, and the height of its biomes.
 import { world } from "../state/readings";
 import { found } from "../state/searches";
-import { state, update } from "../state/store";
+import { state, update, view } from "../state/store";
 import { biomeHeight, biomesInSight, hidesWorld, oddsSource } from "./layers";
-import { view } from "./map";
-import { DENSITY_ZOOM, lastOddsZoom } from "./painters";
+import { lastOddsZoom } from "./odds";
+import { DENSITY_ZOOM } from "./tiles";
 
 type Entry = [colour: string, meaning: string];
 
@@ -30,9 +30,9 @@ function entriesOfWorld(): Entry[] {
 }
 
 function entriesOfOdds(): Entry[] {
-  const seeds = oddsSource.value?.answer.recovery?.candidates;
-  if (seeds === undefined) return [["unknown", "not known"]];
-  if (view.value.zoom < lastOddsZoom(seeds)) return [["unknown", "zoom in to see the odds"]];
+  const source = oddsSource.value;
+  if (!source) return [["unknown", "not known"]];
+  if (view.value.zoom < lastOddsZoom(source)) return [["unknown", "zoom in to see the odds"]];
   return [
     ["slime", "slime in all seeds found"],
     ["likely", "in some; stronger in more"],

@@ -3,7 +3,6 @@
 import { computed, effect, signal } from "@preact/signals";
 import type L from "leaflet";
 
-import { painter } from "../engine/engine";
 import { world } from "../state/readings";
 import { found } from "../state/searches";
 import { state } from "../state/store";
@@ -55,9 +54,7 @@ export function addTiles(map: L.Map): void {
   effect(() => {
     odds.remove();
     if (!oddsSource.value) return;
-    const { keys, answer, bytes } = oddsSource.value;
-    void painter.call("candidates", { keys }, [bytes.slice(answer.csvSize)]);
-    odds.paintWith(oddsOf(answer.recovery?.candidates ?? 0));
+    odds.paintWith(oddsOf(oddsSource.value));
     odds.addTo(map);
   });
   lines.paintWith(paintLines);

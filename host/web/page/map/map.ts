@@ -4,7 +4,7 @@ import L from "leaflet";
 
 import type { Point } from "../engine/protocol";
 import type { View } from "../state/model";
-import { clickChunk, state, update } from "../state/store";
+import { clickChunk, putPlayer, state, update, view } from "../state/store";
 import { addTiles } from "./layers";
 import { addMarks } from "./marks";
 import { blockAt, chunkOf, placeOf } from "./places";
@@ -14,11 +14,11 @@ import { MAX_ZOOM, MIN_ZOOM } from "./tiles";
 /** The block under the pointer, since the map last moved. */
 export const pointed = signal<Point | undefined>(undefined);
 
-export const view = computed((): View => state.value.view ?? { ...state.value.player, zoom: 0 });
-
 function followView(map: L.Map): void {
+  // Leaflet rounds its middle to a pixel, and the state to a block.
   const isShown = ({ x, z, zoom }: View) =>
-    zoom === map.getZoom() && map.project(placeOf(x, z)).distanceTo(map.project(map.getCenter())) < 1.5 * Math.max(1, 2 ** zoom / 2);
+    zoom === map.getZoom() &&
+    map.project(placeOf(x, z)).distanceTo(map.project(map.getCenter())) < Math.max(1.5, 0.75 * 2 ** zoom);
   let isLed = false;
   effect(() => {
     const { x, z, zoom } = view.value;
@@ -45,7 +45,7 @@ function takeClicks(map: L.Map): void {
   });
   map.on("click", ({ latlng }) => {
     if (isPicking.peek()) clickChunk(chunkOf(blockAt(latlng)));
-    else update({ player: blockAt(latlng), view: view.peek() });
+    else putPlayer(blockAt(latlng));
   });
   map.on("mousemove click", (event) => {
     pointed.value = blockAt((event as L.LeafletMouseEvent).latlng);

@@ -55,7 +55,7 @@ export function addMarks(map: L.Map): void {
   const corners = L.latLngBounds([-BORDER, -BORDER], [BORDER, BORDER]);
   L.rectangle(corners, { className: "border", interactive: false }).addTo(map);
   draw(() => {
-    const region = preview.value.value?.region;
+    const region = recovery.value?.region ?? preview.value.value?.region;
     return region ? [chunkBox(region, "region", region.width, region.height)] : [];
   });
   draw(() => {

@@ -1,13 +1,14 @@
 // What lies on top of the map: "Go to", the key, and the coordinates under the pointer.
 import { useState } from "preact/hooks";
 
-import { painter, reader } from "../engine/engine";
+import { reader } from "../engine/engine";
 import { reading } from "../state/readings";
-import { goTo, state, update } from "../state/store";
+import { goTo, state, update, view } from "../state/store";
 import { blockText, chunkText, problemOf } from "../wording";
 import { Key } from "./key";
 import { oddsSource } from "./layers";
-import { pointed, view } from "./map";
+import { pointed } from "./map";
+import { oddsIn } from "./odds";
 import { chunkOf } from "./places";
 
 const odds = reading(
@@ -16,7 +17,10 @@ const odds = reading(
       keys: oddsSource.value.keys,
       ...chunkOf(pointed.value ?? view.value),
     },
-  ({ x, z }) => painter.call("odds", { x, z, step: 1, cells: 1 }),
+  async ({ x, z }) => {
+    const source = oddsSource.peek();
+    return source && oddsIn({ x, z, step: 1, cells: 1 }, source);
+  },
 );
 
 function GoTo() {

@@ -1,21 +1,12 @@
 // What the layers of tiles show.
 import { painter } from "../engine/engine";
 import type { Grid, Keys, World } from "../engine/protocol";
-import { type Painter, themeColour, type Tile } from "./tiles";
-
-/** From here out, a chunk is too small to see, and the map shows density. */
-export const DENSITY_ZOOM = -4;
+import type { Found } from "../state/searches";
+import { lastOddsZoom, oddsIn } from "./odds";
+import { DENSITY_ZOOM, type Painter, themeColour, type Tile } from "./tiles";
 
 /** Farther out, biomes are too small to see. */
 export const LAST_BIOME_ZOOM = -6;
-
-/** The odds of a tile test each of its chunks in each seed. So many tests take about a second. */
-const MOST_TESTS = 3e8;
-
-/** Farther out, the odds over so many seeds would take too long. */
-export function lastOddsZoom(seeds: number): number {
-  return Math.max(DENSITY_ZOOM + 1, Math.ceil(4 - Math.log2(MOST_TESTS / seeds) / 2));
-}
 
 /** A cell for each chunk, or fewer from afar. */
 function chunksOf(tile: Tile): Grid {
@@ -52,12 +43,12 @@ export function biomesOf(keys: Keys, { seed, biomes }: World, y: number): Painte
   };
 }
 
-/** Over the candidates that the engine keeps. It covers the hatching, which means "not known". */
-export function oddsOf(seeds: number): Painter {
+/** It covers the hatching, which means "not known". */
+export function oddsOf(source: Found): Painter {
   return async (tile) => {
-    if (tile.coords.z < lastOddsZoom(seeds)) return;
+    if (tile.coords.z < lastOddsZoom(source)) return;
     const grid = chunksOf(tile);
-    const { bytes } = await painter.call("odds", grid);
+    const { bytes } = await oddsIn(grid, source);
     const [slime, likely] = [themeColour("slime"), themeColour("likely")];
     tile.pen.fillStyle = themeColour("ground");
     tile.paint(grid, 16, bytes, () => true);

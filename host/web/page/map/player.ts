@@ -4,7 +4,7 @@ import L from "leaflet";
 
 import type { Point } from "../engine/protocol";
 import { dragged, score } from "../state/readings";
-import { state, update } from "../state/store";
+import { putPlayer, state } from "../state/store";
 import { blockAt, middleOfBlock } from "./places";
 
 const ARROWS: Record<string, [number, number] | undefined> = {
@@ -37,7 +37,7 @@ export function addPlayer(map: L.Map): void {
   });
   marker.on("dragend", () => {
     batch(() => {
-      update({ player: blockAt(marker.getLatLng()) });
+      putPlayer(blockAt(marker.getLatLng()));
       dragged.value = undefined;
     });
   });
@@ -47,7 +47,7 @@ export function addPlayer(map: L.Map): void {
     L.DomEvent.stop(event);
     const { x, z } = state.peek().player;
     const length = event.shiftKey ? 16 : 1;
-    update({ player: { x: x + step[0] * length, z: z + step[1] * length } });
+    putPlayer({ x: x + step[0] * length, z: z + step[1] * length });
     map.panInside(marker.getLatLng(), { padding: MARGIN, animate: false });
   });
 

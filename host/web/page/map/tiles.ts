@@ -6,6 +6,9 @@ import type { Bytes, Grid } from "../engine/protocol";
 export const MIN_ZOOM = -18;
 export const MAX_ZOOM = 5;
 
+/** From here out, a chunk is too small to see, and the map shows density. */
+export const DENSITY_ZOOM = -4;
+
 const TILE = 256;
 
 /** The blocks from the middle of the world to its border. */

@@ -1,6 +1,6 @@
 // The fields of a form, each as state/fields.ts describes it.
 import { type ComponentChildren, createContext } from "preact";
-import { useContext, useState } from "preact/hooks";
+import { useContext, useRef, useState } from "preact/hooks";
 
 import type { Keys } from "../engine/protocol";
 import { type Field as Description, FIELDS, inForce, isOn } from "../state/fields";
@@ -101,7 +101,9 @@ export function Folded({ title, names }: { title: string; names: string[] }) {
     if (value === undefined || (on && !isOn(value))) return [];
     return on ? label : `${label} ${value}`;
   });
+  const summary = useRef<HTMLElement>(null);
   const clear = () => {
+    summary.current?.focus(); // the button is about to go
     edit(Object.fromEntries(names.map((name) => [name, ""])));
   };
   return (
@@ -111,7 +113,7 @@ export function Folded({ title, names }: { title: string; names: string[] }) {
           setOpen(currentTarget.open);
         }}
       >
-        <summary>{title}</summary>
+        <summary ref={summary}>{title}</summary>
         <div class="row">
           {names.map((name) => (
             <Field key={name} name={name} />

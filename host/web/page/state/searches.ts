@@ -8,7 +8,7 @@ import { asked, Search } from "../engine/search";
 import { type Problem, problemOf } from "../wording";
 import { areSame, type Command, keysFor } from "./fields";
 import { askedKeys, formOf, typedKeys } from "./model";
-import { goTo, state, update } from "./store";
+import { goTo, state, update, view } from "./store";
 
 /** A longer search is not begun unasked. */
 const LONG_SECONDS = 60;
@@ -120,10 +120,9 @@ export function visit(row: Row, { hasManySeeds }: Answer): void {
 /** Takes the map to the best of an answer. It stays where a seed's chunks are being clicked. */
 function showBest({ answer }: Found): void {
   const NEAR_BLOCKS = 512;
-  const { view, player } = state.peek();
   const row = answer.rows.at(answer.isFrontier ? -1 : 0);
   const site = answer.recovery?.site;
-  const { x, z } = view ?? player;
+  const { x, z } = view.peek();
   if (row) visit(row, answer);
   else if (site && Math.hypot(site.x - x, site.z - z) > NEAR_BLOCKS) goTo(site);
 }
@@ -150,8 +149,8 @@ async function outcomeOf(keys: Keys): Promise<Outcome> {
 }
 
 async function run(command: Command, keys: Keys): Promise<void> {
-  const { view, player } = state.peek();
-  const movesMap = !view || areSame(keys, pressed);
+  const before = state.peek();
+  const movesMap = !before.view || areSame(keys, pressed);
   pressed = latestOrders = undefined;
   running.value = { command, keys, began: performance.now() };
   const result = await outcomeOf(keys).catch(
@@ -164,7 +163,7 @@ async function run(command: Command, keys: Keys): Promise<void> {
     insisted = undefined;
     setOutcome(command, result);
     if (result.kind === "failed") missed.value = { command, problem: result.problem };
-    const isLookingElsewhere = state.peek().view !== view || state.peek().player !== player;
+    const isLookingElsewhere = state.peek().view !== before.view || state.peek().player !== before.player;
     if (result === outcome.peek() && result.kind === "found" && movesMap && !isLookingElsewhere)
       showBest(result);
   });

@@ -1,11 +1,11 @@
 // The state itself, and what the user can do to it. Nothing else writes to a field.
-import { signal } from "@preact/signals";
+import { computed, signal } from "@preact/signals";
 
 import { reader } from "../engine/engine";
 import type { Keys, Point } from "../engine/protocol";
 import { stateIn } from "./address";
 import type { Command } from "./fields";
-import type { State } from "./model";
+import type { State, View } from "./model";
 import { keepChunks, keptChunks } from "./notes";
 
 /** What an address without keys shows. */
@@ -21,6 +21,8 @@ export function stateOfLocation(): State {
 
 export const state = signal(stateOfLocation());
 
+export const view = computed((): View => state.value.view ?? { ...state.value.player, zoom: 0 });
+
 export function update(changes: Partial<State>): void {
   state.value = { ...state.peek(), ...changes };
 }
@@ -35,9 +37,14 @@ export function editForm(command: Command, changes: Keys): void {
   update({ forms: { ...forms, [command]: { ...forms[command], ...changes } } });
 }
 
+/** The map stays where it is. */
+export function putPlayer(player: Point): void {
+  update({ player, view: view.peek() });
+}
+
 /** Puts the marker on a block, and the map there, near enough to see a farm. */
 export function goTo({ x, z }: Point): void {
-  const zoom = state.peek().view?.zoom ?? 0;
+  const { zoom } = view.peek();
   update({ player: { x, z }, view: { x, z, zoom: zoom < -1 || zoom > 2 ? 0 : zoom } });
 }
 
