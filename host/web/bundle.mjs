@@ -5,6 +5,8 @@ import { gzipSync } from "node:zlib";
 
 import { buildSync } from "esbuild";
 
+import { withPaddedCalls } from "./pad-calls.mjs";
+
 const inProject = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 const text = (path) => readFileSync(inProject(path), "utf8");
 
@@ -43,7 +45,7 @@ copyFileSync(inProject("build/web/engine/engine.js"), loader);
 const packed = (bytes) => gzipSync(bytes, { level: 9 }).toString("base64");
 const parts = {
   style: bundled("style.css"),
-  engine: packed(readFileSync(inProject("build/web/engine/engine.wasm"))),
+  engine: packed(withPaddedCalls(inProject("build/web/engine/engine.wasm"))),
   worker: packed(bundled("engine/worker.ts", { alias: { "engine-loader": loader } })),
   licences: packed(licences()),
   script: bundled("main.tsx"),

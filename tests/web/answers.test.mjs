@@ -6,7 +6,18 @@ import { join } from "node:path";
 import { after, test } from "node:test";
 import { gunzipSync } from "node:zlib";
 
-import { csvOf, dice, follow, launch, open, program, rowsOf, saved, TWENTY_CHUNKS, wordsFor } from "./browser.mjs";
+import {
+  csvOf,
+  dice,
+  follow,
+  launch,
+  open,
+  program,
+  rowsOf,
+  saved,
+  TWENTY_CHUNKS,
+  wordsFor,
+} from "./browser.mjs";
 
 const browser = await launch();
 const page = await open(browser);
@@ -33,7 +44,8 @@ async function ask(keys, words = wordsFor(keys)) {
 
 const places = (rows) => rows.map((row) => row.slice(1, 4).map(Number));
 
-const known = (name) => rowsOf(readFileSync(new URL(`../answers/${name}`, import.meta.url), "utf8"));
+const known = (name) =>
+  rowsOf(readFileSync(new URL(`../answers/${name}`, import.meta.url), "utf8"));
 
 test("known patterns", async () => {
   const square = { command: "find", seed: "0", x0: -500, z0: -500, width: 1000, height: 1000 };

@@ -82,13 +82,15 @@ export async function visitor() {
 /** The engine has given an estimate, or a reason why there is none. */
 export const hasStarted = (page) =>
   page.waitForFunction(
-    () => document.querySelector("form .estimate")?.textContent || document.querySelector("#panel > * .error, #recover-form"),
+    () =>
+      document.querySelector("form .estimate")?.textContent ||
+      document.querySelector("#panel > * .error, #recover-form"),
   );
 
 /** The engine has answered every call, and the page has drawn that. */
 export const settled = (page) =>
   page.evaluate(async () => {
-    for (let calm = 0; calm < 2; ) {
+    for (let calm = 0; calm < 2;) {
       await new Promise(requestAnimationFrame);
       calm = window.isEngineBusy() ? 0 : calm + 1;
     }
@@ -109,7 +111,10 @@ export const hasMap = (page, layer = "slime") =>
 export const SLOWLY = { delay: 100 };
 
 export const press = (page, name) =>
-  page.getByRole("button", { name, exact: typeof name === "string" }).first().click(SLOWLY);
+  page
+    .getByRole("button", { name, exact: typeof name === "string" })
+    .first()
+    .click(SLOWLY);
 export const openTab = (page, name) => page.getByRole("radio", { name }).click(SLOWLY);
 export const field = (page, key) => page.locator(`[name="${key}"]`);
 

@@ -3,7 +3,25 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 
-import { addressOf, csvOf, field, follow, hasAddress, hasText, hasValue, openTab, outcome, PAGE, pixelOf, press, program, search, settled, SLOWLY, visitor } from "./browser.mjs";
+import {
+  addressOf,
+  csvOf,
+  field,
+  follow,
+  hasAddress,
+  hasText,
+  hasValue,
+  openTab,
+  outcome,
+  PAGE,
+  pixelOf,
+  press,
+  program,
+  search,
+  settled,
+  SLOWLY,
+  visitor,
+} from "./browser.mjs";
 
 const visit = await visitor();
 
@@ -64,7 +82,11 @@ test("what was typed outlasts other seeds, editions, searches, clicks and a relo
     () => search(page),
     () => page.reload(),
     () => page.getByLabel("The whole world").click(SLOWLY),
-    () => openTab(page, "Pattern").then(() => search(page)).then(() => page.reload()).then(() => openTab(page, "Farm")),
+    () =>
+      openTab(page, "Pattern")
+        .then(() => search(page))
+        .then(() => page.reload())
+        .then(() => openTab(page, "Farm")),
   ]) {
     await act();
     await settled(page);
@@ -76,7 +98,14 @@ test("what was typed outlasts other seeds, editions, searches, clicks and a relo
 });
 
 test("whatever changes the answer is in sight", async (t) => {
-  const keys = { command: "farm", seed: 1, "slime-salt": 5, "large-biomes": true, radius: 20, stand: -30 };
+  const keys = {
+    command: "farm",
+    seed: 1,
+    "slime-salt": 5,
+    "large-biomes": true,
+    radius: 20,
+    stand: -30,
+  };
   const page = await visit(t, keys);
   await field(page, "seed").fill("2");
   await hasText(page, "#world-form .in-force", "Slime salt 5 · Large Biomes");
@@ -138,7 +167,13 @@ test("a pattern is drawn, typed in any form, and cleared", async (t) => {
   await openTab(page, "Pattern");
   assert.equal(await search(page), "done");
   await hasText(page, "#status-text", "10 hits");
-  for (const [text, slime] of [["8x2", 16], ["3 x 3", 9], ["#########/#.......#", 11], ["11.10", 3], ["2x2", 4]]) {
+  for (const [text, slime] of [
+    ["8x2", 16],
+    ["3 x 3", 9],
+    ["#########/#.......#", 11],
+    ["11.10", 3],
+    ["2x2", 4],
+  ]) {
     await field(page, "pattern").fill(text);
     await settled(page);
     assert.equal(await page.locator("#grid [data-cell=slime]").count(), slime, text);

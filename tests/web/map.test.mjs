@@ -6,7 +6,22 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 
-import { addressOf, colours, field, hasAddress, hasMap, hasText, hasValue, PAGE, pixelOf, press, program, settled, SLOWLY, visitor } from "./browser.mjs";
+import {
+  addressOf,
+  colours,
+  field,
+  hasAddress,
+  hasMap,
+  hasText,
+  hasValue,
+  PAGE,
+  pixelOf,
+  press,
+  program,
+  settled,
+  SLOWLY,
+  visitor,
+} from "./browser.mjs";
 
 const visit = await visitor();
 
@@ -123,7 +138,9 @@ test("the map follows the marker's arrow keys", async (t) => {
   const page = await visit(t, { seed: "0", view: "0,0,3" });
   for (let step = 0; step < 6; ++step) await page.locator(".player").press("Shift+ArrowRight");
   await hasAddress(page, "player", "96,0");
-  const [marker, map] = await Promise.all([".player", "#map"].map((one) => page.locator(one).boundingBox()));
+  const [marker, map] = await Promise.all(
+    [".player", "#map"].map((one) => page.locator(one).boundingBox()),
+  );
   assert.ok(marker.x + marker.width < map.x + map.width);
   assert.notEqual(addressOf(page).view, "0,0,3");
 });

@@ -30,7 +30,12 @@ async function drive(t, { driver, capabilities, needsScreen }) {
     env.DISPLAY = `:${String(await once(screen.stdout, "data")).trim()}`;
   }
   const port = await findFreePort();
-  const service = new DriverService(driver, { loopback: true, port, args: [`--port=${port}`], env });
+  const service = new DriverService(driver, {
+    loopback: true,
+    port,
+    args: [`--port=${port}`],
+    env,
+  });
   ends.push(() => service.kill());
   const url = await service.start(PATIENCE_MS);
   const browser = await new Builder().usingServer(url).withCapabilities(capabilities).build();
@@ -46,7 +51,11 @@ const BROWSERS = {
       "moz:firefoxOptions": { args: ["-headless"], prefs: { "network.dns.disabled": true } },
     },
   },
-  WebKit: { driver: "WebKitWebDriver", capabilities: { browserName: "MiniBrowser" }, needsScreen: true },
+  WebKit: {
+    driver: "WebKitWebDriver",
+    capabilities: { browserName: "MiniBrowser" },
+    needsScreen: true,
+  },
 };
 
 /** Runs in the page. A driver cannot answer a dialog that asks where to save, so this keeps the file. */
@@ -83,13 +92,19 @@ for (const [name, kind] of Object.entries(BROWSERS)) {
     await browser.get(String(PAGE));
     await browser.executeScript(catchDownloads);
     await shows("#score", "score");
+    await shows("form .estimate", "Takes"); // needs exceptions to be caught: see host/web/pad-calls.mjs
     await find(".biome-layer .leaflet-tile-loaded[data-biomes]");
-    await (await find("[name=seed]")).sendKeys(Key.END, Key.BACK_SPACE.repeat("Glacier".length), SEED);
+    await (
+      await find("[name=seed]")
+    ).sendKeys(Key.END, Key.BACK_SPACE.repeat("Glacier".length), SEED);
     await click("button.primary");
     await find("#status[data-state=done]");
     const words = ["farm", `--seed=${SEED}`, "--game-version=1.21"];
     const csv = program([...words, "--format=csv", "--export=sites.txt"], home);
-    assert.deepEqual(await saved("#save-csv"), { name: `slime-farm-seed${SEED}-list.csv`, text: csv });
+    assert.deepEqual(await saved("#save-csv"), {
+      name: `slime-farm-seed${SEED}-list.csv`,
+      text: csv,
+    });
     const waypoints = await saved("#list-exports .export + .export button");
     assert.equal(waypoints.text, readFileSync(join(home, "sites.txt"), "utf8"));
     await click("#results .copy");
@@ -102,6 +117,5 @@ for (const [name, kind] of Object.entries(BROWSERS)) {
     await browser.wait(until.urlContains("command=recover"), PATIENCE_MS);
     await browser.navigate().refresh();
     await shows("#status-text", "19,137 seeds fit");
-    if (process.env.SHOT) (await import("node:fs")).writeFileSync(`/tmp/s-${name}.png`, await browser.takeScreenshot(), "base64");
   });
 }

@@ -9,23 +9,37 @@ const visit = await visitor();
 const phone = (width, height) => ({ viewport: { width, height }, hasTouch: true, isMobile: true });
 const WORLD = { seed: "-2853053550559363641", "game-version": "1.21" };
 
-for (const [width, height] of [[360, 640], [640, 360]]) {
+for (const [width, height] of [
+  [360, 640],
+  [640, 360],
+]) {
   test(`at ${width} by ${height} pixels all fits, and each field has a label`, async (t) => {
     const page = await visit(t, WORLD, phone(width, height));
-    const [map, key] = await Promise.all(["#map", "#key"].map((one) => page.locator(one).boundingBox()));
+    const [map, key] = await Promise.all(
+      ["#map", "#key"].map((one) => page.locator(one).boundingBox()),
+    );
     assert.ok(map.height >= 280 && map.width >= 320);
     assert.ok(key.width * key.height < (map.width * map.height) / 30);
     assert.ok(await field(page, "seed").evaluate((seed) => seed.scrollWidth <= seed.clientWidth));
     for (const name of ["Pattern", "Largest", "Seed", "Farm"]) {
       await page.getByRole("radio", { name }).tap();
-      if (name === "Pattern") assert.ok((await page.locator("#grid button").first().boundingBox()).width >= 40);
+      if (name === "Pattern")
+        assert.ok((await page.locator("#grid button").first().boundingBox()).width >= 40);
       assert.equal(await search(page), name === "Seed" ? "failed" : "done");
-      const told = await page.locator(name === "Seed" ? "#form-error" : "#status-text").boundingBox();
+      const told = await page
+        .locator(name === "Seed" ? "#form-error" : "#status-text")
+        .boundingBox();
       assert.ok(told.y + told.height <= height, `the answer of ${name} is in sight`);
-      const faults = await page.evaluate(() => [
-        ...[document.body, document.querySelector("#panel")].filter((part) => part.scrollWidth > part.clientWidth),
-        ...[...document.querySelectorAll("input:not([hidden]), select, textarea")].filter((one) => one.labels.length === 0 && !one.ariaLabel),
-      ].map((one) => one.name ?? one.tagName));
+      const faults = await page.evaluate(() =>
+        [
+          ...[document.body, document.querySelector("#panel")].filter(
+            (part) => part.scrollWidth > part.clientWidth,
+          ),
+          ...[...document.querySelectorAll("input:not([hidden]), select, textarea")].filter(
+            (one) => one.labels.length === 0 && !one.ariaLabel,
+          ),
+        ].map((one) => one.name ?? one.tagName),
+      );
       assert.deepEqual(faults, []);
     }
     await page.getByText("Key", { exact: true }).tap();

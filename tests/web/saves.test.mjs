@@ -3,7 +3,17 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 
-import { addressOf, csvOf, field, hasAddress, hasText, hasValue, program, search, visitor } from "./browser.mjs";
+import {
+  addressOf,
+  csvOf,
+  field,
+  hasAddress,
+  hasText,
+  hasValue,
+  program,
+  search,
+  visitor,
+} from "./browser.mjs";
 
 const visit = await visitor();
 
@@ -43,8 +53,17 @@ function zipOf(name, bytes) {
   const sum = gzipSync(bytes).subarray(-8, -4);
   const about = [Buffer.alloc(10), sum, numbers(bytes.length, bytes.length, name.length)];
   const file = Buffer.concat([Buffer.from("PK\x03\x04"), ...about, Buffer.from(name), bytes]);
-  const list = Buffer.concat([Buffer.from("PK\x01\x02\0\0"), ...about, Buffer.alloc(14), Buffer.from(name)]);
-  const end = [Buffer.from("PK\x05\x06"), numbers(0, 0x10001, list.length, file.length), Buffer.alloc(2)];
+  const list = Buffer.concat([
+    Buffer.from("PK\x01\x02\0\0"),
+    ...about,
+    Buffer.alloc(14),
+    Buffer.from(name),
+  ]);
+  const end = [
+    Buffer.from("PK\x05\x06"),
+    numbers(0, 0x10001, list.length, file.length),
+    Buffer.alloc(2),
+  ];
   return Buffer.concat([file, list, ...end]);
 }
 
@@ -80,7 +99,8 @@ test("a server's files give the salt of a world by its own name, and its ranges"
   const page = await visit(t);
   await give(page, "level.dat", levelFile(7n, "survival"));
   await hasAddress(page, "seed", "7");
-  await give(page, 
+  await give(
+    page,
     "spigot.yml",
     "world-settings:\n  default:\n    mob-spawn-range: 6\n  survival:\n    seed-slime: 0x3039\n",
   );
@@ -91,7 +111,11 @@ test("a server's files give the salt of a world by its own name, and its ranges"
     await csvOf(page),
     program(["farm", ...flags, "--center-block=-300,900", "--format=csv"]),
   );
-  await give(page, "paper-world.yml", "entities:\n  spawning:\n    all-chunks-are-slime-chunks: true\n");
+  await give(
+    page,
+    "paper-world.yml",
+    "entities:\n  spawning:\n    all-chunks-are-slime-chunks: true\n",
+  );
   await hasText(page, "#score", "every chunk is a slime chunk");
   await give(page, "icon.png", [0x89, 0x50, 0x4e, 0x47]);
   await hasText(page, "#world-form .error", "not a save");

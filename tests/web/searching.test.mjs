@@ -6,7 +6,25 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 
-import { addressOf, csvOf, field, follow, hasAddress, hasText, hasValue, openTab, outcome, press, PROGRAM, program, rowsOf, saved, search, SLOWLY, visitor } from "./browser.mjs";
+import {
+  addressOf,
+  csvOf,
+  field,
+  follow,
+  hasAddress,
+  hasText,
+  hasValue,
+  openTab,
+  outcome,
+  press,
+  PROGRAM,
+  program,
+  rowsOf,
+  saved,
+  search,
+  SLOWLY,
+  visitor,
+} from "./browser.mjs";
 
 const visit = await visitor();
 
@@ -25,7 +43,10 @@ test("a search from the form flies to its best, and survives a reload and Back",
   await hasText(page, "#score", "10,789");
   await page.getByRole("button", { name: "Copy /tp" }).first().click(SLOWLY);
   await hasText(page, "#results li", "Copied");
-  assert.equal(await page.evaluate(() => navigator.clipboard.readText()), "/tp @s 15194 -58 -14760");
+  assert.equal(
+    await page.evaluate(() => navigator.clipboard.readText()),
+    "/tp @s 15194 -58 -14760",
+  );
 
   await page.getByRole("button", { name: /10,169/ }).click(SLOWLY);
   await hasAddress(page, "view", "3951,7741,0");
@@ -70,7 +91,9 @@ test("after Stop, the rows are spread over the region", async (t) => {
   assert.equal(await outcome(page), "stopped");
   const rows = (await csvOf(page)).trim().split("\n").slice(1);
   for (const column of [1, 2]) {
-    const quarters = rows.map((row) => Math.floor((2 * Number(row.split(",")[column])) / (radius + 1)));
+    const quarters = rows.map((row) =>
+      Math.floor((2 * Number(row.split(",")[column])) / (radius + 1)),
+    );
     assert.equal(new Set(quarters).size, 4);
   }
 });
@@ -93,7 +116,10 @@ test("the time left is that of the whole search, and not of its first samples", 
   assert.equal(await outcome(page), "too-long");
   await press(page, "Search here anyway");
   for (let look = 0; look < 20; ++look) {
-    assert.match(await page.locator("#time-left").textContent(), /^About \d+ (minutes|hours) left$/);
+    assert.match(
+      await page.locator("#time-left").textContent(),
+      /^About \d+ (minutes|hours) left$/,
+    );
     await page.waitForTimeout(100);
   }
 });
@@ -108,7 +134,12 @@ test("the estimate counts the work on biomes", async (t) => {
 });
 
 test("an offer goes when its form changes, and an answer says that it is of the old form", async (t) => {
-  const page = await visit(t, { command: "farm", seed: 1, "radius-blocks": "6,400,000", threads: 1 });
+  const page = await visit(t, {
+    command: "farm",
+    seed: 1,
+    "radius-blocks": "6,400,000",
+    threads: 1,
+  });
   assert.equal(await outcome(page), "too-long");
   await field(page, "radius-blocks").fill("32,000");
   await page.getByRole("button", { name: "Search here anyway" }).waitFor({ state: "detached" });
@@ -146,7 +177,10 @@ test("the frontier is drawn, and a click on it goes there", async (t) => {
   await hasText(page, "#score", "10,789");
   const rows = rowsOf(await csvOf(page));
   assert.equal(await page.locator("#frontier circle").count(), rows.length);
-  await page.locator("#frontier circle").first().click({ ...SLOWLY, force: true });
+  await page
+    .locator("#frontier circle")
+    .first()
+    .click({ ...SLOWLY, force: true });
   await hasAddress(page, "player", rows[0].slice(4, 6).join());
   await hasValue(page, "best", "3");
 });
@@ -179,16 +213,16 @@ test("a hunt takes its time, proves nothing, and has true scores", async (t) => 
 const spoilHits = (page, fault) =>
   page.evaluate((fault) => {
     const post = Worker.prototype.postMessage;
-        Worker.prototype.postMessage = function (message) {
-          const call = message.json ? JSON.parse(message.json) : {};
-          const index = call.done?.findIndex(({ size }) => size > 0) ?? -1;
-          if (index < 0) return post.call(this, message);
-          const hits = message.bytes[index];
-          if (fault === "false") new DataView(hits.buffer).setInt32(8, 777, true);
-          else message.bytes[index] = new Uint8Array([...hits, ...hits]);
-          call.done[index].size = message.bytes[index].length;
-          post.call(this, { json: JSON.stringify(call), bytes: message.bytes });
-        };
+    Worker.prototype.postMessage = function (message) {
+      const call = message.json ? JSON.parse(message.json) : {};
+      const index = call.done?.findIndex(({ size }) => size > 0) ?? -1;
+      if (index < 0) return post.call(this, message);
+      const hits = message.bytes[index];
+      if (fault === "false") new DataView(hits.buffer).setInt32(8, 777, true);
+      else message.bytes[index] = new Uint8Array([...hits, ...hits]);
+      call.done[index].size = message.bytes[index].length;
+      post.call(this, { json: JSON.stringify(call), bytes: message.bytes });
+    };
   }, fault);
 
 for (const [fault, cause] of [
@@ -209,7 +243,13 @@ for (const [fault, cause] of [
 }
 
 test("a search that fails in a hidden tab is told of in the open one", async (t) => {
-  const page = await visit(t, { command: "find", seed: 1, pattern: "3x2", radius: 150_000, threads: 1 });
+  const page = await visit(t, {
+    command: "find",
+    seed: 1,
+    pattern: "3x2",
+    radius: 150_000,
+    threads: 1,
+  });
   await page.locator("#stop").waitFor();
   await openTab(page, "Largest");
   await page.locator("#stop").waitFor();
@@ -227,8 +267,20 @@ test("the program takes every command that the page offers", async (t) => {
   t.after(() => rmSync(cwd, { recursive: true }));
   const env = { ...process.env, PATH: `${dirname(PROGRAM)}:${process.env.PATH}` };
   for (const keys of [
-    { command: "farm", seed: "-1", "center-block": "X 1,203  Z -338", "radius-blocks": "20,000,000" },
-    { command: "farm", edition: "bedrock", seed: 5, "slime-salt": 5, world: true, "radius-blocks": 9 },
+    {
+      command: "farm",
+      seed: "-1",
+      "center-block": "X 1,203  Z -338",
+      "radius-blocks": "20,000,000",
+    },
+    {
+      command: "farm",
+      edition: "bedrock",
+      seed: 5,
+      "slime-salt": 5,
+      world: true,
+      "radius-blocks": 9,
+    },
     { command: "find", seed: 1, pattern: "2x1", radius: 10_000 },
     { command: "find", seed: "1..9", pattern: "#.#/###", nearest: "1,000,000", world: true },
     { command: "largest", largest: "group", "min-side": 2, seed: 1, world: true },
@@ -236,7 +288,10 @@ test("the program takes every command that the page offers", async (t) => {
     assert.equal(await follow(page, { ...keys, threads: 1 }), "too-long", JSON.stringify(keys));
     execFileSync("sh", ["-c", `${await offered()} --dry-run`], { cwd, env, stdio: "pipe" });
   }
-  assert.equal(await follow(page, { command: "find", seed: 1, pattern: "2x2", world: true }), "too-long");
+  assert.equal(
+    await follow(page, { command: "find", seed: 1, pattern: "2x2", world: true }),
+    "too-long",
+  );
   await hasText(page, "#status-text", /1\.4 billion hits.*Fill in “Only the nearest”/);
   assert.equal(await page.locator("#command").count(), 0);
 });

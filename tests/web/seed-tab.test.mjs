@@ -5,7 +5,27 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
 
-import { addressOf, colours, field, follow, hasAddress, hasText, hasValue, openTab, outcome, PAGE, pixelOf, press, program, rowsOf, search, settled, SLOWLY, TWENTY_CHUNKS, visitor } from "./browser.mjs";
+import {
+  addressOf,
+  colours,
+  field,
+  follow,
+  hasAddress,
+  hasText,
+  hasValue,
+  openTab,
+  outcome,
+  PAGE,
+  pixelOf,
+  press,
+  program,
+  rowsOf,
+  search,
+  settled,
+  SLOWLY,
+  TWENTY_CHUNKS,
+  visitor,
+} from "./browser.mjs";
 
 const visit = await visitor();
 
@@ -20,7 +40,9 @@ test("clicked chunks give the seed, and they and its rivals outlast trying it", 
   const page = await visit(t, { seed: "7" });
   await openTab(page, "Seed");
   await hasText(page, "#recover-form", "The map hides the chunks of the seed above");
-  const seen = rowsOf(program(["find", "--seed=Glacier", "--pattern=#", "--radius=14", "--format=csv"]))
+  const seen = rowsOf(
+    program(["find", "--seed=Glacier", "--pattern=#", "--radius=14", "--format=csv"]),
+  )
     .filter((_, i) => i % 3 === 0)
     .map((row) => row.slice(1, 3).map(Number));
   for (const [x, z] of seen) await clickChunk(page, x, z);
@@ -52,7 +74,12 @@ test("a click knows a list in any form, and changes as little of it as it can", 
   const page = await visit(t, { tab: "recover" });
   for (const [typed, ...afterClicks] of [
     ["3 -7; (5, 6)", "3,-7,0; (5, 6)", "(5, 6)", "(5, 6); 3,-7"],
-    ["3\t-7 # by the river\n5\t6", "3,-7,0 # by the river\n5\t6", "# by the river\n5\t6", "# by the river\n5\t6\n3,-7"],
+    [
+      "3\t-7 # by the river\n5\t6",
+      "3,-7,0 # by the river\n5\t6",
+      "# by the river\n5\t6",
+      "# by the river\n5\t6\n3,-7",
+    ],
     ["50,12,-100\n85,30,99", "56,0,-104,noslime\n85,30,99", "85,30,99", "85,30,99; 56,0,-104"],
     ["X 50  Z -100\nXYZ: 85.5 / 30 / 99.1", "56,0,-104,noslime\nXYZ: 85.5 / 30 / 99.1"],
     ["[[3,-7],[5,6]]", "# [[3,-7],[5,6]]\n3,-7,0; 5,6", "# [[3,-7],[5,6]]\n5,6"],
@@ -76,7 +103,10 @@ test("a double click marks a chunk as not slime, and does not zoom", async (t) =
 });
 
 test("too few chunks are told how many to add", async (t) => {
-  const chunks = (count) => ({ command: "recover", chunks: TWENTY_CHUNKS.slice(0, count).join(";") });
+  const chunks = (count) => ({
+    command: "recover",
+    chunks: TWENTY_CHUNKS.slice(0, count).join(";"),
+  });
   const page = await visit(t, chunks(3));
   await hasText(page, "#tally", "3 slime chunks. Add at least 12 more.");
   await hasText(page, "#form-error", "as 280 billion seeds or more fit");
@@ -85,7 +115,11 @@ test("too few chunks are told how many to add", async (t) => {
 });
 
 test("the answer leads with what to do, and the odds are the program's anywhere", async (t) => {
-  const page = await visit(t, { command: "recover", chunks: TWENTY_CHUNKS.join(";"), view: "0,0,0" });
+  const page = await visit(t, {
+    command: "recover",
+    chunks: TWENTY_CHUNKS.join(";"),
+    view: "0,0,0",
+  });
   assert.equal(await outcome(page), "done");
   const folder = mkdtempSync(join(tmpdir(), "slimelab-"));
   t.after(() => rmSync(folder, { recursive: true }));
@@ -94,7 +128,9 @@ test("the answer leads with what to do, and the odds are the program's anywhere"
     JSON.parse(program(["recover", "--chunks=seen.txt", "--format=json", ...words], folder));
   const { doubted, tests, site } = recover();
 
-  const ids = await page.locator("#results > section").evaluateAll((all) => all.map(({ id }) => id));
+  const ids = await page
+    .locator("#results > section")
+    .evaluateAll((all) => all.map(({ id }) => id));
   assert.deepEqual(ids, ["doubts", "tests", "site", "candidates", "list-exports"]);
   const titles = (id) => page.locator(`#${id} strong`).allTextContents();
   const named = (chunks) => chunks.map(({ x, z }) => `Chunk ${x}, ${z}`);
@@ -102,29 +138,47 @@ test("the answer leads with what to do, and the odds are the program's anywhere"
   assert.deepEqual(await titles("tests"), named(tests));
   assert.equal(await page.locator("path.doubt").count(), doubted.length);
   assert.equal(await page.locator("path.test").count(), tests.length);
-  assert.doesNotMatch(await page.locator("#candidates li").first().textContent(), /only if it was typed/);
+  assert.doesNotMatch(
+    await page.locator("#candidates li").first().textContent(),
+    /only if it was typed/,
+  );
   await page.locator("#site .place").click(SLOWLY);
   await hasAddress(page, "view", `${site.block_x},${site.block_z},0`);
 
   // Far from the list, only the chunks that all seeds agree on are green.
-  const sure = recover("--center=5000,-3000", "--radius=10").sure_slime.map(({ x, z }) => [x - 5000, z + 3000]);
+  const sure = recover("--center=5000,-3000", "--radius=10").sure_slime.map(({ x, z }) => [
+    x - 5000,
+    z + 3000,
+  ]);
   await page.getByLabel("Go to").fill("80000, -48000");
   await press(page, "Go");
   await settled(page);
   const chunks = Array.from({ length: 441 }, (_, i) => [Math.floor(i / 21) - 10, (i % 21) - 10]);
   const [left, top] = await pixelOfChunk(page, 0, 0);
-  const shown = await colours(page, "odds", chunks.map(([x, z]) => [left + 16 * x, top + 16 * z]));
+  const shown = await colours(
+    page,
+    "odds",
+    chunks.map(([x, z]) => [left + 16 * x, top + 16 * z]),
+  );
   const [GREEN, GROUND] = ["56,163,77,255", "241,244,241,255"];
   assert.ok(sure.length > 0);
-  assert.deepEqual(new Set(chunks.filter((_, i) => String(shown[i]) === GREEN).map(String)), new Set(sure.map(String)));
+  assert.deepEqual(
+    new Set(chunks.filter((_, i) => String(shown[i]) === GREEN).map(String)),
+    new Set(sure.map(String)),
+  );
 
   const said = new Set();
   for (const [i, [x, z]] of chunks.entries()) {
     if (i % 7 !== 0 && String(shown[i]) !== GREEN) continue;
     await page.mouse.move(left + 16 * x, top + 16 * z);
     await settled(page);
-    const [, odds] = /slime in (.*) of the seeds/.exec(await page.locator("#pointer").textContent());
-    assert.match(odds, { [GREEN]: /^all$/, [GROUND]: /^none$/ }[shown[i]] ?? /^(under |over )?[1-9]\d?%$/);
+    const [, odds] = /slime in (.*) of the seeds/.exec(
+      await page.locator("#pointer").textContent(),
+    );
+    assert.match(
+      odds,
+      { [GREEN]: /^all$/, [GROUND]: /^none$/ }[shown[i]] ?? /^(under |over )?[1-9]\d?%$/,
+    );
     said.add(odds);
   }
   assert.ok(said.has("under 1%") && said.has("none"));

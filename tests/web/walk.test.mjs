@@ -3,7 +3,17 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { dice, field, hasStarted, openTab, pixelOf, settled, SLOWLY, TWENTY_CHUNKS, visitor } from "./browser.mjs";
+import {
+  dice,
+  field,
+  hasStarted,
+  openTab,
+  pixelOf,
+  settled,
+  SLOWLY,
+  TWENTY_CHUNKS,
+  visitor,
+} from "./browser.mjs";
 
 const ACTIONS = Number(process.env.WALK_ACTIONS ?? 200);
 const SEED = Number(process.env.WALK_SEED ?? 30);
@@ -28,12 +38,23 @@ const TEXTS = {
   chunks: ["3,-7; 5 6", "[[1,2]]", "oops", "1,2\n# a note", TWENTY_CHUNKS.slice(0, 19).join("; ")],
   "go-to": ["100, -200", "XYZ: -500.5 / 64 / 77.1", "there"],
 };
-const SHARED = ["seed", "slime-salt", "edition", "game-version", "large-biomes", "center-block", "go-to"];
+const SHARED = [
+  "seed",
+  "slime-salt",
+  "edition",
+  "game-version",
+  "large-biomes",
+  "center-block",
+  "go-to",
+];
 
 /** Runs in the page: all that a player sees of its fields, its map and its answer. */
 function sight() {
   const all = (selector) => [...document.querySelectorAll(selector)];
-  const text = (selector) => all(selector).map((one) => one.textContent).join("|");
+  const text = (selector) =>
+    all(selector)
+      .map((one) => one.textContent)
+      .join("|");
   const valueOf = (one) => (one.type === "checkbox" ? one.checked : one.value);
   const paint = (tile) => {
     const pixels = new Uint32Array(tile.getContext("2d").getImageData(0, 0, 256, 256).data.buffer);
@@ -48,9 +69,17 @@ function sight() {
   const marker = document.querySelector(".player").getBoundingClientRect();
   return {
     tab: document.querySelector("#tabs :checked").value,
-    fields: Object.fromEntries(all("[name]:is(input:not([type=radio]), select, textarea)").map((one) => [one.name, valueOf(one)])),
+    fields: Object.fromEntries(
+      all("[name]:is(input:not([type=radio]), select, textarea)").map((one) => [
+        one.name,
+        valueOf(one),
+      ]),
+    ),
     tiles: all("#map canvas").filter(isInMiddle).map(paint).sort(),
-    marks: all("#map path").map((path) => path.classList[0]).sort().join(),
+    marks: all("#map path")
+      .map((path) => path.classList[0])
+      .sort()
+      .join(),
     marker: [marker.x, marker.y],
     score: text("#score"),
     messages: text("#world-notes, #form-error, #tally"),
@@ -72,7 +101,9 @@ function actionsOn(page, { below, oneOf }, typed) {
     typed.forget("chunks");
   };
   const type = async () => {
-    const control = await anyOf(shown(`:is(${Object.keys(TEXTS).map((key) => `[name="${key}"]`)})`));
+    const control = await anyOf(
+      shown(`:is(${Object.keys(TEXTS).map((key) => `[name="${key}"]`)})`),
+    );
     const [key, text] = [await nameOf(control), oneOf(...TEXTS[await nameOf(control)])];
     await control.fill(text);
     if (key === "go-to") await control.press("Enter");
@@ -84,11 +115,15 @@ function actionsOn(page, { below, oneOf }, typed) {
     ...[type, type, type, type, search, search, search, search, tab, tab],
     async function choose() {
       const control = await anyOf(shown("select"));
-      const [value] = await control.selectOption({ index: below(2) * below(await control.locator("option").count()) });
+      const [value] = await control.selectOption({
+        index: below(2) * below(await control.locator("option").count()),
+      });
       typed.note(await nameOf(control), value);
     },
     async function tick() {
-      const control = await anyOf(shown(":is([name=orientations], [name=large-biomes], [name=show-seed])"));
+      const control = await anyOf(
+        shown(":is([name=orientations], [name=large-biomes], [name=show-seed])"),
+      );
       const wasChecked = await control.isChecked().catch(() => undefined);
       await control.click(SLOWLY);
       typed.note(await nameOf(control), !wasChecked);
@@ -163,8 +198,13 @@ test(`a walk of ${ACTIONS} actions`, async (t) => {
       if (JSON.stringify(anew) !== JSON.stringify(seen)) await page.waitForTimeout(1000); // for a late write
     }
     const isOff = anew.marker.some((pixel, i) => Math.abs(pixel - seen.marker[i]) > 3);
-    assert.deepEqual(isOff ? anew : { ...anew, marker: seen.marker }, seen, `step ${step}, ${action.name}: ${address}`);
+    assert.deepEqual(
+      isOff ? anew : { ...anew, marker: seen.marker },
+      seen,
+      `step ${step}, ${action.name}: ${address}`,
+    );
   }
   t.diagnostic([...states].sort().join(", "));
-  for (const tab of ["farm", "find", "largest", "recover"]) assert.ok(states.has(`${tab} done`), tab);
+  for (const tab of ["farm", "find", "largest", "recover"])
+    assert.ok(states.has(`${tab} done`), tab);
 });

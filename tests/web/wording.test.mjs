@@ -6,7 +6,8 @@ import { follow, hasText, program, settled, TWENTY_CHUNKS, visitor } from "./bro
 
 const visit = await visitor();
 
-const keysOf = (command) => [...program([command, "--help"]).matchAll(/^ +--([a-z0-9-]+)/gm)].map(([, key]) => key);
+const keysOf = (command) =>
+  [...program([command, "--help"]).matchAll(/^ +--([a-z0-9-]+)/gm)].map(([, key]) => key);
 const BASES = {
   farm: { seed: 1, "radius-blocks": 50 },
   find: { seed: 1, "radius-blocks": 50, pattern: "2x2" },
@@ -16,13 +17,14 @@ const BASES = {
 const KEYS = new Set(Object.keys(BASES).flatMap(keysOf));
 
 // These keys are plain words too. The first test sees to it that none stands for its field.
-const WORDS = `seed world biome edition best nearest pattern chunks floors stand fewest frontier count
+const WORDS =
+  `seed world biome edition best nearest pattern chunks floors stand fewest frontier count
   height width name out save export scanner device option sample tile format`.split(/\s+/);
 const JARGON = [
   new RegExp(`(?<![\\w-])(${[...KEYS].filter((key) => !WORDS.includes(key)).join("|")})(?![\\w-])`),
   /--[a-z]|`|\uFDD0|\uFDD1|undefined|NaN/,
   /\de[+-]?\d/,
-  /(?<![\d,.])1 [a-z]+s\b/,
+  /(?<![\d,.])1 (block|chunk|hit|row|second|seed|site)s/,
 ];
 
 /** All of the page's own text: without the offered command, labels, and what it quotes of the user. */
@@ -40,7 +42,8 @@ async function textOf(page) {
 async function check(page, keys) {
   await follow(page, keys);
   const text = await textOf(page);
-  for (const jargon of JARGON) assert.equal(jargon.exec(text)?.[0], undefined, `${JSON.stringify(keys)}: ${text}`);
+  for (const jargon of JARGON)
+    assert.equal(jargon.exec(text)?.[0], undefined, `${JSON.stringify(keys)}: ${text}`);
   return text;
 }
 

@@ -36,7 +36,9 @@ export function addTiles(map: L.Map): void {
 
   const noteBiomes = () => {
     const tiles = [...map.getContainer().querySelectorAll<HTMLElement>("[data-biomes]")];
-    biomesInSight.value = tiles.flatMap((tile) => tile.dataset.biomes?.split(",").map(Number) ?? []);
+    biomesInSight.value = tiles.flatMap(
+      (tile) => tile.dataset.biomes?.split(",").map(Number) ?? [],
+    );
   };
   biomes.on("load", noteBiomes);
   map.on("moveend", noteBiomes);

@@ -18,7 +18,8 @@ function followView(map: L.Map): void {
   // Leaflet rounds its middle to a pixel, and the state to a block.
   const isShown = ({ x, z, zoom }: View) =>
     zoom === map.getZoom() &&
-    map.project(placeOf(x, z)).distanceTo(map.project(map.getCenter())) < Math.max(1.5, 0.75 * 2 ** zoom);
+    map.project(placeOf(x, z)).distanceTo(map.project(map.getCenter())) <
+      Math.max(1.5, 0.75 * 2 ** zoom);
   let isLed = false;
   effect(() => {
     const { x, z, zoom } = view.value;

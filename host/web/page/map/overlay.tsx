@@ -65,7 +65,11 @@ function Pointer() {
   return (
     <p id="pointer">
       <span>{blockText(block)}</span> <span>{chunkText(chunk)}</span>{" "}
-      {odds.value.value ? <span>{odds.value.value.text}</span> : <span class="region">{region}</span>}
+      {odds.value.value ? (
+        <span>{odds.value.value.text}</span>
+      ) : (
+        <span class="region">{region}</span>
+      )}
     </p>
   );
 }

@@ -26,6 +26,9 @@ export function middleOfChunk({ x, z }: Point): Point {
 }
 
 export function chunkBox({ x, z }: Point, className: string, width = 1, height = 1): L.Rectangle {
-  const corners = L.latLngBounds(placeOf(16 * x, 16 * z), placeOf(16 * (x + width), 16 * (z + height)));
+  const corners = L.latLngBounds(
+    placeOf(16 * x, 16 * z),
+    placeOf(16 * (x + width), 16 * (z + height)),
+  );
   return L.rectangle(corners, { className, interactive: false });
 }

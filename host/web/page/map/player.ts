@@ -58,7 +58,9 @@ export function addPlayer(map: L.Map): void {
   effect(() => {
     const { text = "", radii = [] } = score.value.value ?? {};
     label.value = text;
-    const rings = L.layerGroup(radii.map((radius) => ringAround(dragged.value ?? player.value, radius)));
+    const rings = L.layerGroup(
+      radii.map((radius) => ringAround(dragged.value ?? player.value, radius)),
+    );
     rings.addTo(map);
     return () => rings.remove();
   });

@@ -19,7 +19,11 @@ const OF_ONE_ROW: Format[] = [
 
 const WAYPOINTS: Format[] = [
   ["Xaero's waypoints", "txt", "Add its lines to the file in xaero/minimap/WORLD/dim%0."],
-  ["VoxelMap waypoints", "points", "Add its lines to saves/WORLD/data/voxelmap/way.points, or for a server to voxelmap/WORLD.points."],
+  [
+    "VoxelMap waypoints",
+    "points",
+    "Add its lines to saves/WORLD/data/voxelmap/way.points, or for a server to voxelmap/WORLD.points.",
+  ],
 ];
 
 const SUBJECTS: Record<string, string> = { farm: "farm", find: "pattern", recover: "seeds" };
@@ -77,7 +81,12 @@ export function RowExports({ found, row }: { found: Found; row: Row }) {
   return (
     <details class="exports">
       <summary>Export this one</summary>
-      <Files found={found} formats={OF_ONE_ROW} rows={[row]} words={[`x${row.blockX}`, `z${row.blockZ}`]} />
+      <Files
+        found={found}
+        formats={OF_ONE_ROW}
+        rows={[row]}
+        words={[`x${row.blockX}`, `z${row.blockZ}`]}
+      />
       <p class="hint">Place a schematic's origin at {row.origin}</p>
     </details>
   );
@@ -101,7 +110,9 @@ export function ListExports({ found }: { found: Found }) {
         </button>
         <p class="hint">{counted(answer.count, "row")}, for a spreadsheet.</p>
       </div>
-      {rows.length > 0 && <Files found={found} formats={WAYPOINTS} rows={rows} words={["waypoints"]} />}
+      {rows.length > 0 && (
+        <Files found={found} formats={WAYPOINTS} rows={rows} words={["waypoints"]} />
+      )}
       {rows.length > 0 && rows.length < answer.count && (
         <p class="hint">
           The waypoints are for the first {counted(rows.length, "row")}

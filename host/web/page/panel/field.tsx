@@ -25,7 +25,11 @@ function describe(name: string): Description {
 }
 
 /** `own` overrides what the table says. */
-export function Field({ name, rows, ...own }: { name: string; rows?: number } & Partial<Description>) {
+export function Field({
+  name,
+  rows,
+  ...own
+}: { name: string; rows?: number } & Partial<Description>) {
   const { typed, edit, fault } = useContext(FormContext);
   const { label, placeholder, on, choices, isCount, isOff } = { ...describe(name), ...own };
   const value = typed[name] ?? "";
@@ -65,7 +69,12 @@ export function Field({ name, rows, ...own }: { name: string; rows?: number } & 
       ) : rows ? (
         <textarea {...text} rows={rows} autocapitalize="off" />
       ) : (
-        <input {...text} inputMode={isCount ? "numeric" : "text"} autocomplete="off" autocapitalize="off" />
+        <input
+          {...text}
+          inputMode={isCount ? "numeric" : "text"}
+          autocomplete="off"
+          autocapitalize="off"
+        />
       )}
     </label>
   );

@@ -15,13 +15,20 @@ export function FrontierChart({ answer }: { answer: Answer }) {
   const [lowest, highest] = [Math.min(...scores), Math.max(...scores)];
   const decadesTo = (distance: number) => Math.log10(Math.max(distance / NEAREST, 1));
   const decades = Math.max(...rows.map(({ distance }) => decadesTo(distance)), 1);
-  const xOf = (distance: number) => PLOT.left + ((PLOT.right - PLOT.left) * decadesTo(distance)) / decades;
-  const yOf = (score: number) => PLOT.bottom - ((PLOT.bottom - PLOT.top) * (score - lowest)) / (highest - lowest);
+  const xOf = (distance: number) =>
+    PLOT.left + ((PLOT.right - PLOT.left) * decadesTo(distance)) / decades;
+  const yOf = (score: number) =>
+    PLOT.bottom - ((PLOT.bottom - PLOT.top) * (score - lowest)) / (highest - lowest);
   const step = ({ distance, score }: Row, i: number) =>
     i === 0 ? `M${xOf(distance)} ${yOf(score)}` : `H${xOf(distance)}V${yOf(score)}`;
   const ticks = Array.from({ length: Math.floor(decades) + 1 }, (_, i) => NEAREST * 10 ** i);
   return (
-    <svg id="frontier" viewBox={`0 0 ${WIDTH} ${HEIGHT}`} role="img" aria-label="The best score by distance. The list below has the same places.">
+    <svg
+      id="frontier"
+      viewBox={`0 0 ${WIDTH} ${HEIGHT}`}
+      role="img"
+      aria-label="The best score by distance. The list below has the same places."
+    >
       {ticks.map((distance, i) => (
         <g key={distance}>
           <line x1={xOf(distance)} x2={xOf(distance)} y1={PLOT.top} y2={PLOT.bottom} />

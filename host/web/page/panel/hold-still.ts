@@ -14,11 +14,22 @@ export function holdStillWhilePressed(area: HTMLElement): void {
       };
       // A menu that the press opens takes the release, so the next move or key counts too.
       const { signal } = ended;
-      for (const type of ["pointerup", "pointercancel", "keydown", "change", "contextmenu", "dragend"])
+      for (const type of [
+        "pointerup",
+        "pointercancel",
+        "keydown",
+        "change",
+        "contextmenu",
+        "dragend",
+      ])
         addEventListener(type, end, { signal, capture: true });
-      addEventListener("pointermove", ({ buttons }) => {
-        if (buttons === 0) end();
-      }, { signal });
+      addEventListener(
+        "pointermove",
+        ({ buttons }) => {
+          if (buttons === 0) end();
+        },
+        { signal },
+      );
     });
   });
 }

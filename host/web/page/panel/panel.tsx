@@ -37,14 +37,15 @@ export function Panel() {
       <WorldForm />
       <Tabs />
       <div id="answer">
-      <Status />
-      <footer>
-        Slime chunks and farm sites, exact and offline. Nothing leaves this device. The map is by
-        Leaflet.{" "}
-        <button type="button" onClick={() => void saveLicences()}>
-          Licences
-        </button>
-      </footer></div>
+        <Status />
+        <footer>
+          Slime chunks and farm sites, exact and offline. Nothing leaves this device. The map is by
+          Leaflet.{" "}
+          <button type="button" onClick={() => void saveLicences()}>
+            Licences
+          </button>
+        </footer>
+      </div>
     </>
   );
 }

@@ -73,7 +73,8 @@ export function LongList<Item>({ items, count, draw }: ListProps<Item>) {
           )}
           <p id="listed" class="hint" tabIndex={-1} ref={tally}>
             {grouped(Math.min(shown, items.length))} of {grouped(count)}.
-            {count > items.length && ` The page lists the first ${grouped(items.length)}, and the CSV has all.`}
+            {count > items.length &&
+              ` The page lists the first ${grouped(items.length)}, and the CSV has all.`}
           </p>
         </div>
       )}

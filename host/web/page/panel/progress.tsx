@@ -12,7 +12,10 @@ const WORTH_GOING_BACK = 0.15;
 
 function timeLeft(estimate: Estimate, elapsed: number): { seconds: number; isLeast: boolean } {
   const untilLimit = Math.max((estimate.limit ?? Infinity) - elapsed, 0);
-  const left = latestOrders?.left ?? { seconds: Math.max(estimate.seconds - elapsed, 0), isLeast: false };
+  const left = latestOrders?.left ?? {
+    seconds: Math.max(estimate.seconds - elapsed, 0),
+    isLeast: false,
+  };
   return left.seconds < untilLimit ? left : { seconds: untilLimit, isLeast: false };
 }
 

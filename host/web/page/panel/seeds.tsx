@@ -68,7 +68,10 @@ function Candidates({ seeds, count }: { seeds: Candidate[]; count: number }) {
     <li aria-current={seed === typed}>
       <Place
         title={seed}
-        facts={[ORIGINS[origin], mismatches === 0 ? "fits all" : `${counted(mismatches, "chunk")} wrong`]}
+        facts={[
+          ORIGINS[origin],
+          mismatches === 0 ? "fits all" : `${counted(mismatches, "chunk")} wrong`,
+        ]}
         onClick={() => {
           use(seed);
         }}
@@ -89,7 +92,10 @@ export function Seeds({ recovery, count }: { recovery: Recovery; count: number }
   const { caveats, asChunks, doubts, tests, site, seeds } = recovery;
   return (
     <>
-      <Notes notes={[...caveats].sort((a, b) => Number(b.isWarning) - Number(a.isWarning))} kind="warnings" />
+      <Notes
+        notes={[...caveats].sort((a, b) => Number(b.isWarning) - Number(a.isWarning))}
+        kind="warnings"
+      />
       {asChunks !== undefined && (
         <button
           type="button"

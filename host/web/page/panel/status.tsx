@@ -70,9 +70,13 @@ function standing(): [phase: string, heading: string] {
   const own = outcome.value;
   if (!own) return running.value ? ["running", "Searching."] : ["idle", ""];
   if (own.kind === "failed") return ["failed", ""];
-  if (own.kind === "found") return [own.answer.complete ? "done" : "stopped", worded(own.answer.summary)];
+  if (own.kind === "found")
+    return [own.answer.complete ? "done" : "stopped", worded(own.answer.summary)];
   const { refusal, seconds } = own.estimate;
-  return ["too-long", refusal ? worded(refusal) : `This search would take ${roughTime(seconds)} here.`];
+  return [
+    "too-long",
+    refusal ? worded(refusal) : `This search would take ${roughTime(seconds)} here.`,
+  ];
 }
 
 export function Status() {
@@ -89,14 +93,19 @@ export function Status() {
     <section id="status" data-state={phase} aria-label="The search" tabIndex={-1} ref={section}>
       {missed.value && (
         <p class="error" role="alert">
-          The search in the {TAB_NAMES[missed.value.command]} tab has failed. {missed.value.problem.text}
+          The search in the {TAB_NAMES[missed.value.command]} tab has failed.{" "}
+          {missed.value.problem.text}
         </p>
       )}
       <p id="status-text" role="status">
         {heading}
       </p>
-      {running.value && <Progress key={running.value.began} running={running.value} onStop={keepingFocus(stop)} />}
-      {own?.kind === "too-long" && <Offer estimate={own.estimate} onInsist={keepingFocus(insist)} />}
+      {running.value && (
+        <Progress key={running.value.began} running={running.value} onStop={keepingFocus(stop)} />
+      )}
+      {own?.kind === "too-long" && (
+        <Offer estimate={own.estimate} onInsist={keepingFocus(insist)} />
+      )}
       {own?.kind === "found" && <Results key={own} found={own} />}
     </section>
   );

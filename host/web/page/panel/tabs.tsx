@@ -19,7 +19,9 @@ function FarmForm() {
       action="Find the best farms"
       offered={[...REGION_KEYS, "mask", "best", "frontier", "all-seeds", ...folded]}
     >
-      <p class="hint">Where to stand so that most slime is in range. Click the map to try a spot.</p>
+      <p class="hint">
+        Where to stand so that most slime is in range. Click the map to try a spot.
+      </p>
       <Region radius="16,000" />
       <div class="row wide-first">
         <Field name="mask" />
@@ -47,7 +49,9 @@ function PatternForm() {
         <PatternGrid />
         <div class="column">
           <Field name="pattern" />
-          <p class="hint">Click a square for slime, and again for no slime. Or type 4x2, or ##./.##</p>
+          <p class="hint">
+            Click a square for slime, and again for no slime. Or type 4x2, or ##./.##
+          </p>
           <button type="button" class="small" onClick={clear}>
             Clear
           </button>

@@ -15,9 +15,13 @@ function notesOnWorld(): string[] {
   const notes = [
     ...(saveNote.value ? [saveNote.value.text] : []),
     ...(tried !== "" && tried === typed.seed
-      ? ["This seed is one of those that fit your chunks. Its farms are real only if it is your world's."]
+      ? [
+          "This seed is one of those that fit your chunks. Its farms are real only if it is your world's.",
+        ]
       : []),
-    ...(shown && (viewSeed !== "" || shown.hasMoreSeeds) ? [`The map shows the seed ${shown.seed}.`] : []),
+    ...(shown && (viewSeed !== "" || shown.hasMoreSeeds)
+      ? [`The map shows the seed ${shown.seed}.`]
+      : []),
     ...(shown?.notes.map(worded) ?? []),
   ];
   return notes.length > 0
@@ -32,7 +36,9 @@ export function WorldForm() {
   const fault = isSeedSought && problem?.key === "seed" ? undefined : problem;
   const error = saveNote.value?.isError ? saveNote.value.text : fault?.text;
   return (
-    <FormContext.Provider value={{ typed, edit: editWorld, fault: { key: fault?.key, id: "world-notes" } }}>
+    <FormContext.Provider
+      value={{ typed, edit: editWorld, fault: { key: fault?.key, id: "world-notes" } }}
+    >
       <section id="world-form" aria-label="Your world">
         <Field name="seed" />
         <Row>

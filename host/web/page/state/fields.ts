@@ -45,7 +45,10 @@ const OF_THE_WORLD: Table = {
   },
   "game-version": {
     label: "Version",
-    choices: [["", "No biomes"], ...VERSIONS.map((version): [string, string] => [version, version])],
+    choices: [
+      ["", "No biomes"],
+      ...VERSIONS.map((version): [string, string] => [version, version]),
+    ],
     ...ofJava,
   },
   "slime-salt": { label: "Slime salt", placeholder: "987234911", ...ofJava },
@@ -143,7 +146,11 @@ export function keysFor(command: Command, world: Keys, form: Keys): Keys {
     return filtered(keys, (key) => bearsOnChunks(key) || !WORLD_KEYS.includes(key));
   }
   if (!isOn(hunts)) return keys;
-  return { "stop-after": HUNT_SECONDS, ...filtered(keys, (key) => key !== "seed-text"), seed: "all" };
+  return {
+    "stop-after": HUNT_SECONDS,
+    ...filtered(keys, (key) => key !== "seed-text"),
+    seed: "all",
+  };
 }
 
 export function areSame(a: Keys | undefined, b: Keys | undefined): boolean {

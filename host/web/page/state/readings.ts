@@ -25,7 +25,7 @@ export function reading<Input, Value>(
   let isReading = false;
   const catchUp = async () => {
     isReading = true;
-    for (let done = ""; done !== wanted.peek(); ) {
+    for (let done = ""; done !== wanted.peek();) {
       done = wanted.peek();
       const { input } = JSON.parse(done) as { input?: Input };
       result.value = await (input === undefined

@@ -30,7 +30,9 @@ async function read(files: File[]): Promise<string> {
     bytes,
   );
   const { "center-block": center, ...world } = changes;
-  const place = center ? await reader.call("place", { text: center }).catch(() => undefined) : undefined;
+  const place = center
+    ? await reader.call("place", { text: center }).catch(() => undefined)
+    : undefined;
   batch(() => {
     editWorld(world);
     if (place) goTo(place);

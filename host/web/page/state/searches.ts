@@ -142,7 +142,14 @@ async function outcomeOf(keys: Keys): Promise<Outcome> {
   const timer = setTimeout(stop, Math.min(1000 * (estimate.limit ?? Infinity), LONGEST_TIMER_MS));
   try {
     const { answer, bytes } = await search.run();
-    return { kind: "found", keys, estimate, answer, bytes, seconds: (performance.now() - began) / 1000 };
+    return {
+      kind: "found",
+      keys,
+      estimate,
+      answer,
+      bytes,
+      seconds: (performance.now() - began) / 1000,
+    };
   } finally {
     clearTimeout(timer);
   }
@@ -153,9 +160,11 @@ async function run(command: Command, keys: Keys): Promise<void> {
   const movesMap = !before.view || areSame(keys, pressed);
   pressed = latestOrders = undefined;
   running.value = { command, keys, began: performance.now() };
-  const result = await outcomeOf(keys).catch(
-    (error: unknown): Outcome => ({ kind: "failed", keys, problem: problemOf(error) }),
-  );
+  const result = await outcomeOf(keys).catch((error: unknown): Outcome => ({
+    kind: "failed",
+    keys,
+    problem: problemOf(error),
+  }));
   batch(() => {
     const isWanted = !running.peek()?.isAbandoned;
     running.value = undefined;
@@ -163,7 +172,8 @@ async function run(command: Command, keys: Keys): Promise<void> {
     insisted = undefined;
     setOutcome(command, result);
     if (result.kind === "failed") missed.value = { command, problem: result.problem };
-    const isLookingElsewhere = state.peek().view !== before.view || state.peek().player !== before.player;
+    const isLookingElsewhere =
+      state.peek().view !== before.view || state.peek().player !== before.player;
     if (result === outcome.peek() && result.kind === "found" && movesMap && !isLookingElsewhere)
       showBest(result);
   });
@@ -176,7 +186,8 @@ export function answerQuestions(): void {
     if (running.value) {
       const { command, keys, isAbandoned } = running.value;
       const question = asked[command];
-      const isStillAsked = question && areSame(keys, keysFor(command, question.world, question.form));
+      const isStillAsked =
+        question && areSame(keys, keysFor(command, question.world, question.form));
       if (!isStillAsked && !isAbandoned) abandon(); // the address has led elsewhere
       return;
     }
