@@ -306,8 +306,8 @@ RecoveryRequest read_recovery(const Value& settings, Reading reading) {
 
 void refuse_too_large_a_map(const Region& view) {
   if (std::max(view.width, view.height) <= kLargestMap) return;
-  refuse("a map is {} chunks across at most, which is a radius of {}, or {} blocks each way",
-         kLargestMap, kLargestMap / 2, grouped(kLargestMap / 2 * kBlocksPerChunk));
+  refuse("a map is {} chunks across at most, which is {} chunks or {} blocks each way", kLargestMap,
+         kLargestMap / 2, grouped(kLargestMap / 2 * kBlocksPerChunk));
 }
 
 }  // namespace slimelab::host

@@ -37,8 +37,9 @@ async function ask(keys, words = wordsFor(keys)) {
     "done",
     `${said}: ${await page.locator(".error").allTextContents()}`,
   );
-  const csv = await csvOf(page);
-  assert.equal(csv, program([...words, "--device=cpu", "--format=csv"], folder), said);
+  const csv = program([...words, "--device=cpu", "--format=csv"], folder);
+  if (rowsOf(csv).length > 0) assert.equal(await csvOf(page), csv, said);
+  else assert.match(await page.locator("#status-text").textContent(), /^Nothing found/, said);
   return rowsOf(csv);
 }
 

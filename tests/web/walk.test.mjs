@@ -5,7 +5,6 @@ import { test } from "node:test";
 
 import {
   dice,
-  field,
   hasStarted,
   openTab,
   pixelOf,
@@ -19,24 +18,27 @@ const ACTIONS = Number(process.env.WALK_ACTIONS ?? 200);
 const SEED = Number(process.env.WALK_SEED ?? 30);
 
 // A small map has few tiles to paint, and small searches keep the walk quick.
-const SCREEN = { viewport: { width: 760, height: 500 } };
+const SCREEN = { viewport: { width: 760, height: 500 }, reducedMotion: "reduce" };
+const CHUNKS = TWENTY_CHUNKS.slice(0, 19).join("; ");
 const START = {
+  ...{ "recover.chunks": CHUNKS, "recover.mismatches": "0" },
   ...{ seed: "1", "radius-blocks": "500", view: "0,0,0" },
   ...{ "find.radius-blocks": "2000", "largest.radius-blocks": "2000" },
 };
 
+/** For each field, a mistake, and then good texts. */
 const TEXTS = {
-  seed: ["1", "-4172144997902289642", "é &=#+;", "5..7", "1.2E+18", "Seed: [9]", ""],
-  "slime-salt": ["5", "salt", "", ""],
-  "center-block": ["1203,-338", "X 1,203  Z -338", "-40 64 90", "nowhere", ""],
-  "radius-blocks": ["100", "1,000", "400", "far"],
-  best: ["1", "3", "0", ""],
-  pattern: ["2x2", "#.#/?#?", "8 x 1", "!", "3x1"],
-  nearest: ["2", "30"],
-  mismatches: ["1", "0", ""],
-  "min-side": ["2", ""],
-  chunks: ["3,-7; 5 6", "[[1,2]]", "oops", "1,2\n# a note", TWENTY_CHUNKS.slice(0, 19).join("; ")],
-  "go-to": ["100, -200", "XYZ: -500.5 / 64 / 77.1", "there"],
+  seed: ["", "1", "-4172144997902289642", "é &=#+;", "5..7", "1.2E+18", "Seed: [9]"],
+  "slime-salt": ["salt", "", "", "", "5"],
+  "center-block": ["nowhere", "1203,-338", "X 1,203  Z -338", "-40 64 90", ""],
+  "radius-blocks": ["far", "100", "1,000", "400"],
+  best: ["0", "1", "3", ""],
+  pattern: ["!", "2x2", "#.#/?#?", "8 x 1", "3x1"],
+  nearest: ["-1", "2", "30"],
+  mismatches: ["99", "0", "0", "1"],
+  "min-side": ["0", "2", ""],
+  chunks: ["oops", CHUNKS, `${CHUNKS}\n# a note`, "3,-7; 5 6", "[[1,2]]"],
+  "go-to": ["there", "100, -200", "XYZ: -500.5 / 64 / 77.1"],
 };
 const SHARED = [
   "seed",
@@ -88,6 +90,11 @@ function sight() {
   };
 }
 
+async function unfold(page) {
+  await hasStarted(page);
+  await page.getByText("Servers and world types").click(SLOWLY);
+}
+
 function actionsOn(page, { below, oneOf }, typed) {
   const shown = (selector) => page.locator(`${selector}:visible:enabled`);
   const anyOf = async (locator) => {
@@ -97,14 +104,14 @@ function actionsOn(page, { below, oneOf }, typed) {
   const nameOf = async (control) => control.getAttribute("name");
   const onMap = async (how) => {
     await page.mouse[how](...(await pixelOf(page, below(200) - 100, below(200) - 100)), SLOWLY);
-    if (how === "dblclick") await page.locator(".leaflet-zoom-anim").waitFor({ state: "detached" });
     typed.forget("chunks");
   };
   const type = async () => {
-    const control = await anyOf(
-      shown(`:is(${Object.keys(TEXTS).map((key) => `[name="${key}"]`)})`),
-    );
-    const [key, text] = [await nameOf(control), oneOf(...TEXTS[await nameOf(control)])];
+    const names = `:is(${Object.keys(TEXTS).map((key) => `[name="${key}"]`)})`;
+    const control =
+      (await anyOf(shown(`${names}[aria-invalid=true]`))) ?? (await anyOf(shown(names)));
+    const key = await nameOf(control);
+    const text = oneOf(...TEXTS[key]);
     await control.fill(text);
     if (key === "go-to") await control.press("Enter");
     typed.note(key, text);
@@ -116,7 +123,7 @@ function actionsOn(page, { below, oneOf }, typed) {
     async function choose() {
       const control = await anyOf(shown("select"));
       const [value] = await control.selectOption({
-        index: below(2) * below(await control.locator("option").count()),
+        index: below(3) === 0 ? below(await control.locator("option").count()) : 0,
       });
       typed.note(await nameOf(control), value);
     },
@@ -124,7 +131,8 @@ function actionsOn(page, { below, oneOf }, typed) {
       const control = await anyOf(
         shown(":is([name=orientations], [name=large-biomes], [name=show-seed])"),
       );
-      const wasChecked = await control.isChecked().catch(() => undefined);
+      if (!control) return;
+      const wasChecked = await control.isChecked();
       await control.click(SLOWLY);
       typed.note(await nameOf(control), !wasChecked);
     },
@@ -138,13 +146,15 @@ function actionsOn(page, { below, oneOf }, typed) {
       await (await anyOf(page.locator("#grid button")))?.click(SLOWLY);
       typed.forget("pattern");
     },
+    async function reload() {
+      await page.reload();
+      await unfold(page);
+    },
     function clickMap() {
       return onMap(oneOf("click", "click", "dblclick"));
     },
     async function zoomOut() {
       await page.locator("#map").press("-");
-      await page.waitForTimeout(50);
-      await page.locator(".leaflet-zoom-anim").waitFor({ state: "detached" });
     },
   ];
 }
@@ -173,8 +183,7 @@ const visit = await visitor();
 test(`a walk of ${ACTIONS} actions`, async (t) => {
   const page = await visit(t, START, SCREEN);
   const twin = await visit(t, START, SCREEN);
-  await page.getByText("Servers and world types").click(SLOWLY);
-  await field(page, "slime-salt").waitFor();
+  await unfold(page);
   const [random, typed] = [dice(SEED), new Typed()];
   const actions = actionsOn(page, random, typed);
   const states = new Set();

@@ -61,6 +61,7 @@ export function showMap(holder: HTMLElement): void {
     maxZoom: MAX_ZOOM,
     attributionControl: false,
     fadeAnimation: false,
+    zoomAnimation: !matchMedia("(prefers-reduced-motion)").matches,
   }).setView(placeOf(x, z), zoom);
   map.zoomControl.setPosition("bottomright");
   followView(map);
