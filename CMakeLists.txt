@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(slimelab VERSION 0.2.0 LANGUAGES C CXX)
 
 option(SLIMELAB_CUDA "Build the CUDA plugins if the toolkit is found" ON)
+option(SLIMELAB_WEBGPU "Build the WebGPU plugins if wgpu-native is found" ON)
 option(SLIMELAB_PYTHON "Build the Python package if Python's headers are found" ON)
 option(SLIMELAB_TESTS "Build the tests" ON)
 option(SLIMELAB_WERROR "Treat warnings as errors" OFF)
@@ -9,6 +10,7 @@ option(SLIMELAB_UNITY "Compile each folder of the host as one unit" ON)
 
 set(SLIMELAB_ARCHITECTURES "" CACHE STRING
     "'every', 'native' for what this machine can run, or a list in place of CMAKE_CUDA_ARCHITECTURES")
+set(SLIMELAB_WGPU_ROOT ${PROJECT_BINARY_DIR}/webgpu CACHE PATH "Where wgpu-native 27 may be")
 
 include(cmake/Compilers.cmake)
 include(cmake/Dependencies.cmake)

@@ -99,7 +99,7 @@ publish_headers(include/slimelab)
 add_layer(cli)
 target_link_libraries(slimelab_cli PRIVATE Boost::program_options nlohmann_json::nlohmann_json)
 foreach(file CMakeLists.txt README.md README-python.md cpu.c cpu.cpp climb.cpp
-             climb.py cuda.cu race.yaml race-best-effort.yaml scanner.py)
+             climb.py cuda.cu race.yaml race-best-effort.yaml scanner.py scan.wgsl webgpu.cpp)
   embed_text(slimelab_cli ${PROJECT_SOURCE_DIR}/sdk/starter/${file})
 endforeach()
 add_executable(slimelab cli/slimelab_main.cpp)

@@ -2,9 +2,10 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${SLIMELAB_PLUGIN_DIR})
 add_custom_target(plugins)
 
 # slimelab_add_plugin() for a plugin that ships with the program. Its sources include one another
-# as "NAME/file.hpp". A CUDA plugin is left out where there is no toolkit.
+# as "NAME/file.hpp". One for a GPU is left out where the build lacks that device.
 function(builtin_plugin name device)
-  if(device STREQUAL "cuda" AND NOT SLIMELAB_HAS_CUDA)
+  if((device STREQUAL "cuda" AND NOT SLIMELAB_HAS_CUDA) OR
+     (device STREQUAL "webgpu" AND NOT TARGET slimelab::webgpu))
     return()
   endif()
   slimelab_add_plugin(${name} DEVICE ${device} ${ARGN})

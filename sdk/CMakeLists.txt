@@ -33,6 +33,29 @@ target_compile_definitions(slimelab_bitmap PUBLIC HWY_WANT_AVX3_DL)
 
 include(cmake/slimelabPlugin.cmake)
 
+if(SLIMELAB_WEBGPU)
+  find_path(WGPU_INCLUDE_DIR wgpu.h HINTS ${SLIMELAB_WGPU_ROOT}/include PATH_SUFFIXES webgpu)
+  find_library(WGPU_LIBRARY wgpu_native HINTS ${SLIMELAB_WGPU_ROOT}/lib)
+endif()
+if(SLIMELAB_WEBGPU AND WGPU_INCLUDE_DIR AND WGPU_LIBRARY)
+  file(GLOB sources CONFIGURE_DEPENDS src/webgpu/*.cpp)
+  file(GLOB shaders CONFIGURE_DEPENDS src/webgpu/*.wgsl)
+  add_library(slimelab_webgpu STATIC ${sources})
+  add_library(slimelab::webgpu ALIAS slimelab_webgpu)
+  _slimelab_embed_shaders(slimelab_webgpu ${shaders})
+  target_include_directories(slimelab_webgpu SYSTEM PRIVATE ${WGPU_INCLUDE_DIR})
+  target_compile_features(slimelab_webgpu PRIVATE cxx_std_20)
+  set_target_properties(slimelab_webgpu PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib
+    POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+  # No distribution has wgpu-native, so an installation brings it.
+  configure_file(${WGPU_LIBRARY} ${PROJECT_BINARY_DIR}/lib/libwgpu_native.so COPYONLY)
+  target_link_libraries(slimelab_webgpu PUBLIC slimelab::sdk -L${PROJECT_BINARY_DIR}/lib wgpu_native)
+  install(TARGETS slimelab_webgpu DESTINATION lib)
+  install(FILES ${PROJECT_BINARY_DIR}/lib/libwgpu_native.so DESTINATION lib)
+elseif(SLIMELAB_WEBGPU)
+  message(NOTICE "wgpu-native was not found: building without WebGPU")
+endif()
+
 # The CMake package is laid out in the build folder too, so that plugins can be built against that.
 set(package ${PROJECT_BINARY_DIR}/lib/cmake/slimelab)
 foreach(file slimelabConfig.cmake slimelabCuda.cmake slimelabPlugin.cmake slimelabRunPath.cmake

@@ -213,7 +213,7 @@ Report check_plugins(EnginePool& engines, const std::string& scanner, std::ostre
   std::vector<std::string> obstacles;
   for (const ScannerSpec& spec : resolve_scanners(asked, engine.catalog(), true)) {
     if (spec.scanner == kAuto || spec.device == kAuto) {
-      throw BadInput("check cannot choose by itself: name a scanner, and cpu or cuda");
+      throw BadInput("check cannot choose by itself: name a scanner, and its device");
     }
     for (const ScannerConfig& config : spec.configs(engine.catalog(), spec.device)) {
       try {

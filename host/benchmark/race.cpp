@@ -164,6 +164,22 @@ std::string Race::name_of(const ScannerSpec& spec, uint32_t round) const {
   return fmt::format("{} {} {}", index_, spec.number, round);
 }
 
+/// After a GPU is lost, the best or nearest rows so far are kept. A list or a count starts again,
+/// as the CPU cuts the search into other parts.
+void Race::answer_with(ScanSession& session) {
+  const Question& question = case_.question;
+  for (std::vector<Row> known;;) {
+    answer_ = std::make_shared<Answer>(question, machine_facilities());
+    try {
+      return case_.sample != 0 ? list_all(question, session, *answer_)
+                               : find_answer(question, session, *answer_, known);
+    } catch (const DeviceLost&) {
+      answer_->finish();
+      if (question.keep() != 0) known = answer_->first(SIZE_MAX);
+    }
+  }
+}
+
 RoundStats Race::search(const ScannerSpec& spec, uint32_t round, Checkpoint& checkpoint) {
   const Question& question = case_.question;
   const Resources resources = spec.share_of(case_.resources);
@@ -174,7 +190,6 @@ RoundStats Race::search(const ScannerSpec& spec, uint32_t round, Checkpoint& che
                       {name_of(spec, round), spec, resources, question.rule, case_.sample,
                        question.count_by, first_core, case_.seconds_for(spec),
                        spec.may_turn_exact ? std::optional(case_.seconds_for({})) : std::nullopt});
-  answer_ = std::make_shared<Answer>(question, machine_facilities());
   const auto end_with = [&](Coverage::End end) {
     const RoundStats& stats = session.stats();
     coverage_ = end == Coverage::End::kSample
@@ -183,7 +198,7 @@ RoundStats Race::search(const ScannerSpec& spec, uint32_t round, Checkpoint& che
     answer_->finish();
   };
   try {
-    (case_.sample != 0 ? list_all : find_answer)(question, session, *answer_);
+    answer_with(session);
     const bool is_sample = session.stats().parts_run < session.stats().parts;
     end_with(is_sample ? Coverage::End::kSample : Coverage::End::kFinished);
   } catch (const OutOfTime&) {

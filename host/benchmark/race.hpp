@@ -41,6 +41,7 @@ class Race {
   void run_round(const ScannerSpec& spec, uint32_t round, ScannerResult& result);
   std::string name_of(const ScannerSpec& spec, uint32_t round) const;
   void keep_if_best(const ScannerResult& result);
+  void answer_with(ScanSession& session);
   RoundStats search(const ScannerSpec& spec, uint32_t round, Checkpoint& checkpoint);
 
   const Case& case_;

@@ -66,7 +66,7 @@ struct ScannerResult {
   /// The one that did most of the work, or null.
   const PluginRecord* plugin() const { return plugins.empty() ? nullptr : &plugins.back(); }
 
-  /// cpu or cuda, also where the choice was left to `auto`.
+  /// Its kind, also where the choice was left to `auto`.
   const std::string& device_used() const {
     return plugins.empty() ? device : plugins.back().device;
   }

@@ -6,6 +6,7 @@
 
 #include "answer/hit_verifier.hpp"
 #include "base/numbers.hpp"
+#include "query/seeds.hpp"
 #include "reference/hit.hpp"
 #include "reference/reference.hpp"
 #include "slimelab/chance.hpp"
@@ -157,7 +158,16 @@ ScannerConfig ConformanceRunner::config_for(const Trial& trial) const {
 }
 
 Plan ConformanceRunner::plan(const Trial& trial) {
-  return engine_.catalog().plan(plugin(), config_for(trial).options, trial.sent());
+  Catalog& catalog = engine_.catalog();
+  Plan plan = catalog.plan(plugin(), config_for(trial).options, trial.sent());
+  if (!is_software(catalog.devices(plugin()))) return plan;
+  // Software is slow at the work, but not at starting it.
+  Query least = trial.sent();
+  least.seeds = first_seeds(least.seeds, 1);
+  least.region.width = least.region.height = 1;
+  const double start = catalog.plan(plugin(), config_for(trial).options, least).seconds;
+  plan.seconds += std::max(plan.seconds - start, 0.0) * catalog.slowness(plugin())[0];
+  return plan;
 }
 
 void ConformanceRunner::prepare(const Trial& trial, uint64_t parts) {

@@ -15,7 +15,9 @@
 #include "embedded/cuda.cu.hpp"
 #include "embedded/race-best-effort.yaml.hpp"
 #include "embedded/race.yaml.hpp"
+#include "embedded/scan.wgsl.hpp"
 #include "embedded/scanner.py.hpp"
+#include "embedded/webgpu.cpp.hpp"
 #include "engine/engine.hpp"
 #include "experiment/commands.hpp"
 #include "os/files.hpp"
@@ -26,7 +28,7 @@ namespace slimelab::host {
 namespace {
 
 struct Starter {
-  bool in_c, in_python, has_cuda, is_best_effort;
+  bool in_c, in_python, has_cuda, has_webgpu, is_best_effort;
 
   std::map<std::string, std::string_view> files() const {
     std::map<std::string, std::string_view> all = {
@@ -41,6 +43,8 @@ struct Starter {
                                       : is_best_effort ? embedded::climb_cpp
                                                        : embedded::cpu_cpp;
     if (has_cuda) all["cuda.cu"] = embedded::cuda_cu;
+    if (has_webgpu)
+      all.insert({{"scan.wgsl", embedded::scan_wgsl}, {"webgpu.cpp", embedded::webgpu_cpp}});
     return all;
   }
 
@@ -49,7 +53,7 @@ struct Starter {
     if (in_python) return replaced(text, "plugin-dir: build", "plugin-dir: .");
     if (!in_c) return text;
     return replaced(replaced(text, "cpu.cpp", "cpu.c"), "LANGUAGES CXX",
-                    has_cuda ? "LANGUAGES C CXX" : "LANGUAGES C");
+                    has_cuda || has_webgpu ? "LANGUAGES C CXX" : "LANGUAGES C");
   }
 };
 
@@ -76,9 +80,11 @@ int write_new_plugin(const Arguments& arguments) {
   const Value* lang = flags.find("lang");
   const std::string language = lang ? lang->choice({"c++", "cpp", "c", "python", "py"}) : "c++";
   const Starter starter{language == "c", language.starts_with("py"), flags.is_on("cuda"),
-                        flags.is_on("best-effort")};
-  if (starter.has_cuda && (starter.in_python || starter.is_best_effort))
-    flags.at("cuda").fail("the starter for CUDA goes with an exact scanner in C++ or C");
+                        flags.is_on("webgpu"), flags.is_on("best-effort")};
+  for (const char* device : {"cuda", "webgpu"}) {
+    if (flags.is_on(device) && (starter.in_python || starter.is_best_effort))
+      flags.at(device).fail("a starter for a GPU goes with an exact scanner in C++ or C");
+  }
   if (starter.in_c && starter.is_best_effort)
     flags.at("best-effort").fail("that starter is in C++ or Python");
   const std::string& name = arguments.words[0];

@@ -285,6 +285,17 @@ void ScanSession::scan(const Query& query, const HitSink& sink) {
       chosen = plan_on_cpu(query, chosen.queries[next].first_stencil, failure, is_begun);
       pin(*chosen.config.plugin);
       next = 0;
+    } catch (const ScannerError& error) {
+      const Plugin& plugin = *chosen.config.plugin;
+      if (round_.spec.device != kAuto || plugin.info.kind().stands_in_for == nullptr ||
+          round_.spec.plugins(engine_.catalog(), kCpu).empty())
+        throw;
+      engine_.give_up_gpu();
+      note(engine_.context(),
+           warning(fmt::format("the GPU failed ({}), so the search goes on with the CPU.",
+                               error.what())));
+      stats_.covered.clear();
+      throw DeviceLost();
     }
   }
   stats_.anchors += query.anchors();

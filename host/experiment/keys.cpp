@@ -82,7 +82,7 @@ constexpr Key kKeys[] = {
     {kSearch, "per-seed", "", "best or nearest holds for each seed"},
 
     {kScanners, "scanner", "NAME", "auto (default), a scanner or a library's path", "scanners"},
-    {kScanners, "device", "cpu|cuda|auto", "where to run", "devices"},
+    {kScanners, "device", "cpu|cuda|webgpu|auto", "where to run", "devices"},
     {kScanners, "option", "NAME=VALUE",
      "an option, for the scanners that have it; 1,3,5 or 1..64*2 sweeps", "options"},
     {kScanners, "tile", "N", "the tile size, for the scanners that have one", "tiles"},

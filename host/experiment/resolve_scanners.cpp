@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <set>
 #include <fstream>
+#include <set>
 
 #include "base/text.hpp"
 #include "experiment/value.hpp"
@@ -161,7 +161,8 @@ void refuse_unknown(const std::vector<OptionSetting>& options, const std::set<st
 bool may_be_plugin(const fs::path& file) {
   std::string start(4, ' ');
   std::ifstream(file).read(start.data(), std::ssize(start));
-  return is_regular_file(file) && (file.extension() == ".so" || file.extension() == ".py" || start == "\177ELF");
+  return is_regular_file(file) &&
+         (file.extension() == ".so" || file.extension() == ".py" || start == "\177ELF");
 }
 
 ScannerSpec resolve(const ScannerRequest& request, Catalog& catalog) {
@@ -172,7 +173,7 @@ ScannerSpec resolve(const ScannerRequest& request, Catalog& catalog) {
     const fs::path& file = request.library;
     if (!exists(file)) throw BadInputAt(request.location, "there is no library " + file.string());
     if (!may_be_plugin(file)) {
-throw BadInputAt(
+      throw BadInputAt(
           request.location, file.string() + " is not a plugin",
           "name the library that is built, such as build/NAME-cpu.so, or a Python file");
     }
@@ -200,8 +201,14 @@ std::vector<std::string> devices_for(const ScannerSpec& spec, const ScannerReque
   return device_names();
 }
 
-/// Whether the row is there only as `run` tries every device, and a user's plugin has no such half.
+/// Whether the row is there only as `run` tries every device, and a user's plugin has no such half,
+/// or the device is a stand-in that has nothing to offer.
 bool is_absent_half(const ScannerSpec& spec, Catalog& catalog) {
+  if (device_kind(spec.device).stands_in_for != nullptr) {
+    const std::vector<const Plugin*> own = spec.plugins(catalog, spec.device);
+    return own.empty() ||
+           (catalog.find(spec.scanner) != own[0] && !catalog.has_real_device(*own[0]));
+  }
   const Plugin* other =
       spec.plugins(catalog, spec.device).empty() ? catalog.find(spec.scanner) : nullptr;
   return other != nullptr && !other->is_built_in;

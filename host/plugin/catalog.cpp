@@ -133,14 +133,24 @@ Devices Catalog::devices(const Plugin& plugin) {
   std::rethrow_exception(std::get<std::exception_ptr>(devices_.at(&plugin)));
 }
 
+bool Catalog::has_real_device(const Plugin& plugin) try {
+  return !is_software(devices(plugin));
+} catch (const Unavailable&) {
+  return false;
+} catch (const ScannerError&) {
+  return false;
+}
+
 const std::vector<double>& Catalog::slowness(const Plugin& plugin) {
+  constexpr double kOfSoftware = 300;
   std::vector<double>& known = slowness_[&plugin];
   if (known.empty()) {
     const Devices found = devices(plugin);
     std::vector<std::string> names;
     for (uint32_t index = 0; index < found.count; ++index) names.push_back(name_of(found, index));
-    known = plugin.info.kind().has_nvidia_driver ? inspector_.gpu_slowness(names)
-                                                 : std::vector(names.size(), 1.0);
+    known = plugin.info.kind().has_nvidia_driver
+                ? inspector_.gpu_slowness(names)
+                : std::vector(names.size(), is_software(found) ? kOfSoftware : 1.0);
   }
   return known;
 }

@@ -36,6 +36,11 @@ std::string name_in(const fs::path& file);
 /// A plugin names each device on a line of its own, or all of them in one.
 std::string name_of(const Devices& devices, uint32_t index);
 
+/// Whether the devices only imitate a GPU, as the ABI has a plugin say.
+inline bool is_software(const Devices& devices) {
+  return devices.names.ends_with(" (software)");
+}
+
 bool is_same(const Query& a, const Query& b);
 
 /// Puts questions to a plugin's file, where a broken one cannot harm the host. Each call may throw
@@ -86,6 +91,9 @@ class Catalog {
 
   /// Throws Unavailable if the plugin cannot run here, and ScannerError if it is broken.
   Devices devices(const Plugin& plugin);
+
+  /// Whether it can run here, and not only in software.
+  bool has_real_device(const Plugin& plugin);
 
   /// Inspector::gpu_slowness() of each of its devices. Throws what devices() throws.
   const std::vector<double>& slowness(const Plugin& plugin);

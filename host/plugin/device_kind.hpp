@@ -37,6 +37,11 @@ struct DeviceKind {
   /// NVIDIA's driver tells how fast its cards are, and how they fare.
   bool has_nvidia_driver = false;
 
+  /// It stands in for another kind. `auto` takes it only where that has no device, and an
+  /// experiment has rows for it only if it is named, or can run. Its drivers are of all makes, so
+  /// `auto` goes on with the CPU whenever it fails.
+  const char* stands_in_for = nullptr;
+
   bool has_driver() const {
     std::error_code unreadable;
     return std::ranges::any_of(driver_files, [&](const char* file) {
@@ -59,7 +64,15 @@ inline constexpr std::array kDeviceKinds = {
                .driver_files = {"/dev/nvidiactl", "/usr/lib/wsl/lib/libcuda.so.1"},
                .missing = "slimelab was built without CUDA",
                .advice = "install the CUDA Toolkit, and run ./dev build",
-               .has_nvidia_driver = true}};
+               .has_nvidia_driver = true},
+    DeviceKind{.name = "webgpu",
+               .is_accelerator = true,
+               .start_seconds = 0.6,
+               .check_seconds = 20,
+               .libraries = "libwgpu",
+               .missing = "slimelab was built without WebGPU",
+               .advice = "install micromamba, and run ./dev build",
+               .stands_in_for = "cuda"}};
 
 inline std::vector<std::string> device_names() {
   return mapped(kDeviceKinds, [](const DeviceKind& kind) { return std::string(kind.name); });

@@ -75,6 +75,7 @@ ScanPlan ScannerSelector::choose(const Query& query, const IsBegun& is_begun, bo
     if (spec_.device != kAuto && spec_.device != device) continue;
     if (spec_.device == kAuto && kind.is_accelerator && capacity_.has_given_up_gpu) break;
     if (best && best->seconds < start_seconds(kind) && !is_begun) continue;
+    if (spec_.device == kAuto && kind.stands_in_for && !may_stand_in(kind)) continue;
     if (kind.is_accelerator && catalog_.on(device).empty() && kind.has_driver())
       gpu_problem_ = std::string(kind.missing) + "; " + kind.advice;
     for (ScanPlan& plan : candidates(device, query, is_begun)) {
@@ -89,6 +90,17 @@ ScanPlan ScannerSelector::choose(const Query& query, const IsBegun& is_begun, bo
   if (!best) explain_failure();
   if (!best->config.plugin->info.kind().is_accelerator) best->why_not_gpu = gpu_problem_;
   return std::move(*best);
+}
+
+/// A scanner that has no other plugin gets its device, whatever that is.
+bool ScannerSelector::may_stand_in(const DeviceKind& kind) {
+  const auto can_run = [&](const std::vector<const Plugin*>& plugins) {
+    return std::ranges::any_of(plugins,
+                               [&](const Plugin* one) { return catalog_.has_real_device(*one); });
+  };
+  const std::vector<const Plugin*> own = spec_.plugins(catalog_, kind.name);
+  if (own.empty() || can_run(spec_.plugins(catalog_, kind.stands_in_for))) return false;
+  return spec_.plugins(catalog_, kCpu).empty() || can_run({own[0]});
 }
 
 /// The plans of the device's plugins that take the query, the preferred one first.

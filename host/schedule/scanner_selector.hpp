@@ -47,6 +47,7 @@ class ScannerSelector {
 
  private:
   ScanPlan choose(const Query& query, const IsBegun& is_begun, bool needs_parts);
+  bool may_stand_in(const DeviceKind& kind);
   std::vector<ScanPlan> candidates(const std::string& device, const Query& query,
                                    const IsBegun& is_begun);
   ScanPlan estimate(const ScannerConfig& config, const Query& query);

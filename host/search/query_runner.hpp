@@ -40,6 +40,10 @@ struct HitSink {
 /// The scanner is unlikely to fill the answer at this threshold.
 struct TooFewHits : std::exception {};
 
+/// A GPU has failed in the middle of a scan, and the runner will take the CPU from now on. Ask the
+/// question again.
+struct DeviceLost : std::exception {};
+
 class QueryRunner {
  public:
   virtual ~QueryRunner() = default;

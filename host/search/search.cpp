@@ -4,9 +4,11 @@
 
 namespace slimelab::host {
 
-void find_answer(const Question& question, QueryRunner& runner, Answer& answer) {
+void find_answer(const Question& question, QueryRunner& runner, Answer& answer,
+                 std::span<const Row> known) {
   if (question.keep() == 0) return list_all(question, runner, answer);
   Leaders leaders{{question.ranking(), question.keep()}, answer.surveys()};
+  leaders.top.offer(known);
   try {
     find_leaders(question, runner, leaders);
   } catch (const std::exception&) {

@@ -9,8 +9,9 @@
 namespace slimelab::host {
 
 /// Adds the question's rows to `answer`. If a scan ends early, that holds what was found until
-/// then.
-void find_answer(const Question& question, QueryRunner& runner, Answer& answer);
+/// then. A search for the best or nearest may start from some true rows that are `known`.
+void find_answer(const Question& question, QueryRunner& runner, Answer& answer,
+                 std::span<const Row> known = {});
 
 /// What a search for the best or nearest K has so far. It may start with some true rows.
 struct Leaders {

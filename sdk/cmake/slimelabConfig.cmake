@@ -1,6 +1,7 @@
 # find_package(slimelab) gives slimelab::lab, the library; and for plugins, the header-only target
 # slimelab::sdk, slimelab_add_plugin() and slimelab_enable_cuda(). Where Highway is installed it also
-# gives slimelab::highway, and slimelab::bitmap, which draws bitmaps on the CPU.
+# gives slimelab::highway, and slimelab::bitmap, which draws bitmaps on the CPU. The target
+# slimelab::webgpu is there if slimelab was built with WebGPU.
 # This file lies in lib/cmake/slimelab/ of an installation or a build folder, wherever that is.
 if(CMAKE_VERSION VERSION_LESS 3.22)
   message(FATAL_ERROR "slimelab needs CMake 3.22 or later")
@@ -33,6 +34,15 @@ if(SLIMELAB_HIGHWAY_INCLUDE_DIR AND SLIMELAB_HIGHWAY_LIBRARY AND NOT TARGET slim
     INTERFACE_COMPILE_DEFINITIONS HWY_WANT_AVX3_DL
     INTERFACE_COMPILE_FEATURES cxx_std_20
     INTERFACE_LINK_LIBRARIES "slimelab::sdk;slimelab::highway")
+endif()
+
+get_filename_component(slimelab_LIB "${CMAKE_CURRENT_LIST_DIR}/../.." ABSOLUTE)
+if(EXISTS "${slimelab_LIB}/libslimelab_webgpu.a" AND NOT TARGET slimelab::webgpu)
+  add_library(slimelab::webgpu STATIC IMPORTED)
+  set_target_properties(slimelab::webgpu PROPERTIES
+    IMPORTED_LOCATION "${slimelab_LIB}/libslimelab_webgpu.a"
+    INTERFACE_LINK_DIRECTORIES "${slimelab_LIB}"
+    INTERFACE_LINK_LIBRARIES "slimelab::sdk;wgpu_native")
 endif()
 
 if(NOT TARGET slimelab::lab)

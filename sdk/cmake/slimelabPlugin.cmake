@@ -1,11 +1,31 @@
 include("${CMAKE_CURRENT_LIST_DIR}/slimelabRunPath.cmake")
 
-# slimelab_add_plugin(NAME DEVICE cpu|cuda SOURCES ... [LIBRARIES ...])
+# Lets a target include "NAME.wgsl.hpp" for each such file, which has its text as shaders::NAME.
+function(_slimelab_embed_shaders target)
+  foreach(file IN LISTS ARGN)
+    cmake_path(ABSOLUTE_PATH file)
+    cmake_path(GET file STEM name)
+    string(MAKE_C_IDENTIFIER ${name} identifier)
+    file(READ ${file} text)
+    file(CONFIGURE OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/${target}-shaders/${name}.wgsl.hpp @ONLY CONTENT [[
+#pragma once
+#include <string_view>
+namespace shaders {
+inline constexpr std::string_view @identifier@ = R"wgsl(@text@)wgsl";
+}
+]])
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+  endforeach()
+  target_include_directories(${target} SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${target}-shaders)
+endfunction()
+
+# slimelab_add_plugin(NAME DEVICE cpu|cuda|webgpu SOURCES ... [LIBRARIES ...])
 #
 # Adds the target NAME-DEVICE, which builds the plugin NAME-DEVICE.so. It exports one symbol and
 # carries its compiler and flags for the record. The sources are C++20, C or, after
 # slimelab_enable_cuda() or enable_language(CUDA), CUDA. Among the LIBRARIES may be
-# slimelab::highway and slimelab::bitmap.
+# slimelab::highway and slimelab::bitmap. For WebGPU, a source NAME.wgsl becomes the header
+# "NAME.wgsl.hpp", with its text as shaders::NAME.
 function(slimelab_add_plugin name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" DEVICE "SOURCES;LIBRARIES")
   if(arg_DEVICE STREQUAL "cuda")
@@ -15,12 +35,22 @@ function(slimelab_add_plugin name)
     if("${arg_SOURCES}" MATCHES "^([^;]*\\.[ch](;|$))+$")
       set(language C)
     endif()
+  elseif(arg_DEVICE STREQUAL "webgpu")
+    if(NOT TARGET slimelab::webgpu)
+      message(FATAL_ERROR "This slimelab was built without WebGPU.")
+    endif()
+    set(language CXX)
+    list(APPEND arg_LIBRARIES slimelab::webgpu)
   else()
-    message(FATAL_ERROR "slimelab_add_plugin(${name}) needs DEVICE cpu or DEVICE cuda")
+    message(FATAL_ERROR "slimelab_add_plugin(${name}) needs DEVICE cpu, cuda or webgpu")
   endif()
 
   set(target ${name}-${arg_DEVICE})
   add_library(${target} MODULE ${arg_SOURCES})
+  list(FILTER arg_SOURCES INCLUDE REGEX "\\.wgsl$")
+  if(arg_SOURCES)
+    _slimelab_embed_shaders(${target} ${arg_SOURCES})
+  endif()
   if("${arg_LIBRARIES}" MATCHES "slimelab::(highway|bitmap)")
     if(NOT TARGET ${CMAKE_MATCH_0})
       message(FATAL_ERROR "${CMAKE_MATCH_0} needs Highway, which was not found. Install it (Debian "

@@ -16,3 +16,7 @@ if(EXISTS ${PROJECT_SOURCE_DIR}/cuda.cu)
     slimelab_add_plugin(starter DEVICE cuda SOURCES cuda.cu)
   endif()
 endif()
+
+if(EXISTS ${PROJECT_SOURCE_DIR}/scan.wgsl)
+  slimelab_add_plugin(starter DEVICE webgpu SOURCES webgpu.cpp scan.wgsl)
+endif()

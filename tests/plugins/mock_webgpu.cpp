@@ -1,0 +1,47 @@
+// Preloaded before wgpu-native, this makes its adapter pass for a real card. MOCK_WEBGPU may add a
+// fault: "wrong N" raises the scores that are read back from launch N on, and "lost N" destroys the
+// device at that launch.
+#include <dlfcn.h>
+#include <wgpu.h>
+
+#include <cstdlib>
+#include <cstring>
+
+namespace {
+
+int launches = 0;
+
+bool is_due(const char* fault) {
+  const char* setting = std::getenv("MOCK_WEBGPU");
+  const size_t length = std::strlen(fault);
+  return setting != nullptr && std::strncmp(setting, fault, length) == 0 &&
+         launches >= std::atoi(setting + length);
+}
+
+template <class Function>
+Function* real(Function* /*own*/, const char* name) {
+  return reinterpret_cast<Function*>(
+      dlsym(dlopen("libwgpu_native.so", RTLD_NOW | RTLD_NOLOAD), name));
+}
+
+}  // namespace
+
+WGPUStatus wgpuAdapterGetInfo(WGPUAdapter adapter, WGPUAdapterInfo* info) {
+  const WGPUStatus status = real(wgpuAdapterGetInfo, __func__)(adapter, info);
+  info->adapterType = WGPUAdapterType_DiscreteGPU;
+  return status;
+}
+
+WGPUCommandEncoder wgpuDeviceCreateCommandEncoder(WGPUDevice device,
+                                                  const WGPUCommandEncoderDescriptor* descriptor) {
+  ++launches;
+  if (is_due("lost")) real<void(WGPUDevice)>(nullptr, "wgpuDeviceDestroy")(device);
+  return real(wgpuDeviceCreateCommandEncoder, __func__)(device, descriptor);
+}
+
+const void* wgpuBufferGetConstMappedRange(WGPUBuffer buffer, size_t offset, size_t size) {
+  const void* range = real(wgpuBufferGetConstMappedRange, __func__)(buffer, offset, size);
+  auto* words = static_cast<uint32_t*>(const_cast<void*>(range));
+  for (size_t score = 7; is_due("wrong") && score < size / 4; score += 4) ++words[score];
+  return range;
+}
