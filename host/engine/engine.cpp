@@ -98,6 +98,9 @@ void Engine::learn_pace(const Plugin& plugin, double planned, double real) {
 PartScheduler Engine::start_workers(const ScannerConfig& config, const Resources& resources) {
   const Plugin& plugin = *config.plugin;
   const bool on_gpu = plugin.info.kind().is_accelerator;
+  // A part that is planned for a GPU takes minutes in software.
+  const double time_limit =
+      resources.time_limit * (is_software(catalog_.devices(plugin)) ? 100 : 1);
   const Assignment assignment{.library = plugin.file,
                               .name = plugin.info.name,
                               .device = plugin.info.device,
@@ -105,7 +108,7 @@ PartScheduler Engine::start_workers(const ScannerConfig& config, const Resources
                               .is_listed = plugin.is_listed,
                               .options = config.options,
                               .threads = on_gpu ? 1 : resources.threads,
-                              .time_limit = resources.time_limit};
+                              .time_limit = time_limit};
   std::vector<std::unique_ptr<Worker>> workers;
   Assignment own = assignment;
   if (!on_gpu) own.threads = own_threads(resources);
@@ -119,7 +122,7 @@ PartScheduler Engine::start_workers(const ScannerConfig& config, const Resources
   for (int rank = 1; cluster_ != nullptr && rank < cluster_->ranks().count; ++rank) {
     workers.emplace_back(cluster_->start_worker(rank))->send(assignment);
   }
-  return {std::move(workers), plugin.file.filename(), in_process_ ? INFINITY : resources.time_limit,
+  return {std::move(workers), plugin.file.filename(), in_process_ ? INFINITY : time_limit,
           context_};
 }
 

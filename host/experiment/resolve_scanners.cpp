@@ -207,7 +207,7 @@ bool is_absent_half(const ScannerSpec& spec, Catalog& catalog) {
   if (device_kind(spec.device).stands_in_for != nullptr) {
     const std::vector<const Plugin*> own = spec.plugins(catalog, spec.device);
     return own.empty() ||
-           (catalog.find(spec.scanner) != own[0] && !catalog.has_real_device(*own[0]));
+           (own[0]->is_built_in && spec.plugin == nullptr && !catalog.has_real_device(*own[0]));
   }
   const Plugin* other =
       spec.plugins(catalog, spec.device).empty() ? catalog.find(spec.scanner) : nullptr;

@@ -142,7 +142,7 @@ bool Catalog::has_real_device(const Plugin& plugin) try {
 }
 
 const std::vector<double>& Catalog::slowness(const Plugin& plugin) {
-  constexpr double kOfSoftware = 300;
+  constexpr double kOfSoftware = 3000;
   std::vector<double>& known = slowness_[&plugin];
   if (known.empty()) {
     const Devices found = devices(plugin);

@@ -39,6 +39,16 @@ if(SLIMELAB_HAS_CUDA)
   test_plugin(illegal-access cuda illegal_access.cu)
 endif()
 
+if(TARGET slimelab::webgpu)
+  test_plugin(starter webgpu ${PROJECT_SOURCE_DIR}/sdk/starter/webgpu.cpp ${PROJECT_SOURCE_DIR}/sdk/starter/scan.wgsl)
+  add_library(mock-webgpu MODULE mock_webgpu.cpp)
+  set_target_properties(mock-webgpu PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/preload)
+  target_include_directories(mock-webgpu SYSTEM PRIVATE ${WGPU_INCLUDE_DIR})
+  target_compile_features(mock-webgpu PRIVATE cxx_std_20)
+  add_dependencies(test-plugins mock-webgpu)
+  install(TARGETS mock-webgpu LIBRARY DESTINATION tests/preload COMPONENT tests EXCLUDE_FROM_ALL)
+endif()
+
 # Two builds of one plugin, each alone in a folder.
 foreach(name knobs knobs-2)
   set(folder tests/plugins/${name})
