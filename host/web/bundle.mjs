@@ -5,6 +5,8 @@ import { gzipSync } from "node:zlib";
 
 import { buildSync } from "esbuild";
 
+import { withPaddedCalls } from "./pad-calls.mjs";
+
 const inProject = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 const text = (path) => readFileSync(inProject(path), "utf8");
 
@@ -27,7 +29,11 @@ function licences() {
     name,
     `/usr/share/doc/${name}/copyright`,
   ]);
-  return [["Leaflet", inProject("node_modules/leaflet/LICENSE")], ...files]
+  const modules = ["leaflet", "preact", "@preact/signals", "copy-to-clipboard"].map((name) => [
+    name,
+    inProject(`node_modules/${name}/LICENSE`),
+  ]);
+  return [...modules, ...files]
     .map(([name, file]) => `==== ${name}\n\n${existsSync(file) ? readFileSync(file, "utf8") : ""}`)
     .join("\n");
 }
@@ -39,10 +45,10 @@ copyFileSync(inProject("build/web/engine/engine.js"), loader);
 const packed = (bytes) => gzipSync(bytes, { level: 9 }).toString("base64");
 const parts = {
   style: bundled("style.css"),
-  engine: packed(readFileSync(inProject("build/web/engine/engine.wasm"))),
-  worker: packed(bundled("worker.ts", { alias: { "engine-loader": loader } })),
+  engine: packed(withPaddedCalls(inProject("build/web/engine/engine.wasm"))),
+  worker: packed(bundled("engine/worker.ts", { alias: { "engine-loader": loader } })),
   licences: packed(licences()),
-  script: bundled("main.ts"),
+  script: bundled("main.tsx"),
 };
 const page = text("host/web/page/page.html").replace(/\{\{(\w+)\}\}/g, (_, name) => parts[name]);
 writeFileSync(inProject("build/web/slimelab.html"), page);
