@@ -87,7 +87,7 @@ export function RowExports({ found, row }: { found: Found; row: Row }) {
         rows={[row]}
         words={[`x${row.blockX}`, `z${row.blockZ}`]}
       />
-      <p class="hint">Place a schematic's origin at {row.origin}</p>
+      <p class="hint">A schematic's origin is where this takes you: {row.origin}</p>
     </details>
   );
 }

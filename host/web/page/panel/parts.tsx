@@ -49,12 +49,14 @@ interface ListProps<Item> {
   items: Item[];
   /** Of all that were found, which may be more than the page lists. */
   count: number;
+  /** Those to show at first. */
+  first?: number;
   draw: (item: Item) => ComponentChildren;
 }
 
 /** Some items at a time. */
-export function LongList<Item>({ items, count, draw }: ListProps<Item>) {
-  const [shown, setShown] = useState(ROWS_AT_ONCE);
+export function LongList<Item>({ items, count, first = ROWS_AT_ONCE, draw }: ListProps<Item>) {
+  const [shown, setShown] = useState(first);
   const tally = useRef<HTMLParagraphElement>(null);
   const hasMore = shown < items.length;
   const showMore = () => {
@@ -64,7 +66,7 @@ export function LongList<Item>({ items, count, draw }: ListProps<Item>) {
   return (
     <>
       <ol class="rows">{items.slice(0, shown).map(draw)}</ol>
-      {count > ROWS_AT_ONCE && (
+      {count > first && (
         <div class="actions">
           {hasMore && (
             <button type="button" onClick={showMore}>

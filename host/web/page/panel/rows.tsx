@@ -38,7 +38,12 @@ export function Rows({ found }: { found: Found }) {
   return (
     <>
       {answer.isFrontier && answer.rows.length > 1 && <FrontierChart answer={answer} />}
-      <LongList items={answer.rows} count={answer.count} draw={draw} />
+      <LongList
+        items={answer.rows}
+        count={answer.count}
+        first={answer.isFrontier ? answer.count : undefined}
+        draw={draw}
+      />
     </>
   );
 }

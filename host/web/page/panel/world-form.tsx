@@ -34,6 +34,7 @@ export function WorldForm() {
   const isSeedSought = state.value.tab === "recover" && !typed.seed?.trim();
   const { problem } = world.value;
   const fault = isSeedSought && problem?.key === "seed" ? undefined : problem;
+  const hasWarning = saveNote.value ?? world.value.value?.notes.some(({ isWarning }) => isWarning);
   const error = saveNote.value?.isError ? saveNote.value.text : fault?.text;
   return (
     <FormContext.Provider
@@ -48,7 +49,11 @@ export function WorldForm() {
         <OtherFields keys={filtered(typed, (key) => !FOLDED.includes(key))} offered={IN_SIGHT} />
         <Folded title="Servers and world types" names={FOLDED} />
         {/* Its height is fixed, so that nothing below it moves. */}
-        <p id="world-notes" class={error ? "error" : "hint"} aria-live="polite">
+        <p
+          id="world-notes"
+          class={error ? "error" : hasWarning ? "warning" : "hint"}
+          aria-live="polite"
+        >
           {error ?? notesOnWorld().join(" ")}
         </p>
       </section>
