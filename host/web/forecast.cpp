@@ -19,8 +19,9 @@ double host_seconds(const Question& question, const Query& query) {
   // is the work of a count.
   Question counting = question;
   counting.count_by = CountBy::kScore;
-  const double in_full =
-      query.anchors() * std::pow(wanted / all_rows, 3) * counting.work(query.stencil()).of_a_hit;
+  const double share_in_full =
+      question.keep() == 0 ? std::pow(hits / query.anchors(), 2) : std::pow(wanted / all_rows, 3);
+  const double in_full = query.anchors() * share_in_full * counting.work(query.stencil()).of_a_hit;
   return std::max(hits * work.of_a_hit, in_full) + std::max(wanted, 1.0) * work.of_a_row;
 }
 

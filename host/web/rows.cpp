@@ -37,10 +37,8 @@ Row row_in(const Json& fields) {
 Notes notes_on(const Experiment& experiment, const std::optional<Row>& best) {
   const Question& question = experiment.cases[0].question;
   Notes notes;
-  for (const auto& line :
-       {score_at_center(question), best ? sisters_line(question, *best, {}) : std::nullopt}) {
-    if (line) notes.emplace_back(*line);
-  }
+  if (const auto line = best ? sisters_line(question, *best, {}) : std::nullopt)
+    notes.emplace_back(*line);
   for (const std::string& line : footnotes(experiment)) notes.emplace_back(line);
   return notes;
 }
@@ -67,6 +65,7 @@ Reply reply_with_rows(const Experiment& experiment, const Answer& answer,
                  {"isFrontier", question.is_frontier()},
                  {"hasManySeeds", question.seeds.size() > 1},
                  {"rows", listed}};
+  if (const auto line = score_at_center(question)) fields["atCenter"] = *line;
   return {{{"answer", fields}}, std::move(bytes)};
 }
 

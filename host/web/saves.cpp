@@ -141,53 +141,80 @@ Facts facts_without(Files dropped, const Files& added, const std::string& level_
   return {};
 }
 
+/// The files of one world that have come so far.
+class DroppedSave {
+ public:
+  /// Those of a call, by their places.
+  Files files_in(const Call& call) {
+    Files added;
+    std::string_view bytes = call.bytes;
+    for (const Json& file : call.fields.at("files")) {
+      const std::string_view own = bytes.substr(0, file.at("size"));
+      const std::string place = place_of(file.at("name"), own);
+      if (place == kLevelFile)
+        level_name_ = fs::path(file.at("name").get<std::string>()).filename();
+      added[place] = own;
+      bytes.remove_prefix(own.size());
+    }
+    return added;
+  }
+
+  /// A world's own files give every field of the world. A server's give only those that they have a
+  /// bearing on, so that the others stay as they were typed. `seed` is the one in its field.
+  Reply add(const Files& added, const std::string& seed) {
+    const bool has_generator = added.contains(kGeneratorFile);
+    const bool starts_anew = added.contains(kLevelFile) || is_bedrock_server(added);
+    const bool is_of_other_world =
+        facts_.contains("seed") ? facts_.at("seed") != seed : is_unread_ && !has_generator;
+    if (starts_anew || is_of_other_world) {
+      files_.clear();
+      facts_.clear();
+    }
+    Files all = added;
+    all.insert(files_.begin(), files_.end());
+    if (has_generator && !all.contains(kLevelFile))
+      throw BadInput("open the world's level.dat first, and then this file");
+    if (added.contains(kLevelFile)) {  // if it cannot be read, it may only lack its generator
+      files_ = all;
+      is_unread_ = true;
+    }
+
+    Facts facts = facts_in(all, level_name_);
+    const std::optional<std::string> of_biomes = express_world_type(facts);
+    Facts without = facts_without(all, added, level_name_);
+    Facts earlier = std::exchange(facts_, facts);
+    files_ = all;
+    is_unread_ = false;
+    Json changes = Json::object();
+    for (const Key& key : keys_of({Group::kGame}, {"seed", "seed-text", "center-block"})) {
+      const std::string& value = facts[key.name];
+      if (starts_anew || has_generator || value != without[key.name] || value != earlier[key.name])
+        changes[key.name] = value;
+    }
+    changes.erase("save");
+    const std::string salt =
+        facts["slime-salt"].empty() ? std::to_string(kDefaultSalt) : facts["slime-salt"];
+    return {{{"changes", changes},
+             {"warning", doubt_about_the_salt(all, salt).value_or(of_biomes.value_or(""))}}};
+  }
+
+ private:
+  static bool is_bedrock_server(const Files& files) {
+    return files.contains(kProperties) &&
+           are_of_bedrock(parse_properties(decode(files.at(kProperties), kProperties)));
+  }
+
+  Files files_;
+  std::string level_name_;
+  Facts facts_;
+  bool is_unread_ = false;  ///< its level.dat could not be read
+};
+
 }  // namespace
 
-// A level.dat gives every field of the world. Any other file gives only those that it has a bearing
-// on, so that the others stay as they were typed.
 Reply read_dropped_save(const Call& call) {
-  static Files dropped;
-  static std::string level_name;
-  static Facts latest;
-  Files added;
-  std::string_view bytes = call.bytes;
-  for (const Json& file : call.fields.at("files")) {
-    const std::string_view own = bytes.substr(0, file.at("size"));
-    const std::string place = place_of(file.at("name"), own);
-    if (place == kLevelFile) level_name = fs::path(file.at("name").get<std::string>()).filename();
-    added[place] = own;
-    bytes.remove_prefix(own.size());
-  }
-  const bool is_new_world =
-      added.contains(kLevelFile) ||
-      (added.contains(kProperties) &&
-       are_of_bedrock(parse_properties(decode(added.at(kProperties), kProperties))));
-  const bool has_other_seed =
-      latest.contains("seed") && latest.at("seed") != call.fields.value("seed", "");
-  if (is_new_world || has_other_seed) {
-    dropped.clear();
-    latest.clear();
-  }
-  if (added.contains(kGeneratorFile) && !added.contains(kLevelFile) &&
-      !dropped.contains(kLevelFile))
-    throw BadInput("open the world's level.dat first, and then this file");
-  for (const auto& [place, content] : added) dropped[place] = content;
-
-  Facts facts = facts_in(dropped, level_name);
-  std::optional<std::string> warning = express_world_type(facts);
-  Facts before = is_new_world ? Facts() : facts_without(dropped, added, level_name);
-  Facts earlier = std::exchange(latest, facts);
-  Json changes = Json::object();
-  for (const Key& key : keys_of({Group::kGame}, {"seed", "seed-text", "center-block"})) {
-    const std::string& value = facts[key.name];
-    if (is_new_world || value != before[key.name] || value != earlier[key.name])
-      changes[key.name] = value;
-  }
-  changes.erase("save");
-  const std::string salt =
-      latest.contains("slime-salt") ? latest.at("slime-salt") : std::to_string(kDefaultSalt);
-  if (const auto doubt = doubt_about_the_salt(dropped, salt)) warning = doubt;
-  return {{{"changes", changes}, {"warning", warning.value_or("")}}};
+  static DroppedSave save;
+  return save.add(save.files_in(call), call.fields.at("seed"));
 }
 
 }  // namespace slimelab::host::web

@@ -167,6 +167,8 @@ test("Go to and Around take a place in every form", async (t) => {
     await field(page, "center-block").fill(place);
     await hasAddress(page, "player", "1203,-338");
   }
+  await field(page, "center-block").press("Enter");
+  await hasText(page, "#asked", "Block 1203,-338 itself scores 5861");
   await page.getByLabel("Go to").fill("32,000");
   await page.keyboard.press("Enter");
   await hasText(page, "#go-to .error", "is not a place");

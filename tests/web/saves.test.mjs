@@ -142,4 +142,16 @@ test("a server's settings leave a typed seed, version and place as they are", as
   assert.deepEqual([seed, version, around], ["8", "1.20", "11, 22"]);
   await give(page, "level.dat", levelFile(9n));
   await hasAddress(page, "slime-salt", null);
+
+  // A file that could not be read has no bearing on the next.
+  for (const [name, salt] of [
+    ["paper.yml", 7],
+    ["level.dat", 8],
+  ]) {
+    await give(page, name, "[");
+    await page.locator("#world-notes.error").waitFor();
+    await give(page, "spigot.yml", salted(salt));
+    await hasText(page, ".in-force", `Slime salt ${salt}`);
+  }
+  await hasValue(page, "seed", "9");
 });

@@ -81,6 +81,8 @@ export interface Answer {
   count: number;
   csvSize: number;
   summary: Note;
+  /** What a farm scores at the very block of "Around". */
+  atCenter?: string;
   notes: Note[];
   hasManySeeds: boolean;
   /** Its rows then go from the nearest to the best. */

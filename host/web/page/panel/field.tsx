@@ -34,7 +34,7 @@ export function Field({
   const { label, placeholder, on, choices, isCount, isOff } = { ...describe(name), ...own };
   const value = typed[name] ?? "";
   const common = {
-    name,
+    name: FIELDS.has(name) ? name : undefined, // any other might hide a property of its form
     disabled: isOff?.(typed),
     "aria-invalid": fault.key === name,
     "aria-describedby": fault.key === name ? fault.id : undefined,

@@ -44,7 +44,7 @@ function Results({ found }: { found: Found }) {
   return (
     <>
       <p id="asked" class="hint">
-        {sentence(estimate.title)}{" "}
+        {sentence(estimate.title)} {answer.atCenter}{" "}
         {isStale ? (
           <strong>The fields have changed since.</strong>
         ) : (
