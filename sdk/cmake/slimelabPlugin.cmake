@@ -50,6 +50,8 @@ function(slimelab_add_plugin name)
   list(FILTER arg_SOURCES INCLUDE REGEX "\\.wgsl$")
   if(arg_SOURCES)
     _slimelab_embed_shaders(${target} ${arg_SOURCES})
+    # With an old-style run path it also finds the wgpu-native of whichever slimelab loads it.
+    target_link_options(${target} PRIVATE LINKER:--disable-new-dtags)
   endif()
   if("${arg_LIBRARIES}" MATCHES "slimelab::(highway|bitmap)")
     if(NOT TARGET ${CMAKE_MATCH_0})

@@ -210,7 +210,7 @@ typedef struct slimelab_scanner {
   uint32_t abi_version; /* SLIMELAB_ABI_VERSION */
   const char* name;     /* lower-case letters, digits, '-' and '_' */
   const char* version;
-  const char* device;  /* "cpu" or "cuda" */
+  const char* device;  /* "cpu", "cuda" or "webgpu" */
   const char* summary; /* the method in one line; may be null */
   const char* build;   /* compiler and floating-point flags, for the record; may be null */
   uint64_t features;   /* those that it implements */
@@ -218,10 +218,11 @@ typedef struct slimelab_scanner {
   uint64_t option_count;
 
   /* Sets the number of usable devices, and may name them in the message: each on a line of its own,
-   * in the order of `device_index`. A machine that has no such device at all is OK with a count of
-   * 0, and the message may say so. DECLINED means that one is there but cannot be used, and says
-   * why and what would mend it. Called before any `create`, and also in a process that lives long
-   * and never runs a part, so it leaves no device started. Null means one device, always there. */
+   * in the order of `device_index`. A name ends in " (software)" if the device only imitates a GPU.
+   * A machine that has no such device at all is OK with a count of 0, and the message may say so.
+   * DECLINED means that one is there but cannot be used, and says why and what would mend it.
+   * Called before any `create`, and also in a process that lives long and never runs a part, so it
+   * leaves no device started. Null means one device, always there. */
   int32_t (*devices)(uint32_t* count, slimelab_message* message);
 
   /* Splits a query or declines it. Called from any thread, perhaps on a machine where the scanner

@@ -272,8 +272,9 @@ void Scanner::launch(Task& task) {
          tile.layers()});
     search(tile, task.threshold);
   }
-  launch_.buffers[0] = std::max(launch_.buffers[0], arguments_.size());
-  launch_.buffers[kExtraBinding] = std::max(launch_.buffers[kExtraBinding], extra_.size());
+  launch_.buffers[0] = std::max<uint64_t>(launch_.buffers[0], arguments_.size());
+  launch_.buffers[kExtraBinding] =
+      std::max<uint64_t>(launch_.buffers[kExtraBinding], extra_.size());
   launch_.writes.push_back({0, std::exchange(arguments_, {})});
   launch_.writes.push_back({Launch::kReadBinding, {0}});
   launch_.writes.push_back({kExtraBinding, std::exchange(extra_, {})});
