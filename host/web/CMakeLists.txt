@@ -1,4 +1,4 @@
-# The engine of the web page: the host's layers and the CPU scanners as one WebAssembly module.
+# The engine of the web page: the host's layers and the scanners as one WebAssembly module.
 # It is a project of its own, which `./dev web` configures with Emscripten.
 cmake_minimum_required(VERSION 3.22)
 project(slimelab-web LANGUAGES C CXX)
@@ -23,7 +23,7 @@ target_compile_options(bitmap PRIVATE -O3)
 set(scanners bitmap)
 foreach(name direct tiled probe sieve density groups solver arc hunt bedrock)
   file(GLOB sources CONFIGURE_DEPENDS ${top}/plugins/${name}/*.cpp)
-  list(FILTER sources EXCLUDE REGEX "/webgpu[^/]*$")
+  list(FILTER sources EXCLUDE REGEX "/webgpu\\.cpp$")
   add_library(${name} OBJECT ${sources})
   target_compile_definitions(${name} PRIVATE slimelab_plugin=slimelab_${name})
   target_include_directories(${name} PRIVATE ${top}/plugins)
@@ -31,6 +31,21 @@ foreach(name direct tiled probe sieve density groups solver arc hunt bedrock)
   list(APPEND scanners ${name})
 endforeach()
 target_compile_options(hunt PRIVATE -include ${PROJECT_SOURCE_DIR}/narrow_sizes.hpp)
+
+# The scanners for WebGPU. card.cpp takes the place of wgpu-native.
+include(${top}/sdk/cmake/slimelabPlugin.cmake)
+file(GLOB sources CONFIGURE_DEPENDS ${top}/sdk/src/webgpu/*scanner.cpp)
+file(GLOB shaders CONFIGURE_DEPENDS ${top}/sdk/src/webgpu/*.wgsl ${top}/plugins/*/*.wgsl)
+add_library(webgpu OBJECT ${sources})
+foreach(name density groups)
+  target_sources(webgpu PRIVATE ${top}/plugins/${name}/webgpu.cpp)
+  set_source_files_properties(${top}/plugins/${name}/webgpu.cpp PROPERTIES
+    COMPILE_DEFINITIONS slimelab_plugin=slimelab_${name}_webgpu)
+endforeach()
+_slimelab_embed_shaders(webgpu ${shaders})
+target_include_directories(webgpu PRIVATE ${top}/plugins)
+target_compile_options(webgpu PRIVATE -O2)
+list(APPEND scanners webgpu)
 
 # The lower house, each layer as one unit.
 include(${top}/host/layers.cmake)

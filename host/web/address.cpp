@@ -22,7 +22,7 @@ bool is_for_the_page(const Key& key) {
   };
   return (key.group >= kSeeds && key.group <= kShapes &&
           !is_among({"save", "seed-file", "any-of", "count", "chunks"})) ||
-         is_among({"scanner", "threads", "stop-after", "per-seed"});
+         is_among({"scanner", "device", "threads", "stop-after", "per-seed"});
 }
 
 /// The page runs one search at a time, so a comma in such a key's value is not that of a list.

@@ -55,6 +55,7 @@ Reply export_rows(const Call& call);
 
 // scanners.cpp
 Reply run_parts(const Call& call);
+Reply resume_parts(const Call& call);
 
 Json json_of(const Message& message);
 Json json_of(const Notes& notes);

@@ -18,7 +18,7 @@ Reply answer(std::string_view message) try {
       {"place", read_typed_place}, {"pattern", read_typed_pattern}, {"chunks", read_typed_chunks},
       {"click", click_chunk},      {"save", read_dropped_save},     {"estimate", estimate_search},
       {"advance", advance_search}, {"outline", outline_row},        {"export", export_rows},
-      {"parts", run_parts}};
+      {"parts", run_parts},        {"launched", resume_parts}};
   const size_t end = message.find('\0');
   const Call call{Json::parse(message.substr(0, end)), message.substr(end + 1)};
   return calls.at(call.fields.at("call"))(call);

@@ -9,6 +9,7 @@ namespace {
 
 constexpr double kWorthAWorker = 0.03, kTimeToStop = 0.2;  // seconds
 constexpr size_t kHitsAtOnce = 4096;
+constexpr uint32_t kWorkersOfAGpu = 2;  // as search.ts has it
 
 }  // namespace
 
@@ -17,11 +18,11 @@ Job::Job(const ScanPlan& plan, const PlannedQuery& planned, const Capacity& capa
     : plugin_(*plan.config.plugin),
       planned_(planned),
       ticket_(encode(Request(AskPlan{plugin_.file, plan.config.options, planned.query}))),
-      threads_(static_cast<uint32_t>(capacity.cores)),
+      threads_(is_on_gpu() ? kWorkersOfAGpu : static_cast<uint32_t>(capacity.cores)),
       seconds_(plan.seconds / plan.queries.size()),
-      is_short_(capacity.pace.of(plugin_.info) *
-                    (planned.plan.setup_seconds + planned.plan.seconds) <
-                kWorthAWorker),
+      is_short_(!is_on_gpu() && capacity.pace.of(plugin_.info) *
+                                        (planned.plan.setup_seconds + planned.plan.seconds) <
+                                    kWorthAWorker),
       threshold_(planned.query.stencil().threshold),
       // A best effort has put its parts in the order that suits it.
       queue_({}, planned.plan.parts,
@@ -64,9 +65,8 @@ bool Job::feed(const HitSink& sink) {
   if (waiting_.empty()) {
     const std::optional<Batch> batch = is_short_ ? hand_out() : std::nullopt;
     if (!batch) return false;
-    const Stopwatch watch;
-    const std::vector<Hit> hits = run_batch(ticket_, *batch, threshold_);
-    take_back(*batch, hits, watch.seconds());
+    const Reply done = run_batch(ticket_, *batch, threshold_);
+    take_back(*batch, items_in<Hit>(done.bytes), done.fields.at("seconds"));
     return true;
   }
   const Waiting next = std::move(waiting_.front());
@@ -80,7 +80,7 @@ bool Job::feed(const HitSink& sink) {
 void Job::finish(Pace& pace) {
   intake_.finish({});
   if ((plugin_.info.features & kBestEffort) == 0)  // which takes what time it gets
-    pace.learn(plugin_.info, share() * planned_.plan.seconds, busy_);
+    pace.learn(plugin_.info, share() * planned_.plan.seconds, busy_ / (is_on_gpu() ? threads_ : 1));
 }
 
 std::optional<double> Job::seconds_left() const {

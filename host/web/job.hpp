@@ -18,6 +18,7 @@ class Job {
   const std::string& ticket() const { return ticket_; }
   int32_t threshold() const { return threshold_; }
   double estimate() const { return seconds_; }
+  bool is_on_gpu() const { return plugin_.info.kind().is_accelerator; }
 
   /// The next batch, unless all are out.
   std::optional<Batch> hand_out();

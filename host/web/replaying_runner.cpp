@@ -14,12 +14,18 @@ constexpr double kSecondsAtOnce = 0.05, kSecondsAfterStop = 0.3;
 
 ReplayingRunner::ReplayingRunner(const Call& call, Rule rule)
     : rule_(rule),
-      spec_{.label = "", .scanner = call.fields.at("keys").value("scanner", kAuto), .device = kCpu},
+      spec_{.label = "",
+            .scanner = call.fields.at("keys").value("scanner", kAuto),
+            .device = call.fields.at("keys").value("device", kAuto)},
       capacity_{.cores = call.fields.at("threads"),
-                .pace = Pace(call.fields.value("pace", kBrowserPace))},
+                .pace = Pace(call.fields.value("pace", kBrowserPace)),
+                .has_given_up_gpu = !call.fields.contains("gpu")},
       learnt_pace_(capacity_.pace) {
   if (spec_.scanner != kAuto && linked_catalog().find(spec_.scanner, kCpu) == nullptr)
     throw BadInputAt({.key = "scanner"}, "the page has no scanner " + in_quotes(spec_.scanner));
+  if (spec_.device != kAuto && spec_.device != kCpu &&
+      (capacity_.has_given_up_gpu || linked_catalog().on(spec_.device).empty()))
+    throw BadInputAt({.key = "device"}, "this browser has no device " + in_quotes(spec_.device));
 }
 
 bool ReplayingRunner::take_back(const Call& call) {
@@ -38,7 +44,7 @@ bool ReplayingRunner::take_back(const Call& call) {
 Reply ReplayingRunner::hand_out(const Call& call) {
   Job& job = job_.value();
   Json batches = Json::array();
-  while (!is_behind_ && batches.size() < call.fields.at("free")) {
+  while (!is_behind_ && batches.size() < call.fields.at(job.is_on_gpu() ? "freeOnGpu" : "free")) {
     const std::optional<Batch> batch = job.hand_out();
     if (!batch) break;
     batches.push_back({{"job", jobs_begun_},
@@ -46,7 +52,8 @@ Reply ReplayingRunner::hand_out(const Call& call) {
                        {"count", batch->count},
                        {"threshold", job.threshold()}});
   }
-  return {{{"batches", batches}, {"isBehind", is_behind_}}, job.ticket()};
+  return {{{"batches", batches}, {"isBehind", is_behind_}, {"isOnGpu", job.is_on_gpu()}},
+          job.ticket()};
 }
 
 std::vector<Stage> ReplayingRunner::stages() const {

@@ -19,7 +19,7 @@ class ReplayingRunner : public QueryRunner {
   /// What scan() throws in place of waiting.
   struct NotYet {};
 
-  /// The call has the page's keys, its threads and its pace.
+  /// The call has the page's keys, its threads, its pace and any GPU.
   ReplayingRunner(const Call& call, Rule rule);
 
   /// Takes the batches that a call brings back. Returns whether the search should be started again.

@@ -6,11 +6,12 @@
 #include "base/stopwatch.hpp"
 #include "plugin/library.hpp"
 #include "web/calls.hpp"
+#include "web/card.hpp"
 
 // CMakeLists.txt gives each plugin's entry these names.
 extern "C" decltype(slimelab_plugin) slimelab_direct, slimelab_tiled, slimelab_probe,
     slimelab_sieve, slimelab_density, slimelab_groups, slimelab_solver, slimelab_arc, slimelab_hunt,
-    slimelab_bedrock;
+    slimelab_bedrock, slimelab_density_webgpu, slimelab_groups_webgpu;
 
 namespace slimelab::host::web {
 namespace {
@@ -20,9 +21,10 @@ const std::map<std::string, Library>& linked_scanners() {
     std::map<std::string, Library> by_name;
     for (const auto entry :
          {slimelab_direct, slimelab_tiled, slimelab_probe, slimelab_sieve, slimelab_density,
-          slimelab_groups, slimelab_solver, slimelab_arc, slimelab_hunt, slimelab_bedrock}) {
+          slimelab_groups, slimelab_solver, slimelab_arc, slimelab_hunt, slimelab_bedrock,
+          slimelab_density_webgpu, slimelab_groups_webgpu}) {
       const Library library(entry());
-      by_name.emplace(library.info().name, library);
+      by_name.emplace(library.info().name + "-" + library.info().device, library);
     }
     return by_name;
   }();
@@ -45,11 +47,22 @@ class PreparedScanner : PartListener {
     for (const Stencil& stencil : asked.query.stencils) thresholds_.push_back(stencil.threshold);
   }
 
-  std::vector<Hit> run(Batch batch, int32_t threshold) {
+  /// Its last batch has failed.
+  bool is_stuck() const { return left_.count > 0; }
+
+  void begin(Batch batch, int32_t threshold) {
+    left_ = batch;
     thresholds_[0] = threshold;
-    for (uint64_t part = batch.first; part < batch.first + batch.count; ++part)
-      instance_.run(part, thresholds_, *this);
-    return std::exchange(hits_, {});
+    watch_.restart();
+  }
+
+  /// Returns the batch's hits as bytes, or else a launch that it must wait for.
+  Reply go_on() {
+    for (; left_.count > 0; ++left_.first, --left_.count) {
+      instance_.run(left_.first, thresholds_, *this);
+      if (std::optional<Reply> launch = take_launch()) return std::move(*launch);
+    }
+    return {{{"seconds", watch_.seconds()}}, bytes_of(std::exchange(hits_, {}))};
   }
 
  private:
@@ -63,7 +76,11 @@ class PreparedScanner : PartListener {
   Instance instance_;
   std::vector<int32_t> thresholds_;
   std::vector<Hit> hits_;
+  Batch left_{};
+  Stopwatch watch_;
 };
+
+std::optional<PreparedScanner> prepared;
 
 }  // namespace
 
@@ -77,22 +94,25 @@ Catalog& linked_catalog() {
   return catalog;
 }
 
-std::vector<Hit> run_batch(std::string_view ticket, Batch batch, int32_t threshold) {
+Reply run_batch(std::string_view ticket, Batch batch, int32_t threshold) {
   static std::string last_ticket;
-  static std::optional<PreparedScanner> scanner;
-  if (ticket != last_ticket) {
+  if (ticket != last_ticket || prepared.value().is_stuck()) {
     last_ticket.clear();
-    scanner.emplace(std::get<AskPlan>(decode_request(ticket)));
+    prepared.emplace(std::get<AskPlan>(decode_request(ticket)));
     last_ticket = ticket;
   }
-  return scanner.value().run(batch, threshold);
+  prepared.value().begin(batch, threshold);
+  return prepared.value().go_on();
 }
 
 Reply run_parts(const Call& call) {
-  const Stopwatch watch;
-  const std::vector<Hit> hits = run_batch(
-      call.bytes, {call.fields.at("first"), call.fields.at("count")}, call.fields.at("threshold"));
-  return {{{"seconds", watch.seconds()}}, bytes_of(hits)};
+  return run_batch(call.bytes, {call.fields.at("first"), call.fields.at("count")},
+                   call.fields.at("threshold"));
+}
+
+Reply resume_parts(const Call& call) {
+  bring_outcome(call);
+  return prepared.value().go_on();
 }
 
 }  // namespace slimelab::host::web

@@ -25,8 +25,10 @@ Message too_many_hits(const Question& question) {
 /// The search that is under way.
 class Ongoing {
  public:
-  explicit Ongoing(const Call& call)
+  /// It may start from some true rows that are `known`.
+  explicit Ongoing(const Call& call, std::vector<Row> known = {})
       : keys_(call.fields.at("keys")),
+        known_(std::move(known)),
         recovery_(is_recovery(keys_) ? std::optional(read_recovery(keys_)) : std::nullopt),
         limit_(time_limit(keys_)),
         runner_(call, recovery_ ? recovery_->rule : question().rule),
@@ -46,6 +48,8 @@ class Ongoing {
       if (forecast_.seconds() > limit_ && can_hunt()) runner_.hunt(true);
     }
   }
+
+  const std::vector<Row>& known() const { return known_; }
 
   Json estimate() const {
     Json fields = {
@@ -106,6 +110,7 @@ class Ongoing {
   Reply answer_search(Answer& answer) {
     const Question& asked = question();
     Leaders leaders{{asked.ranking(), asked.keep()}, answer.surveys()};
+    leaders.top.offer(known_);
     Coverage::End end = Coverage::End::kFinished;
     try {
       if (answer.count() > 4 * kMostListed) throw BadInput(too_many_hits(asked));
@@ -115,6 +120,7 @@ class Ongoing {
       end = Coverage::End::kInterrupt;
     } catch (const ReplayingRunner::NotYet&) {
       best_ = leaders.top.first();
+      if (runner_.job().is_on_gpu()) known_ = leaders.top.rows();
       throw;
     }
     answer.add(leaders.top.rows());
@@ -135,6 +141,7 @@ class Ongoing {
   }
 
   Json keys_;
+  std::vector<Row> known_;
   std::optional<RecoveryRequest> recovery_;
   double limit_;  ///< seconds
   ReplayingRunner runner_;
@@ -151,7 +158,11 @@ Reply estimate_search(const Call& call) {
 
 Reply advance_search(const Call& call) {
   static std::optional<Ongoing> ongoing;
-  if (call.fields.contains("keys")) ongoing.emplace(call);
+  if (call.fields.contains("keys")) {
+    std::vector<Row> known;
+    if (ongoing && call.fields.contains("hasLostGpu")) known = ongoing->known();
+    ongoing.emplace(call, std::move(known));
+  }
   Reply reply = ongoing.value().advance(call);
   if (reply.fields.contains("answer")) ongoing.reset();
   return reply;

@@ -18,10 +18,10 @@ export function program(words, cwd = tmpdir()) {
   return execFileSync(PROGRAM, words, { cwd, encoding: "utf8", stdio: "pipe", maxBuffer: 1 << 28 });
 }
 
-export function launch() {
+export function launch(args = ["--disable-gpu"]) {
   const executablePath =
     process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
-  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+  return chromium.launch({ executablePath, args: [...args, "--disable-quic"] });
 }
 
 /** Runs in the page, before its own script. */
@@ -65,8 +65,8 @@ export const addressOf = (page) =>
   Object.fromEntries(new URLSearchParams(new URL(page.url()).hash.slice(1)));
 
 /** Starts the browser for a file of tests. Returns what opens a page for one of them. */
-export async function visitor() {
-  const browser = await launch();
+export async function visitor(args) {
+  const browser = await launch(args);
   after(() => browser.close());
   return async (t, ...where) => {
     const page = await open(browser, ...where);

@@ -110,6 +110,7 @@ export interface Orders {
   batches: Batch[];
   /** It has work of its own left, and should be called again at once. */
   isBehind: boolean;
+  isOnGpu: boolean;
   /** Of the whole search. A hunt has none, as it takes what time it gets. */
   left?: { seconds: number; isLeast: boolean };
   /** The title of a hunt's best row so far. */
@@ -121,6 +122,20 @@ export interface Asked {
   threads: number;
   /** What the last search has learnt of this machine. */
   pace?: string;
+  /** The name of one that it may use. */
+  gpu?: string;
+  /** It is the last search again, which keeps its best rows. */
+  hasLostGpu?: boolean;
+}
+
+/** What a worker's engine may reply to `parts`. Its bytes are those of the writes. */
+export interface Launch {
+  shader: string;
+  /** In words, by binding. */
+  buffers: number[];
+  writes: { binding: number; words: number }[];
+  dispatches: { entry: string; workgroups: [number, number, number] }[];
+  wordsToRead: number;
 }
 
 export interface Estimate {
@@ -178,7 +193,7 @@ export interface Calls {
   estimate: [Asked, Estimate];
   /** With `keys`, a new search begins. */
   advance: [
-    Partial<Asked> & { done: DoneBatch[]; free: number; stopped: boolean },
+    Partial<Asked> & { done: DoneBatch[]; free: number; freeOnGpu: number; stopped: boolean },
     Orders | { answer: Answer; pace: string },
   ];
   parts: [Batch, { seconds: number }];

@@ -1,7 +1,10 @@
 // A worker: one engine, which answers calls in the order in which they come.
 import load, { type Exports } from "engine-loader";
 
-import type { Message, Note } from "./protocol";
+import { Card } from "./card";
+import type { Launch, Message, Note } from "./protocol";
+
+let card: Promise<Card> | undefined;
 
 function call(engine: Exports, { json, bytes }: Message): Message {
   const pieces = [new TextEncoder().encode(`${json}\0`), ...bytes];
@@ -17,15 +20,34 @@ function call(engine: Exports, { json, bytes }: Message): Message {
   return { json: new TextDecoder().decode(reply.subarray(0, end)), bytes: [reply.slice(end + 1)] };
 }
 
+/** The reply to a call, after any launches on the GPU that it needs. */
+async function answer(engine: Exports, message: Message): Promise<Message> {
+  let reply = call(engine, message);
+  while (/^\{\s*"launch":/.test(reply.json)) {
+    const { launch } = JSON.parse(reply.json) as { launch: Launch };
+    card ??= Card.open();
+    const { seconds, words } = await (await card).carryOut(launch, reply.bytes[0] ?? new Uint8Array());
+    reply = call(engine, { json: JSON.stringify({ call: "launched", seconds }), bytes: [words] });
+  }
+  return reply;
+}
+
+function failure(error: unknown): Message {
+  card = undefined;
+  const cause = [{ text: `the engine failed: ${String(error)}`, key: "", words: "" }];
+  const note: Note = { isWarning: false, key: "", source: "", line: 0, cause, remedy: [] };
+  return { json: JSON.stringify({ error: note }), bytes: [] };
+}
+
 onmessage = (first: MessageEvent<ArrayBuffer>) => {
   const engine = load({ wasmBinary: first.data });
-  onmessage = async ({ data }: MessageEvent<Message>) => {
-    try {
-      postMessage(call(await engine, data));
-    } catch (error) {
-      const cause = [{ text: `the engine failed: ${String(error)}`, key: "", words: "" }];
-      const note: Note = { isWarning: false, key: "", source: "", line: 0, cause, remedy: [] };
-      postMessage({ json: JSON.stringify({ error: note }), bytes: [] });
-    }
+  let turn = Promise.resolve();
+  onmessage = ({ data }: MessageEvent<Message>) => {
+    turn = turn
+      .then(async () => answer(await engine, data))
+      .catch(failure)
+      .then((reply) => {
+        postMessage(reply);
+      });
   };
 };

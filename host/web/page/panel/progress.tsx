@@ -52,7 +52,9 @@ export function Progress({ running, onStop }: { running: Running; onStop: () => 
         </span>
       </div>
       <progress value={share.current} aria-label="Progress" />
-      <p class="hint">{sentence(`Searching for ${estimate.title}`)}</p>
+      <p class="hint">
+        {sentence(`Searching ${latestOrders?.isOnGpu ? "on the GPU " : ""}for ${estimate.title}`)}
+      </p>
       {latestOrders?.best && <p id="best-so-far">The best so far: {latestOrders.best}.</p>}
     </div>
   );

@@ -117,6 +117,7 @@ const OF_SEARCHES: Table = {
   "all-positions": { label: "Every position of a site", on: "true", isRare: true },
   "per-seed": { label: "So many for each seed", on: "true", isRare: true },
   scanner: { label: "Scanner", isRare: true },
+  device: { label: "Device", placeholder: "cpu or webgpu", isRare: true },
   threads: { label: "Threads", isRare: true },
 };
 

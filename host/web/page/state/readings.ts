@@ -55,7 +55,7 @@ export const world = reading(
 /** What the open tab's search would cost, or what is wrong with it. */
 export const preview = reading(
   () => typedKeys(state.value, state.value.tab),
-  (keys) => clerk.call("estimate", asked(keys)),
+  async (keys) => clerk.call("estimate", await asked(keys)),
 );
 
 export const pattern = reading(

@@ -128,7 +128,7 @@ function showBest({ answer }: Found): void {
 }
 
 async function outcomeOf(keys: Keys): Promise<Outcome> {
-  const estimate = await clerk.call("estimate", asked(keys));
+  const estimate = await clerk.call("estimate", await asked(keys));
   if (running.peek()?.isAbandoned) throw new Stopped();
   const isLong = estimate.seconds > LONG_SECONDS && estimate.limit === undefined;
   if (estimate.refusal || (isLong && !areSame(keys, insisted)))
