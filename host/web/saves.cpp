@@ -65,7 +65,7 @@ std::string world_name(const Files& dropped) {
 fs::path lay_out(const Files& dropped, const std::string& level_name) {
   fs::remove_all(kServerFolder);
   const fs::path world = kServerFolder / world_name(dropped);
-  const fs::path level_file =
+  fs::path level_file =
       world / (level_name.find(".dat") != std::string::npos ? kLevelFile : level_name);
   for (const auto& [place, bytes] : dropped) {
     const bool is_of_world = place == kGeneratorFile || place == "paper-world.yml";
@@ -76,7 +76,7 @@ fs::path lay_out(const Files& dropped, const std::string& level_name) {
   }
   if (dropped.contains(kLevelFile)) return level_file;
   fs::create_directories(kServerFolder);
-  std::ofstream(kServerFolder / kProperties, std::ios::app);  // an empty one, if none has come
+  const std::ofstream empty_if_none_has_come(kServerFolder / kProperties, std::ios::app);
   return kServerFolder / kProperties;
 }
 
