@@ -1,5 +1,5 @@
 name: hunt-steps
-description: Does climbing along rows and columns find better farms than drawing anchors at random?
+description: Does a race among rows find better farms than giving each the same time?
 seeds: all
 regions: [world]
 farm: {mask: chunks}

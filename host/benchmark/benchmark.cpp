@@ -46,9 +46,9 @@ std::vector<Query> queries_to_price(const Case& this_case, const ScannerSpec& sp
   if (!spec.is_best_effort || question.why_moot())
     return (this_case.sample != 0 ? main_queries : likely_queries)(question);
   if (!takes_best_effort(question) || this_case.sample != 0)
-    throw Declined(
-        fmt::format("it may miss hits, so it only looks for a farm's {}, and takes no {}",
-                    key_ref("best", "K"), key_ref("sample")));
+    throw Declined(fmt::format(
+        "it may miss hits, so it only looks for the {} farms or groups, and takes no {}",
+        key_ref("best", "K"), key_ref("sample")));
   const auto query = best_effort_query(question);
   return query ? std::vector{*query} : std::vector<Query>{};
 }

@@ -206,6 +206,10 @@ std::vector<Trial> best_effort_trials(uint64_t variant, uint64_t features) {
     query.seeds = query.seeds.under(rule);
     trials.push_back({query});
   }
+  if ((features & kGroups) != 0) {
+    for (const Region& region : {place, square})
+      trials.push_back({{around_zero, region, {Stencil::for_groups(8)}}});
+  }
   return trials;
 }
 

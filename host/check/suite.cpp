@@ -159,6 +159,10 @@ class Suite {
 
   /// Each query is asked for commoner scores, as a search would ask, until it has a hit.
   void run_best_effort(Trial trial) {
+    if (trial.query.stencil().is_for_groups()) {
+      run_within(kBestEffortTopic, trial, INFINITY);
+      return;
+    }
     const ScoreOdds odds(trial.query.stencil());
     for (const double chance : {1e-7, 1e-4, 1e-2, 0.5}) {
       const Score before = score_of(kBestEffortTopic);

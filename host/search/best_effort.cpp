@@ -42,11 +42,14 @@ std::optional<Query> query_for(const Question& question, double chance) {
 }  // namespace
 
 bool takes_best_effort(const Question& question) {
-  return question.farm() != nullptr && question.keep() != 0 && !question.per_seed &&
-         !question.is_frontier();
+  const bool is_for_groups = question.shape() != nullptr && question.shape()->is_group;
+  return (question.farm() != nullptr || is_for_groups) && question.keep() != 0 &&
+         !question.per_seed && !question.is_frontier();
 }
 
 std::optional<Query> best_effort_query(const Question& question) {
+  if (question.shape() != nullptr)
+    return Query{question.seeds, question.region, {Stencil::for_groups(1)}};
   return query_for(question, kChances[0]);
 }
 
@@ -54,6 +57,7 @@ void find_best_effort(const Question& question, QueryRunner& runner, Leaders& le
   TopK& top = leaders.top;
   const auto query = best_effort_query(question);
   if (!query) return;
+  if (question.shape() != nullptr) return hunt_groups(question, *query, runner, top);
   const FarmGoal& goal = *question.farm();
   const SiteScorer scorer(question, runner, leaders.surveys);
   const StencilRows bound(goal.mask.bound(goal.sign()));

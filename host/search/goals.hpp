@@ -31,5 +31,6 @@ void find_per_seed(const ShapeGoal& goal, const Question& question, QueryRunner&
 
 void find_frontier(const Question& question, QueryRunner& runner, Leaders& leaders);
 void find_best_effort(const Question& question, QueryRunner& runner, Leaders& leaders);
+void hunt_groups(const Question& question, const Query& query, QueryRunner& runner, TopK& top);
 
 }  // namespace slimelab::host

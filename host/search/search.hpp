@@ -25,7 +25,8 @@ void find_leaders(const Question& question, QueryRunner& runner, Leaders& leader
 /// The first query of find_answer(), if its threshold is lower than that of the main queries.
 std::optional<Query> opening_query(const Question& question);
 
-/// Whether some hits with high scores make an answer of sorts: so it is for a farm's best K.
+/// Whether some hits with high scores make an answer of sorts: so it is for the best farms or
+/// groups.
 bool takes_best_effort(const Question& question);
 
 /// The query that a best-effort scanner gets for such a question, unless nothing can reach its

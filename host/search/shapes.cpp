@@ -33,6 +33,13 @@ class LargestShapes {
     }
   }
 
+  void hunt_groups(const Query& query) {
+    runner_.scan(query, {.take = std::bind_front(&LargestShapes::consider, this),
+                         .threshold = [this] { return score_to_rank(); },
+                         .best = [this] { return top_.first(); },
+                         .takes_repeats = true});
+  }
+
   /// A long search begins with its cheap samples, so that it has something to show if it is
   /// stopped.
   void find_rectangles() {
@@ -99,6 +106,10 @@ void find_top(const ShapeGoal& goal, const Question& question, QueryRunner& runn
               Leaders& leaders) {
   LargestShapes search(goal, question, runner, leaders.top);
   goal.is_group ? search.find_groups() : search.find_rectangles();
+}
+
+void hunt_groups(const Question& question, const Query& query, QueryRunner& runner, TopK& top) {
+  LargestShapes(*question.shape(), question, runner, top).hunt_groups(query);
 }
 
 // A rectangle belongs to the first query that has it.

@@ -30,7 +30,6 @@ foreach(name direct tiled probe sieve density groups solver arc hunt bedrock)
   target_compile_options(${name} PRIVATE -O3)
   list(APPEND scanners ${name})
 endforeach()
-target_compile_options(hunt PRIVATE -include ${PROJECT_SOURCE_DIR}/narrow_sizes.hpp)
 
 # The scanners for WebGPU. card.cpp takes the place of wgpu-native.
 include(${top}/sdk/cmake/slimelabPlugin.cmake)

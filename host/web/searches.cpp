@@ -90,7 +90,8 @@ class Ongoing {
 
   void hunt_as_named() {
     if (!can_hunt())
-      throw BadInputAt({.key = "scanner"}, "a hunt looks only for the best farms of all seeds");
+      throw BadInputAt({.key = "scanner"},
+                       "a hunt looks only for the best farms or groups of all seeds");
     if (std::isinf(limit_)) throw BadInputAt({.key = "stop-after"}, "a hunt needs a time limit");
     runner_.hunt(false);
   }

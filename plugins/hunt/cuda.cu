@@ -1,6 +1,7 @@
 #include <optional>
 
 #include "hunt/hunt.hpp"
+#include "hunt/measure.cuh"
 #include "hunt/rank.cuh"
 #include "slimelab/comb/cuda_team.cuh"
 #include "slimelab/cuda/paced_scanner.cuh"
@@ -26,7 +27,7 @@ struct HitList {
   }
 };
 
-class Cuda : public cuda::PacedScanner {
+class Cuda : public cuda::PacedScanner, Device {
  public:
   static Description describe() { return description("200"); }
 
@@ -35,70 +36,97 @@ class Cuda : public cuda::PacedScanner {
   }
 
   void prepare(const Query& query, const Options& options) {
-    hunt_.emplace(query, options, kCudaPrices);
-    table_.upload(parity_table(query.salt()));
-    cells_.upload(hunt_->cells());
+    hunt_.emplace(query, options, kCudaPrices).prepare();
+    table_.upload(parity::parity_table(query.salt()));
+    counted_.upload(hunt_->outline().counted);
+    weighed_.upload(hunt_->outline().weighed);
     classes_.resize(kMostClasses);
     hits_.resize(cuda::HitBuffer::capacity(options));
     counter_.resize(1);
-    solver_.prepare(query.stencil(), query.salt());
+    solver_.prepare(hunt_->stencil(), query.salt());
     rank_blocks_ = cuda::resident_blocks(rank_anchors, kRankThreads);
+    measured_at_once_ = cuda::resident_blocks(measure_runs, kMeasureThreads) * kMeasureWarps;
     rank_pacer_.prepare(query, options);
+    measure_pacer_.prepare(query, options);
     solve_pacer_.prepare(query, options);
   }
 
   void run(const Query& /*query*/, const Part& part, Sink& sink) {
-    hunt_->run(part, std::bind_front(&Cuda::rank, this, std::ref(sink)),
-               std::bind_front(&Cuda::solve, this, std::ref(sink)), sink);
+    sink_ = &sink;
+    hunt_->run(part, *this, sink);
   }
 
  private:
+  template <class Launch>
+  void launch_all(cuda::Pacer& pacer, const cuda::Pacer::Work& work, Launch launch) {
+    pacer.cut(work, [&](uint64_t first, uint64_t end) {
+      const double seconds = timer_.time([&] { launch(first, end); });
+      sink_->device_time(seconds);
+      return seconds;
+    });
+  }
+
   /// What launch(first, end) adds to `list` over all the work.
   template <class T, class Launch>
   std::vector<T> collect(cuda::Pacer& pacer, const cuda::Pacer::Work& work, cuda::Buffer<T>& list,
-                         Sink& sink, Launch launch) {
+                         Launch launch) {
     counter_.zero();
-    pacer.cut(work, [&](uint64_t first, uint64_t end) {
-      const double seconds = timer_.time([&] { launch(first, end); });
-      sink.device_time(seconds);
-      return seconds;
-    });
+    launch_all(pacer, work, launch);
     return list.download(std::min<size_t>(counter_.download(1)[0], list.size()));
   }
 
-  std::vector<Class> rank(Sink& sink, std::span<const Anchor> anchors, uint32_t least) {
+  std::vector<Class> rank(std::span<const Anchor> anchors, uint32_t least) override {
     anchors_.upload({anchors.begin(), anchors.end()});
+    const double seconds = anchors.size() * hunt_->outline().anchor_seconds(kCudaPrices);
     return collect(
-        rank_pacer_, {anchors.size(), anchors.size() * hunt_->anchor_seconds(), rank_blocks_},
-        classes_, sink, [&](uint64_t first, uint64_t end) {
+        rank_pacer_, {anchors.size(), seconds, rank_blocks_}, classes_,
+        [&](uint64_t first, uint64_t end) {
           const View<Anchor> some{anchors_.data() + first, static_cast<uint32_t>(end - first)};
           rank_anchors<<<std::min(rank_blocks_, some.size), kRankThreads>>>(
-              table_.data(), cells_.view(), some, least,
+              table_.data(), counted_.view(), some, least,
               ClassWriter{classes_.data(), counter_.data()});
         });
   }
 
-  std::vector<Hit> solve(Sink& sink, std::span<const Comb> combs, int32_t threshold) {
+  std::vector<Heat> measure(std::span<const Run> runs, const Gauge& gauge) override {
+    if (runs.empty()) return {};
+    runs_.upload({runs.begin(), runs.end()});
+    heats_.resize(runs.size());
+    const double seconds =
+        runs.size() * runs[0].repeats * hunt_->outline().comb_seconds(kCudaPrices, gauge.middles);
+    launch_all(measure_pacer_, {runs.size(), seconds, measured_at_once_},
+               [&](uint64_t first, uint64_t end) {
+                 const View<Run> some{runs_.data() + first, static_cast<uint32_t>(end - first)};
+                 measure_runs<<<ceil_div(some.size, kMeasureWarps), kMeasureThreads>>>(
+                     weighed_.view(), some, gauge, heats_.data() + first);
+               });
+    return heats_.download(runs.size());
+  }
+
+  std::vector<Hit> solve(std::span<const Comb> combs, const Wanted& wanted) override {
     combs_.upload({combs.begin(), combs.end()});
     return collect(solve_pacer_,
-                   {combs.size(), combs.size() * hunt_->comb_seconds(), solver_.at_once()}, hits_,
-                   sink, [&](uint64_t first, uint64_t end) {
+                   {combs.size(), combs.size() * hunt_->sweep_seconds(), solver_.at_once()}, hits_,
+                   [&](uint64_t first, uint64_t end) {
                      solver_.start({combs_.data()}, first, end,
-                                   {threshold, {hits_.data(), hits_.size(), counter_.data()}});
+                                   {wanted, {hits_.data(), hits_.size(), counter_.data()}});
                    });
   }
 
   std::optional<Hunt> hunt_;
-  uint32_t rank_blocks_ = 1;
-  comb::GpuSolver<ListedCombs, Improvements<HitList>> solver_;
+  Sink* sink_ = nullptr;
+  uint32_t rank_blocks_ = 1, measured_at_once_ = 1;
+  comb::GpuSolver<ListedCombs, Taker<HitList>> solver_;
   cuda::Buffer<uint32_t> table_;
-  cuda::Buffer<Cell> cells_;
+  cuda::Buffer<Cell> counted_, weighed_;
+  cuda::Buffer<Run> runs_;
+  cuda::Buffer<Heat> heats_;
   cuda::Buffer<Anchor> anchors_;
   cuda::Buffer<Class> classes_;
   cuda::Buffer<Comb> combs_;
   cuda::Buffer<Hit> hits_;
   cuda::Buffer<unsigned long long> counter_;
-  cuda::Pacer rank_pacer_, solve_pacer_;
+  cuda::Pacer rank_pacer_, measure_pacer_, solve_pacer_;
   cuda::Timer timer_;
 };
 

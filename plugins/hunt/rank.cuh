@@ -1,9 +1,15 @@
 // Counts even cells on the GPU. A block takes an anchor, with the table in shared memory.
 #pragma once
 
-#include "hunt/shortlist.hpp"
+#include "hunt/device.hpp"
+#include "slimelab/parity/roots.hpp"
 
 namespace slimelab::hunt {
+
+using parity::Counts;
+using parity::kMostCounted;
+using parity::kWords;
+using parity::Reading;
 
 inline constexpr uint32_t kRankThreads = 256;
 
@@ -27,7 +33,7 @@ __global__ void __launch_bounds__(kRankThreads, 3)
     const Anchor anchor = anchors[index];
     __syncthreads();
     if (threadIdx.x < cells.size)
-      readings[threadIdx.x] = reading_of(cells[threadIdx.x], anchor.x, anchor.z);
+      readings[threadIdx.x] = parity::reading_of(cells[threadIdx.x], anchor.x, anchor.z);
     __syncthreads();
     for (uint32_t first = threadIdx.x; first < kWords; first += kRankThreads * kOwnWords) {
       const Counts<Bits> counts(cells.size, [&](uint32_t cell, Bits& bits) {

@@ -1,9 +1,14 @@
-// The parts of a hunt. Part 0 has all classes of the region, the next four have a quarter each, and
-// so on down to single anchors. Each spends the same time, so each level looks deeper.
+// The parts of a hunt. The rows and the columns are ranked, and a *tile* is some of each.
+//
+// Level 0 is one tile, with the best of both. Each further level takes in more, and deals them out
+// to four times as many tiles. All tiles get the same time, so each level looks wider and deeper,
+// and the last has single anchors.
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
+#include <vector>
 
 #include "slimelab/query.hpp"
 
@@ -13,37 +18,58 @@ namespace slimelab::hunt {
 /// cells.
 inline constexpr int64_t kPeriodX = 1 << 16, kPeriodZ = 1 << 17;
 
+/// The ranks first, first + step, ... below `end`.
+struct Hand {
+  int64_t first, step, end;
+};
+
+/// A row's repeats have consecutive ranks. A column stands for all of its repeats.
+struct Tile {
+  Hand rows, columns;
+};
+
 class Tiles {
  public:
-  explicit Tiles(const Region& region)
-      : all_{region.x0, region.z0, std::min(region.width, kPeriodX),
-             std::min(region.height, kPeriodZ)} {}
+  /// A part has time for so many anchors.
+  Tiles(int64_t rows, int64_t columns, double anchors)
+      : rows_(rows), columns_(columns), anchors_(anchors) {}
 
   uint64_t size() const {
-    uint64_t tiles = 0;
-    for (int64_t cuts = 1; cuts < 2 * std::max(all_.width, all_.height); cuts *= 2)
-      tiles += in_level(cuts);
-    return tiles;
+    for (int64_t level = 0, tiles = 0;; ++level) {
+      const Tile tile = first_in(level);
+      tiles += tile.rows.step * tile.columns.step;
+      if (tile.rows.step == rows_ && tile.columns.step == columns_) return tiles;
+    }
   }
 
-  Region operator[](int64_t index) const {
-    int64_t cuts = 1;
-    for (; index >= in_level(cuts); cuts *= 2) index -= in_level(cuts);
-    const int64_t columns = std::min(cuts, all_.width);
-    const int64_t rows = std::min(cuts, all_.height);
-    const auto x = [&](int64_t column) { return all_.x0 + column * all_.width / columns; };
-    const auto z = [&](int64_t row) { return all_.z0 + row * all_.height / rows; };
-    const int64_t column = index % columns;
-    const int64_t row = index / columns;
-    return {x(column), z(row), x(column + 1) - x(column), z(row + 1) - z(row)};
+  Tile operator[](int64_t index) const {
+    for (int64_t level = 0;; ++level) {
+      Tile tile = first_in(level);
+      tile.rows.first = index % tile.rows.step;
+      tile.columns.first = index / tile.rows.step;
+      if (tile.columns.first < tile.columns.step) return tile;
+      index -= tile.rows.step * tile.columns.step;
+    }
   }
 
  private:
-  int64_t in_level(int64_t cuts) const {
-    return std::min(cuts, all_.width) * std::min(cuts, all_.height);
+  static constexpr double kFirstShare = 0.04;   // of the lines, which are far better than the rest
+  static constexpr double kAnchorsOfRow = 100;  // on average, at level 0
+
+  Tile first_in(int64_t level) const {
+    const int64_t tiles = int64_t{1} << 2 * level;
+    const double affordable = tiles * anchors_ / rows_ / columns_;
+    const double share = std::max(kFirstShare * std::pow(1.2, level), std::sqrt(affordable / 2));
+    const auto some = [&](int64_t all) { return std::min<double>(std::ceil(share * all), all); };
+    const double raced = std::ceil(anchors_ / kAnchorsOfRow * std::pow(3, level));
+    const auto rows = static_cast<int64_t>(std::min(some(rows_), raced));
+    const auto columns = static_cast<int64_t>(some(columns_));
+    return {{0, std::min(tiles, rows), rows},
+            {0, std::min(ceil_div(tiles, rows), columns), columns}};
   }
 
-  Region all_;
+  int64_t rows_, columns_;
+  double anchors_;
 };
 
 }  // namespace slimelab::hunt

@@ -140,6 +140,16 @@ TEST_CASE("a hunt's rows are sites with their true scores, for every kind of mas
   CHECK(box.done("farm --seed " + rows[0].substr(0, rows[0].find(',')) + where).rows(6) == rows);
 }
 
+TEST_CASE("the largest group of all seeds is hunted, and is that of its seed") {
+  Stopper box;
+  const std::string largest =
+      "largest group --best 1 --device cpu --format csv --radius 300 --seed ";
+  const Ended hunted = box.done(largest + "all --stop-after 0.5");
+  CHECK_THAT(hunted.err, has("best found, not proven best"));
+  const std::string row = hunted.rows(6).at(0);
+  CHECK(box.done(largest + row.substr(0, row.find(','))).rows(6) == std::vector{row});
+}
+
 TEST_CASE("a race of hunts ranks by score, and its report plots score against time", "[slow]") {
   Stopper box;
   const Ended ended =

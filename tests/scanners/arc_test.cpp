@@ -183,43 +183,6 @@ void check_planted_redraws(const std::string& device) {
   }
 }
 
-/// Its first part must find more than brute force could in a day.
-void check_hunt(const std::string& device) {
-  Subject subject("hunt-" + device, {{"part-ms", device == "cpu" ? "1000" : "100"}});
-  const Stencil stencil = ring(1, 64, 40);
-  const Query asked{
-      Seeds({{-(int64_t{1} << 47), (int64_t{1} << 47) - 77}}), world(stencil), {stencil}};
-  const Scanned found = subject.scan_parts(asked, {0});
-  CHECK(found.figures.at("most even cells") >= 140);
-  REQUIRE(!found.hits.empty());
-  CHECK(std::ranges::max(found.hits, {}, &Hit::score).score >= 54);
-  for (const Hit& hit : found.hits) {
-    CHECK(asked.seeds.contains(hit.seed));
-    CHECK(contains(asked.region, hit.x, hit.z));
-    CHECK(hit.score == reference::score(stencil, hit.seed, hit.x, hit.z));
-  }
-}
-
-/// At one anchor, the figure is the highest count of any root.
-void check_hunt_counts(const std::string& device) {
-  std::mt19937_64 random(20);
-  for (const size_t cells : {3, 16, 37, 255}) {
-    Stencil stencil = random_stencil(random, cells, 1e-7, cells == 37);
-    for (Cell& cell : stencil.cells) cell.weight = cell.weight > 0 ? 1 : -1;
-    stencil.threshold = stencil.highest_score();
-    const Region at = random_place(random);
-    std::vector<int> counts(kRoots);
-    for (const Cell& cell : stencil.cells) {
-      const uint64_t state = chunk_state(0, at.x0 + cell.dx, at.z0 + cell.dz);
-      for (uint32_t root = 0; root < kRoots; ++root)
-        counts[root] += parity::draw_is_even(state + root) == (cell.weight > 0);
-    }
-    Subject subject("hunt-" + device, {{"part-ms", "1"}});
-    CHECK(subject.scan({Seeds({kAllSeeds}), at, {stencil}}).figures.at("most even cells") ==
-          std::ranges::max(counts));
-  }
-}
-
 struct Collector {
   int32_t least;
   std::vector<Hit> hits{};
@@ -295,14 +258,6 @@ TEST_CASE("arc follows the redraw of any cell, of either sign") {
   check_planted_redraws("cpu");
 }
 
-TEST_CASE("hunt counts even cells on every vector target, and finds true and rare hits") {
-  for_each_vector_target([](const std::string& target) {
-    INFO(target);
-    check_hunt_counts("cpu");
-  });
-  check_hunt("cpu");
-}
-
 TEST_CASE("CUDA arc finds the known seeds of a ring", "[cuda]") {
   check_known_rings("cuda");
   const Query asked{Seeds({kAllSeeds}), {-8, -8, 1, 1}, {ring(1, 64, 50)}, true};
@@ -330,11 +285,6 @@ TEST_CASE("CUDA arc equals density for large stencils", "[cuda]") {
 
 TEST_CASE("CUDA arc follows the redraw of any cell, of either sign", "[cuda]") {
   check_planted_redraws("cuda");
-}
-
-TEST_CASE("CUDA hunt counts even cells, and finds true and rare hits", "[cuda]") {
-  check_hunt_counts("cuda");
-  check_hunt("cuda");
 }
 
 }  // namespace slimelab::test::arc_test

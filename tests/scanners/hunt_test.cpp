@@ -1,0 +1,105 @@
+#include <random>
+#include <set>
+
+#include "hunt/tiles.hpp"
+#include "query/mask.hpp"
+#include "query/seeds.hpp"
+#include "reference/reference.hpp"
+#include "slimelab/parity.hpp"
+#include "support/catch.hpp"
+#include "support/plugins.hpp"
+
+namespace slimelab::test::hunt_test {
+namespace {
+
+Stencil ring() {
+  Stencil stencil = chunk_ring_mask("", 1, 64).stencil_at(0);
+  stencil.threshold = 40;
+  return stencil;
+}
+
+/// Of the first part, all of whose hits must be true.
+int32_t best_score(const std::string& device, const Query& asked) {
+  Subject subject("hunt-" + device, {{"part-ms", device == "cpu" ? "200" : "50"}});
+  int32_t best = 0;
+  for (const Hit& hit : subject.scan_parts(asked, {0}).hits) {
+    CHECK(asked.seeds.contains(hit.seed));
+    CHECK(contains(asked.region, hit.x, hit.z));
+    CHECK(hit.score == reference::score(asked.stencil(), hit.seed, hit.x, hit.z, asked.rule()));
+    best = std::max(best, hit.score);
+  }
+  return best;
+}
+
+/// Few whole worlds have better.
+void check_rare_hits(const std::string& device) {
+  const Seeds seeds({{-(int64_t{1} << 47), (int64_t{1} << 47) - 77}});
+  const Region wide{-1'800'000, -1'800'000, 3'600'000, 3'600'000};
+  for (const Rule rule : {Rule{}, Rule{-77}}) {
+    CHECK(best_score(device, {seeds.under(rule), wide, {ring()}}) >= 60);
+    CHECK(best_score(device, {seeds.under(rule), wide, {Stencil::for_groups(1)}}) >= 24);
+  }
+}
+
+/// Of the many roots with most even cells there, few have a seed as good as this.
+void check_heat(const std::string& device) {
+  CHECK(best_score(device, {Seeds({kAllSeeds}), {288'282, -871'061, 1, 1}, {ring()}}) >= 76);
+}
+
+/// At one anchor, the figure is the highest count of any root.
+void check_counts(const std::string& device) {
+  std::mt19937 random(20);
+  for (const int32_t cells : {3, 16, 37, 255}) {
+    Stencil stencil{3000, cells, {}, 0};
+    for (int32_t dz = 0; dz < cells; ++dz)
+      stencil.cells.push_back({static_cast<int32_t>(random() % 3000), dz, dz % 4 == 1 ? -1 : 1});
+    stencil.threshold = stencil.highest_score();
+    const Region at{cells * 4001, cells * -777, 1, 1};
+    std::vector<int> counts(parity::kLowStates);
+    for (const Cell& cell : stencil.cells) {
+      const uint64_t state = chunk_state(0, at.x0 + cell.dx, at.z0 + cell.dz);
+      for (uint32_t root = 0; root < counts.size(); ++root)
+        counts[root] += parity::draw_is_even(state + root) == (cell.weight > 0);
+    }
+    Subject subject("hunt-" + device, {{"part-ms", "1"}});
+    CHECK(subject.scan({Seeds({kAllSeeds}), at, {stencil}}).figures.at("most even cells") ==
+          std::ranges::max(counts));
+  }
+}
+
+}  // namespace
+
+TEST_CASE("a hunt's last parts have each anchor alone") {
+  const auto [rows, columns] =
+      GENERATE(std::pair(1, 1), std::pair(1, 70), std::pair(37, 5), std::pair(300, 200));
+  const hunt::Tiles tiles(rows, columns, GENERATE(0.2, 50.0, 1e6));
+  const auto parts = static_cast<int64_t>(tiles.size());
+  std::set<std::pair<int64_t, int64_t>> anchors;
+  for (int64_t part = parts - int64_t{rows} * columns; part < parts; ++part) {
+    const auto [its_rows, its_columns] = tiles[part];
+    if (its_rows.first < rows && its_rows.step == rows && its_columns.first < columns &&
+        its_columns.step == columns)
+      anchors.emplace(its_rows.first, its_columns.first);
+  }
+  CHECK(std::ssize(anchors) == int64_t{rows} * columns);
+}
+
+TEST_CASE("hunt counts even cells and measures heat on every vector target") {
+  for_each_vector_target([](const std::string& target) {
+    INFO(target);
+    check_counts("cpu");
+    check_heat("cpu");
+  });
+}
+
+TEST_CASE("hunt finds true and rare farms and groups", "[slow]") {
+  check_rare_hits("cpu");
+}
+
+TEST_CASE("CUDA hunt counts even cells, measures heat, and finds true and rare hits", "[cuda]") {
+  check_counts("cuda");
+  check_heat("cuda");
+  check_rare_hits("cuda");
+}
+
+}  // namespace slimelab::test::hunt_test
