@@ -10,7 +10,7 @@ option(SLIMELAB_UNITY "Compile each folder of the host as one unit" ON)
 
 set(SLIMELAB_ARCHITECTURES "" CACHE STRING
     "'every', 'native' for what this machine can run, or a list in place of CMAKE_CUDA_ARCHITECTURES")
-set(SLIMELAB_WGPU_ROOT ${PROJECT_BINARY_DIR}/webgpu CACHE PATH "Where wgpu-native 27 may be")
+set(SLIMELAB_WGPU_ROOT ${PROJECT_BINARY_DIR}/conda/webgpu CACHE PATH "Where wgpu-native 27 may be")
 
 include(cmake/Compilers.cmake)
 include(cmake/Dependencies.cmake)
@@ -33,6 +33,7 @@ string(APPEND CMAKE_SHARED_LINKER_FLAGS " -Wl,--disable-new-dtags")
 add_subdirectory(sdk)
 add_subdirectory(plugins)
 add_subdirectory(host)
+include(cmake/Manual.cmake)
 
 if(SLIMELAB_TESTS)
   enable_testing()

@@ -4,6 +4,7 @@ find_package(cereal REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(SQLite3 REQUIRED)
+set_property(TARGET SQLite::SQLite3 PROPERTY DEPRECATION "")  # SQLiteCpp still uses that name
 find_package(SQLiteCpp REQUIRED)
 find_package(ZLIB REQUIRED)
 find_library(UNISTRING_LIBRARY unistring REQUIRED)

@@ -13,6 +13,8 @@ target_include_directories(slimelab_ground INTERFACE . include)
 target_link_libraries(slimelab_ground INTERFACE slimelab::sdk fmt::fmt)
 target_compile_features(slimelab_ground INTERFACE cxx_std_20)
 target_compile_definitions(slimelab_ground INTERFACE SLIMELAB_VERSION="${PROJECT_VERSION}")
+# Biomes and odds are the same on every CPU only if each product is rounded before it is added.
+target_compile_options(slimelab_ground INTERFACE -ffp-contract=off)
 target_link_options(slimelab_ground INTERFACE LINKER:--as-needed)
 
 # Builds a folder as the library slimelab_FOLDER, on top of the layers before it.
@@ -56,8 +58,6 @@ set_source_files_properties(game/biomes.cpp game/perlin.cpp reference/bedrock_ru
 set_source_files_properties(schedule/hit_intake.cpp present/row_writer.cpp record/csv_files.cpp
   PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 
-# Biomes are the same on every CPU only if each product is rounded before it is added.
-target_compile_options(slimelab_game PRIVATE -ffp-contract=off)
 target_compile_definitions(slimelab_workers PRIVATE BOOST_DLL_USE_STD_FS)
 target_compile_definitions(slimelab_record PRIVATE
   SLIMELAB_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")

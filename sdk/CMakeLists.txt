@@ -7,18 +7,17 @@ add_library(slimelab_highway INTERFACE)
 add_library(slimelab::highway ALIAS slimelab_highway)
 target_link_libraries(slimelab_highway INTERFACE PkgConfig::highway)
 
-# Highway compiles a kernel once for each kind of CPU. A build for this machine needs only its own.
+# A build for this machine needs kernels only for its own kind of CPU.
+include(cmake/slimelabPlugin.cmake)
 if(SLIMELAB_ARCHITECTURES STREQUAL "native")
   file(STRINGS /proc/cpuinfo flags REGEX "^flags" LIMIT_COUNT 1)
   if(flags MATCHES " avx512vl ")
-    set(unused "HWY_SSSE3|HWY_SSE4|HWY_AVX2")
+    set(unused "|HWY_SSSE3|HWY_SSE4|HWY_AVX2")
   elseif(flags MATCHES " avx2 ")
-    set(unused "HWY_SSSE3|HWY_SSE4|HWY_AVX3|HWY_AVX3_DL")
-  endif()
-  if(unused)
-    target_compile_definitions(slimelab_highway INTERFACE "HWY_DISABLED_TARGETS=(${unused})")
+    set(unused "|HWY_SSSE3|HWY_SSE4|HWY_AVX3|HWY_AVX3_DL")
   endif()
 endif()
+_slimelab_choose_vector_targets(slimelab_highway "${unused}")
 
 add_library(slimelab_bitmap STATIC
   src/bitmap/cpu_bedrock.cpp src/bitmap/cpu_bitmap.cpp src/bitmap/cpu_exact.cpp src/bitmap/cpu_repeats.cpp)
@@ -30,8 +29,6 @@ set_target_properties(slimelab_bitmap PROPERTIES
   POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 # Highway 1.0 leaves out the target that counts bits in vectors unless it is asked for.
 target_compile_definitions(slimelab_bitmap PUBLIC HWY_WANT_AVX3_DL)
-
-include(cmake/slimelabPlugin.cmake)
 
 if(SLIMELAB_WEBGPU)
   find_path(WGPU_INCLUDE_DIR wgpu.h HINTS ${SLIMELAB_WGPU_ROOT}/include PATH_SUFFIXES webgpu)
@@ -53,7 +50,7 @@ if(SLIMELAB_WEBGPU AND WGPU_INCLUDE_DIR AND WGPU_LIBRARY)
   install(TARGETS slimelab_webgpu DESTINATION lib)
   install(FILES ${PROJECT_BINARY_DIR}/lib/libwgpu_native.so DESTINATION lib)
 elseif(SLIMELAB_WEBGPU)
-  message(NOTICE "wgpu-native was not found: building without WebGPU")
+  message(STATUS "wgpu-native was not found: building without WebGPU")
 endif()
 
 # The CMake package is laid out in the build folder too, so that plugins can be built against that.

@@ -18,7 +18,7 @@ set_source_files_properties(support/main.cpp support/program.cpp PROPERTIES COMP
 set_source_files_properties(support/subject.cpp PROPERTIES COMPILE_DEFINITIONS HWY_WANT_AVX3_DL)
 target_compile_definitions(test_support PUBLIC SLIMELAB_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_include_directories(test_support PUBLIC . ${PROJECT_SOURCE_DIR}/plugins)
-target_link_libraries(test_support PUBLIC slimelab_cli Catch2::Catch2 PkgConfig::highway)
+target_link_libraries(test_support PUBLIC slimelab_cli Catch2::Catch2 slimelab::highway)
 
 # Whenever ctest starts, it makes this call of a function in register.cmake.
 function(call_in_ctest name call)
@@ -40,7 +40,7 @@ endfunction()
 add_test_program(scanners)                # each plugin, loaded into the test
 add_test_program(layers fuzz/readers.cpp) # the host's layers, called directly
 add_test_program(host)                    # the program, as a user drives it
-target_compile_options(test-layers PRIVATE -O0 -ffp-contract=off)
+target_compile_options(test-layers PRIVATE -O0)
 target_compile_options(test-host PRIVATE -O0)
 target_link_libraries(test-host PRIVATE nlohmann_json::nlohmann_json SQLiteCpp)
 add_dependencies(test-scanners plugins)

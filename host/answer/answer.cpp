@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 #define XXH_INLINE_ALL  // a row is hashed in a few instructions, once its size is known
+#define XXH_FORCE_MEMORY_ACCESS \
+  0  // by memcpy: its other reads break the aliasing rules of a new GCC
 #include <xxhash.h>
 
 #include <bit>

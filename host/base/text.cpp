@@ -94,16 +94,22 @@ std::string shell_word(const std::string& word) {
   return "'" + replaced(word, "'", "'\\''") + "'";
 }
 
-std::string suggestion(std::string_view typed, const std::vector<std::string>& names) {
+std::optional<std::string> near_miss(std::string_view typed,
+                                     const std::vector<std::string>& names) {
   const std::string word = lower(typed.substr(0, 64));
   const auto nearest = std::ranges::min_element(
       names, [&](auto& a, auto& b) { return edit_distance(word, a) < edit_distance(word, b); });
-  if (nearest == names.end()) return "there are none";
+  if (nearest == names.end()) return std::nullopt;
   const size_t letters = word.size() - std::ranges::count(word, '-');
   if (edit_distance(word, *nearest) <= std::max<size_t>(1, letters / 3)) {
     return fmt::format("did you mean '{}'?", *nearest);
   }
-  return "choose from " + joined(names, ", ");
+  return std::nullopt;
+}
+
+std::string suggestion(std::string_view typed, const std::vector<std::string>& names) {
+  return near_miss(typed, names)
+      .value_or(names.empty() ? "there are none" : "choose from " + joined(names, ", "));
 }
 
 bool parse_boolean(const SourceLocation& location, std::string_view name, std::string_view text) {

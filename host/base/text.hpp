@@ -1,6 +1,7 @@
 // Text as people save and type it.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -36,6 +37,9 @@ std::string shell_word(const std::string& word);
 
 /// "did you mean 'x'?" if one of `names` is near `typed`, or else all of them.
 std::string suggestion(std::string_view typed, const std::vector<std::string>& names);
+
+/// Only the first of these.
+std::optional<std::string> near_miss(std::string_view typed, const std::vector<std::string>& names);
 
 // `name` is what a message calls the setting.
 

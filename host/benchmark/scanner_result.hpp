@@ -8,6 +8,7 @@
 
 #include "answer/row_source.hpp"
 #include "engine/scan_session.hpp"
+#include "plugin/device_kind.hpp"
 #include "schedule/scanner_spec.hpp"
 
 namespace slimelab::host {
@@ -48,6 +49,7 @@ struct ScannerResult {
   Axes axes{};
 
   bool is_at_fault() const { return status == Status::kFailed || status == Status::kWrong; }
+  bool lacks_its_gpu() const { return status == Status::kSkipped && is_accelerator(device); }
   bool is_best_effort() const { return !samples.empty() && samples[0].coverage.is_best_effort; }
 
   /// Whether its times stand for more than it has scanned.

@@ -5,7 +5,6 @@
 #include <boost/program_options/options_description.hpp>
 #include <boost/program_options/parsers.hpp>
 #include <boost/program_options/positional_options.hpp>
-#include <iostream>
 
 #include "base/lists.hpp"
 #include "base/numbers.hpp"
@@ -51,7 +50,8 @@ po::parsed_options parse_with_boost(const Command& command, const po::options_de
         refuse("{} has no flag {}; it belongs to {}", command.name, in_quotes(typed), other.name);
     }
     refuse("{} has no flag {}; {}", command.name, in_quotes(typed),
-           suggestion(typed, flags_of(command)));
+           near_miss(typed, flags_of(command))
+               .value_or(fmt::format("slimelab {} --help lists them", command.name)));
   } catch (const po::error& error) {
     throw BadInput(error.what());
   }
@@ -84,20 +84,6 @@ void check_words(const Command& command, const std::vector<std::string>& words) 
     refuse("{} needs {}, as in: {}", command.name, form, handler_of(command).example);
 }
 
-constexpr const char* kScript = R"sh(_slimelab() {{
-  local word=${{COMP_WORDS[COMP_CWORD]}} choices=
-  case $COMP_CWORD:${{COMP_WORDS[1]}}:${{COMP_WORDS[COMP_CWORD - 1]}}:$word in
-    1:*) choices='{}--help --version' ;;
-    *:--scanner:*) choices="auto $("$1" plugins --format csv 2>/dev/null | sed '1d; s/,.*//' | sort -u)" ;;
-    *:--mask:*) choices='spawn blocks chunks' ;;
-    *:--orientations:*) choices=all ;;
-    2:largest:*:[!-]* | 2:largest:*:) choices='rectangle group' ;;
-{}  esac
-  mapfile -t COMPREPLY < <(compgen -W "$choices" -- "$word")
-}}
-complete -o default -F _slimelab slimelab
-)sh";
-
 }  // namespace
 
 Arguments parse_arguments(const Command& command, std::vector<std::string> arguments) {
@@ -120,43 +106,6 @@ Arguments parse_arguments(const Command& command, std::vector<std::string> argum
   }
   check_words(command, parsed.words);
   return parsed;
-}
-
-std::string help_text(const Command& command) {
-  std::string text = fmt::format("{}.\n\nUsage:    slimelab {}\nExample:  {}\n", command.summary,
-                                 trim(fmt::format("{} {}", command.name, command.words)) +
-                                     (command.keys.empty() ? "" : " [FLAGS]"),
-                                 handler_of(command).example);
-  const Key* previous = nullptr;
-  for (const Key& key : command.keys) {
-    if (previous == nullptr || (key.group != previous->group && command.keys.size() > 16))
-      text += '\n';
-    text += fmt::format("  {:<25} {}\n", flag_for(key.name) + " " + key.argument, key.help);
-    previous = &key;
-  }
-  return text;
-}
-
-int print_completion(const Arguments& arguments) {
-  if (!arguments.words.empty() && arguments.words[0] != "bash") {
-    throw BadInput("there is completion only for bash");
-  }
-  std::string names;
-  std::string cases;
-  for (const Command& command : all_commands()) {
-    names += fmt::format("{} ", command.name);
-    std::string flags;
-    for (const Key& key : command.keys) {
-      flags += flag_for(key.name) + ' ';
-      const std::string argument = key.argument;
-      if (argument.find('|') == std::string::npos || argument != lower(argument)) continue;
-      cases += fmt::format("    *:{}:{}:*) choices='{}' ;;\n", command.name, flag_for(key.name),
-                           replaced(argument, "|", " "));
-    }
-    cases += fmt::format("    *:{}:*:-*) choices='{}--help' ;;\n", command.name, flags);
-  }
-  std::cout << fmt::format(fmt::runtime(kScript), names, cases);
-  return kDone;
 }
 
 }  // namespace slimelab::host

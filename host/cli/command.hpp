@@ -26,6 +26,7 @@ struct Handler {
   const char* name;
   int (*run)(const Arguments&);
   const char* example;
+  const char* common = "";  ///< the flags that its help shows first
 };
 
 const Handler& handler_of(const Command& command);
@@ -37,6 +38,9 @@ int print_completion(const Arguments& arguments);
 
 Arguments parse_arguments(const Command& command, std::vector<std::string> arguments);
 
+// help.cpp
+std::string overview();
 std::string help_text(const Command& command);
+std::string man_page();
 
 }  // namespace slimelab::host

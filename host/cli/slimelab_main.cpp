@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <iostream>
 
@@ -10,16 +8,6 @@
 
 namespace slimelab::host {
 namespace {
-
-std::string overview() {
-  std::string text = "slimelab finds slime chunks in Minecraft worlds.\n\n";
-  for (const Command& command : all_commands()) {
-    text += fmt::format("  {:<11} {}\n  {:<11}   {}\n", command.name, command.summary, "",
-                        handler_of(command).example);
-  }
-  return text +
-         "\nslimelab COMMAND --help lists a command's flags, and slimelab --version the version.\n";
-}
 
 bool asks_for_help(const std::string& argument) {
   return argument == "--help" || argument == "-h";
@@ -33,6 +21,8 @@ int dispatch(const std::vector<std::string>& arguments) {
   const std::string& first = arguments[0];
   if (first == "--version") {
     std::cout << "slimelab " SLIMELAB_VERSION "\n";
+  } else if (first == "--man") {
+    std::cout << man_page();
   } else if (first == "help" || asks_for_help(first)) {
     std::cout << (arguments.size() > 1 ? help_text(command_called(arguments[1])) : overview());
   } else if (std::ranges::any_of(arguments, asks_for_help)) {

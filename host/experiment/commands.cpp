@@ -123,7 +123,10 @@ const std::vector<Command>& all_commands() {
                 {kRun, "variant", "N", "another number gives other random queries (default 1)"},
                 {kRun, "effort", "N", "ask N times as much, up to 100 (default 1)"},
                 {kRun, "query", "TEXT", "ask only this query, as a failure prints it"}})},
-      {"completion", "[bash]", "Print the script that makes Tab complete commands and flags", {}},
+      {"completion",
+       "[bash|zsh|fish]",
+       "Print the script that makes Tab complete commands and flags",
+       {}},
   };
   return commands;
 }

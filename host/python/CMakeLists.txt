@@ -3,13 +3,9 @@
 if(SKBUILD)
   set(need REQUIRED)
   set(destination .)
-  set(library_path $ORIGIN/lib)
-  set(packages ../..)
 else()
   set(need QUIET)
   set(destination python/slimelab)
-  set(library_path $ORIGIN/../../lib)
-  set(packages ../python)
 endif()
 
 find_package(Python 3.10 ${need} COMPONENTS Interpreter Development.Module)
@@ -29,7 +25,7 @@ target_compile_options(slimelab_python PRIVATE $<$<CONFIG:Release>:-O2>)
 set_target_properties(slimelab_python PROPERTIES
   OUTPUT_NAME _core
   LIBRARY_OUTPUT_DIRECTORY ${package}
-  INSTALL_RPATH ${library_path})
+  INSTALL_RPATH "$ORIGIN/lib;$ORIGIN/../../lib")
 add_dependencies(fronts slimelab_python)
 set(SLIMELAB_INTERPRETER ${Python_EXECUTABLE} CACHE INTERNAL "For the tests")
 

@@ -1,6 +1,7 @@
 #include "query/floors.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

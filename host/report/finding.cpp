@@ -154,9 +154,7 @@ std::string summary(const Question& question, const CaseResult& outcome) {
 }
 
 bool lacks_only_a_gpu(const CaseRecord& one) {
-  return !one.results.empty() && std::ranges::all_of(one.results, [](const ScannerResult& result) {
-    return result.status == Status::kSkipped && is_accelerator(result.device);
-  });
+  return !one.results.empty() && std::ranges::all_of(one.results, &ScannerResult::lacks_its_gpu);
 }
 
 std::string how_to_resume(const fs::path& folder) {

@@ -133,12 +133,14 @@ Data case_data(const Question& question, const Record& record, size_t index, boo
   const CaseRecord& case_record = record.cases[index];
   List problems;
   List maps;
+  std::set<std::string> said;
   for (const ScannerResult& result : case_record.results) {
     if (result.status == Status::kOk) continue;
-    problems.emplace_back(
-        Object{{"text", fmt::format("{}: {}: {}", result.title(), status_text(result.status),
-                                    spelt(result.message))},
-               {"fault", Data(result.is_at_fault())}});
+    const std::string text =
+        fmt::format("{}: {}: {}", result.lacks_its_gpu() ? result.device : result.title(),
+                    status_text(result.status), spelt(result.message));
+    if (said.insert(text).second)
+      problems.emplace_back(Object{{"text", text}, {"fault", Data(result.is_at_fault())}});
     if (result.difference.missing.empty() && result.difference.extra.empty()) continue;
     maps.emplace_back(Object{{"svg", difference_map(question, result).svg()},
                              {"caption", "Where " + result.title() + " differs"}});

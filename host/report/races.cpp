@@ -124,6 +124,7 @@ Table timing_table(const CaseRecord& case_record) {
   }
   for (const ScannerResult& result : case_record.results) {
     if (has_speed(result) || (result.status == Status::kOk && result.is_best_effort())) continue;
+    if (result.lacks_its_gpu() && !timed.empty()) continue;  // a note says so, once
     auto& row = table.rows.emplace_back(table.columns.size());
     row.front() = scanner_text(result);
     row[1] = device_text(result);

@@ -3,6 +3,7 @@
 #include <deque>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "os/files.hpp"
 #include "plugin/catalog.hpp"

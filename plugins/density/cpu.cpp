@@ -1,5 +1,4 @@
 // The CPU scanner. It works down a tile in bands, so that the bitmap stays in the cache.
-#include <hwy/aligned_allocator.h>
 
 #include <cstring>
 #include <optional>
@@ -13,6 +12,7 @@
 #include "slimelab/bitmap/cpu_repeats.hpp"
 #include "slimelab/plugin.hpp"
 #include "slimelab/redraw.hpp"
+#include "slimelab/simd/aligned.hpp"
 
 namespace slimelab::density {
 
@@ -45,7 +45,7 @@ class Cpu : public CpuScanner {
     block_rows_.resize(rows * kBlocksPerWord + 1);
     sheet_step_ = rows * kPitch + kSheetGap;
     const size_t words = sheet_step_ * 2 * method.layout().largest_tile().layers();
-    sheets_ = hwy::AllocateAligned<uint32_t>(words);
+    sheets_ = simd::aligned_words(words);
     std::fill_n(sheets_.get(), words, 0);
   }
 
@@ -126,7 +126,7 @@ class Cpu : public CpuScanner {
   int32_t tables_threshold_ = 0;
   std::vector<BlockRow> block_rows_;
   RedrawPass redraws_{};
-  hwy::AlignedFreeUniquePtr<uint32_t[]> sheets_;
+  simd::AlignedWords sheets_;
   size_t sheet_step_ = 0;
 };
 

@@ -129,9 +129,11 @@ HWY_INLINE void screen_some(const ScoreCounter& screen, int32_t threshold, const
                             const size_t* columns, uint32_t first_bit, uint64_t* marks) {
   const Tag tag;
   for (uint32_t bit = first_bit; bit < first_bit + kWordBits / 2; bit += hn::Lanes(tag)) {
-    Scores scores[kBlocks] = {};
+    Scores scores[kBlocks];  // NEON's vectors are not cleared by = {}
+    for (Scores& score : scores) score = hn::Zero(SignedTag());
     for (const auto& group : screen.groups) {
-      Vector counts[kBlocks] = {};
+      Vector counts[kBlocks];
+      for (Vector& count : counts) count = hn::Zero(tag);
       for (const auto& term : group.terms) {
         for (size_t i = 0; i < kBlocks; ++i)
           counts[i] =

@@ -11,7 +11,7 @@ HWY_BEFORE_NAMESPACE();
 namespace slimelab::density::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
-#if HWY_TARGET & (HWY_SSSE3 | HWY_SSE4 | HWY_AVX2 | HWY_AVX3 | HWY_AVX3_DL | HWY_WASM)
+#if HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128
 
 using ByteTag = hn::ScalableTag<uint8_t>;
 using Bytes = hn::Vec<ByteTag>;
@@ -57,7 +57,11 @@ void split_rows(const TableBound& bound, const uint32_t* words, uint32_t rows, u
 
 /// The sums for kVectors vectors of blocks in each of two rows.
 struct Sums {
-  Bytes north[kVectors] = {}, south[kVectors] = {};
+  Bytes north[kVectors], south[kVectors];
+
+  HWY_INLINE Sums() {
+    for (uint32_t i = 0; i < kVectors; ++i) north[i] = south[i] = hn::Zero(ByteTag());
+  }
 
   /// Adds what `worth` makes of each block's byte.
   HWY_INLINE void add(const uint8_t* bytes, auto worth) {

@@ -1,5 +1,4 @@
 // The CPU scanner. It draws one row of words at a time, and peels it at once.
-#include <hwy/aligned_allocator.h>
 
 #include <optional>
 
@@ -7,6 +6,7 @@
 #include "slimelab/bitmap/cpu_exact.hpp"
 #include "slimelab/bitmap/cpu_repeats.hpp"
 #include "slimelab/plugin.hpp"
+#include "slimelab/simd/aligned.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "groups/cpu.cpp"
@@ -63,7 +63,7 @@ class Cpu : public CpuScanner {
   void prepare(const Query& query, const Options& options) {
     method_.emplace(query, options, bitmap::kCpuDevice, kCpuPrices).prepare();
     const size_t words = kSheetStep * 2 * method_->layout().largest_tile().layers() + kGap;
-    rows_ = hwy::AllocateAligned<uint32_t>(words);
+    rows_ = simd::aligned_words(words);
     std::fill_n(rows_.get(), words, 0);
   }
 
@@ -129,7 +129,7 @@ class Cpu : public CpuScanner {
   }
 
   std::optional<Method> method_;
-  hwy::AlignedFreeUniquePtr<uint32_t[]> rows_;
+  simd::AlignedWords rows_;
 };
 
 }  // namespace slimelab::groups

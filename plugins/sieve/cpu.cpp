@@ -1,7 +1,6 @@
 // The sieve on the CPU.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "sieve/cpu.cpp"
-#include <hwy/aligned_allocator.h>
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
@@ -9,6 +8,7 @@
 #include "sieve/sweep-inl.hpp"
 #include "slimelab/plugin.hpp"
 #include "slimelab/redraw.hpp"
+#include "slimelab/simd/aligned.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace slimelab::sieve::HWY_NAMESPACE {
@@ -57,7 +57,7 @@ class Cpu : public CpuScanner {
     cells_ = slime_cells_first(query.stencil());
     redraws_ = redraw_pass(query.stencil(), query.region, query.salt());
     const size_t line_size = kCpuDevice.patch_rows + pattern_.height * HWY_NAMESPACE::kMostLanes;
-    memory_ = hwy::AllocateAligned<uint32_t>((1 + pattern_.window()) * line_size);
+    memory_ = simd::aligned_words((1 + pattern_.window()) * line_size);
     if (!memory_) throw std::bad_alloc();
   }
 
@@ -95,7 +95,7 @@ class Cpu : public CpuScanner {
   Schedule schedule_;
   std::vector<Cell> cells_;
   RedrawPass redraws_{};
-  hwy::AlignedFreeUniquePtr<uint32_t[]> memory_;
+  simd::AlignedWords memory_;
 };
 
 }  // namespace slimelab::sieve

@@ -7,6 +7,9 @@ if(CMAKE_VERSION VERSION_LESS 3.22)
   message(FATAL_ERROR "slimelab needs CMake 3.22 or later")
 endif()
 
+include("${CMAKE_CURRENT_LIST_DIR}/slimelabCuda.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/slimelabPlugin.cmake")
+
 if(NOT TARGET slimelab::sdk)
   get_filename_component(slimelab_INCLUDE_DIR "${CMAKE_CURRENT_LIST_DIR}/../../../include" ABSOLUTE)
   add_library(slimelab::sdk INTERFACE IMPORTED)
@@ -22,6 +25,7 @@ if(SLIMELAB_HIGHWAY_INCLUDE_DIR AND SLIMELAB_HIGHWAY_LIBRARY AND NOT TARGET slim
   set_target_properties(slimelab::highway PROPERTIES
     IMPORTED_LOCATION "${SLIMELAB_HIGHWAY_LIBRARY}"
     INTERFACE_INCLUDE_DIRECTORIES "${SLIMELAB_HIGHWAY_INCLUDE_DIR}")
+  _slimelab_choose_vector_targets(slimelab::highway "")
 
   # Its sources are compiled into each plugin that links it.
   get_filename_component(slimelab_SRC "${CMAKE_CURRENT_LIST_DIR}/../../../share/slimelab/src" ABSOLUTE)
@@ -53,6 +57,3 @@ if(NOT TARGET slimelab::lab)
     INTERFACE_COMPILE_FEATURES cxx_std_20
     INTERFACE_LINK_LIBRARIES slimelab::sdk)
 endif()
-
-include("${CMAKE_CURRENT_LIST_DIR}/slimelabCuda.cmake")
-include("${CMAKE_CURRENT_LIST_DIR}/slimelabPlugin.cmake")

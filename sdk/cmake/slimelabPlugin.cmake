@@ -1,5 +1,17 @@
 include("${CMAKE_CURRENT_LIST_DIR}/slimelabRunPath.cmake")
 
+# Highway compiles a kernel once for each kind of CPU. The SDK's gain nothing from the latest kinds
+# of x86. They need vectors of a known size, so on ARM they take NEON, which every CPU there has.
+function(_slimelab_choose_vector_targets target unused)
+  if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+    set(choice HWY_COMPILE_ONLY_STATIC "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+  else()
+    set(used "HWY_AVX3_DL|HWY_AVX3|HWY_AVX2|HWY_SSE4|HWY_SSSE3|HWY_EMU128|HWY_SCALAR")
+    set(choice "HWY_DISABLED_TARGETS=(~(${used})${unused})")
+  endif()
+  set_property(TARGET ${target} APPEND PROPERTY INTERFACE_COMPILE_DEFINITIONS ${choice})
+endfunction()
+
 # Lets a target include "NAME.wgsl.hpp" for each such file, which has its text as shaders::NAME.
 function(_slimelab_embed_shaders target)
   foreach(file IN LISTS ARGN)

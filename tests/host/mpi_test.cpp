@@ -13,6 +13,12 @@ const std::string kMpirun =
     "PRTE_MCA_oob_tcp_if_include=lo ASAN_OPTIONS=detect_leaks=0; "
     "timeout 120 mpirun --oversubscribe --bind-to none ";
 
+bool lacks_mpi() {
+  const bool lacks = !fs::exists(root() / "lib/libslimelab-mpi.so");
+  if (lacks) skip("this build has no MPI");
+  return lacks;
+}
+
 void check_ranks(const std::string& search, int ranks) {
   Sandbox box;
   const Ended alone = box.run(search + " --format csv");
@@ -30,11 +36,13 @@ void check_ranks(const std::string& search, int ranks) {
 }  // namespace
 
 TEST_CASE("two ranks find the same largest shapes as one process") {
+  if (lacks_mpi()) return;
   check_ranks("largest group --seed 1..2 --radius 9000", 2);
   check_ranks("largest rectangle --seed 1..2 --radius 9000 --scanner tiled", 2);
 }
 
 TEST_CASE("two ranks run a scanner in Python") {
+  if (lacks_mpi()) return;
   if (!fs::exists(root() / "bin/slimelab-python-worker"))
     return skip("the Python package was not built");
   check_ranks("find --seed 1 -n 2 --radius 900 --scanner " SLIMELAB_SOURCE_DIR
@@ -43,16 +51,19 @@ TEST_CASE("two ranks run a scanner in Python") {
 }
 
 TEST_CASE("one, two and four ranks give equal hits", "[slow]") {
+  if (lacks_mpi()) return;
   const int ranks = GENERATE(1, 2, 4);
   check_ranks("find --seed 0..3 -n 2 --radius 9000 --device cpu", ranks);
   check_ranks("farm --seed 7 --radius 20000 --best 10 --device cpu", ranks);
 }
 
 TEST_CASE("ranks share a GPU", "[cuda]") {
+  if (lacks_mpi()) return;
   check_ranks("farm --seed 7 --radius 300000 --best 10 --device cuda", 2);
 }
 
 TEST_CASE("a run can be resumed with or without MPI", "[slow]") {
+  if (lacks_mpi()) return;
   Sandbox box;
   const std::string search = "find --seed 1 --pattern 2x1 --radius 6000 --device cpu --format csv ";
   // The first sorted run of hits outgrows the limit, so this run ends early.
@@ -66,6 +77,7 @@ TEST_CASE("a run can be resumed with or without MPI", "[slow]") {
 }
 
 TEST_CASE("ranks with different plugin builds are refused") {
+  if (lacks_mpi()) return;
   Sandbox box;
   box.shell(
       "mkdir -p other/lib/slimelab && cp -r $PLUGINS/../../bin other && "
@@ -80,6 +92,7 @@ TEST_CASE("ranks with different plugin builds are refused") {
 }
 
 TEST_CASE("an error on another rank ends the job with its message") {
+  if (lacks_mpi()) return;
   const std::string search = " slimelab find --seed 1 -n 2 --radius 99 --device cpu --mpi ";
   const Ended ended =
       Sandbox().shell(kMpirun + "-n 1" + search + ": -n 1" + search + "--plugin-dir absent");
@@ -88,6 +101,7 @@ TEST_CASE("an error on another rank ends the job with its message") {
 }
 
 TEST_CASE("the program needs MPI only for --mpi") {
+  if (lacks_mpi()) return;
   Sandbox box;
   CHECK_THAT(box.shell("ldd $(command -v slimelab)").out,
              has("libc.so") && !has("mpi") && !has("libcu"));

@@ -1,4 +1,5 @@
 // `run` and its folder, through the real program.
+#include "experiment/commands.hpp"
 #include "record/json.hpp"
 #include "support/catch.hpp"
 #include "support/program.hpp"
@@ -69,10 +70,15 @@ TEST_CASE("an experiment races scanners on the GPU", "[cuda]") {
 TEST_CASE("a missing GPU is one line, not a failure") {
   Sandbox box;
   const Ended ended = box.shell(
-      "CUDA_VISIBLE_DEVICES= slimelab run --seed 0 -n 2 --radius 99 --scanner direct,tiled");
+      "CUDA_VISIBLE_DEVICES= slimelab run --seed 0 -n 2 --radius 99 --scanner direct,tiled --out "
+      "run");
   CHECK(ended.status == 0);
   CHECK(ended.err.find("Skipped on cuda") == ended.err.rfind("Skipped on cuda"));
   CHECK_THAT(ended.err, has("Skipped on cuda"));
+  CHECK_THAT(ended.out, !has("cuda"));
+  const std::string report = box.read("run/report.html");
+  CHECK(report.find("skipped") == report.rfind("skipped"));
+  CHECK_THAT(report, has("cuda: skipped"));
 }
 
 TEST_CASE("a run overwrites nothing") {
@@ -170,6 +176,42 @@ TEST_CASE("every command has help with an example, and completes in bash") {
   CHECK(complete("farm --at") == "--at-least --at-most\n");
   CHECK(complete("find --scanner si") == "sieve\n");
   CHECK(complete("compare --format m") == "markdown\n");
+  CHECK(complete("largest g") == "group\n");
+}
+
+TEST_CASE("zsh and fish complete too, and the man page has every flag") {
+  Sandbox box;
+  if (box.shell("hash zsh fish man").status != 0) return skip("it needs zsh, fish and man");
+  box.write("zsh", R"(compdef() { :; }; compadd() { print -- ${(M)@:#$words[-1]*}; }
+    source <(slimelab completion zsh); words=(slimelab $@); CURRENT=$#words; _slimelab)");
+  box.write("fish",
+            R"(slimelab completion fish | source; complete -C "slimelab $argv" | cut -f1 | xargs)");
+  for (const std::string shell : {"zsh -f zsh ", "HOME=$PWD fish -N fish "}) {
+    CHECK(box.shell(shell + "rep").out == "replay report\n");
+    CHECK(box.shell(shell + "farm --at-l").out == "--at-least\n");
+    CHECK(box.shell(shell + "find --scanner sie").out == "sieve\n");
+    CHECK(box.shell(shell + "largest gro").out == "group\n");
+  }
+  const Ended shown = box.shell("slimelab --man | LC_ALL=C MANWIDTH=200 man --warnings -l -");
+  CHECK(shown.err.empty());
+  for (const Command& command : all_commands()) {
+    for (const Key& key : command.keys) CHECK_THAT(shown.out, has(flag_for(key.name)));
+  }
+}
+
+TEST_CASE("help leads with the common flags and has each once, and a wrong flag points to it") {
+  Sandbox box;
+  for (const Command& command : all_commands()) {
+    const std::string help = box.run(command.name + std::string(" --help")).out;
+    for (const Key& key : command.keys) {
+      const std::string start = "\n  " + flag_for(key.name) + ' ';
+      CHECK_THAT(help, has(start));
+      CHECK(help.find(start) == help.rfind(start));
+    }
+  }
+  CHECK_THAT(box.run("farm --help").out, has("\n\nCommon flags:\n  --seed "));
+  CHECK(box.run("farm --zzz").err ==
+        "error: farm has no flag '--zzz'; slimelab farm --help lists them\n");
 }
 
 }  // namespace slimelab::test::run_test

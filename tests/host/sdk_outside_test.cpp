@@ -147,10 +147,9 @@ TEST_CASE("the other building blocks need no Highway") {
 
 TEST_CASE("an outside plugin compiles the building blocks for the GPU") {
   Sandbox box;
-  if (box.shell("command -v nvcc").status != 0) {
-    WARN("Skipped: there is no nvcc on the PATH to compile the building blocks for the GPU");
-    return;
-  }
+  if (!fs::exists(root() / "lib/slimelab/direct-cuda.so") ||
+      box.shell("command -v nvcc").status != 0)
+    return skip("it needs a build with CUDA, and nvcc on the PATH");
   write_project(box,
                 "slimelab_enable_cuda()\n"
                 "slimelab_add_plugin(mine DEVICE cuda SOURCES cuda.cu uses.cu)\n");

@@ -160,6 +160,8 @@ TEST_CASE("this CPU can run every vector target that is built") {
   for_each_vector_target([&](const std::string& target) { tried += target + ' '; });
 #ifdef __x86_64__
   CHECK_THAT(tried, has("AVX3_DL ") && has("AVX2 "));
+#elif defined(__aarch64__)
+  CHECK_THAT(tried, has("NEON"));
 #endif
   CHECK(!tried.empty());
 }

@@ -7,4 +7,5 @@ from pathlib import Path
 
 def main() -> None:
     program = str(Path(__file__).parent / "bin/slimelab")
+    os.environ.setdefault("SLIMELAB_PYTHON", sys.executable)
     os.execv(program, [program, *sys.argv[1:]])
