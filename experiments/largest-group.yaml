@@ -1,8 +1,8 @@
 name: largest-group
-description: How large is the largest group that a hunt has found in any seed?
-seeds: [260822676823812]
-regions: [{center: [242807, 1062963], radius: 100}]
+description: How large is the largest group that a hunt finds in any seed?
+seeds: all
+regions: [world]
 largest: group
-best: 1
-scanners: [direct, groups]
-devices: [cpu]
+scanners: [hunt]
+devices: [auto]
+stop-after: 120

@@ -55,8 +55,15 @@ test_arm() {
       install -D /dev/stdin "$installed/bin/$program"
   done
   qemu-aarch64 "$installed/tests/test-scanners" -# '[#answers_test]~[cuda]~[slow],*that is built'
-  qemu-aarch64 "$installed/tests/test-layers" -# '[#biomes_test]'
+  qemu-aarch64 "$installed/tests/test-layers" -# '[#biomes_test],the climate is*'
   for plugin in "$installed"/lib/slimelab/*-cpu.so; do
     "$installed/bin/slimelab" check "$plugin" --quick --time-limit 300 | grep passes
   done
+
+  configure default
+  cmake --build build -j "$jobs" --target slimelab
+  local farms=(farm --seed Glacier --game-version 26.3 --best 300 --device cpu --format csv)
+  (cd build-arm && "$installed/bin/slimelab" "${farms[@]}" >arm.csv 2>/dev/null)
+  build/bin/slimelab "${farms[@]}" 2>/dev/null | cmp - build-arm/arm.csv
+  echo "300 farms with biomes are the same as on this CPU."
 }

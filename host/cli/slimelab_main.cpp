@@ -21,6 +21,8 @@ int dispatch(const std::vector<std::string>& arguments) {
   const std::string& first = arguments[0];
   if (first == "--version") {
     std::cout << "slimelab " SLIMELAB_VERSION "\n";
+  } else if (first == "--prefix") {
+    std::cout << installation_root().string() << '\n';
   } else if (first == "--man") {
     std::cout << man_page();
   } else if (first == "help" || asks_for_help(first)) {

@@ -2,7 +2,8 @@ cmake_minimum_required(VERSION 3.22)
 set(CMAKE_BUILD_TYPE Release CACHE STRING "Release, or Debug for gdb")
 project(starter LANGUAGES CXX)
 
-find_package(slimelab QUIET)
+execute_process(COMMAND slimelab --prefix OUTPUT_VARIABLE prefix OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+find_package(slimelab QUIET HINTS ${prefix})
 if(NOT slimelab_FOUND)
   message(FATAL_ERROR "slimelab was not found. Put its bin/ on the PATH, or name the folder that "
                       "holds bin/: cmake -B build -DCMAKE_PREFIX_PATH=FOLDER")

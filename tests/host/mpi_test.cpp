@@ -14,9 +14,15 @@ const std::string kMpirun =
     "timeout 120 mpirun --oversubscribe --bind-to none ";
 
 bool lacks_mpi() {
-  const bool lacks = !fs::exists(root() / "lib/libslimelab-mpi.so");
-  if (lacks) skip("this build has no MPI");
-  return lacks;
+  if (!fs::exists(root() / "lib/libslimelab-mpi.so")) {
+    skip("this build has no MPI");
+  } else if (Sandbox().shell(kMpirun + "-n 1 true").err.find("No network interfaces") !=
+             std::string::npos) {
+    skip("the launcher of this MPI, like that of Open MPI 5, cannot keep to loopback");
+  } else {
+    return false;
+  }
+  return true;
 }
 
 void check_ranks(const std::string& search, int ranks) {
