@@ -148,13 +148,13 @@ TEST_CASE("on a terminal a farm has a map, in colour unless NO_COLOR is set") {
   CHECK_THAT(plain, !has("48;5;"));
 }
 
-TEST_CASE("the README's commands give the scores of its best farms") {
+TEST_CASE("the README's commands give the scores of its records") {
   const Ended ended = Sandbox().shell(R"sh(
-    grep -E '^[|].*[|] [0-9,]+ [|] `--seed' "$SOURCE/README.md" | tr -d '`' |
-    while IFS='|' read -r _ _ score flags _; do
-      slimelab farm --radius 0 $flags --format csv | cut -d, -f4 | grep -x "${score//[, ]/}"
+    grep -E '^[|].*[|] [0-9,]+ [|].*--seed' "$SOURCE/README.md" | tr -d '`' |
+    while IFS='|' read -r _ _ score _ words _; do
+      slimelab $words --radius 0 --format csv | cut -d, -f4 | grep -x "${score//[, ]/}"
     done)sh");
-  CHECK(ended.out == "13148\n17209\n19150\n");
+  CHECK(ended.out == "13148\n17209\n19649\n20505\n78\n51\n");
 }
 
 }  // namespace slimelab::test::farm_test
