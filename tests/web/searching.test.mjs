@@ -209,6 +209,20 @@ test("a hunt takes its time, proves nothing, and has true scores", async (t) => 
   await hasText(page, "#status-text", "not proven best");
 });
 
+test("groups are hunted too", async (t) => {
+  const page = await visit(t, { tab: "largest" });
+  await page.getByLabel("Hunt in all seeds").click(SLOWLY);
+  await press(page, "Find the largest");
+  await hasText(page, "#best-so-far", /group of \d+ chunks/);
+  await press(page, "Stop");
+  await hasText(page, "#status-text", "not proven best");
+  const [best] = rowsOf(await csvOf(page));
+  const [seed, x, z, score] = best;
+  const words = ["largest", "group", `--seed=${seed}`, `--center=${x},${z}`, "--radius=0"];
+  assert.deepEqual(rowsOf(program([...words, "--format=csv"])), [best]);
+  assert.ok(score > 24);
+});
+
 /** Puts a fault into the hits of each batch on their way from a worker, as a scanner's would be. */
 const spoilHits = (page, fault) =>
   page.evaluate((fault) => {

@@ -69,13 +69,17 @@ function PatternForm() {
 
 function LargestForm() {
   return (
-    <SearchForm action="Find the largest" offered={[...REGION_KEYS, "largest", "best", "min-side"]}>
+    <SearchForm
+      action="Find the largest"
+      offered={[...REGION_KEYS, "largest", "best", "min-side", "all-seeds"]}
+    >
       <Field name="largest" />
       <Region radius="80,000" />
       <Row>
         <Field name="best" />
         <Field name="min-side" />
       </Row>
+      <Field name="all-seeds" />
     </SearchForm>
   );
 }

@@ -80,7 +80,11 @@ const OF_SEARCHES: Table = {
   },
   best: { label: "How many", ...count("10"), isOff: (typed) => isOn(typed.frontier) },
   frontier: { label: "The best for each distance", on: "true" },
-  "all-seeds": { label: "Hunt in all seeds", on: "true", ...ofJava },
+  "all-seeds": {
+    label: "Hunt in all seeds",
+    on: "true",
+    isOff: (typed) => ofJava.isOff(typed) || typed.largest === "rectangle",
+  },
   "stop-after": { label: "Time limit in seconds", ...count(`${HUNT_SECONDS} for a hunt`) },
   floors: { label: "Floors at Y", placeholder: "the usual four" },
   stand: { label: "Stand at Y", placeholder: "the best" },
