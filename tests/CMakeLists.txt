@@ -45,7 +45,7 @@ target_compile_options(test-host PRIVATE -O0)
 target_link_libraries(test-host PRIVATE nlohmann_json::nlohmann_json SQLiteCpp)
 add_dependencies(test-scanners plugins)
 add_dependencies(test-layers slimelab test-plugins)
-add_dependencies(test-host slimelab slimelab_lab test-plugins)
+add_dependencies(test-host manual slimelab slimelab_lab test-plugins)
 
 if(TARGET slimelab_python)
   call_in_ctest(python "register_pytest([[${SLIMELAB_INTERPRETER}]] [[${PROJECT_BINARY_DIR}]])")

@@ -157,6 +157,8 @@ class Cpu : public CpuScanner {
     hunt_.emplace(query, options, kCpuPrices).prepare();
     parities_ = parity::parity_table(query.salt());
     comb::SaltTables::of(comb::without_sign(query.salt()));
+    Core core(hunt_.value(), parities_.data(), query.salt());
+    hunt_->heed_pace_of(core);
   }
 
   void run(const Query& query, const Part& part, Sink& sink) const {

@@ -61,6 +61,8 @@ inline std::vector<Hit> best_groups(Device& device, const Query& query, const Se
                                     std::span<const Hit> densest, int32_t threshold, Seconds time) {
   constexpr double kGrowth = 4;  // of the time, from one score to the next
   const auto end = Clock::now() + time;
+  constexpr size_t kFewestPatches = 2000;
+  size_t patches = 0;
   std::vector<Hit> groups;
   for (int32_t least = densest.empty() ? 0 : densest[0].score; least > 0; --least) {
     const auto start = Clock::now();
@@ -69,11 +71,13 @@ inline std::vector<Hit> best_groups(Device& device, const Query& query, const Se
       if (hit.score >= least) combs.push_back(comb_in(range, hit.seed, hit.x, hit.z));
     }
     for (const Hit& hit : device.solve(combs, {least, false})) {
-      if (hit.score == least) Patch(query, hit).add_groups(threshold, groups);
+      if (hit.score != least) continue;
+      Patch(query, hit).add_groups(threshold, groups);
+      ++patches;
     }
     groups = best_among(std::move(groups));
     if (groups.size() == kMostHits) threshold = groups.back().score;
-    if (kGrowth * (Clock::now() - start) > end - Clock::now()) break;
+    if (patches >= kFewestPatches && kGrowth * (Clock::now() - start) > end - Clock::now()) break;
   }
   return groups;
 }

@@ -55,9 +55,25 @@ class Hunt {
     columns_ = ranker.columns(outline_.weighed, region.x0, column_classes());
   }
 
+  /// A core that is far slower than the prices say does less in a part, so that parts stay short.
+  void heed_pace_of(Device& core) {
+    constexpr double kTolerated = 2.5;
+    constexpr Sample kSample{32'768, 1};  // long enough for a browser's coarse clock
+    const Run run{columns_[0], rows_[0], 0};
+    const Gauge gauge(kSample, outline_.weighed, query_.salt());
+    Seconds least(INFINITY);
+    for (int trial = 0; trial < 3; ++trial) {
+      const auto start = Clock::now();
+      core.measure({&run, 1}, gauge);
+      least = std::min<Seconds>(least, Clock::now() - start);
+    }
+    effort_ =
+        std::min(1.0, kTolerated * outline_.comb_seconds(prices_, kSample.middles) / least.count());
+  }
+
   void run(const Part& part, Device& device, Sink& sink) const {
     const Tile tile = tiles_[static_cast<int64_t>(part.index)];
-    Funnel funnel(query_, outline_, prices_, seconds_, device, sink);
+    Funnel funnel(query_, outline_, prices_, effort_ * seconds_, device, sink);
     funnel.race(rows_of(tile), columns_of(tile, part.index), steps_);
     std::vector<Comb> combs;
     for (const Run& hot : std::move(funnel).hottest())
@@ -110,7 +126,7 @@ class Hunt {
   uint64_t steps_;
   double seconds_;
   Tiles tiles_;
-  double sweep_seconds_ = 0;
+  double sweep_seconds_ = 0, effort_ = 1;
   std::vector<int32_t> rows_, columns_;  ///< one period of each, the best first
 };
 

@@ -31,13 +31,13 @@ int32_t best_score(const std::string& device, const Query& asked) {
   return best;
 }
 
-/// Few whole worlds have better.
+/// As good as about the best of a whole world, even in a slow build.
 void check_rare_hits(const std::string& device) {
   const Seeds seeds({{-(int64_t{1} << 47), (int64_t{1} << 47) - 77}});
   const Region wide{-1'800'000, -1'800'000, 3'600'000, 3'600'000};
   for (const Rule rule : {Rule{}, Rule{-77}}) {
-    CHECK(best_score(device, {seeds.under(rule), wide, {ring()}}) >= 60);
-    CHECK(best_score(device, {seeds.under(rule), wide, {Stencil::for_groups(1)}}) >= 24);
+    CHECK(best_score(device, {seeds.under(rule), wide, {ring()}}) >= 56);
+    CHECK(best_score(device, {seeds.under(rule), wide, {Stencil::for_groups(1)}}) >= 22);
   }
 }
 
