@@ -18,8 +18,10 @@ struct Unfinished : Sandbox {
         "mkdir -p lab/lib/slimelab; cp -r $PLUGINS/../../bin lab; cp "
         "$PLUGINS/../../lib/slimelab/direct-cpu.so lab/lib/slimelab;"
         "cp -r lab/lib/slimelab old; cp old/direct-cpu.so mine.so");
-    const Ended cut = shell("ulimit -f 300; lab/bin/slimelab " + kSearch +
-                            "--threads 1 --out run --scanner " + scanner);
+    // It begins without the limit, which a copy of the plugin may exceed.
+    shell("lab/bin/slimelab " + kSearch + "--threads 1 --stop-after 0.001 --out run --scanner " +
+          scanner);
+    const Ended cut = shell("ulimit -f 300; lab/bin/slimelab resume run");
     REQUIRE_THAT(cut.err, has("slimelab resume run"));
     shell("echo >>lab/lib/slimelab/direct-cpu.so; echo >>mine.so");  // the upgrade
   }
