@@ -1,20 +1,24 @@
 # The libraries of the native build, for WebAssembly. Those that are only headers come from the
 # system. The others are compiled from the system's source packages, which lie unpacked in SOURCES.
 set(SOURCES "" CACHE PATH "A folder with libmd, libunistring, yaml-cpp and zlib")
-set(HIGHWAY "" CACHE PATH "The folder hwy/ of the version that ./dev pins")
+set(PINNED "" CACHE PATH "A folder with the headers of Highway and fmt, in the versions that ./dev pins")
 
 # The system's folder of headers would bring its C library along, so these are linked to one by one.
 set(headers ${PROJECT_BINARY_DIR}/include)
 file(MAKE_DIRECTORY ${headers})
-foreach(name boost cereal fmt nlohmann stb xxhash.h md5.h sha2.h
+foreach(name boost cereal nlohmann stb xxhash.h md5.h sha2.h
              unistring unictype.h unistr.h unitypes.h)
   file(CREATE_LINK /usr/include/${name} ${headers}/${name} SYMBOLIC)
 endforeach()
-file(CREATE_LINK ${HIGHWAY} ${headers}/hwy SYMBOLIC)
+foreach(name fmt hwy)
+  file(CREATE_LINK ${PINNED}/${name} ${headers}/${name} SYMBOLIC)
+endforeach()
 include_directories(SYSTEM ${headers} ${SOURCES}/yaml-cpp/include ${SOURCES}/zlib
   ${SOURCES}/zlib/contrib)
 add_compile_definitions(FMT_HEADER_ONLY XXH_INLINE_ALL= HWY_COMPILE_ONLY_STATIC HWY_HEADER_ONLY
   YAML_CPP_STATIC_DEFINE)
+# A newer xxHash would include it within extern "C", where its templates cannot stand.
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:--include=emscripten/em_asm.h>")
 
 file(GLOB yaml ${SOURCES}/yaml-cpp/src/*.cpp)
 set(md md5.c sha2.c)
