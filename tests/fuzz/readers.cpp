@@ -32,6 +32,7 @@ void require(bool holds, const char* promise) {
 }
 
 void check_stencil(const Stencil& stencil) {
+  if (stencil.is_for_groups()) return require(stencil.cells.empty(), "no cells for groups");
   require(!stencil.cells.empty() && stencil.cells.size() <= kMostCells, "1 to 4096 cells");
   require(stencil.threshold <= stencil.highest_score(), "a threshold that can be reached");
   std::pair previous(-1, -1);
