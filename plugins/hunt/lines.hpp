@@ -55,6 +55,7 @@ class LineRanker {
       }
     }
     std::vector<Pair> pairs;
+    pairs.reserve(weights.size());
     for (const auto& [places, weight] : weights)
       pairs.push_back({places.first, places.second, weight});
     std::ranges::stable_sort(pairs, std::greater(),
@@ -77,6 +78,7 @@ class LineRanker {
     }
     std::ranges::sort(rated);
     std::vector<int32_t> lines;
+    lines.reserve(rated.size());
     for (const auto& [rating, line] : rated) lines.push_back(line);
     return lines;
   }
