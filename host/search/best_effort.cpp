@@ -18,10 +18,11 @@ constexpr int64_t kLookAround = 2;  // chunks
 /// Of the scores that are asked for in turn. With the last, every position is a hit.
 constexpr std::array kChances = {1e-7, 1e-4, 1e-2, 1.0};
 
-/// What the middle block must score, if the best one near it is to have a chance of `merit`.
+/// What the middle block must score, if the best one near it is to have a chance of `merit`. That
+/// may lie a chunk or two away.
 int32_t wanted_of_middle(const FarmGoal& goal, int32_t merit) {
   if (goal.mask.blocks == 1 || merit == INT32_MIN) return merit;
-  return goal.mask.scaled(merit - std::abs(merit / 50));
+  return goal.mask.scaled(merit - std::abs(merit / 16));
 }
 
 std::optional<Query> query_for(const Question& question, double chance) {
