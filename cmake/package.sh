@@ -45,7 +45,7 @@ package() {
   configure_with_python numpy -DSLIMELAB_ARCHITECTURES="${1:-every}"
   cmake --build build -j "$jobs"
   local folder=dist/slimelab version
-  rm -rf dist
+  rm -rf dist/{deb,slimelab,slimelab_*.deb,slimelab-*.whl}
   cmake --install build --prefix "$folder" --strip >/dev/null
   cmake --install build --prefix "$folder" --strip --component tests >/dev/null
   bundle_libraries "$folder"
