@@ -2,8 +2,8 @@
 #pragma once
 
 #include <algorithm>
-#include <map>
 #include <set>
+#include <unordered_map>
 #include <vector>
 
 #include "hunt/prices.hpp"
@@ -48,7 +48,7 @@ class Funnel {
     if (1.0 * rows.size() * columns.size() <= all_anchors) steps = 1;
     const double anchors = all_anchors / steps;
     const double finalists = std::max(anchors * 1.5 / columns.size(), 1.0);
-    std::map<int32_t, double> heat_of_row;
+    std::unordered_map<int32_t, double> heat_of_row;
     for (uint64_t left = steps; left > 0 && !rows.empty() && !columns.empty(); --left) {
       const auto met = columns.first(std::min<size_t>(columns.size(), anchors / rows.size() + 1));
       columns = columns.subspan(met.size());
@@ -61,19 +61,19 @@ class Funnel {
 
   /// The hottest first.
   std::vector<Run> hottest() && {
-    measure_again(kShort, best_);
-    measure_again(kLong, best_);
+    narrow_down(best_);
     std::vector<Rated> others = other_roots();
-    measure_again(kShort, others);
-    measure_again(kLong, others);
+    narrow_down(others);
     std::ranges::copy(others, std::back_inserter(best_));
-    std::ranges::sort(best_, std::greater(), &Rated::heat);
+    std::ranges::inplace_merge(best_, best_.end() - std::ssize(others), std::greater(),
+                               &Rated::heat);
     std::set<std::tuple<int32_t, int32_t, uint32_t>> seen;
     std::erase_if(best_, [&](const Rated& one) {
       return !seen.emplace(one.comb.x, one.comb.z, one.comb.root).second;
     });
     std::vector<Rated> first = best_;
     measure_again(kLongest, first);
+    std::ranges::sort(first, std::greater(), &Rated::heat);
     std::ranges::copy(first, best_.begin());
     return combs_of(best_);
   }
@@ -118,7 +118,7 @@ class Funnel {
 
   /// Takes a small sample of the richest combs where the rows and the columns cross.
   void glance(std::span<const int32_t> rows, std::span<const int32_t> columns, double seconds,
-              std::map<int32_t, double>& heat_of_row) {
+              std::unordered_map<int32_t, double>& heat_of_row) {
     std::vector<Anchor> anchors;
     for (const int32_t x : columns) {
       for (const int32_t z : rows) anchors.push_back({x, z});
@@ -134,13 +134,19 @@ class Funnel {
     }
   }
 
-  /// Keeps as many of the hottest as there is time for, and sorts them by the new sample.
+  /// Keeps as many of the hottest as there is time for, and rates them by the new sample.
   void measure_again(const Sample& sample, std::vector<Rated>& list) {
     const size_t kept = std::min(list.size(), affordable(sample));
     std::ranges::nth_element(list, list.begin() + kept, std::greater(), &Rated::heat);
     list.resize(kept);
     const std::vector<Heat> heats = measure(combs_of(list), sample);
     for (size_t i = 0; i < kept; ++i) list[i].heat = heats[i].highest;
+  }
+
+  /// Leaves the hottest first.
+  void narrow_down(std::vector<Rated>& list) {
+    measure_again(kShort, list);
+    measure_again(kLong, list);
     std::ranges::sort(list, std::greater(), &Rated::heat);
   }
 

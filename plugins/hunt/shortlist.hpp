@@ -18,19 +18,23 @@ inline uint32_t likely_count(uint32_t cells, double share) {
   return std::min(static_cast<uint32_t>(std::ceil(count)), cells);
 }
 
-/// The anchors go in growing batches, so that few classes pass that will not be kept.
+/// The anchors go in growing batches. After each, only a few times its share of the wanted classes
+/// are kept, so that few pass in the next which will not be kept.
 inline std::vector<Class> shortlist(Device& device, uint32_t cells, std::span<const Anchor> anchors,
                                     size_t wanted) {
+  constexpr size_t kFewest = 4096, kSlack = 3;
   uint32_t least = likely_count(cells, 1.0 * wanted / anchors.size() / comb::kRoots);
   std::vector<Class> best;
-  for (size_t size = 1; !anchors.empty() && least <= cells; size *= 4) {
-    const auto batch = anchors.first(std::min(anchors.size(), size));
-    anchors = anchors.subspan(batch.size());
-    for (const Class& found : device.rank(batch, least)) best.push_back(found);
-    if (best.size() < wanted) continue;
-    std::ranges::nth_element(best, best.begin() + wanted - 1, std::greater(), &Class::count);
-    best.resize(wanted);
-    least = best.back().count + 1;
+  for (size_t first = 0; first < anchors.size() && least <= cells;) {
+    const size_t end = std::min(anchors.size(), 4 * first + 1);
+    std::ranges::copy(device.rank(anchors.subspan(first, end - first), least),
+                      std::back_inserter(best));
+    first = end;
+    const size_t kept = std::min(wanted, std::max(kFewest, kSlack * wanted * end / anchors.size()));
+    if (best.size() < kept) continue;
+    std::ranges::nth_element(best, best.begin() + kept - 1, std::greater(), &Class::count);
+    best.resize(kept);
+    least = best.back().count + (kept == wanted ? 1 : 0);
   }
   return best;
 }
