@@ -39,7 +39,8 @@ std::optional<Reply> take_launch() {
 }
 
 void bring_outcome(const Call& call) {
-  brought_outcome = {items_in<uint32_t>(call.bytes), call.fields.at("seconds")};
+  brought_outcome = {items_in<uint32_t>(call.bytes), call.fields.at("seconds"),
+                     call.fields.at("mostWords")};
 }
 
 }  // namespace slimelab::host::web

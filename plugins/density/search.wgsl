@@ -1,41 +1,127 @@
-// Searches a tile's bitmap. A workgroup takes a patch of words in one layer.
+// Searches a tile's bitmap in two kernels.
 //
-// First each block of anchors has the slime chunks counted in a *box* of whole blocks that holds
-// all its stencils. Four such counts fit a u32: of a word's north and south half, each in the even
-// and the odd sheet. The few words that pass go in a queue, which has room for all. The threads
-// then share it for the bound, the screen and the exact scores.
-
-const ROWS = 12u;
-const COLUMNS = THREADS - BOX_WIDTH + 1u;
-const ROWS_BELOW = BOX_HEIGHT / 2u;
-const HIGH_BITS = 0x80808080u;
+// `count_boxes` counts the slime chunks in a *box* of whole blocks that holds all stencils of a
+// block's anchors, takes the box's corners off, and marks the few words that still pass. Four
+// counts fit a u32: of a word's north and south half, each in the even and the odd sheet.
+//
+// `search` bounds the marked words. Those that pass go in a queue, which the threads then share
+// for the screen and the exact scores.
 
 // webgpu.cpp lays out the tables. Each is a range of these.
-@group(0) @binding(5) var<storage, read_write> tables: array<vec4u>;
+@group(0) @binding(6) var<storage, read_write> tables: array<vec4u>;
 
-var<workgroup> counts: array<array<u32, THREADS>, ROWS + ROWS_BELOW>;
-var<workgroup> queue: array<u32, ROWS * THREADS>;  // HIGH_BITS for the blocks, the row and the thread
-var<workgroup> queued: atomic<u32>;
-
-fn block_counts(sheets: vec2u) -> u32 {
-  let bytes = countOneBits(vec4u(sheets & vec2u(0xFFFFu), sheets >> vec2u(16u))) << (8u * LANES);
-  return bytes.x | bytes.y | bytes.z | bytes.w;
+// A table's entry starts with the offset of a word, as two halves, and a weight.
+fn offset_in(entry: vec4u) -> vec2u {
+  return vec2u(entry.x & 0xFFFFu, entry.x >> 16u);
 }
 
-// The blocks whose boxes have enough, from the sums across the box of each of its rows of words.
-fn passing_blocks(across: array<u32, ROWS_BELOW + 1u>) -> u32 {
-  var rows = across;
-  var sums = 0u;
-  var seen = 0u;
-  for (var i = 0u; i < BOX_HEIGHT; i++) {
-    let two = select(rows[i / 2u], (rows[i / 2u] >> 16u) | (rows[(i + 1u) / 2u] << 16u), i % 2u == 1u);
-    sums += two;
-    seen |= two;
+// For each block: in a word's two sheets under a mask for the north half, and under one for the south.
+fn counts_under(sheets: vec2u, masks: vec2u) -> vec4u {
+  return countOneBits(sheets.xyxy & masks.xxyy);
+}
+
+// ---- Boxes ----
+
+const ROWS = 12u;  // of a workgroup, in vectors of four, as wgpu adds a counter to each loop
+const COLUMNS = THREADS - BOX_WIDTH + 1u;
+const HIGH_BITS = 0x80808080u;
+
+var<workgroup> strips: array<array<vec4u, THREADS>, ROWS / 4u>;  // counts down the box
+
+fn packed(counts: vec4u) -> u32 {
+  return counts.x + counts.y * 0x100u + counts.z * 0x10000u + counts.w * 0x1000000u;
+}
+
+fn counts_at(layer: u32, top: vec2u, row: u32) -> u32 {
+  return packed(counts_under(sheets_at(layer, top + vec2u(0u, row)), vec2u(0xFFFFu, 0xFFFF0000u)));
+}
+
+// Words past the tile's edge may hold anything, as they count only for anchors outside it.
+fn four_counts(layer: u32, top: vec2u, row: u32) -> vec4u {
+  return vec4u(counts_at(layer, top, row), counts_at(layer, top, row + 1u),
+               counts_at(layer, top, row + 2u), counts_at(layer, top, row + 3u));
+}
+
+fn summed_down(own: vec4u, below: vec4u) -> vec4u {
+  const WHOLE = BOX_HEIGHT / 2u;  // words
+  let rows = array(own, vec4u(own.yzw, below.x), vec4u(own.zw, below.xy), vec4u(own.w, below.xyz), below);
+  let taken = vec4u(LANES < vec4u(WHOLE));
+  let upper = rows[0] * taken.x + rows[1] * taken.y + rows[2] * taken.z + rows[3] * taken.w;
+  let lower = upper - own + rows[WHOLE];
+  return upper + rows[WHOLE] * (BOX_HEIGHT % 2u) + ((upper >> vec4u(16u)) | (lower << vec4u(16u)));
+}
+
+// Whether any of four counts reaches the least that a hit needs, which is 128 at most.
+fn reaches(counts: u32) -> bool {
+  return ((((counts & ~HIGH_BITS) + (128u - tile.own[0].x) * 0x01010101u) | counts) & HIGH_BITS) != 0u;
+}
+
+// A bit for each.
+fn passing_rows(boxes: vec4u) -> u32 {
+  return row_bits(vec4(reaches(boxes.x), reaches(boxes.y), reaches(boxes.z), reaches(boxes.w)), 0u);
+}
+
+// The first table has the box's chunks that no stencil reaches, as a bound has its cells.
+fn reaches_without_corners(layer: u32, word: vec2u, box: u32) -> bool {
+  var counts = box;
+  for (var i = 0u; i < tile.own[0].y && reaches(counts); i++) {
+    let entry = tables[i];
+    counts -= packed(counts_under(sheets_at(layer, word + offset_in(entry)), entry.zw));
   }
-  let may_overflow = (seen & 0xE0E0E0E0u) != 0u;
-  let least = tile.own[2].x;  // 128 at most
-  let reached = ((sums & ~HIGH_BITS) + (128u - least) * 0x01010101u) | sums;
-  return select(reached, ~0u, may_overflow) & select(0x00800080u, HIGH_BITS, REPEATS);
+  return reaches(counts);
+}
+
+@compute @workgroup_size(THREADS)
+fn count_boxes(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
+  let top = group.xy * vec2u(COLUMNS, ROWS) + vec2u(thread, 0u);
+  let a = four_counts(group.z, top, 0u);
+  let b = four_counts(group.z, top, 4u);
+  let c = four_counts(group.z, top, 8u);
+  var boxes = array(summed_down(a, b), summed_down(b, c), summed_down(c, four_counts(group.z, top, 12u)));
+  strips[0][thread] = boxes[0];
+  strips[1][thread] = boxes[1];
+  strips[2][thread] = boxes[2];
+  workgroupBarrier();
+  if (thread >= COLUMNS || top.x >= tile.seeds * tile.seed_columns) {
+    return;
+  }
+
+  var seen = boxes[0] | boxes[1] | boxes[2];
+  for (var i = 1u; i < BOX_WIDTH; i++) {
+    let next = array(strips[0][thread + i], strips[1][thread + i], strips[2][thread + i]);
+    boxes = array(boxes[0] + next[0], boxes[1] + next[1], boxes[2] + next[2]);
+    seen |= next[0] | next[1] | next[2];
+  }
+  var rows = (1u << min(anchor_rows_from(top.y), ROWS)) - 1u;
+  // A strip of 32 chunks or more could carry a count out of its byte, and then all rows are marked.
+  if (all((seen & vec4u(0xE0E0E0E0u)) == vec4u())) {
+    rows &= passing_rows(boxes[0]) | (passing_rows(boxes[1]) << 4u) | (passing_rows(boxes[2]) << 8u);
+    for (var left = rows; left != 0u; left &= left - 1u) {
+      let row = firstTrailingBit(left);
+      let box = select(select(boxes[0], boxes[1], row >= 4u), boxes[2], row >= 8u)[row % 4u];
+      rows ^= u32(!reaches_without_corners(group.z, top + vec2u(0u, row), box)) << row;
+    }
+  }
+  mark(group.z, top, rows);
+}
+
+// ---- Bounds and scores ----
+
+const TURNS = 8u;  // the words that a thread bounds before the queue is emptied
+
+var<workgroup> queue: array<u32, TURNS * THREADS>;  // a word's index, and a bit for each block
+var<workgroup> queued: atomic<u32>;
+var<workgroup> marked_words: u32;
+
+// Its table's entries go on with a mask for each block.
+fn passing_blocks(place: Place, bound: vec2u) -> u32 {
+  var sums = vec4u();
+  for (var i = bound.x; i < bound.y; i++) {
+    let entry = tables[i];
+    sums += entry.y * counts_under(sheets_at(place.layer, place.word + offset_in(entry)), entry.zw);
+  }
+  return select(row_bits(vec4i(sums) >= vec4i(tile.threshold), 0u), 0xFu, bound.x == bound.y) &
+         select(0x5u, 0xFu, REPEATS);
 }
 
 struct Block {
@@ -45,27 +131,12 @@ struct Block {
   south: u32,  // 0 or 1
 }
 
-// A table's entry starts with the offset of a word, as two halves, and a weight.
-fn word_for(block: Block, entry: vec4u) -> u32 {
-  return word_at(block.layer, block.parity, block.word + vec2u(entry.x & 0xFFFFu, entry.x >> 16u));
-}
-
-// Its entries go on with a mask for each block.
-fn bound_of(block: Block, table: vec2u) -> i32 {
-  var sum = 0u;
-  for (var i = table.x; i < table.y; i++) {
-    let entry = tables[i];
-    sum += entry.y * countOneBits(word_for(block, entry) & select(entry.z, entry.w, block.south == 1u));
-  }
-  return i32(sum);
-}
-
 // Each entry is followed by a mask for each anchor of a word.
 fn scores_of(block: Block, table: vec2u) -> array<vec4i, 4> {
   var rows = array<vec4u, 4>();
   for (var i = table.x; i < table.y; i += 9u) {
     let entry = tables[i];
-    let word = vec4u(word_for(block, entry));
+    let word = vec4u(word_at(block.layer, block.parity, block.word + offset_in(entry)));
     let masks = i + 1u + 4u * block.south;
     rows[0] += entry.y * countOneBits(word & tables[masks]);
     rows[1] += entry.y * countOneBits(word & tables[masks + 1u]);
@@ -96,11 +167,9 @@ fn is_wanted(block: Block, bit: u32, table: vec2u) -> bool {
 }
 
 fn search_block(block: Block) {
-  let bound = tile.own[0].xy;
   let screen = tile.own[0].zw;
   let repeat = repeat_of(block.layer, block.parity);
   if (!anchor_at(repeat, block.word, 16u * block.south).is_in_tile ||
-      (bound.x < bound.y && bound_of(block, bound) < tile.threshold) ||
       (screen.x < screen.y && !any_reaches(scores_of(block, screen)))) {
     return;
   }
@@ -119,42 +188,35 @@ fn search_block(block: Block) {
 }
 
 @compute @workgroup_size(THREADS)
-fn search(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
-  let corner = group.xy * vec2u(COLUMNS, ROWS);
+fn search(@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) groups: vec3u,
+          @builtin(local_invocation_index) thread: u32) {
+  let marked = all_marked();
   if (thread == 0u) {
-    atomicStore(&queued, 0u);  // wgpu-native does not clear a workgroup's memory
+    marked_words = marked.count;
   }
-  for (var row = 0u; row < ROWS + ROWS_BELOW; row++) {
-    let word = min(corner + vec2u(thread, row), vec2u(tile.pitch, tile.rows) - 1u);
-    counts[row][thread] = block_counts(sheets_at(group.z, word));
-  }
-  workgroupBarrier();
-
-  if (thread < COLUMNS && anchor_at(vec2u(), corner + vec2u(thread, 0u), 0u).is_in_tile) {
-    var across = array<u32, ROWS_BELOW + 1u>();
-    for (var row = 0u; row < ROWS + ROWS_BELOW; row++) {
-      for (var i = 0u; i < ROWS_BELOW; i++) {
-        across[i] = across[i + 1u];
-      }
-      var sum = 0u;
-      for (var i = 0u; i < BOX_WIDTH; i++) {
-        sum += counts[row][thread + i];
-      }
-      across[ROWS_BELOW] = sum;
-      let passing = passing_blocks(across);
-      if (row >= ROWS_BELOW && passing != 0u) {
-        queue[atomicAdd(&queued, 1u)] = passing | ((row - ROWS_BELOW) << 8u) | thread;
+  let count = workgroupUniformLoad(&marked_words);
+  let stride = groups.x * THREADS;
+  for (var first = group.x * THREADS; first < count; first += TURNS * stride) {
+    if (thread == 0u) {
+      atomicStore(&queued, 0u);
+    }
+    workgroupBarrier();
+    for (var number = first + thread; number < min(first + TURNS * stride, count); number += stride) {
+      let index = marked_index(marked, number);
+      let blocks = passing_blocks(place_of(index), tile.own[0].xy);
+      if (blocks != 0u) {
+        queue[atomicAdd(&queued, 1u)] = (index << 4u) | blocks;
       }
     }
-  }
-  workgroupBarrier();
-
-  for (var i = thread; i < atomicLoad(&queued); i += THREADS) {
-    let word = corner + vec2u(queue[i] & 0x7Fu, (queue[i] >> 8u) & 0x7Fu);
-    for (var passing = queue[i] & HIGH_BITS; passing != 0u; passing &= passing - 1u) {
-      let byte = firstTrailingBit(passing) / 8u;
-      search_block(Block(group.z, byte % 2u, word, byte / 2u));
+    workgroupBarrier();
+    for (var i = thread; i < atomicLoad(&queued); i += THREADS) {
+      let place = place_of(queue[i] >> 4u);
+      for (var blocks = queue[i] & 0xFu; blocks != 0u; blocks &= blocks - 1u) {
+        let block = firstTrailingBit(blocks);
+        search_block(Block(place.layer, block % 2u, place.word, block / 2u));
+      }
     }
+    workgroupBarrier();
   }
   check_loops();
 }

@@ -1,5 +1,10 @@
 // The WebGPU scanner. The SDK draws each tile, and search.wgsl searches it by the tables made here.
+#include <bit>
 #include <optional>
+#include <set>
+#include <span>
+#include <tuple>
+#include <utility>
 
 #include "density/density.hpp"
 #include "search.wgsl.hpp"
@@ -11,42 +16,82 @@ namespace slimelab::density {
 namespace {
 
 /// For one H100.
-constexpr Prices kWebGpuPrices{.bound = 3e-13,
-                               .screened = 5e-11,
-                               .screen = 1e-11,
-                               .candidate = 5e-11,
-                               .score = 1e-11,
-                               .scored_together = 1,
+constexpr Prices kWebGpuPrices{.bound = 6e-13,
+                               .screened = 3e-11,
+                               .screen = 8e-12,
+                               .candidate = 3e-11,
+                               .score = 8e-12,
+                               .scored_together = 8,
                                .refined_cell = 2e-11,
                                .quarters = 4,
                                .quarter_planes = 0,
                                .large_quarter_planes = 0};
 
-/// The whole blocks that the stencils of a block's anchors reach. A box of one lets all pass.
-struct Box {
-  static constexpr uint32_t kLongestSide = 8;  // or its counts would not fit a byte
-
-  uint32_t width = 1, height = 1;
-  int32_t largest_weight = 0;
+/// The whole blocks that the stencils of a block's anchors reach. One without sides is not used.
+class Box {
+ public:
+  Box() = default;
 
   /// Each size has a shader of its own, which a small query is not worth.
-  static Box of(const Query& query) {
-    Box box;
-    for (const auto& [dx, dz, weight] : query.stencil().cells) {
-      if (weight < 0) continue;
-      box = {std::max(box.width, ceil_div<uint32_t>(dx, kBlockSide) + 1),
-             std::max(box.height, ceil_div<uint32_t>(dz, kBlockSide) + 1),
-             std::max(box.largest_weight, weight)};
+  explicit Box(const Query& query) {
+    constexpr int32_t kLongestSide = 8;  // or its counts would not fit a byte
+    if (query.anchors() < 1e6) return;
+    std::set<std::pair<int32_t, int32_t>> reached;
+    int32_t width = 1;
+    int32_t height = 1;
+    int32_t largest_weight = 0;
+    for (const auto& [dx, dz, weight] : block_maximum(query.stencil().cells)) {
+      if (weight <= 0) continue;
+      reached.emplace(dx, dz);
+      width = std::max(width, dx / kSide + 1);
+      height = std::max(height, dz / kSide + 1);
+      largest_weight = std::max(largest_weight, weight);
     }
-    return std::max(box.width, box.height) <= kLongestSide && query.anchors() >= 1e6 ? box : Box();
+    if (std::max(width, height) > kLongestSide) return;
+    std::tie(width_, height_, largest_weight_) = std::tuple(width, height, largest_weight);
+    for (int32_t dx = 0; dx < width * kSide; ++dx) {
+      for (int32_t dz = 0; dz < height * kSide; ++dz)
+        (reached.contains({dx, dz}) ? reached_ : corners_).push_back({dx, dz, 1});
+    }
   }
 
-  uint32_t least_chunks(int32_t threshold) const {
-    return largest_weight == 0 || threshold <= 0
-               ? 0
-               : std::min(ceil_div(threshold, largest_weight), 128);
+  uint32_t width() const { return width_; }
+
+  std::string constants() const {
+    return "const BOX_WIDTH = " + std::to_string(width_) +
+           "u;\nconst BOX_HEIGHT = " + std::to_string(height_) + "u;\n";
   }
+
+  /// Its chunks that no positive cell of any anchor lies on.
+  const std::vector<Cell>& corners() const { return corners_; }
+
+  uint32_t least_chunks(int32_t threshold) const {
+    return largest_weight_ == 0 || threshold <= 0
+               ? 0
+               : std::min(ceil_div(threshold, largest_weight_), 128);
+  }
+
+  /// The share of the words that are left to bound. It is 1 where counting boxes does not pay.
+  double marked_share(int32_t threshold) const {
+    constexpr double kMostMarked = 0.1;
+    const double share = 2 * kBlocksPerWord *
+                         Odds(reached_).of_reaching(static_cast<int32_t>(least_chunks(threshold)));
+    return share > kMostMarked ? 1 : share;
+  }
+
+ private:
+  static constexpr int32_t kSide = kBlockSide;
+
+  uint32_t width_ = 1, height_ = 1;
+  int32_t largest_weight_ = 0;
+  std::vector<Cell> reached_, corners_;
 };
+
+Prices prices_for(double bounded_share) {
+  Prices prices = kWebGpuPrices;
+  prices.bound *= bounded_share;
+  return prices;
+}
 
 /// One thread refines a hit, so a large stencil's are left to the host.
 bool is_refined(const Stencil& stencil) {
@@ -64,6 +109,17 @@ class Tables {
 
   Range add_bound(const std::vector<Cell>& cells, Window window) {
     return add_planes(planes_of(cells), window, kWordBits / kBlocksPerWord);
+  }
+
+  /// The words with most cells first.
+  Range add_sorted_bound(const std::vector<Cell>& cells, Window window) {
+    const Range range = add_bound(cells, window);
+    using Entry = std::array<uint32_t, 4>;
+    std::ranges::sort(
+        std::span(reinterpret_cast<Entry*>(words_.data()) + range.first, range.end - range.first),
+        std::greater(),
+        [](const Entry& entry) { return std::popcount(entry[2]) + std::popcount(entry[3]); });
+    return range;
   }
 
   Range add_scores(const std::vector<Plane>& planes, Window window) {
@@ -123,6 +179,9 @@ class WebGpu : public webgpu::BitmapScanner {
     const Method& method = method_.emplace(method_for(query, options));
     const Scoring& scoring = method.scoring();
     Tables tables;
+    box_ = Box(query);
+    threshold_.reset();
+    corners_ = tables.add_sorted_bound(box_.corners(), scoring.window);
     bounds_.clear();
     screens_.clear();
     for (const Filter& bound : scoring.bounds)
@@ -134,30 +193,42 @@ class WebGpu : public webgpu::BitmapScanner {
         is_refined(query.stencil()) ? tables.add_refinements(query.stencil()) : Tables::Range();
     if (method.layout().with_repeats())
       redraws_ = redraw_pass(query.stencil(), query.region, query.salt());
-    box_ = Box::of(query);
-    const std::string sides = "const BOX_WIDTH = " + std::to_string(box_.width) +
-                              "u;\nconst BOX_HEIGHT = " + std::to_string(box_.height) + "u;\n";
-    begin(query, options, method.layout(), sides + std::string(shaders::search),
+    begin(query, options, method.layout(), box_.constants() + std::string(shaders::search),
           {{tables.words().size(), tables.words()}});
   }
 
  private:
   static Method method_for(const Query& query, Options options) {
     options.values["bound"] = std::to_string(kBlockSide);
-    return {listing(query), options, webgpu::kTiles, kWebGpuPrices};
+    constexpr double kCountingBoxes = 0.2;  // of the time that one plane of a bound takes
+    const double marked = Box(query).marked_share(query.stencil().threshold);
+    return {listing(query), options, webgpu::kTiles,
+            prices_for(std::min(marked + kCountingBoxes, 1.0))};
   }
 
   void search(const Tile& tile, int32_t threshold) override {
     constexpr uint32_t kRows = 12;  // of a workgroup
-    const Scoring::Choice choice = method_.value().choose(threshold);
-    const Tables::Range bound = bounds_[choice.bound];
-    const Tables::Range screen = screens_[choice.screen];
+    if (std::exchange(threshold_, threshold) != threshold) {
+      marked_share_ = box_.marked_share(threshold);
+      choice_ = method_.value().scoring().cheapest(threshold, prices_for(marked_share_));
+    }
     draw(tile);
-    dispatch("search",
-             {ceil_div(tile.columns(), kThreads - box_.width + 1),
-              ceil_div(tile.anchor_rows(), kRows), tile.layers()},
+    // A small tile has its boxes counted in any case, so that a card's exam covers that kernel too.
+    if (marked_share_ < 1 ||
+        (tile.layers() * tile.sheet_words() <= kAlwaysRoom && box_.least_chunks(threshold) > 0)) {
+      clear_marks(tile);
+      dispatch("count_boxes",
+               {ceil_div(tile.columns(), kThreads - box_.width() + 1),
+                ceil_div(tile.anchor_rows(), kRows), tile.layers()},
+               {box_.least_chunks(threshold), corners_.end});
+    } else {
+      mark_all();
+    }
+    const Tables::Range bound = bounds_[choice_.bound];
+    const Tables::Range screen = screens_[choice_.screen];
+    dispatch("search", grid_for_marks(tile),
              {bound.first, bound.end, screen.first, screen.end, exact_.first, exact_.end,
-              refinements_.first, refinements_.end, box_.least_chunks(threshold)});
+              refinements_.first, refinements_.end});
   }
 
   std::optional<int32_t> expected(int64_t seed, int64_t x, int64_t z,
@@ -191,8 +262,11 @@ class WebGpu : public webgpu::BitmapScanner {
 
   std::optional<Method> method_;
   std::vector<Tables::Range> bounds_, screens_;
-  Tables::Range exact_, refinements_;
+  Tables::Range corners_, exact_, refinements_;
   Box box_;
+  std::optional<int32_t> threshold_;  // the last one seen, which the next two are for
+  double marked_share_ = 1;
+  Scoring::Choice choice_{};
   RedrawPass redraws_{};
 };
 

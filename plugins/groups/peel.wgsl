@@ -1,67 +1,82 @@
-// Peels a tile's bitmap, as groups.hpp does. A thread walks down a column of words in both sheets of
-// a layer, with the columns to either side. The few words with traces go in a queue, which has room
-// for all, and the threads then share it for the floods.
+// Peels a tile's bitmap, as groups.hpp does. In `peel` a thread walks down two columns of words in
+// both sheets of a layer, with the columns to either side, and marks the few words with traces.
+// `flood` takes those.
 
-const ROWS = 12u;
+const ROWS = 16u;
 
-var<workgroup> queue: array<u32, 2u * ROWS * THREADS>;  // the parity, the row and the thread
-var<workgroup> queued: atomic<u32>;
+// Four words side by side.
+alias Row = vec4u;
 
-// The west, the own and the east word of a row.
-alias Three = vec3u;
-
-fn raised(above: Three, word: Three, rows: u32) -> Three {
-  return (word << Three(4u * rows)) | (above >> Three(32u - 4u * rows));
+fn raised(above: Row, words: Row, rows: u32) -> Row {
+  return (words << Row(4u * rows)) | (above >> Row(32u - 4u * rows));
 }
 
-// One round for the words raised(above, word, 1). Their outer edges come out wrong.
-fn peeled(above: Three, word: Three) -> Three {
-  const FIRST = Three(0x11111111u);
-  const LAST = Three(0x88888888u);
-  let own = raised(above, word, 1u);
-  let north = raised(above, word, 2u);
-  let west = ((own << Three(1u)) & ~FIRST) | ((Three(0u, own.xy) >> Three(3u)) & FIRST);
-  let east = ((own >> Three(1u)) & ~LAST) | ((Three(own.yz, 0u) << Three(3u)) & LAST);
-  return own & ((north & word) | (west & east) | ((north | word) & (west | east)));
+// One round for raised(above, words, 1). Their outer edges come out wrong.
+fn peeled(above: Row, words: Row) -> Row {
+  const FIRST = Row(0x11111111u);
+  const LAST = Row(0x88888888u);
+  let own = raised(above, words, 1u);
+  let north = raised(above, words, 2u);
+  let west = ((own << Row(1u)) & ~FIRST) | ((Row(0u, own.xyz) >> Row(3u)) & FIRST);
+  let east = ((own >> Row(1u)) & ~LAST) | ((Row(own.yzw, 0u) << Row(3u)) & LAST);
+  return own & ((north & words) | (west & east) | ((north | words) & (west | east)));
 }
 
 // The last row before each round.
 struct Peeling {
-  first: Three,
-  second: Three,
-  third: Three,
+  first: Row,
+  second: Row,
+  third: Row,
 }
 
-// Takes the next row, and returns the traces of its own word.
-fn peel_on(above: ptr<function, Peeling>, words: Three) -> u32 {
+// Takes the next row, and returns the traces of its two inner words.
+fn peel_on(above: ptr<function, Peeling>, words: Row) -> vec2u {
   let once = peeled((*above).first, words);
   let twice = peeled((*above).second, once);
   let thrice = peeled((*above).third, twice);
   *above = Peeling(words, once, twice);
-  return vec4u(words.y, once.y, twice.y, thrice.y)[ROUNDS];
+  return array(words, once, twice, thrice)[ROUNDS].yz;
 }
 
 struct Sheets {
-  even: Three,
-  odd: Three,
+  even: Row,
+  odd: Row,
 }
 
-fn three_from(layer: u32, west: vec2u) -> Sheets {
+fn row_from(layer: u32, west: vec2u) -> Sheets {
   let a = sheets_at(layer, west);
   let b = sheets_at(layer, west + vec2u(1u, 0u));
   let c = sheets_at(layer, west + vec2u(2u, 0u));
-  return Sheets(Three(a.x, b.x, c.x), Three(a.y, b.y, c.y));
+  let d = sheets_at(layer, west + vec2u(3u, 0u));
+  return Sheets(Row(a.x, b.x, c.x, d.x), Row(a.y, b.y, c.y, d.y));
 }
 
-// Those of one word of anchors, worked out again.
-fn traces_of(layer: u32, parity: u32, word: vec2u) -> u32 {
-  var peeling = Peeling();
-  var traces = 0u;
-  for (var row = 0u; row < 2u; row++) {
-    let sheets = three_from(layer, word + vec2u(0u, row));
-    traces = peel_on(&peeling, select(sheets.even, sheets.odd, parity == 1u));
+@compute @workgroup_size(THREADS)
+fn peel(@builtin(global_invocation_id) id: vec3u) {
+  let top = id.xy * vec2u(2u, ROWS);
+  if (top.x >= tile.seeds * tile.seed_columns) {
+    return;
   }
-  return traces;
+  var even = Peeling();
+  var odd = Peeling();
+  var rows = vec2u();
+  for (var row = 0u; row <= anchor_rows_from(top.y); row++) {
+    let sheets = row_from(id.z, top + vec2u(0u, row));
+    let traces = peel_on(&even, sheets.even) | (peel_on(&odd, sheets.odd) * u32(REPEATS));
+    rows |= min(traces, vec2u(1u)) << vec2u(row);
+  }
+  mark(id.z, top, (rows.x >> 1u) | ((rows.y >> 1u) << 16u));
+}
+
+// Those of one word of anchors in either sheet, worked out again.
+fn traces_of(place: Place) -> vec2u {
+  let above = row_from(place.layer, place.word);
+  let own = row_from(place.layer, place.word + vec2u(0u, 1u));
+  var even = Peeling();
+  var odd = Peeling();
+  peel_on(&even, above.even);
+  peel_on(&odd, above.odd);
+  return vec2u(peel_on(&even, own.even).x, peel_on(&odd, own.odd).x * u32(REPEATS));
 }
 
 // As peeling::Flood: false if the traces, and all that they are joined to, are too few.
@@ -92,15 +107,14 @@ fn may_reach(traces: u32, seed: Long, x: u32, z: u32) -> bool {
 }
 
 // Each trace is reported at its anchor, as TraceOffset has it.
-fn flood_word(layer: u32, parity: u32, word: vec2u) {
-  let repeat = repeat_of(layer, parity);
-  let first = anchor_at(repeat, word, 0u);
-  let traces = traces_of(layer, parity, word);
+fn flood_word(place: Place, parity: u32, traces: u32) {
+  let repeat = repeat_of(place.layer, parity);
+  let first = anchor_at(repeat, place.word, 0u);
   if (!first.is_in_tile || !may_reach(traces, seed_of(first), first.x + 4u, first.z + 8u - ROUNDS)) {
     return;
   }
   for (var left = traces; left != 0u; left &= left - 1u) {
-    let anchor = anchor_at(repeat, word, firstTrailingBit(left));
+    let anchor = anchor_at(repeat, place.word, firstTrailingBit(left));
     if (anchor.is_in_tile) {
       report(anchor, 1);
     }
@@ -108,30 +122,15 @@ fn flood_word(layer: u32, parity: u32, word: vec2u) {
 }
 
 @compute @workgroup_size(THREADS)
-fn peel(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
-  let corner = group.xy * vec2u(THREADS, ROWS);
-  if (thread == 0u) {
-    atomicStore(&queued, 0u);  // wgpu-native does not clear a workgroup's memory
-  }
-  workgroupBarrier();
-
-  if (anchor_at(vec2u(), corner + vec2u(thread, 0u), 0u).is_in_tile) {
-    var even = Peeling();
-    var odd = Peeling();
-    for (var row = 0u; row < min(ROWS + 1u, tile.rows - corner.y); row++) {
-      let sheets = three_from(group.z, corner + vec2u(thread, row));
-      if (peel_on(&even, sheets.even) != 0u && row > 0u) {
-        queue[atomicAdd(&queued, 1u)] = ((row - 1u) << 8u) | thread;
-      }
-      if (REPEATS && peel_on(&odd, sheets.odd) != 0u && row > 0u) {
-        queue[atomicAdd(&queued, 1u)] = (1u << 16u) | ((row - 1u) << 8u) | thread;
-      }
+fn flood(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+  let marked = all_marked();
+  for (var number = id.x; number < marked.count; number += groups.x * THREADS) {
+    let place = place_of(marked_index(marked, number));
+    for (var traces = traces_of(place); any(traces != vec2u());) {
+      let parity = u32(traces.x == 0u);
+      flood_word(place, parity, traces[parity]);
+      traces = vec2u(0u, traces.y * (1u - parity));
     }
-  }
-  workgroupBarrier();
-
-  for (var i = thread; i < atomicLoad(&queued); i += THREADS) {
-    flood_word(group.z, queue[i] >> 16u, corner + vec2u(queue[i] & 0xFFu, (queue[i] >> 8u) & 0xFFu));
   }
   check_loops();
 }

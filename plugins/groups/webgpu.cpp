@@ -35,10 +35,12 @@ class WebGpu : public webgpu::BitmapScanner {
 
  private:
   void search(const Tile& tile, int32_t /*threshold*/) override {
-    constexpr uint32_t kRows = 12;  // of a workgroup
+    constexpr uint32_t kColumns = 2, kRows = 16;  // of a thread
     draw(tile);
-    dispatch("peel", {ceil_div(tile.columns(), kThreads), ceil_div(tile.anchor_rows(), kRows),
-                      tile.layers()});
+    clear_marks(tile);
+    dispatch("peel", {ceil_div(tile.columns(), kColumns * kThreads),
+                      ceil_div(tile.anchor_rows(), kRows), tile.layers()});
+    dispatch("flood", grid_for_marks(tile));
   }
 
   /// At the threshold 1, no flood holds a trace back.

@@ -131,11 +131,18 @@ fn placed(classes: Classes, west: vec4u, east: vec4u, row: u32) -> vec4u {
   return select(west, east, lanes_of(classes.parities, row) == vec4u(1u)) + lanes_of(classes.carries, row);
 }
 
-fn layer_bits(columns: vec4u, offsets: vec4u, upper_row: u32, row: u32) -> u32 {
+// Adds one row's bits to those of half a word. They are summed in a float, which holds them
+// exactly, as a card's units for floats would otherwise be idle.
+fn with_row(sum: f32, columns: vec4u, offsets: vec4u, upper_row: u32, first: f32) -> f32 {
   const FIFTH_OF_MULTIPLIER = 0xC62F6149u;
-  let fifths = ((columns + upper_row) ^ vec4u(tile.scramble.y)) * FIFTH_OF_MULTIPLIER + offsets;
-  return row_bits(fifths <= LARGEST_FIFTH, row);
+  let is_set = ((columns + upper_row) ^ vec4u(tile.scramble.y)) * FIFTH_OF_MULTIPLIER + offsets <= LARGEST_FIFTH;
+  let one = select(sum, sum + first, is_set.x);
+  let two = select(one, one + 2 * first, is_set.y);
+  let three = select(two, two + 4 * first, is_set.z);
+  return select(three, three + 8 * first, is_set.w);
 }
+
+const LOW_BITS_ARE_UNITS = 8388608f;
 
 var<workgroup> upper_rows: array<vec4u, 64>;  // two for each repeat
 
@@ -184,11 +191,15 @@ fn draw_repeats(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocat
       for (var repeat_z = first_z; repeat_z < tile.z.repeats; repeat_z += 2u) {
         let north = upper_rows[2u * repeat_z];
         let south = upper_rows[2u * repeat_z + 1u];
-        bitmap[index_of(pair * tile.z.repeats + repeat_z, id.xy)] =
-            layer_bits(c0, k0, north.x, 0u) | layer_bits(c1, k1, north.y, 1u) |
-            layer_bits(c2, k2, north.z, 2u) | layer_bits(c3, k3, north.w, 3u) |
-            layer_bits(c4, k4, south.x, 4u) | layer_bits(c5, k5, south.y, 5u) |
-            layer_bits(c6, k6, south.z, 6u) | layer_bits(c7, k7, south.w, 7u);
+        var low = with_row(LOW_BITS_ARE_UNITS, c0, k0, north.x, 0x1);
+        low = with_row(low, c1, k1, north.y, 0x10);
+        low = with_row(low, c2, k2, north.z, 0x100);
+        low = with_row(low, c3, k3, north.w, 0x1000);
+        var high = with_row(LOW_BITS_ARE_UNITS, c4, k4, south.x, 0x1);
+        high = with_row(high, c5, k5, south.y, 0x10);
+        high = with_row(high, c6, k6, south.z, 0x100);
+        high = with_row(high, c7, k7, south.w, 0x1000);
+        bitmap[index_of(pair * tile.z.repeats + repeat_z, id.xy)] = (bitcast<u32>(low) & 0xFFFFu) | (bitcast<u32>(high) << 16u);
       }
     }
   }

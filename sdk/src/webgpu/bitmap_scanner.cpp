@@ -1,6 +1,7 @@
 #include "slimelab/webgpu/bitmap_scanner.hpp"
 
 #include "bitmap.wgsl.hpp"
+#include "marks.wgsl.hpp"
 #include "pages.wgsl.hpp"
 #include "slimelab/bedrock.hpp"
 
@@ -11,6 +12,7 @@ using bitmap::Tile;
 
 // As the shaders have them.
 constexpr uint32_t kExactRows = 8, kPagedRows = 32, kPageBits = 12;
+constexpr uint32_t kBitmapBinding = 3, kMarksBinding = 5;
 
 constexpr uint32_t kPages = 1U << (32 - kPageBits);
 constexpr uint32_t kSlots = 65'535;  // several times what the largest tile needs
@@ -48,28 +50,45 @@ Words pages_under(const Tile& tile) {
 
 void BitmapScanner::begin(const Query& query, const Options& options, const bitmap::Layout& layout,
                           std::string_view shader, std::vector<Buffer> buffers) {
-  words_ = std::min(words_for(layout.largest_tile(), layout), kMostWords);
   is_filled_.assign(is_worth_pages(query) ? kPages : 0, false);
   filled_ = 0;
   std::string whole =
       std::string("const REPEATS = ") + (layout.with_repeats() ? "true;\n" : "false;\n");
-  whole.append(shaders::bitmap).append(is_filled_.empty() ? "" : shaders::pages).append(shader);
+  whole.append(shaders::bitmap)
+      .append(shaders::marks)
+      .append(is_filled_.empty() ? "" : shaders::pages)
+      .append(shader);
   buffers.insert(buffers.begin(),
-                 {{words_}, {is_filled_.empty() ? 0 : kPages + uint64_t{kSlots} * kThreads}});
+                 {{0}, {is_filled_.empty() ? 0 : kPages + uint64_t{kSlots} * kThreads}, {0}});
   Scanner::begin(query, options, layout, whole, std::move(buffers));
 }
 
 bool BitmapScanner::fits(const Tile& tile) const {
-  return words_for(tile, layout()) <= words_;
+  return words_for(tile, layout()) <= most_words();
 }
 
 void BitmapScanner::draw(const Tile& tile) {
+  reserve(kBitmapBinding, words_for(tile, layout()));
   const uint32_t across = ceil_div(tile.columns(), kThreads);
   if (layout().with_repeats()) return dispatch("draw_repeats", {across, tile.rows(), 1});
   if (is_filled_.empty())
     return dispatch("draw_exact", {across, ceil_div(tile.rows(), kExactRows), 1});
   fill_pages(tile);
   dispatch("draw_from_pages", {across, ceil_div(tile.rows(), kPagedRows), 1});
+}
+
+void BitmapScanner::clear_marks(const Tile& tile) {
+  reserve(kMarksBinding, std::max(words_for(tile, layout()) / 4, 1 + kAlwaysRoom));
+  dispatch("reset_marks", {1, 1, 1}, {0});
+}
+
+void BitmapScanner::mark_all() {
+  dispatch("reset_marks", {1, 1, 1}, {UINT32_MAX});
+}
+
+std::array<uint32_t, 3> BitmapScanner::grid_for_marks(const Tile& tile) {
+  constexpr uint32_t kEnough = 8192;  // workgroups, to keep any card evenly busy
+  return {std::min(ceil_div(tile.layers() * tile.sheet_words(), kThreads), kEnough), 1, 1};
 }
 
 void BitmapScanner::fill_pages(const Tile& tile) {

@@ -61,11 +61,14 @@ std::vector<Adapter> adapters() {
   return found;
 }
 
-/// It asks for no more than WebGPU's default limits.
 class NativeCard : public Card {
  public:
   explicit NativeCard(const Adapter& adapter) : is_software_(adapter.is_software()) {
+    WGPULimits offered{};
+    wgpuAdapterGetLimits(adapter.handle.get(), &offered);
+    most_words_ = std::min(offered.maxStorageBufferBindingSize, offered.maxBufferSize) / 4;
     WGPUDeviceDescriptor described{};
+    described.requiredLimits = &offered;
     described.deviceLostCallbackInfo = {nullptr, WGPUCallbackMode_AllowSpontaneous, keep_trouble,
                                         this, nullptr};
     described.uncapturedErrorCallbackInfo = {nullptr, keep_trouble, this, nullptr};
@@ -118,7 +121,8 @@ class NativeCard : public Card {
     const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - started_;
     // Software holds no screen up, and may compile for each dispatch, so its launches need not be
     // short.
-    Outcome outcome{{words, words + words_to_read_}, is_software_ ? 1e-6 : taken.count()};
+    Outcome outcome{
+        {words, words + words_to_read_}, is_software_ ? 1e-6 : taken.count(), most_words_};
     wgpuBufferUnmap(read_back_.get());
     return outcome;
   }
@@ -224,7 +228,7 @@ class NativeCard : public Card {
   std::vector<Owned<WGPUBuffer>> buffers_;
   Owned<WGPUBuffer> read_back_;
   Owned<WGPUBindGroup> group_;
-  uint64_t words_to_read_ = 0;
+  uint64_t words_to_read_ = 0, most_words_ = 0;
   std::chrono::steady_clock::time_point started_;
 };
 

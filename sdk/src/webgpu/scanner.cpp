@@ -16,7 +16,7 @@ namespace slimelab::webgpu {
 using bitmap::Tile;
 
 const bitmap::Device kTiles{.prices = kBitmapPrices,
-                            .tile_words = 0.9 * kMostWords,
+                            .tile_words = 0.9 * kWantedWords,
                             .usual_columns = 512,
                             .most_columns = 1 << 16,
                             .repeats_across = bitmap::kMostRepeats};
@@ -38,7 +38,7 @@ constexpr double kMostGrowth = 8;  // from one launch to the next
 thread_local uint32_t chosen_card = 0;
 
 uint64_t room_in(const Options& options) {
-  return options.integer("buffer", kFewestAnchors, kMostWords / kHitWords - 1);
+  return options.integer("buffer", kFewestAnchors, kPromisedWords / kHitWords - 1);
 }
 
 double anchors_in(const Tile& tile) {
@@ -217,6 +217,7 @@ bool Scanner::work_on(Task& task, Take take_hit, Beside beside) {
     const std::optional<Outcome> outcome = card_->outcome();
     if (!outcome) return false;
     is_waiting_ = false;
+    most_words_ = std::min(outcome->most_words, kWantedWords);
 
     const uint64_t count = last_hits_ = outcome->words.at(0);
     double anchors = 0;
@@ -272,13 +273,16 @@ void Scanner::launch(Task& task) {
          tile.layers()});
     search(tile, task.threshold);
   }
-  launch_.buffers[0] = std::max<uint64_t>(launch_.buffers[0], arguments_.size());
-  launch_.buffers[kExtraBinding] =
-      std::max<uint64_t>(launch_.buffers[kExtraBinding], extra_.size());
+  reserve(0, arguments_.size());
+  reserve(kExtraBinding, extra_.size());
   launch_.writes.push_back({0, std::exchange(arguments_, {})});
   launch_.writes.push_back({Launch::kReadBinding, {0}});
   launch_.writes.push_back({kExtraBinding, std::exchange(extra_, {})});
   read(std::min(2 * last_hits_ + 1024, room_));
+}
+
+void Scanner::reserve(uint32_t binding, uint64_t words) {
+  launch_.buffers.at(binding) = std::max(launch_.buffers.at(binding), words);
 }
 
 void Scanner::read(uint64_t hits) {

@@ -20,7 +20,7 @@ function kept<Key, Value>(values: Map<Key, Value>, key: Key, make: () => Value):
   return value;
 }
 
-/** It asks for no more than WebGPU's default limits. */
+/** It keeps to WebGPU's default limits, but for the size of a buffer. */
 export class Card {
   private readonly buffers = new Map<number | "read", GPUBuffer>();
   private readonly layouts = new Map<number, GPUBindGroupLayout>();
@@ -32,11 +32,12 @@ export class Card {
   static async open(): Promise<Card> {
     const adapter = await findAdapter();
     if (!adapter) throw new Error("the browser offers no GPU");
-    return new Card(await adapter.requestDevice());
+    const { maxBufferSize, maxStorageBufferBindingSize } = adapter.limits;
+    return new Card(await adapter.requestDevice({ requiredLimits: { maxBufferSize, maxStorageBufferBindingSize } }));
   }
 
   /** Throws if the device is lost, or refuses the work. */
-  async carryOut(launch: Launch, written: Bytes): Promise<{ seconds: number; words: Bytes }> {
+  async carryOut(launch: Launch, written: Bytes): Promise<{ seconds: number; words: Bytes; mostWords: number }> {
     const { device } = this;
     const layout = this.layoutFor(launch.buffers.length);
     const steps = await Promise.all(
@@ -81,7 +82,8 @@ export class Card {
     for (const error of errors) if (error) throw new Error(error.message);
     const words = new Uint8Array(read.getMappedRange(0, size).slice(0));
     read.unmap();
-    return { seconds: (performance.now() - began) / 1000, words };
+    const mostWords = Math.floor(Math.min(device.limits.maxBufferSize, device.limits.maxStorageBufferBindingSize) / 4);
+    return { seconds: (performance.now() - began) / 1000, words, mostWords };
   }
 
   private grown(key: number | "read", words: number, usage: number): GPUBuffer {

@@ -26,8 +26,8 @@ async function answer(engine: Exports, message: Message): Promise<Message> {
   while (/^\{\s*"launch":/.test(reply.json)) {
     const { launch } = JSON.parse(reply.json) as { launch: Launch };
     card ??= Card.open();
-    const { seconds, words } = await (await card).carryOut(launch, reply.bytes[0] ?? new Uint8Array());
-    reply = call(engine, { json: JSON.stringify({ call: "launched", seconds }), bytes: [words] });
+    const { words, ...outcome } = await (await card).carryOut(launch, reply.bytes[0] ?? new Uint8Array());
+    reply = call(engine, { json: JSON.stringify({ call: "launched", ...outcome }), bytes: [words] });
   }
   return reply;
 }

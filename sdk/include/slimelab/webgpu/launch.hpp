@@ -15,8 +15,9 @@ namespace slimelab::webgpu {
 
 using Words = std::vector<uint32_t>;
 
-/// The most that WebGPU promises for one binding.
-inline constexpr uint64_t kMostWords = uint64_t{1} << 25;
+/// What WebGPU promises for one binding, and what is taken where a card offers it. A dispatch ends
+/// with its slowest thread, so few large tiles are faster than many small ones.
+inline constexpr uint64_t kPromisedWords = uint64_t{1} << 25, kWantedWords = 4 * kPromisedWords;
 
 /// It is carried out in the order of its members.
 struct Launch {
@@ -46,7 +47,8 @@ struct Launch {
 
 struct Outcome {
   Words words;
-  double seconds;  ///< from the start of the dispatches, after the shader was compiled
+  double seconds;       ///< from the start of the dispatches, after the shader was compiled
+  uint64_t most_words;  ///< that the card allows one binding
 };
 
 /// Its calls throw std::runtime_error if the device is lost, or refuses the work.

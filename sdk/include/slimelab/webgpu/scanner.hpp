@@ -58,6 +58,12 @@ class Scanner {
   void begin(const Query& query, const Options& options, const bitmap::Layout& layout,
              std::string_view shader, std::vector<Buffer> buffers = {});
 
+  /// Makes a buffer so large, from this launch on. One that grows loses what it holds.
+  void reserve(uint32_t binding, uint64_t words);
+
+  /// What the card allows a buffer, as far as it has told.
+  uint64_t most_words() const { return most_words_; }
+
   const Query& query() const { return *query_; }
   const bitmap::Layout& layout() const { return layout_; }
 
@@ -107,7 +113,7 @@ class Scanner {
   Launch launch_;
   Words arguments_, extra_, tile_arguments_;
   bool is_waiting_ = false;
-  uint64_t room_ = 0, last_hits_ = 0;
+  uint64_t room_ = 0, last_hits_ = 0, most_words_ = kPromisedWords;
   double goal_seconds_ = 0;
   double timely_anchors_ = 0, roomy_anchors_ = 0;  ///< the most in a launch, for either reason
 };
