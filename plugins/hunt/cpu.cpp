@@ -114,16 +114,20 @@ struct Core : Device {
   Core(const Hunt& its_hunt, const uint32_t* its_parities, Salt its_salt)
       : hunt(its_hunt), parities(its_parities), salt(its_salt) {}
 
-  std::vector<Class> rank(std::span<const Anchor> anchors, uint32_t least) override {
+  std::vector<Class> rank(std::span<const Anchor> anchors, uint32_t least, uint32_t most) override {
     const std::vector<Cell>& cells = hunt.outline().counted;
     std::vector<Class> found;
     std::vector<parity::Reading> readings(cells.size());
     for (const Anchor& anchor : anchors) {
-      if (found.size() > kMostClasses) break;
+      const size_t before = found.size();
       std::ranges::transform(cells, readings.begin(), [&](const Cell& cell) {
         return parity::reading_of(cell, anchor.x, anchor.z);
       });
       HWY_DYNAMIC_DISPATCH(rank_anchor)(parities, readings, anchor, least, found);
+      if (found.size() <= before + most) continue;
+      const auto own = std::span(found).subspan(before);
+      std::ranges::nth_element(own, own.begin() + most, std::greater(), &Class::count);
+      found.resize(before + most);
     }
     return found;
   }

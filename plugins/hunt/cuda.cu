@@ -75,7 +75,7 @@ class Cuda : public cuda::PacedScanner, Device {
     return list.download(std::min<size_t>(counter_.download(1)[0], list.size()));
   }
 
-  std::vector<Class> rank(std::span<const Anchor> anchors, uint32_t least) override {
+  std::vector<Class> rank(std::span<const Anchor> anchors, uint32_t least, uint32_t most) override {
     anchors_.upload({anchors.begin(), anchors.end()});
     const double seconds = anchors.size() * hunt_->outline().anchor_seconds(kCudaPrices);
     return collect(
@@ -83,7 +83,7 @@ class Cuda : public cuda::PacedScanner, Device {
         [&](uint64_t first, uint64_t end) {
           const View<Anchor> some{anchors_.data() + first, static_cast<uint32_t>(end - first)};
           rank_anchors<<<std::min(rank_blocks_, some.size), kRankThreads>>>(
-              table_.data(), counted_.view(), some, least,
+              table_.data(), counted_.view(), some, least, most,
               ClassWriter{classes_.data(), counter_.data()});
         });
   }

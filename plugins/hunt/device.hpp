@@ -20,8 +20,6 @@ struct Class {
   uint32_t root, count;
 };
 
-inline constexpr uint32_t kMostClasses = 1 << 21;
-
 /// The seeds that are wanted of a comb.
 struct Wanted {
   int32_t least;
@@ -47,8 +45,10 @@ class Device {
  public:
   virtual ~Device() = default;
 
-  /// The classes with at least so many even cells. It may stop at kMostClasses.
-  virtual std::vector<Class> rank(std::span<const Anchor> anchors, uint32_t least) = 0;
+  /// Of each anchor's classes with at least so many even cells, the richest and some of the next:
+  /// `most` in all.
+  virtual std::vector<Class> rank(std::span<const Anchor> anchors, uint32_t least,
+                                  uint32_t most) = 0;
 
   virtual std::vector<Heat> measure(std::span<const Run> runs, const Gauge& gauge) = 0;
   virtual std::vector<Hit> solve(std::span<const Comb> combs, const Wanted& wanted) = 0;

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
+#include <random>
 #include <set>
 #include <unordered_map>
 #include <vector>
@@ -42,7 +44,7 @@ class Funnel {
         device_(device),
         sink_(sink) {}
 
-  /// In each step, the rows that are left meet some more columns, and the hottest go on.
+  /// In each step, the rows that are left meet the next best columns, and the hottest go on.
   void race(std::vector<int32_t> rows, std::span<const int32_t> columns, uint64_t steps) {
     const double all_anchors = kCounting * seconds_ / outline_.anchor_seconds(prices_);
     if (1.0 * rows.size() * columns.size() <= all_anchors) steps = 1;
@@ -82,6 +84,10 @@ class Funnel {
   static constexpr Sample kGlance{32, 1.2}, kShort{256, 1.65}, kLong{2048, 2.3},
       kLongest{16'384, 2.6};
   static constexpr double kStage = 0.02;  // of a part's time, for each later measurement
+
+  /// A glance sees a mild slope. The chance of a record grows far faster than the heat that it
+  /// finds.
+  static constexpr double kTailPower = 8;
 
   struct Rated {
     Run comb;
@@ -123,13 +129,14 @@ class Funnel {
     for (const int32_t x : columns) {
       for (const int32_t z : rows) anchors.push_back({x, z});
     }
+    std::ranges::shuffle(anchors, std::minstd_rand(anchors.size()));
     const double combs = seconds / outline_.comb_seconds(prices_, kGlance.middles);
     std::vector<Run> runs;
     for (const auto& [at, root, count] : richest(anchors, combs / repeats_from(columns[0]) + 1))
       runs.push_back({at.x, at.z, root, repeats_from(at.x)});
     const std::vector<Heat> heats = measure(runs, kGlance);
     for (size_t i = 0; i < runs.size(); ++i) {
-      heat_of_row[runs[i].z] += heats[i].total;
+      heat_of_row[runs[i].z] += std::pow(double{heats[i].total}, kTailPower);
       best_.push_back({runs[i][heats[i].hottest], heats[i].highest});
     }
   }

@@ -18,7 +18,7 @@ inline Description description(const char* part_ms) {
           .version = "2",
           .summary = "best effort: solves only the places and roots whose scores spread widest",
           .features = kBestEffort | kSalt | kGroups,
-          .options = {Option::integer("steps", 4, "of the race among a part's rows; 1 for none"),
+          .options = {Option::integer("steps", 3, "of the race among a part's rows; 1 for none"),
                       Option::number("part-ms", part_ms, "the planned time of a part")}};
 }
 
@@ -109,12 +109,16 @@ class Hunt {
     return rows;
   }
 
-  /// Shuffled, so that a row which wins again at the next level meets other columns.
+  /// Only roughly the best first, so that a row which wins again at the next level meets others.
   std::vector<int32_t> columns_of(const Tile& tile, uint64_t random_seed) const {
-    std::vector<int32_t> columns;
+    std::mt19937_64 random(random_seed);
+    std::exponential_distribution<double> chance;
+    std::vector<std::pair<double, int32_t>> by_turn;
     for (int64_t rank = tile.columns.first; rank < tile.columns.end; rank += tile.columns.step)
-      columns.push_back(columns_[rank]);
-    std::ranges::shuffle(columns, std::mt19937_64(random_seed));
+      by_turn.emplace_back(static_cast<double>(rank + 1) * chance(random), columns_[rank]);
+    std::ranges::sort(by_turn);
+    std::vector<int32_t> columns(by_turn.size());
+    std::ranges::transform(by_turn, columns.begin(), &std::pair<double, int32_t>::second);
     return columns;
   }
 
