@@ -6,14 +6,8 @@
 //
 // `search` bounds the marked words. Those that pass go in a queue, which the threads then share
 // for the screen and the exact scores.
-
-// webgpu.cpp lays out the tables. Each is a range of these.
-@group(0) @binding(6) var<storage, read_write> tables: array<vec4u>;
-
-// A table's entry starts with the offset of a word, as two halves, and a weight.
-fn offset_in(entry: vec4u) -> vec2u {
-  return vec2u(entry.x & 0xFFFFu, entry.x >> 16u);
-}
+//
+// webgpu_bound.hpp writes the box's sides, corners_of() and bounds_of().
 
 // For each block: in a word's two sheets under a mask for the north half, and under one for the south.
 fn counts_under(sheets: vec2u, masks: vec2u) -> vec4u {
@@ -61,16 +55,6 @@ fn passing_rows(boxes: vec4u) -> u32 {
   return row_bits(vec4(reaches(boxes.x), reaches(boxes.y), reaches(boxes.z), reaches(boxes.w)), 0u);
 }
 
-// The first table has the box's chunks that no stencil reaches, as a bound has its cells.
-fn reaches_without_corners(layer: u32, word: vec2u, box: u32) -> bool {
-  var counts = box;
-  for (var i = 0u; i < tile.own[0].y && reaches(counts); i++) {
-    let entry = tables[i];
-    counts -= packed(counts_under(sheets_at(layer, word + offset_in(entry)), entry.zw));
-  }
-  return reaches(counts);
-}
-
 @compute @workgroup_size(THREADS)
 fn count_boxes(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
   let top = group.xy * vec2u(COLUMNS, ROWS) + vec2u(thread, 0u);
@@ -99,7 +83,7 @@ fn count_boxes(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_in
     for (var left = rows; left != 0u; left &= left - 1u) {
       let row = firstTrailingBit(left);
       let box = select(select(boxes[0], boxes[1], row >= 4u), boxes[2], row >= 8u)[row % 4u];
-      rows ^= u32(!reaches_without_corners(group.z, top + vec2u(0u, row), box)) << row;
+      rows ^= u32(!reaches(box - packed(corners_of(group.z, top + vec2u(0u, row))))) << row;
     }
   }
   mark(group.z, top, rows);
@@ -113,15 +97,12 @@ var<workgroup> queue: array<u32, TURNS * THREADS>;  // a word's index, and a bit
 var<workgroup> queued: atomic<u32>;
 var<workgroup> marked_words: u32;
 
-// Its table's entries go on with a mask for each block.
-fn passing_blocks(place: Place, bound: vec2u) -> u32 {
-  var sums = vec4u();
-  for (var i = bound.x; i < bound.y; i++) {
-    let entry = tables[i];
-    sums += entry.y * counts_under(sheets_at(place.layer, place.word + offset_in(entry)), entry.zw);
-  }
-  return select(row_bits(vec4i(sums) >= vec4i(tile.threshold), 0u), 0xFu, bound.x == bound.y) &
-         select(0x5u, 0xFu, REPEATS);
+// webgpu.cpp lays out the tables. Each is a range of these.
+@group(0) @binding(6) var<storage, read_write> tables: array<vec4u>;
+
+fn passing_blocks(place: Place) -> u32 {
+  let passing = row_bits(vec4i(bounds_of(place.layer, place.word)) >= vec4i(tile.threshold), 0u);
+  return select(0xFu, passing, HAS_BOUND) & select(0x5u, 0xFu, REPEATS);
 }
 
 struct Block {
@@ -131,17 +112,17 @@ struct Block {
   south: u32,  // 0 or 1
 }
 
-// Each entry is followed by a mask for each anchor of a word.
+// Each entry is a word's offset and weight, followed by a mask for each anchor of a word.
 fn scores_of(block: Block, table: vec2u) -> array<vec4i, 4> {
   var rows = array<vec4u, 4>();
   for (var i = table.x; i < table.y; i += 9u) {
     let entry = tables[i];
-    let word = vec4u(word_at(block.layer, block.parity, block.word + offset_in(entry)));
+    let word = vec4u(word_at(block.layer, block.parity, block.word + entry.xy));
     let masks = i + 1u + 4u * block.south;
-    rows[0] += entry.y * countOneBits(word & tables[masks]);
-    rows[1] += entry.y * countOneBits(word & tables[masks + 1u]);
-    rows[2] += entry.y * countOneBits(word & tables[masks + 2u]);
-    rows[3] += entry.y * countOneBits(word & tables[masks + 3u]);
+    rows[0] += entry.z * countOneBits(word & tables[masks]);
+    rows[1] += entry.z * countOneBits(word & tables[masks + 1u]);
+    rows[2] += entry.z * countOneBits(word & tables[masks + 2u]);
+    rows[3] += entry.z * countOneBits(word & tables[masks + 3u]);
   }
   return array(vec4i(rows[0]), vec4i(rows[1]), vec4i(rows[2]), vec4i(rows[3]));
 }
@@ -167,13 +148,13 @@ fn is_wanted(block: Block, bit: u32, table: vec2u) -> bool {
 }
 
 fn search_block(block: Block) {
-  let screen = tile.own[0].zw;
+  let screen = tile.own[0].xy;
   let repeat = repeat_of(block.layer, block.parity);
   if (!anchor_at(repeat, block.word, 16u * block.south).is_in_tile ||
       (screen.x < screen.y && !any_reaches(scores_of(block, screen)))) {
     return;
   }
-  var scores = scores_of(block, tile.own[1].xy);
+  var scores = scores_of(block, tile.own[0].zw);
   if (!any_reaches(scores)) {
     return;
   }
@@ -181,7 +162,7 @@ fn search_block(block: Block) {
     let bit = 16u * block.south + i;
     let anchor = anchor_at(repeat, block.word, bit);
     let score = scores[i / 4u][i % 4u];
-    if (score >= tile.threshold && anchor.is_in_tile && is_wanted(block, bit, tile.own[1].zw)) {
+    if (score >= tile.threshold && anchor.is_in_tile && is_wanted(block, bit, tile.own[1].xy)) {
       report(anchor, score);
     }
   }
@@ -203,7 +184,7 @@ fn search(@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) groups: 
     workgroupBarrier();
     for (var number = first + thread; number < min(first + TURNS * stride, count); number += stride) {
       let index = marked_index(marked, number);
-      let blocks = passing_blocks(place_of(index), tile.own[0].xy);
+      let blocks = passing_blocks(place_of(index));
       if (blocks != 0u) {
         queue[atomicAdd(&queued, 1u)] = (index << 4u) | blocks;
       }

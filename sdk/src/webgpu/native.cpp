@@ -37,7 +37,7 @@ struct Adapter {
   bool is_software() const { return type == WGPUAdapterType_CPU; }
 };
 
-std::vector<Adapter> adapters() {
+std::vector<Adapter> find_adapters() {
   setenv("NODEVICE_SELECT", "1", 0);  // or Mesa looks for a desktop to choose by, and complains
   WGPUInstanceExtras extras{};
   extras.chain.sType = static_cast<WGPUSType>(WGPUSType_InstanceExtras);
@@ -59,6 +59,12 @@ std::vector<Adapter> adapters() {
     std::erase_if(found, std::mem_fn(&Adapter::is_software));
   std::ranges::stable_sort(found, {}, &Adapter::type);
   return found;
+}
+
+/// A driver is slow to start, so they are kept until the process ends.
+const std::vector<Adapter>& adapters() {
+  static const auto* const kAdapters = new std::vector(find_adapters());
+  return *kAdapters;
 }
 
 class NativeCard : public Card {

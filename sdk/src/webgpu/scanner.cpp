@@ -15,11 +15,12 @@ namespace slimelab::webgpu {
 
 using bitmap::Tile;
 
-const bitmap::Device kTiles{.prices = kBitmapPrices,
-                            .tile_words = 0.9 * kWantedWords,
-                            .usual_columns = 512,
-                            .most_columns = 1 << 16,
-                            .repeats_across = bitmap::kMostRepeats};
+const bitmap::Device kTiles{
+    .prices = kBitmapPrices,
+    .tile_words = 0.9 * kWantedWords,
+    .usual_columns = 736,  // so that workgroups of 124, 128 and 256 columns are nearly full
+    .most_columns = 1 << 16,
+    .repeats_across = bitmap::kMostRepeats};
 
 namespace {
 
