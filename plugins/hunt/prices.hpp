@@ -20,6 +20,6 @@ struct Prices {
 inline constexpr Prices kCpuPrices{
     .solving = kCpuSdkPrices.comb, .counted_cell = 2.5e-7, .weighed_cell = 7.5e-11};
 inline constexpr Prices kCudaPrices{
-    .solving = kCudaSdkPrices.comb, .counted_cell = 1.2e-9, .weighed_cell = 5e-13};
+    .solving = kCudaSdkPrices.comb, .counted_cell = 1.55e-9, .weighed_cell = 3.5e-13};
 
 }  // namespace slimelab::hunt

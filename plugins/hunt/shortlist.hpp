@@ -24,7 +24,7 @@ inline uint32_t likely_count(uint32_t cells, double share) {
 /// wanted classes are kept, so that few pass in the next which will not be kept.
 inline std::vector<Class> shortlist(Device& device, uint32_t cells, std::span<const Anchor> anchors,
                                     size_t wanted) {
-  constexpr size_t kFewest = 64, kShares = 4;
+  constexpr size_t kFewest = 64, kShares = 2;
   const auto most =
       static_cast<uint32_t>(ceil_div(kShares * wanted, std::max<size_t>(anchors.size(), 1)));
   uint32_t least = likely_count(cells, 1.0 * wanted / anchors.size() / comb::kRoots);
