@@ -55,38 +55,44 @@ fn passing_rows(boxes: vec4u) -> u32 {
   return row_bits(vec4(reaches(boxes.x), reaches(boxes.y), reaches(boxes.z), reaches(boxes.w)), 0u);
 }
 
-@compute @workgroup_size(THREADS)
-fn count_boxes(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
-  let top = group.xy * vec2u(COLUMNS, ROWS) + vec2u(thread, 0u);
-  let a = four_counts(group.z, top, 0u);
-  let b = four_counts(group.z, top, 4u);
-  let c = four_counts(group.z, top, 8u);
-  var boxes = array(summed_down(a, b), summed_down(b, c), summed_down(c, four_counts(group.z, top, 12u)));
-  strips[0][thread] = boxes[0];
-  strips[1][thread] = boxes[1];
-  strips[2][thread] = boxes[2];
-  workgroupBarrier();
-  if (thread >= COLUMNS || top.x >= tile.seeds * tile.seed_columns) {
-    return;
-  }
-
-  var seen = boxes[0] | boxes[1] | boxes[2];
+// A bit for each of the thread's rows that passes.
+fn rows_to_mark(thread: u32, layer: u32, top: vec2u, own: array<vec4u, 3>) -> u32 {
+  var boxes = own;
+  var seen = own[0] | own[1] | own[2];
   for (var i = 1u; i < BOX_WIDTH; i++) {
     let next = array(strips[0][thread + i], strips[1][thread + i], strips[2][thread + i]);
     boxes = array(boxes[0] + next[0], boxes[1] + next[1], boxes[2] + next[2]);
     seen |= next[0] | next[1] | next[2];
   }
   var rows = (1u << min(anchor_rows_from(top.y), ROWS)) - 1u;
-  // A strip of 32 chunks or more could carry a count out of its byte, and then all rows are marked.
-  if (all((seen & vec4u(0xE0E0E0E0u)) == vec4u())) {
-    rows &= passing_rows(boxes[0]) | (passing_rows(boxes[1]) << 4u) | (passing_rows(boxes[2]) << 8u);
-    for (var left = rows; left != 0u; left &= left - 1u) {
-      let row = firstTrailingBit(left);
-      let box = select(select(boxes[0], boxes[1], row >= 4u), boxes[2], row >= 8u)[row % 4u];
-      rows ^= u32(!reaches(box - packed(corners_of(group.z, top + vec2u(0u, row))))) << row;
-    }
+  if (any((seen & vec4u(0xE0E0E0E0u)) != vec4u())) {
+    return rows;  // a strip of 32 chunks or more could carry a count out of its byte
   }
-  mark(group.z, top, rows);
+  rows &= passing_rows(boxes[0]) | (passing_rows(boxes[1]) << 4u) | (passing_rows(boxes[2]) << 8u);
+  for (var left = rows; left != 0u; left &= left - 1u) {
+    let row = firstTrailingBit(left);
+    let box = select(select(boxes[0], boxes[1], row >= 4u), boxes[2], row >= 8u)[row % 4u];
+    rows ^= u32(!reaches(box - packed(corners_of(layer, top + vec2u(0u, row))))) << row;
+  }
+  return rows;
+}
+
+@compute @workgroup_size(THREADS)
+fn count_boxes(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
+  let top = group.xy * vec2u(COLUMNS, ROWS) + vec2u(thread, 0u);
+  let a = four_counts(group.z, top, 0u);
+  let b = four_counts(group.z, top, 4u);
+  let c = four_counts(group.z, top, 8u);
+  let own = array(summed_down(a, b), summed_down(b, c), summed_down(c, four_counts(group.z, top, 12u)));
+  strips[0][thread] = own[0];
+  strips[1][thread] = own[1];
+  strips[2][thread] = own[2];
+  workgroupBarrier();
+  var rows = 0u;
+  if (thread < COLUMNS && top.x < tile.seeds * tile.seed_columns) {
+    rows = rows_to_mark(thread, group.z, top, own);
+  }
+  mark(thread, group.z, top, rows);
 }
 
 // ---- Bounds and scores ----
@@ -154,16 +160,18 @@ fn search_block(block: Block) {
       (screen.x < screen.y && !any_reaches(scores_of(block, screen)))) {
     return;
   }
-  var scores = scores_of(block, tile.own[0].zw);
-  if (!any_reaches(scores)) {
-    return;
-  }
-  for (var i = 0u; i < 16u; i++) {
+  let scores = scores_of(block, tile.own[0].zw);
+  let least = vec4i(tile.threshold);
+  var left = row_bits(scores[0] >= least, 0u) | row_bits(scores[1] >= least, 1u) |
+             row_bits(scores[2] >= least, 2u) | row_bits(scores[3] >= least, 3u);
+  for (; left != 0u; left &= left - 1u) {
+    let i = firstTrailingBit(left);
     let bit = 16u * block.south + i;
     let anchor = anchor_at(repeat, block.word, bit);
-    let score = scores[i / 4u][i % 4u];
-    if (score >= tile.threshold && anchor.is_in_tile && is_wanted(block, bit, tile.own[1].xy)) {
-      report(anchor, score);
+    if (anchor.is_in_tile && is_wanted(block, bit, tile.own[1].xy)) {
+      // An index into `scores` would move them from registers to memory.
+      let row = select(select(scores[0], scores[1], i >= 4u), select(scores[2], scores[3], i >= 12u), i >= 8u);
+      report(anchor, row[i % 4u]);
     }
   }
 }

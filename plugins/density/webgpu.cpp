@@ -13,7 +13,7 @@ namespace slimelab::density {
 namespace {
 
 /// For one H100.
-constexpr Prices kWebGpuPrices{.bound = 4e-13,
+constexpr Prices kWebGpuPrices{.bound = 6e-13,
                                .screened = 3e-11,
                                .screen = 8e-12,
                                .candidate = 3e-11,
@@ -25,7 +25,7 @@ constexpr Prices kWebGpuPrices{.bound = 4e-13,
                                .large_quarter_planes = 0};
 
 /// Fewer let too much pass, and more cost more than they save.
-constexpr int kBoundDigits = 2;
+constexpr int kBoundDigits = 3;
 
 /// One thread refines a hit, so a large stencil's are left to the host.
 bool is_refined(const Stencil& stencil) {
@@ -116,7 +116,7 @@ class WebGpu : public webgpu::BitmapScanner {
  private:
   static Method method_for(const Query& query, Options options) {
     options.values["bound"] = std::to_string(kBlockSide);
-    constexpr double kCountingBoxes = 0.2;  // of the time that one plane of a bound takes
+    constexpr double kCountingBoxes = 0.25;  // of the time that one plane of a bound takes
     checked(query.stencil());
     const double marked = Box(bound_for(query)).marked_share(query.stencil().threshold);
     Prices prices = kWebGpuPrices;

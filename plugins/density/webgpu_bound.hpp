@@ -97,10 +97,10 @@ class Box {
     return share > kMostMarked ? 1 : share;
   }
 
-  /// Its sides, and corners_of(): a count of chunks that the bound does not reach, in the few words
-  /// that have most of them.
+  /// Its sides, and corners_of(): a count of chunks that the bound does not reach, in the four
+  /// words that have most of them.
   std::string code() const {
-    constexpr size_t kWords = 6;
+    constexpr size_t kWords = 4;
     std::vector<WordOfBound> words = words_of(corners_, {width(), height_ / 2U + 1});
     std::ranges::stable_sort(words, std::greater(), [](const WordOfBound& word) {
       return std::popcount(word.terms[0].north) + std::popcount(word.terms[0].south);

@@ -52,20 +52,18 @@ fn row_from(layer: u32, west: vec2u) -> Sheets {
 }
 
 @compute @workgroup_size(THREADS)
-fn peel(@builtin(global_invocation_id) id: vec3u) {
+fn peel(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_index) thread: u32) {
   let top = id.xy * vec2u(2u, ROWS);
-  if (top.x >= tile.seeds * tile.seed_columns) {
-    return;
-  }
+  let end = select(0u, anchor_rows_from(top.y) + 1u, top.x < tile.seeds * tile.seed_columns);
   var even = Peeling();
   var odd = Peeling();
   var rows = vec2u();
-  for (var row = 0u; row <= anchor_rows_from(top.y); row++) {
+  for (var row = 0u; row < end; row++) {
     let sheets = row_from(id.z, top + vec2u(0u, row));
     let traces = peel_on(&even, sheets.even) | (peel_on(&odd, sheets.odd) * u32(REPEATS));
     rows |= min(traces, vec2u(1u)) << vec2u(row);
   }
-  mark(id.z, top, (rows.x >> 1u) | ((rows.y >> 1u) << 16u));
+  mark(thread, id.z, top, (rows.x >> 1u) | ((rows.y >> 1u) << 16u));
 }
 
 // Those of one word of anchors in either sheet, worked out again.

@@ -11,7 +11,7 @@ namespace {
 
 /// For one H100.
 constexpr Prices kWebGpuPrices{
-    .round = 1.5e-12, .trace = 2e-10, .hit = kCudaPrices.hit, .redraw_row = kCudaPrices.redraw_row};
+    .round = 1.3e-12, .trace = 1e-10, .hit = kCudaPrices.hit, .redraw_row = kCudaPrices.redraw_row};
 
 class WebGpu : public webgpu::BitmapScanner {
  public:

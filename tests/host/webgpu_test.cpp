@@ -39,6 +39,8 @@ TEST_CASE("WebGPU gives the CPU's answers", "[slow][webgpu]") {
       "farm --seed 1 --x0 7 --z0=-140000 --width 20 --height 270000 --option repeats=always",
       "farm --edition bedrock --radius 2500", "largest group --seed 1 --radius 5000",
       "largest group --edition bedrock --radius 1000",
+      "largest group --seed 1 --radius 800 --best 200000",  // more marks than there is room for
+
       "find --seed 5 --pattern 1x1 --radius 500 --option buffer=32768");
   Sandbox box;
   const std::string with = search.starts_with("find") ? " --scanner density" : "";

@@ -13,12 +13,26 @@ fn reset_marks() {
   atomicStore(&marks.count, tile.own[0].x);
 }
 
-// The low half of `bits` stands for the 16 words from `top` down, and the high half for those to their east.
-fn mark(layer: u32, top: vec2u, bits: u32) {
-  if (bits == 0u) {
-    return;
+var<workgroup> own_marks: atomic<u32>;
+var<workgroup> first_slot: u32;
+
+// All threads of a workgroup call it together, as one counter could not serve each by itself. The
+// low half of `bits` stands for the 16 words from `top` down, and the high half for those to their east.
+fn mark(thread: u32, layer: u32, top: vec2u, bits: u32) {
+  if (thread == 0u) {
+    atomicStore(&own_marks, 0u);  // wgpu-native does not clear a workgroup's memory
   }
-  var slot = atomicAdd(&marks.count, countOneBits(bits));
+  workgroupBarrier();
+  var slot = 0u;
+  if (bits != 0u) {
+    slot = atomicAdd(&own_marks, countOneBits(bits));
+  }
+  workgroupBarrier();
+  if (thread == 0u && atomicLoad(&own_marks) != 0u) {
+    first_slot = atomicAdd(&marks.count, atomicLoad(&own_marks));
+  }
+  workgroupBarrier();
+  slot += first_slot;
   for (var left = bits; left != 0u && slot < arrayLength(&marks.list); left &= left - 1u) {
     let bit = firstTrailingBit(left);
     marks.list[slot] = index_of(layer, top + vec2u(bit / 16u, bit % 16u));
