@@ -3,13 +3,12 @@ description: What are the best slime farms that a hunt finds in any seed?
 seeds: all
 scanners: [hunt]
 devices: [auto]
-stop-after: 60
 cases:
-  - {name: blocks anywhere, farm: {mask: blocks}, regions: [world]}
-  - {name: from above anywhere, farm: {y-offset: 24}, regions: [world]}
-  - {name: chunks anywhere, farm: {mask: chunks}, regions: [world]}
-  - {name: spawn anywhere, farm: {mask: spawn}, game-version: 1.21.4, regions: [world]}
-  - {name: blocks near the origin, farm: {mask: blocks}, radius-blocks: 10000, stop-after: 10}
-  - {name: from above near the origin, farm: {y-offset: 24}, radius-blocks: 10000, stop-after: 10}
-  - {name: chunks near the origin, farm: {mask: chunks}, radius-blocks: 10000, stop-after: 10}
-  - {name: spawn near the origin, farm: {mask: spawn}, game-version: 1.21.4, radius-blocks: 10000, stop-after: 10}
+  - {name: blocks anywhere, farm: {mask: blocks}, regions: [world], stop-after: 60}
+  - {name: from above anywhere, farm: {y-offset: 24}, regions: [world], stop-after: 15}
+  - {name: chunks anywhere, farm: {mask: chunks}, regions: [world], stop-after: 45}
+  - {name: spawn anywhere, farm: {mask: spawn}, game-version: 1.21.4, regions: [world], stop-after: 15}
+  - {name: blocks near the origin, farm: {mask: blocks}, radius-blocks: 10000, stop-after: 2}
+  - {name: from above near the origin, farm: {y-offset: 24}, radius-blocks: 10000, stop-after: 2}
+  - {name: chunks near the origin, farm: {mask: chunks}, radius-blocks: 10000, stop-after: 2}
+  - {name: spawn near the origin, farm: {mask: spawn}, game-version: 1.21.4, radius-blocks: 10000, stop-after: 2}

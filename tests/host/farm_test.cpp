@@ -154,7 +154,7 @@ TEST_CASE("the README's commands give the scores of its records") {
     while IFS='|' read -r _ _ score _ words _; do
       slimelab $words --radius 0 --format csv | cut -d, -f4 | grep -x "${score//[, ]/}"
     done)sh");
-  CHECK(ended.out == "13148\n17209\n19649\n20505\n78\n51\n");
+  CHECK(ended.out == "13148\n15185\n17209\n19649\n20505\n78\n54\n");
 }
 
 }  // namespace slimelab::test::farm_test
