@@ -51,6 +51,18 @@ TEST_CASE("WebGPU gives the CPU's answers", "[slow][webgpu]") {
   CHECK((ended.out == succeed(box, "slimelab " + plain + " --format csv --device cpu")));
 }
 
+TEST_CASE("no shader reads past the end of the bitmap", "[slow][webgpu]") {
+  if (!has_adapter()) return;
+  const std::string search = GENERATE(
+      "farm --seed 1 --radius 3", "farm --seed 1 --radius 700 --mask disc:31",
+      "farm --seed 1..40 --radius 100 --at-least 7000", "largest group --seed 1 --radius 9",
+      "largest group --seed 1 --radius 800 --best 200000");
+  const Ended ended = on_mock("strict 0", search + " --format csv --device webgpu");
+  INFO(search << '\n' << ended.err);
+  CHECK(ended.status == 0);
+  CHECK((ended.out == Sandbox().run(search + " --format csv --device cpu").out));
+}
+
 TEST_CASE("auto takes no software adapter", "[webgpu]") {
   if (!has_adapter()) return;
   Sandbox box;

@@ -1,11 +1,12 @@
 // Preloaded before wgpu-native, this makes its adapter pass for a real card. MOCK_WEBGPU may add a
 // fault: "wrong N" raises the scores that are read back from launch N on, and "lost N" destroys the
-// device at that launch.
+// device at that launch. With "strict 0", a shader that reaches past the bitmap's end fails.
 #include <dlfcn.h>
 #include <wgpu.h>
 
 #include <cstdlib>
 #include <cstring>
+#include <string>
 
 namespace {
 
@@ -30,6 +31,24 @@ WGPUStatus wgpuAdapterGetInfo(WGPUAdapter adapter, WGPUAdapterInfo* info) {
   const WGPUStatus status = real(wgpuAdapterGetInfo, __func__)(adapter, info);
   info->adapterType = WGPUAdapterType_DiscreteGPU;
   return status;
+}
+
+WGPUShaderModule wgpuDeviceCreateShaderModule(WGPUDevice device,
+                                              const WGPUShaderModuleDescriptor* descriptor) {
+  auto source = *reinterpret_cast<const WGPUShaderSourceWGSL*>(descriptor->nextInChain);
+  std::string code(source.code.data, source.code.length);
+  if (is_due("strict")) {
+    code.insert(code.find("fn index_of(") + std::strlen("fn "), "unchecked_");
+    code += R"(
+        fn index_of(layer: u32, word: vec2u) -> u32 {
+          let index = unchecked_index_of(layer, word);
+          if (index >= arrayLength(&bitmap)) { atomicMax(&hits.count, tile.room + 1u); }
+          return index;
+        })";
+  }
+  source.code = {code.data(), code.size()};
+  const WGPUShaderModuleDescriptor changed{&source.chain, {}};
+  return real(wgpuDeviceCreateShaderModule, __func__)(device, &changed);
 }
 
 WGPUCommandEncoder wgpuDeviceCreateCommandEncoder(WGPUDevice device,

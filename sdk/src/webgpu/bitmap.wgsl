@@ -199,7 +199,8 @@ fn draw_repeats(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocat
         high = with_row(high, c5, k5, south.y, 0x10);
         high = with_row(high, c6, k6, south.z, 0x100);
         high = with_row(high, c7, k7, south.w, 0x1000);
-        bitmap[index_of(pair * tile.z.repeats + repeat_z, id.xy)] = (bitcast<u32>(low) & 0xFFFFu) | (bitcast<u32>(high) << 16u);
+        let word = (bitcast<u32>(low) & 0xFFFFu) | (bitcast<u32>(high) << 16u);
+        bitmap[index_of(pair * tile.z.repeats + repeat_z, id.xy)] = word;
       }
     }
   }

@@ -31,6 +31,13 @@ uint64_t words_for(const Tile& tile, const bitmap::Layout& layout) {
   return uint64_t{tile.layers() + (layout.with_repeats() ? 1 : 0)} * tile.sheet_words();
 }
 
+/// A driver may end a thread that reads past a buffer's end, even if it has no use for the word.
+uint64_t words_with_margin(const Tile& tile, const bitmap::Layout& layout) {
+  return words_for(tile, layout) +
+         uint64_t{tile.window.rows + BitmapScanner::kSpareRows} * tile.pitch() +
+         BitmapScanner::kThreads;
+}
+
 /// Each comes at least once.
 Words pages_under(const Tile& tile) {
   const int64_t top = tile.z.start >> kPageBits;
@@ -64,11 +71,11 @@ void BitmapScanner::begin(const Query& query, const Options& options, const bitm
 }
 
 bool BitmapScanner::fits(const Tile& tile) const {
-  return words_for(tile, layout()) <= most_words();
+  return words_with_margin(tile, layout()) <= most_words();
 }
 
 void BitmapScanner::draw(const Tile& tile) {
-  reserve(kBitmapBinding, words_for(tile, layout()));
+  reserve(kBitmapBinding, words_with_margin(tile, layout()));
   const uint32_t across = ceil_div(tile.columns(), kThreads);
   if (layout().with_repeats()) return dispatch("draw_repeats", {across, tile.rows(), 1});
   if (is_filled_.empty())

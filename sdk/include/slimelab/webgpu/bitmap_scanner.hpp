@@ -11,6 +11,10 @@ class BitmapScanner : public Scanner {
   /// Those of a workgroup, which the shader has as THREADS.
   static constexpr uint32_t kThreads = 128;
 
+  /// Past the tile's last word, a kernel may read a window, so many more rows, and kThreads more
+  /// columns. Those words may hold anything.
+  static constexpr uint32_t kSpareRows = 16;
+
   /// The marks that a tile has room for, if that is more than a quarter of its words.
   static constexpr uint64_t kAlwaysRoom = 1 << 16;
 
