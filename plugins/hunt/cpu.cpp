@@ -35,66 +35,100 @@ void rank_anchor(const uint32_t* table, std::span<const Reading> readings, Ancho
   }
 }
 
+/// A lane takes a middle.
+constexpr uint32_t kAtOnce = 2 * kLanes;
+using Middles [[gnu::vector_size(4 * kAtOnce)]] = uint32_t;
+using Scores [[gnu::vector_size(2 * kAtOnce)]] = int16_t;
+
 /// The even cells of a comb.
-struct Points {
-  uint32_t size = 0;
-  uint32_t offsets[kMostWeighed], bases[kMostWeighed];
-  int16_t weights[kMostWeighed];
+class Points {
+ public:
+  Points(std::span<const Cell> cells, const Run& run, Salt salt)
+      : scramble_(static_cast<uint32_t>(salt.scramble >> comb::kLowBits)) {
+    for (const Cell& cell : cells) {
+      const uint64_t state = run.state(cell);
+      bases_[size_] = circle::circle_cell(0, state, salt).base + kHalfCircle;
+      weights_[size_] = static_cast<int16_t>(cell.weight);
+      dxs_[size_] = cell.dx;
+      z_terms_[size_] = z_term(run.z + cell.dz);
+      size_ += parity::draw_is_even(state, salt) ? 1 : 0;
+    }
+  }
+
+  /// Call it first. The combs of a run differ only in their cells' offsets.
+  void move_to(const Run& comb) {
+    for (uint32_t i = 0; i < size_; ++i)
+      offsets_[i] = (comb.root + x_term(comb.x + dxs_[i]) + z_terms_[i]) >> comb::kLowBits;
+  }
+
+  /// Calls visit(bin, scores) with the weights in each bin and the next.
+  template <class Visit>
+  void score(const Middles& middles, Visit visit) const {
+    Scores below[kBins + 2] = {};
+    for (uint32_t i = 0; i < size_; ++i) {
+      const Middles point = ((middles + offsets_[i]) ^ scramble_) * comb::kStride + bases_[i];
+      const Scores top = __builtin_convertvector(point >> 16, Scores);
+#pragma GCC unroll 9
+      for (uint32_t bin = 1; bin < kBins; ++bin) {
+        const auto end = static_cast<int16_t>(INT16_MIN + bin * 65'536 / kBins);
+        below[bin] = top < end ? below[bin] + weights_[i] : below[bin];
+      }
+      below[kBins] += weights_[i];
+    }
+    below[kBins + 1] = below[kBins] + below[1];
+    for (uint32_t bin = 0; bin < kBins; ++bin) visit(bin, below[bin + 2] - below[bin]);
+  }
+
+ private:
+  static constexpr uint32_t kHalfCircle = 1U << 31;  // as points are compared with a sign
+
+  uint32_t scramble_, size_ = 0;
+  uint32_t offsets_[kMostWeighed], bases_[kMostWeighed], dxs_[kMostWeighed];
+  uint64_t z_terms_[kMostWeighed];
+  int16_t weights_[kMostWeighed];
 };
 
-/// A lane takes a middle. It sums the weights below the end of each bin.
 float heat_from(const Points& points, uint32_t first, const Gauge& gauge) {
-  constexpr uint32_t kMiddles = 2 * kLanes;
-  using Middles [[gnu::vector_size(4 * kMiddles)]] = uint32_t;
-  using Sums [[gnu::vector_size(2 * kMiddles)]] = int16_t;
-  const auto scramble = static_cast<uint32_t>(gauge.salt.scramble >> comb::kLowBits);
   Middles middles;
-  for (uint32_t lane = 0; lane < kMiddles; ++lane) middles[lane] = gauge.middle(first + lane);
-  Sums below[kBins + 2] = {};
-  for (uint32_t i = 0; i < points.size; ++i) {
-    const Middles point =
-        ((middles + points.offsets[i]) ^ scramble) * comb::kStride + points.bases[i];
-    const Sums top = __builtin_convertvector(point >> 16, Sums);
-#pragma GCC unroll 9
-    for (uint32_t bin = 1; bin < kBins; ++bin) {
-      const auto end = static_cast<int16_t>(INT16_MIN + bin * 65'536 / kBins);
-      below[bin] = top < end ? below[bin] + points.weights[i] : below[bin];
-    }
-    below[kBins] += points.weights[i];
-  }
-  below[kBins + 1] = below[kBins] + below[1];
-  float heats[kMiddles] = {};
-  for (uint32_t bin = 0; bin < kBins; ++bin) {
-    const Sums scores = below[bin + 2] - below[bin];
-    for (uint32_t lane = 0; lane < kMiddles; ++lane) heats[lane] += gauge.heat_of(scores[lane]);
-  }
-  return std::reduce(heats, heats + kMiddles);
+  for (uint32_t lane = 0; lane < kAtOnce; ++lane) middles[lane] = gauge.middle(first + lane);
+  float heats[kAtOnce] = {};
+  points.score(middles, [&](uint32_t /*bin*/, const Scores& scores) {
+    for (uint32_t lane = 0; lane < kAtOnce; ++lane) heats[lane] += gauge.heat_of(scores[lane]);
+  });
+  return std::reduce(heats, heats + kAtOnce);
 }
 
-/// The combs of a run differ only in their cells' offsets.
 Heat measure_run(std::span<const Cell> cells, const Run& run, const Gauge& gauge) {
-  Points points;
-  uint32_t dxs[kMostWeighed];
-  uint64_t z_terms[kMostWeighed];
-  for (const Cell& cell : cells) {
-    const uint64_t state = run.state(cell);
-    points.bases[points.size] = circle::circle_cell(0, state, gauge.salt).base;
-    points.weights[points.size] = static_cast<int16_t>(cell.weight);
-    dxs[points.size] = cell.dx;
-    z_terms[points.size] = z_term(run.z + cell.dz);
-    points.size += parity::draw_is_even(state, gauge.salt) ? 1 : 0;
-  }
+  Points points(cells, run, gauge.salt);
   Heat heat;
   for (uint32_t repeat = 0; repeat < run.repeats; ++repeat) {
-    const Run comb = run[repeat];
-    for (uint32_t i = 0; i < points.size; ++i)
-      points.offsets[i] = (comb.root + x_term(comb.x + dxs[i]) + z_terms[i]) >> comb::kLowBits;
+    points.move_to(run[repeat]);
     float sum = 0;
-    for (uint32_t first = 0; first < gauge.middles; first += 2 * kLanes)
+    for (uint32_t first = 0; first < gauge.middles; first += kAtOnce)
       sum += heat_from(points, first, gauge);
     heat.add(repeat, sum);
   }
   return heat;
+}
+
+void sift_comb(std::span<const Cell> cells, const Comb& comb, const Sifting& sifting,
+               std::vector<Hit>& groups) {
+  Points points(cells, run_of(comb), sifting.salt);
+  points.move_to(run_of(comb));
+  const auto keep = [&](const Hit& group) { groups.push_back(group); };
+  for (uint32_t first = 0; first < comb::kMiddles; first += kAtOnce) {
+    Middles middles;
+    for (uint32_t lane = 0; lane < kAtOnce; ++lane)
+      middles[lane] = Sifting::middle_of(comb, first + lane);
+    points.score(middles, [&](uint32_t bin, const Scores& scores) {
+      int16_t most = 0;
+      for (uint32_t lane = 0; lane < kAtOnce; ++lane) most = std::max<int16_t>(most, scores[lane]);
+      for (uint32_t lane = 0; most >= sifting.least_density && lane < kAtOnce; ++lane) {
+        for (uint32_t lap = 0; scores[lane] >= sifting.least_density && lap < Sifting::kLaps; ++lap)
+          sifting.try_lap(comb, first + lane, bin, lap, keep);
+      }
+    });
+  }
 }
 
 }  // namespace slimelab::hunt::HWY_NAMESPACE
@@ -105,6 +139,7 @@ namespace slimelab::hunt {
 
 HWY_EXPORT(rank_anchor);
 HWY_EXPORT(measure_run);
+HWY_EXPORT(sift_comb);
 
 struct Core : Device {
   const Hunt& hunt;
@@ -146,6 +181,13 @@ struct Core : Device {
     comb::solve_on_cpu(
         hunt.stencil(), salt, [&](uint64_t index) { return combs[index]; }, combs.size(), taker);
     return hits;
+  }
+
+  std::vector<Hit> sift(std::span<const Comb> combs, const Sifting& sifting) override {
+    std::vector<Hit> groups;
+    for (const Comb& comb : combs)
+      HWY_DYNAMIC_DISPATCH(sift_comb)(hunt.outline().counted, comb, sifting, groups);
+    return groups;
   }
 };
 

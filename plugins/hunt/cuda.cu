@@ -22,8 +22,16 @@ struct HitList {
   unsigned long long* counter;
 
   __device__ void operator()(const Hit& hit) const {
-    if (cuda::lane() != 0) return;
     if (const uint64_t slot = atomicAdd(counter, 1ULL); slot < capacity) hits[slot] = hit;
+  }
+};
+
+/// For hits that all lanes of a warp report together.
+struct WarpHitList {
+  HitList list;
+
+  __device__ void operator()(const Hit& hit) const {
+    if (cuda::lane() == 0) list(hit);
   }
 };
 
@@ -49,6 +57,7 @@ class Cuda : public cuda::PacedScanner, Device {
     rank_pacer_.prepare(query, options);
     measure_pacer_.prepare(query, options);
     solve_pacer_.prepare(query, options);
+    sift_pacer_.prepare(query, options);
   }
 
   void run(const Query& /*query*/, const Part& part, Sink& sink) {
@@ -108,15 +117,26 @@ class Cuda : public cuda::PacedScanner, Device {
     return collect(solve_pacer_,
                    {combs.size(), combs.size() * hunt_->sweep_seconds(), solver_.at_once()}, hits_,
                    [&](uint64_t first, uint64_t end) {
-                     solver_.start({combs_.data()}, first, end,
-                                   {wanted, {hits_.data(), hits_.size(), counter_.data()}});
+                     solver_.start({combs_.data()}, first, end, {wanted, {hit_list()}});
                    });
   }
+
+  std::vector<Hit> sift(std::span<const Comb> combs, const Sifting& sifting) override {
+    combs_.upload({combs.begin(), combs.end()});
+    const uint64_t at_once = ceil_div(measured_at_once_, kMeasureWarps * kSiftBlocks);
+    return collect(sift_pacer_, {combs.size(), combs.size() * hunt_->sift_seconds(), at_once},
+                   hits_, [&](uint64_t first, uint64_t end) {
+                     sift_combs<<<dim3(end - first, kSiftBlocks), kMeasureThreads>>>(
+                         counted_.view(), combs_.data() + first, sifting, hit_list());
+                   });
+  }
+
+  HitList hit_list() { return {hits_.data(), hits_.size(), counter_.data()}; }
 
   std::optional<Hunt> hunt_;
   Sink* sink_ = nullptr;
   uint32_t rank_blocks_ = 1, measured_at_once_ = 1;
-  comb::GpuSolver<ListedCombs, Taker<HitList>> solver_;
+  comb::GpuSolver<ListedCombs, Taker<WarpHitList>> solver_;
   cuda::Buffer<uint32_t> table_;
   cuda::Buffer<Cell> counted_, weighed_;
   cuda::Buffer<Run> runs_;
@@ -126,7 +146,7 @@ class Cuda : public cuda::PacedScanner, Device {
   cuda::Buffer<Comb> combs_;
   cuda::Buffer<Hit> hits_;
   cuda::Buffer<unsigned long long> counter_;
-  cuda::Pacer rank_pacer_, measure_pacer_, solve_pacer_;
+  cuda::Pacer rank_pacer_, measure_pacer_, solve_pacer_, sift_pacer_;
   cuda::Timer timer_;
 };
 

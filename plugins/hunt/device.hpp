@@ -4,11 +4,10 @@
 #include <span>
 #include <vector>
 
+#include "hunt/groups.hpp"
 #include "hunt/heat.hpp"
 
 namespace slimelab::hunt {
-
-using comb::Comb;
 
 struct Anchor {
   int32_t x, z;
@@ -52,6 +51,7 @@ class Device {
 
   virtual std::vector<Heat> measure(std::span<const Run> runs, const Gauge& gauge) = 0;
   virtual std::vector<Hit> solve(std::span<const Comb> combs, const Wanted& wanted) = 0;
+  virtual std::vector<Hit> sift(std::span<const Comb> combs, const Sifting& sifting) = 0;
 };
 
 }  // namespace slimelab::hunt

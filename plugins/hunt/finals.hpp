@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "hunt/device.hpp"
-#include "hunt/groups.hpp"
 #include "slimelab/scanner.hpp"
 
 namespace slimelab::hunt {
@@ -15,7 +14,7 @@ namespace slimelab::hunt {
 using Clock = std::chrono::steady_clock;
 using Seconds = std::chrono::duration<double>;
 
-inline constexpr size_t kMostHits = 64;  // of a part
+inline constexpr size_t kFewHits = 4, kMostHits = 64;  // of a part
 
 /// One of each comb, as its other good seeds have nearly the same chunks.
 inline std::vector<Hit> best_among(std::vector<Hit> hits) {
@@ -35,11 +34,11 @@ inline Comb comb_in(const SeedRange& range, uint64_t root, int32_t x, int32_t z)
   return comb::comb_of(range.first + static_cast<int64_t>(skipped), range.last, x, z);
 }
 
-/// A low threshold makes combs slow. So they go in growing batches, between which it rises to the
-/// part's own best few, and the rest is dropped when the time is up.
-inline std::vector<Hit> best_seeds(Device& device, std::span<const Comb> combs, int32_t threshold,
-                                   double first_batch, Seconds time, Sink& sink) {
-  constexpr size_t kFewHits = 4;
+/// A low threshold makes combs slow. So they go to search(combs, threshold) in growing batches,
+/// between which it rises to the part's own best few, and the rest is dropped when the time is up.
+template <class Search>
+std::vector<Hit> best_in(std::span<const Comb> combs, int32_t threshold, double first_batch,
+                         Seconds time, Sink& sink, Search search) {
   const auto end = Clock::now() + time;
   std::vector<Hit> best;
   for (double size = first_batch; !combs.empty() && size >= 1;) {
@@ -47,39 +46,13 @@ inline std::vector<Hit> best_seeds(Device& device, std::span<const Comb> combs, 
     combs = combs.subspan(batch.size());
     sink.total("combs", static_cast<double>(batch.size()));
     const auto start = Clock::now();
-    std::vector<Hit> hits = device.solve(batch, {threshold, true});
+    std::vector<Hit> hits = search(batch, threshold);
     hits.insert(hits.end(), best.begin(), best.end());
     best = best_among(std::move(hits));
     if (best.size() >= kFewHits) threshold = std::max(threshold, best[kFewHits - 1].score);
     size *= std::min(4.0, (end - Clock::now()) / (Clock::now() - start));
   }
   return best;
-}
-
-/// Looks at all seeds in the combs of the densest patches, for one slime chunk less each time.
-inline std::vector<Hit> best_groups(Device& device, const Query& query, const SeedRange& range,
-                                    std::span<const Hit> densest, int32_t threshold, Seconds time) {
-  constexpr double kGrowth = 4;  // of the time, from one score to the next
-  const auto end = Clock::now() + time;
-  constexpr size_t kFewestPatches = 2000;
-  size_t patches = 0;
-  std::vector<Hit> groups;
-  for (int32_t least = densest.empty() ? 0 : densest[0].score; least > 0; --least) {
-    const auto start = Clock::now();
-    std::vector<Comb> combs;
-    for (const Hit& hit : densest) {
-      if (hit.score >= least) combs.push_back(comb_in(range, hit.seed, hit.x, hit.z));
-    }
-    for (const Hit& hit : device.solve(combs, {least, false})) {
-      if (hit.score != least) continue;
-      Patch(query, hit).add_groups(threshold, groups);
-      ++patches;
-    }
-    groups = best_among(std::move(groups));
-    if (groups.size() == kMostHits) threshold = groups.back().score;
-    if (patches >= kFewestPatches && kGrowth * (Clock::now() - start) > end - Clock::now()) break;
-  }
-  return groups;
 }
 
 }  // namespace slimelab::hunt

@@ -69,10 +69,7 @@ class Funnel {
     std::ranges::copy(others, std::back_inserter(best_));
     std::ranges::inplace_merge(best_, best_.end() - std::ssize(others), std::greater(),
                                &Rated::heat);
-    std::set<std::tuple<int32_t, int32_t, uint32_t>> seen;
-    std::erase_if(best_, [&](const Rated& one) {
-      return !seen.emplace(one.comb.x, one.comb.z, one.comb.root).second;
-    });
+    best_.erase(std::ranges::unique(best_, {}, &Rated::comb).begin(), best_.end());
     std::vector<Rated> first = best_;
     measure_again(kLongest, first);
     std::ranges::sort(first, std::greater(), &Rated::heat);
@@ -87,7 +84,10 @@ class Funnel {
 
   /// A glance sees a mild slope. The chance of a record grows far faster than the heat that it
   /// finds.
-  static constexpr double kTailPower = 8;
+  static double tail_of(double heat) {
+    const double square = heat * heat;
+    return square * square * square * square;
+  }
 
   struct Rated {
     Run comb;
@@ -101,7 +101,8 @@ class Funnel {
   }
 
   size_t affordable(const Sample& sample) const {
-    return kStage * seconds_ / outline_.comb_seconds(prices_, sample.middles) + 1;
+    return std::min<size_t>(kStage * seconds_ / outline_.comb_seconds(prices_, sample.middles) + 1,
+                            prices_.most_runs);
   }
 
   std::vector<Class> richest(std::span<const Anchor> anchors, size_t wanted) {
@@ -136,7 +137,7 @@ class Funnel {
       runs.push_back({at.x, at.z, root, repeats_from(at.x)});
     const std::vector<Heat> heats = measure(runs, kGlance);
     for (size_t i = 0; i < runs.size(); ++i) {
-      heat_of_row[runs[i].z] += std::pow(double{heats[i].total}, kTailPower);
+      heat_of_row[runs[i].z] += tail_of(heats[i].total);
       best_.push_back({runs[i][heats[i].hottest], heats[i].highest});
     }
   }

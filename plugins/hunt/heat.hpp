@@ -12,6 +12,8 @@
 
 namespace slimelab::hunt {
 
+using comb::Comb;
+
 /// The circle is cut into so many bins. Two neighbours are the arc of one turn.
 inline constexpr uint32_t kBins = 10;
 
@@ -32,7 +34,13 @@ struct Run {
   SLIMELAB_HD uint64_t state(const Cell& cell) const {
     return chunk_state(root, x + cell.dx, z + cell.dz);
   }
+
+  bool operator==(const Run&) const = default;
 };
+
+SLIMELAB_HD inline Run run_of(const Comb& comb) {
+  return {comb.x, comb.z, static_cast<uint32_t>(comb.first_seed) % comb::kRoots};
+}
 
 /// Of a run's combs.
 struct Heat {

@@ -47,6 +47,7 @@ class Hunt {
   const Stencil& stencil() const { return stencil_; }
   const Outline& outline() const { return outline_; }
   double sweep_seconds() const { return sweep_seconds_; }
+  double sift_seconds() const { return outline_.comb_seconds(prices_, comb::kMiddles); }
 
   void prepare() {
     const LineRanker ranker(query_.salt());
@@ -80,17 +81,38 @@ class Hunt {
       combs.push_back(comb_in(seeds_, hot.root, hot.x, hot.z));
 
     const auto timer = sink.phase("solve");
-    const Seconds time(kSolving * seconds_);
-    const double first_batch = 1 + prices_.first_batch / sweep_seconds_;
-    if (!query_.stencil().is_for_groups())
-      return sink.hits(best_seeds(device, combs, part.threshold(), first_batch, time, sink));
-    const std::vector<Hit> densest = best_seeds(device, combs, 1, first_batch, time / 2, sink);
-    sink.hits(best_groups(device, query_, seeds_, densest, part.threshold(), time));
+    sink.hits(query_.stencil().is_for_groups() ? best_groups(combs, part.threshold(), device, sink)
+                                               : best_seeds(combs, part.threshold(), device, sink));
   }
 
  private:
   static constexpr uint64_t kFewestSeeds = uint64_t{1} << 35;
   static constexpr double kSolving = 0.25;  // of a part's time
+
+  std::vector<Hit> best_seeds(std::span<const Comb> combs, int32_t threshold, Device& device,
+                              Sink& sink) const {
+    return best_in(combs, threshold, 1 + prices_.first_batch / sweep_seconds_,
+                   Seconds(kSolving * seconds_), sink, [&](auto batch, int32_t least) {
+                     return device.solve(batch, {least, true});
+                   });
+  }
+
+  /// A patch is dense enough if it comes near the best of the coldest combs that there is time for.
+  std::vector<Hit> best_groups(std::span<const Comb> combs, int32_t threshold, Device& device,
+                               Sink& sink) const {
+    constexpr size_t kSample = 16;
+    constexpr int32_t kSlack = 4;
+    const double seconds = kSolving * seconds_;
+    combs = combs.first(std::min<size_t>(combs.size(), kSample + seconds / 2 / sift_seconds()));
+    const std::vector<Hit> usual =
+        best_seeds(combs.last(std::min(combs.size(), kSample)), 1, device, sink);
+    if (usual.empty()) return {};
+    const int32_t density = usual[std::min(usual.size(), kFewHits) - 1].score - kSlack;
+    return best_in(combs, threshold, 1 + prices_.first_batch / sift_seconds(), Seconds(seconds),
+                   sink, [&](auto batch, int32_t least) {
+                     return device.sift(batch, {density, least, query_.region, query_.salt()});
+                   });
+  }
 
   static uint64_t span_of(const SeedRange& range) {
     return static_cast<uint64_t>(range.last) - static_cast<uint64_t>(range.first);

@@ -1,6 +1,7 @@
 #include <random>
 #include <set>
 
+#include "hunt/groups.hpp"
 #include "hunt/tiles.hpp"
 #include "query/mask.hpp"
 #include "query/seeds.hpp"
@@ -46,6 +47,12 @@ void check_heat(const std::string& device) {
   CHECK(best_score(device, {Seeds({kAllSeeds}), {288'282, -871'061, 1, 1}, {ring()}}) >= 76);
 }
 
+/// The shortest range that a hunt takes has one top.
+void check_short_range(const std::string& device) {
+  const Seeds seeds({{0, int64_t{1} << 35}});
+  CHECK(best_score(device, {seeds, {-3000, 5000, 300, 300}, {Stencil::for_groups(1)}}) >= 20);
+}
+
 /// At one anchor, the figure is the highest count of any root.
 void check_counts(const std::string& device) {
   std::mt19937 random(20);
@@ -84,6 +91,27 @@ TEST_CASE("a hunt's last parts have each anchor alone") {
   CHECK(std::ssize(anchors) == int64_t{rows} * columns);
 }
 
+TEST_CASE("sifting turns a point's bin onto the arc") {
+  const Salt salt = GENERATE(Salt{}, Salt::of(991), Salt::of(-77));
+  const int64_t first = GENERATE(0, -987'654'321'012'345);
+  const hunt::Sifting sifting{0, 0, {}, salt};
+  std::mt19937 random(21);
+  for (int32_t x = 0; x < 500; ++x) {
+    const comb::Comb comb = comb::comb_of(first + x, first + (int64_t{1} << 47), x, -x);
+    const uint64_t state = hunt::run_of(comb).state({0, 0, 1});
+    if (!parity::draw_is_even(state, salt)) continue;
+    const uint32_t step = random() % comb::kMiddles;
+    const uint32_t point =
+        circle::circle_cell(0, state, salt)
+            .point(hunt::Sifting::middle_of(comb, step), salt.scramble >> comb::kLowBits);
+    const auto bin = static_cast<uint32_t>(uint64_t{point} * hunt::kBins >> 32);
+    int slime = 0;
+    for (uint32_t lap = 0; lap < hunt::Sifting::kLaps; ++lap)
+      slime += is_slime(comb.seed(sifting.turned(comb, step, bin, lap)), x, -x, salt);
+    CHECK(slime >= 10);  // the laps reach over the bin's edge
+  }
+}
+
 TEST_CASE("hunt counts even cells and measures heat on every vector target") {
   for_each_vector_target([](const std::string& target) {
     INFO(target);
@@ -94,12 +122,14 @@ TEST_CASE("hunt counts even cells and measures heat on every vector target") {
 
 TEST_CASE("hunt finds true and rare farms and groups", "[slow]") {
   check_rare_hits("cpu");
+  check_short_range("cpu");
 }
 
 TEST_CASE("CUDA hunt counts even cells, measures heat, and finds true and rare hits", "[cuda]") {
   check_counts("cuda");
   check_heat("cuda");
   check_rare_hits("cuda");
+  check_short_range("cuda");
 }
 
 }  // namespace slimelab::test::hunt_test
