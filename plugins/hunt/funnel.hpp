@@ -69,7 +69,8 @@ class Funnel {
     std::ranges::copy(others, std::back_inserter(best_));
     std::ranges::inplace_merge(best_, best_.end() - std::ssize(others), std::greater(),
                                &Rated::heat);
-    best_.erase(std::ranges::unique(best_, {}, &Rated::comb).begin(), best_.end());
+    const auto is_same = [](const Rated& a, const Rated& b) { return a.comb == b.comb; };
+    best_.erase(std::unique(best_.begin(), best_.end(), is_same), best_.end());
     std::vector<Rated> first = best_;
     measure_again(kLongest, first);
     std::ranges::sort(first, std::greater(), &Rated::heat);
