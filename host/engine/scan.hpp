@@ -15,11 +15,12 @@ namespace slimelab::host {
 
 class ScanSession::Scan : public ScanListener {
  public:
-  Scan(ScanSession& session, const PlannedQuery& planned, const HitSink& sink,
+  Scan(ScanSession& session, const Plugin& plugin, const PlannedQuery& planned, const HitSink& sink,
        const std::string& key)
       : session_(session),
         context_(session.engine_.context()),
         checkpoint_(session.checkpoint_),
+        plugin_(plugin),
         planned_(planned),
         sink_(sink),
         key_(key),
@@ -65,21 +66,20 @@ class ScanSession::Scan : public ScanListener {
     judge_first_parts();
   }
 
-  void run(PartScheduler& scheduler, uint64_t parts, double setup_seconds, const Plugin& plugin,
-           double estimate) {
+  void run(PartScheduler& scheduler, uint64_t parts, double setup_seconds, double estimate) {
     state_.threads = scheduler.threads();
     state_.hardware = joined(scheduler.hardware(), "; ");
     state_.timings.setup += setup_seconds;
     parts_ = parts;
     const double sampled = 1.0 * parts / planned_.plan.parts;
     watch_.restart();
-    progress_.emplace(context_, plugin.title(),
+    progress_.emplace(context_, plugin_.title(),
                       session_.is_best_effort() ? 0 : planned_.query.anchors() * sampled,
                       shown_share_ = share(), estimate * sampled, limit_);
     // Without the pace, so that what has been learnt changes no order: some scanners have their
     // best parts first.
     const uint64_t strips = PartQueue::strips_for(
-        estimate * sampled / session_.engine_.pace().of(plugin.info), std::isfinite(limit_));
+        estimate * sampled / session_.engine_.pace().of(plugin_.info), std::isfinite(limit_));
     scheduler.scan({state_.done, parts, session_.is_best_effort() ? 1 : strips}, *this);
   }
 
@@ -177,15 +177,17 @@ class ScanSession::Scan : public ScanListener {
     const double seconds = is_running() ? before_.total + watch_.seconds() : state_.timings.total;
     bests.push_back({session_.stats_.timings.total + seconds, best->score});
     if (!session_.is_best_effort()) return;
-    note(context_,
-         one_line(fmt::format("New best of {} after {}: {}, in seed {} at block {},{}.",
-                              session_.round_.spec.label, duration_text(bests.back().seconds),
-                              best->score, best->seed, best->block_x(), best->block_z())));
+    const std::string& label = session_.round_.spec.label;
+    note(context_, one_line(fmt::format("New best of {} after {}: {}, in seed {} at block {},{}.",
+                                        label == kAuto ? plugin_.info.name : label,
+                                        duration_text(bests.back().seconds), best->score,
+                                        best->seed, best->block_x(), best->block_z())));
   }
 
   ScanSession& session_;
   const Context& context_;
   Checkpoint& checkpoint_;
+  const Plugin& plugin_;
   const PlannedQuery& planned_;
   const HitSink& sink_;
   std::string key_;

@@ -184,10 +184,9 @@ void ScanSession::scan_planned(const ScanPlan& chosen, const PlannedQuery& plann
           planned.query.anchors() * planned.query.stencils.size() * scan->close();
   };
   try {
-    scan.emplace(*this, planned, sink, key).take_stored_hits();
+    scan.emplace(*this, *config.plugin, planned, sink, key).take_stored_hits();
     if (scheduler != nullptr && !scan->has_passed_over_hits() && !scan->has_too_few_hits())
-      scan->run(*scheduler, parts, setup_seconds, *config.plugin,
-                chosen.seconds / chosen.queries.size());
+      scan->run(*scheduler, parts, setup_seconds, chosen.seconds / chosen.queries.size());
     scan->finish();
   } catch (...) {
     count_covered();

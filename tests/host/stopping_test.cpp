@@ -116,7 +116,7 @@ TEST_CASE("a best effort is taken only where it is allowed and needed, and says 
 
   const Ended ended = box.done("farm" + kHunt + "--world --stop-after 1 --out run");
   CHECK_THAT(ended.out, has("best found, not proven best") && has("by hunt"));
-  CHECK_THAT(ended.err, has("New best"));
+  CHECK_THAT(ended.err, has("New best of hunt"));
   CHECK_THAT(box.read("run/report.html"), has("not proven best"));
   const Json before = box.record("run")["cases"][0];
   CHECK((before["complete"] == false && before["best_effort"] == true));
