@@ -1,6 +1,6 @@
 // Preloaded before wgpu-native, this makes its adapter pass for a real card. MOCK_WEBGPU may add a
 // fault: "wrong N" raises the scores that are read back from launch N on, and "lost N" destroys the
-// device at that launch. With "strict 0", a shader that reaches past the bitmap's end fails.
+// device at that launch. With "strict 0", it aborts if a shader reaches past the bitmap's end.
 #include <dlfcn.h>
 #include <wgpu.h>
 
@@ -42,7 +42,7 @@ WGPUShaderModule wgpuDeviceCreateShaderModule(WGPUDevice device,
     code += R"(
         fn index_of(layer: u32, word: vec2u) -> u32 {
           let index = unchecked_index_of(layer, word);
-          if (index >= arrayLength(&bitmap)) { atomicMax(&hits.count, tile.room + 1u); }
+          if (index >= arrayLength(&bitmap)) { atomicOr(&hits.count, 1u << 31u); }
           return index;
         })";
   }
@@ -61,6 +61,7 @@ WGPUCommandEncoder wgpuDeviceCreateCommandEncoder(WGPUDevice device,
 const void* wgpuBufferGetConstMappedRange(WGPUBuffer buffer, size_t offset, size_t size) {
   const void* range = real(wgpuBufferGetConstMappedRange, __func__)(buffer, offset, size);
   auto* words = static_cast<uint32_t*>(const_cast<void*>(range));
+  if (is_due("strict") && words[0] >> 31 != 0) std::abort();
   for (size_t score = 7; is_due("wrong") && score < size / 4; score += 4) ++words[score];
   return range;
 }
