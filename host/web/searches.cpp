@@ -39,14 +39,7 @@ class Ongoing {
       return;
     }
     answer_.emplace(question(), Facilities{});
-    if (runner_.names_best_effort()) {
-      hunt_as_named();
-    } else {
-      for (const Query& query : likely_queries(question()))
-        forecast_.expect({query.anchors(), runner_.plan(query).seconds},
-                         runner_.learnt_pace().of_device(kCpu) * host_seconds(question(), query));
-      if (forecast_.seconds() > limit_ && can_hunt()) runner_.hunt(true);
-    }
+    runner_.names_best_effort() ? hunt_as_named() : choose_effort();
   }
 
   const std::vector<Row>& known() const { return known_; }
@@ -93,6 +86,17 @@ class Ongoing {
       throw BadInputAt({.key = "scanner"},
                        "a hunt looks only for the best farms or groups of all seeds");
     if (std::isinf(limit_)) throw BadInputAt({.key = "stop-after"}, "a hunt needs a time limit");
+    runner_.hunt(false);
+  }
+
+  /// It hunts if no exact scanner would end in time, or takes the search at all.
+  void choose_effort() try {
+    for (const Query& query : likely_queries(question()))
+      forecast_.expect({query.anchors(), runner_.plan(query).seconds},
+                       runner_.learnt_pace().of_device(kCpu) * host_seconds(question(), query));
+    if (forecast_.seconds() > limit_ && can_hunt()) runner_.hunt(true);
+  } catch (const BadInputAt&) {
+    if (std::isinf(limit_) || !can_hunt()) throw;
     runner_.hunt(false);
   }
 

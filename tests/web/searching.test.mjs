@@ -221,6 +221,10 @@ test("groups are hunted too", async (t) => {
   const words = ["largest", "group", `--seed=${seed}`, `--center=${x},${z}`, "--radius=0"];
   assert.deepEqual(rowsOf(program([...words, "--format=csv"])), [best]);
   assert.ok(score > 24);
+
+  const tooLargeToProve = { command: "largest", largest: "group", seed: "all", world: true };
+  assert.equal(await follow(page, { ...tooLargeToProve, "stop-after": 0.5 }), "stopped");
+  await hasText(page, "#status-text", "not proven best");
 });
 
 /** Puts a fault into the hits of each batch on their way from a worker, as a scanner's would be. */
