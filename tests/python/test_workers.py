@@ -77,7 +77,9 @@ def test_workers_that_died_while_idle_are_replaced():
     small_count()
     for worker in workers():
         os.kill(worker, signal.SIGKILL)
-    assert eventually(lambda: not workers())
+        # It looks like a zombie before its last thread has ended and closed the socket.
+        os.waitid(os.P_PID, worker, os.WEXITED | os.WNOWAIT)
+    assert not workers()
     assert small_count() == 104
 
 
